@@ -1,0 +1,214 @@
+import { NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
+import { cached, uniqueBy } from "../model/collections";
+import { spanKey } from "../model/source";
+import { elementOf, type NamedRecord, namedRecordIn } from "../model/types";
+import { withAddressWidth } from "../targets/registry";
+import type { Target } from "../targets/target";
+import type { Hosts } from "../workspace/buildable";
+import type { View } from "../workspace/view";
+import type { Workspace } from "../workspace/workspace";
+import { fingerprintOf } from "./compare/compare";
+import { type Crossing, interfaceOf, type Parameter } from "./device/crossings";
+import { type Build, DeviceViews } from "./device/device-views";
+import { embeddedPrograms, isDeviceFile, isHostFile, Program } from "./device/programs";
+import { TieFinder } from "./device/ties";
+import { HostFile } from "./host/host-file";
+import { counterpartIn, Judge } from "./judge";
+import { definitionKey, type Pair, PairTable } from "./pair";
+import { DistantHosts } from "./twins/distant-hosts";
+import { likenessOf } from "./twins/likeness";
+import { mirrorsOf } from "./twins/mirrors";
+import { type Twin, TwinFinder } from "./twins/twin-finder";
+
+export interface Sides {
+  readonly hosts: Hosts;
+  readonly devices: readonly Target[];
+  readonly devicesAreDefaults: boolean;
+}
+
+export type Progress = (phase: string, done: number, total: number) => void;
+
+/** Everything that crosses between the hosts and the devices of a workspace. */
+export interface Boundary {
+  readonly pairs: readonly Pair[];
+  /** Crossing types for which no host type was found. */
+  readonly unpaired: readonly NamedRecord[];
+  /** Kernel parameters whose type could not be read, so that it is not known whether a record crosses there. */
+  readonly unknownParameters: readonly Parameter[];
+  readonly kernelCount: number;
+  /** Each program on each device. */
+  readonly builds: readonly Build[];
+}
+
+export function findBoundary(workspace: Workspace, sides: Sides, progress: Progress): Boundary {
+  return new BoundarySearch(workspace, sides, progress).run();
+}
+
+class BoundarySearch {
+  private readonly programs: Program[];
+  private readonly ties: TieFinder;
+  private readonly deviceViews: DeviceViews;
+  private readonly distantHosts: DistantHosts;
+  private readonly table = new PairTable();
+  private readonly judge: Judge;
+  private readonly finders = new Map<View, TwinFinder>();
+  private readonly unpaired: NamedRecord[] = [];
+  private readonly searchedAfar = new Set<string>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly sides: Sides,
+    private readonly progress: Progress,
+  ) {
+    const { sources } = workspace;
+    const hosts = sources
+      .filter((source) => isHostFile(source, workspace))
+      .map((source) => new HostFile(source, workspace, sides.hosts));
+    const files = sources.filter((source) => isDeviceFile(source, workspace)).map((source) => new Program(source));
+    this.programs = [...files, ...embeddedPrograms(hosts)];
+    this.ties = new TieFinder(hosts, this.programs, workspace);
+    this.deviceViews = new DeviceViews(workspace, hosts, this.ties);
+    this.distantHosts = new DistantHosts(hosts, this.ties, workspace);
+    this.judge = new Judge(this.table, workspace);
+  }
+
+  run(): Boundary {
+    const [device] = this.sides.devices;
+    if (!device || this.programs.length === 0)
+      return { pairs: [], unpaired: [], unknownParameters: [], kernelCount: 0, builds: [] };
+    this.ties.tieByFileName();
+    this.ties.tieByKernelName(kernelNamesIn);
+    this.ties.tieByLikeNames();
+
+    const deviceSources = new Set(this.programs.map(({ source }) => source));
+    const isPartOfAnother = (program: Program): boolean =>
+      !program.isNamed && this.workspace.graph.includersOf(program.source).some((source) => deviceSources.has(source));
+    const programs = this.programs.filter((program) => !isPartOfAnother(program));
+    const builds = programs.flatMap((program, index) => {
+      this.progress("Pairing kernels", index, programs.length);
+      this.pairProgram(program, device);
+      return this.sides.devices.flatMap((each) => this.deviceViews.usual(program, each) ?? []);
+    });
+
+    const parameters = builds.flatMap(({ view }) => interfaceOf(view).parameters);
+    return {
+      pairs: this.table.all,
+      unpaired: uniqueBy(this.unpaired, definitionKey).filter((named) => !this.table.covers(named)),
+      unknownParameters: uniqueBy(
+        parameters.filter(({ type }) => elementOf(type).kind === "unknown"),
+        ({ span }) => spanKey(span),
+      ),
+      kernelCount: new Set(
+        builds.flatMap(({ view }) => interfaceOf(view).kernels.map(({ name }) => spanKey(name.span) + name.text)),
+      ).size,
+      builds,
+    };
+  }
+
+  private pairProgram(program: Program, device: Target): void {
+    const paired = new Set<string>();
+    for (const { host, how } of program.ties.values()) {
+      const build = this.deviceViews.build(program, device, host, host.views[0]);
+      const visit = (crossing: Crossing): void => {
+        if (build && this.pairWith(host, how, program, crossing, build.view, () => true))
+          paired.add(definitionKey(crossing.named));
+        else heldBy(crossing).forEach(visit);
+      };
+      if (build) interfaceOf(build.view).crossings.forEach(visit);
+    }
+
+    const usual = this.deviceViews.usual(program, device)?.view;
+    const searchAfar = (crossing: Crossing): void => {
+      const key = definitionKey(crossing.named);
+      if (!usual || paired.has(key) || this.searchedAfar.has(key)) return;
+      this.searchedAfar.add(key);
+      const distant = this.distantHosts.find(crossing, program, usual);
+      const isAlike = (twin: Twin): boolean =>
+        distant?.isPlausible === true && likenessOf(twin.named.record, crossing.named.record).overlap > 0.5;
+      if (distant && this.pairWith(distant.host, distant.how, program, crossing, usual, isAlike)) return;
+      this.unpaired.push(crossing.named);
+      heldBy(crossing).forEach(searchAfar);
+    };
+    if (usual) interfaceOf(usual).crossings.forEach(searchAfar);
+  }
+
+  /** Chooses the twin in the first view of the host that has one, then compares the two on every target. */
+  private pairWith(
+    host: HostFile,
+    how: string,
+    program: Program,
+    crossing: Crossing,
+    deviceView: View,
+    accept: (twin: Twin) => boolean,
+  ): boolean {
+    const [chosenIn] = host.views;
+    if (!chosenIn) return false;
+    const twin = cached(this.finders, chosenIn, () => new TwinFinder(host, chosenIn)).find(crossing, deviceView, how);
+    if (!twin || !accept(twin)) return false;
+
+    // A host that is not tied to the program does not build it, so its own options do not count.
+    const buildFor = (device: Target, hostView: View): Build | undefined =>
+      program.ties.has(host)
+        ? this.deviceViews.build(program, device, host, hostView)
+        : this.deviceViews.usual(program, device);
+    for (const [device, chosen] of this.twinsByDevice(twin.named, crossing.named, chosenIn, buildFor)) {
+      for (const hostView of host.views) {
+        const named = hostView === chosenIn ? chosen : counterpartIn(hostView, chosen);
+        const build = buildFor(device, hostView);
+        const there = build && (build.view === deviceView ? crossing : sameCrossingIn(build.view, crossing));
+        if (named && build && there)
+          this.judge.judge({ host, hostView, twin: { ...twin, named }, build, crossing: there });
+      }
+    }
+    return true;
+  }
+
+  /** Mirrors per address width are each right for one device, which their names then stand for. */
+  private twinsByDevice(
+    twin: NamedRecord,
+    device: NamedRecord,
+    hostView: View,
+    buildFor: (device: Target, hostView: View) => Build | undefined,
+  ): [Target, NamedRecord][] {
+    const { devices, devicesAreDefaults } = this.sides;
+    const mirrors = mirrorsOf(twin, device, hostView);
+    const widths =
+      mirrors && devices[0] ? [64, 32].flatMap((bits) => withAddressWidth(devices[0] as Target, bits) ?? []) : [];
+    const fingerprints = widths.map((target) => {
+      const view = buildFor(target, hostView)?.view;
+      const named = view && counterpartIn(view, device);
+      const layout = named && view.layoutOf(named);
+      return view && layout && !(layout instanceof Unresolved) ? fingerprintOf({ layout, measurer: view.engine }) : "";
+    });
+    if (!mirrors || fingerprints[0] === fingerprints[1]) return devices.map((target) => [target, twin]);
+    return (devicesAreDefaults ? widths : devices).map((target) => [target, mirrors.get(target.pointerBits) ?? twin]);
+  }
+}
+
+/** From the text, so that it holds whatever options the program turns out to be built with. */
+function kernelNamesIn({ source }: Program): string[] {
+  const definition = /(?:kernel|KERNEL)\w*\b[^;{}]{0,200}?\bvoid\s+(?:__attribute__\s*\(\([^;{}]*?\)\)\s*)?(\w+)\s*\(/g;
+  return Array.from(source.text.matchAll(definition), ([, name = ""]) => name);
+}
+
+/** The named records among a crossing type's members, which cross with it. */
+function heldBy({ named, uses, holders: outer }: Crossing): Crossing[] {
+  const holders = [...outer, named.record];
+  const body = named.record.body();
+  const held =
+    body instanceof Unresolved ? [] : body.fields.flatMap(({ type }) => namedRecordIn(type, NO_ASSUMPTIONS) ?? []);
+  return uniqueBy(held, ({ record }) => record)
+    .filter(({ name, record }) => name !== "" && !holders.includes(record))
+    .map((inner) => ({ named: inner, uses, holders }));
+}
+
+function sameCrossingIn(view: View, wanted: Crossing): Crossing | undefined {
+  const search = (crossings: readonly Crossing[]): Crossing | undefined => {
+    if (crossings.length === 0) return undefined;
+    return (
+      crossings.find(({ named }) => named.name === wanted.named.name) ??
+      search(uniqueBy(crossings.flatMap(heldBy), ({ named }) => named.record))
+    );
+  };
+  return search(interfaceOf(view).crossings);
+}

@@ -1,0 +1,74 @@
+import type { Measurer, Member } from "../../model/layout";
+import { type Type, withoutAliases } from "../../model/types";
+
+/** `any` is padding, a byte array or a bit-field: bytes that the other side may read as it likes. */
+export type LeafKind = "integer" | "float" | "half" | "pointer" | "any";
+
+export interface Leaf {
+  readonly offsetBits: number;
+  readonly sizeBits: number;
+  readonly kind: LeafKind;
+}
+
+const PADDING_NAME =
+  /^_*(m_)?(pad(ding)?|reserved|unused|dummy|spare|filler|rsvd|align(ment)?)_*[a-z]?\d*_*$|_pad(ding)?\d*$/i;
+
+/** An array repeats, so its first elements and its last show all that can differ. */
+const SAMPLED_ELEMENTS = 4;
+const MOST_LEAVES = 20_000;
+
+export function isPadding(name: string): boolean {
+  return PADDING_NAME.test(name);
+}
+
+export function compatible(a: Leaf, b: Leaf): boolean {
+  if (a.offsetBits !== b.offsetBits || a.sizeBits !== b.sizeBits) return false;
+  return a.kind === b.kind || (a.kind !== "float" && b.kind !== "float");
+}
+
+/** The scalars in a member: those that overlap a range of bits, or with no range a sample of them all. */
+export function leavesOf(member: Member, measurer: Measurer, range?: Leaf): Leaf[] {
+  const leaves: Leaf[] = [];
+  const outside = (offsetBits: number, sizeBits: number): boolean =>
+    range
+      ? offsetBits >= range.offsetBits + range.sizeBits || offsetBits + sizeBits <= range.offsetBits
+      : leaves.length >= MOST_LEAVES;
+
+  const visitMember = ({ name, field, offsetBits, sizeBits }: Member, base: number): void => {
+    const width = field.widthBits ?? sizeBits;
+    if (outside(base + offsetBits, width)) return;
+    if (field.widthBits === undefined && !isPadding(name)) visit(field.type, base + offsetBits);
+    else leaves.push({ offsetBits: base + offsetBits, sizeBits: width, kind: "any" });
+  };
+
+  const visit = (type: Type, offsetBits: number): void => {
+    const bare = withoutAliases(type);
+    const { sizeBits } = measurer.extentOf(bare);
+    if (sizeBits === 0 || outside(offsetBits, sizeBits)) return;
+    if (bare.kind === "record") for (const inner of measurer.membersOf(bare)) visitMember(inner, offsetBits);
+    else if (bare.kind === "atomic") visit(bare.element, offsetBits);
+    else if (!("element" in bare)) leaves.push({ offsetBits, sizeBits, kind: kindOf(bare) });
+    else if (isByte(bare.element)) leaves.push({ offsetBits, sizeBits, kind: "any" });
+    else {
+      const stride = measurer.extentOf(bare.element).sizeBits;
+      const count = "count" in bare ? (bare.count ?? 0) : 2;
+      const first = range ? Math.max(0, Math.floor((range.offsetBits - offsetBits) / stride)) : 0;
+      const end = range ? Math.ceil((range.offsetBits + range.sizeBits - offsetBits) / stride) : SAMPLED_ELEMENTS;
+      for (let index = first; index < Math.min(end, count); index++) visit(bare.element, offsetBits + index * stride);
+      if (!range && count > end) visit(bare.element, offsetBits + (count - 1) * stride);
+    }
+  };
+
+  visitMember(member, 0);
+  return leaves;
+}
+
+function isByte(type: Type): boolean {
+  const bare = withoutAliases(type);
+  return bare.kind === "integer" && bare.name === "char";
+}
+
+function kindOf(type: Type): LeafKind {
+  if (type.kind === "float") return type.name === "half" ? "half" : "float";
+  return type.kind === "pointer" ? "pointer" : "integer";
+}

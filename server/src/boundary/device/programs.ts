@@ -1,0 +1,70 @@
+import { cached } from "../../model/collections";
+import type { Source } from "../../model/source";
+import { kindOf } from "../../workspace/file-kinds";
+import { scanText } from "../../workspace/text-scan";
+import type { Workspace } from "../../workspace/workspace";
+import type { HostFile } from "../host/host-file";
+
+/** Why a host file and a device program are taken to be one program. The stronger, the higher. */
+export const TIE_STRENGTH = { alike: 1, throughHeader: 2, namesKernel: 3, namesFile: 4 } as const;
+
+export interface Tie {
+  readonly host: HostFile;
+  readonly strength: number;
+  /** Completes "the host ...". */
+  readonly how: string;
+}
+
+/** What the device's compiler is given: a file, or a string in a host's code. */
+export class Program {
+  readonly ties = new Map<HostFile, Tie>();
+
+  constructor(
+    readonly source: Source,
+    /** For a string, the key that finds it in each view of its host. */
+    readonly embeddedKey?: string,
+  ) {}
+
+  get path(): string {
+    return this.source.file.path;
+  }
+
+  tie(host: HostFile, strength: number, how: string): void {
+    if ((this.ties.get(host)?.strength ?? 0) < strength) this.ties.set(host, { host, strength, how });
+  }
+
+  /** Whether some host names it or one of its kernels. */
+  get isNamed(): boolean {
+    return [...this.ties.values()].some(({ strength }) => strength >= TIE_STRENGTH.namesKernel);
+  }
+}
+
+const KERNEL_DEFINITION = /(?:^|[;}])[ \t]*(?:__kernel\b|kernel\s+void\b)[^;{]*\{/m;
+
+/** `.cl` files, and other files that hold a kernel outside any string. */
+export function isDeviceFile(source: Source, workspace: Workspace): boolean {
+  if (workspace.languageOf(source) === "opencl") return true;
+  return source.text.includes("kernel") && KERNEL_DEFINITION.test(scanText(source).code);
+}
+
+export function isHostFile(source: Source, workspace: Workspace): boolean {
+  if (workspace.languageOf(source) === "opencl" || kindOf(source.file.path) === "opencl") return false;
+  if (workspace.isHeader(source) && workspace.graph.includersOf(source).length > 0) return false;
+  // A single file may be compiled for both sides, but a kernel that is merely called `.c` is no host.
+  return !isDeviceFile(source, workspace) || /clCreate|cl::|main\s*\(/.test(scanText(source).code);
+}
+
+export function embeddedPrograms(hosts: readonly HostFile[]): Program[] {
+  const programs = new Map<string, Program>();
+  for (const host of hosts.filter((each) => each.mayEmbedKernel)) {
+    for (const { key, source, hasKernel } of host.views.flatMap((view) => host.embeddedIn(view))) {
+      if (hasKernel)
+        cached(programs, key, () => new Program(source, key)).tie(
+          host,
+          TIE_STRENGTH.namesFile,
+          "holds the kernel's text",
+        );
+    }
+  }
+  return [...programs.values()];
+}

@@ -1,0 +1,76 @@
+import type { Severity } from "../model/finding";
+import { withoutAliases } from "../model/types";
+import { type Divergence, membersIn, type Shape } from "./compare/compare";
+import type { Crossing } from "./device/crossings";
+import type { KernelUse } from "./device/kernel-use";
+
+export interface Harm {
+  readonly severity: Severity;
+  /** A sentence on what follows from the mismatch, where the mismatch alone does not say. */
+  readonly consequence?: string;
+}
+
+/** `measures`: the host only takes the type's size. */
+export type HostUse = "fills" | "measures" | "ignores";
+
+/** Grades a mismatch by what it does to a running program. */
+export function harmOf(
+  divergence: Divergence,
+  host: Shape,
+  device: Shape,
+  crossing: Crossing,
+  hostUse: HostUse,
+  kernelUse: KernelUse,
+): Harm {
+  const { reach, memberWords } = kernelUse;
+  const hostIsSmaller = host.layout.sizeBits < device.layout.sizeBits;
+  const sizesDiffer = host.layout.sizeBits !== device.layout.sizeBits;
+  const spaces = crossing.uses.map(({ parameter }) => parameter.space);
+  const isHeld = crossing.holders.length > 0;
+  const byValue = spaces.includes("value");
+
+  if (hostUse === "ignores") return { severity: "info", consequence: "The host never uses this type." };
+  if (byValue && sizesDiffer && !isHeld) {
+    return divergence.kind === "size"
+      ? {
+          severity: "error",
+          consequence: "It is passed by value, and a runtime may refuse an argument of the wrong size.",
+        }
+      : { severity: "error" };
+  }
+  if (reach === "never") return { severity: "info", consequence: "The kernels never read it." };
+  if (!byValue && (hostUse === "measures" || spaces.every((space) => space === "local"))) {
+    return hostIsSmaller
+      ? {
+          severity: "error",
+          consequence: "The host sizes the kernels' scratch memory by it, so they overrun that memory.",
+        }
+      : { severity: "info", consequence: "The host only sizes the kernels' scratch memory by it, and allows enough." };
+  }
+  if (divergence.kind !== "size") return { severity: "error" };
+  if (isHeld) return { severity: "warning", consequence: "It is a member of a type that has no known twin." };
+  if (reach === "array") {
+    return {
+      severity: "error",
+      consequence: "The kernels index an array of it, so every element after the first is read from the wrong bytes.",
+    };
+  }
+  if (endsOpen(host) || endsOpen(device))
+    return { severity: "info", consequence: "It ends in an array whose length is set by the buffer." };
+  if (divergence.device && memberWords.has(divergence.device.name)) {
+    return { severity: "error", consequence: "The kernels reach past the end of the host's record." };
+  }
+  return reach === "unclear"
+    ? {
+        severity: "warning",
+        consequence: "That is harmless for a single record, and a fault if the kernels index an array of it.",
+      }
+    : { severity: "info", consequence: "The kernels read a single record, and not the part that differs." };
+}
+
+/** `data[]`, `data[0]` and `data[1]` all mean that more follows. */
+function endsOpen(shape: Shape): boolean {
+  const last = membersIn(shape).at(-1);
+  const type = last && withoutAliases(last.field.type);
+  return type?.kind === "array" && (type.count ?? 0) <= 1;
+}

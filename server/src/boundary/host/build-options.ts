@@ -1,0 +1,89 @@
+import { groupBy, unique } from "../../model/collections";
+import { closerOf, openerBefore, type Token } from "../../model/token";
+import type { Define } from "../../preprocessor/preprocessor";
+import { type ComposedString, RUN_TIME_VALUE } from "./strings";
+
+/** What a host passes, or may pass, to the device's compiler. */
+export interface BuildOptions {
+  readonly defines: readonly Define[];
+  readonly includeDirectories: readonly string[];
+  /** The macros that may be set otherwise than `defines` has it, with the other values that were seen. */
+  readonly unsure: ReadonlyMap<string, readonly string[]>;
+  /** Some macro's very name is made at run time. */
+  readonly mayDefineAnything: boolean;
+  /** `-cl-std` may ask for OpenCL C 2.0 or later. */
+  readonly modernStandard: boolean;
+}
+
+interface Option {
+  readonly name: string;
+  /** Undefined if it is made at run time. */
+  readonly value: string | undefined;
+  readonly isFlag: boolean;
+  readonly condition: Condition;
+}
+
+/** `direct`: the statement is a branch of an `if`, a `switch` or a `?:`. `outer`: some block around it is. */
+type Condition = "none" | "outer" | "direct";
+
+export const HOLDS_OPTIONS = /(^|\s)-(D|I|cl-std)/;
+const DEFINE = /(?:^|\s)-D\s*(\w*(?:\([\w,.]*\))?)(?:=("[^"]*"|\S*))?/g;
+const INCLUDE = /(?:^|\s)-I\s*"?([^\s"]+)/g;
+const BUILDS = /^(cl(Build|Compile)Program|build)$|\.cl"$/;
+
+/** With `certain` false, the options may be meant for another program, and all count as assumptions. */
+export function buildOptionsIn(strings: readonly ComposedString[], certain: boolean): BuildOptions {
+  const holders = strings.filter(({ text }) => HOLDS_OPTIONS.test(text));
+  const options = holders.flatMap(optionsIn);
+  const defines: Define[] = [];
+  const unsure = new Map<string, readonly string[]>();
+  for (const [name, uses] of groupBy(options, (option) => option.name)) {
+    if (name === "" || name.includes(RUN_TIME_VALUE)) continue;
+    const values = unique(uses.map((use) => use.value));
+    const isSure = certain && values.length === 1 && uses.some((use) => use.condition === "none");
+    // A flag that a branch adds is usually off, while a value is needed in one form or another.
+    const applied = uses.find((use) => !use.isFlag || use.condition !== "direct");
+    const known = values.filter((value) => value !== undefined);
+    if (applied && known.length === values.length) defines.push({ name, value: applied.value, assumed: !isSure });
+    if (!isSure || known.length < values.length) unsure.set(name.replace(/\(.*/, ""), known);
+  }
+  // A host may also write `#define` lines in front of the kernel's text.
+  for (const { text } of strings) {
+    for (const [, name = ""] of text.matchAll(/#\s*define\s+(\w+)/g)) if (!unsure.has(name)) unsure.set(name, []);
+  }
+  const directories = holders.flatMap(({ text }) => Array.from(text.matchAll(INCLUDE), ([, path = ""]) => path));
+  return {
+    defines,
+    unsure,
+    includeDirectories: unique(directories.filter((path) => !path.includes(RUN_TIME_VALUE))),
+    mayDefineAnything: options.some(({ name }) => name === "" || name.includes(RUN_TIME_VALUE)),
+    modernStandard: holders.some(({ text }) => /-cl-std=(?!CL1)/i.test(text)),
+  };
+}
+
+function optionsIn({ text, passage, start }: ComposedString): Option[] {
+  const condition = conditionOf(passage.tokens, start);
+  return Array.from(text.matchAll(DEFINE), ([, name = "", written]) => {
+    // A value that is empty, or still holds a format, is filled in by code that we did not follow.
+    const isOpen =
+      written !== undefined && (written === "" || written.includes(RUN_TIME_VALUE) || /%[a-z]|\{\d*\}/.test(written));
+    const value = isOpen ? undefined : (written?.replace(/^"(.*)"$/, "$1") ?? "1");
+    return { name, value, isFlag: written === undefined, condition };
+  });
+}
+
+function conditionOf(tokens: readonly Token[], position: number): Condition {
+  for (let index = position; index >= 0 && !/^[;{}]$/.test(tokens[index]?.text ?? ""); index--) {
+    if (/^(\?|if|else|case|default)$/.test(tokens[index]?.text ?? "")) return "direct";
+  }
+  let condition: Condition = "direct";
+  for (let open = openerBefore(tokens, position); open >= 0; open = openerBefore(tokens, open)) {
+    if (tokens[open]?.text !== "{") continue;
+    // A block that goes on to build the program is no choice between options.
+    if (tokens.slice(open, closerOf(tokens, open)).some(({ text }) => BUILDS.test(text))) break;
+    const keyword = tokens[open - 1]?.text === ")" ? tokens[openerBefore(tokens, open - 1) - 1] : tokens[open - 1];
+    if (/^(if|else|switch)$/.test(keyword?.text ?? "")) return condition;
+    condition = "outer";
+  }
+  return "none";
+}

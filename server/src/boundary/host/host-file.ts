@@ -1,0 +1,107 @@
+import { cached } from "../../model/collections";
+import { type Source, spanKey } from "../../model/source";
+import { buildableViews, type Hosts } from "../../workspace/buildable";
+import { scanText } from "../../workspace/text-scan";
+import type { View } from "../../workspace/view";
+import type { Workspace } from "../../workspace/workspace";
+import { HOLDS_OPTIONS } from "./build-options";
+import { type PassedRecord, passedRecords } from "./launches";
+import { passagesIn } from "./passages";
+import { sourceOfString } from "./string-source";
+import { type ComposedString, composedStringsIn } from "./strings";
+
+const KERNEL_TEXT = /\b__kernel\b|(?:\b|\\[nt])kernel\s+(?:void|__attribute)/;
+const DEFINITION_TEXT = /(?:\b|\\[nt])(?:typedef|struct)\s|#\s*define\s/;
+const BUILD_CALL = /cl(?:Build|Compile)Program\s*\(|\.build\s*\(/g;
+
+const traitsBySource = new WeakMap<Source, Traits>();
+
+interface Traits {
+  readonly holdsKernelText: boolean;
+  /** Its strings may hold options, or pieces of a device's program. */
+  readonly holdsDeviceText: boolean;
+  readonly buildCalls: number;
+}
+
+export function traitsOf(source: Source): Traits {
+  return cached(traitsBySource, source, () => {
+    const { code, strings } = scanText(source);
+    const holdsKernelText = KERNEL_TEXT.test(code) || strings.some((text) => KERNEL_TEXT.test(text));
+    const holdsDeviceText =
+      holdsKernelText || strings.some((text) => HOLDS_OPTIONS.test(text) || DEFINITION_TEXT.test(text));
+    return { holdsKernelText, holdsDeviceText, buildCalls: code.match(BUILD_CALL)?.length ?? 0 };
+  });
+}
+
+/** A piece of device code in a host's strings. */
+export interface Embedded {
+  /** The same in every view, though the text may differ with the target. */
+  readonly key: string;
+  readonly source: Source;
+  readonly hasKernel: boolean;
+}
+
+/** A file that a host compiler is given, with what it tells about the device's side. All of it is found on demand. */
+export class HostFile {
+  private buildable: readonly View[] | undefined;
+  private reachedSources: readonly Source[] | undefined;
+  private passedList: readonly PassedRecord[] | undefined;
+  private readonly stringsByView = new Map<View, readonly ComposedString[]>();
+  private readonly embeddedByView = new Map<View, readonly Embedded[]>();
+  private readonly sourcesByText = new Map<string, Source>();
+
+  constructor(
+    readonly source: Source,
+    private readonly workspace: Workspace,
+    private readonly hosts: Hosts,
+  ) {}
+
+  get path(): string {
+    return this.source.file.path;
+  }
+
+  get views(): readonly View[] {
+    this.buildable ??= buildableViews(this.workspace, this.source, this.hosts);
+    return this.buildable;
+  }
+
+  /** Itself and the project's files that it includes. */
+  get reached(): readonly Source[] {
+    this.reachedSources ??= [...this.workspace.graph.reachedFrom(this.source)];
+    return this.reachedSources;
+  }
+
+  get mayEmbedKernel(): boolean {
+    return this.reached.some((source) => traitsOf(source).holdsKernelText);
+  }
+
+  get passed(): readonly PassedRecord[] {
+    const [view] = this.views;
+    if (!view || !this.source.text.includes("clCreateKernel")) return [];
+    this.passedList ??= passedRecords(passagesIn(view, this.source), view);
+    return this.passedList;
+  }
+
+  stringsIn(view: View): readonly ComposedString[] {
+    return cached(this.stringsByView, view, () => {
+      const holders = this.reached.filter((source) => traitsOf(source).holdsDeviceText);
+      // A header's macro may hold the text, and the main file use it.
+      const sources = holders.length > 0 ? new Set([this.source, ...holders]) : [];
+      return [...sources].flatMap((source) =>
+        passagesIn(view, source).flatMap((passage) => composedStringsIn(passage, view)),
+      );
+    });
+  }
+
+  embeddedIn(view: View): readonly Embedded[] {
+    return cached(this.embeddedByView, view, () =>
+      this.stringsIn(view).flatMap((string) => {
+        const hasKernel = KERNEL_TEXT.test(string.text) && string.text.includes("{");
+        if (!hasKernel && !DEFINITION_TEXT.test(string.text)) return [];
+        const source = sourceOfString(string);
+        const key = spanKey(source.spanAt(0, 0));
+        return [{ key, hasKernel, source: cached(this.sourcesByText, key + string.text, () => source) }];
+      }),
+    );
+  }
+}

@@ -1,0 +1,155 @@
+import { type Assumption, describeAssumption, Unresolved } from "../model/certainty";
+import { cached } from "../model/collections";
+import { spanKey } from "../model/source";
+import type { NamedRecord } from "../model/types";
+import { isDoubtful, viewsOtherwise } from "../workspace/doubt";
+import { scanText, wordPattern } from "../workspace/text-scan";
+import { unqualified, type View } from "../workspace/view";
+import type { Workspace } from "../workspace/workspace";
+import { compare, type Divergence, fingerprintOf, membersIn, nestedPairs } from "./compare/compare";
+import type { Crossing } from "./device/crossings";
+import type { Build } from "./device/device-views";
+import { type KernelUse, kernelUseOf } from "./device/kernel-use";
+import { type Harm, type HostUse, harmOf } from "./harm";
+import type { HostFile } from "./host/host-file";
+import { mentionsIn, namesOf } from "./host/host-use";
+import type { Gap, Pair, PairTable, SideShape } from "./pair";
+import type { Twin } from "./twins/twin-finder";
+
+/** A twin and a crossing type on one host target and one device target. */
+export interface Match {
+  readonly host: HostFile;
+  readonly hostView: View;
+  readonly twin: Twin;
+  readonly build: Build;
+  readonly crossing: Crossing;
+}
+
+/** The record that another view of the same file has under this one's name. */
+export function counterpartIn(view: View, named: NamedRecord): NamedRecord | undefined {
+  const candidates = view.recordsNamed(unqualified(named.name));
+  const samePlace = candidates.find(({ record }) => spanKey(record.span) === spanKey(named.record.span));
+  return samePlace ?? candidates.find(({ name }) => name === named.name);
+}
+
+/** Compares matches, and enters the outcome for them and for the records inside them. */
+export class Judge {
+  private readonly kernelUses = new Map<Crossing, KernelUse>();
+  private readonly agreeing = new Map<Pair, Set<string>>();
+
+  constructor(
+    private readonly table: PairTable,
+    private readonly workspace: Workspace,
+  ) {}
+
+  judge(match: Match): void {
+    this.enter(match, match.twin.named, match.crossing.named, match.twin.evidence, undefined);
+  }
+
+  /** Gives the pair if it diverges. `inherited` is the harm of the record that holds these two. */
+  private enter(
+    match: Match,
+    hostType: NamedRecord,
+    deviceType: NamedRecord,
+    evidence: string,
+    inherited: Harm | undefined,
+  ): Pair | undefined {
+    const { hostView, build } = match;
+    const pair = this.table.of(hostType, deviceType, evidence);
+    const [host, device] = [shapeIn(hostView, hostType), shapeIn(build.view, deviceType)];
+    if ("why" in host || "why" in device) {
+      pair.gaps.push(...[host, device].filter((side) => "why" in side));
+      return undefined;
+    }
+    const divergence = compare(host, device);
+    const gap =
+      divergence &&
+      (this.doubtOn(hostType, host, hostView, undefined) ?? this.doubtOn(deviceType, device, build.view, build));
+    if (gap) {
+      pair.gaps.push(gap);
+      return undefined;
+    }
+    pair.targets.add(host.target).add(device.target);
+    if (!divergence) {
+      // Thousands of kernels can share one header, and what it holds need be gone through only once.
+      const seen = cached(this.agreeing, pair, () => new Set());
+      if (seen.size === seen.add(host.target.name + device.target.name).size) return undefined;
+    }
+
+    const harm = divergence ? (inherited ?? this.harmOf(match, divergence, host, device)) : undefined;
+    const members = membersIn(host);
+    let blamed: Pair | undefined;
+    for (const nested of nestedPairs(host, device).filter((each) => each.host.name && each.device.name)) {
+      const holder = `member '${nested.hostMember.name}' of the paired '${pair.host.name}'`;
+      const inner = this.enter(match, nested.host, nested.device, holder, harm ?? HELD_HARMLESSLY);
+      const comesFirst = !divergence?.host || members.indexOf(nested.hostMember) <= members.indexOf(divergence.host);
+      if (comesFirst) blamed ??= inner;
+    }
+    if (!divergence || !harm) return undefined;
+    pair.mismatches.push({ ...harm, host, device, divergence, blamed });
+    return pair;
+  }
+
+  private harmOf(match: Match, divergence: Divergence, host: SideShape, device: SideShape): Harm {
+    const { crossing, build, twin } = match;
+    const kernelUse = cached(this.kernelUses, crossing, () => kernelUseOf(crossing.uses, build.view));
+    const harm = harmOf(divergence, host, device, crossing, this.hostUseOf(match), kernelUse);
+    if (twin.sure || harm.severity !== "error") return harm;
+    const caveat = `The two were paired on less than sure evidence (${twin.evidence}).`;
+    return { severity: "warning", consequence: [harm.consequence, caveat].filter(Boolean).join(" ") };
+  }
+
+  private hostUseOf({ host, hostView, twin, crossing }: Match): HostUse {
+    const { graph } = this.workspace;
+    const definer = host.reached.find(({ file }) => file === twin.named.record.span.file) ?? host.source;
+    // Any host file that sees the definition may be the one that fills the buffer.
+    const readers = [host.source, ...graph.reaching(definer)].filter(
+      (source) => this.workspace.languageOf(source) !== "opencl",
+    );
+    const { measured, other } = mentionsIn(new Set(readers), namesOf(twin.named, hostView));
+    if (other > 0 || crossing.holders.length > 0) return "fills";
+    if (measured > 0) return "measures";
+    // A file that measures nothing at all is a sketch, and says nothing of how the type will be used.
+    return !twin.proven && scanText(host.source).code.includes("sizeof") ? "ignores" : "fills";
+  }
+
+  /** A mismatch proves nothing if a macro that the project may set elsewhere changes one side. */
+  private doubtOn(named: NamedRecord, shape: SideShape, view: View, build: Build | undefined): Gap | undefined {
+    const maySet = (macro: string): boolean => {
+      const definition = new RegExp(`#\\s*define\\s+${wordPattern(macro)}`);
+      const joined = build?.companions.some(
+        (source) => !view.unit.sources.includes(source) && definition.test(source.text),
+      );
+      return joined || build?.options.mayDefineAnything || build?.options.unsure.has(macro) || false;
+    };
+    const matters = (assumption: Assumption): boolean =>
+      viewsOtherwise(assumption, build?.options.unsure.get(assumption.macro) ?? [], view, this.workspace).some(
+        (other) => {
+          const counterpart = counterpartIn(other, named);
+          const otherwise = counterpart && shapeIn(other, counterpart);
+          if (!otherwise) return false;
+          // Without a definition that it needs the code would not build, whereas a default can be replaced by anything.
+          return "why" in otherwise
+            ? assumption.value === undefined
+            : fingerprintOf(otherwise) !== fingerprintOf(shape);
+        },
+      );
+    const doubtful = shape.layout.assumed.filter(
+      (each) => maySet(each.macro) || isDoubtful(each, view, this.workspace),
+    );
+    const assumption = doubtful.find(matters);
+    if (!assumption) return undefined;
+    const reason = `it differs from its twin if ${describeAssumption(assumption)}, but the build may set that otherwise; settle it with -D`;
+    return { why: new Unresolved(reason), side: shape.target.side, target: shape.target };
+  }
+}
+
+const HELD_HARMLESSLY: Harm = { severity: "info", consequence: "The record that holds it still agrees." };
+
+function shapeIn(view: View, named: NamedRecord): SideShape | Gap {
+  const { target, engine } = view;
+  const layout = view.layoutOf(named);
+  return layout instanceof Unresolved
+    ? { why: layout, side: target.side, target }
+    : { layout, measurer: engine, target };
+}

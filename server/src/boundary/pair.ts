@@ -1,0 +1,83 @@
+import type { Unresolved } from "../model/certainty";
+import { cached } from "../model/collections";
+import { type Span, spanKey } from "../model/source";
+import type { NamedRecord } from "../model/types";
+import type { Target } from "../targets/target";
+import type { Divergence, Shape } from "./compare/compare";
+import type { Harm } from "./harm";
+
+export interface SideShape extends Shape {
+  readonly target: Target;
+}
+
+export interface Mismatch extends Harm {
+  readonly host: SideShape;
+  readonly device: SideShape;
+  readonly divergence: Divergence;
+  /** The pair of a member's types, where the fault lies in those. */
+  readonly blamed: Pair | undefined;
+}
+
+/** Why a pair could not be compared on a host and a device. */
+export interface Gap {
+  readonly why: Unresolved;
+  readonly side: "host" | "device";
+  readonly target: Target;
+}
+
+export interface TypeName {
+  readonly name: string;
+  readonly span: Span;
+}
+
+/** A host's definition and a device's, with how they compare on every target. */
+export class Pair {
+  readonly mismatches: Mismatch[] = [];
+  readonly gaps: Gap[] = [];
+  /** The targets on which it was compared. */
+  readonly targets = new Set<Target>();
+
+  constructor(
+    readonly host: TypeName,
+    readonly device: TypeName,
+    readonly evidence: string,
+  ) {}
+
+  get status(): "agree" | "diverge" | "unresolved" {
+    if (this.mismatches.length > 0) return "diverge";
+    return this.gaps.length > 0 ? "unresolved" : "agree";
+  }
+}
+
+/** One macro call can define several records, so the place alone does not tell them apart. */
+export function definitionKey({ record }: NamedRecord): string {
+  return `${spanKey(record.span)} ${record.name}`;
+}
+
+export class PairTable {
+  private readonly pairs = new Map<string, Pair>();
+  private readonly pairedDeviceTypes = new Set<string>();
+
+  get all(): Pair[] {
+    return [...this.pairs.values()];
+  }
+
+  of(host: NamedRecord, device: NamedRecord, evidence: string): Pair {
+    const nameOf = ({ name, record }: NamedRecord): TypeName => ({ name: name || "(unnamed)", span: record.span });
+    this.cover(device);
+    return cached(
+      this.pairs,
+      `${definitionKey(host)}|${definitionKey(device)}`,
+      () => new Pair(nameOf(host), nameOf(device), evidence),
+    );
+  }
+
+  /** Notes that a device type's bytes are checked, if only as part of another type. */
+  cover(device: NamedRecord): void {
+    this.pairedDeviceTypes.add(definitionKey(device));
+  }
+
+  covers(device: NamedRecord): boolean {
+    return this.pairedDeviceTypes.has(definitionKey(device));
+  }
+}

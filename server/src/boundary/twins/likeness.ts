@@ -1,0 +1,50 @@
+import { cached } from "../../model/collections";
+import type { RecordType } from "../../model/types";
+import { normalName } from "../compare/compare";
+import { isPadding } from "../compare/leaves";
+
+const AFFIX = /^(t|s|st|type|struct|cl|ocl|opencl|host|cpu|gpu|dev|device|kernel|h|d|32|64|desc|data)$/;
+
+const nearNames = new Map<string, string>();
+const memberLists = new WeakMap<RecordType, readonly string[]>();
+
+/** A type's name without case, underscores and the affixes that mark a side: `cl_particle_t` and `GpuParticle` agree. */
+export function nearName(name: string): string {
+  return cached(nearNames, name, () => {
+    const words = (name.replace(/OpenCL/g, "Opencl").match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) =>
+      word.toLowerCase(),
+    );
+    while (words.length > 1 && AFFIX.test(words.at(-1) ?? "")) words.pop();
+    while (words.length > 1 && AFFIX.test(words[0] ?? "")) words.shift();
+    return words.join("");
+  });
+}
+
+export function dataMembersOf(record: RecordType): readonly string[] {
+  return cached(memberLists, record, () =>
+    record
+      .memberNames()
+      .filter((name) => !isPadding(name))
+      .map(normalName),
+  );
+}
+
+export interface MemberLikeness {
+  /** The share of the longer list that the shorter has too. */
+  readonly overlap: number;
+  readonly oneHoldsTheOther: boolean;
+  readonly sameCount: boolean;
+  readonly sameOrder: boolean;
+}
+
+export function likenessOf(a: RecordType, b: RecordType): MemberLikeness {
+  const [first, second] = [dataMembersOf(a), dataMembersOf(b)];
+  const others = new Set(second);
+  const common = first.filter((name) => others.has(name)).length;
+  return {
+    overlap: common / Math.max(first.length, second.length, 1),
+    oneHoldsTheOther: common > 0 && common === Math.min(first.length, second.length),
+    sameCount: first.length === second.length,
+    sameOrder: first.length > 0 && first.join() === second.join(),
+  };
+}

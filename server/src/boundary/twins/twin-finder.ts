@@ -1,0 +1,192 @@
+import { Unresolved } from "../../model/certainty";
+import { bestBy, cached, unique, uniqueBy } from "../../model/collections";
+import { spanKey } from "../../model/source";
+import type { NamedRecord } from "../../model/types";
+import { type Entry, INDEX_KEYS } from "../../model/unit";
+import { wordPattern, wordsIn } from "../../workspace/text-scan";
+import { unqualified, type View } from "../../workspace/view";
+import { compare } from "../compare/compare";
+import type { Crossing } from "../device/crossings";
+import type { HostFile } from "../host/host-file";
+import { mentionsIn, namesOf } from "../host/host-use";
+import { commentOn, declaredTwinName, hasPairComment } from "./comments";
+import { dataMembersOf, likenessOf, nearName } from "./likeness";
+
+export interface Twin {
+  readonly named: NamedRecord;
+  readonly evidence: string;
+  /** Sure enough that a mismatch is an error. */
+  readonly sure: boolean;
+  /** The host is known to hand this very type over. */
+  readonly proven: boolean;
+}
+
+interface Candidate extends Twin {
+  readonly score: number;
+}
+
+/** Finds, in one view of a host file, the type that stands for a device's. */
+export class TwinFinder {
+  private byNearName: Map<string, Entry[]> | undefined;
+  private commented: readonly NamedRecord[] | undefined;
+  private ownList: readonly NamedRecord[] | undefined;
+
+  constructor(
+    private readonly host: HostFile,
+    private readonly view: View,
+  ) {}
+
+  /** `how` says what ties the host to the program. */
+  find(crossing: Crossing, device: View, how: string): Twin | undefined {
+    const { named } = crossing;
+    const namesakes = namesOf(named, device).flatMap((name) => this.view.recordsNamed(name));
+    const shared = namesakes.find(({ record }) => spanKey(record.span) === spanKey(named.record.span));
+    const sharedTwin = shared && {
+      named: shared,
+      evidence: "the same declaration on both sides",
+      sure: true,
+      proven: false,
+    };
+    const stated = this.declared(named, device) ?? this.passed(crossing);
+    if (stated) return sharedTwin && stated.named.record === shared.record ? { ...sharedTwin, proven: true } : stated;
+    // A host may see a shared declaration and still keep a copy of its own.
+    if (sharedTwin && this.isMentioned(shared)) return sharedTwin;
+    return (
+      this.lookAlike(
+        named,
+        namesakes.filter(({ record }) => record !== shared?.record),
+        device,
+        how,
+      ) ?? sharedTwin
+    );
+  }
+
+  private declared(device: NamedRecord, deviceView: View): Twin | undefined {
+    const wanted = declaredTwinName(device.record);
+    this.commented ??= this.host.reached.some(({ file }) => hasPairComment(file))
+      ? this.view.recordsWritten(() => true)
+      : [];
+    const named =
+      (wanted === undefined ? undefined : this.view.recordsNamed(wanted)[0]) ??
+      this.commented.findLast(({ record }) => namesOf(device, deviceView).includes(declaredTwinName(record) ?? ""));
+    return named && { named, evidence: "named by a 'structlens: pair' comment", sure: true, proven: true };
+  }
+
+  private passed({ uses, holders }: Crossing): Twin | undefined {
+    // A buffer that the kernel casts may hold several kinds of record.
+    for (const { parameter, cast } of holders.length > 0 ? [] : uses) {
+      const found = this.host.passed.find(
+        ({ kernel, index }) => kernel === parameter.kernel.name.text && index === parameter.index,
+      );
+      if (found && !cast) {
+        return {
+          named: found.named,
+          evidence: `passed as argument ${found.index} of kernel '${found.kernel}'`,
+          sure: true,
+          proven: true,
+        };
+      }
+    }
+    return undefined;
+  }
+
+  private lookAlike(
+    device: NamedRecord,
+    namesakes: readonly NamedRecord[],
+    deviceView: View,
+    how: string,
+  ): Twin | undefined {
+    const judge = (named: NamedRecord): Candidate[] => this.judged(named, device, deviceView, namesakes, how) ?? [];
+    const byName = uniqueBy(namesakes, ({ record }) => record).flatMap(judge);
+    if (byName.some(({ named }) => this.agree(named, device, deviceView)))
+      return bestBy(byName, ({ score }) => score)[0];
+
+    const near = unique(namesOf(device, deviceView).map(nearName)).flatMap((name) => this.withNearName(name));
+    // The later name of a record is its typedef, which is what the host writes.
+    const others = uniqueBy([...near, ...this.ownRecords()].reverse(), ({ record }) => record).reverse();
+    const rivals = others.filter(({ record }) => !namesakes.some((namesake) => namesake.record === record));
+    return bestBy([...byName, ...rivals.flatMap(judge)], ({ score }) => score)[0];
+  }
+
+  private judged(
+    named: NamedRecord,
+    device: NamedRecord,
+    deviceView: View,
+    namesakes: readonly NamedRecord[],
+    how: string,
+  ): Candidate[] | undefined {
+    const { overlap, oneHoldsTheOther, sameCount, sameOrder } = likenessOf(named.record, device.record);
+    const [names, deviceNames] = [namesOf(named, this.view), namesOf(device, deviceView)];
+    const sameName = namesakes.includes(named);
+    const isNear = names.some((name) => deviceNames.some((other) => nearName(name) === nearName(other)));
+    const isCommented =
+      !sameName && (mentions(commentOn(named.record), deviceNames) || mentions(commentOn(device.record), names));
+    if (!sameName && !isNear && !sameOrder && !isCommented) return undefined;
+    // A type that the device has under its own name is that type's twin.
+    if (!sameName && names.some((name) => deviceView.recordsNamed(name).length > 0)) return undefined;
+
+    const { measured, other } = mentionsIn([this.host.source], names);
+    const agrees = this.agree(named, device, deviceView);
+    const isUsed = measured + other > 0;
+    const candidate = (base: number, evidence: string, sure: boolean): Candidate[] => {
+      // The best candidate wins: one that the host uses and that fits beats a namesake that does not fit.
+      const fit = agrees && isUsed && overlap >= 0.5 ? 2.5 : 0;
+      const score = base + fit + overlap * 0.4 + (measured > 0 ? 0.3 : 0) + (isUsed ? 0.1 : 0);
+      return [{ named, evidence: `${evidence}; the host ${how}`, sure, proven: false, score }];
+    };
+    const alike = agrees || overlap >= 0.5;
+    if (sameName && (overlap > 0.5 || agrees))
+      return candidate(3, "the same name and like members", overlap > 0.65 || measured > 0);
+    if (sameName && (measured > 0 ? alike || oneHoldsTheOther || sameCount : alike && sameCount)) {
+      return candidate(3, "the same name and like members", measured > 0 && (alike || oneHoldsTheOther));
+    }
+    if (sameName) return undefined;
+    if (isNear && (agrees || sameOrder || (alike && isUsed)))
+      return candidate(2, "a near name and like members", sameOrder || (measured > 0 && overlap > 0.65));
+    if (isCommented && alike) return candidate(1.5, "a comment names the twin", sameOrder);
+    const isTelling = sameOrder && dataMembersOf(device.record).length > 1 && (measured > 0 || (agrees && isUsed));
+    return isTelling ? candidate(1, "the same members in the same order", false) : undefined;
+  }
+
+  private agree(host: NamedRecord, device: NamedRecord, deviceView: View): boolean {
+    const [ours, theirs] = [this.view.layoutOf(host), deviceView.layoutOf(device)];
+    if (ours instanceof Unresolved || theirs instanceof Unresolved) return false;
+    return !compare({ layout: ours, measurer: this.view.engine }, { layout: theirs, measurer: deviceView.engine });
+  }
+
+  private isMentioned(named: NamedRecord): boolean {
+    const { measured, other } = mentionsIn([this.host.source], namesOf(named, this.view));
+    return measured + other > 0;
+  }
+
+  private withNearName(wanted: string): NamedRecord[] {
+    if (!this.byNearName) {
+      this.byNearName = new Map();
+      for (const entry of this.view.unit.entriesNamed(INDEX_KEYS.definesType)) {
+        for (const name of nearNamesOf(entry)) cached(this.byNearName, name, () => []).push(entry);
+      }
+    }
+    const records = (this.byNearName.get(wanted) ?? []).flatMap((entry) => this.view.recordsOf(entry));
+    return records.filter(({ name, span }) => nearName(unqualified(name)) === wanted && !span.file.builtIn);
+  }
+
+  /** The records that the host's own text names. */
+  private ownRecords(): readonly NamedRecord[] {
+    this.ownList ??= [...wordsIn(this.host.source)]
+      .flatMap((word) => this.view.recordsNamed(word))
+      .filter(({ span }) => !span.file.builtIn);
+    return this.ownList;
+  }
+}
+
+const nearNamesByEntry = new WeakMap<Entry, readonly string[]>();
+
+function nearNamesOf(entry: Entry): readonly string[] {
+  const { tokens, names } = entry.item;
+  const isEnum = tokens[0]?.text === "enum" || tokens[1]?.text === "enum";
+  return cached(nearNamesByEntry, entry, () => (isEnum ? [] : unique(names.map(nearName))));
+}
+
+function mentions(comment: string, names: readonly string[]): boolean {
+  return comment !== "" && names.some((name) => new RegExp(wordPattern(name)).test(comment));
+}

@@ -1,0 +1,126 @@
+import { holesIn } from "../layout/padding";
+import { groupBy, unique } from "../model/collections";
+import { type Exhibit, type Finding, SEVERITY_RANK, type Severity } from "../model/finding";
+import type { Span } from "../model/source";
+import { countOf, listOf } from "../model/text";
+import type { CheckResult } from "../service";
+import { coverageSentence, problemLines } from "./summary-text";
+import { type Colours, location, printable, type Style, table } from "./terminal";
+
+const EXCERPT_COLUMNS = 120;
+const RELATED_SHOWN = 4;
+/** Rows of the two layouts shown on each side of the divergence. */
+const CONTEXT_ROWS = 6;
+
+const paintFor = (severity: Severity, colours: Colours): ((text: string) => string) =>
+  ({ error: colours.red, warning: colours.yellow, info: colours.cyan, hint: colours.cyan })[severity];
+
+export function checkText(result: CheckResult, style: Style): string[] {
+  // The worst come last, where a terminal leaves them in view.
+  const findings = result.findings.toSorted((a, b) => SEVERITY_RANK[a.severity] - SEVERITY_RANK[b.severity]);
+  const counts = Array.from(
+    groupBy(findings.toReversed(), ({ severity }) => severity),
+    ([severity, { length }]) =>
+      paintFor(severity, style.colours)(countOf(length, severity === "info" ? "note" : severity)),
+  );
+  const verdict =
+    counts.length > 0
+      ? `${style.colours.bold(listOf(counts))}. `
+      : result.boundary.pairs.length > 0
+        ? "No mismatch. "
+        : "";
+  return [
+    ...problemLines(result, style),
+    ...findings.flatMap((finding) => [...findingLines(finding, style), ""]),
+    verdict + coverageSentence(result),
+  ];
+}
+
+function findingLines({ code, severity, span, message, related, exhibits }: Finding, style: Style): string[] {
+  const { colours } = style;
+  const paint = paintFor(severity, colours);
+  const heading = `${colours.bold(paint(`${severity}[${code}]`))}: ${colours.bold(printable(message))}`;
+  if (severity === "info" && !exhibits) return [heading, `  ${colours.blue("-->")} ${location(span, style, true)}`];
+  const [first, ...others] = related;
+  return [
+    heading,
+    ...excerpt(span, "", paint, style),
+    ...(first ? excerpt(first.span, first.message, colours.blue, style) : []),
+    ...(exhibits ? ["", ...sideBySide(exhibits, paint, colours).map((line) => `     ${line}`)] : []),
+    ...(others.length > 0 ? [""] : []),
+    ...others
+      .slice(0, RELATED_SHOWN)
+      .map((each) => `   ${colours.blue("=")} ${location(each.span, style)}: ${printable(each.message)}`),
+    ...(others.length > RELATED_SHOWN
+      ? [`   ${colours.blue("=")} and ${others.length - RELATED_SHOWN} more places, which --format json lists`]
+      : []),
+  ];
+}
+
+function excerpt(span: Span, label: string, paint: (text: string) => string, style: Style): string[] {
+  const { blue } = style.colours;
+  const { line, column } = span.file.positionAt(span.offset);
+  const shown = (text: string): string => printable(text.replaceAll("\t", "    "));
+  const text = span.file.lineText(line);
+  const start = column > EXCERPT_COLUMNS - 20 ? column - 40 : 0;
+  const marked = shown(text.slice(column - 1, Math.min(column - 1 + span.length, start + EXCERPT_COLUMNS)));
+  const marker =
+    " ".repeat(shown(text.slice(start, column - 1)).length) + paint("^".repeat(Math.max(marked.length, 1)));
+  const gutter = " ".repeat(Math.max(String(line).length, 2));
+  return [
+    `${gutter}${blue("-->")} ${location(span, style, true)}`,
+    `${blue(`${String(line).padStart(gutter.length)} |`)} ${shown(text.slice(start, start + EXCERPT_COLUMNS))}`.trimEnd(),
+    `${gutter} ${blue("|")} ${marker}${label && ` ${paint(printable(label))}`}`,
+  ];
+}
+
+interface Row {
+  readonly offset: number;
+  readonly text: string;
+  readonly diverges: boolean;
+}
+
+/** The two layouts on one scale of offsets. */
+function sideBySide(exhibits: readonly Exhibit[], paint: (text: string) => string, colours: Colours): string[] {
+  const sides = exhibits.map((exhibit) => groupBy(rowsOf(exhibit, paint, colours), ({ offset }) => offset));
+  const offsets = unique(sides.flatMap((side) => [...side.keys()])).sort((a, b) => a - b);
+  const rows = offsets.flatMap((offset) => {
+    const cells = sides.map((side) => side.get(offset) ?? []);
+    return Array.from({ length: Math.max(...cells.map(({ length }) => length)) }, (_, index) => ({
+      diverges: cells.some((cell) => cell[index]?.diverges),
+      cells: [String(offset), ...cells.map((cell) => cell[index]?.text ?? "")],
+    }));
+  });
+  const marked = rows.findIndex(({ diverges }) => diverges);
+  const centre = marked < 0 ? rows.length : marked;
+  const [from, to] = [Math.max(centre - CONTEXT_ROWS, 0), centre + CONTEXT_ROWS + 1];
+  const label = ({ targets }: Exhibit): string =>
+    targets.length > 1 ? `${targets[0]} +${targets.length - 1}` : targets.join();
+  return table(
+    [
+      ["offset", ...exhibits.map((exhibit) => `  ${label(exhibit)}`)].map(colours.dim),
+      ...(from > 0 ? [["..."]] : []),
+      ...rows.slice(from, to).map(({ cells }) => cells),
+      ...(to < rows.length ? [["..."]] : []),
+      [
+        colours.dim("size"),
+        ...exhibits.map(({ layout }) => `  ${layout.sizeBits / 8} (align ${layout.alignBits / 8})`),
+      ],
+    ],
+    (column) => column === 0,
+  );
+}
+
+function rowsOf({ members, layout, diverging }: Exhibit, paint: (text: string) => string, colours: Colours): Row[] {
+  const memberRows = members.map((member) => {
+    const text = printable(`${member.name}: ${member.field.typeText}`);
+    const diverges = member === diverging;
+    return { offset: Math.floor(member.offsetBits / 8), text: diverges ? paint(`> ${text}`) : `  ${text}`, diverges };
+  });
+  const holeRows = holesIn(members, layout.sizeBits).map(({ offset, size }) => ({
+    offset,
+    text: colours.dim(`  (${countOf(size, "byte")} of padding)`),
+    diverges: false,
+  }));
+  return [...memberRows, ...holeRows];
+}

@@ -1,0 +1,119 @@
+import type { Boundary } from "../boundary/boundary";
+import { holesIn } from "../layout/padding";
+import { describeAssumption, Unresolved } from "../model/certainty";
+import { type Member, roundUp } from "../model/layout";
+import { type Span, spanKey } from "../model/source";
+import { elementOf } from "../model/types";
+import type { CheckResult, Coverage, LayoutResult, PairsResult } from "../service";
+import type { Target } from "../targets/target";
+import { displayPath } from "../workspace/paths";
+
+/** The JSON formats. Programs rely on them: keys may be added, never changed or removed. docs/json.md describes them. */
+
+const VERSION = 1;
+
+export function placeOf({ file, offset }: Span, cwd: string): { file: string; line: number; column: number } {
+  return { file: displayPath(file.path, cwd), ...file.positionAt(offset) };
+}
+
+function problemsOf({ problems }: Coverage, cwd: string): object[] {
+  return problems.map(({ file, reason }) => ({ file: displayPath(file, cwd), reason }));
+}
+
+export function layoutJson(result: LayoutResult, cwd: string): object {
+  const layouts: object[] = [];
+  const unresolved: object[] = [];
+  for (const { named, target, layout, members } of result.listed) {
+    const { file, line } = placeOf(named.span, cwd);
+    const head = { name: named.name, target: target.name, file, line };
+    if (layout instanceof Unresolved) unresolved.push({ ...head, reason: layout.reason });
+    else {
+      layouts.push({
+        ...head,
+        size: layout.sizeBits / 8,
+        align: layout.alignBits / 8,
+        fields: members.map(fieldJson),
+        padding: holesIn(members, layout.sizeBits),
+        assumed: layout.assumed.length > 0 ? layout.assumed.map(describeAssumption) : undefined,
+      });
+    }
+  }
+  return { version: VERSION, layouts, unresolved, problems: problemsOf(result, cwd) };
+}
+
+function fieldJson({ name, field, offsetBits, sizeBits, alignBits }: Member): object {
+  const { typeText, widthBits } = field;
+  const common = { name, type: typeText, offset: offsetBits / 8, size: sizeBits / 8, align: alignBits / 8 };
+  if (widthBits === undefined) return common;
+  // A bit-field's offset is that of the aligned unit which holds it, or of its first byte where packing leaves none.
+  const unitBits = roundUp(offsetBits + 1, alignBits) - alignBits;
+  const fits = offsetBits + widthBits <= unitBits + sizeBits;
+  return {
+    ...common,
+    offset: Math.floor((fits ? unitBits : offsetBits) / 8),
+    bitOffset: offsetBits,
+    bitWidth: widthBits,
+  };
+}
+
+export function checkJson(result: CheckResult, cwd: string): object {
+  const findings = result.findings.map(({ code, severity, span, type, member, targets, message, related }) => ({
+    code,
+    severity,
+    ...placeOf(span, cwd),
+    type,
+    member,
+    targets,
+    message,
+    related: related.map((each) => ({ ...placeOf(each.span, cwd), message: each.message })),
+    fixable: false,
+  }));
+  const { pairs, unpaired, unknownParameters } = result.boundary;
+  const summary = {
+    files: result.fileCount,
+    types: typeCount(result.boundary),
+    pairs: pairs.length,
+    unresolved: pairs.filter(({ gaps }) => gaps.length > 0).length,
+    unpaired: unpaired.length,
+    unknownParameters: unknownParameters.length,
+    otherLanguageFiles: result.otherLanguageFiles.length,
+  };
+  return { version: VERSION, findings, summary, problems: problemsOf(result, cwd) };
+}
+
+function typeCount({ pairs, unpaired }: Boundary): number {
+  const types = [...pairs.flatMap(({ host, device }) => [host, device]), ...unpaired];
+  return new Set(types.map(({ span }) => spanKey(span))).size;
+}
+
+export function pairsJson(result: PairsResult, cwd: string): object {
+  const typeJson = ({ name, span }: { name: string; span: Span }): object => {
+    const { file, line } = placeOf(span, cwd);
+    return { type: name, file, line };
+  };
+  const { pairs, unpaired, unknownParameters } = result.boundary;
+  return {
+    version: VERSION,
+    pairs: pairs.map(({ host, device, evidence, status }) => ({
+      host: typeJson(host),
+      device: typeJson(device),
+      evidence,
+      status,
+    })),
+    unpaired: unpaired.map(typeJson),
+    unknownParameters: unknownParameters.map(({ kernel, name, span, type }) => {
+      const element = elementOf(type);
+      const reason = element.kind === "unknown" ? element.why.reason : undefined;
+      return { kernel: kernel.name.text, parameter: name, ...placeOf(span, cwd), reason };
+    }),
+    problems: problemsOf(result, cwd),
+  };
+}
+
+export function targetsJson(targets: readonly Target[], defaults: readonly Target[]): object {
+  const rows = targets.map((target) => {
+    const { name, side, description, pointerBits } = target;
+    return { name, side, description, pointerSize: pointerBits / 8, default: defaults.includes(target) };
+  });
+  return { version: VERSION, targets: rows };
+}

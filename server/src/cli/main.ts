@@ -1,0 +1,27 @@
+import v8 from "node:v8";
+import { CommanderError } from "commander";
+import { InputError } from "../workspace/input-error";
+import { buildProgram } from "./commands";
+import { printable } from "./terminal";
+
+const WRONG_CALL = 2;
+
+// Otherwise V8 optimises the grammar in the background, and exit waits for it.
+v8.setFlagsFromString("--liftoff-only");
+
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may stop early, which is no failure.
+  if (error.code === "EPIPE") return;
+  process.stderr.write(`structlens: cannot write the output: ${error.message}\n`);
+  process.exitCode = WRONG_CALL;
+});
+
+buildProgram()
+  .parseAsync()
+  .catch((error: unknown) => {
+    // Exit status 1 means findings, so no failure may use it.
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : WRONG_CALL;
+    if (error instanceof InputError) process.stderr.write(`structlens: ${printable(error.message)}\n`);
+    else if (!(error instanceof CommanderError))
+      console.error("structlens: internal error. Please report it.\n", error);
+  });

@@ -1,0 +1,53 @@
+import { unique } from "../model/collections";
+import { countOf, listOf } from "../model/text";
+import type { Coverage, PairsResult } from "../service";
+import { displayPath } from "../workspace/paths";
+import { printable, type Style } from "./terminal";
+
+const PROBLEMS_SHOWN = 10;
+
+export function problemLines({ problems }: Coverage, { colours, cwd }: Style): string[] {
+  const lines = problems
+    .slice(0, PROBLEMS_SHOWN)
+    .map(
+      ({ file, reason }) =>
+        `${colours.yellow("not read in full:")} ${printable(`${displayPath(file, cwd)}: ${reason}`)}`,
+    );
+  if (problems.length > PROBLEMS_SHOWN)
+    lines.push(`... and ${problems.length - PROBLEMS_SHOWN} more, which --format json lists`);
+  return lines.length > 0 ? [...lines, ""] : [];
+}
+
+export function unreadFiles({ problems, otherLanguageFiles }: Coverage): string[] {
+  const damaged = unique(problems.map(({ file }) => file)).length;
+  return [
+    ...(damaged > 0 ? [`${countOf(damaged, "file")} not read in full`] : []),
+    ...(otherLanguageFiles.length > 0
+      ? [`${countOf(otherLanguageFiles.length, "file")} in CUDA, HIP or C#, which structlens does not read`]
+      : []),
+  ];
+}
+
+/** What was compared and what was not, so that an empty result never reads as a clean one. */
+export function coverageSentence(result: PairsResult): string {
+  const { pairs, unpaired, unknownParameters, kernelCount } = result.boundary;
+  const compared = pairs.filter(({ targets }) => targets.size > 0);
+  const targets = unique(compared.flatMap((pair) => [...pair.targets]));
+  const on = (side: string): string => listOf(targets.filter((target) => target.side === side).map(({ name }) => name));
+  const files = countOf(result.fileCount, "file");
+  const kernels = countOf(kernelCount, "kernel");
+  const counted: [number, string, string][] = [
+    [pairs.filter(({ gaps }) => gaps.length > 0).length, "pair", "with an unresolved side"],
+    [unpaired.length, "kernel type", "with no host twin"],
+    [unknownParameters.length, "kernel parameter", "of unknown type"],
+  ];
+  const left = counted.filter(([count]) => count > 0).map(([count, noun, what]) => `${countOf(count, noun)} ${what}`);
+  const unchecked = [...left, ...unreadFiles(result)];
+
+  let done = `Compared ${countOf(compared.length, "pair")} in ${files}, on ${on("host")} against ${on("device")}.`;
+  if (kernelCount === 0) done = `No struct was compared: found no OpenCL kernel in ${files}.`;
+  else if (compared.length === 0 && left.length === 0)
+    done = `No struct was compared: none is passed to the ${kernels} in ${files}.`;
+  else if (compared.length === 0) done = `No struct was compared, from ${kernels} in ${files}.`;
+  return unchecked.length > 0 ? `${done} Not checked: ${unchecked.join("; ")}.` : done;
+}

@@ -1,0 +1,76 @@
+import type { Language, TagKeyword } from "../../model/syntax";
+import type { AddressSpace } from "../../model/types";
+
+const words = (text: string): string[] => text.split(/\s+/);
+
+/** What a word among a declaration's specifiers means. */
+export type Keyword =
+  | { readonly role: "ignored" | "typedef" | "static" | "constant" | "atomic" | "typeof" | "bit-int" | "attribute" }
+  | { readonly role: "scalar"; readonly word: string }
+  | { readonly role: "tag"; readonly keyword: TagKeyword }
+  | { readonly role: "address-space"; readonly space: AddressSpace }
+  | { readonly role: "pointer-width"; readonly bits: number };
+
+type Table = [string, Keyword][];
+
+const all = (text: string, keyword: Keyword): Table => words(text).map((word) => [word, keyword]);
+const scalars = (text: string): Table => words(text).map((word) => [word, { role: "scalar", word }]);
+
+const common: Table = [
+  ...all(
+    `volatile __volatile __volatile__ __restrict __restrict__ extern register inline __inline __inline__ __forceinline
+     _Noreturn _Thread_local __thread thread_local __extension__ __unaligned __w64 __sptr __uptr __cdecl _cdecl __stdcall
+     _stdcall __fastcall __thiscall __vectorcall _Nullable _Nonnull _Null_unspecified`,
+    { role: "ignored" },
+  ),
+  ["typedef", { role: "typedef" }],
+  ["static", { role: "static" }],
+  ...all("const __const __const__ constexpr", { role: "constant" }),
+  ["_Atomic", { role: "atomic" }],
+  ...all("typeof __typeof __typeof__ typeof_unqual __typeof_unqual__", { role: "typeof" }),
+  ["_BitInt", { role: "bit-int" }],
+  ...all("__attribute__ __attribute __declspec _declspec _Alignas alignas __asm__ __asm asm", { role: "attribute" }),
+  ...scalars("void char short int long float double signed unsigned __int128 _Complex"),
+  ...all("__signed __signed__", { role: "scalar", word: "signed" }),
+  ...all("__complex __complex__", { role: "scalar", word: "_Complex" }),
+  ["_Bool", { role: "scalar", word: "bool" }],
+  ...(["struct", "union", "enum"] as const).map((keyword): Table[number] => [keyword, { role: "tag", keyword }]),
+  ["__ptr32", { role: "pointer-width", bits: 32 }],
+  ["__ptr64", { role: "pointer-width", bits: 64 }],
+];
+
+const SPACES = ["global", "constant", "local", "private", "generic"] as const;
+
+const TABLES: Readonly<Record<Language, ReadonlyMap<string, Keyword>>> = {
+  c: new Map([...common, ...all("restrict auto", { role: "ignored" })]),
+  cpp: new Map([
+    ...common,
+    ...scalars("bool"),
+    ...all("mutable explicit consteval constinit typename __host__ __device__ __forceinline__", { role: "ignored" }),
+    ["decltype", { role: "typeof" }],
+    ["class", { role: "tag", keyword: "class" }],
+  ]),
+  opencl: new Map([
+    ...common,
+    ...scalars("bool"),
+    ...all("restrict pipe __kernel kernel __read_only read_only __write_only write_only __read_write read_write", {
+      role: "ignored",
+    }),
+    // `generic` is an ordinary name before OpenCL C 2.0.
+    ...SPACES.flatMap((space) =>
+      all(space === "generic" ? "__generic" : `__${space} ${space}`, { role: "address-space", space }),
+    ),
+  ]),
+};
+
+export function keywordOf(word: string | undefined, language: Language): Keyword | undefined {
+  return word === undefined ? undefined : TABLES[language].get(word);
+}
+
+export function isAssertionKeyword(word: string | undefined): boolean {
+  return word === "_Static_assert" || word === "static_assert";
+}
+
+export function isKernelKeyword(word: string): boolean {
+  return word === "__kernel" || word === "kernel";
+}

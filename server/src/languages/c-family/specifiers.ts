@@ -1,0 +1,188 @@
+import { readQualifiedName } from "../../expressions/names";
+import type {
+  Attribute,
+  EnumSyntax,
+  Language,
+  RecordSyntax,
+  Signedness,
+  TagKeyword,
+  TypeSyntax,
+} from "../../model/syntax";
+import { insideBrackets, spell, type Token } from "../../model/token";
+import type { AddressSpace, ScalarName } from "../../model/types";
+import { readAttributes } from "./attributes";
+import { type Keyword, keywordOf } from "./keywords";
+import { cannotRead, unknownMacro, unsupported } from "./problems";
+import { afterAngleBrackets } from "./splitter";
+
+export interface Specifiers {
+  readonly base: TypeSyntax;
+  readonly text: string;
+  readonly attributes: readonly Attribute[];
+  readonly isTypedef: boolean;
+  readonly isStatic: boolean;
+  readonly isConstant: boolean;
+  readonly addressSpace: AddressSpace | undefined;
+  /** Where the declarators start. */
+  readonly end: number;
+}
+
+export interface TagSpecifier {
+  readonly type: TypeSyntax;
+  readonly text: string;
+  readonly end: number;
+}
+
+/** The parts of the front end that a specifier can nest. */
+export interface NestedReaders {
+  readonly language: Language;
+  tag(tokens: readonly Token[], index: number, keyword: TagKeyword): TagSpecifier;
+  typeName(tokens: readonly Token[]): TypeSyntax;
+}
+
+/** Keyed by the words that matter, in alphabetical order. */
+const SCALARS = new Map<string, ScalarName>([
+  ["", "int"],
+  ["bool", "bool"],
+  ["char", "char"],
+  ["short", "short"],
+  ["long", "long"],
+  ["long long", "long long"],
+  ["__int128", "__int128"],
+  ["float", "float"],
+  ["double", "double"],
+  ["double long", "long double"],
+]);
+
+export function isDefinition(type: TypeSyntax): type is RecordSyntax | EnumSyntax {
+  return type.kind === "record" || type.kind === "enum";
+}
+
+/** Reads the specifiers at the start of a declaration, in whatever order they come. */
+export function readSpecifiers(tokens: readonly Token[], nested: NestedReaders): Specifiers {
+  return new SpecifierReader(tokens, nested).read();
+}
+
+class SpecifierReader {
+  private index = 0;
+  private type: TypeSyntax | undefined;
+  /** The word that was taken for a typedef's name. */
+  private typeWord: Token | undefined;
+  private addressSpace: AddressSpace | undefined;
+  private attributes: Attribute[] = [];
+  private readonly scalarWords: string[] = [];
+  private readonly texts: string[] = [];
+  private readonly roles = new Set<Keyword["role"]>();
+
+  constructor(
+    private readonly tokens: readonly Token[],
+    private readonly nested: NestedReaders,
+  ) {}
+
+  read(): Specifiers {
+    while (this.readOne());
+    const type = this.combined();
+    return {
+      base: this.roles.has("atomic") ? { kind: "atomic", of: type } : type,
+      text: this.texts.join(" "),
+      attributes: this.attributes,
+      isTypedef: this.roles.has("typedef"),
+      isStatic: this.roles.has("static"),
+      isConstant: this.roles.has("constant") || this.addressSpace === "constant",
+      addressSpace: this.addressSpace,
+      end: this.index,
+    };
+  }
+
+  private readOne(): boolean {
+    const { tokens, index } = this;
+    const token = tokens[index];
+    const attribute = readAttributes(tokens, index, this.nested.language);
+    if (attribute) {
+      this.attributes.push(...attribute.attributes);
+      this.index = attribute.end;
+      return true;
+    }
+    const keyword = keywordOf(token?.text, this.nested.language);
+    if (token && keyword && keyword.role !== "attribute") this.readKeyword(token, keyword);
+    else if (token?.kind === "string" && tokens[index - 1]?.text === "extern") this.index++;
+    else return !this.type && this.scalarWords.length === 0 && this.readName();
+    return true;
+  }
+
+  private readKeyword(token: Token, keyword: Keyword): void {
+    const { tokens, index } = this;
+    if (keyword.role === "tag") {
+      const { type, text, end } = this.nested.tag(tokens, index, keyword.keyword);
+      // Unlike a GNU attribute, a `__declspec` in front of the keyword belongs to the type that it defines.
+      if (isDefinition(type)) {
+        type.attributes.push(...this.attributes.filter(({ spelling }) => spelling === "declspec"));
+        this.attributes = this.attributes.filter(({ spelling }) => spelling !== "declspec");
+      }
+      this.setType(type, text, end);
+      return;
+    }
+    if (tokens[index + 1]?.text === "(" && ["atomic", "typeof", "bit-int"].includes(keyword.role)) {
+      const inside = insideBrackets(tokens, index + 1);
+      const end = index + inside.length + 3;
+      this.setType(this.bracketedType(keyword, inside), spell(tokens.slice(index, end)), end);
+      return;
+    }
+    if (keyword.role === "scalar") this.scalarWords.push(keyword.word);
+    if (keyword.role === "address-space") this.addressSpace = keyword.space;
+    if (keyword.role === "scalar" || keyword.role === "atomic") this.texts.push(token.text);
+    this.roles.add(keyword.role);
+    this.index++;
+  }
+
+  private bracketedType({ role }: Keyword, inside: readonly Token[]): TypeSyntax {
+    if (role === "atomic") return { kind: "atomic", of: this.nested.typeName(inside) };
+    return role === "typeof"
+      ? { kind: "typeof", operand: inside }
+      : { kind: "bit-int", width: inside, sign: undefined };
+  }
+
+  private readName(): boolean {
+    const { tokens, index } = this;
+    const read = readQualifiedName(tokens, index);
+    if (!read) return false;
+    let { end } = read;
+    let type: TypeSyntax = { kind: "name", name: read.name };
+    while (this.nested.language === "cpp" && tokens[end]?.text === "<") {
+      end = afterAngleBrackets(tokens, end);
+      if (tokens[end]?.text === "::") end = readQualifiedName(tokens, end)?.end ?? end;
+      type = { kind: "unknown", problem: unsupported(`C++ templates ('${spell(tokens.slice(index, end))}')`).problem };
+    }
+    this.setType(type, spell(tokens.slice(index, end)), end);
+    this.typeWord = tokens[read.end - 1];
+    return true;
+  }
+
+  private setType(type: TypeSyntax, text: string, end: number): void {
+    if (this.type) throw this.twoTypes();
+    this.type = type;
+    this.texts.push(text);
+    this.index = end;
+  }
+
+  private combined(): TypeSyntax {
+    const { type, scalarWords } = this;
+    const has = (word: string): boolean => scalarWords.includes(word);
+    const sign = (["unsigned", "signed"] as const).find(has) as Signedness;
+    const key = scalarWords
+      .filter((word) => !["signed", "unsigned", "int", "_Complex"].includes(word))
+      .sort()
+      .join(" ");
+    if (type?.kind === "bit-int" && key === "") return { ...type, sign };
+    if (type && scalarWords.length > 0) throw this.twoTypes();
+    if (type) return type;
+    if (key === "void") return { kind: "void" };
+    const name = scalarWords.join() === "_Complex" ? "double" : SCALARS.get(key);
+    if (!name || scalarWords.length === 0) throw cannotRead(this.tokens);
+    return has("_Complex") ? { kind: "complex", of: { kind: "scalar", name, sign } } : { kind: "scalar", name, sign };
+  }
+
+  private twoTypes(): unknown {
+    return this.typeWord ? unknownMacro(this.typeWord) : cannotRead(this.tokens);
+  }
+}

@@ -1,0 +1,150 @@
+import type { Language } from "../../model/syntax";
+import { closerOf, isCloser, isOpener, stepOver, type Token } from "../../model/token";
+import type { Consumer } from "../../preprocessor/reading";
+import { keywordOf } from "./keywords";
+
+type BraceRole = "type-body" | "function-body" | "initialiser" | "scope";
+
+const AFTER_PARAMETERS = new Set(["const", "noexcept", "override", "try"]);
+const STARTS_DECLARATION = new Set(["typedef", "struct", "union", "enum", "class", "__kernel", "kernel", "static"]);
+
+/** Cuts a stream of tokens into declarations. Function bodies and initialisers stay whole, as block tokens. */
+export class Splitter<Item> implements Consumer<Item> {
+  private tokens: Token[] = [];
+  private depth = 0;
+  private braceRole: BraceRole = "initialiser";
+  /** For each open namespace or `extern "C"`, the names that it adds. */
+  private readonly scopes: string[][] = [];
+  private namespace: readonly string[] = [];
+
+  constructor(
+    private readonly language: Language,
+    /** Gives undefined for a declaration that is not worth keeping. */
+    private readonly make: (tokens: Token[], namespace: readonly string[]) => Item | undefined,
+  ) {}
+
+  get idle(): boolean {
+    return this.tokens.length === 0;
+  }
+
+  get context(): string {
+    return this.language + this.scopes.map((names) => `{${names.join("::")}`).join("");
+  }
+
+  skipsBlock(): boolean {
+    if (this.depth > 0) return false;
+    this.braceRole = roleOfBrace(this.tokens, this.language);
+    return this.braceRole === "function-body" || this.braceRole === "initialiser";
+  }
+
+  push(token: Token): Item | undefined {
+    if (this.depth === 0) {
+      if (token.text === ";") return this.complete();
+      if (token.text === "}" || (token.text === "{" && this.braceRole === "scope")) return this.changeScope(token);
+    }
+    this.tokens.push(token);
+    if (isOpener(token)) this.depth++;
+    else if (isCloser(token) && this.depth > 0) this.depth--;
+    return token.kind === "block" && this.braceRole === "function-body" ? this.complete() : undefined;
+  }
+
+  /** Splits tokens that are already expanded, such as a record's members. */
+  splitAll(tokens: readonly Token[]): Item[] {
+    return [...this.feed(tokens), ...this.finish()];
+  }
+
+  /** After a bracket that is never closed, goes on at the next declaration that starts a line. */
+  finish(): Item[] {
+    const items: Item[] = [];
+    for (let retries = 0; !this.idle; retries++) {
+      const stuck = this.tokens;
+      const restart = this.depth > 0 && retries < 64 ? stuck.findIndex((token, at) => at > 0 && startsLine(token)) : -1;
+      if (restart > 0) this.tokens = stuck.slice(0, restart);
+      const item = this.complete();
+      if (item !== undefined) items.push(item);
+      if (restart > 0) for (const later of this.feed(stuck.slice(restart))) items.push(later);
+    }
+    return items;
+  }
+
+  private feed(tokens: readonly Token[]): Item[] {
+    const items: Item[] = [];
+    for (let index = 0; index < tokens.length; index++) {
+      let token = tokens[index] as Token;
+      if (token.text === "{" && this.skipsBlock()) {
+        const close = closerOf(tokens, index);
+        token = token.copy("block", "{...}");
+        token.detail = { contents: tokens.slice(index + 1, close) };
+        index = close;
+      }
+      const item = this.push(token);
+      if (item !== undefined) items.push(item);
+    }
+    return items;
+  }
+
+  private complete(): Item | undefined {
+    const { tokens } = this;
+    this.tokens = [];
+    this.depth = 0;
+    return tokens.length > 0 ? this.make(tokens, this.namespace) : undefined;
+  }
+
+  private changeScope(brace: Token): undefined {
+    const keyword = this.tokens.findLastIndex((token) => token.text === "namespace");
+    // Names in an inline or unnamed namespace are found from the one around it.
+    const named = keyword >= 0 && this.tokens[keyword - 1]?.text !== "inline";
+    const names: string[] = [];
+    for (let index = keyword + 1; named && this.tokens[index]?.kind === "word"; index += 2) {
+      names.push(this.tokens[index]?.text ?? "");
+      if (this.tokens[index + 1]?.text !== "::") break;
+    }
+    if (brace.text === "{") this.scopes.push(names);
+    else this.scopes.pop();
+    this.namespace = this.scopes.flat();
+    this.tokens = [];
+    return undefined;
+  }
+}
+
+function startsLine(token: Token): boolean {
+  return STARTS_DECLARATION.has(token.text) && !token.site && token.source.text[token.offset - 1] === "\n";
+}
+
+/** The index after the `>` that closes the `<` at an index, or the list's length. */
+export function afterAngleBrackets(tokens: readonly Token[], open: number): number {
+  let depth = 0;
+  for (let index = open; index < tokens.length; index = stepOver(tokens, index)) {
+    const text = tokens[index]?.text;
+    depth += Number(text === "<") - Number(text === ">") - 2 * Number(text === ">>");
+    if (depth <= 0) return index + 1;
+  }
+  return tokens.length;
+}
+
+/** What a `{` opens, judged by the declaration so far. */
+function roleOfBrace(tokens: readonly Token[], language: Language): BraceRole {
+  const cpp = language === "cpp";
+  const last = tokens.at(-1);
+  if (last?.kind === "string" && tokens.at(-2)?.text === "extern") return "scope";
+  let tagAt = -1;
+  let hasCall = false;
+  for (let index = 0; index < tokens.length; index = stepOver(tokens, index)) {
+    const text = tokens[index]?.text;
+    if (cpp && text === "namespace") return "scope";
+    if (cpp && text === "operator") return "function-body";
+    if (cpp && text === "template") index = afterAngleBrackets(tokens, index + 1) - 1;
+    else if (text === "=") return "initialiser";
+    else if (text === "{") tagAt = -1;
+    else if (keywordOf(text, language)?.role === "tag") [tagAt, hasCall] = [index, false];
+    else if (text === "(") {
+      const isAttribute = keywordOf(tokens[index - 1]?.text, language) !== undefined;
+      // In `struct ALIGN(16) {`, the brackets belong to a macro that we do not have.
+      hasCall ||= !isAttribute && !(tagAt >= 0 && index === tagAt + 2 && tokens[index + 1]?.text !== "*");
+    }
+  }
+  const endsInName = last?.kind === "word" && !AFTER_PARAMETERS.has(last.text);
+  if (tagAt >= 0 && (!hasCall || endsInName)) return "type-body";
+  // A brace on its own follows an old-style parameter list.
+  return hasCall || !cpp || tokens.length === 0 ? "function-body" : "initialiser";
+}

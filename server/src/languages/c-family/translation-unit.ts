@@ -1,0 +1,143 @@
+import { cached, unique } from "../../model/collections";
+import type { Source } from "../../model/source";
+import type { Declaration, Declarator, Language } from "../../model/syntax";
+import { Token } from "../../model/token";
+import {
+  type Chunk,
+  type Entry,
+  type FunctionBody,
+  type FunctionDefinition,
+  INDEX_KEYS,
+  type Unit,
+} from "../../model/unit";
+import type { Preprocessor } from "../../preprocessor/preprocessor";
+import { type Note, type Reading, readingsIn } from "../../preprocessor/reading";
+import type { DeclarationReader } from "./declaration-reader";
+import { signatureOf } from "./functions";
+import { keywordOf } from "./keywords";
+import { localsIn } from "./locals";
+
+/** A reading's own entries by name. Like the reading, it is shared between views. */
+const indexes = new WeakMap<Reading<Chunk>, Map<string, Entry[]>>();
+const definitions = new WeakMap<Entry, FunctionDefinition>();
+
+function indexOf(reading: Reading<Chunk>): Map<string, Entry[]> {
+  return cached(indexes, reading, () => {
+    const index = new Map<string, Entry[]>();
+    for (const entry of reading.output) {
+      if (entry.kind === "item") for (const name of entry.item.names) cached(index, name, () => []).push(entry);
+    }
+    return index;
+  });
+}
+
+/** The declarations of one view, found by name and parsed on demand. */
+export class TranslationUnit implements Unit {
+  readonly language: Language;
+  readonly notes: readonly Note[];
+  readonly sources: readonly Source[];
+  private readonly indexes: readonly Map<string, Entry[]>[];
+  private readonly bodies = new Map<FunctionDefinition, FunctionBody>();
+  private order: Map<Entry, number> | undefined;
+
+  constructor(
+    private readonly root: Reading<Chunk>,
+    private readonly reader: DeclarationReader,
+    private readonly preprocessor: Preprocessor<Chunk>,
+  ) {
+    const readings = [...readingsIn(root)];
+    this.language = reader.language;
+    this.notes = readings.flatMap((reading) => reading.notes);
+    this.sources = unique(readings.map((reading) => reading.source));
+    this.indexes = readings.map(indexOf).filter((index) => index.size > 0);
+  }
+
+  get missingHeaders(): string[] {
+    const describe = (name: string, ambiguous: boolean): string =>
+      ambiguous ? `several files could be ${name}` : `${name} was not found`;
+    return unique(
+      this.notes.flatMap((note) => (note.kind === "missing-include" ? describe(note.name, note.ambiguous) : [])),
+    );
+  }
+
+  entriesNamed(name: string): Entry[] {
+    let entries: Entry[] = [];
+    for (const index of this.indexes) {
+      const found = index.get(name);
+      if (found) entries = entries.concat(found);
+    }
+    return entries;
+  }
+
+  positionOf(entry: Entry): number {
+    if (!this.order) {
+      const order = new Map<Entry, number>();
+      const visit = (reading: Reading<Chunk>): void => {
+        for (const next of reading.output) {
+          if (next.kind === "reading") visit(next);
+          else if (!order.has(next)) order.set(next, order.size);
+        }
+      };
+      visit(this.root);
+      this.order = order;
+    }
+    return this.order.get(entry) ?? -1;
+  }
+
+  /** The entries written in one source, whatever they declare. */
+  entriesIn(source: Source): Entry[] {
+    const readings = [...readingsIn(this.root)].filter((reading) => reading.source === source);
+    return readings.flatMap((reading) => reading.output.filter((entry) => entry.kind === "item"));
+  }
+
+  readTypeName(tokens: readonly Token[]): Declarator | undefined {
+    return this.reader.typeDeclarator(tokens);
+  }
+
+  isTypeKeyword(word: string): boolean {
+    const role = keywordOf(word, this.language)?.role;
+    return role !== undefined && role !== "attribute" && word !== "__extension__";
+  }
+
+  functions(): FunctionDefinition[] {
+    return this.entriesNamed(INDEX_KEYS.function).flatMap((entry) => this.functionOf(entry) ?? []);
+  }
+
+  functionOf(entry: Entry): FunctionDefinition | undefined {
+    const known = definitions.get(entry);
+    const signature = known ? undefined : signatureOf(entry.item.tokens, this.language);
+    if (!signature) return known;
+    const { reader } = this;
+    let parameters: readonly Declaration[] | undefined;
+    const definition = {
+      ...signature,
+      entry,
+      get parameters(): readonly Declaration[] {
+        parameters ??= signature.parameters().map((tokens) => reader.parameter(tokens));
+        return parameters;
+      },
+    };
+    definitions.set(entry, definition);
+    return definition;
+  }
+
+  /** Expanding a body is the costly step; `blockText` tells cheaply whether it can be worth it. */
+  bodyOf(definition: FunctionDefinition): FunctionBody {
+    return cached(this.bodies, definition, () => {
+      const tokens = this.expand(definition.block);
+      return { definition, tokens, locals: localsIn(tokens, definition.entry.item.namespace, this.reader) };
+    });
+  }
+
+  expand(block: Token): Token[] {
+    return this.preprocessor.expandBlock(this.root, block);
+  }
+}
+
+/** A block's text as it is written, without its macros expanded. */
+export function blockText(block: Token): string {
+  const parts = block.detail?.contents ?? [];
+  return parts
+    .map((part) => (part instanceof Token ? part.text : part.source.text.slice(part.start, part.end)))
+    .join(" ");
+}

@@ -1,0 +1,136 @@
+import { attempt, certain, mergeAssumptions, Unresolved } from "../model/certainty";
+import { cached } from "../model/collections";
+import { type Extent, type Measurer, type Member, type RecordLayout, roundUp } from "../model/layout";
+import { LIMITS } from "../model/limits";
+import { type ArrayType, type RecordBody, type RecordType, recordIn, type Type, withoutAliases } from "../model/types";
+import type { Target } from "../targets/target";
+import { itaniumRules } from "./itanium";
+import { microsoftRules } from "./microsoft";
+import type { MemberTypes, RuleSet } from "./rule-set";
+
+const RULE_SETS: Readonly<Record<Target["family"], RuleSet>> = { itanium: itaniumRules, microsoft: microsoftRules };
+
+const powerOfTwoFrom = (bits: number): number => 2 ** Math.ceil(Math.log2(Math.max(bits, 8)));
+
+/** Sizes and places types for one target, remembering each record. */
+export class LayoutEngine implements Measurer, MemberTypes {
+  private readonly layouts = new Map<RecordType, RecordLayout | Unresolved>();
+  private readonly members = new Map<RecordType, readonly Member[]>();
+  private readonly underWay = new Set<RecordType>();
+
+  constructor(readonly target: Target) {}
+
+  extentOf(type: Type): Extent {
+    switch (type.kind) {
+      case "integer":
+      case "float":
+        return this.target.scalars[type.name] ?? certain<Extent>(this.noSuchScalar(type.name));
+      case "pointer": {
+        const bits = type.bits ?? this.target.pointerBits;
+        return { sizeBits: bits, alignBits: bits };
+      }
+      case "alias": {
+        const aliased = this.extentOf(type.aliased);
+        return type.alignBits ? { sizeBits: aliased.sizeBits, alignBits: type.alignBits } : aliased;
+      }
+      case "record":
+        return this.layoutOf(type);
+      case "array":
+        return this.arrayExtent(type);
+      case "vector": {
+        const sizeBits = powerOfTwoFrom(this.extentOf(type.element).sizeBits * type.count);
+        return { sizeBits, alignBits: Math.min(sizeBits, this.target.maxVectorAlignBits ?? sizeBits) };
+      }
+      case "complex": {
+        const part = this.extentOf(type.element);
+        return { sizeBits: part.sizeBits * 2, alignBits: part.alignBits };
+      }
+      case "atomic": {
+        const plain = this.extentOf(type.element);
+        if (plain.sizeBits === 0) return { sizeBits: 8, alignBits: plain.alignBits };
+        if (plain.sizeBits > this.target.maxAtomicBits) return plain;
+        return { sizeBits: powerOfTwoFrom(plain.sizeBits), alignBits: powerOfTwoFrom(plain.sizeBits) };
+      }
+      case "bit-int": {
+        const alignBits = Math.min(powerOfTwoFrom(type.bits), this.target.maxBitIntAlignBits);
+        return { sizeBits: roundUp(type.bits, alignBits), alignBits };
+      }
+      case "unknown":
+        throw type.why;
+      default:
+        throw new Unresolved(`a ${type.kind} type has no size`);
+    }
+  }
+
+  preferredAlignBits(type: Type): number {
+    if (this.hasExplicitAlignment(type)) return this.extentOf(type).alignBits;
+    const bare = withoutAliases(type);
+    if (bare.kind === "array" || bare.kind === "complex") return this.preferredAlignBits(bare.element);
+    const { sizeBits, alignBits } = this.extentOf(bare);
+    return (bare.kind === "integer" || bare.kind === "float") && sizeBits === 64 ? 64 : alignBits;
+  }
+
+  hasExplicitAlignment(type: Type): boolean {
+    if (type.kind === "alias") return type.alignBits !== undefined || this.hasExplicitAlignment(type.aliased);
+    if (type.kind === "array") return this.hasExplicitAlignment(type.element);
+    return type.kind === "record" && certain(type.body()).alignBits !== undefined;
+  }
+
+  layoutOf(record: RecordType): RecordLayout {
+    return certain(cached(this.layouts, record, () => attempt(() => this.arrangeOnce(record))));
+  }
+
+  membersOf(record: RecordType): readonly Member[] {
+    return cached(this.members, record, () =>
+      this.layoutOf(record).placements.flatMap((placement): readonly Member[] => {
+        const { name, type, widthBits } = placement.field;
+        if (name !== undefined) return [{ ...placement, name }];
+        const anonymous = widthBits === undefined ? recordIn(type) : undefined;
+        const inner = anonymous ? this.membersOf(anonymous) : [];
+        return inner.map((member) => ({ ...member, offsetBits: placement.offsetBits + member.offsetBits }));
+      }),
+    );
+  }
+
+  private arrangeOnce(record: RecordType): RecordLayout {
+    if (this.underWay.has(record)) throw new Unresolved(`'${record.name}' contains itself`);
+    if (this.underWay.size >= LIMITS.nesting) throw new Unresolved(`records nest more than ${LIMITS.nesting} deep`);
+    this.underWay.add(record);
+    try {
+      return this.arrange(record, certain(record.body()));
+    } finally {
+      this.underWay.delete(record);
+    }
+  }
+
+  private arrange(record: RecordType, body: RecordBody): RecordLayout {
+    if (this.target.refusesBitFields && body.fields.some((field) => field.widthBits !== undefined)) {
+      throw new Unresolved(`${this.target.name} has no bit-fields`);
+    }
+    const { placements, sizeBits, alignBits, requiredAlignBits } = RULE_SETS[this.target.family](record, body, this);
+    let assumed = body.assumed;
+    for (const field of body.fields) {
+      const held = recordIn(field.type);
+      if (held) assumed = mergeAssumptions(assumed, this.layoutOf(held).assumed);
+    }
+    return { record, placements, sizeBits: exact(sizeBits), alignBits, requiredAlignBits, assumed };
+  }
+
+  private arrayExtent({ element, count }: ArrayType): Extent {
+    const { sizeBits, alignBits } = this.extentOf(element);
+    const totalBits = exact(sizeBits * (count ?? 0));
+    // An element's size need not be a multiple of its alignment. Only 32-bit MSVC leaves the array unpadded then.
+    const unpadded = this.target.family === "microsoft" && this.target.pointerBits === 32;
+    return { sizeBits: unpadded ? totalBits : roundUp(totalBits, alignBits), alignBits };
+  }
+
+  private noSuchScalar(name: string): Unresolved {
+    const { name: target, side } = this.target;
+    return new Unresolved(`'${name}' ${side === "device" ? "has no fixed size" : "does not exist"} on ${target}`);
+  }
+}
+
+function exact(bits: number): number {
+  if (!Number.isSafeInteger(bits)) throw new Unresolved("the size is past the limit of 2^53 bits");
+  return bits;
+}

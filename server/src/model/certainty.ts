@@ -1,0 +1,53 @@
+/** Thrown where a size, type or value is not certain, and kept in place of the answer. */
+export class Unresolved {
+  constructor(
+    /** Tells the user what to supply. */
+    readonly reason: string,
+    /** The name that nothing declares, when that is the cause. */
+    readonly missingName?: string,
+  ) {}
+}
+
+export function attempt<Result>(compute: () => Result): Result | Unresolved {
+  try {
+    return compute();
+  } catch (error) {
+    if (error instanceof Unresolved) return error;
+    // The stated limits cover brackets and definitions, but not a sum of a hundred thousand terms.
+    if (error instanceof RangeError) return new Unresolved("it is too large or too deeply nested to work out");
+    throw error;
+  }
+}
+
+export function certain<Result>(result: Result | Unresolved): Result {
+  if (result instanceof Unresolved) throw result;
+  return result;
+}
+
+/** The result, or undefined where it is not certain. */
+export function ifCertain<Result>(compute: () => Result): Result | undefined {
+  const result = attempt(compute);
+  return result instanceof Unresolved ? undefined : result;
+}
+
+/** A macro whose state was taken for granted: undefined in an `#if`, or set by an option that may not be passed. */
+export interface Assumption {
+  readonly macro: string;
+  /** What it was taken to be; undefined when it was taken not to be defined. */
+  readonly value?: string;
+  /** Numbers that the condition compared it with, which are the values worth trying instead. */
+  readonly comparedWith?: readonly string[];
+}
+
+export const NO_ASSUMPTIONS: readonly Assumption[] = [];
+
+export function mergeAssumptions(a: readonly Assumption[], b: readonly Assumption[]): readonly Assumption[] {
+  if (a.length === 0) return b;
+  if (b.length === 0 || a === b) return a;
+  const added = b.filter((candidate) => !a.some((known) => known.macro === candidate.macro));
+  return added.length === 0 ? a : [...a, ...added];
+}
+
+export function describeAssumption({ macro, value }: Assumption): string {
+  return value === undefined ? `${macro} is not defined` : `${macro} is ${value}`;
+}

@@ -1,0 +1,60 @@
+interface Store<Key, Value> {
+  get(key: Key): Value | undefined;
+  set(key: Key, value: Value): unknown;
+}
+
+/** The stored value for a key, computed and stored on first use. */
+export function cached<Key, Value>(store: Store<Key, Value>, key: Key, compute: () => NoInfer<Value>): Value {
+  let value = store.get(key);
+  if (value === undefined) {
+    value = compute();
+    store.set(key, value);
+  }
+  return value;
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Group<Item>> {
+  const groups = new Map<Key, Group<Item>>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export type Group<Item> = [Item, ...Item[]];
+
+export function unique<Item>(items: Iterable<Item>): Item[] {
+  return [...new Set(items)];
+}
+
+/** The first item for each key, in order. */
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  return [...groupBy(items, keyOf).values()].map((group) => group[0]);
+}
+
+/** Every item that shares the highest score. */
+export function bestBy<Item>(items: Iterable<Item>, scoreOf: (item: Item) => number): Item[] {
+  let best: Item[] = [];
+  let bestScore = Number.NEGATIVE_INFINITY;
+  for (const item of items) {
+    const score = scoreOf(item);
+    if (score > bestScore) [best, bestScore] = [[item], score];
+    else if (score === bestScore) best.push(item);
+  }
+  return best;
+}
+
+/** How many entries of an ascending list are at most `value`. */
+export function countAtMost(ascending: ArrayLike<number>, value: number): number {
+  let low = 0;
+  let high = ascending.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((ascending[middle] as number) <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

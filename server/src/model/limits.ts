@@ -1,0 +1,12 @@
+/** Input past one of these gets a refusal that names it. docs/limits.md lists them for users. */
+export const LIMITS = {
+  fileBytes: 64 * 1024 * 1024,
+  includeDepth: 200,
+  includesPerView: 200_000,
+  /** Tokens made while one macro call in the source is expanded. */
+  expansionTokens: 4_000_000,
+  /** Brackets, macro calls within arguments, and types or constants that are defined by way of others. */
+  nesting: 256,
+  /** Tokens of one declaration, outside its braces, bounds and initialisers. */
+  declarationTokens: 20_000,
+} as const;

@@ -1,0 +1,122 @@
+import type { Packing, Token } from "./token";
+import type { AddressSpace, ScalarName } from "./types";
+
+/** Declarations as they are written. Constant expressions stay tokens, since only a symbol table can read them. */
+
+export type Language = "c" | "cpp" | "opencl";
+
+export interface Attribute {
+  /** Without surrounding underscores or a `gnu::` prefix. */
+  readonly name: string;
+  readonly spelling: "gnu" | "declspec" | "standard" | "alignas";
+  readonly args: readonly Token[];
+}
+
+export interface QualifiedName {
+  readonly qualifiers: readonly string[];
+  readonly name: string;
+  /** Starts with `::`. */
+  readonly rooted: boolean;
+}
+
+export type TagKeyword = "struct" | "union" | "class" | "enum";
+
+export interface RecordSyntax {
+  readonly kind: "record";
+  readonly keyword: TagKeyword;
+  readonly tag: Token | undefined;
+  readonly start: Token;
+  /** The first typedef of a record, which names it when it has no tag. */
+  typedefName: Token | undefined;
+  readonly attributes: Attribute[];
+  readonly packing: Packing | undefined;
+  readonly members: readonly Declaration[];
+  /** Something in or around the definition that was not understood and may change its layout. */
+  problem: Problem | undefined;
+  /** A name after the closing brace that is a variable, unless it is an attribute macro that we never saw. */
+  doubtfulVariable: string | undefined;
+}
+
+export interface EnumSyntax {
+  readonly kind: "enum";
+  readonly tag: Token | undefined;
+  readonly scoped: boolean;
+  readonly base: TypeSyntax | undefined;
+  readonly attributes: Attribute[];
+  readonly enumerators: readonly { readonly name: Token; readonly value: readonly Token[] | undefined }[];
+  problem: Problem | undefined;
+}
+
+export interface Problem {
+  readonly reason: string;
+  /** The word that is probably a macro with no definition. */
+  readonly unknownMacro?: string;
+}
+
+export type Signedness = "signed" | "unsigned" | undefined;
+
+export type TypeSyntax =
+  | RecordSyntax
+  | EnumSyntax
+  | { readonly kind: "void" }
+  | { readonly kind: "scalar"; readonly name: ScalarName; readonly sign: Signedness }
+  | { readonly kind: "bit-int"; readonly width: readonly Token[]; readonly sign: Signedness }
+  | { readonly kind: "name"; readonly name: QualifiedName }
+  | {
+      readonly kind: "tag";
+      readonly keyword: TagKeyword;
+      readonly name: QualifiedName;
+      readonly attributes: readonly Attribute[];
+    }
+  | { readonly kind: "typeof"; readonly operand: readonly Token[] }
+  | { readonly kind: "complex" | "atomic" | "reference"; readonly of: TypeSyntax }
+  | { readonly kind: "pointer"; readonly of: TypeSyntax; readonly bits?: number }
+  | { readonly kind: "array"; readonly of: TypeSyntax; readonly bound: readonly Token[] }
+  | { readonly kind: "function"; readonly of: TypeSyntax }
+  | { readonly kind: "unknown"; readonly problem: Problem };
+
+export interface Declarator {
+  readonly name: Token | undefined;
+  readonly start: Token;
+  readonly type: TypeSyntax;
+  readonly typeText: string;
+  readonly attributes: readonly Attribute[];
+  readonly bitWidth: readonly Token[] | undefined;
+  readonly initialiser: readonly Token[] | undefined;
+}
+
+/** Specifiers and the names declared with them. */
+export interface Declarators {
+  readonly kind: "declarators";
+  readonly start: Token;
+  readonly base: TypeSyntax;
+  readonly declarators: readonly Declarator[];
+  readonly isTypedef: boolean;
+  readonly isStatic: boolean;
+  readonly isConstant: boolean;
+  readonly addressSpace: AddressSpace | undefined;
+  /** Those among the specifiers. Each declarator has them too. */
+  readonly attributes: readonly Attribute[];
+}
+
+export interface Assertion {
+  readonly kind: "assertion";
+  readonly start: Token;
+  readonly condition: readonly Token[];
+}
+
+export type Declaration =
+  | Declarators
+  | Assertion
+  | { readonly kind: "using-namespace"; readonly name: QualifiedName }
+  | { readonly kind: "using-name"; readonly alias: string; readonly name: QualifiedName }
+  /** Takes no room. A constructor, a destructor or `private:` still makes its class more than plain data. */
+  | { readonly kind: "no-storage"; readonly keepsPlainData: boolean }
+  | {
+      readonly kind: "unreadable";
+      readonly problem: Problem;
+      /** What it may declare; using one of these is unresolved, for the same reason. */
+      readonly names: readonly Token[];
+      readonly isTypedef: boolean;
+      readonly definitions: readonly (RecordSyntax | EnumSyntax)[];
+    };

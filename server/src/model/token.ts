@@ -1,0 +1,123 @@
+import type { Assumption } from "./certainty";
+import type { Source, Span } from "./source";
+
+/** A `block` stands for a whole `{ ... }` that was stepped over. */
+export type TokenKind = "word" | "number" | "string" | "char" | "punctuation" | "block";
+
+/** The `#pragma` state that a record picks up from its braces. */
+export interface Packing {
+  readonly maxAlignBits?: number;
+  readonly msStruct?: boolean;
+  /** A macro with no definition that stands where the number belongs. */
+  readonly unknownMacro?: string;
+  readonly assumed?: readonly Assumption[];
+}
+
+/** Text inside a block whose macros are expanded only if something asks for the block. */
+export interface SkippedText {
+  readonly source: Source;
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface TokenDetail {
+  /** On a brace. */
+  readonly packing?: Packing;
+  /** On a block: what lies between its braces. */
+  readonly contents?: readonly (Token | SkippedText)[];
+  /** On a string made by `#`: the tokens that it spells. */
+  readonly stringised?: readonly Token[];
+}
+
+export class Token {
+  /** The outermost macro call that produced this token, if its text comes from a macro's body. */
+  site: Token | undefined = undefined;
+  /** Met inside its own expansion, so never expanded again. */
+  painted = false;
+  detail: TokenDetail | undefined = undefined;
+
+  constructor(
+    readonly kind: TokenKind,
+    readonly text: string,
+    readonly source: Source,
+    readonly offset: number,
+    public spaceBefore: boolean,
+  ) {}
+
+  /** A token at the same place, by default with the same text. */
+  copy(kind: TokenKind = this.kind, text: string = this.text): Token {
+    const token = new Token(kind, text, this.source, this.offset, this.spaceBefore);
+    token.site = this.site;
+    token.painted = this.painted;
+    token.detail = this.detail;
+    return token;
+  }
+
+  /** Where the text is written, which may be inside a `#define`. */
+  get writtenAt(): Span {
+    return this.source.spanAt(this.offset, this.text.length);
+  }
+
+  /** Where a reader meets it: the macro call, for a token out of a macro's body. */
+  get span(): Span {
+    return (this.site ?? this).writtenAt;
+  }
+}
+
+export function spell(tokens: readonly Token[]): string {
+  return tokens.map((token, index) => (index > 0 && token.spaceBefore ? ` ${token.text}` : token.text)).join("");
+}
+
+export function isOpener(token: Token | undefined): boolean {
+  return token?.kind === "punctuation" && (token.text === "(" || token.text === "[" || token.text === "{");
+}
+
+export function isCloser(token: Token | undefined): boolean {
+  return token?.kind === "punctuation" && (token.text === ")" || token.text === "]" || token.text === "}");
+}
+
+/** The index of the bracket that closes the one at `open`, or the list's length if none does. */
+export function closerOf(tokens: readonly Token[], open: number): number {
+  let depth = 0;
+  for (let index = open; index < tokens.length; index++) {
+    if (isOpener(tokens[index])) depth++;
+    else if (isCloser(tokens[index]) && --depth === 0) return index;
+  }
+  return tokens.length;
+}
+
+/** The index of the bracket still open just before `position`, or -1. */
+export function openerBefore(tokens: readonly Token[], position: number): number {
+  let depth = 0;
+  for (let index = position - 1; index >= 0; index--) {
+    if (isCloser(tokens[index])) depth++;
+    else if (isOpener(tokens[index]) && depth-- === 0) return index;
+  }
+  return -1;
+}
+
+/** The index after the token at `index`, or after the whole bracketed group that it opens. */
+export function stepOver(tokens: readonly Token[], index: number): number {
+  return (isOpener(tokens[index]) ? closerOf(tokens, index) : index) + 1;
+}
+
+/** The first index from `start`, outside any brackets, whose token passes the test; else the list's length. */
+export function findOutsideBrackets(tokens: readonly Token[], start: number, test: (token: Token) => boolean): number {
+  let index = start;
+  while (index < tokens.length && !test(tokens[index] as Token)) index = stepOver(tokens, index);
+  return Math.min(index, tokens.length);
+}
+
+export function splitAtCommas(tokens: readonly Token[]): Token[][] {
+  const parts: Token[][] = [];
+  for (let start = 0; start < tokens.length; ) {
+    const end = findOutsideBrackets(tokens, start, (token) => token.text === ",");
+    parts.push(tokens.slice(start, end));
+    start = end + 1;
+  }
+  return parts;
+}
+
+export function insideBrackets(tokens: readonly Token[], open: number): Token[] {
+  return tokens.slice(open + 1, closerOf(tokens, open));
+}

@@ -1,0 +1,64 @@
+import type { Assumption } from "./certainty";
+import type { Declaration, Declarator, Language } from "./syntax";
+import type { Token } from "./token";
+
+/** The tokens of one declaration, parsed when something first needs it. */
+export interface Chunk {
+  readonly tokens: readonly Token[];
+  /** The enclosing namespaces, outermost first. */
+  readonly namespace: readonly string[];
+  /** Every name that it may declare, found without parsing. */
+  readonly names: readonly string[];
+  readonly declaration: Declaration;
+}
+
+/** A chunk at file scope. */
+export interface Entry {
+  readonly item: Chunk;
+  readonly assumed: readonly Assumption[];
+}
+
+/** Chunks are also indexed under these, which no identifier can equal. */
+export const INDEX_KEYS = {
+  usingDirective: "using namespace",
+  definesType: "type definition",
+  assertion: "static assertion",
+  function: "function definition",
+} as const;
+
+export interface LocalDeclaration {
+  readonly chunk: Chunk;
+  /** It is in scope from one token of the body up to another. */
+  readonly from: number;
+  readonly to: number;
+}
+
+export interface FunctionDefinition {
+  readonly entry: Entry;
+  readonly name: Token;
+  readonly isKernel: boolean;
+  readonly parameters: readonly Declaration[];
+  readonly block: Token;
+}
+
+export interface FunctionBody {
+  readonly definition: FunctionDefinition;
+  /** With macros expanded. */
+  readonly tokens: readonly Token[];
+  readonly locals: readonly LocalDeclaration[];
+}
+
+/** A preprocessed view, as name lookup sees it. */
+export interface Unit {
+  readonly language: Language;
+  /** The headers that could not be included, each with the reason. */
+  readonly missingHeaders: readonly string[];
+  entriesNamed(name: string): readonly Entry[];
+  positionOf(entry: Entry): number;
+  /** The tokens inside a block, with macros expanded. */
+  expand(block: Token): Token[];
+  /** Undefined if the tokens are not a type's name. */
+  readTypeName(tokens: readonly Token[]): Declarator | undefined;
+  /** Whether a word can only begin a type: `unsigned`, `struct`, `const`. */
+  isTypeKeyword(word: string): boolean;
+}

@@ -1,0 +1,150 @@
+import { stringValue } from "../expressions/literals";
+import { type Assumption, mergeAssumptions, NO_ASSUMPTIONS } from "../model/certainty";
+import { insideBrackets, type Token } from "../model/token";
+import { Expander, type MacroScope } from "./expander";
+import { tokenizeAt } from "./lexer";
+import type { Binding, Macro } from "./macro";
+import { afterPackPragma, type PackState, withAssumptions, withPacking } from "./pack";
+import type { Change, Slot, State } from "./state";
+
+interface SavedMacro {
+  readonly binding: Binding | undefined;
+  readonly below: SavedMacro | undefined;
+}
+
+/** The macros and pragmas in force at a point of a view. */
+export class Environment implements MacroScope {
+  /** The assumptions behind the macros looked up since this was last cleared. */
+  assumed = NO_ASSUMPTIONS;
+  private readonly pack: Slot<PackState>;
+  private readonly counter: Slot<number>;
+  private readonly unbalancedMacros: Slot<boolean>;
+
+  constructor(
+    private readonly state: State,
+    private readonly onChange: (change: Change) => void,
+  ) {
+    this.pack = state.slot("pack");
+    this.counter = state.slot("counter");
+    this.unbalancedMacros = state.slot("unbalanced");
+  }
+
+  lookup(name: string): Macro | undefined {
+    const binding = this.state.read(this.state.macroSlot(name));
+    if (binding) this.assumed = mergeAssumptions(this.assumed, binding.assumed);
+    return binding?.macro;
+  }
+
+  computed(word: Token): Token | undefined {
+    switch (word.text) {
+      case "__LINE__":
+        return word.copy("number", String(this.lineOf(word) + (this.state.read(this.lineShift(word)) ?? 0)));
+      case "__FILE__":
+        return word.copy("string", JSON.stringify(word.span.file.path));
+      case "__COUNTER__": {
+        const count = this.state.read(this.counter) ?? 0;
+        this.set(this.counter, count + 1);
+        return word.copy("number", String(count));
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  /** Applies `#line`. It moves `__LINE__` only: findings keep the lines that an editor shows. */
+  renumberAfter(number: Token): void {
+    this.set(this.lineShift(number), Number.parseInt(number.text, 10) - this.lineOf(number) - 1);
+  }
+
+  bind(name: string, macro: Macro | undefined, assumed: readonly Assumption[]): void {
+    this.set(this.state.macroSlot(name), macro || assumed.length > 0 ? { macro, assumed } : undefined);
+    if (macro?.unbalanced) this.set(this.unbalancedMacros, true);
+  }
+
+  /** Notes that a name would have been defined, or undefined, but for these assumptions. */
+  doubt(name: string, assumed: readonly Assumption[]): void {
+    const binding = this.state.read(this.state.macroSlot(name));
+    this.bind(name, binding?.macro, mergeAssumptions(binding?.assumed ?? NO_ASSUMPTIONS, assumed));
+  }
+
+  doubtPacking(assumed: readonly Assumption[]): void {
+    this.set(this.pack, withAssumptions(this.state.read(this.pack), assumed));
+  }
+
+  /** Whether unexpanded text can be trusted to show its braces. */
+  get bracesAreVisible(): boolean {
+    return !this.state.read(this.unbalancedMacros);
+  }
+
+  set<Value>(slot: Slot<Value>, value: Value | undefined): void {
+    this.state.write(slot, value);
+    this.onChange({ kind: "change", slot, value });
+  }
+
+  /** The next expanded token, with `_Pragma` operators carried out and the packing stamped on braces. */
+  next(expander: Expander, assumed: readonly Assumption[]): Token | undefined {
+    for (let token = expander.next(); token; token = expander.next()) {
+      if (token.text === "{" || token.text === "}") return this.withPacking(token);
+      if (token.text !== "_Pragma" && token.text !== "__pragma") return token;
+      const operands = readBracketed(expander);
+      const [literal] = operands;
+      const isText = token.text === "_Pragma" && literal?.kind === "string";
+      this.pragma(isText ? tokenizeAt(token, stringValue(literal)) : operands, assumed);
+    }
+    return undefined;
+  }
+
+  pragma(operands: readonly Token[], assumed: readonly Assumption[]): void {
+    const [name, opener] = operands;
+    if (name?.text === "pack" && opener?.text === "(") {
+      const inside = Expander.over(insideBrackets(operands, 1), this).rest();
+      const state = afterPackPragma(this.state.read(this.pack), inside);
+      const restores = inside.length === 0 || inside[0]?.text === "pop";
+      this.set(this.pack, restores ? state : withAssumptions(state, mergeAssumptions(assumed, this.assumed)));
+    } else if (name?.text === "ms_struct") {
+      this.set(this.pack, withPacking(this.state.read(this.pack), { msStruct: opener?.text === "on" || undefined }));
+    } else if ((name?.text === "push_macro" || name?.text === "pop_macro") && operands[2]?.kind === "string") {
+      this.saveOrRestore(stringValue(operands[2]), name.text === "push_macro");
+    }
+  }
+
+  private saveOrRestore(name: string, save: boolean): void {
+    const macro = this.state.macroSlot(name);
+    const stack = this.state.slot<SavedMacro>(`saved ${name}`);
+    const top = this.state.read(stack);
+    if (save) this.set(stack, { binding: this.state.read(macro), below: top });
+    else if (top) {
+      this.set(macro, top.binding);
+      this.set(stack, top.below);
+    }
+  }
+
+  private withPacking(brace: Token): Token {
+    const packing = this.state.read(this.pack)?.packing;
+    if (!packing) return brace;
+    const stamped = brace.copy();
+    stamped.detail = { packing };
+    return stamped;
+  }
+
+  private lineOf(token: Token): number {
+    const { file, offset } = token.span;
+    return file.positionAt(offset).line;
+  }
+
+  private lineShift(token: Token): Slot<number> {
+    return this.state.slot(`line ${token.span.file.path}`);
+  }
+}
+
+function readBracketed(expander: Expander): Token[] {
+  const tokens: Token[] = [];
+  let depth = 0;
+  do {
+    const token = expander.next();
+    if (!token) break;
+    depth += Number(token.text === "(") - Number(token.text === ")");
+    tokens.push(token);
+  } while (depth > 0);
+  return tokens.slice(1, -1);
+}

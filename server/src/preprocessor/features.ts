@@ -1,0 +1,46 @@
+import type { Target } from "../targets/target";
+
+/** Answers to `__has_attribute` and its kind: what gcc and clang both offer. */
+
+const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
+
+const GNU_ATTRIBUTES = words(`alias aligned alloc_align alloc_size always_inline artificial assume_aligned cleanup cold
+  const constructor deprecated destructor error fallthrough flatten format format_arg gnu_inline hot leaf malloc may_alias
+  mode ms_struct naked no_instrument_function no_sanitize no_sanitize_address no_sanitize_thread nocommon noinline nonnull
+  noreturn nothrow packed pure returns_nonnull returns_twice section sentinel target tls_model transparent_union unavailable
+  unused used vector_size visibility warn_unused_result warning weak weakref`);
+const CLANG_ATTRIBUTES = words("availability ext_vector_type overloadable");
+const STANDARD_ATTRIBUTES = words("deprecated fallthrough likely maybe_unused nodiscard noreturn unlikely");
+const DECLSPECS = words("align deprecated dllexport dllimport empty_bases noinline noreturn nothrow novtable thread");
+const FEATURES = words(
+  "c_alignas c_alignof c_atomic c_static_assert cxx_alignas cxx_alignof cxx_constexpr cxx_static_assert",
+);
+const BUILTIN =
+  /^__builtin_(assume_aligned|bswap\d+|clzl*|constant_p|ctzl*|expect|memcpy|offsetof|popcountl*|prefetch|trap|unreachable|\w+_overflow)$/;
+
+export function bareAttributeName(name: string): string {
+  return name.replace(/^(?:__)?(?:gnu|clang)(?:__)?::/, "").replace(/^__(\w+)__$/, "$1");
+}
+
+type FeatureTest = (name: string, target: Target) => boolean;
+
+const hasGnuAttribute: FeatureTest = (name, target) =>
+  GNU_ATTRIBUTES.has(name) ||
+  (CLANG_ATTRIBUTES.has(name) && ("__clang__" in target.macros || target.side === "device"));
+
+const hasStandardAttribute: FeatureTest = (name, target) => {
+  if (name.includes("gnu")) return hasGnuAttribute(bareAttributeName(name), target);
+  const noUniqueAddress = target.family === "microsoft" ? "msvc::no_unique_address" : "no_unique_address";
+  return STANDARD_ATTRIBUTES.has(bareAttributeName(name)) || name === noUniqueAddress;
+};
+
+export const FEATURE_TESTS: ReadonlyMap<string, FeatureTest> = new Map<string, FeatureTest>([
+  ["__has_attribute", (name, target) => hasGnuAttribute(bareAttributeName(name), target)],
+  ["__has_c_attribute", hasStandardAttribute],
+  ["__has_cpp_attribute", hasStandardAttribute],
+  ["__has_declspec_attribute", (name, target) => target.family === "microsoft" && DECLSPECS.has(name)],
+  ["__has_builtin", (name) => BUILTIN.test(name)],
+  ["__has_feature", (name) => FEATURES.has(name)],
+  ["__has_extension", (name) => FEATURES.has(name)],
+  ["__has_warning", () => false],
+]);

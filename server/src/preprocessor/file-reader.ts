@@ -1,0 +1,210 @@
+import { type Assumption, mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
+import { cached, countAtMost } from "../model/collections";
+import type { Source } from "../model/source";
+import { spell, type Token } from "../model/token";
+import { systemsWithHeader } from "../targets/headers/system";
+import { type ConditionScope, decide } from "./condition";
+import { Expander, type TokenInput } from "./expander";
+import { computedHeaderName, type HeaderName, literalHeaderName } from "./includes";
+import { Lexer } from "./lexer";
+import { type Macro, parseMacro } from "./macro";
+import { continuesConditional, type Directive, type Outline, opensConditional, outlineOf } from "./outline";
+import type { ViewRun } from "./view-run";
+
+interface Conditional {
+  /** Whether one of its branches has been read. */
+  taken: boolean;
+  /** Those of enclosing conditionals and of each test made so far. */
+  assumed: readonly Assumption[];
+}
+
+const macros = new WeakMap<Directive, Macro | null>();
+
+/** Walks one file: sends its text on, and carries out its directives. */
+export class FileReader<Item> implements TokenInput {
+  private readonly outline: Outline;
+  private readonly lexer: Lexer;
+  private readonly conditionals: Conditional[] = [];
+  private readonly conditionScope: ConditionScope;
+  /** The directive that ends the text being read. */
+  private upcoming = 0;
+
+  constructor(
+    private readonly source: Source,
+    private readonly run: ViewRun<Item>,
+    private readonly inherited: readonly Assumption[],
+  ) {
+    this.outline = outlineOf(source);
+    this.lexer = new Lexer(source, 0, this.outline.directives[0]?.start ?? source.text.length);
+    this.conditionScope = {
+      lookup: (name) => run.environment.lookup(name),
+      computed: (word) => run.environment.computed(word),
+      target: () => run.target(),
+      hasInclude: (operand, next) => {
+        const header = this.headerNamedBy(spell(operand), operand);
+        return header !== undefined && run.hasHeader(header, source, next);
+      },
+    };
+  }
+
+  read(): void {
+    const { run } = this;
+    const expander = new Expander(run.environment, this);
+    do {
+      for (;;) {
+        if (run.block && expander.drained && run.environment.bracesAreVisible && this.skipBlockText()) break;
+        const token = run.environment.next(expander, this.assumed);
+        if (!token) break;
+        run.emit(token, this.assumed);
+      }
+    } while (this.resume());
+    if (this.conditionals.length > 0) this.malformed(this.source.text.length, "an #if has no #endif");
+  }
+
+  next(): Token | undefined {
+    return this.lexer.next();
+  }
+
+  /** Carries out the directive after the current text, and moves to the text that follows it. */
+  resume(): boolean {
+    const { directives } = this.outline;
+    const directive = directives[this.upcoming];
+    if (!directive) return false;
+    const { environment } = this.run;
+    const assumedSoFar = environment.assumed;
+    const enclosing = this.assumed;
+    environment.assumed = NO_ASSUMPTIONS;
+    const skipsBranch = this.carryOut(directive) === "skip";
+    // A declaration that a conditional cuts through rests on that conditional too.
+    const cutThrough = mergeAssumptions(mergeAssumptions(assumedSoFar, enclosing), this.assumed);
+    environment.assumed = this.run.betweenItems ? NO_ASSUMPTIONS : cutThrough;
+
+    const following = skipsBranch ? (directive.branchEnd ?? directives.length) : this.upcoming + 1;
+    if (skipsBranch) this.doubtSkipped(directives.slice(this.upcoming + 1, following));
+    this.upcoming = following;
+    this.lexer.end = directives[following]?.start ?? this.source.text.length;
+    this.lexer.position = skipsBranch ? this.lexer.end : directive.end;
+    return true;
+  }
+
+  private get assumed(): readonly Assumption[] {
+    return this.conditionals.at(-1)?.assumed ?? this.inherited;
+  }
+
+  /** Steps over the open block's text by its braces alone. True if the block goes on past the next directive. */
+  private skipBlockText(): boolean {
+    const { lexer, source, run } = this;
+    const { braces } = this.outline;
+    const start = lexer.position;
+    lexer.position = lexer.end;
+    for (let index = countAtMost(braces, start - 1); run.block && index < braces.length; index++) {
+      const offset = braces[index] as number;
+      if (offset >= lexer.end) break;
+      const opens = source.text[offset] === "{";
+      if (!opens && run.block.depth === 1) {
+        lexer.position = offset;
+        break;
+      }
+      run.block.depth += opens ? 1 : -1;
+    }
+    run.skip({ kind: "skipped", source, start, end: lexer.position });
+    return lexer.position === lexer.end;
+  }
+
+  private carryOut(directive: Directive): "skip" | undefined {
+    const { name } = directive;
+    const { environment } = this.run;
+    if (opensConditional(name)) this.conditionals.push({ taken: false, assumed: this.assumed });
+    if (opensConditional(name) || continuesConditional(name)) return this.entersBranch(directive) ? undefined : "skip";
+    switch (name) {
+      case "endif":
+        if (!this.conditionals.pop()) this.malformed(directive.start, "an #endif has no #if");
+        break;
+      case "define": {
+        const macro = cached(macros, directive, () => parseMacro(directive.operands) ?? null);
+        if (macro) environment.bind(macro.name, macro, this.assumed);
+        break;
+      }
+      case "undef":
+        environment.bind(directive.operands[0]?.text ?? "", undefined, this.assumed);
+        break;
+      case "include":
+      case "include_next":
+      case "import":
+        this.include(directive);
+        break;
+      case "pragma":
+        if (directive.operands[0]?.text === "once") this.run.markOnce(this.source);
+        else environment.pragma(directive.operands, this.assumed);
+        break;
+      case "line": {
+        const [number] = Expander.over(directive.operands, environment).rest();
+        if (number?.kind === "number") environment.renumberAfter(number);
+        break;
+      }
+      case "error": {
+        const span = this.source.spanAt(directive.start, directive.end - directive.start);
+        this.run.note({ kind: "error-directive", message: directive.operandText, span });
+        break;
+      }
+      case "embed":
+        this.run.emitUnknown(directive.operands[0], "#embed");
+        break;
+    }
+    return undefined;
+  }
+
+  private entersBranch(directive: Directive): boolean {
+    const conditional = this.conditionals.at(-1);
+    if (!conditional) this.malformed(directive.start, `an #${directive.name} has no #if`);
+    if (!conditional || conditional.taken) return !conditional;
+    if (directive.name === "else") {
+      conditional.taken = true;
+      return true;
+    }
+    const { holds, assumed } = decide(directive.name, directive.operands, this.conditionScope);
+    if (holds instanceof Unresolved) this.malformed(directive.start, `in an #${directive.name}, ${holds.reason}`);
+    const isGuard = this.upcoming === 0 && this.outline.guard !== undefined;
+    if (!isGuard)
+      conditional.assumed = [assumed, this.run.environment.assumed].reduce(mergeAssumptions, conditional.assumed);
+    conditional.taken = holds === true;
+    return conditional.taken;
+  }
+
+  /** What a skipped branch would have defined or packed stays as it is only under the assumptions that skipped it. */
+  private doubtSkipped(directives: readonly Directive[]): void {
+    const outer = this.conditionals.at(-2)?.assumed ?? this.inherited;
+    const assumed = this.assumed.slice(outer.length);
+    if (assumed.length === 0) return;
+    for (const { name, operands } of directives.filter(({ name }) => /^(define|undef|pragma)$/.test(name))) {
+      const subject = operands[0]?.text ?? "";
+      if (name !== "pragma") this.run.environment.doubt(subject, assumed);
+      else if (subject === "pack") this.run.environment.doubtPacking(assumed);
+    }
+  }
+
+  private include(directive: Directive): void {
+    const header = this.headerNamedBy(directive.operandText, directive.operands);
+    const systems = header?.angled ? systemsWithHeader(header.name) : undefined;
+    if (header && systems && !this.source.file.builtIn)
+      this.run.note({ kind: "system-header", name: header.name, systems });
+    const found = header ? this.run.search().find(header, this.source, directive.name === "include_next") : "missing";
+    if (typeof found !== "string") {
+      // A built-in header means the same whichever branch brought it in.
+      this.run.include(found, found.file.builtIn ? NO_ASSUMPTIONS : this.assumed);
+      return;
+    }
+    const name = header?.name ?? spell(directive.operands);
+    this.run.note({ kind: "missing-include", name, angled: header?.angled ?? false, ambiguous: found === "ambiguous" });
+    // Inside a declaration, the header would have supplied part of it.
+    if (!this.run.betweenItems) this.run.emitUnknown(directive.operands[0], `#include ${name}`);
+  }
+
+  private headerNamedBy(text: string, operands: readonly Token[]): HeaderName | undefined {
+    return literalHeaderName(text) ?? computedHeaderName(Expander.over(operands, this.run.environment).rest());
+  }
+
+  private malformed(offset: number, message: string): void {
+    this.run.note({ kind: "malformed", message, span: this.source.spanAt(offset, 0) });
+  }
+}

@@ -1,0 +1,49 @@
+import type { Assumption } from "../model/certainty";
+import { spell, type Token } from "../model/token";
+
+export interface Macro {
+  readonly name: string;
+  /** Undefined for an object-like macro. A variadic macro's last parameter takes the rest. */
+  readonly parameters: readonly string[] | undefined;
+  readonly variadic: boolean;
+  readonly body: readonly Token[];
+  /** Equal for definitions that behave alike. */
+  readonly spelling: string;
+  /** Opens or closes a brace on its own, so that unexpanded text does not show where a block ends. */
+  readonly unbalanced: boolean;
+}
+
+/** What is known of a name: its definition, if any, and the assumptions under which that holds. */
+export interface Binding {
+  readonly macro: Macro | undefined;
+  readonly assumed: readonly Assumption[];
+}
+
+/** Reads the operands of a `#define`. */
+export function parseMacro(operands: readonly Token[]): Macro | undefined {
+  const [name, opener] = operands;
+  if (name?.kind !== "word") return undefined;
+  let parameters: string[] | undefined;
+  let variadic = false;
+  let bodyStart = 1;
+  if (opener?.text === "(" && !opener.spaceBefore) {
+    const close = operands.findIndex((token) => token.text === ")");
+    if (close < 0) return undefined;
+    const list = operands.slice(2, close);
+    parameters = list.filter((token) => token.kind === "word").map((token) => token.text);
+    variadic = list.at(-1)?.text === "...";
+    if (variadic && list.at(-2)?.kind !== "word") parameters.push("__VA_ARGS__");
+    bodyStart = close + 1;
+  }
+  const body = operands.slice(bodyStart);
+  const depth = body.reduce((sum, { text }) => sum + Number(text === "{") - Number(text === "}"), 0);
+  return { name: name.text, parameters, variadic, body, spelling: spell(operands), unbalanced: depth !== 0 };
+}
+
+export function sameBinding(a: Binding | undefined, b: Binding | undefined): boolean {
+  if (a === b) return true;
+  if (!a || !b || a.macro?.spelling !== b.macro?.spelling || a.assumed.length !== b.assumed.length) return false;
+  return a.assumed.every(
+    ({ macro, value }, index) => macro === b.assumed[index]?.macro && value === b.assumed[index]?.value,
+  );
+}

@@ -1,0 +1,135 @@
+import { cached } from "../model/collections";
+import type { Source } from "../model/source";
+import type { Token } from "../model/token";
+import {
+  APOSTROPHE,
+  commentEnd,
+  isDigit,
+  isSpace,
+  isWordCharacter,
+  literalEnd,
+  NEWLINE,
+  numberEnd,
+  QUOTE,
+  SLASH,
+} from "./characters";
+import { Lexer, tokenize } from "./lexer";
+
+export class Directive {
+  /** For a branch of a conditional, the index of the directive that ends the branch. */
+  branchEnd: number | undefined = undefined;
+  readonly name: string;
+  private readonly operandsStart: number;
+  private tokens: readonly Token[] | undefined = undefined;
+
+  constructor(
+    readonly source: Source,
+    readonly start: number,
+    readonly end: number,
+  ) {
+    const lexer = new Lexer(source, start + 1, end);
+    this.name = lexer.next()?.text ?? "";
+    this.operandsStart = lexer.position;
+  }
+
+  get operands(): readonly Token[] {
+    this.tokens ??= tokenize(this.source, this.operandsStart, this.end);
+    return this.tokens;
+  }
+
+  get operandText(): string {
+    return this.source.text.slice(this.operandsStart, this.end).trim();
+  }
+}
+
+/**
+ * Where a file's directives and braces are. With these, inactive branches and function bodies
+ * are stepped over without being tokenised.
+ */
+export interface Outline {
+  readonly directives: readonly Directive[];
+  /** Offsets of the braces outside directives, comments and literals. */
+  readonly braces: readonly number[];
+  /** The macro of an include guard that encloses the whole file. */
+  readonly guard: string | undefined;
+}
+
+const outlines = new WeakMap<Source, Outline>();
+
+export function outlineOf(source: Source): Outline {
+  return cached(outlines, source, () => {
+    const { directives, braces } = scan(source);
+    linkBranches(directives);
+    return { directives, braces, guard: guardOf(source, directives) };
+  });
+}
+
+function scan(source: Source): { directives: Directive[]; braces: number[] } {
+  const { text } = source;
+  const directives: Directive[] = [];
+  const braces: number[] = [];
+  let atLineStart = true;
+  let directiveStart = -1;
+  for (let index = 0; index < text.length; ) {
+    const code = text.charCodeAt(index);
+    if (isSpace(code)) {
+      if (code === NEWLINE) {
+        if (directiveStart >= 0) directives.push(new Directive(source, directiveStart, index));
+        directiveStart = -1;
+        atLineStart = true;
+      }
+      index++;
+      continue;
+    }
+    const afterComment = code === SLASH ? commentEnd(text, index) : index;
+    if (afterComment > index) {
+      index = afterComment;
+      continue;
+    }
+    if (isDigit(code)) index = numberEnd(text, index);
+    else if (isWordCharacter(code)) while (isWordCharacter(text.charCodeAt(++index)));
+    else if (code === QUOTE || code === APOSTROPHE) index = literalEnd(text, index);
+    else {
+      if (code === 35 && atLineStart) directiveStart = index;
+      else if ((code === 123 || code === 125) && directiveStart < 0) braces.push(index);
+      index++;
+    }
+    atLineStart = false;
+  }
+  if (directiveStart >= 0) directives.push(new Directive(source, directiveStart, text.length));
+  return { directives, braces };
+}
+
+export function opensConditional(name: string): boolean {
+  return name === "if" || name === "ifdef" || name === "ifndef";
+}
+
+export function continuesConditional(name: string): boolean {
+  return name === "else" || name === "elif" || name === "elifdef" || name === "elifndef";
+}
+
+function linkBranches(directives: readonly Directive[]): void {
+  const open: Directive[] = [];
+  directives.forEach((directive, index) => {
+    const continues = continuesConditional(directive.name);
+    if (continues || directive.name === "endif") {
+      const ended = open.pop();
+      if (ended) ended.branchEnd = index;
+    }
+    if (continues || opensConditional(directive.name)) open.push(directive);
+  });
+}
+
+function guardOf(source: Source, directives: readonly Directive[]): string | undefined {
+  const [first] = directives;
+  const last = directives.at(-1);
+  if (!first || last?.name !== "endif" || first.branchEnd !== directives.length - 1) return undefined;
+  if (new Lexer(source, 0, first.start).next() || new Lexer(source, last.end, source.text.length).next())
+    return undefined;
+  const test = [first.name, ...first.operands.map((token) => token.text)].join(" ");
+  const [, tested, bracketed] = /^(?:ifndef|if ! defined) (?:(\w+)|\( (\w+) \))$/.exec(test) ?? [];
+  const macro = tested ?? bracketed;
+  const defines = (directive: Directive): boolean =>
+    directive.name === "define" && directive.operands[0]?.text === macro;
+  return directives.some(defines) ? macro : undefined;
+}

@@ -1,0 +1,54 @@
+import { type Assumption, mergeAssumptions } from "../model/certainty";
+import type { Packing, Token } from "../model/token";
+
+/** The packing in force, over the stack of those that were pushed. Immutable. */
+export interface PackState {
+  readonly packing: Packing;
+  readonly pushed?: { readonly label: string | undefined; readonly state: PackState };
+}
+
+const NATURAL: PackState = { packing: {} };
+const VALID_BYTES = new Set([0, 1, 2, 4, 8, 16]);
+
+/** The state after `#pragma pack(...)` with these operands. A form that compilers reject changes nothing. */
+export function afterPackPragma(before: PackState = NATURAL, operands: readonly Token[]): PackState | undefined {
+  const [first, ...more] = operands.filter((token) => token.kind !== "punctuation");
+  const action = first?.kind === "word" ? first.text : undefined;
+  const label = more.find((token) => token.kind === "word")?.text;
+  const number = operands.find((token) => token.kind === "number");
+  const bytes = number ? Number.parseInt(number.text, 10) : undefined;
+  if (action === "show" || (bytes !== undefined && !VALID_BYTES.has(bytes))) return simplified(before);
+
+  let state = before;
+  if (action === "push") state = { packing: before.packing, pushed: { label, state: before } };
+  if (action === "pop") state = popped(before, label);
+  // A word where the number belongs is a macro that we do not have. After `push`, only its look tells it from a label.
+  const isValue = action !== "push" && action !== "pop";
+  const unknown = isValue
+    ? action
+    : action === "push" && !number && /^[A-Z_]*(PACK|ALIGN)[A-Z_]*$/.test(label ?? "") && label;
+  if (unknown) return withPacking(state, { maxAlignBits: undefined, unknownMacro: unknown });
+  if (bytes === undefined && action) return simplified(state);
+  return withPacking(state, { maxAlignBits: bytes ? bytes * 8 : undefined, unknownMacro: undefined });
+}
+
+function popped(state: PackState, label: string | undefined): PackState {
+  for (let { pushed } = state; pushed; pushed = pushed.state.pushed) {
+    if (label === undefined || pushed.label === label) return pushed.state;
+  }
+  return state;
+}
+
+export function withPacking(state: PackState = NATURAL, change: Packing): PackState | undefined {
+  return simplified({ ...state, packing: { ...state.packing, ...change } });
+}
+
+export function withAssumptions(state: PackState | undefined, assumed: readonly Assumption[]): PackState | undefined {
+  if (assumed.length === 0) return state;
+  return withPacking(state, { assumed: mergeAssumptions(state?.packing.assumed ?? [], assumed) });
+}
+
+/** The natural state is always `undefined`, so that files read under it share their results. */
+function simplified(state: PackState): PackState | undefined {
+  return state.pushed || Object.values(state.packing).some((value) => value !== undefined) ? state : undefined;
+}

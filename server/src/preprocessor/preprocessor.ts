@@ -1,0 +1,138 @@
+import { NO_ASSUMPTIONS } from "../model/certainty";
+import { cached } from "../model/collections";
+import { type Source, SourceFile, sourceOf } from "../model/source";
+import { type SkippedText, Token } from "../model/token";
+import { OPTIONAL_EXTENSIONS } from "../targets/opencl";
+import { predefinedMacros } from "../targets/predefined";
+import type { Target } from "../targets/target";
+import { Environment } from "./environment";
+import { Expander, type TokenInput } from "./expander";
+import type { IncludeSearch } from "./includes";
+import { Lexer, tokenize } from "./lexer";
+import { type Macro, parseMacro } from "./macro";
+import { type Consumer, flatJournal, newReading, type Reading, type Skipped } from "./reading";
+import { type Change, State } from "./state";
+import { type ReadingStore, ViewRun } from "./view-run";
+
+/** A `-D` option. */
+export interface Define {
+  /** With its parameters, for a function-like macro. */
+  readonly name: string;
+  /** Undefined takes a definition away. */
+  readonly value: string | undefined;
+  /** The real build may do otherwise, so a layout that uses it records the assumption. */
+  readonly assumed?: boolean;
+}
+
+export interface Request<Item> {
+  /** Read first, as if the main text included them. */
+  readonly prefix: readonly Source[];
+  readonly main: Source;
+  /** Whether other views are likely to read the main text in the same state. */
+  readonly rememberMain: boolean;
+  readonly target: Target;
+  readonly cpp: boolean;
+  readonly defines: readonly Define[];
+  readonly search: IncludeSearch;
+  readonly consumer: Consumer<Item>;
+}
+
+interface JournalCursor {
+  readonly root: Reading<unknown>;
+  readonly entries: readonly (Change | Skipped)[];
+  position: number;
+}
+
+/** Preprocesses views one after another, sharing what their files have in common. */
+export class Preprocessor<Item> {
+  private readonly state = new State();
+  private readonly store: ReadingStore<Item> = new WeakMap();
+  private readonly optionMacros = new Map<string, Macro | null>();
+  private readonly predefined = new Map<string, Reading<Item>>();
+  /** How far the state has been wound through a finished view, for expanding its blocks. */
+  private cursor: JournalCursor | undefined;
+
+  /** Throws `Unresolved` when the input passes a limit. */
+  run(request: Request<Item>): Reading<Item> {
+    const { main, target, cpp } = request;
+    this.cursor = undefined;
+    this.state.reset();
+    const root = newReading<Item>(main);
+    const run = new ViewRun(root, this.state, this.store, request.consumer, request);
+    const predefined = cached(this.predefined, `${target.name} ${cpp}`, () => this.predefinedFor(target, cpp));
+    for (const change of predefined.journal) if (change.kind === "change") this.state.write(change.slot, change.value);
+    root.journal.push(predefined);
+    for (const define of request.defines) this.apply(define, run.environment);
+    for (const source of request.prefix) run.include(source, NO_ASSUMPTIONS);
+    run.include(main, NO_ASSUMPTIONS, request.rememberMain);
+    run.finish();
+    return root;
+  }
+
+  /** The tokens inside a block of a finished view, expanded with the macros that were in force there. */
+  expandBlock(root: Reading<Item>, block: Token): Token[] {
+    const parts = block.detail?.contents ?? [];
+    const tokens: Token[] = [];
+    let changedState = false;
+    const environment = new Environment(this.state, () => {
+      changedState = true;
+    });
+    let index = 0;
+    let lexer: Lexer | undefined;
+    const input: TokenInput = {
+      next: () => lexer?.next(),
+      resume: () => {
+        let part = parts[index++];
+        for (; part instanceof Token; part = parts[index++]) tokens.push(part);
+        if (!part) return false;
+        this.windTo(root, part);
+        lexer = new Lexer(part.source, part.start, part.end);
+        return true;
+      },
+    };
+    const expander = new Expander(environment, input);
+    try {
+      while (input.resume?.()) {
+        for (let token = environment.next(expander, []); token; token = environment.next(expander, []))
+          tokens.push(token);
+      }
+    } finally {
+      if (changedState) this.cursor = undefined;
+    }
+    return tokens;
+  }
+
+  private windTo(root: Reading<Item>, text: SkippedText): void {
+    const sameView = this.cursor?.root === root ? this.cursor : undefined;
+    let cursor = sameView;
+    let end = cursor?.entries.indexOf(text as Skipped, cursor.position) ?? -1;
+    if (!cursor || end < 0) {
+      this.state.reset();
+      cursor = { root, entries: sameView?.entries ?? flatJournal(root), position: 0 };
+      end = cursor.entries.indexOf(text as Skipped);
+    }
+    for (; cursor.position < end; cursor.position++) {
+      const entry = cursor.entries[cursor.position];
+      if (entry?.kind === "change") this.state.write(entry.slot, entry.value);
+    }
+    this.cursor = cursor;
+  }
+
+  private predefinedFor(target: Target, cpp: boolean): Reading<Item> {
+    const reading = newReading<Item>(sourceOf(new SourceFile("<predefined>", "")));
+    const environment = new Environment(this.state, (change) => reading.journal.push(change));
+    for (const [name, value] of Object.entries(predefinedMacros(target, cpp))) this.apply({ name, value }, environment);
+    if (target.system === "opencl") {
+      for (const name of OPTIONAL_EXTENSIONS) this.apply({ name, value: "1", assumed: true }, environment);
+    }
+    return reading;
+  }
+
+  private apply({ name, value, assumed }: Define, environment: Environment): void {
+    const text = `${name} ${value}`;
+    const parse = (): Macro | null => parseMacro(tokenize(sourceOf(new SourceFile("<command line>", text)))) ?? null;
+    const macro = value === undefined ? undefined : (cached(this.optionMacros, text, parse) ?? undefined);
+    const bareName = macro?.name ?? name;
+    environment.bind(bareName, macro, assumed ? [{ macro: bareName, value }] : NO_ASSUMPTIONS);
+  }
+}

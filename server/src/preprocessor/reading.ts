@@ -1,0 +1,74 @@
+import type { Assumption } from "../model/certainty";
+import { cached } from "../model/collections";
+import type { Source, Span } from "../model/source";
+import type { SkippedText, Token } from "../model/token";
+import type { System } from "../targets/target";
+import type { Change } from "./state";
+
+/** Something that a compiler would stop at, or that tells where a file can be built. */
+export type Note =
+  | { readonly kind: "missing-include"; readonly name: string; readonly angled: boolean; readonly ambiguous: boolean }
+  | { readonly kind: "error-directive" | "malformed"; readonly message: string; readonly span: Span }
+  | { readonly kind: "system-header"; readonly name: string; readonly systems: readonly System[] };
+
+/** What the consumer made of a run of tokens, such as one declaration. */
+export interface Produced<Item> {
+  readonly kind: "item";
+  readonly item: Item;
+  readonly assumed: readonly Assumption[];
+}
+
+/** Everything that came of reading one file in one state. Views that include the file in the same state share it. */
+export interface Reading<Item> {
+  readonly kind: "reading";
+  readonly source: Source;
+  readonly output: (Produced<Item> | Reading<Item>)[];
+  /** Changes of state in order, among the text that was skipped, so that its macros can be expanded later. */
+  readonly journal: (Change | Skipped | Reading<Item>)[];
+  readonly notes: Note[];
+}
+
+export interface Skipped extends SkippedText {
+  readonly kind: "skipped";
+}
+
+/** Takes the preprocessor's tokens and makes items of them. */
+export interface Consumer<Item> {
+  push(token: Token): Item | undefined;
+  /** Asked at each `{`: should everything up to its partner arrive as one block token? */
+  skipsBlock(): boolean;
+  /** Whether it is between items. */
+  readonly idle: boolean;
+  /** Whatever else decides what it makes of tokens. */
+  readonly context: string;
+  /** Items out of tokens that are left at the end. */
+  finish(): Item[];
+}
+
+export function newReading<Item>(source: Source): Reading<Item> {
+  return { kind: "reading", source, output: [], journal: [], notes: [] };
+}
+
+/** The journal with those of included files written out. */
+export function flatJournal<Item>(reading: Reading<Item>, flat: (Change | Skipped)[] = []): (Change | Skipped)[] {
+  for (const entry of reading.journal) {
+    if (entry.kind === "reading") flatJournal(entry, flat);
+    else flat.push(entry);
+  }
+  return flat;
+}
+
+const changesByReading = new WeakMap<Reading<unknown>, readonly Change[]>();
+
+export function changesOf<Item>(reading: Reading<Item>): readonly Change[] {
+  return cached(changesByReading, reading, () => flatJournal(reading).filter((entry) => entry.kind === "change"));
+}
+
+/** A reading and all that it includes, each once. */
+export function readingsIn<Item>(root: Reading<Item>): Set<Reading<Item>> {
+  const readings = new Set([root]);
+  for (const reading of readings) {
+    for (const entry of reading.output) if (entry.kind === "reading") readings.add(entry);
+  }
+  return readings;
+}

@@ -1,0 +1,113 @@
+import { closerOf, type Token } from "../model/token";
+import { tokenizeAt } from "./lexer";
+import type { Macro } from "./macro";
+
+export interface MacroCall {
+  readonly macro: Macro;
+  /** The macro's name where it is called. */
+  readonly name: Token;
+  readonly args: readonly (readonly Token[])[];
+  expand(argument: readonly Token[]): readonly Token[];
+}
+
+/** A macro's body with its parameters replaced and `#`, `##` and `__VA_OPT__` applied, ready to be rescanned. */
+export function substitute(call: MacroCall): Token[] {
+  const tokens = new Substitution(call).of(call.macro.body);
+  if (tokens[0]) tokens[0] = withSpacing(tokens[0], call.name.spaceBefore);
+  return tokens;
+}
+
+class Substitution {
+  private readonly site: Token;
+  private readonly expanded: (readonly Token[] | undefined)[] = [];
+
+  constructor(private readonly call: MacroCall) {
+    this.site = call.name.site ?? call.name;
+  }
+
+  of(body: readonly Token[]): Token[] {
+    const output: Token[] = [];
+    let previousWasEmpty = true;
+    for (let index = 0; index < body.length; ) {
+      const pasting = body[index]?.text === "##" && index > 0 && index + 1 < body.length;
+      if (pasting) index++;
+      const written = body[index] as Token;
+      const { tokens, end } = this.operand(body, index, pasting);
+      const [first] = tokens;
+      const start = output.length;
+      for (const token of tokens) output.push(token);
+
+      if (pasting && body[index - 2]?.text === "," && this.isRest(written)) {
+        // GNU: the comma of `, ## __VA_ARGS__` goes when there are no such arguments.
+        if (!first) output.pop();
+      } else if (first && pasting && !previousWasEmpty) {
+        output.splice(start - 1, 2, ...this.paste(output[start - 1] as Token, first));
+      } else if (first) {
+        output[start] = withSpacing(first, written.spaceBefore);
+      }
+      previousWasEmpty = !first && (!pasting || previousWasEmpty);
+      index = end;
+    }
+    return output;
+  }
+
+  private operand(
+    body: readonly Token[],
+    index: number,
+    unexpanded: boolean,
+  ): { tokens: readonly Token[]; end: number } {
+    const token = body[index] as Token;
+    const { macro, args } = this.call;
+    if (token.text === "#" && macro.parameters && index + 1 < body.length) {
+      const { tokens, end } = this.operand(body, index + 1, true);
+      return { tokens: [this.stringise(token, tokens)], end };
+    }
+    if (token.text === "__VA_OPT__" && macro.variadic && body[index + 1]?.text === "(") {
+      const close = closerOf(body, index + 1);
+      const hasRest = this.expandedArgument(args.length - 1).length > 0;
+      return { tokens: hasRest ? this.of(body.slice(index + 2, close)) : [], end: close + 1 };
+    }
+    const parameter = token.kind === "word" ? (macro.parameters?.indexOf(token.text) ?? -1) : -1;
+    if (parameter < 0) return { tokens: [this.fromBody(token.copy())], end: index + 1 };
+    const asWritten = unexpanded || body[index + 1]?.text === "##";
+    return { tokens: asWritten ? (args[parameter] ?? []) : this.expandedArgument(parameter), end: index + 1 };
+  }
+
+  private expandedArgument(parameter: number): readonly Token[] {
+    this.expanded[parameter] ??= this.call.expand(this.call.args[parameter] ?? []);
+    return this.expanded[parameter];
+  }
+
+  private isRest(token: Token): boolean {
+    return this.call.macro.variadic && token.text === this.call.macro.parameters?.at(-1);
+  }
+
+  private paste(left: Token, right: Token): Token[] {
+    const [pasted, ...more] = tokenizeAt(this.site, left.text + right.text);
+    if (!pasted || more.length > 0) return [left, right];
+    return [this.fromBody(withSpacing(pasted, left.spaceBefore))];
+  }
+
+  private stringise(operator: Token, tokens: readonly Token[]): Token {
+    const pieces = tokens.map((token, index) => {
+      const isLiteral = token.kind === "string" || token.kind === "char";
+      const text = isLiteral ? token.text.replace(/["\\]/g, "\\$&") : token.text;
+      return index > 0 && token.spaceBefore ? ` ${text}` : text;
+    });
+    const literal = operator.copy("string", `"${pieces.join("")}"`);
+    literal.detail = { stringised: tokens };
+    return this.fromBody(literal);
+  }
+
+  private fromBody(token: Token): Token {
+    token.site = this.site;
+    return token;
+  }
+}
+
+function withSpacing(token: Token, spaceBefore: boolean): Token {
+  if (token.spaceBefore === spaceBefore) return token;
+  const copy = token.copy();
+  copy.spaceBefore = spaceBefore;
+  return copy;
+}

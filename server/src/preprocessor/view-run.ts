@@ -1,0 +1,178 @@
+import { type Assumption, mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
+import { cached } from "../model/collections";
+import { LIMITS } from "../model/limits";
+import type { Source } from "../model/source";
+import type { SkippedText, Token } from "../model/token";
+import { systemsWithHeader } from "../targets/headers/system";
+import type { Target } from "../targets/target";
+import { Environment } from "./environment";
+import { FileReader } from "./file-reader";
+import type { HeaderName, IncludeSearch } from "./includes";
+import { outlineOf } from "./outline";
+import { type Consumer, changesOf, type Note, newReading, type Reading, type Skipped } from "./reading";
+import type { Consulted, Slot, State } from "./state";
+
+export interface StoredReading<Item> {
+  readonly context: string;
+  readonly consulted: Consulted;
+  readonly reading: Reading<Item>;
+}
+
+export type ReadingStore<Item> = WeakMap<Source, StoredReading<Item>[]>;
+
+interface OpenBlock {
+  readonly opener: Token;
+  readonly contents: (Token | SkippedText)[];
+  /** Those of the declaration so far; what the block itself assumes does not shape it. */
+  readonly assumed: readonly Assumption[];
+  depth: number;
+}
+
+const READINGS_KEPT_PER_FILE = 48;
+
+/** The preprocessing of one view. It reuses an included file's reading wherever the state that it consulted recurs. */
+export class ViewRun<Item> {
+  readonly environment: Environment;
+  block: OpenBlock | undefined;
+  private current: Reading<Item>;
+  private depth = 0;
+  private includeCount = 0;
+  private readonly targetSlot: Slot<Target>;
+  private readonly searchSlot: Slot<string>;
+
+  constructor(
+    readonly root: Reading<Item>,
+    private readonly state: State,
+    private readonly store: ReadingStore<Item>,
+    private readonly consumer: Consumer<Item>,
+    private readonly setting: { readonly target: Target; readonly search: IncludeSearch },
+  ) {
+    this.current = root;
+    this.environment = new Environment(state, (change) => this.current.journal.push(change));
+    this.targetSlot = state.slot("target");
+    this.searchSlot = state.slot("search");
+    state.write(this.targetSlot, setting.target);
+    state.write(this.searchSlot, setting.search.key);
+  }
+
+  target(): Target {
+    this.state.read(this.targetSlot);
+    return this.setting.target;
+  }
+
+  search(): IncludeSearch {
+    this.state.read(this.searchSlot);
+    return this.setting.search;
+  }
+
+  hasHeader(header: HeaderName, from: Source, next: boolean): boolean {
+    const systems = header.angled ? systemsWithHeader(header.name) : undefined;
+    if (systems && !systems.includes(this.target().system)) return false;
+    return this.search().find(header, from, next) !== "missing";
+  }
+
+  get betweenItems(): boolean {
+    return !this.block && this.consumer.idle;
+  }
+
+  include(source: Source, assumed: readonly Assumption[], remember = true): void {
+    const { guard } = outlineOf(source);
+    if (this.state.read(this.onceSlot(source))) return;
+    if (guard !== undefined && this.state.read(this.state.macroSlot(guard))?.macro) return;
+    if (this.depth >= LIMITS.includeDepth) throw new Unresolved(`includes nest more than ${LIMITS.includeDepth} deep`);
+    if (++this.includeCount > LIMITS.includesPerView) {
+      throw new Unresolved(`it includes files more than ${LIMITS.includesPerView} times`);
+    }
+    const reading = remember && this.betweenItems ? this.recallOrRead(source, assumed) : this.read(source, assumed);
+    this.current.output.push(reading);
+    this.current.journal.push(reading);
+  }
+
+  private recallOrRead(source: Source, assumed: readonly Assumption[]): Reading<Item> {
+    const consumerContext = this.consumer.context;
+    const context = consumerContext + assumed.map(({ macro, value }) => `|${macro}=${value}`).join("");
+    const stored = cached(this.store, source, () => []);
+    const known = stored.findLast((entry) => entry.context === context && this.state.stillHolds(entry.consulted));
+    if (known) {
+      this.state.replay(known.consulted, changesOf(known.reading));
+      return known.reading;
+    }
+    const reading = newReading<Item>(source);
+    const consulted = this.state.record(() => this.read(source, assumed, reading));
+    if (this.betweenItems && this.consumer.context === consumerContext) {
+      if (stored.push({ context, consulted, reading }) > READINGS_KEPT_PER_FILE) stored.shift();
+    }
+    return reading;
+  }
+
+  private read(source: Source, assumed: readonly Assumption[], reading = newReading<Item>(source)): Reading<Item> {
+    const outer = this.current;
+    this.current = reading;
+    this.depth++;
+    new FileReader(source, this, assumed).read();
+    this.depth--;
+    this.current = outer;
+    return reading;
+  }
+
+  markOnce(source: Source): void {
+    this.environment.set(this.onceSlot(source), true);
+  }
+
+  private onceSlot(source: Source): Slot<boolean> {
+    return this.state.slot(`once ${source.file.path}`);
+  }
+
+  emit(token: Token, enclosing: readonly Assumption[]): void {
+    const { block, environment } = this;
+    if (!block) {
+      if (token.text !== "{" || !this.consumer.skipsBlock()) this.deliver(token, enclosing);
+      else this.block = { opener: token, contents: [], assumed: environment.assumed, depth: 1 };
+      return;
+    }
+    if (token.text === "{") block.depth++;
+    if (token.text === "}" && --block.depth === 0) this.closeBlock(block, enclosing);
+    else block.contents.push(token);
+  }
+
+  /** Stands in for text that we do not have, so that the declaration around it is not taken at face value. */
+  emitUnknown(at: Token | undefined, description: string): void {
+    if (at) this.emit(at.copy("punctuation", description), NO_ASSUMPTIONS);
+  }
+
+  skip(text: Skipped): void {
+    if (text.start === text.end) return;
+    this.block?.contents.push(text);
+    this.current.journal.push(text);
+  }
+
+  note(note: Note): void {
+    this.current.notes.push(note);
+  }
+
+  finish(): void {
+    if (this.block) {
+      this.note({ kind: "malformed", message: "a '{' is never closed", span: this.block.opener.span });
+      this.closeBlock(this.block, NO_ASSUMPTIONS);
+    }
+    for (const item of this.consumer.finish()) {
+      this.root.output.push({ kind: "item", item, assumed: this.environment.assumed });
+    }
+  }
+
+  private closeBlock({ opener, contents, assumed }: OpenBlock, enclosing: readonly Assumption[]): void {
+    const token = opener.copy("block", "{...}");
+    token.detail = { contents };
+    this.block = undefined;
+    this.environment.assumed = assumed;
+    this.deliver(token, enclosing);
+  }
+
+  private deliver(token: Token, enclosing: readonly Assumption[]): void {
+    const item = this.consumer.push(token);
+    if (item !== undefined) {
+      this.current.output.push({ kind: "item", item, assumed: mergeAssumptions(enclosing, this.environment.assumed) });
+    }
+    if (this.consumer.idle) this.environment.assumed = NO_ASSUMPTIONS;
+  }
+}

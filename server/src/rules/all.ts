@@ -1,0 +1,15 @@
+import type { Finding } from "../model/finding";
+import { compareSpans } from "../model/source";
+import { assertionFailed } from "./assertion-failed";
+import { layoutMismatch } from "./layout-mismatch";
+import type { Rule, RuleContext } from "./rule";
+import { unportableType } from "./unportable-type";
+import { unresolvedLayout } from "./unresolved-layout";
+
+const RULES: readonly Rule[] = [layoutMismatch, unportableType, assertionFailed, unresolvedLayout];
+
+export function runRules(context: RuleContext): Finding[] {
+  return RULES.flatMap((rule) => Array.from(rule.check(context), (finding) => ({ code: rule.code, ...finding }))).sort(
+    (a, b) => compareSpans(a.span, b.span),
+  );
+}

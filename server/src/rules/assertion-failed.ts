@@ -1,0 +1,123 @@
+import { COMPARISONS } from "../expressions/arithmetic";
+import { ifCertain, mergeAssumptions } from "../model/certainty";
+import { groupBy, unique } from "../model/collections";
+import { type Source, type Span, spanKey } from "../model/source";
+import { listOf } from "../model/text";
+import { closerOf, findOutsideBrackets, spell, type Token } from "../model/token";
+import { outlineOf } from "../preprocessor/outline";
+import { buildableViews } from "../workspace/buildable";
+import { isDoubtful } from "../workspace/doubt";
+import type { View } from "../workspace/view";
+import type { Rule, RuleContext } from "./rule";
+
+interface Failure {
+  readonly span: Span;
+  readonly text: string;
+  readonly target: string;
+  /** Such as "sizeof(T) is 12". */
+  readonly actual: string | undefined;
+}
+
+const ABOUT_LAYOUT = /^(sizeof|_Alignof|alignof|__alignof(__)?|(__builtin_)?offsetof)$/;
+const ASSERTS = /\b(static_assert|_Static_assert|G_STATIC_ASSERT)\b/;
+/** A header may read differently through each includer, but a few of them show nearly all the ways. */
+const READERS_PER_HEADER = 8;
+
+/** A `static_assert` about layout is false on one of the targets. A compiler tries it only for the target being built. */
+export const assertionFailed: Rule = {
+  code: "assertion-failed",
+
+  *check(context) {
+    const { sources } = context.workspace;
+    const asserting = assertingPattern(sources);
+    const holders = sources.filter(({ text }) => asserting.test(text));
+    const failures = viewsOf(holders, context).flatMap((view) => failuresIn(view, asserting, context));
+    const selected = new Set(sources.map(({ file }) => file));
+    for (const group of groupBy(
+      failures.filter(({ span }) => selected.has(span.file)),
+      ({ span }) => spanKey(span),
+    ).values()) {
+      const [{ span, text }] = group;
+      const clauses = Array.from(
+        groupBy(group, ({ actual }) => actual),
+        ([actual, same]) => {
+          const names = listOf(unique(same.map(({ target }) => target)));
+          return actual ? `${names}, where ${actual}` : names;
+        },
+      );
+      const targets = unique(group.map(({ target }) => target));
+      yield {
+        severity: "error",
+        span,
+        targets,
+        message: `'${text}' is false on ${clauses.join("; and on ")}.`,
+        related: [],
+      };
+    }
+  },
+};
+
+/** Matches the keywords, and the project's macros that expand to one. */
+function assertingPattern(sources: readonly Source[]): RegExp {
+  const definitions = sources
+    .filter(({ text }) => ASSERTS.test(text))
+    .flatMap((source) => outlineOf(source).directives.filter(({ name }) => name === "define"));
+  const widened = (pattern: RegExp): RegExp => {
+    const names = definitions
+      .filter(({ operandText }) => pattern.test(operandText))
+      .map(({ operandText }) => /^\w*/.exec(operandText)?.[0]);
+    return new RegExp([ASSERTS.source, ...unique(names).flatMap((name) => (name ? `\\b${name}\\b` : []))].join("|"));
+  };
+  return widened(widened(ASSERTS));
+}
+
+function viewsOf(holders: readonly Source[], { workspace, sides, boundary, progress }: RuleContext): View[] {
+  const readers = unique(holders.flatMap((source) => workspace.readersOf(source).slice(0, READERS_PER_HEADER)));
+  const hostViews = readers.flatMap((source, index) => {
+    progress("Checking assertions", index, readers.length);
+    return workspace.languageOf(source) === "opencl" ? [] : buildableViews(workspace, source, sides.hosts);
+  });
+  const files = new Set(holders.map(({ file }) => file));
+  const deviceViews = boundary.builds
+    .map(({ view }) => view)
+    .filter(({ unit }) => unit.sources.some(({ file }) => files.has(file)));
+  return [...hostViews, ...deviceViews];
+}
+
+function failuresIn(view: View, asserting: RegExp, { workspace }: RuleContext): Failure[] {
+  const { semantics, target } = view;
+  return view.assertions(asserting).flatMap(({ assertion: { start, condition }, scope }) => {
+    if (!condition.some(({ text }) => ABOUT_LAYOUT.test(text))) return [];
+    // An assertion that cannot be evaluated is unknown, which is not false.
+    const { value, assumed } = semantics.track(() => semantics.evaluate(condition, scope).value);
+    const restsOn = mergeAssumptions(assumed, scope.assumed);
+    if (value !== 0n || restsOn.some((assumption) => isDoubtful(assumption, view, workspace))) return [];
+    const measured = measuredSide(condition);
+    const actual = measured && ifCertain(() => semantics.evaluate(measured, scope).value);
+    const text = readable(condition);
+    return [
+      {
+        span: start.span,
+        text,
+        target: target.name,
+        actual: measured && typeof actual === "bigint" ? `${readable(measured)} is ${actual}` : undefined,
+      },
+    ];
+  });
+}
+
+/** The side of a comparison that asks about a layout. */
+function measuredSide(condition: readonly Token[]): readonly Token[] | undefined {
+  if (condition[0]?.text === "(" && closerOf(condition, 0) === condition.length - 1)
+    return measuredSide(condition.slice(1, -1));
+  const at = findOutsideBrackets(condition, 0, ({ text }) => COMPARISONS.has(text));
+  const isCompound = findOutsideBrackets(condition, 0, ({ text }) => /^(&&|\|\||\?)$/.test(text)) < condition.length;
+  if (at === condition.length || isCompound) return undefined;
+  return [condition.slice(0, at), condition.slice(at + 1)].find((side) =>
+    side.some(({ text }) => ABOUT_LAYOUT.test(text)),
+  );
+}
+
+function readable(tokens: readonly Token[]): string {
+  return spell(tokens).replaceAll("__builtin_offsetof", "offsetof");
+}

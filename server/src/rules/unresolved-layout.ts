@@ -1,0 +1,29 @@
+import { groupBy, unique } from "../model/collections";
+import { spanKey } from "../model/source";
+import { listOf } from "../model/text";
+import type { Rule } from "./rule";
+
+/** One side of a pair could not be laid out, so the pair was not checked. That is no fault of the code, so it is `info`. */
+export const unresolvedLayout: Rule = {
+  code: "unresolved-layout",
+
+  *check({ boundary: { pairs } }) {
+    const gaps = pairs.flatMap((pair) => pair.gaps.map((gap) => ({ pair, ...gap })));
+    for (const group of groupBy(
+      gaps,
+      ({ pair, side }) => `${side} ${spanKey(pair[side].span)} ${pair[side].name}`,
+    ).values()) {
+      const [{ pair, side, why }] = group;
+      const targets = unique(group.map(({ target }) => target.name));
+      const twins = unique(group.map((gap) => gap.pair[side === "host" ? "device" : "host"]));
+      yield {
+        severity: "info",
+        span: pair[side].span,
+        type: pair.host.name,
+        targets,
+        message: `'${pair[side].name}' was not checked on ${listOf(targets)}: ${why.reason}.`,
+        related: twins.map(({ name, span }) => ({ span, message: `its twin '${name}'` })),
+      };
+    }
+  },
+};

@@ -1,0 +1,214 @@
+import { COMPARISONS, calculate, isShift } from "../expressions/arithmetic";
+import { charactersOf, characterValue, elementCount, encodingOf, readNumber } from "../expressions/literals";
+import type { Expression, Query } from "../expressions/parser";
+import { attempt, certain, Unresolved } from "../model/certainty";
+import type { Token } from "../model/token";
+import { type IntegerType, integer, type Type, withoutAliases } from "../model/types";
+import type { Context, Operand } from "./context";
+import { commonType, converted, formatOf, INT, promoted, typeOfLiteral } from "./conversions";
+import type { Scope } from "./scopes";
+
+const NOT_CONSTANT = new Unresolved("a value is not known until the program runs");
+
+const FLOAT_OPERATORS = new Map<string, (left: number, right: number) => number>([
+  ["+", (left, right) => left + right],
+  ["-", (left, right) => left - right],
+  ["*", (left, right) => left * right],
+  ["/", (left, right) => left / right],
+]);
+
+/** Works out an expression's type and, where it is a constant, its value. A type that is not certain throws. */
+export class Evaluation {
+  constructor(
+    private readonly scope: Scope,
+    private readonly context: Context,
+  ) {}
+
+  of(expression: Expression): Operand {
+    const operand = this.asDeclared(expression);
+    const bare = withoutAliases(operand.type);
+    return bare.kind === "pointer" && bare.isReference ? { type: bare.pointee(), value: NOT_CONSTANT } : operand;
+  }
+
+  /** The same, but a reference stays one, as for `decltype`. */
+  asDeclared(expression: Expression): Operand {
+    const { scope, context } = this;
+    switch (expression.kind) {
+      case "number":
+        return this.number(expression.token);
+      case "char": {
+        const isInt = encodingOf(expression.token) === "" && scope.unit.language !== "cpp";
+        const type = isInt ? INT : this.characterType(expression.token);
+        return { type, value: characterValue(expression.token, context.target.charIsSigned) };
+      }
+      case "string":
+        return this.string(expression.tokens);
+      case "name":
+        return context.operandNamed(expression.name, scope);
+      case "type":
+        return { type: context.typeNamed(expression.tokens, scope), value: NOT_CONSTANT };
+      case "cast":
+        return converted(this.of(expression.operand), context.typeNamed(expression.type, scope), context);
+      case "query":
+        return this.size(this.query(expression.query, this.of(expression.operand), expression.operand.kind === "type"));
+      case "unary":
+        return this.unary(expression.operator, this.of(expression.operand));
+      case "binary":
+        return this.binary(expression.operator, this.of(expression.left), expression.right);
+      case "choice":
+        return this.choice(this.of(expression.condition), this.of(expression.ifTrue), this.of(expression.ifFalse));
+      case "member":
+        return this.member(this.of(expression.object), expression.member);
+      case "offsetof": {
+        const record = { type: context.typeNamed(expression.type, scope), value: NOT_CONSTANT, address: 0n };
+        return this.size(Number(this.designated(record, expression.path).address ?? certain<bigint>(NOT_CONSTANT)));
+      }
+    }
+  }
+
+  private number(token: Token): Operand {
+    const literal = readNumber(token.text);
+    if (literal.kind === "integer") return { type: typeOfLiteral(literal, this.context), value: literal.value };
+    const name = literal.suffix === "f" ? "float" : literal.suffix === "l" ? "long double" : "double";
+    return converted({ type: INT, value: literal.value }, { kind: "float", name }, this.context);
+  }
+
+  private characterType(literal: Token): IntegerType {
+    const { wchar, charIsSigned } = this.context.target;
+    const wide: Record<string, IntegerType> = { L: wchar, u: integer("short", false), U: integer("int", false) };
+    return wide[encodingOf(literal)] ?? integer("char", charIsSigned);
+  }
+
+  private string(tokens: readonly Token[]): Operand {
+    const element = this.characterType(tokens.find((token) => encodingOf(token) !== "") ?? (tokens[0] as Token));
+    const count = elementCount(tokens.flatMap(charactersOf), formatOf(element, this.context).bits) + 1;
+    return { type: { kind: "array", element, count }, value: NOT_CONSTANT };
+  }
+
+  private size(bytes: number): Operand {
+    return { type: integer(this.context.target.sizeType, false), value: BigInt(bytes) };
+  }
+
+  private query(query: Query, { type, alignBits }: Operand, ofType: boolean): number {
+    const { measurer } = this.context;
+    const bare = withoutAliases(type);
+    if (bare.kind === "unknown") throw bare.why;
+    if (query === "vec_step") return bare.kind === "vector" ? bare.count + Number(bare.count === 3) : 1;
+    if (query === "sizeof") {
+      if (bare.kind === "array" && bare.count === undefined)
+        throw new Unresolved("sizeof is taken of an array with no length");
+      return measurer.extentOf(type).sizeBits / 8;
+    }
+    if (query === "alignof" && ofType) return measurer.extentOf(type).alignBits / 8;
+    return (alignBits ?? measurer.preferredAlignBits(type)) / 8;
+  }
+
+  private unary(operator: string, operand: Operand): Operand {
+    const { value, address } = operand;
+    if (operator === "&")
+      return { type: { kind: "pointer", pointee: () => operand.type }, value: address ?? NOT_CONSTANT };
+    if (operator === "!") return this.truth(value instanceof Unresolved ? value : Number(value) === 0);
+    if (operator === "*") {
+      const pointer = asPointer(operand);
+      const bare = withoutAliases(operand.type);
+      if (!pointer) throw bare.kind === "unknown" ? bare.why : NOT_CONSTANT;
+      return { type: pointer.pointee, value: NOT_CONSTANT, address: pointer.address };
+    }
+    const type = promoted(operand.type);
+    if (value instanceof Unresolved || operator === "+") return { type, value };
+    if (operator === "~" && typeof value !== "bigint")
+      throw new Unresolved("'~' is applied to a floating-point number");
+    return converted({ type, value: operator === "-" ? -value : ~value }, type, this.context);
+  }
+
+  private binary(operator: string, left: Operand, rightExpression: Expression): Operand {
+    const { context } = this;
+    if (operator === "&&" || operator === "||") {
+      const holds = ({ value }: Operand): boolean => Number(certain(value)) !== 0;
+      return this.truth(
+        attempt(() => (holds(left) === (operator === "||") ? holds(left) : holds(this.of(rightExpression)))),
+      );
+    }
+    const right = this.of(rightExpression);
+    const pointer = asPointer(left);
+    if (pointer) return this.pointerArithmetic(operator, pointer, right);
+
+    const type = isShift(operator) ? promoted(left.type) : commonType(left.type, right.type, context);
+    const compare = COMPARISONS.get(operator);
+    const value = attempt(() => {
+      const a = certain(converted(left, type, context).value);
+      const b = certain(isShift(operator) ? right.value : converted(right, type, context).value);
+      if (compare) return BigInt(compare(a, b));
+      if (type.kind === "integer") return calculate(operator, BigInt(a), BigInt(b), formatOf(type, context));
+      return FLOAT_OPERATORS.get(operator)?.(Number(a), Number(b)) ?? certain<number>(NOT_CONSTANT);
+    });
+    return compare
+      ? this.truth(value instanceof Unresolved ? value : value === 1n)
+      : converted({ type, value }, type, context);
+  }
+
+  private pointerArithmetic(operator: string, { pointee, address }: Pointer, right: Operand): Operand {
+    if (operator !== "+" && operator !== "-") throw NOT_CONSTANT;
+    const other = asPointer(right);
+    const value = attempt(() => {
+      const stride = BigInt(this.context.measurer.extentOf(pointee).sizeBits / 8);
+      const amount = other ? other.address : right.value;
+      if (address === undefined || typeof amount !== "bigint") throw NOT_CONSTANT;
+      return other ? (address - amount) / stride : address + (operator === "+" ? amount : -amount) * stride;
+    });
+    return {
+      type: other ? integer(this.context.target.sizeType, true) : { kind: "pointer", pointee: () => pointee },
+      value,
+    };
+  }
+
+  private choice({ value }: Operand, ifTrue: Operand, ifFalse: Operand): Operand {
+    const type = commonType(ifTrue.type, ifFalse.type, this.context);
+    if (value instanceof Unresolved) return { type, value };
+    return converted(Number(value) !== 0 ? ifTrue : ifFalse, type, this.context);
+  }
+
+  private member({ type, address }: Operand, name: string): Operand {
+    const { measurer } = this.context;
+    const bare = withoutAliases(type);
+    if (bare.kind === "unknown") throw bare.why;
+    if (bare.kind !== "record") throw new Unresolved(`'${name}' is taken from something that is not a record`);
+    const layout = attempt(() => measurer.layoutOf(bare));
+    if (layout instanceof Unresolved) {
+      // A member's type can be certain where its place is not.
+      const field = certain(bare.body()).fields.find((candidate) => candidate.name === name);
+      if (!field || address !== undefined) throw layout;
+      return { type: field.type, value: NOT_CONSTANT };
+    }
+    const member = measurer.membersOf(bare).find((candidate) => candidate.name === name);
+    if (!member) throw new Unresolved(`'${bare.name}' has no member '${name}'`);
+    const at = address === undefined ? undefined : address + BigInt(Math.floor(member.offsetBits / 8));
+    return { type: member.field.type, value: NOT_CONSTANT, address: at, alignBits: member.alignBits };
+  }
+
+  /** Follows the `a.b[2]` of an `offsetof` from the record. */
+  private designated(record: Operand, path: Expression): Operand {
+    if (path.kind === "name") return this.member(record, path.name.name);
+    if (path.kind === "member") return this.member(this.designated(record, path.object), path.member);
+    if (path.kind === "unary") return this.unary(path.operator, this.designated(record, path.operand));
+    if (path.kind === "binary") return this.binary(path.operator, this.designated(record, path.left), path.right);
+    throw new Unresolved("cannot read the member that offsetof names");
+  }
+
+  private truth(holds: boolean | Unresolved): Operand {
+    const type = this.scope.unit.language === "cpp" ? integer("bool", false) : INT;
+    return { type, value: holds instanceof Unresolved ? holds : BigInt(holds) };
+  }
+}
+
+interface Pointer {
+  readonly pointee: Type;
+  readonly address: bigint | undefined;
+}
+
+function asPointer({ type, value, address }: Operand): Pointer | undefined {
+  const bare = withoutAliases(type);
+  if (bare.kind === "array") return { pointee: bare.element, address };
+  if (bare.kind !== "pointer") return undefined;
+  return { pointee: bare.pointee(), address: typeof value === "bigint" ? value : undefined };
+}

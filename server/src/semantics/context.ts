@@ -1,0 +1,35 @@
+import type { Unresolved } from "../model/certainty";
+import type { Measurer } from "../model/layout";
+import type { Declarator, EnumSyntax, Problem, QualifiedName, RecordSyntax, TypeSyntax } from "../model/syntax";
+import type { Token } from "../model/token";
+import type { Type } from "../model/types";
+import type { Target } from "../targets/target";
+import type { Entity, Scope } from "./scopes";
+
+/** An expression's type, and its value where that is a constant. */
+export interface Operand {
+  readonly type: Type;
+  readonly value: bigint | number | Unresolved;
+  /** Where an object lies, when that follows from a constant pointer, as in `&((T *)0)->member`. */
+  readonly address?: bigint;
+  /** A variable's or member's own alignment, which attributes may set apart from its type's. */
+  readonly alignBits?: number;
+}
+
+/** Types, constants and names are defined in terms of each other. This is what each part may ask of the others. */
+export interface Context {
+  readonly target: Target;
+  readonly measurer: Measurer;
+  typeOf(syntax: TypeSyntax, scope: Scope): Type;
+  declaredType(declarator: Declarator, scope: Scope): Type;
+  typeNamed(tokens: readonly Token[], scope: Scope): Type;
+  startsType(tokens: readonly Token[], index: number, scope: Scope): boolean;
+  lookup(name: QualifiedName, space: "tag" | "ordinary", scope: Scope): Entity[];
+  operandNamed(name: QualifiedName, scope: Scope): Operand;
+  evaluate(tokens: readonly Token[], scope: Scope): Operand;
+  /** Throws `Unresolved` unless the tokens are a constant from zero up. */
+  count(tokens: readonly Token[], scope: Scope): number;
+  memberScope(syntax: RecordSyntax | EnumSyntax, scope: Scope): Scope;
+  /** The problem, with the headers whose absence may explain it. */
+  explain(problem: Problem, scope: Scope): Unresolved;
+}

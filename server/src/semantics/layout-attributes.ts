@@ -1,0 +1,72 @@
+import { Unresolved } from "../model/certainty";
+import type { Attribute } from "../model/syntax";
+import { type FloatName, type IntegerName, integer, type Type, withoutAliases } from "../model/types";
+import type { Context } from "./context";
+import type { Scope } from "./scopes";
+
+/** Compilers ignore an attribute that they do not know, and so do we. These they know, and they can change a layout. */
+const NOT_MODELLED =
+  /^((msvc::)?no_unique_address|randomize_layout|matrix_type|neon_(poly)?vector_type|altivec|copy|endian)$/;
+
+const INTEGER_MODES: Readonly<Record<string, number>> = { QI: 8, byte: 8, HI: 16, SI: 32, DI: 64, TI: 128 };
+const FLOAT_MODES: Readonly<Record<string, FloatName>> = { HF: "half", SF: "float", DF: "double" };
+const INTEGERS_BY_RANK: readonly IntegerName[] = ["char", "short", "int", "long", "long long", "__int128"];
+
+export function hasAttribute(attributes: readonly Attribute[], name: string): boolean {
+  return attributes.some((attribute) => attribute.name === name);
+}
+
+/** The strictest alignment that the attributes ask for. */
+export function requestedAlignBits(
+  attributes: readonly Attribute[],
+  scope: Scope,
+  context: Context,
+): number | undefined {
+  let strictest = 0;
+  for (const attribute of attributes) {
+    if (NOT_MODELLED.test(attribute.name))
+      throw new Unresolved(`structlens does not model the attribute '${attribute.name}'`);
+    if (attribute.name === "aligned") strictest = Math.max(strictest, alignBitsOf(attribute, scope, context));
+  }
+  return strictest || undefined;
+}
+
+function alignBitsOf({ spelling, args }: Attribute, scope: Scope, context: Context): number {
+  const { target, measurer } = context;
+  if (spelling === "declspec" && target.family !== "microsoft") {
+    throw new Unresolved(`only Microsoft's compiler reads __declspec(align), so it has no meaning on ${target.name}`);
+  }
+  if (args.length === 0) return target.defaultAlignBits;
+  if (spelling === "alignas" && context.startsType(args, 0, scope)) {
+    return measurer.extentOf(context.typeNamed(args, scope)).alignBits;
+  }
+  const bytes = context.count(args, scope);
+  if (bytes !== 0 && !Number.isInteger(Math.log2(bytes)))
+    throw new Unresolved(`the alignment ${bytes} is not a power of two`);
+  return bytes * 8;
+}
+
+/** Applies the attributes that make another type of a declarator's: `mode` and the vector attributes. */
+export function withTypeAttributes(type: Type, attributes: readonly Attribute[], scope: Scope, context: Context): Type {
+  return attributes.reduce((element, { name, args }): Type => {
+    if (name === "mode") return withMode(element, args[0]?.text.replace(/^__|__$/g, "") ?? "", context);
+    if (name !== "vector_size" && name !== "ext_vector_type") return element;
+    const { sizeBits } = context.measurer.extentOf(element);
+    const { kind } = withoutAliases(element);
+    const count = context.count(args, scope) / (name === "vector_size" ? sizeBits / 8 : 1);
+    if ((kind !== "integer" && kind !== "float") || !Number.isInteger(count) || count === 0) {
+      throw new Unresolved(`'${name}' does not make a vector of this type`);
+    }
+    return { kind: "vector", element, count };
+  }, type);
+}
+
+function withMode(type: Type, mode: string, { target }: Context): Type {
+  const bare = withoutAliases(type);
+  const floatName = FLOAT_MODES[mode];
+  if (bare.kind === "float" && floatName) return { kind: "float", name: floatName };
+  const bits = /^(word|pointer|unwind_word)$/.test(mode) ? target.pointerBits : INTEGER_MODES[mode];
+  const name = bits && INTEGERS_BY_RANK.find((candidate) => target.scalars[candidate]?.sizeBits === bits);
+  if (bare.kind === "integer" && name) return integer(name, bare.signed);
+  throw bare.kind === "unknown" ? bare.why : new Unresolved(`structlens does not model mode(${mode}) on this type`);
+}

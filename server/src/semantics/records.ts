@@ -1,0 +1,133 @@
+import { plainName } from "../expressions/names";
+import { certain, mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
+import type { Declaration, Declarator, Declarators, RecordSyntax } from "../model/syntax";
+import { spell } from "../model/token";
+import { elementOf, type Field, type RecordBody, recordIn, type Type, withoutAliases } from "../model/types";
+import type { Context } from "./context";
+import { hasAttribute, requestedAlignBits } from "./layout-attributes";
+import type { Scope } from "./scopes";
+
+/** A record's members and attributes, resolved. Throws `Unresolved` at anything that is not certain. */
+export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context): RecordBody {
+  refuseDoubts(syntax, outer, context);
+  const cpp = outer.unit.language === "cpp";
+  const scope = cpp ? context.memberScope(syntax, outer) : outer;
+  const { attributes, packing, members } = syntax;
+  const fields = members.flatMap((member) => fieldsOf(member, scope, context));
+  const packed = hasAttribute(attributes, "packed");
+  const holdsClass = cpp && fields.some(({ type }) => !isPlainData(type));
+  if (packed && holdsClass)
+    throw new Unresolved("compilers disagree on packing a member whose class is not plain data");
+  if (syntax.keyword !== "union" && fields.slice(0, -1).some(({ type }) => isFlexibleArray(type))) {
+    throw new Unresolved("an array with no length is not its last member");
+  }
+  return {
+    fields,
+    packed,
+    alignBits: requestedAlignBits(attributes, outer, context),
+    maxFieldAlignBits: packing?.maxAlignBits,
+    msStruct: hasAttribute(attributes, "gcc_struct")
+      ? false
+      : hasAttribute(attributes, "ms_struct") || packing?.msStruct,
+    cpp: cpp ? { plainData: !holdsClass && syntax.keyword !== "class" && members.every(keepsPlainData) } : undefined,
+    assumed: mergeAssumptions(outer.assumed, packing?.assumed ?? NO_ASSUMPTIONS),
+  };
+}
+
+export function memberNamesOf({ members }: RecordSyntax): string[] {
+  return members.flatMap((member): string[] => {
+    if (member.kind === "unreadable") return member.names.map((name) => name.text);
+    if (member.kind !== "declarators" || member.isStatic || member.isTypedef) return [];
+    const { base, declarators } = member;
+    if (declarators.length === 0 && base.kind === "record" && !base.tag) return memberNamesOf(base);
+    return declarators.flatMap(({ name, type }) => (name && type.kind !== "function" ? [name.text] : []));
+  });
+}
+
+function refuseDoubts({ problem, packing, doubtfulVariable, tag }: RecordSyntax, scope: Scope, context: Context): void {
+  if (problem) throw context.explain(problem, scope);
+  const macro = packing?.unknownMacro ?? (scope.unit.missingHeaders.length > 0 ? doubtfulVariable : undefined);
+  if (macro)
+    throw context.explain(
+      { reason: `'${macro}' may set its packing, and nothing defines it`, unknownMacro: macro },
+      scope,
+    );
+  const mentions = tag ? context.lookup(plainName(tag.text), "tag", scope) : [];
+  if (mentions.some(({ declared }) => declared.kind === "forward" && declared.hasLayoutAttribute)) {
+    throw new Unresolved("it has an attribute away from its definition, which gcc ignores and clang may obey");
+  }
+}
+
+function fieldsOf(member: Declaration, scope: Scope, context: Context): Field[] {
+  if (member.kind === "unreadable") throw context.explain(member.problem, scope);
+  if (member.kind !== "declarators") return [];
+  const cpp = scope.unit.language === "cpp";
+  if (member.isTypedef || member.isStatic) {
+    if (cpp) return [];
+    throw new Unresolved("it holds a typedef or a static member, which C does not allow");
+  }
+  if (member.declarators.length === 0) return anonymousField(member, scope, context);
+  return member.declarators.flatMap((declarator) => {
+    const type = context.declaredType(declarator, scope);
+    if (withoutAliases(type).kind !== "function") return fieldOf(declarator, type, scope, context);
+    if (cpp) return [];
+    const name = declarator.name?.text ?? "";
+    throw context.explain({ reason: `'${name}(...)' is not a member that C allows`, unknownMacro: name }, scope);
+  });
+}
+
+function fieldOf(declarator: Declarator, type: Type, scope: Scope, context: Context): Field {
+  const { name, attributes, bitWidth, typeText } = declarator;
+  const element = elementOf(type);
+  if (element.kind === "unknown") throw element.why;
+  const widthBits = bitWidth && context.count(bitWidth, scope);
+  const isInteger = element === withoutAliases(type) && (element.kind === "integer" || element.kind === "bit-int");
+  if (bitWidth && (!isInteger || (widthBits ?? 0) > context.measurer.extentOf(type).sizeBits)) {
+    throw new Unresolved(
+      `a bit-field of type '${typeText}' cannot be ${spell(bitWidth)} bits wide on ${context.target.name}`,
+    );
+  }
+  return {
+    name: name?.text,
+    type,
+    typeText,
+    span: (name ?? declarator.start).span,
+    widthBits,
+    alignBits: requestedAlignBits(attributes, scope, context),
+    packed: hasAttribute(attributes, "packed"),
+  };
+}
+
+function anonymousField({ base, attributes, start }: Declarators, scope: Scope, context: Context): Field[] {
+  // Microsoft's C also embeds a record that is given by its tag or its typedef.
+  const embedsNamed = context.target.family === "microsoft" && scope.unit.language === "c";
+  const isAnonymous = base.kind === "record" && !base.tag;
+  if (!isAnonymous && !embedsNamed && base.kind !== "name") return [];
+  const type = context.typeOf(base, scope);
+  const bare = withoutAliases(type);
+  // A lone word that is no type is a macro, which may stand for any members.
+  if (bare.kind === "unknown") throw bare.why;
+  if (bare.kind !== "record" || (!isAnonymous && !embedsNamed)) return [];
+  if (attributes.some(({ name, spelling }) => spelling !== "alignas" && (name === "aligned" || name === "packed"))) {
+    throw new Unresolved("compilers disagree on an attribute in front of an anonymous member");
+  }
+  const typeText = `${bare.isUnion ? "union" : "struct"} {...}`;
+  const alignBits = requestedAlignBits(attributes, scope, context);
+  return [{ name: undefined, type: bare, typeText, span: start.span, alignBits, packed: false }];
+}
+
+function isFlexibleArray(type: Type): boolean {
+  const bare = withoutAliases(type);
+  return bare.kind === "array" && bare.count === undefined;
+}
+
+function isPlainData(type: Type): boolean {
+  const record = recordIn(type);
+  return !record || certain(record.body()).cpp?.plainData !== false;
+}
+
+function keepsPlainData(member: Declaration): boolean {
+  if (member.kind === "no-storage") return member.keepsPlainData;
+  if (member.kind !== "declarators" || member.isStatic) return true;
+  return member.declarators.every(({ initialiser, type }) => !initialiser && type.kind !== "reference");
+}

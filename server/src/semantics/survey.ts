@@ -1,0 +1,48 @@
+import type { Assertion, Declaration } from "../model/syntax";
+import { type NamedRecord, withoutAliases } from "../model/types";
+import { declaredBy } from "./declared";
+import type { Scope } from "./scopes";
+import type { Semantics } from "./semantics";
+
+/** Goes through a declaration for the records that it names and the assertions that it holds. */
+
+export function recordsIn(declaration: Declaration, scope: Scope, semantics: Semantics): NamedRecord[] {
+  const cpp = scope.unit.language === "cpp";
+  const { assumed } = scope;
+  return declaredBy(declaration, cpp).flatMap((declared): NamedRecord[] => {
+    if (declared.kind === "record") {
+      const record = semantics.recordOf(declared.syntax, scope);
+      const inner = cpp ? semantics.memberScope(declared.syntax, scope) : undefined;
+      const nested = inner ? declared.syntax.members.flatMap((member) => recordsIn(member, inner, semantics)) : [];
+      return declared.name
+        ? [{ name: record.name, span: record.span, type: record, record, assumed }, ...nested]
+        : nested;
+    }
+    if (declared.kind === "typedef" && declared.declarator.name) {
+      const { declarator } = declared;
+      const type = semantics.typedefOf(declared, scope);
+      // Found apart from the typedef, whose own alignment may be what is unknown.
+      const record = withoutAliases(semantics.typeOf(declarator.type, scope));
+      if (record.kind !== "record") return [];
+      const span = declarator.type.kind === "record" ? record.span : declared.declarator.name.span;
+      return [{ name: scope.prefix + declared.name, span, type, record, assumed }];
+    }
+    if (declaration.kind !== "unreadable" || declared.kind !== "unknown" || !declared.isType) return [];
+    const [definition] = declaration.definitions;
+    const name = declaration.names.find(({ text }) => text === declared.name && text !== declared.problem.unknownMacro);
+    if (definition?.kind !== "record" || !name) return [];
+    const record = semantics.recordOf(definition, scope);
+    return [{ name: scope.prefix + name.text, span: record.span, type: record, record, assumed }];
+  });
+}
+
+export function assertionsIn(
+  declaration: Declaration,
+  scope: Scope,
+  semantics: Semantics,
+): { assertion: Assertion; scope: Scope }[] {
+  if (declaration.kind === "assertion") return [{ assertion: declaration, scope }];
+  if (declaration.kind !== "declarators" || declaration.base.kind !== "record") return [];
+  const inner = scope.unit.language === "cpp" ? semantics.memberScope(declaration.base, scope) : scope;
+  return declaration.base.members.flatMap((member) => assertionsIn(member, inner, semantics));
+}

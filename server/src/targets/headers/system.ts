@@ -1,0 +1,170 @@
+import type { System } from "../target";
+
+/** Headers of operating systems, compilers and common libraries, cut down to their scalar types. */
+
+const sysTypes = `
+#include <stddef.h>
+#ifndef _MSC_VER
+#include <stdint.h>
+typedef __PTRDIFF_TYPE__ ssize_t;
+#endif
+#if defined(__linux__) || defined(__APPLE__)
+typedef unsigned char u_char;
+typedef unsigned short u_short, ushort;
+typedef unsigned int u_int, uint, uid_t, gid_t;
+typedef unsigned long u_long;
+typedef int pid_t;
+${[8, 16, 32, 64].map((bits) => `typedef uint${bits}_t u_int${bits}_t;`).join("\n")}
+#include <sys/cdefs.h>
+#endif
+#ifdef __linux__
+typedef unsigned long ulong;
+#endif
+/* On a 32-bit system these two follow the build's settings. */
+#ifdef __LP64__
+typedef long off_t, time_t;
+#endif
+`;
+
+const cdefs = `
+#ifdef __cplusplus
+#define __BEGIN_DECLS extern "C" {
+#define __END_DECLS }
+#else
+#define __BEGIN_DECLS
+#define __END_DECLS
+#endif
+`;
+
+const endian = `
+#define __LITTLE_ENDIAN 1234
+#define __BIG_ENDIAN 4321
+#define __BYTE_ORDER __LITTLE_ENDIAN
+#define LITTLE_ENDIAN 1234
+#define BIG_ENDIAN 4321
+#define BYTE_ORDER LITTLE_ENDIAN
+`;
+
+const linuxTypes = Object.entries({ 8: "char", 16: "short", 32: "int", 64: "long long" })
+  .map(
+    ([bits, type]) =>
+      `typedef signed ${type} __s${bits};\ntypedef unsigned ${type} __u${bits}, __le${bits}, __be${bits};\n`,
+  )
+  .join("");
+
+const windows = `
+#include <stddef.h>
+#define _WINDOWS_
+#define WIN32
+#define WINAPI
+#define APIENTRY
+#define CALLBACK
+#define MAX_PATH 260
+typedef char CHAR;
+typedef signed char INT8;
+typedef unsigned char BYTE, UCHAR, BOOLEAN, UINT8;
+typedef short SHORT, INT16;
+typedef unsigned short WORD, USHORT, WCHAR, UINT16;
+typedef int INT, BOOL, INT32;
+typedef unsigned UINT, UINT32, DWORD32;
+typedef long LONG, HRESULT;
+typedef unsigned long DWORD, ULONG;
+typedef long long LONGLONG, LONG64, INT64;
+typedef unsigned long long ULONGLONG, ULONG64, UINT64, DWORD64;
+typedef float FLOAT;
+typedef __INTPTR_TYPE__ INT_PTR, LONG_PTR, SSIZE_T;
+typedef __UINTPTR_TYPE__ UINT_PTR, ULONG_PTR, DWORD_PTR, SIZE_T;
+typedef void *HANDLE, *HMODULE, *HINSTANCE, *HWND, *PVOID, *LPVOID;
+`;
+
+const simdType = (name: string, element: string, bytes: number): string =>
+  `typedef ${element} ${name} __attribute__((vector_size(${bytes}), aligned(${bytes})));\n`;
+
+const x86Intrinsics =
+  simdType("__m64", "long long", 8) +
+  [128, 256, 512]
+    .flatMap((bits) =>
+      Object.entries({ "": "float", d: "double", i: "long long" }).map(([suffix, element]) =>
+        simdType(`__m${bits}${suffix}`, element, bits / 8),
+      ),
+    )
+    .join("");
+
+const glib = `
+#include <stddef.h>
+#include <stdint.h>
+#define G_BEGIN_DECLS
+#define G_END_DECLS
+#define G_STATIC_ASSERT(condition) _Static_assert(condition, "")
+typedef char gchar;
+typedef unsigned char guchar;
+typedef short gshort;
+typedef unsigned short gushort;
+typedef int gint, gboolean;
+typedef unsigned guint;
+typedef long glong;
+typedef unsigned long gulong;
+typedef float gfloat;
+typedef double gdouble;
+typedef size_t gsize;
+typedef ptrdiff_t gssize;
+typedef void *gpointer, *gconstpointer;
+${[8, 16, 32, 64].map((bits) => `typedef int${bits}_t gint${bits};\ntypedef uint${bits}_t guint${bits};`).join("\n")}
+`;
+
+const each = (names: string, text: string): Record<string, string> =>
+  Object.fromEntries(names.split(/\s+/).map((name) => [`${name}.h`, text]));
+
+const WITH_SYS_TYPES = "#include <sys/types.h>\n";
+
+const posixHeaders = each(
+  `unistd pthread semaphore dirent dlfcn getopt libgen poll pwd grp sched spawn strings syslog termios netdb alloca
+   arpa/inet netinet/in sys/file sys/ioctl sys/mman sys/param sys/resource sys/select sys/socket sys/time sys/times
+   sys/uio sys/utsname sys/wait`,
+  WITH_SYS_TYPES,
+);
+const linuxHeaders = {
+  ...each("byteswap features sys/epoll sys/prctl sys/sysinfo linux/version", ""),
+  "endian.h": endian,
+  "linux/types.h": linuxTypes,
+  "linux/limits.h": "#include <limits.h>\n",
+};
+const windowsHeaders = {
+  ...each("windows Windows windef basetsd BaseTsd winsock2", windows),
+  ...each("conio crtdbg direct io process tchar ws2tcpip", ""),
+};
+
+export const systemHeaders: Readonly<Record<string, string>> = {
+  ...posixHeaders,
+  ...linuxHeaders,
+  ...windowsHeaders,
+  ...each("fcntl malloc memory sys/stat sys/timeb", WITH_SYS_TYPES),
+  ...each(
+    "mmintrin xmmintrin emmintrin pmmintrin tmmintrin smmintrin nmmintrin x86intrin intrin",
+    "#include <immintrin.h>\n",
+  ),
+  ...each("omp TargetConditionals", ""),
+  "immintrin.h": x86Intrinsics,
+  "sys/types.h": sysTypes,
+  "sys/cdefs.h": cdefs,
+};
+
+export const libraryHeaders: Readonly<Record<string, string>> = {
+  "glib.h": glib,
+  "glib-object.h": "#include <glib.h>\n",
+};
+
+/** These change the packing each time they are included, so they have no guard. */
+export const packingHeaders: Readonly<Record<string, string>> = {
+  ...Object.fromEntries([1, 2, 4, 8].map((bytes) => [`pshpack${bytes}.h`, `#pragma pack(push, ${bytes})\n`])),
+  "poppack.h": "#pragma pack(pop)\n",
+};
+
+/** The systems that have a header, or undefined where any may. */
+export function systemsWithHeader(name: string): readonly System[] | undefined {
+  if (Object.hasOwn(windowsHeaders, name)) return ["windows"];
+  if (Object.hasOwn(posixHeaders, name)) return ["linux", "macos"];
+  if (Object.hasOwn(linuxHeaders, name) || /^(linux|asm)\//.test(name)) return ["linux"];
+  if (/^(OpenCL|OpenGL|GLUT|mach|mach-o|CoreFoundation|Accelerate)\//.test(name)) return ["macos"];
+  return undefined;
+}

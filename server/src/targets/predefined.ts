@@ -1,0 +1,97 @@
+import type { IntegerName, ScalarName } from "../model/types";
+import { allTargets } from "./registry";
+import type { Target } from "./target";
+
+const LITERAL_SUFFIX: Partial<Record<IntegerName, string>> = { long: "L", "long long": "LL" };
+
+const SIZE_MACROS: Readonly<Record<string, ScalarName>> = {
+  SHORT: "short",
+  INT: "int",
+  LONG: "long",
+  LONG_LONG: "long long",
+  FLOAT: "float",
+  DOUBLE: "double",
+  LONG_DOUBLE: "long double",
+  INT128: "__int128",
+  FLOAT128: "__float128",
+};
+
+/** The macros that a compiler for the target defines before it reads anything. */
+export function predefinedMacros(target: Target, cpp: boolean): Record<string, string> {
+  const macros: Record<string, string> = {
+    __STDC_HOSTED__: "1",
+    __DATE__: '"Jan  1 1970"',
+    __TIME__: '"00:00:00"',
+    __CHAR_BIT__: "8",
+    __ORDER_LITTLE_ENDIAN__: "1234",
+    __ORDER_BIG_ENDIAN__: "4321",
+    __ORDER_PDP_ENDIAN__: "3412",
+    __BYTE_ORDER__: "__ORDER_LITTLE_ENDIAN__",
+    __BIGGEST_ALIGNMENT__: String(target.name === "aarch64-macos" ? 8 : target.defaultAlignBits / 8),
+    ...sizeMacros(target),
+    ...integerMacros(target),
+    ...target.macros,
+  };
+  if (cpp) macros.__cplusplus = "201703L";
+  else macros.__STDC_VERSION__ = target.system === "opencl" ? "199901L" : "201710L";
+  if (cpp && macros.__GNUC__) macros.__GNUG__ = macros.__GNUC__;
+  if (cpp && macros._MSC_VER) macros._MSVC_LANG = "201703L";
+  if (macros.__clang__) macros.__LITTLE_ENDIAN__ = "1";
+  if (!target.charIsSigned) macros.__CHAR_UNSIGNED__ = "1";
+  const longBits = target.scalars.long?.sizeBits;
+  if (longBits === 64 && target.pointerBits === 64) Object.assign(macros, { __LP64__: "1", _LP64: "1" });
+  if (longBits === 32 && target.family === "itanium" && target.pointerBits === 32) macros.__ILP32__ = "1";
+  return macros;
+}
+
+function sizeMacros(target: Target): Record<string, string> {
+  const bits: Record<string, number | undefined> = {
+    POINTER: target.pointerBits,
+    SIZE_T: target.pointerBits,
+    PTRDIFF_T: target.pointerBits,
+    WCHAR_T: target.scalars[target.wchar.name]?.sizeBits,
+    WINT_T: target.scalars[target.wchar.name]?.sizeBits,
+  };
+  for (const [macro, scalar] of Object.entries(SIZE_MACROS)) bits[macro] = target.scalars[scalar]?.sizeBits;
+  return Object.fromEntries(
+    Object.entries(bits).flatMap(([name, n]) => (n ? [[`__SIZEOF_${name}__`, `${n / 8}`]] : [])),
+  );
+}
+
+function integerMacros(target: Target): Record<string, string> {
+  const macros: Record<string, string> = {};
+  const define = (stem: string, name: IntegerName, signed: boolean): void => {
+    const bits = target.scalars[name]?.sizeBits;
+    if (!bits) return;
+    const suffix = (signed || bits < 32 ? "" : "U") + (LITERAL_SUFFIX[name] ?? "");
+    macros[`__${stem}_TYPE__`] = `${signed ? "signed" : "unsigned"} ${name}`;
+    macros[`__${stem}_MAX__`] = `${(1n << BigInt(signed ? bits - 1 : bits)) - 1n}${suffix}`;
+    macros[`__${stem}_C(value)`] = suffix ? `value##${suffix}` : "value";
+  };
+  const both = { 8: "char", 16: "short", 32: "int", 64: target.int64Type, PTR: target.sizeType, MAX: target.int64Type };
+  for (const [width, name] of Object.entries(both) as [string, IntegerName][]) {
+    define(`INT${width}`, name, true);
+    define(`UINT${width}`, name, false);
+  }
+  const signed = { SCHAR: "char", SHRT: "short", INT: "int", LONG: "long", LONG_LONG: "long long" } as const;
+  for (const [stem, name] of Object.entries(signed)) define(stem, name, true);
+  define("SIZE", target.sizeType, false);
+  define("PTRDIFF", target.sizeType, true);
+  define("WCHAR", target.wchar.name, target.wchar.signed);
+  define("WINT", target.wchar.name, target.wchar.signed && target.system !== "linux");
+  define("CHAR16", "short", false);
+  define("CHAR32", "int", false);
+  return macros;
+}
+
+let compilerMacroNames: ReadonlySet<string> | undefined;
+
+/** Whether compilers decide this macro. Testing one that is undefined assumes nothing about the project. */
+export function isCompilerMacro(name: string): boolean {
+  compilerMacroNames ??= new Set([
+    ...allTargets.flatMap((target) => Object.keys(target.macros)),
+    ..."__cplusplus __STDC_VERSION__ __LP64__ _LP64 __ILP32__ __CHAR_UNSIGNED__ __SIZEOF_INT128__".split(" "),
+    ..."__CUDACC__ __CUDA_ARCH__ __HIPCC__ __METAL_VERSION__ __CYGWIN__ __FreeBSD__ __ANDROID__".split(" "),
+  ]);
+  return compilerMacroNames.has(name);
+}

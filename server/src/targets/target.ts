@@ -1,0 +1,54 @@
+import type { Extent } from "../model/layout";
+import type { IntegerName, IntegerType, ScalarName } from "../model/types";
+
+export type System = "linux" | "macos" | "windows" | "wasm" | "opencl";
+
+/** One ABI, as data. Sizes and alignments count bits. */
+export interface Target {
+  readonly name: string;
+  readonly description: string;
+  readonly side: "host" | "device";
+  readonly system: System;
+  readonly family: "itanium" | "microsoft";
+  /** The name under which clang gives the same answers. */
+  readonly clangTriple: string;
+  readonly pointerBits: number;
+  /** As members of a record. A scalar that is left out does not exist there, or has no fixed size. */
+  readonly scalars: Readonly<Partial<Record<ScalarName, Extent>>>;
+  readonly charIsSigned: boolean;
+  readonly wchar: IntegerType;
+  /** The types behind `size_t`, `int64_t` and `intmax_t`. */
+  readonly sizeType: IntegerName;
+  readonly int64Type: IntegerName;
+  /** What a bare `__attribute__((aligned))` means. */
+  readonly defaultAlignBits: number;
+  readonly maxVectorAlignBits?: number;
+  /** `_Atomic` rounds a type up to a power of two, and aligns it so, up to this size. */
+  readonly maxAtomicBits: number;
+  readonly maxBitIntAlignBits: number;
+  /** Microsoft's bit-fields with otherwise Itanium rules, as in MinGW. */
+  readonly msBitFields?: boolean;
+  readonly unnamedBitFieldsAlignRecord?: boolean;
+  readonly refusesBitFields?: boolean;
+  /** Beside those that follow from the table. A key may have parameters, as in `-D`. */
+  readonly macros: Readonly<Record<string, string>>;
+}
+
+export function extent(sizeBytes: number, alignBytes: number = sizeBytes): Extent {
+  return { sizeBits: sizeBytes * 8, alignBits: alignBytes * 8 };
+}
+
+export const commonScalars = {
+  bool: extent(1),
+  char: extent(1),
+  short: extent(2),
+  int: extent(4),
+  half: extent(2),
+  float: extent(4),
+  double: extent(8),
+} as const;
+
+/** Macros that are all defined as 1. */
+export function flags(names: string): Record<string, string> {
+  return Object.fromEntries(names.split(" ").map((name) => [name, "1"]));
+}

@@ -1,0 +1,28 @@
+import type { Source } from "../model/source";
+import type { Target } from "../targets/target";
+import type { View } from "./view";
+import type { Workspace } from "./workspace";
+
+export interface Hosts {
+  readonly targets: readonly Target[];
+  /** Default hosts are left out for a file that plainly cannot be built for them; named ones never are. */
+  readonly areDefaults: boolean;
+}
+
+/** A host file's view for each target on which it can be built. */
+export function buildableViews(workspace: Workspace, source: Source, hosts: Hosts): View[] {
+  const views = hosts.targets.flatMap((target) => workspace.hostView(source, target) ?? []);
+  if (!hosts.areDefaults) return views;
+  const obstacles = views.map(obstaclesIn);
+  // What stops every target, such as an #error for want of a build setting, says nothing about any one of them.
+  const isGeneral = (obstacle: string): boolean => obstacles.every((each) => each.includes(obstacle));
+  const buildable = views.filter((_, index) => obstacles[index]?.every(isGeneral));
+  return buildable.length > 0 ? buildable : views;
+}
+
+function obstaclesIn({ unit, target }: View): string[] {
+  return unit.notes.flatMap((note) => {
+    if (note.kind === "error-directive") return [`#error ${note.message}`];
+    return note.kind === "system-header" && !note.systems.includes(target.system) ? [note.name] : [];
+  });
+}

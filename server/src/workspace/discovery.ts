@@ -1,0 +1,91 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import ignore, { type Ignore } from "ignore";
+import type { FileSystem } from "./file-system";
+import { InputError, suggestion } from "./input-error";
+import { basename, dirname, resolvePath } from "./paths";
+
+interface IgnoreRules {
+  readonly directory: string;
+  readonly rules: Ignore;
+}
+
+const NEVER_SEARCHED = new Set([".git", ".hg", ".svn", "node_modules"]);
+
+/** Resolves a path that the user gave, or says that it is not there and what is. */
+export function existingPath(given: string, cwd: string, fs: FileSystem): string {
+  const path = resolvePath(cwd, given);
+  if (fs.stat(path)) return fs.realPath(path);
+  let missing = path;
+  while (!fs.stat(dirname(missing)) && dirname(missing) !== missing) missing = dirname(missing);
+  const siblings = fs.stat(dirname(missing))?.kind === "directory" ? fs.list(dirname(missing)) : [];
+  const at = given.lastIndexOf(basename(missing));
+  const replaced = (name: string): string => given.slice(0, at) + name + given.slice(at + basename(missing).length);
+  const hint = suggestion(basename(missing), siblings, replaced);
+  throw new InputError(`'${given}' does not exist.${hint}`);
+}
+
+/** The top of the git repository that holds a directory. */
+export function repositoryOf(directory: string, fs: FileSystem): string | undefined {
+  for (let current = directory; ; current = dirname(current)) {
+    if (fs.stat(`${current}/.git`)) return current;
+    if (dirname(current) === current) return undefined;
+  }
+}
+
+/** Every file under a directory that git would not ignore, in a fixed order. */
+export function filesUnder(root: string, fs: FileSystem, onProblem: (path: string, error: Error) => void): string[] {
+  const files: string[] = [];
+  const visited = new Set<string>();
+  const visit = (directory: string, inherited: readonly IgnoreRules[]): void => {
+    const real = fs.realPath(directory);
+    if (visited.has(real)) return;
+    visited.add(real);
+    const names = fs.list(directory).sort();
+    const rules = names.includes(".gitignore") ? [...inherited, ...rulesIn(directory, ".gitignore", fs)] : inherited;
+    for (const name of names) {
+      const path = resolvePath(directory, name);
+      const kind = NEVER_SEARCHED.has(name) ? undefined : fs.stat(path)?.kind;
+      if (kind === undefined || isIgnored(kind === "directory" ? `${path}/` : path, rules)) continue;
+      try {
+        if (kind === "directory") visit(path, rules);
+        else files.push(fs.realPath(path));
+      } catch (error) {
+        onProblem(path, error as Error);
+      }
+    }
+  };
+  // A folder that was asked for by name is searched even if a rule above it ignores it.
+  visit(
+    root,
+    rulesAbove(root, fs).filter((rules) => !isIgnored(`${root}/`, [rules])),
+  );
+  return [...new Set(files)];
+}
+
+function rulesAbove(directory: string, fs: FileSystem): IgnoreRules[] {
+  const repository = repositoryOf(directory, fs);
+  if (repository === undefined) return [];
+  const rules: IgnoreRules[] = [];
+  for (let current = directory; current !== repository; current = dirname(current)) {
+    rules.unshift(...rulesIn(dirname(current), ".gitignore", fs));
+  }
+  return [...rulesIn(repository, ".git/info/exclude", fs), ...rules];
+}
+
+function rulesIn(directory: string, name: string, fs: FileSystem): IgnoreRules[] {
+  const file = resolvePath(directory, name);
+  if (fs.stat(file)?.kind !== "file") return [];
+  return [
+    { directory, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(legacyHookDecode(fs.read(file))) },
+  ];
+}
+
+/** The innermost rule that speaks of a path decides. */
+function isIgnored(path: string, levels: readonly IgnoreRules[]): boolean {
+  for (const { directory, rules } of levels.toReversed()) {
+    const relative = path.slice(directory.length).replace(/^\//, "");
+    const verdict = relative ? rules.test(relative) : undefined;
+    if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
+  }
+  return false;
+}

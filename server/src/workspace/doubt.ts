@@ -1,0 +1,28 @@
+import type { Assumption } from "../model/certainty";
+import type { View } from "./view";
+import type { Workspace } from "./workspace";
+
+/** Whether the project may set an assumed macro in a place that we cannot follow. */
+export function isDoubtful({ macro, value }: Assumption, view: View, workspace: Workspace): boolean {
+  const lacksOwnHeader = view.unit.notes.some(
+    (note) => note.kind === "missing-include" && (!note.angled || note.ambiguous || /config/i.test(note.name)),
+  );
+  return value !== undefined || lacksOwnHeader || workspace.isSetByBuild(macro);
+}
+
+/** The view as it would be if an assumption were false, in each way that is worth trying. */
+export function viewsOtherwise(
+  assumption: Assumption,
+  alternatives: readonly string[],
+  view: View,
+  workspace: Workspace,
+): View[] {
+  const { macro, value, comparedWith = [] } = assumption;
+  const near = comparedWith.flatMap((number) => [number, `(${number} + 1)`]);
+  // Two plain values, since a default may equal one of them.
+  const values = value === undefined ? ["1", "2", ...near, ...alternatives] : [undefined, ...alternatives];
+  return [...new Set(values)].flatMap((other) => {
+    const defines = [...(view.recipe.defines ?? []), { name: macro, value: other }];
+    return other === value ? [] : (workspace.view({ ...view.recipe, defines }) ?? []);
+  });
+}

@@ -1,0 +1,35 @@
+import { basename, extensionOf } from "./paths";
+
+/** `other-language` is code that may share structs with a GPU, in a language that is not read. */
+export type FileKind = "c" | "cpp" | "opencl" | "header" | "cpp-header" | "other-language" | "build-script";
+
+const EXTENSIONS: Readonly<Partial<Record<FileKind, string>>> = {
+  c: ".c",
+  cpp: ".cc .cpp .cxx .c++",
+  opencl: ".cl .ocl .opencl .clc",
+  header: ".h .inc .inl .def .clh",
+  "cpp-header": ".hh .hpp .hxx .h++ .tcc .ipp",
+  "other-language": ".cu .cuh .hip .cs",
+  "build-script": ".mk .mak .cmake .in .ac .am .m4 .vcxproj .props .pro .pri .bazel .bzl .gyp .gn .ninja",
+};
+
+const KINDS = new Map(
+  Object.entries(EXTENSIONS).flatMap(([kind, extensions]) =>
+    extensions.split(" ").map((each) => [each, kind as FileKind]),
+  ),
+);
+
+const BUILD_SCRIPT_NAMES =
+  /^((gnu)?makefile(\..*)?|cmakelists\.txt|meson\.build|sconstruct|sconscript|premake\d?\.lua|compile_commands\.json|compile_flags\.txt|build\.sh)$/i;
+
+export function kindOf(file: string): FileKind | undefined {
+  return KINDS.get(extensionOf(file)) ?? (BUILD_SCRIPT_NAMES.test(basename(file)) ? "build-script" : undefined);
+}
+
+export function isHeader(kind: FileKind | undefined): boolean {
+  return kind === "header" || kind === "cpp-header";
+}
+
+export function isReadable(kind: FileKind | undefined): boolean {
+  return kind === "c" || kind === "cpp" || kind === "opencl" || isHeader(kind);
+}

@@ -1,0 +1,52 @@
+import type { Unresolved } from "../model/certainty";
+import { unique } from "../model/collections";
+import type { Member, RecordLayout } from "../model/layout";
+import type { Source } from "../model/source";
+import type { NamedRecord } from "../model/types";
+import { defaultDevices, defaultHosts } from "../targets/registry";
+import type { Target } from "../targets/target";
+import type { View } from "./view";
+import type { Workspace } from "./workspace";
+
+/** One named record on one target. */
+export interface Listed {
+  readonly named: NamedRecord;
+  readonly target: Target;
+  readonly layout: RecordLayout | Unresolved;
+  readonly members: readonly Member[];
+}
+
+/** How many of a header's includers are tried before it is read alone. */
+const READERS_TRIED = 4;
+
+/** The records of a file on each target; with no targets, on the defaults for the sides that read the file. */
+export function listRecords(
+  workspace: Workspace,
+  source: Source,
+  targets: readonly Target[],
+  withIncluded: boolean,
+): Listed[] {
+  const readers = withIncluded ? [source] : workspace.readersOf(source);
+  const sideOf = (reader: Source): Target["side"] => (workspace.languageOf(reader) === "opencl" ? "device" : "host");
+  const sides = unique(readers.map(sideOf));
+  const defaults = [...defaultHosts, ...defaultDevices].filter(({ side }) => sides.includes(side));
+  const isWanted = (path: string): boolean => (withIncluded ? !path.startsWith("<") : path === source.file.path);
+
+  return (targets.length > 0 ? targets : defaults).flatMap((target) => {
+    const candidates = readers.filter((reader) => sideOf(reader) === target.side).slice(0, READERS_TRIED);
+    for (const main of unique([...candidates, source])) {
+      const view =
+        target.side === "host"
+          ? workspace.hostView(main, target)
+          : workspace.view({ main, language: "opencl", target });
+      const records = view?.recordsWritten(isWanted) ?? [];
+      if (view && records.length > 0) return records.map((named) => listed(named, view));
+    }
+    return [];
+  });
+}
+
+function listed(named: NamedRecord, view: View): Listed {
+  const layout = view.layoutOf(named);
+  return { named, target: view.target, layout, members: "reason" in layout ? [] : view.engine.membersOf(named.record) };
+}

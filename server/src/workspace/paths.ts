@@ -1,0 +1,37 @@
+import path from "node:path";
+import { bestBy } from "../model/collections";
+
+export const { basename, dirname } = path.posix;
+
+export function resolvePath(from: string, to: string): string {
+  return path.resolve(from, to).replaceAll(path.sep, "/");
+}
+
+export function isUnder(directory: string, file: string): boolean {
+  return file === directory || file.startsWith(directory.endsWith("/") ? directory : `${directory}/`);
+}
+
+/** Relative to the working directory when it lies under it. */
+export function displayPath(file: string, cwd: string): string {
+  return isUnder(cwd, file) ? path.posix.relative(cwd, file) || "." : file;
+}
+
+export function extensionOf(file: string): string {
+  return path.posix.extname(file).toLowerCase();
+}
+
+export function stemOf(file: string): string {
+  return basename(file).replace(/\..*$/, "");
+}
+
+/** Higher for files that are closer: first by the folders that they share, then by how much deeper `to` lies. */
+export function nearness(from: string, to: string): number {
+  const [a, b] = [dirname(from).split("/"), dirname(to).split("/")];
+  let shared = 0;
+  while (shared < a.length && a[shared] === b[shared]) shared++;
+  return shared * 1000 - (b.length - shared);
+}
+
+export function nearest<Item>(from: string, items: Iterable<Item>, pathOf: (item: Item) => string): Item[] {
+  return bestBy(items, (item) => nearness(from, pathOf(item)));
+}

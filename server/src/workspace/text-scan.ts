@@ -1,0 +1,37 @@
+import { cached } from "../model/collections";
+import type { Source } from "../model/source";
+
+/** What a file's text shows before any preprocessing. It decides which files are worth reading in full. */
+export interface TextScan {
+  /** With comments, string literals and `#include` lines blanked; offsets stay as they were. */
+  readonly code: string;
+  /** The insides of its string literals, as written. */
+  readonly strings: readonly string[];
+}
+
+const NOT_CODE =
+  /\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|#[ \t]*include[^\n]*|R"([^\s()\\]{0,16})\(([\s\S]*?)\)\1"|"([^"\\\n]*(?:\\.[^"\\\n]*)*)"|'(?:\\.|[^'\\\n])'/g;
+
+const scans = new WeakMap<Source, TextScan>();
+const wordSets = new WeakMap<Source, ReadonlySet<string>>();
+
+export function scanText(source: Source): TextScan {
+  return cached(scans, source, () => {
+    const strings: string[] = [];
+    const code = source.text.replace(NOT_CODE, (match, _delimiter, raw?: string, plain?: string) => {
+      const inside = raw ?? plain;
+      if (inside) strings.push(inside);
+      return " ".repeat(match.length);
+    });
+    return { code, strings };
+  });
+}
+
+export function wordsIn(source: Source): ReadonlySet<string> {
+  return cached(wordSets, source, () => new Set(scanText(source).code.match(/[A-Za-z_]\w*/g)));
+}
+
+/** A pattern that matches a name as a whole word. */
+export function wordPattern(name: string): string {
+  return `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
+}

@@ -1,0 +1,146 @@
+import { blockText, type TranslationUnit } from "../languages/c-family/translation-unit";
+import { LayoutEngine } from "../layout/engine";
+import { attempt, ifCertain, mergeAssumptions, type Unresolved } from "../model/certainty";
+import { cached, uniqueBy } from "../model/collections";
+import type { RecordLayout } from "../model/layout";
+import type { Source } from "../model/source";
+import type { Declaration, Language } from "../model/syntax";
+import type { NamedRecord } from "../model/types";
+import { type Entry, type FunctionBody, type FunctionDefinition, INDEX_KEYS, type Unit } from "../model/unit";
+import type { Define } from "../preprocessor/preprocessor";
+import { LocalScope, NamespaceScope, type Scope } from "../semantics/scopes";
+import { Semantics } from "../semantics/semantics";
+import { assertionsIn, recordsIn } from "../semantics/survey";
+import type { Target } from "../targets/target";
+
+/** All that decides how a file reads. */
+export interface Recipe {
+  readonly main: Source;
+  readonly language: Language;
+  readonly target: Target;
+  readonly defines?: readonly Define[];
+  readonly includeDirectories?: readonly string[];
+  /** Sources that are joined in front of the main one. */
+  readonly prefix?: readonly Source[];
+}
+
+const DEFINES_RECORD = /\b(struct|union|class)\b[^;(){}=]*(\([^;{}]*\)[^;(){}=]*)?\{/;
+
+/** A file read in one language, for one target, with one set of flags. */
+export class View {
+  readonly target: Target;
+  readonly engine: LayoutEngine;
+  readonly semantics: Semantics;
+  private readonly recordsByEntry = new Map<Entry, readonly NamedRecord[]>();
+  private localRecordList: readonly NamedRecord[] | undefined;
+
+  constructor(
+    readonly recipe: Recipe,
+    readonly unit: TranslationUnit,
+    wellKnown: () => Unit | undefined,
+  ) {
+    this.target = recipe.target;
+    this.engine = new LayoutEngine(recipe.target);
+    this.semantics = new Semantics(recipe.target, this.engine, wellKnown);
+  }
+
+  scopeOf(entry: Entry): Scope {
+    return NamespaceScope.of(this.unit, entry);
+  }
+
+  scopeIn(body: FunctionBody, position: number): Scope {
+    return LocalScope.at(this.unit, body, position);
+  }
+
+  /** Undefined if expanding it passes a limit. */
+  bodyOf(definition: FunctionDefinition): FunctionBody | undefined {
+    return ifCertain(() => this.unit.bodyOf(definition));
+  }
+
+  /** The record's layout, with the alignment that its typedef may give it and all that both rest on. */
+  layoutOf({ type, record, assumed }: NamedRecord): RecordLayout | Unresolved {
+    return attempt(() => {
+      const layout = this.engine.layoutOf(record);
+      const { alignBits } = this.engine.extentOf(type);
+      return { ...layout, alignBits, assumed: mergeAssumptions(layout.assumed, assumed) };
+    });
+  }
+
+  recordsOf(entry: Entry): readonly NamedRecord[] {
+    return cached(this.recordsByEntry, entry, () =>
+      this.recordsDeclaredBy(entry.item.declaration, this.scopeOf(entry)),
+    );
+  }
+
+  /** Those written in the files that pass the test, in order, the functions' own last. */
+  recordsWritten(inFile: (path: string) => boolean): NamedRecord[] {
+    const { unit } = this;
+    const entries = unit
+      .entriesNamed(INDEX_KEYS.definesType)
+      .filter(({ item: { tokens } }) =>
+        [tokens[0], tokens.at(-1)].some((token) => token && inFile(token.span.file.path)),
+      )
+      .sort((a, b) => unit.positionOf(a) - unit.positionOf(b));
+    const outer = uniqueBy(
+      entries.flatMap((entry) => this.recordsOf(entry)),
+      ({ name }) => name,
+    );
+    const taken = new Set(outer.map(({ name }) => name));
+    const local = this.localRecordsIn(inFile, taken);
+    return [...outer, ...local].filter(({ span }) => inFile(span.file.path));
+  }
+
+  /** By the last part of its name, in any namespace, or in a function of the main file. */
+  recordsNamed(name: string): NamedRecord[] {
+    const atFileScope = this.unit.entriesNamed(name).filter(({ item }) => item.names.includes(INDEX_KEYS.definesType));
+    const records = [...atFileScope.flatMap((entry) => this.recordsOf(entry)), ...this.localRecords()];
+    return records.filter((record) => unqualified(record.name) === name);
+  }
+
+  localRecords(): readonly NamedRecord[] {
+    this.localRecordList ??= this.localRecordsIn((path) => path === this.recipe.main.file.path, new Set());
+    return this.localRecordList;
+  }
+
+  /** The assertions at file scope, in records, and in the functions whose text matches `mayAssert`. */
+  assertions(mayAssert: RegExp): ReturnType<typeof assertionsIn> {
+    const { unit, semantics } = this;
+    const outer = unit
+      .entriesNamed(INDEX_KEYS.assertion)
+      .flatMap((entry) => assertionsIn(entry.item.declaration, this.scopeOf(entry), semantics));
+    const functions = unit.functions().filter(({ block }) => mayAssert.test(blockText(block)));
+    return [
+      ...outer,
+      ...functions.flatMap((each) => this.inLocals(each, (local, scope) => assertionsIn(local, scope, semantics))),
+    ];
+  }
+
+  /** A function's record is named after the function too where its own name is taken. */
+  private localRecordsIn(inFile: (path: string) => boolean, taken: Set<string>): NamedRecord[] {
+    const holders = this.unit
+      .functions()
+      .filter(({ name, block }) => inFile(name.span.file.path) && DEFINES_RECORD.test(blockText(block)));
+    return holders.flatMap((holder) =>
+      this.inLocals(holder, (local, scope) => this.recordsDeclaredBy(local, scope)).map((record) => {
+        const name = taken.has(record.name) ? `${holder.name.text}::${record.name}` : record.name;
+        taken.add(name);
+        return { ...record, name };
+      }),
+    );
+  }
+
+  private inLocals<Item>(holder: FunctionDefinition, collect: (local: Declaration, scope: Scope) => Item[]): Item[] {
+    const body = this.bodyOf(holder);
+    return body?.locals.flatMap(({ chunk, from }) => collect(chunk.declaration, this.scopeIn(body, from))) ?? [];
+  }
+
+  /** In `typedef struct x {...} x;` the typedef is kept, as it may carry an alignment. */
+  private recordsDeclaredBy(declaration: Declaration, scope: Scope): NamedRecord[] {
+    const records = recordsIn(declaration, scope, this.semantics);
+    return records.filter(({ name }, index) => records.findLastIndex((other) => other.name === name) === index);
+  }
+}
+
+export function unqualified(name: string): string {
+  return name.slice(name.lastIndexOf(":") + 1);
+}

@@ -1,0 +1,160 @@
+import { FrontEnd } from "../languages/c-family/front-end";
+import type { Grammar } from "../languages/c-family/grammar";
+import { attempt, Unresolved } from "../model/certainty";
+import { cached, unique } from "../model/collections";
+import type { Source } from "../model/source";
+import type { Language } from "../model/syntax";
+import type { Unit } from "../model/unit";
+import { outlineOf } from "../preprocessor/outline";
+import type { Define } from "../preprocessor/preprocessor";
+import { wellKnownNames } from "../targets/headers/built-in";
+import type { Target } from "../targets/target";
+import { macrosSetByBuild } from "./build-scripts";
+import { isHeader, isReadable, kindOf } from "./file-kinds";
+import type { Files } from "./files";
+import { IncludeGraph } from "./include-graph";
+import { WorkspaceIncludeSearch } from "./include-search";
+import { nearness } from "./paths";
+import { scanText } from "./text-scan";
+import { type Recipe, View } from "./view";
+
+export interface Flags {
+  readonly defines: readonly Define[];
+  readonly includeDirectories: readonly string[];
+  /** Replaces the guess for the files that were named one by one. */
+  readonly language: Language | undefined;
+}
+
+const LOOKS_LIKE_CPP = /\bnamespace\s+[\w:]*\s*\{|\bclass\s+\w+[^;()]*\{|\btemplate\s*<|\bstd::/;
+const TURNS_ON_OPENCL = /^(\w+_)?(HAVE|HAS|USE|WITH|ENABLE)_(OPENCL|OCL)$|^(OPENCL|OCL)_(ENABLED|FOUND|SUPPORT)$/;
+
+/** The files of a run and their views. */
+export class Workspace {
+  /** The selected files that are in a language we read. */
+  readonly sources: readonly Source[];
+  readonly graph: IncludeGraph;
+  private readonly frontEnd: FrontEnd;
+  private readonly searches = new Map<string, WorkspaceIncludeSearch>();
+  private readonly views = new Map<Source, Map<string, View | Unresolved>>();
+  private readonly sourceIds = new Map<Source, number>();
+  private readonly switches = new Map<Source, readonly Define[]>();
+  private buildMacros: ReadonlySet<string> | undefined;
+
+  /** `wide` lets files outside the selection count as a header's includers. */
+  constructor(
+    readonly files: Files,
+    private readonly flags: Flags,
+    grammar: Grammar,
+    wide = false,
+  ) {
+    const read = (paths: readonly string[]): Source[] =>
+      paths.filter((path) => this.canRead(path)).flatMap((path) => files.source(path) ?? []);
+    this.frontEnd = new FrontEnd(grammar);
+    this.sources = read(files.selected);
+    this.graph = new IncludeGraph(this.searchIn([]), () => (wide ? read(files.project) : this.sources));
+  }
+
+  /** The language of a file when it is read alone. */
+  languageOf(source: Source): Language {
+    const { path } = source.file;
+    const kind = this.forcedLanguage(path) ?? kindOf(path);
+    if (kind === "c" || kind === "cpp" || kind === "opencl") return kind;
+    return kind === "cpp-header" || LOOKS_LIKE_CPP.test(scanText(source).code) ? "cpp" : "c";
+  }
+
+  /** A header is read through the files that include it, and alone only when none does. */
+  isHeader({ file }: Source): boolean {
+    return !this.forcedLanguage(file.path) && isHeader(kindOf(file.path));
+  }
+
+  /** The files through which a source is read, nearest first. */
+  readersOf(source: Source): Source[] {
+    if (!this.isHeader(source)) return [source];
+    const reaching = [...this.graph.reaching(source)];
+    const compiled = reaching.filter((each) => !this.isHeader(each));
+    const readers =
+      compiled.length > 0 ? compiled : reaching.filter((each) => this.graph.includersOf(each).length === 0);
+    const near = (reader: Source): number => nearness(source.file.path, reader.file.path);
+    return readers.length > 0 ? readers.sort((a, b) => near(b) - near(a)) : [source];
+  }
+
+  /** Undefined if the file passes a limit, which is then among the files' problems. */
+  view(recipe: Recipe): View | undefined {
+    const { main, language, target, defines = [], includeDirectories = [], prefix = [] } = recipe;
+    const prefixIds = prefix.map((source) => cached(this.sourceIds, source, () => this.sourceIds.size));
+    const key = JSON.stringify([language, target.name, defines, includeDirectories, prefixIds]);
+    const views = cached(this.views, main, () => new Map());
+    const view = cached(views, key, () => attempt(() => this.read(recipe)));
+    if (!(view instanceof Unresolved)) return view;
+    this.files.report(main.file.path, view.reason);
+    return undefined;
+  }
+
+  /** A host file as it is built with its GPU support switched on. */
+  hostView(main: Source, target: Target): View | undefined {
+    const language = this.languageOf(main);
+    const defines = cached(this.switches, main, () => this.openclSwitches(main));
+    return this.view({ main, language: language === "opencl" ? "c" : language, target, defines });
+  }
+
+  isSetByBuild(macro: string): boolean {
+    this.buildMacros ??= macrosSetByBuild(this.files);
+    return this.buildMacros.has(macro);
+  }
+
+  private read(recipe: Recipe): View {
+    const { main, language, target } = recipe;
+    const unit = this.frontEnd.read({
+      main,
+      language,
+      target,
+      prefix: recipe.prefix ?? [],
+      defines: [...(recipe.defines ?? []), ...this.flags.defines],
+      search: this.searchIn(recipe.includeDirectories ?? []),
+      // Only a host's file is read again for further targets.
+      rememberMain: target.side === "host",
+    });
+    for (const note of unit.notes) {
+      if (note.kind !== "malformed") continue;
+      const { file, offset } = note.span;
+      this.files.report(file.path, `line ${file.positionAt(offset).line}: ${note.message}`);
+    }
+    return new View(recipe, unit, () => this.wellKnown(main, language, target));
+  }
+
+  private wellKnown(main: Source, language: Language, target: Target): Unit | undefined {
+    const names = wellKnownNames(language === "cpp");
+    return language === "opencl" || main === names ? undefined : this.view({ main: names, language, target })?.unit;
+  }
+
+  /** Macros such as `HAVE_OPENCL`, which hide a host's whole GPU side until the build defines them. */
+  private openclSwitches(main: Source): Define[] {
+    const tested = [...this.graph.reachedFrom(main)].flatMap((source) => testedSwitches(source));
+    return unique(tested)
+      .sort()
+      .map((name) => ({ name, value: "1" }));
+  }
+
+  private searchIn(directories: readonly string[]): WorkspaceIncludeSearch {
+    const all = [...this.flags.includeDirectories, ...directories];
+    return cached(this.searches, all.join("\n"), () => new WorkspaceIncludeSearch(this.files, all));
+  }
+
+  private canRead(path: string): boolean {
+    return isReadable(kindOf(path)) || this.forcedLanguage(path) !== undefined;
+  }
+
+  private forcedLanguage(path: string): Language | undefined {
+    return this.files.named.has(path) ? this.flags.language : undefined;
+  }
+}
+
+const switchesBySource = new WeakMap<Source, readonly string[]>();
+
+function testedSwitches(source: Source): readonly string[] {
+  return cached(switchesBySource, source, () =>
+    outlineOf(source)
+      .directives.filter(({ name }) => name.includes("if"))
+      .flatMap(({ operandText }) => operandText.split(/\W+/).filter((word) => TURNS_ON_OPENCL.test(word))),
+  );
+}

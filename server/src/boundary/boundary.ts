@@ -10,7 +10,7 @@ import type { Workspace } from "../workspace/workspace";
 import { fingerprintOf } from "./compare/compare";
 import { type Crossing, interfaceOf, type Parameter } from "./device/crossings";
 import { type Build, DeviceViews } from "./device/device-views";
-import { embeddedPrograms, isDeviceFile, isHostFile, Program } from "./device/programs";
+import { embeddedPrograms, isDeviceFile, isHostFile, Program, TIE_STRENGTH } from "./device/programs";
 import { TieFinder } from "./device/ties";
 import { HostFile } from "./host/host-file";
 import { counterpartIn, Judge } from "./judge";
@@ -82,7 +82,8 @@ class BoundarySearch {
 
     const deviceSources = new Set(this.programs.map(({ source }) => source));
     const isPartOfAnother = (program: Program): boolean =>
-      !program.isNamed && this.workspace.graph.includersOf(program.source).some((source) => deviceSources.has(source));
+      program.strongestTie < TIE_STRENGTH.namesFile &&
+      this.workspace.graph.includersOf(program.source).some((source) => deviceSources.has(source));
     const programs = this.programs.filter((program) => !isPartOfAnother(program));
     const builds = programs.flatMap((program, index) => {
       this.progress("Pairing kernels", index, programs.length);
@@ -108,7 +109,8 @@ class BoundarySearch {
   private pairProgram(program: Program, device: Target): void {
     const paired = new Set<string>();
     for (const { host, how } of program.ties.values()) {
-      const build = this.deviceViews.build(program, device, host, host.views[0]);
+      const [view] = host.views;
+      const build = view && this.deviceViews.build(program, device, { host, view });
       const visit = (crossing: Crossing): void => {
         if (build && this.pairWith(host, how, program, crossing, build.view, () => true))
           paired.add(definitionKey(crossing.named));
@@ -149,7 +151,7 @@ class BoundarySearch {
     // A host that is not tied to the program does not build it, so its own options do not count.
     const buildFor = (device: Target, hostView: View): Build | undefined =>
       program.ties.has(host)
-        ? this.deviceViews.build(program, device, host, hostView)
+        ? this.deviceViews.build(program, device, { host, view: hostView })
         : this.deviceViews.usual(program, device);
     for (const [device, chosen] of this.twinsByDevice(twin.named, crossing.named, chosenIn, buildFor)) {
       for (const hostView of host.views) {

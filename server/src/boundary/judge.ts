@@ -3,7 +3,7 @@ import { cached } from "../model/collections";
 import { spanKey } from "../model/source";
 import type { NamedRecord } from "../model/types";
 import { isDoubtful, viewsOtherwise } from "../workspace/doubt";
-import { scanText, wordPattern } from "../workspace/text-scan";
+import { definedNamesIn, scanText } from "../workspace/text-scan";
 import { unqualified, type View } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
 import { compare, type Divergence, fingerprintOf, membersIn, nestedPairs } from "./compare/compare";
@@ -116,9 +116,8 @@ export class Judge {
   /** A mismatch proves nothing if a macro that the project may set elsewhere changes one side. */
   private doubtOn(named: NamedRecord, shape: SideShape, view: View, build: Build | undefined): Gap | undefined {
     const maySet = (macro: string): boolean => {
-      const definition = new RegExp(`#\\s*define\\s+${wordPattern(macro)}`);
       const joined = build?.companions.some(
-        (source) => !view.unit.sources.includes(source) && definition.test(source.text),
+        (source) => !view.unit.sources.includes(source) && definedNamesIn(source).macros.has(macro),
       );
       return joined || build?.options.mayDefineAnything || build?.options.unsure.has(macro) || false;
     };

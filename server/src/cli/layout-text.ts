@@ -90,10 +90,10 @@ function columnLines(columns: readonly Column[], { colours }: Style): string[] {
     "",
     ...columns.map(({ targets }) => colours.bold(targets[row] ?? "")),
   ]);
-  const total = (label: string, valueOf: (column: Column, index: number) => number): string[] => [
+  const total = (label: string, figureOf: (column: Column, index: number) => number): string[] => [
     colours.dim(label),
     "",
-    ...columns.map((column, index) => String(valueOf(column, index))),
+    ...columns.map((column, index) => String(figureOf(column, index))),
   ];
   const lines = table(
     [

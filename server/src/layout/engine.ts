@@ -14,8 +14,8 @@ const powerOfTwoFrom = (bits: number): number => 2 ** Math.ceil(Math.log2(Math.m
 
 /** Sizes and places types for one target, remembering each record. */
 export class LayoutEngine implements Measurer, MemberTypes {
-  private readonly layouts = new Map<RecordType, RecordLayout | Unresolved>();
-  private readonly members = new Map<RecordType, readonly Member[]>();
+  private readonly layouts = new WeakMap<RecordType, RecordLayout | Unresolved>();
+  private readonly members = new WeakMap<RecordType, readonly Member[]>();
   private readonly underWay = new Set<RecordType>();
 
   constructor(readonly target: Target) {}

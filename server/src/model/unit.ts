@@ -24,6 +24,7 @@ export const INDEX_KEYS = {
   definesType: "type definition",
   assertion: "static assertion",
   function: "function definition",
+  kernel: "kernel definition",
 } as const;
 
 export interface LocalDeclaration {
@@ -54,6 +55,8 @@ export interface Unit {
   /** The headers that could not be included, each with the reason. */
   readonly missingHeaders: readonly string[];
   entriesNamed(name: string): readonly Entry[];
+  /** A unit in which the entry means what it means here. Work that is done for that unit is shared. */
+  canonicalFor(entry: Entry): Unit;
   positionOf(entry: Entry): number;
   /** The tokens inside a block, with macros expanded. */
   expand(block: Token): Token[];
@@ -61,4 +64,8 @@ export interface Unit {
   readTypeName(tokens: readonly Token[]): Declarator | undefined;
   /** Whether a word can only begin a type: `unsigned`, `struct`, `const`. */
   isTypeKeyword(word: string): boolean;
+}
+
+export function definesType({ item }: Entry): boolean {
+  return item.names.includes(INDEX_KEYS.definesType);
 }

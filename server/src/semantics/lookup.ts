@@ -1,5 +1,5 @@
 import { LIMITS } from "../model/limits";
-import type { QualifiedName } from "../model/syntax";
+import type { Language, QualifiedName } from "../model/syntax";
 import type { Unit } from "../model/unit";
 import type { Context } from "./context";
 import { isTag } from "./declared";
@@ -14,7 +14,7 @@ export class NameLookup {
   constructor(
     private readonly context: Context,
     /** Names such as `uint32_t` and `cl_int`, for a file that gets them from a header we do not have. */
-    private readonly wellKnown: () => Unit | undefined,
+    private readonly wellKnown: (language: Language) => Unit | undefined,
   ) {}
 
   find(name: QualifiedName, space: Space, scope: Scope): Entity[] {
@@ -23,7 +23,7 @@ export class NameLookup {
     this.depth++;
     try {
       const found = this.findFrom(name, space, name.rooted ? new NamespaceScope(scope.unit, [], undefined) : scope);
-      const fallback = found.length === 0 && space === "ordinary" ? this.wellKnown() : undefined;
+      const fallback = found.length === 0 && space === "ordinary" ? this.wellKnown(scope.unit.language) : undefined;
       return fallback ? this.findFrom(name, space, new NamespaceScope(fallback, [], undefined)) : found;
     } finally {
       this.depth--;

@@ -33,7 +33,7 @@ export class NamespaceScope implements Scope {
   ) {}
 
   static of(unit: Unit, entry: Entry): Scope {
-    return new NamespaceScope(unit, entry.item.namespace, entry);
+    return new NamespaceScope(unit.canonicalFor(entry), entry.item.namespace, entry);
   }
 
   get parent(): Scope | undefined {

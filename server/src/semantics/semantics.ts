@@ -4,7 +4,15 @@ import { type Assumption, attempt, certain, mergeAssumptions, NO_ASSUMPTIONS, Un
 import { cached } from "../model/collections";
 import type { Measurer } from "../model/layout";
 import { LIMITS } from "../model/limits";
-import type { Declarator, EnumSyntax, Problem, QualifiedName, RecordSyntax, TypeSyntax } from "../model/syntax";
+import type {
+  Declarator,
+  EnumSyntax,
+  Language,
+  Problem,
+  QualifiedName,
+  RecordSyntax,
+  TypeSyntax,
+} from "../model/syntax";
 import { spell, type Token } from "../model/token";
 import { integer, type RecordBody, type RecordType, type Type, withoutAliases } from "../model/types";
 import type { Unit } from "../model/unit";
@@ -25,25 +33,31 @@ export interface Tracked<Value> {
   readonly assumed: readonly Assumption[];
 }
 
+/** What has been worked out for one unit, keyed by syntax. */
+class Memo {
+  readonly results = new Map<object, Tracked<unknown>>();
+  readonly underWay = new Set<object>();
+  readonly records = new Map<RecordSyntax, RecordType>();
+  readonly enumerations = new Map<EnumSyntax, Enumeration>();
+  readonly memberScopes = new Map<object, Scope>();
+}
+
 const orUnknown = (type: Type | Unresolved): Type =>
   type instanceof Unresolved ? { kind: "unknown", why: type } : type;
 
-/** Gives meaning to one view's syntax: names to types and constants, each worked out once and on demand. */
+/** Gives meaning to syntax on one target: names to types and constants, each worked out once and on demand. */
 export class Semantics implements Context {
   readonly measurer: Measurer;
   private readonly names: NameLookup;
-  private readonly results = new Map<object, Tracked<unknown>>();
-  private readonly underWay = new Set<object>();
-  private readonly records = new Map<RecordSyntax, RecordType>();
-  private readonly enumerations = new Map<EnumSyntax, Enumeration>();
-  private readonly memberScopes = new Map<object, Scope>();
+  private readonly memos = new WeakMap<Unit, Memo>();
+  private depth = 0;
   /** What the result being worked out rests on so far. */
   private assumed = NO_ASSUMPTIONS;
 
   constructor(
     readonly target: Target,
     measurer: Measurer,
-    wellKnown: () => Unit | undefined,
+    wellKnown: (language: Language) => Unit | undefined,
   ) {
     this.names = new NameLookup(this, wellKnown);
     const noting = (type: Type): Type => {
@@ -134,7 +148,7 @@ export class Semantics implements Context {
   }
 
   memberScope(syntax: RecordSyntax | EnumSyntax, scope: Scope): Scope {
-    return cached(this.memberScopes, syntax, () =>
+    return cached(this.memoOf(scope).memberScopes, syntax, () =>
       syntax.kind === "enum"
         ? new MemberScope(scope, "", enumeratorsOf(syntax))
         : new MemberScope(
@@ -153,7 +167,7 @@ export class Semantics implements Context {
   }
 
   recordOf(syntax: RecordSyntax, scope: Scope): RecordType {
-    return cached(this.records, syntax, () => {
+    return cached(this.memoOf(scope).records, syntax, () => {
       const name = syntax.tag ?? syntax.typedefName;
       const resolveBody = (): RecordBody => this.once(syntax, name?.text, scope, () => recordBody(syntax, scope, this));
       let body: RecordBody | Unresolved | undefined;
@@ -225,7 +239,8 @@ export class Semantics implements Context {
     if (best?.declared.kind === "unknown") throw this.explain(best.declared.problem, scope);
     // A typedef may be repeated in terms of itself.
     const usable = found.filter(
-      ({ declared }) => declared.kind === best?.declared.kind && !this.underWay.has(declared),
+      (entity) =>
+        entity.declared.kind === best?.declared.kind && !this.memoOf(entity.scope).underWay.has(entity.declared),
     );
     const own = usable.filter(({ declared }) => !isBuiltIn(declared));
     const [type, ...others] = (own.length > 0 ? own : usable).flatMap((entity) => this.entityType(entity) ?? []);
@@ -255,22 +270,29 @@ export class Semantics implements Context {
   }
 
   private enumerationOf(syntax: EnumSyntax, scope: Scope): Enumeration {
-    return cached(this.enumerations, syntax, () => new Enumeration(syntax, scope, this));
+    return cached(this.memoOf(scope).enumerations, syntax, () => new Enumeration(syntax, scope, this));
   }
 
   /** Works a declared thing out once, and passes what it rests on to everything that uses it. */
   private once<Value>(key: object, name: string | undefined, scope: Scope, compute: () => Value): Value {
-    if (this.underWay.has(key)) throw new Unresolved(`'${name ?? "a type"}' is defined in terms of itself`);
-    const { value, assumed } = cached(this.results, key, () => {
-      if (this.underWay.size >= LIMITS.nesting)
+    const { results, underWay } = this.memoOf(scope);
+    if (underWay.has(key)) throw new Unresolved(`'${name ?? "a type"}' is defined in terms of itself`);
+    const { value, assumed } = cached(results, key, () => {
+      if (this.depth >= LIMITS.nesting)
         throw new Unresolved(`definitions build on each other more than ${LIMITS.nesting} deep`);
-      this.underWay.add(key);
+      underWay.add(key);
+      this.depth++;
       const tracked = this.track(compute);
-      this.underWay.delete(key);
+      this.depth--;
+      underWay.delete(key);
       return tracked;
     });
     this.assume(mergeAssumptions(scope.assumed, assumed));
     return certain(value) as Value;
+  }
+
+  private memoOf({ unit }: Scope): Memo {
+    return cached(this.memos, unit, () => new Memo());
   }
 
   private assume(assumed: readonly Assumption[]): void {

@@ -31,6 +31,28 @@ export function wordsIn(source: Source): ReadonlySet<string> {
   return cached(wordSets, source, () => new Set(scanText(source).code.match(/[A-Za-z_]\w*/g)));
 }
 
+export interface DefinedNames {
+  readonly macros: ReadonlySet<string>;
+  /** Tags and typedefs, in whichever branch of a conditional. */
+  readonly types: ReadonlySet<string>;
+}
+
+const DEFINITION =
+  /#[ \t]*define\s+(\w+)|\b(?:struct|union|class|enum)\s+(\w+)\s*\{|\}\s*(\w+)\s*;|\btypedef\b[^;{}]{0,200}?\b(\w+)\s*[;[]/g;
+
+const definedNames = new WeakMap<Source, DefinedNames>();
+
+export function definedNamesIn(source: Source): DefinedNames {
+  return cached(definedNames, source, () => {
+    const [macros, types] = [new Set<string>(), new Set<string>()];
+    for (const [, macro, tag, afterBrace, typedef] of scanText(source).code.matchAll(DEFINITION)) {
+      if (macro) macros.add(macro);
+      else types.add(tag ?? afterBrace ?? typedef ?? "");
+    }
+    return { macros, types };
+  });
+}
+
 /** A pattern that matches a name as a whole word. */
 export function wordPattern(name: string): string {
   return `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;

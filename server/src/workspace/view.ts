@@ -1,15 +1,15 @@
 import { blockText, type TranslationUnit } from "../languages/c-family/translation-unit";
-import { LayoutEngine } from "../layout/engine";
+import type { LayoutEngine } from "../layout/engine";
 import { attempt, ifCertain, mergeAssumptions, type Unresolved } from "../model/certainty";
 import { cached, uniqueBy } from "../model/collections";
 import type { RecordLayout } from "../model/layout";
 import type { Source } from "../model/source";
 import type { Declaration, Language } from "../model/syntax";
 import type { NamedRecord } from "../model/types";
-import { type Entry, type FunctionBody, type FunctionDefinition, INDEX_KEYS, type Unit } from "../model/unit";
+import { definesType, type Entry, type FunctionBody, type FunctionDefinition, INDEX_KEYS } from "../model/unit";
 import type { Define } from "../preprocessor/preprocessor";
 import { LocalScope, NamespaceScope, type Scope } from "../semantics/scopes";
-import { Semantics } from "../semantics/semantics";
+import type { Semantics } from "../semantics/semantics";
 import { assertionsIn, recordsIn } from "../semantics/survey";
 import type { Target } from "../targets/target";
 
@@ -29,19 +29,16 @@ const DEFINES_RECORD = /\b(struct|union|class)\b[^;(){}=]*(\([^;{}]*\)[^;(){}=]*
 /** A file read in one language, for one target, with one set of flags. */
 export class View {
   readonly target: Target;
-  readonly engine: LayoutEngine;
-  readonly semantics: Semantics;
   private readonly recordsByEntry = new Map<Entry, readonly NamedRecord[]>();
   private localRecordList: readonly NamedRecord[] | undefined;
 
   constructor(
     readonly recipe: Recipe,
     readonly unit: TranslationUnit,
-    wellKnown: () => Unit | undefined,
+    readonly engine: LayoutEngine,
+    readonly semantics: Semantics,
   ) {
     this.target = recipe.target;
-    this.engine = new LayoutEngine(recipe.target);
-    this.semantics = new Semantics(recipe.target, this.engine, wellKnown);
   }
 
   scopeOf(entry: Entry): Scope {
@@ -80,7 +77,7 @@ export class View {
       .filter(({ item: { tokens } }) =>
         [tokens[0], tokens.at(-1)].some((token) => token && inFile(token.span.file.path)),
       )
-      .sort((a, b) => unit.positionOf(a) - unit.positionOf(b));
+      .toSorted((a, b) => unit.positionOf(a) - unit.positionOf(b));
     const outer = uniqueBy(
       entries.flatMap((entry) => this.recordsOf(entry)),
       ({ name }) => name,
@@ -92,7 +89,7 @@ export class View {
 
   /** By the last part of its name, in any namespace, or in a function of the main file. */
   recordsNamed(name: string): NamedRecord[] {
-    const atFileScope = this.unit.entriesNamed(name).filter(({ item }) => item.names.includes(INDEX_KEYS.definesType));
+    const atFileScope = this.unit.entriesNamed(name).filter(definesType);
     const records = [...atFileScope.flatMap((entry) => this.recordsOf(entry)), ...this.localRecords()];
     return records.filter((record) => unqualified(record.name) === name);
   }

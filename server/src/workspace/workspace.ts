@@ -1,5 +1,6 @@
 import { FrontEnd } from "../languages/c-family/front-end";
 import type { Grammar } from "../languages/c-family/grammar";
+import { LayoutEngine } from "../layout/engine";
 import { attempt, Unresolved } from "../model/certainty";
 import { cached, unique } from "../model/collections";
 import type { Source } from "../model/source";
@@ -7,6 +8,7 @@ import type { Language } from "../model/syntax";
 import type { Unit } from "../model/unit";
 import { outlineOf } from "../preprocessor/outline";
 import type { Define } from "../preprocessor/preprocessor";
+import { Semantics } from "../semantics/semantics";
 import { wellKnownNames } from "../targets/headers/built-in";
 import type { Target } from "../targets/target";
 import { macrosSetByBuild } from "./build-scripts";
@@ -25,7 +27,7 @@ export interface Flags {
   readonly language: Language | undefined;
 }
 
-const LOOKS_LIKE_CPP = /\bnamespace\s+[\w:]*\s*\{|\bclass\s+\w+[^;()]*\{|\btemplate\s*<|\bstd::/;
+const LOOKS_LIKE_CPP = /\bnamespace\s+[\w:]*\s*\{|\bclass\s+\w+[^;(){]{0,200}\{|\btemplate\s*<|\bstd::/;
 const TURNS_ON_OPENCL = /^(\w+_)?(HAVE|HAS|USE|WITH|ENABLE)_(OPENCL|OCL)$|^(OPENCL|OCL)_(ENABLED|FOUND|SUPPORT)$/;
 
 /** The files of a run and their views. */
@@ -36,6 +38,9 @@ export class Workspace {
   private readonly frontEnd: FrontEnd;
   private readonly searches = new Map<string, WorkspaceIncludeSearch>();
   private readonly views = new Map<Source, Map<string, View | Unresolved>>();
+  private readonly languages = new Map<Source, Language>();
+  private readonly engines = new Map<Target, LayoutEngine>();
+  private readonly semantics = new Map<Target, Semantics>();
   private readonly sourceIds = new Map<Source, number>();
   private readonly switches = new Map<Source, readonly Define[]>();
   private buildMacros: ReadonlySet<string> | undefined;
@@ -56,6 +61,10 @@ export class Workspace {
 
   /** The language of a file when it is read alone. */
   languageOf(source: Source): Language {
+    return cached(this.languages, source, () => this.guessLanguage(source));
+  }
+
+  private guessLanguage(source: Source): Language {
     const { path } = source.file;
     const kind = this.forcedLanguage(path) ?? kindOf(path);
     if (kind === "c" || kind === "cpp" || kind === "opencl") return kind;
@@ -111,20 +120,26 @@ export class Workspace {
       prefix: recipe.prefix ?? [],
       defines: [...(recipe.defines ?? []), ...this.flags.defines],
       search: this.searchIn(recipe.includeDirectories ?? []),
-      // Only a host's file is read again for further targets.
-      rememberMain: target.side === "host",
+      // Recording what a file consulted pays only where the file is large, and so more than its headers' macros.
+      rememberMain: main.text.length > 100_000,
     });
     for (const note of unit.notes) {
       if (note.kind !== "malformed") continue;
       const { file, offset } = note.span;
       this.files.report(file.path, `line ${file.positionAt(offset).line}: ${note.message}`);
     }
-    return new View(recipe, unit, () => this.wellKnown(main, language, target));
+    const engine = cached(this.engines, target, () => new LayoutEngine(target));
+    const semantics = cached(
+      this.semantics,
+      target,
+      () => new Semantics(target, engine, (each) => this.wellKnown(each, target)),
+    );
+    return new View(recipe, unit, engine, semantics);
   }
 
-  private wellKnown(main: Source, language: Language, target: Target): Unit | undefined {
+  private wellKnown(language: Language, target: Target): Unit | undefined {
     const names = wellKnownNames(language === "cpp");
-    return language === "opencl" || main === names ? undefined : this.view({ main: names, language, target })?.unit;
+    return language === "opencl" ? undefined : this.view({ main: names, language, target })?.unit;
   }
 
   /** Macros such as `HAVE_OPENCL`, which hide a host's whole GPU side until the build defines them. */

@@ -57,7 +57,7 @@ const castWords = new WeakMap<FunctionDefinition, ReadonlySet<string | undefined
 
 export function interfaceOf(view: View): KernelInterface {
   return cached(interfaces, view, () => {
-    const kernels = view.unit.functions().filter((definition) => definition.isKernel);
+    const kernels = view.unit.functions("kernel");
     const parameters = kernels.flatMap((kernel) =>
       kernel.parameters.flatMap((declaration, index) => parameterOf(declaration, kernel, index, view) ?? []),
     );

@@ -1,15 +1,13 @@
-import { Unresolved } from "../../model/certainty";
 import { bestBy, cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
-import { elementOf } from "../../model/types";
 import type { Target } from "../../targets/target";
-import { dirname, nearest, resolvePath, stemOf } from "../../workspace/paths";
-import { scanText, wordPattern } from "../../workspace/text-scan";
+import { dirname, nearest, resolvePath } from "../../workspace/paths";
+import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { type BuildOptions, buildOptionsIn } from "../host/build-options";
 import { type HostFile, traitsOf } from "../host/host-file";
-import { interfaceOf } from "./crossings";
+import { Joins } from "./joins";
 import { type Program, TIE_STRENGTH } from "./programs";
 import type { TieFinder } from "./ties";
 
@@ -21,144 +19,107 @@ export interface Build {
   readonly companions: readonly Source[];
 }
 
-const NAMES_FILES_BY_PATTERN = /%[\w.]*\w[\w-]*\.cl\b/;
+/** A host file on one target. */
+export interface Builder {
+  readonly host: HostFile;
+  readonly view: View;
+}
+
+const NAMES_FILES_BY_PATTERN = /%[\w.-]{1,64}\.cl\b/;
 const MOST_JOINED_SOURCES = 8;
 
 /** Reads programs with the options that their hosts pass, joined to the sources that they lean on. */
 export class DeviceViews {
-  private readonly optionsByView = new Map<View | undefined, Map<string, BuildOptions>>();
-  private readonly buildersByFolder = new Map<string, readonly HostFile[]>();
+  private readonly joins: Joins;
+  private readonly builds = new Map<Program, Map<string, Build | null>>();
+  private readonly sharedOptions = new Map<string, BuildOptions>();
   private genericBuilders: readonly HostFile[] | undefined;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly hosts: readonly HostFile[],
     private readonly ties: TieFinder,
-  ) {}
+  ) {
+    this.joins = new Joins(workspace);
+  }
 
   /** As its most strongly tied host builds it, or as it stands. */
   usual(program: Program, device: Target): Build | undefined {
     const host = bestBy(program.ties.values(), (tie) => tie.strength)[0]?.host;
-    return this.build(program, device, host, host?.views[0]);
+    const view = host?.views[0];
+    return this.build(program, device, host && view && { host, view });
   }
 
-  build(program: Program, target: Target, host: HostFile | undefined, hostView: View | undefined): Build | undefined {
-    const embedded = host && hostView ? host.embeddedIn(hostView) : [];
+  build(program: Program, device: Target, builder: Builder | undefined): Build | undefined {
+    const builds = cached(this.builds, program, () => new Map());
+    const key = `${device.name} ${builder?.view.target.name} ${builder?.host.path}`;
+    return cached(builds, key, () => this.read(program, device, builder) ?? null) ?? undefined;
+  }
+
+  private read(program: Program, target: Target, builder: Builder | undefined): Build | undefined {
+    const embedded = builder?.host.embeddedIn(builder.view) ?? [];
     const main = embedded.find(({ key }) => key === program.embeddedKey)?.source ?? program.source;
-    const files = host
-      ? [...this.ties.programsOf(host)].filter(
-          (each) => each.embeddedKey === undefined && (each.ties.get(host)?.strength ?? 0) > TIE_STRENGTH.alike,
-        )
-      : [];
-    const companions = [...embedded, ...files].map(({ source }) => source).filter((source) => source !== main);
-    const options = this.optionsFor(program, host, hostView);
-    const bases = host ? [dirname(host.path), ...this.workspace.files.roots] : [];
+    const companions = [...embedded, ...(builder ? this.filesNamedBy(builder.host) : [])]
+      .map(({ source }) => source)
+      .filter((source) => source !== main);
+    const options = this.optionsFor(program, builder);
+    const { defines } = options;
+    const bases = builder ? [dirname(builder.host.path), ...this.workspace.files.roots] : [];
     const includeDirectories = unique(
       options.includeDirectories.flatMap((path) => bases.map((base) => resolvePath(base, path))),
     );
 
-    const prefix: Source[] = [];
-    for (;;) {
-      const view = this.workspace.view({
-        main,
-        language: "opencl",
-        target,
-        defines: options.defines,
-        includeDirectories,
-        prefix: [...prefix],
-      });
-      const provider = view && prefix.length < MOST_JOINED_SOURCES ? this.provider(view, companions) : undefined;
+    for (let prefix: Source[] = []; ; ) {
+      const view = this.workspace.view({ main, language: "opencl", target, defines, includeDirectories, prefix });
+      const provider = view && prefix.length < MOST_JOINED_SOURCES ? this.joins.provider(view, companions) : undefined;
       if (!provider) return view && { view, options, companions };
-      prefix.unshift(provider);
+      prefix = [provider, ...prefix];
     }
+  }
+
+  private filesNamedBy(host: HostFile): Program[] {
+    return [...this.ties.programsOf(host)].filter(
+      ({ embeddedKey, ties }) => embeddedKey === undefined && (ties.get(host)?.strength ?? 0) > TIE_STRENGTH.alike,
+    );
   }
 
   /**
    * A host that builds programs itself is taken at its word. Any other leaves that to shared code, whose options
    * may be meant for other programs too, and so count as assumptions.
    */
-  private optionsFor(program: Program, host: HostFile | undefined, hostView: View | undefined): BuildOptions {
-    const buildCalls = host ? traitsOf(host.source).buildCalls : 0;
-    const builders =
-      buildCalls > 0 ? [] : this.buildersNear(host?.path ?? program.path).filter((builder) => builder !== host);
-    const byBuilders = cached(this.optionsByView, hostView, () => new Map());
-    return cached(byBuilders, builders.map(({ path }) => path).join(), () => {
-      const buildsSeveral = host !== undefined && buildCalls !== 1 && this.ties.programsOf(host).size > 1;
-      const own = buildOptionsIn(host && hostView ? host.stringsIn(hostView) : [], buildCalls <= 1 && !buildsSeveral);
-      const strings = builders.flatMap((builder) => {
-        const view = builder.views.find(({ target }) => target === hostView?.target) ?? builder.views[0];
-        return view ? builder.stringsIn(view) : [];
+  private optionsFor(program: Program, builder: Builder | undefined): BuildOptions {
+    if (!builder) return this.optionsNear(program.path, undefined);
+    const { host, view } = builder;
+    const { buildCalls } = traitsOf(host.source);
+    const isForThisProgram = buildCalls === 1 || (buildCalls === 0 && this.ties.programsOf(host).size === 1);
+    const own = host.optionsIn(view, isForThisProgram);
+    if (buildCalls > 0) return own;
+    const shared = this.optionsNear(host.path, view.target);
+    return {
+      defines: [...shared.defines.filter(({ name }) => !own.unsure.has(name)), ...own.defines],
+      includeDirectories: own.includeDirectories,
+      unsure: new Map([...shared.unsure, ...own.unsure]),
+      mayDefineAnything: shared.mayDefineAnything || own.mayDefineAnything,
+      modernStandard: shared.modernStandard || own.modernStandard,
+    };
+  }
+
+  private optionsNear(path: string, hostTarget: Target | undefined): BuildOptions {
+    this.genericBuilders ??= this.hosts.filter((host) => this.isGenericBuilder(host));
+    const builders = this.genericBuilders;
+    return cached(this.sharedOptions, `${hostTarget?.name} ${dirname(path)}`, () => {
+      const strings = nearest(path, builders, (host) => host.path).flatMap((host) => {
+        const view = host.views.find(({ target }) => target === hostTarget) ?? host.views[0];
+        return view ? host.stringsIn(view) : [];
       });
-      return combined(buildOptionsIn(strings, false), own);
+      return buildOptionsIn(strings, false);
     });
   }
 
-  private buildersNear(path: string): readonly HostFile[] {
-    this.genericBuilders ??= this.hosts.filter((host) => {
-      const { buildCalls, holdsDeviceText } = traitsOf(host.source);
-      if (buildCalls === 0 || !holdsDeviceText) return false;
-      return (
-        this.ties.programsOf(host).size === 0 ||
-        scanText(host.source).strings.some((text) => NAMES_FILES_BY_PATTERN.test(text))
-      );
-    });
-    return cached(this.buildersByFolder, dirname(path), () =>
-      nearest(path, this.genericBuilders ?? [], (host) => host.path),
-    );
+  private isGenericBuilder(host: HostFile): boolean {
+    const { buildCalls, holdsDeviceText } = traitsOf(host.source);
+    if (buildCalls === 0 || !holdsDeviceText) return false;
+    const { strings } = scanText(host.source);
+    return this.ties.programsOf(host).size === 0 || strings.some((text) => NAMES_FILES_BY_PATTERN.test(text));
   }
-
-  /** A source that is not yet part of the view, and defines a name that its kernels' types lack. */
-  private provider(view: View, companions: readonly Source[]): Source | undefined {
-    const { path } = view.recipe.main.file;
-    for (const name of missingNames(view)) {
-      const word = wordPattern(name);
-      const defines = new RegExp(
-        `#\\s*define\\s+${word}|(struct|union|enum)\\s+${word}\\s*\\{|(\\}|\\btypedef\\b)[^;{}]*${word}\\s*;`,
-      );
-      const offers = (source: Source): boolean =>
-        source.text.includes(name) && !view.unit.sources.includes(source) && defines.test(scanText(source).code);
-      const near = this.workspace.sources.filter(({ file }) => dirname(file.path) === dirname(path));
-      const tiers = [
-        companions,
-        near.filter((source) => stemOf(source.file.path) === stemOf(path) && this.workspace.isHeader(source)),
-        near.filter((source) => this.workspace.languageOf(source) === "opencl" && !traitsOf(source).holdsKernelText),
-      ];
-      for (const tier of tiers) {
-        const [only, ...others] = tier.filter(offers);
-        if (only && others.length === 0) return only;
-      }
-    }
-    return undefined;
-  }
-}
-
-function combined(shared: BuildOptions, own: BuildOptions): BuildOptions {
-  return {
-    defines: [...shared.defines.filter(({ name }) => !own.unsure.has(name)), ...own.defines],
-    includeDirectories: own.includeDirectories,
-    unsure: new Map([...shared.unsure, ...own.unsure]),
-    mayDefineAnything: shared.mayDefineAnything || own.mayDefineAnything,
-    modernStandard: shared.modernStandard || own.modernStandard,
-  };
-}
-
-function missingNames(view: View): string[] {
-  const { kernels, parameters, crossings } = interfaceOf(view);
-  const failures = [
-    ...parameters.map(({ type }) => elementOf(type)).map((type) => (type.kind === "unknown" ? type.why : undefined)),
-    ...crossings.map(({ named }) => view.layoutOf(named)),
-  ];
-  // With no kernel in sight, the word in front of `void` may be the macro that makes one.
-  const leadingWords =
-    kernels.length > 0
-      ? []
-      : view.unit.functions().flatMap(
-          ({
-            entry: {
-              item: { tokens },
-            },
-          }) => (tokens[1]?.text === "void" && /^[A-Z_]+$/.test(tokens[0]?.text ?? "") ? [tokens[0]?.text] : []),
-        );
-  const names = failures.map((failure) => (failure instanceof Unresolved ? failure.missingName : undefined));
-  return unique([...names, ...leadingWords]).filter((name) => name !== undefined);
 }

@@ -6,7 +6,7 @@ import type { Workspace } from "../../workspace/workspace";
 import type { HostFile } from "../host/host-file";
 
 /** Why a host file and a device program are taken to be one program. The stronger, the higher. */
-export const TIE_STRENGTH = { alike: 1, throughHeader: 2, namesKernel: 3, namesFile: 4 } as const;
+export const TIE_STRENGTH = { alike: 1, includes: 2, namesKernel: 3, namesFile: 4 } as const;
 
 export interface Tie {
   readonly host: HostFile;
@@ -33,9 +33,8 @@ export class Program {
     if ((this.ties.get(host)?.strength ?? 0) < strength) this.ties.set(host, { host, strength, how });
   }
 
-  /** Whether some host names it or one of its kernels. */
-  get isNamed(): boolean {
-    return [...this.ties.values()].some(({ strength }) => strength >= TIE_STRENGTH.namesKernel);
+  get strongestTie(): number {
+    return [...this.ties.values()].reduce((strongest, { strength }) => Math.max(strongest, strength), 0);
   }
 }
 

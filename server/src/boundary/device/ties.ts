@@ -6,7 +6,7 @@ import type { Workspace } from "../../workspace/workspace";
 import type { HostFile } from "../host/host-file";
 import { type Program, TIE_STRENGTH } from "./programs";
 
-const FILE_NAME = /[\w./\\+-]+\.[a-z]{1,6}\b/gi;
+const FILE_NAME = /[\w./\\+-]+/g;
 const MENTIONS_OPENCL = /\bcl[A-Z_:]|[kK]ernel|KERNEL|[oO]pen[cC][lL]|\bocl/;
 const KERNEL_NUMBER = /\b\w*(?:KERN|[kK]ern)\w*(?:\s*=\s*|[ \t]+)(\d+)\b/g;
 
@@ -33,7 +33,7 @@ export class TieFinder {
     const files = this.programs.filter((program) => program.embeddedKey === undefined);
     const byName = groupBy(files, (program) => basename(program.path).toLowerCase());
     for (const source of this.hostSideSources()) {
-      for (const written of scanText(source).strings.flatMap((text) => text.match(FILE_NAME) ?? [])) {
+      for (const written of scanText(source).strings.flatMap(fileNamesIn)) {
         const parts = written
           .toLowerCase()
           .split(/[/\\]+/)
@@ -51,7 +51,7 @@ export class TieFinder {
         .includersOf(program.source)
         .flatMap((source) => this.hostsBySource.get(source) ?? []);
       for (const host of includers)
-        this.tie(program, host, TIE_STRENGTH.namesFile, `includes ${basename(program.path)}`);
+        this.tie(program, host, TIE_STRENGTH.includes, `includes ${basename(program.path)}`);
     }
   }
 
@@ -90,7 +90,7 @@ export class TieFinder {
       const tieNearest = (candidates: readonly Program[], how: string): void => {
         for (const program of nearest(host.path, candidates, ({ path }) => path)) {
           // Where both already have a partner by name, a likeness adds nothing.
-          const bothTaken = program.isNamed && this.hasNamedPartner(host);
+          const bothTaken = program.strongestTie >= TIE_STRENGTH.namesKernel && this.hasNamedPartner(host);
           if (!bothTaken && !hasNearerHost(program, host.path)) this.tie(program, host, TIE_STRENGTH.alike, how);
         }
       };
@@ -125,7 +125,7 @@ export class TieFinder {
       for (const program of nearest(host.path, candidates, ({ path }) => path)) {
         if (program.source === host.source) continue;
         if (host.source === source) this.tie(program, host, strength, how(program));
-        else this.tie(program, host, TIE_STRENGTH.throughHeader, `${how(program)} in ${basename(source.file.path)}`);
+        else this.tie(program, host, TIE_STRENGTH.includes, `${how(program)} in ${basename(source.file.path)}`);
       }
     }
   }
@@ -142,6 +142,10 @@ function hasNearerHost(program: Program, path: string): boolean {
   return [...program.ties.values()].some(
     ({ host, strength }) => strength === TIE_STRENGTH.namesFile && sharedFolders(host.path) > sharedFolders(path),
   );
+}
+
+function fileNamesIn(text: string): string[] {
+  return text.includes(".") ? (text.match(FILE_NAME) ?? []).filter((name) => name.includes(".")) : [];
 }
 
 function bareStem(path: string): string {

@@ -1,10 +1,11 @@
 import { cached } from "../../model/collections";
 import { type Source, spanKey } from "../../model/source";
+import { outlineOf } from "../../preprocessor/outline";
 import { buildableViews, type Hosts } from "../../workspace/buildable";
 import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
-import { HOLDS_OPTIONS } from "./build-options";
+import { type BuildOptions, buildOptionsIn, HOLDS_OPTIONS } from "./build-options";
 import { type PassedRecord, passedRecords } from "./launches";
 import { passagesIn } from "./passages";
 import { sourceOfString } from "./string-source";
@@ -12,6 +13,7 @@ import { type ComposedString, composedStringsIn } from "./strings";
 
 const KERNEL_TEXT = /\b__kernel\b|(?:\b|\\[nt])kernel\s+(?:void|__attribute)/;
 const DEFINITION_TEXT = /(?:\b|\\[nt])(?:typedef|struct)\s|#\s*define\s/;
+const MAY_BE_DEVICE_TEXT = /["\s]-(D|I|cl-std)|kernel|typedef|struct\s|define\s/;
 const BUILD_CALL = /cl(?:Build|Compile)Program\s*\(|\.build\s*\(/g;
 
 const traitsBySource = new WeakMap<Source, Traits>();
@@ -20,6 +22,7 @@ interface Traits {
   readonly holdsKernelText: boolean;
   /** Its strings may hold options, or pieces of a device's program. */
   readonly holdsDeviceText: boolean;
+  readonly macrosWithDeviceText: readonly string[];
   readonly buildCalls: number;
 }
 
@@ -29,7 +32,10 @@ export function traitsOf(source: Source): Traits {
     const holdsKernelText = KERNEL_TEXT.test(code) || strings.some((text) => KERNEL_TEXT.test(text));
     const holdsDeviceText =
       holdsKernelText || strings.some((text) => HOLDS_OPTIONS.test(text) || DEFINITION_TEXT.test(text));
-    return { holdsKernelText, holdsDeviceText, buildCalls: code.match(BUILD_CALL)?.length ?? 0 };
+    const macrosWithDeviceText = (holdsDeviceText ? outlineOf(source).directives : [])
+      .filter(({ name, operandText }) => name === "define" && MAY_BE_DEVICE_TEXT.test(operandText))
+      .flatMap(({ operands }) => operands[0]?.text ?? []);
+    return { holdsKernelText, holdsDeviceText, macrosWithDeviceText, buildCalls: code.match(BUILD_CALL)?.length ?? 0 };
   });
 }
 
@@ -47,6 +53,7 @@ export class HostFile {
   private reachedSources: readonly Source[] | undefined;
   private passedList: readonly PassedRecord[] | undefined;
   private readonly stringsByView = new Map<View, readonly ComposedString[]>();
+  private readonly options = new Map<string, BuildOptions>();
   private readonly embeddedByView = new Map<View, readonly Embedded[]>();
   private readonly sourcesByText = new Map<string, Source>();
 
@@ -77,8 +84,13 @@ export class HostFile {
 
   get passed(): readonly PassedRecord[] {
     const [view] = this.views;
-    if (!view || !this.source.text.includes("clCreateKernel")) return [];
-    this.passedList ??= passedRecords(passagesIn(view, this.source), view);
+    this.passedList ??=
+      view && this.source.text.includes("clCreateKernel")
+        ? passedRecords(
+            passagesIn(view, this.source, (text) => text.includes("(")),
+            view,
+          )
+        : [];
     return this.passedList;
   }
 
@@ -87,10 +99,18 @@ export class HostFile {
       const holders = this.reached.filter((source) => traitsOf(source).holdsDeviceText);
       // A header's macro may hold the text, and the main file use it.
       const sources = holders.length > 0 ? new Set([this.source, ...holders]) : [];
+      const macros = holders.flatMap((source) => traitsOf(source).macrosWithDeviceText);
+      const isWanted = (text: string): boolean =>
+        MAY_BE_DEVICE_TEXT.test(text) || macros.some((name) => text.includes(name));
       return [...sources].flatMap((source) =>
-        passagesIn(view, source).flatMap((passage) => composedStringsIn(passage, view)),
+        passagesIn(view, source, isWanted).flatMap((passage) => composedStringsIn(passage, view)),
       );
     });
+  }
+
+  /** With `certain` false, the options may be meant for another of its programs. */
+  optionsIn(view: View, certain: boolean): BuildOptions {
+    return cached(this.options, `${view.target.name} ${certain}`, () => buildOptionsIn(this.stringsIn(view), certain));
   }
 
   embeddedIn(view: View): readonly Embedded[] {

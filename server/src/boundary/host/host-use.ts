@@ -1,6 +1,6 @@
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
-import type { NamedRecord } from "../../model/types";
+import type { NamedRecord, RecordType } from "../../model/types";
 import { scanText, wordPattern, wordsIn } from "../../workspace/text-scan";
 import { unqualified, type View } from "../../workspace/view";
 
@@ -10,10 +10,19 @@ export interface Mentions {
   readonly other: number;
 }
 
+const namesByRecord = new WeakMap<RecordType, Map<string, readonly string[]>>();
 const known = new WeakMap<Source, Map<string, Mentions>>();
 
 /** A record's tag and the typedefs that are declared with it or that it was found by. */
-export function namesOf({ name, record }: NamedRecord, view: View): string[] {
+export function namesOf({ name, record }: NamedRecord, view: View): readonly string[] {
+  return cached(
+    cached(namesByRecord, record, () => new Map()),
+    name,
+    () => findNames(name, record, view),
+  );
+}
+
+function findNames(name: string, record: RecordType, view: View): string[] {
   const found = [name, record.name].map(unqualified).filter((each) => each !== "");
   const entries = found.flatMap((each) =>
     view.unit.entriesNamed(each).filter(({ item }) => item.tokens.some(({ text }) => text === "{")),

@@ -1,3 +1,4 @@
+import { blockText } from "../../languages/c-family/translation-unit";
 import { ifCertain } from "../../model/certainty";
 import type { Source } from "../../model/source";
 import type { Token } from "../../model/token";
@@ -10,24 +11,20 @@ export interface Passage {
   scopeAt(index: number): Scope;
 }
 
-/** A table of numbers can run to megabytes, and holds neither text nor a call. */
-const ONLY_NUMBERS = /^[\s\d,{}.+\-xXa-fA-FuUlL]*$/;
-
-/** All the code that one source contributes to a view. */
-export function passagesIn(view: View, source: Source): Passage[] {
+/** The code that one source contributes to a view, less the blocks whose text, as written, fails the test. */
+export function passagesIn(view: View, source: Source, isWanted: (text: string) => boolean): Passage[] {
   const { unit } = view;
   const opened = (block: Token): Token[] => {
-    const isTable = block.detail?.contents?.every(
-      (part) => "end" in part && ONLY_NUMBERS.test(part.source.text.slice(part.start, part.end)),
-    );
-    const inside = isTable ? [] : (ifCertain(() => unit.expand(block)) ?? []);
+    const inside = isWanted(blockText(block)) ? (ifCertain(() => unit.expand(block)) ?? []) : [];
     return [block.copy("punctuation", "{"), ...inside, block.copy("punctuation", "}")];
   };
-  return unit.entriesIn(source).map((entry) => {
+  return unit.entriesIn(source).flatMap((entry): Passage[] => {
     const definition = unit.functionOf(entry);
-    const body = definition && view.bodyOf(definition);
-    if (body) return { tokens: body.tokens, scopeAt: (index) => view.scopeIn(body, index) };
+    if (definition) {
+      const body = isWanted(blockText(definition.block)) ? view.bodyOf(definition) : undefined;
+      return body ? [{ tokens: body.tokens, scopeAt: (index) => view.scopeIn(body, index) }] : [];
+    }
     const tokens = entry.item.tokens.flatMap((token) => (token.kind === "block" ? opened(token) : token));
-    return { tokens, scopeAt: () => view.scopeOf(entry) };
+    return [{ tokens, scopeAt: () => view.scopeOf(entry) }];
   });
 }

@@ -1,15 +1,23 @@
 import { cached } from "../../model/collections";
-import type { SourceFile } from "../../model/source";
+import type { SourceFile, Span } from "../../model/source";
 import type { RecordType } from "../../model/types";
 
-const COMMENTS_AT_END = /(?:\/\/[^\n]*\s*|\/\*(?:[^*]|\*(?!\/))*\*\/\s*)+$/;
+const COMMENT_LINE = /^\s*(\/[/*]|\*)/;
+
+const comments = new WeakMap<RecordType, string>();
 
 /** The comments just above a record's definition and at the end of its first line. */
-export function commentOn({ span: { file, offset } }: RecordType): string {
-  const lineStart = file.text.lastIndexOf("\n", offset) + 1;
-  const above = COMMENTS_AT_END.exec(file.text.slice(Math.max(0, lineStart - 600), lineStart))?.[0] ?? "";
-  const beside = /^[^\n]*?(\/[/*][^\n]*)/.exec(file.text.slice(offset, offset + 300))?.[1] ?? "";
-  return above + beside;
+export function commentOn(record: RecordType): string {
+  return cached(comments, record, () => commentAt(record.span));
+}
+
+function commentAt({ file, offset }: Span): string {
+  const { line } = file.positionAt(offset);
+  const lines = [/\/[/*].*/.exec(file.lineText(line))?.[0] ?? ""];
+  for (let above = line - 1; above > 0 && COMMENT_LINE.test(file.lineText(above)); above--) {
+    lines.unshift(file.lineText(above));
+  }
+  return lines.join("\n");
 }
 
 const marked = new WeakMap<SourceFile, boolean>();

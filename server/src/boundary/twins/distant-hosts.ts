@@ -1,7 +1,7 @@
 import { cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { dirname, nearest } from "../../workspace/paths";
-import { scanText, wordsIn } from "../../workspace/text-scan";
+import { definedNamesIn, scanText, wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import type { Crossing } from "../device/crossings";
@@ -11,7 +11,6 @@ import type { HostFile } from "../host/host-file";
 import { namesOf } from "../host/host-use";
 import { nearName } from "./likeness";
 
-const DEFINED_NAME = /\b(?:struct|union|class)\s+(\w+)\s*\{|\}\s*(\w+)\s*;/g;
 const USES_OPENCL = /\bcl_[a-z]|\bcl[A-Z]\w+\s*\(|\bcl::/;
 
 export interface DistantHost {
@@ -74,9 +73,7 @@ export class DistantHosts {
     if (!this.definers) {
       this.definers = new Map();
       for (const source of this.workspace.sources.filter((each) => this.workspace.languageOf(each) !== "opencl")) {
-        const names = Array.from(scanText(source).code.matchAll(DEFINED_NAME), ([, tag, typedef]) =>
-          nearName(tag ?? typedef ?? ""),
-        );
+        const names = Array.from(definedNamesIn(source).types, nearName);
         for (const name of new Set(names)) cached(this.definers, name, () => []).push(source);
       }
     }

@@ -20,6 +20,15 @@ export function nearName(name: string): string {
   });
 }
 
+/** The same near name, or one that only adds a word to the other, as `rar_tmp_optimized_t` does to `rar_tmp_t`. */
+export function areNear(a: string, b: string): "same" | "variant" | undefined {
+  const [first, second] = [nearName(a), nearName(b)];
+  if (first === second) return "same";
+  return first.startsWith(second) || second.startsWith(first) || first.endsWith(second) || second.endsWith(first)
+    ? "variant"
+    : undefined;
+}
+
 export function dataMembersOf(record: RecordType): readonly string[] {
   return cached(memberLists, record, () =>
     record

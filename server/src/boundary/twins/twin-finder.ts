@@ -1,8 +1,9 @@
+import type { EntryIndex } from "../../languages/c-family/shared-entries";
 import { Unresolved } from "../../model/certainty";
 import { bestBy, cached, unique, uniqueBy } from "../../model/collections";
 import { spanKey } from "../../model/source";
 import type { NamedRecord } from "../../model/types";
-import { type Entry, INDEX_KEYS } from "../../model/unit";
+import { definesType, type Entry, INDEX_KEYS } from "../../model/unit";
 import { wordPattern, wordsIn } from "../../workspace/text-scan";
 import { unqualified, type View } from "../../workspace/view";
 import { compare } from "../compare/compare";
@@ -10,7 +11,7 @@ import type { Crossing } from "../device/crossings";
 import type { HostFile } from "../host/host-file";
 import { mentionsIn, namesOf } from "../host/host-use";
 import { commentOn, declaredTwinName, hasPairComment } from "./comments";
-import { dataMembersOf, likenessOf, nearName } from "./likeness";
+import { areNear, dataMembersOf, likenessOf, nearName } from "./likeness";
 
 export interface Twin {
   readonly named: NamedRecord;
@@ -27,7 +28,6 @@ interface Candidate extends Twin {
 
 /** Finds, in one view of a host file, the type that stands for a device's. */
 export class TwinFinder {
-  private byNearName: Map<string, Entry[]> | undefined;
   private commented: readonly NamedRecord[] | undefined;
   private ownList: readonly NamedRecord[] | undefined;
 
@@ -49,16 +49,11 @@ export class TwinFinder {
     };
     const stated = this.declared(named, device) ?? this.passed(crossing);
     if (stated) return sharedTwin && stated.named.record === shared.record ? { ...sharedTwin, proven: true } : stated;
-    // A host may see a shared declaration and still keep a copy of its own.
     if (sharedTwin && this.isMentioned(shared)) return sharedTwin;
-    return (
-      this.lookAlike(
-        named,
-        namesakes.filter(({ record }) => record !== shared?.record),
-        device,
-        how,
-      ) ?? sharedTwin
-    );
+    const others = namesakes.filter(({ record }) => record !== shared?.record);
+    // A host that sees a shared declaration and never names it may keep a copy of its own, under a like name.
+    const rivals = (): readonly NamedRecord[] => (shared ? [] : this.ownRecords());
+    return this.lookAlike(named, others, rivals, device, how) ?? sharedTwin;
   }
 
   private declared(device: NamedRecord, deviceView: View): Twin | undefined {
@@ -93,17 +88,20 @@ export class TwinFinder {
   private lookAlike(
     device: NamedRecord,
     namesakes: readonly NamedRecord[],
+    unrelated: () => readonly NamedRecord[],
     deviceView: View,
     how: string,
   ): Twin | undefined {
     const judge = (named: NamedRecord): Candidate[] => this.judged(named, device, deviceView, namesakes, how) ?? [];
     const byName = uniqueBy(namesakes, ({ record }) => record).flatMap(judge);
-    if (byName.some(({ named }) => this.agree(named, device, deviceView)))
+    // With no layout to go by, only the name can choose.
+    const isSettled = deviceView.layoutOf(device) instanceof Unresolved;
+    if (isSettled || byName.some(({ named }) => this.agree(named, device, deviceView)))
       return bestBy(byName, ({ score }) => score)[0];
 
     const near = unique(namesOf(device, deviceView).map(nearName)).flatMap((name) => this.withNearName(name));
     // The later name of a record is its typedef, which is what the host writes.
-    const others = uniqueBy([...near, ...this.ownRecords()].reverse(), ({ record }) => record).reverse();
+    const others = uniqueBy([...near, ...unrelated()].reverse(), ({ record }) => record).reverse();
     const rivals = others.filter(({ record }) => !namesakes.some((namesake) => namesake.record === record));
     return bestBy([...byName, ...rivals.flatMap(judge)], ({ score }) => score)[0];
   }
@@ -118,7 +116,8 @@ export class TwinFinder {
     const { overlap, oneHoldsTheOther, sameCount, sameOrder } = likenessOf(named.record, device.record);
     const [names, deviceNames] = [namesOf(named, this.view), namesOf(device, deviceView)];
     const sameName = namesakes.includes(named);
-    const isNear = names.some((name) => deviceNames.some((other) => nearName(name) === nearName(other)));
+    const nearness = names.flatMap((name) => deviceNames.map((other) => areNear(name, other)));
+    const isNear = nearness.includes("same");
     const isCommented =
       !sameName && (mentions(commentOn(named.record), deviceNames) || mentions(commentOn(device.record), names));
     if (!sameName && !isNear && !sameOrder && !isCommented) return undefined;
@@ -144,7 +143,10 @@ export class TwinFinder {
     if (isNear && (agrees || sameOrder || (alike && isUsed)))
       return candidate(2, "a near name and like members", sameOrder || (measured > 0 && overlap > 0.65));
     if (isCommented && alike) return candidate(1.5, "a comment names the twin", sameOrder);
-    const isTelling = sameOrder && dataMembersOf(device.record).length > 1 && (measured > 0 || (agrees && isUsed));
+    const isTelling =
+      sameOrder &&
+      (dataMembersOf(device.record).length > 1 || nearness.includes("variant")) &&
+      (measured > 0 || (agrees && isUsed));
     return isTelling ? candidate(1, "the same members in the same order", false) : undefined;
   }
 
@@ -160,31 +162,33 @@ export class TwinFinder {
   }
 
   private withNearName(wanted: string): NamedRecord[] {
-    if (!this.byNearName) {
-      this.byNearName = new Map();
-      for (const entry of this.view.unit.entriesNamed(INDEX_KEYS.definesType)) {
-        for (const name of nearNamesOf(entry)) cached(this.byNearName, name, () => []).push(entry);
-      }
-    }
-    const records = (this.byNearName.get(wanted) ?? []).flatMap((entry) => this.view.recordsOf(entry));
+    const entries = this.view.unit.indexes.flatMap((index) => entriesByNearName(index).get(wanted) ?? []);
+    const records = [...entries.flatMap((entry) => this.view.recordsOf(entry)), ...this.view.localRecords()];
     return records.filter(({ name, span }) => nearName(unqualified(name)) === wanted && !span.file.builtIn);
   }
 
   /** The records that the host's own text names. */
   private ownRecords(): readonly NamedRecord[] {
-    this.ownList ??= [...wordsIn(this.host.source)]
-      .flatMap((word) => this.view.recordsNamed(word))
-      .filter(({ span }) => !span.file.builtIn);
+    if (!this.ownList) {
+      const words = wordsIn(this.host.source);
+      const entries = unique([...words].flatMap((word) => this.view.unit.entriesNamed(word))).filter(definesType);
+      const records = [...entries.flatMap((entry) => this.view.recordsOf(entry)), ...this.view.localRecords()];
+      this.ownList = records.filter(({ name, span }) => words.has(unqualified(name)) && !span.file.builtIn);
+    }
     return this.ownList;
   }
 }
 
-const nearNamesByEntry = new WeakMap<Entry, readonly string[]>();
+const nearIndexes = new WeakMap<EntryIndex, EntryIndex>();
 
-function nearNamesOf(entry: Entry): readonly string[] {
-  const { tokens, names } = entry.item;
-  const isEnum = tokens[0]?.text === "enum" || tokens[1]?.text === "enum";
-  return cached(nearNamesByEntry, entry, () => (isEnum ? [] : unique(names.map(nearName))));
+function entriesByNearName(index: EntryIndex): EntryIndex {
+  return cached(nearIndexes, index, () => {
+    const near = new Map<string, Entry[]>();
+    for (const entry of index.get(INDEX_KEYS.definesType) ?? []) {
+      for (const name of unique(entry.item.names.map(nearName))) cached(near, name, () => []).push(entry);
+    }
+    return near;
+  });
 }
 
 function mentions(comment: string, names: readonly string[]): boolean {

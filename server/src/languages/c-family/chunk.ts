@@ -33,9 +33,10 @@ export class LazyChunk implements Chunk {
     if (language === "cpp" && tokens[0]?.text === "template") return [];
     if (tokens[0]?.text === "using" && tokens[1]?.text === "namespace") return [INDEX_KEYS.usingDirective];
     const hasBody = tokens.some(({ text }) => text === "{");
-    const isFunction = signatureOf(tokens, language) !== undefined;
-    const names = isFunction ? [INDEX_KEYS.function] : declaredWords(tokens, language).map((word) => word.text);
-    if (isFunction && !hasBody) return names;
+    const signature = signatureOf(tokens, language);
+    const names = signature ? [INDEX_KEYS.function] : declaredWords(tokens, language).map((word) => word.text);
+    if (signature?.isKernel) names.push(INDEX_KEYS.kernel);
+    if (signature && !hasBody) return names;
     if (hasBody || tokens.some(({ text }) => text === "typedef" || text === "using"))
       names.push(INDEX_KEYS.definesType);
     if (tokens.some(({ text }) => isAssertionKeyword(text))) names.push(INDEX_KEYS.assertion);

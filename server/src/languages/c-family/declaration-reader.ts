@@ -24,6 +24,7 @@ import { readTag } from "./tags";
 /** Turns one declaration's tokens into syntax. It accepts only shapes that it knows; the rest is `unreadable`. */
 export class DeclarationReader {
   private depth = 0;
+  private readonly parameters = new Map<string, { declaration: Declarators; declarator: Declarator; nameAt: number }>();
   /** Keyed by keyword, so that recovering from a failure does not read a body again at every level. */
   private readonly tags = new WeakMap<Token, { tokens: readonly Token[]; read: TagSpecifier }>();
 
@@ -36,8 +37,24 @@ export class DeclarationReader {
     return this.recovering(tokens, () => this.readDeclaration(tokens));
   }
 
+  /** Kernels repeat their parameters, so each text is read once, and only the name's place is fitted to the caller's. */
   parameter(tokens: readonly Token[]): Declaration {
-    return this.recovering(tokens, () => this.declarators(tokens, "single"));
+    const text = tokens.map((token) => token.text).join(" ");
+    const known = this.parameters.get(text);
+    const [start] = tokens;
+    if (known && start) {
+      return { ...known.declaration, start, declarators: [{ ...known.declarator, start, name: tokens[known.nameAt] }] };
+    }
+    const declaration = this.recovering(tokens, () => this.declarators(tokens, "single"));
+    const declarator = declaration.kind === "declarators" ? declaration.declarators[0] : undefined;
+    if (declaration.kind === "declarators" && declarator && !text.includes("{")) {
+      this.parameters.set(text, {
+        declaration,
+        declarator,
+        nameAt: declarator.name ? tokens.indexOf(declarator.name) : -1,
+      });
+    }
+    return declaration;
   }
 
   typeDeclarator(tokens: readonly Token[]): Declarator | undefined {

@@ -16,10 +16,13 @@ import type { DeclarationReader } from "./declaration-reader";
 import { signatureOf } from "./functions";
 import { keywordOf } from "./keywords";
 import { localsIn } from "./locals";
+import { type EntryIndex, firstUnitWithSameMeaning } from "./shared-entries";
 
 /** A reading's own entries by name. Like the reading, it is shared between views. */
 const indexes = new WeakMap<Reading<Chunk>, Map<string, Entry[]>>();
 const definitions = new WeakMap<Entry, FunctionDefinition>();
+
+const NO_ENTRIES: readonly Entry[] = [];
 
 function indexOf(reading: Reading<Chunk>): Map<string, Entry[]> {
   return cached(indexes, reading, () => {
@@ -31,13 +34,26 @@ function indexOf(reading: Reading<Chunk>): Map<string, Entry[]> {
   });
 }
 
+function isWrittenIn({ item: { tokens } }: Entry, source: Source): boolean {
+  const last = tokens.at(-1);
+  return (last?.site ?? last)?.source === source;
+}
+
+function describeMissingHeader(note: Note): string[] {
+  if (note.kind !== "missing-include") return [];
+  return [note.ambiguous ? `several files could be ${note.name}` : `${note.name} was not found`];
+}
+
 /** The declarations of one view, found by name and parsed on demand. */
 export class TranslationUnit implements Unit {
   readonly language: Language;
   readonly notes: readonly Note[];
   readonly sources: readonly Source[];
-  private readonly indexes: readonly Map<string, Entry[]>[];
+  readonly missingHeaders: readonly string[];
+  readonly indexes: readonly EntryIndex[];
+  private readonly canonical = new Map<Entry, Unit>();
   private readonly bodies = new Map<FunctionDefinition, FunctionBody>();
+  private readonly entries = new Map<string, readonly Entry[]>();
   private order: Map<Entry, number> | undefined;
 
   constructor(
@@ -50,23 +66,24 @@ export class TranslationUnit implements Unit {
     this.notes = readings.flatMap((reading) => reading.notes);
     this.sources = unique(readings.map((reading) => reading.source));
     this.indexes = readings.map(indexOf).filter((index) => index.size > 0);
+    this.missingHeaders = unique(this.notes.flatMap(describeMissingHeader));
   }
 
-  get missingHeaders(): string[] {
-    const describe = (name: string, ambiguous: boolean): string =>
-      ambiguous ? `several files could be ${name}` : `${name} was not found`;
-    return unique(
-      this.notes.flatMap((note) => (note.kind === "missing-include" ? describe(note.name, note.ambiguous) : [])),
-    );
+  canonicalFor(entry: Entry): Unit {
+    // In C++ a name's meaning also depends on order and on `using`.
+    if (this.language === "cpp" || isWrittenIn(entry, this.root.source)) return this;
+    return cached(this.canonical, entry, () => firstUnitWithSameMeaning(entry, this));
   }
 
-  entriesNamed(name: string): Entry[] {
-    let entries: Entry[] = [];
-    for (const index of this.indexes) {
-      const found = index.get(name);
-      if (found) entries = entries.concat(found);
-    }
-    return entries;
+  entriesNamed(name: string): readonly Entry[] {
+    return cached(this.entries, name, () => {
+      let entries: readonly Entry[] = NO_ENTRIES;
+      for (const index of this.indexes) {
+        const found = index.get(name);
+        if (found) entries = entries.length > 0 ? entries.concat(found) : found;
+      }
+      return entries;
+    });
   }
 
   positionOf(entry: Entry): number {
@@ -99,8 +116,8 @@ export class TranslationUnit implements Unit {
     return role !== undefined && role !== "attribute" && word !== "__extension__";
   }
 
-  functions(): FunctionDefinition[] {
-    return this.entriesNamed(INDEX_KEYS.function).flatMap((entry) => this.functionOf(entry) ?? []);
+  functions(kind: "function" | "kernel" = "function"): FunctionDefinition[] {
+    return this.entriesNamed(INDEX_KEYS[kind]).flatMap((entry) => this.functionOf(entry) ?? []);
   }
 
   functionOf(entry: Entry): FunctionDefinition | undefined {

@@ -1,5 +1,6 @@
 import type { Severity } from "../model/finding";
-import { withoutAliases } from "../model/types";
+import type { Member } from "../model/layout";
+import { elementOf, withoutAliases } from "../model/types";
 import { type Divergence, membersIn, type Shape } from "./compare/compare";
 import type { Crossing } from "./device/crossings";
 import type { KernelUse } from "./device/kernel-use";
@@ -55,8 +56,8 @@ export function harmOf(
       consequence: "The kernels index an array of it, so every element after the first is read from the wrong bytes.",
     };
   }
-  if (endsOpen(host) || endsOpen(device))
-    return { severity: "info", consequence: "It ends in an array whose length is set by the buffer." };
+  if (endsOpen(host) || endsOpen(device) || isTextBuffer(divergence.device, host))
+    return { severity: "info", consequence: "The difference is in a last array, which need not be read to its end." };
   if (divergence.device && memberWords.has(divergence.device.name)) {
     return { severity: "error", consequence: "The kernels reach past the end of the host's record." };
   }
@@ -73,4 +74,11 @@ function endsOpen(shape: Shape): boolean {
   const last = membersIn(shape).at(-1);
   const type = last && withoutAliases(last.field.type);
   return type?.kind === "array" && (type.count ?? 0) <= 1;
+}
+
+/** A kernel reads an array of bytes as far as some length tells it to, which its declared size does not show. */
+function isTextBuffer(member: Member | undefined, host: Shape): boolean {
+  const element =
+    member && withoutAliases(member.field.type).kind === "array" ? elementOf(member.field.type) : undefined;
+  return element?.kind === "integer" && element.name === "char" && (member?.offsetBits ?? 0) < host.layout.sizeBits;
 }

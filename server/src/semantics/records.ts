@@ -90,12 +90,21 @@ function fieldOf(declarator: Declarator, type: Type, scope: Scope, context: Cont
   return {
     name: name?.text,
     type,
-    typeText,
+    typeText: withLengths(typeText, type),
     span: (name ?? declarator.start).span,
     widthBits,
     alignBits: requestedAlignBits(attributes, scope, context),
     packed: hasAttribute(attributes, "packed"),
   };
+}
+
+/** `float[2 * RADIUS + 1]` reads better as `float[7]`. */
+function withLengths(typeText: string, type: Type): string {
+  const open = typeText.indexOf("[");
+  if (open < 0 || typeText.slice(0, open).includes("(")) return typeText;
+  let text = typeText.slice(0, open);
+  for (let array = type; array.kind === "array"; array = array.element) text += `[${array.count ?? ""}]`;
+  return text;
 }
 
 function anonymousField({ base, attributes, start }: Declarators, scope: Scope, context: Context): Field[] {

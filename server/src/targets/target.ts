@@ -10,8 +10,6 @@ export interface Target {
   readonly side: "host" | "device";
   readonly system: System;
   readonly family: "itanium" | "microsoft";
-  /** The name under which clang gives the same answers. */
-  readonly clangTriple: string;
   readonly pointerBits: number;
   /** As members of a record. A scalar that is left out does not exist there, or has no fixed size. */
   readonly scalars: Readonly<Partial<Record<ScalarName, Extent>>>;

@@ -2,11 +2,10 @@ import { FrontEnd } from "../languages/c-family/front-end";
 import type { Grammar } from "../languages/c-family/grammar";
 import { LayoutEngine } from "../layout/engine";
 import { attempt, Unresolved } from "../model/certainty";
-import { cached, unique } from "../model/collections";
+import { cached } from "../model/collections";
 import type { Source } from "../model/source";
 import type { Language } from "../model/syntax";
 import type { Unit } from "../model/unit";
-import { outlineOf } from "../preprocessor/outline";
 import type { Define } from "../preprocessor/preprocessor";
 import { Semantics } from "../semantics/semantics";
 import { wellKnownNames } from "../targets/headers/built-in";
@@ -28,7 +27,6 @@ export interface Flags {
 }
 
 const LOOKS_LIKE_CPP = /\bnamespace\s+[\w:]*\s*\{|\bclass\s+\w+[^;(){]{0,200}\{|\btemplate\s*<|\bstd::/;
-const TURNS_ON_OPENCL = /^(\w+_)?(HAVE|HAS|USE|WITH|ENABLE)_(OPENCL|OCL)$|^(OPENCL|OCL)_(ENABLED|FOUND|SUPPORT)$/;
 
 /** The files of a run and their views. */
 export class Workspace {
@@ -42,7 +40,6 @@ export class Workspace {
   private readonly engines = new Map<Target, LayoutEngine>();
   private readonly semantics = new Map<Target, Semantics>();
   private readonly sourceIds = new Map<Source, number>();
-  private readonly switches = new Map<Source, readonly Define[]>();
   private buildMacros: ReadonlySet<string> | undefined;
 
   /** `wide` lets files outside the selection count as a header's includers. */
@@ -99,10 +96,9 @@ export class Workspace {
     return undefined;
   }
 
-  /** A host file as it is built with its GPU support switched on. */
-  hostView(main: Source, target: Target): View | undefined {
+  /** A file as a host's compiler reads it, which takes OpenCL C for plain C. */
+  hostView(main: Source, target: Target, defines: readonly Define[] = []): View | undefined {
     const language = this.languageOf(main);
-    const defines = cached(this.switches, main, () => this.openclSwitches(main));
     return this.view({ main, language: language === "opencl" ? "c" : language, target, defines });
   }
 
@@ -142,14 +138,6 @@ export class Workspace {
     return language === "opencl" ? undefined : this.view({ main: names, language, target })?.unit;
   }
 
-  /** Macros such as `HAVE_OPENCL`, which hide a host's whole GPU side until the build defines them. */
-  private openclSwitches(main: Source): Define[] {
-    const tested = [...this.graph.reachedFrom(main)].flatMap((source) => testedSwitches(source));
-    return unique(tested)
-      .sort()
-      .map((name) => ({ name, value: "1" }));
-  }
-
   private searchIn(directories: readonly string[]): WorkspaceIncludeSearch {
     const all = [...this.flags.includeDirectories, ...directories];
     return cached(this.searches, all.join("\n"), () => new WorkspaceIncludeSearch(this.files, all));
@@ -162,14 +150,4 @@ export class Workspace {
   private forcedLanguage(path: string): Language | undefined {
     return this.files.named.has(path) ? this.flags.language : undefined;
   }
-}
-
-const switchesBySource = new WeakMap<Source, readonly string[]>();
-
-function testedSwitches(source: Source): readonly string[] {
-  return cached(switchesBySource, source, () =>
-    outlineOf(source)
-      .directives.filter(({ name }) => name.includes("if"))
-      .flatMap(({ operandText }) => operandText.split(/\W+/).filter((word) => TURNS_ON_OPENCL.test(word))),
-  );
 }

@@ -107,7 +107,10 @@ function elementCount(type: Type): number {
 }
 
 function compareNamesakes(host: Member, device: Member, hostShape: Shape, deviceShape: Shape): Divergence | undefined {
-  if (host.offsetBits !== device.offsetBits) return { kind: "offset", host, device };
+  if (host.offsetBits !== device.offsetBits) {
+    const isNested = hasNested(hostShape, device) || hasNested(deviceShape, host);
+    return isNested ? undefined : { kind: "offset", host, device };
+  }
   const nested = nestedPairOf(host, device);
   if (nested) {
     const inner = compare(shapeOf(nested.host.record, hostShape), shapeOf(nested.device.record, deviceShape));
@@ -118,6 +121,19 @@ function compareNamesakes(host: Member, device: Member, hostShape: Shape, device
   const isOpaque = [hostLeaves[0], deviceLeaves[0]].some((leaf) => !leaf || leaf.kind === "any");
   const sharesWidth = hostLeaves.some((leaf) => leaf.sizeBits === deviceLeaves[0]?.sizeBits);
   return isOpaque || sharesWidth ? undefined : { kind: "width", host, device };
+}
+
+/** Whether a record has the other side's member at the right place after all, inside one of its own. */
+function hasNested(shape: Shape, wanted: Member, baseBits = 0): boolean {
+  return membersIn(shape).some(({ field, offsetBits }) => {
+    const type = withoutAliases(field.type);
+    if (type.kind !== "record") return false;
+    const inner = shapeOf(type, shape);
+    const isWanted = (member: Member): boolean =>
+      normalName(member.name) === normalName(wanted.name) &&
+      baseBits + offsetBits + member.offsetBits === wanted.offsetBits;
+    return membersIn(inner).some(isWanted) || hasNested(inner, wanted, baseBits + offsetBits);
+  });
 }
 
 /** The earliest host member with a scalar where the device has something else. */

@@ -58,7 +58,7 @@ function describe({ kind, sizeBits, offsetBits }: Leaf): string {
 }
 
 function typesOf({ field: host }: Member, { field: device }: Member): string {
-  if (host.typeText === device.typeText) return `'${host.typeText}' is not the same type on both`;
+  if (host.typeText === device.typeText) return `'${host.typeText}' differs between the two compilers`;
   return `it is '${host.typeText}' on the host and '${device.typeText}' on the device`;
 }
 
@@ -69,7 +69,7 @@ function causeOfShift(ours: Member, theirs: Member, host: LabelledShape, device:
   const endOfAll = (members: readonly Member[]): number =>
     members.reduce((end, member) => Math.max(end, endOf(member)), 0);
   if (endOfAll(hostEarlier) === endOfAll(deviceEarlier))
-    return `${alignmentOf(ours, host)}, and ${alignmentOf(theirs, device)}`;
+    return `${alignmentOf(ours)} on the host, and ${alignmentOf(theirs)} on the device`;
 
   const namesakes = namesakesOf(host, device);
   const reordered = [...namesakes].some(
@@ -96,7 +96,7 @@ function sizesOf(ours: Member, theirs: Member): string {
   return `'${ours.name}' takes ${side(ours)} on the host and ${side(theirs)} on the device`;
 }
 
-function alignmentOf({ rule, alignBits, field }: Member, { label }: LabelledShape): string {
+function alignmentOf({ rule, alignBits, field }: Member): string {
   const align = alignBits / 8;
   const clauses = {
     type: `'${field.typeText}' aligns to ${align}`,
@@ -105,7 +105,7 @@ function alignmentOf({ rule, alignBits, field }: Member, { label }: LabelledShap
     "pragma-pack": `#pragma pack caps its alignment at ${align}`,
     "bit-field": "it is a bit-field",
   };
-  return `${clauses[rule]} on ${label}`;
+  return clauses[rule];
 }
 
 function causeOfSize({ host: ours, device: theirs }: Divergence, host: LabelledShape, device: LabelledShape): string {

@@ -66,11 +66,14 @@ export class TieFinder {
       const { strings, code } = scanText(source);
       const names = [...new Set(strings)].filter((name) => byName.has(name));
       if (names.length === 0 || !MENTIONS_OPENCL.test(code)) continue;
-      const own = this.hostsReading(source).map((host) => this.programsOf(host));
+      // A kernel that is in a program which the host is known to load is that one, whichever others share its name.
+      const loaded = this.hostsReading(source).flatMap((host) => [...this.programsOf(host)]);
+      const own = new Set(loaded.flatMap((program) => [...this.workspace.graph.reachedFrom(program.source)]));
       for (const name of names) {
         const candidates = byName.get(name) ?? [];
-        if (candidates.some((program) => own.some((programs) => programs.has(program)))) continue;
+        if (candidates.some((program) => own.has(program.source))) continue;
         const unclaimed = candidates.filter((program) => !hasNearerHost(program, source.file.path));
+        if (unclaimed.length > 1 && loaded.length > 0) continue;
         this.tieFrom(source, unclaimed, TIE_STRENGTH.namesKernel, () => `names '${name}'`);
       }
     }

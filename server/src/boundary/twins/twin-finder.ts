@@ -2,12 +2,13 @@ import type { EntryIndex } from "../../languages/c-family/shared-entries";
 import { Unresolved } from "../../model/certainty";
 import { bestBy, cached, unique, uniqueBy } from "../../model/collections";
 import { spanKey } from "../../model/source";
-import type { NamedRecord } from "../../model/types";
+import { type NamedRecord, namedRecordIn } from "../../model/types";
 import { definesType, type Entry, INDEX_KEYS } from "../../model/unit";
 import { wordPattern, wordsIn } from "../../workspace/text-scan";
 import { unqualified, type View } from "../../workspace/view";
 import { compare } from "../compare/compare";
 import type { Crossing } from "../device/crossings";
+import { kernelUseOf } from "../device/kernel-use";
 import type { HostFile } from "../host/host-file";
 import { mentionsIn, namesOf } from "../host/host-use";
 import { commentOn, declaredTwinName, hasPairComment } from "./comments";
@@ -47,7 +48,7 @@ export class TwinFinder {
       sure: true,
       proven: false,
     };
-    const stated = this.declared(named, device) ?? this.passed(crossing);
+    const stated = this.declared(named, device) ?? this.passed(crossing, device);
     if (stated) return sharedTwin && stated.named.record === shared.record ? { ...sharedTwin, proven: true } : stated;
     if (sharedTwin && this.isMentioned(shared)) return sharedTwin;
     const others = namesakes.filter(({ record }) => record !== shared?.record);
@@ -67,22 +68,28 @@ export class TwinFinder {
     return named && { named, evidence: "named by a 'structlens: pair' comment", sure: true, proven: true };
   }
 
-  private passed({ uses, holders }: Crossing): Twin | undefined {
+  private passed({ named: device, uses, holders }: Crossing, deviceView: View): Twin | undefined {
     // A buffer that the kernel casts may hold several kinds of record.
-    for (const { parameter, cast } of holders.length > 0 ? [] : uses) {
-      const found = this.host.passed.find(
-        ({ kernel, index }) => kernel === parameter.kernel.name.text && index === parameter.index,
-      );
-      if (found && !cast) {
-        return {
-          named: found.named,
-          evidence: `passed as argument ${found.index} of kernel '${found.kernel}'`,
-          sure: true,
-          proven: true,
-        };
-      }
-    }
-    return undefined;
+    const parameters = holders.length > 0 ? [] : uses.filter(({ cast }) => !cast).map(({ parameter }) => parameter);
+    const passed = this.host.passed.filter(
+      ({ kernel, index, named }) =>
+        parameters.some((parameter) => parameter.kernel.name.text === kernel && parameter.index === index) &&
+        !this.belongsToAnother(named, device, deviceView),
+    );
+    // Where branches pass different types, each is meant for one build of the kernel.
+    const found = passed.find(({ named }) => this.agree(named, device, deviceView)) ?? passed[0];
+    if (!found) return undefined;
+    const evidence = `passed as argument ${found.index} of kernel '${found.kernel}'`;
+    const head = parameters.every(({ space }) => space !== "value") ? firstMemberLike(found.named, device) : undefined;
+    if (!head || kernelUseOf(uses, deviceView).reach === "array")
+      return { named: found.named, evidence, sure: true, proven: true };
+    return { named: head, evidence: `${evidence}, at the start of '${found.named.name}'`, sure: true, proven: true };
+  }
+
+  /** A host type that the device has under that type's own name is the twin of that. */
+  private belongsToAnother(host: NamedRecord, device: NamedRecord, deviceView: View): boolean {
+    const namesakes = namesOf(host, this.view).flatMap((name) => deviceView.recordsNamed(name));
+    return namesakes.length > 0 && namesakes.every(({ record }) => record !== device.record);
   }
 
   private lookAlike(
@@ -121,8 +128,7 @@ export class TwinFinder {
     const isCommented =
       !sameName && (mentions(commentOn(named.record), deviceNames) || mentions(commentOn(device.record), names));
     if (!sameName && !isNear && !sameOrder && !isCommented) return undefined;
-    // A type that the device has under its own name is that type's twin.
-    if (!sameName && names.some((name) => deviceView.recordsNamed(name).length > 0)) return undefined;
+    if (!sameName && this.belongsToAnother(named, device, deviceView)) return undefined;
 
     const { measured, other } = mentionsIn([this.host.source], names);
     const agrees = this.agree(named, device, deviceView);
@@ -177,6 +183,15 @@ export class TwinFinder {
     }
     return this.ownList;
   }
+}
+
+/** C's way of inheriting: the host passes a larger record that starts with the one that the kernel knows. */
+function firstMemberLike(host: NamedRecord, device: NamedRecord): NamedRecord | undefined {
+  const body = host.record.body();
+  const type = body instanceof Unresolved ? undefined : body.fields[0]?.type;
+  const first = type && namedRecordIn(type, host.assumed);
+  const overlapOf = ({ record }: NamedRecord): number => likenessOf(record, device.record).overlap;
+  return first?.name && overlapOf(first) > Math.max(overlapOf(host), 0.5) ? first : undefined;
 }
 
 const nearIndexes = new WeakMap<EntryIndex, EntryIndex>();

@@ -53,6 +53,7 @@ class BoundarySearch {
   private readonly judge: Judge;
   private readonly finders = new Map<View, TwinFinder>();
   private readonly unpaired: NamedRecord[] = [];
+  private readonly tiedTwins = new Set<string>();
   private readonly searchedAfar = new Set<string>();
 
   constructor(
@@ -85,12 +86,16 @@ class BoundarySearch {
       program.strongestTie < TIE_STRENGTH.namesFile &&
       this.workspace.graph.includersOf(program.source).some((source) => deviceSources.has(source));
     const programs = this.programs.filter((program) => !isPartOfAnother(program));
-    const builds = programs.flatMap((program, index) => {
+    const paired = programs.map((program, index) => {
       this.progress("Pairing kernels", index, programs.length);
-      this.pairProgram(program, device);
-      return this.sides.devices.flatMap((each) => this.deviceViews.usual(program, each) ?? []);
+      return this.pairWithTiedHosts(program, device);
     });
+    // After all ties, so that a host type which has its own kernel is not lent to another.
+    for (const [index, program] of programs.entries()) this.pairWithDistantHosts(program, device, paired[index]);
 
+    const builds = programs.flatMap((program) =>
+      this.sides.devices.flatMap((each) => this.deviceViews.usual(program, each) ?? []),
+    );
     const parameters = builds.flatMap(({ view }) => interfaceOf(view).parameters);
     return {
       pairs: this.table.all,
@@ -106,7 +111,8 @@ class BoundarySearch {
     };
   }
 
-  private pairProgram(program: Program, device: Target): void {
+  /** Gives the keys of the crossing types that found a twin. */
+  private pairWithTiedHosts(program: Program, device: Target): Set<string> {
     const paired = new Set<string>();
     for (const { host, how } of program.ties.values()) {
       const [view] = host.views;
@@ -118,15 +124,20 @@ class BoundarySearch {
       };
       if (build) interfaceOf(build.view).crossings.forEach(visit);
     }
+    return paired;
+  }
 
+  private pairWithDistantHosts(program: Program, device: Target, paired: ReadonlySet<string> | undefined): void {
     const usual = this.deviceViews.usual(program, device)?.view;
     const searchAfar = (crossing: Crossing): void => {
       const key = definitionKey(crossing.named);
-      if (!usual || paired.has(key) || this.searchedAfar.has(key)) return;
+      if (!usual || paired?.has(key) || this.searchedAfar.has(key)) return;
       this.searchedAfar.add(key);
       const distant = this.distantHosts.find(crossing, program, usual);
       const isAlike = (twin: Twin): boolean =>
-        distant?.isPlausible === true && likenessOf(twin.named.record, crossing.named.record).overlap > 0.5;
+        distant?.isPlausible === true &&
+        (definitionKey(twin.named) === key || !this.tiedTwins.has(definitionKey(twin.named))) &&
+        likenessOf(twin.named.record, crossing.named.record).overlap > 0.5;
       if (distant && this.pairWith(distant.host, distant.how, program, crossing, usual, isAlike)) return;
       this.unpaired.push(crossing.named);
       heldBy(crossing).forEach(searchAfar);
@@ -147,6 +158,7 @@ class BoundarySearch {
     if (!chosenIn) return false;
     const twin = cached(this.finders, chosenIn, () => new TwinFinder(host, chosenIn)).find(crossing, deviceView, how);
     if (!twin || !accept(twin)) return false;
+    if (program.ties.has(host)) this.tiedTwins.add(definitionKey(twin.named));
 
     // A host that is not tied to the program does not build it, so its own options do not count.
     const buildFor = (device: Target, hostView: View): Build | undefined =>

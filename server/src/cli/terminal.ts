@@ -46,8 +46,11 @@ const QUIET_MS = 700;
 const REDRAW_MS = 100;
 
 /** One line that rewrites itself, on a terminal and only once a run has taken a while. */
-export function progressLine(stream: NodeJS.WriteStream): { report: Progress; clear: () => void } {
-  let nextDraw = Date.now() + QUIET_MS;
+export function progressLine(
+  stream: NodeJS.WriteStream,
+  quietMs: number = QUIET_MS,
+): { report: Progress; clear: () => void } {
+  let nextDraw = Date.now() + quietMs;
   let drawn = false;
   return {
     report(phase, done, total) {

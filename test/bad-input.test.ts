@@ -1,0 +1,99 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { randomSource } from "../scripts/compare/random-records.mjs";
+import { check, layout, repository, sizes } from "./support/project";
+
+const HOST =
+  "// caf\u00e9\n#define LENGTH \\\n  4\ntypedef struct {\n  int kind;\n  float colour[LENGTH];\n} Light;\nLight all[2];\n";
+const KERNEL =
+  "typedef struct {\n  int kind;\n  float4 colour;\n} Light;\nkernel void k(global Light *l) { l[1].kind = 0; }\n";
+
+test.each([
+  ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
+  ["CR", (text) => text.replaceAll("\n", "\r")],
+  ["a UTF-8 byte order mark", (text) => `\ufeff${text}`],
+  ["UTF-16LE", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
+  ["UTF-16BE", (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
+  ["Latin-1 in a comment", (text) => Buffer.from(text, "latin1")],
+  ["no last line end", (text) => text.trimEnd()],
+])("a file saved with %s gives the same result", (_how, save) => {
+  const clean = check({ "k.c": HOST, "k.cl": KERNEL });
+  expect(clean.findings).toHaveLength(1);
+  expect(check({ "k.c": save(HOST), "k.cl": save(KERNEL) })).toEqual(clean);
+});
+
+test("extensions may be in upper case", () => {
+  expect(check({ "K.C": HOST, "K.CL": KERNEL }).findings).toMatchObject([{ file: "K.C", member: "colour" }]);
+});
+
+const doublings = Array.from({ length: 40 }, (_, n) => `#define M${n + 1} M${n} M${n}`).join("\n");
+
+test.each([
+  ["includes itself", '#include "bad.c"\n#include "bad.c"', /includes nest more than 200 deep/],
+  ["expands without end", `#define M0 x\n${doublings}\nM40`, /'M40' expands to more than/],
+  [
+    "nests macro calls",
+    `#define F(x) x\n${"F(".repeat(400)}1${")".repeat(400)}`,
+    /macro calls nest more than 256 deep/,
+  ],
+  ["is binary", "\u007fELF\0\0\0", /NUL bytes/],
+  ["leaves an #if open", "#if 1\n", /an #if has no #endif/],
+  ["leaves a function open", "void f() {", /never closed/],
+])("a file that %s is named, and the others are still read", (_what, bad, reason) => {
+  const { layouts, problems } = layout({ "bad.c": bad, "good.c": "struct Good { int a; };" });
+  expect(layouts).toMatchObject([{ name: "Good", size: 4 }]);
+  expect(problems).toEqual([{ file: "bad.c", reason: expect.stringMatching(reason) }]);
+});
+
+test.each([
+  ["records", `struct S { ${"struct { ".repeat(1000)}int a;${" };".repeat(1000)} };`],
+  ["a bound", `struct S { char a[${"(".repeat(1000)}1${")".repeat(1000)}]; };`],
+  ["a declarator", `struct S { char ${"(".repeat(1000)}a${")".repeat(1000)}; };`],
+])("nesting past the limit in %s is refused", (_where, text) => {
+  expect(sizes(`${text}\nstruct Next { short a; };`)).toEqual({ S: expect.stringMatching(/256 deep/), Next: "2/2" });
+});
+
+test("damaged sources never stop a run or give a member outside its record", () => {
+  const { below, pick } = randomSource(7);
+  const folders = ["c", "preprocessor", "opencl", "cpp"].map((name) => `${repository}/test/cases/layout/${name}`);
+  const samples = folders.flatMap((folder) =>
+    readdirSync(folder)
+      .filter((name) => /\.(c|cl|cpp)$/.test(name))
+      .map((name) => [name, readFileSync(`${folder}/${name}`, "utf8")]),
+  );
+  const junk = [
+    "{",
+    "}",
+    "(",
+    ")",
+    "[",
+    "]",
+    ";",
+    ",",
+    "\n#",
+    "##",
+    '"',
+    "/*",
+    "\\\n",
+    "*",
+    ":",
+    "::",
+    "<",
+    "=",
+    " struct ",
+    " typedef ",
+  ];
+  for (let round = 0; round < 600; round++) {
+    let [name, text] = pick(samples);
+    for (let edits = 1 + below(4); edits > 0; edits--) {
+      const at = below(text.length);
+      text = text.slice(0, at) + pick(["", ...junk]) + text.slice(at + pick([0, 1, 8, 60]));
+    }
+    for (const { size, fields } of layout({ [name]: text }, { targets: [] }).layouts) {
+      expect(fields.filter((field) => field.bitWidth === undefined && !(field.offset + field.size <= size))).toEqual(
+        [],
+      );
+    }
+    expect(check({ [name]: text }).summary.files).toBe(1);
+  }
+});

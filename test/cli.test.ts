@@ -1,0 +1,125 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { coloursFor, progressLine } from "../server/src/cli/terminal";
+import { repository } from "./support/project";
+
+const run = (args, cwd = repository) =>
+  spawnSync(process.execPath, [`${repository}/dist/cli.js`, ...args.split(" ")], { cwd, encoding: "utf8" });
+const lastLine = ({ stdout }) => stdout.trimEnd().split("\n").at(-1);
+
+function folderWith(files) {
+  const folder = mkdtempSync(path.join(tmpdir(), "structlens test "));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    writeFileSync(path.join(folder, name), text);
+  }
+  return folder;
+}
+
+describe("the manual shows real output", () => {
+  const transcripts = ["README.md", "docs/commands.md"].flatMap((page) =>
+    Array.from(
+      readFileSync(`${repository}/${page}`, "utf8").matchAll(
+        /```console\n\$ (?:npm ci && )?npx structlens (.*)\n([^`]*)```/g,
+      ),
+      ([, args, output]) => [page, args, output],
+    ),
+  );
+  test.each(transcripts)("%s: %s", (_page, args, output) => {
+    expect(run(args).stdout).toBe(output);
+  });
+});
+
+test.each([
+  ["examples/lights", "colour"],
+  ["examples/embedded-kernel", "first"],
+  ["examples/build-option", "gain"],
+  ["examples/32-bit-host --host i386-linux", "microjoules"],
+])("check %s finds its fault and exits 1", (args, member) => {
+  const { status, stdout } = run(`check ${args} --format json`);
+  expect([status, JSON.parse(stdout).findings]).toMatchObject([1, [{ severity: "error", member }]]);
+});
+
+test("--fail-on sets the least severity that fails", () => {
+  const folder = folderWith({ "k.cl": "typedef struct { long long a; } S; kernel void k(global S *s) {}" });
+  expect([run("check", folder).status, run("check --fail-on warning", folder).status]).toEqual([0, 1]);
+  expect(run("check examples/lights --fail-on never").status).toBe(0);
+});
+
+test.each([
+  ["check exampels/lights", "'exampels/lights' does not exist. Did you mean 'examples/lights'?"],
+  ["check examples --host x86-linux", "Unknown target 'x86-linux'. Did you mean 'i386-linux'?"],
+  ["layout examples --target opencl-64", "Unknown target 'opencl-64'. Did you mean 'opencl64'?"],
+  ["check examples --device wasm32", "'wasm32' is a host target, not a device."],
+  ["layout examples --type Ligth", "No struct or union is called 'Ligth'. Did you mean 'Light'?"],
+  ["check examples -D 1=2", "-D needs NAME or NAME=VALUE, not '1=2'."],
+  ["check --formt json", "Did you mean --format?"],
+  ["chekc", "Did you mean check?"],
+])("%s exits 2", (args, message) => {
+  expect(run(args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
+});
+
+test("--help gives examples", () => {
+  expect(run("check --help")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("Examples:\n  structlens check"),
+  });
+});
+
+test.each([
+  [
+    { "a.c": "struct S { int a; };", "k.cu": "" },
+    "No struct was compared: found no OpenCL kernel in 1 file. Not checked: 1 file in CUDA, HIP or C#, which structlens does not read.",
+  ],
+  [{ "k.cl": "kernel void k(global int *n) {}" }, "No struct was compared: none is passed to the 1 kernel in 1 file."],
+  [
+    { "k.cl": "struct S { int a; }; kernel void k(struct S s, T t) {}" },
+    "No struct was compared, from 1 kernel in 1 file. Not checked: 1 kernel type with no host twin; 1 kernel parameter of unknown type.",
+  ],
+])("the last line never lets an empty result read as a clean one (%#)", (files, line) => {
+  expect(lastLine(run("check", folderWith(files)))).toBe(line);
+});
+
+test("discovery honours .gitignore at every level, and survives a link that loops", () => {
+  const type = (name) => `struct ${name} { int a; };`;
+  const folder = folderWith({
+    ".git/HEAD": "",
+    ".gitignore": "build/\n*.gen.c\n",
+    "src/.gitignore": "!kept.gen.c\nlocal.c\n",
+    "src/main.c": type("Main"),
+    "src/kept.gen.c": type("Kept"),
+    "src/other.gen.c": type("Other"),
+    "src/local.c": type("Local"),
+    "build/out.c": type("Out"),
+  });
+  symlinkSync(folder, path.join(folder, "src/loop"));
+  const names = (args) =>
+    JSON.parse(run(`layout ${args} --target wasm32 --format json`, folder).stdout).layouts.map(({ name }) => name);
+  expect(names(".")).toEqual(["Kept", "Main"]);
+  expect(names("build src/local.c")).toEqual(["Out", "Local"]);
+});
+
+test("control characters in a source do not reach the terminal", () => {
+  const folder = folderWith({ "a.c": '_Static_assert(sizeof(int) == 2, "\x1b[2J");' });
+  expect(run("check", folder).stdout).toContain('"\ufffd[2J"');
+});
+
+test("colour and progress are for a terminal only", () => {
+  const [noColour, term] = [process.env.NO_COLOR, process.env.TERM];
+  onTestFinished(() => Object.assign(process.env, { NO_COLOR: noColour ?? "", TERM: term ?? "" }));
+  Object.assign(process.env, { NO_COLOR: "", TERM: "xterm" });
+  expect([coloursFor({ isTTY: true }).red("x"), coloursFor({}).red("x")]).toEqual(["\x1b[31mx\x1b[39m", "x"]);
+  process.env.NO_COLOR = "1";
+  expect(coloursFor({ isTTY: true }).red("x")).toBe("x");
+
+  const drawnOn = (isTTY) => {
+    const written = [];
+    progressLine({ isTTY, write: (text) => written.push(text) }, 0).report("Pairing", 1, 2);
+    return written;
+  };
+  expect([drawnOn(true), drawnOn(false)]).toEqual([["\rPairing: 1 of 2\x1b[K"], []]);
+});

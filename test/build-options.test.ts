@@ -53,6 +53,14 @@ test.each([
     project(`sprintf(o, "#define LEN %d\\n", n); ${BUILD}`, { kernel: DEFAULT }),
   ],
   ["a macro that the build scripts set", project(BUILD, { kernel: DEFAULT, Makefile: "CLFLAGS = -DLEN=$(LEN)" })],
+  [
+    "options that another file returns",
+    project(`strcpy(o, options()); ${BUILD}`, {
+      kernel: DEFAULT,
+      "util.c": 'const char *options() { return "-DLEN=8"; }',
+    }),
+  ],
+  ["a name that is given to a helper", project(`add_define(o, "LEN", 8); ${BUILD}`, { kernel: DEFAULT })],
   ["a generated header", project(BUILD, { kernel: `#include "config.h"\n${DEFAULT}` })],
 ])("%s proves no fault", (_what, files) => {
   expect(check(files)).toMatchObject({

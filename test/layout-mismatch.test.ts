@@ -21,6 +21,7 @@ describe("these agree:", () => {
     ["channels and a packed colour", "unsigned char r, g, b, a; int n;", "uint rgba; int n;"],
     ["a union and one of its members", "union { float f; int i; } v;", "int v;"],
     ["bit-fields and a word", "unsigned a : 3, b : 5; int n;", "uint flags; int n;"],
+    ["an integer and the spare lane of a vector", "float p[3]; int material;", "float4 p;"],
     ["another alignment alone", "float v[4];", "float4 v;"],
     [
       "a nested member and a flat one whose name recurs",
@@ -100,6 +101,27 @@ describe("severity follows harm:", () => {
       { kernel: "kernel void k(global S *s) { use(1); }" },
     ],
     ["scratch memory that is too large", "info", long, short, { use: scratch }],
+    [
+      "a buffer that is sized and then written",
+      "error",
+      long,
+      short,
+      { use: "void f() { m = clCreateBuffer(c, 0, sizeof(S), 0, 0); clEnqueueWriteBuffer(q, m, 1, 0, n, data); }" },
+    ],
+    [
+      "a buffer that is made from host memory",
+      "error",
+      long,
+      short,
+      { use: "void f() { m = clCreateBuffer(c, CL_MEM_COPY_HOST_PTR, sizeof(S), all(), 0); }" },
+    ],
+    [
+      "a whole record stored over a shorter one",
+      "error",
+      short,
+      long,
+      { kernel: "kernel void k(global S *s) { S r; *s = r; }" },
+    ],
     ["scratch memory that is too small", "error", short, long, { use: scratch }],
     [
       "a shorter text buffer at the end",
@@ -145,4 +167,13 @@ test("only the hosts that differ are named", () => {
 
 test("a pair with an unresolved side says what is missing", () => {
   expect(findings(project("Vertex v;", "float4 v;"))).toEqual(["info unresolved-layout S"]);
+});
+
+test("records that each hold the one before twice are compared level by level", () => {
+  const levels = Array.from({ length: 30 }, (_, n) => `typedef struct { T${n} a, b; } T${n + 1};`).join("\n");
+  const hostTypes = `typedef struct { int x, y; } T0;\n${levels}`;
+  const deviceTypes = `typedef struct { int y, x; } T0;\n${levels}`;
+  expect(findings(project("T30 top;", "T30 top;", { hostTypes, deviceTypes }), onLinux)).toEqual([
+    "error layout-mismatch T0.x",
+  ]);
 });

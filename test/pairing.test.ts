@@ -33,6 +33,7 @@ describe("a kernel is found, with its position, in", () => {
       `const char *s = "/* \\"\\t\\x41 */\\n" "typedef struct {\\n"\n  "int kind; float4 colour; } Light;" "${KERNEL}";`,
     ],
     ["continued lines", `const char *s = "typedef struct { \\\n int kind; \\\n float4 colour; } Light; ${KERNEL}";`],
+    ["a string with an escape before the kernel", `const char *s = "${DEVICE_TYPE}\\n${KERNEL}";`],
     ["a raw string", `const char *s = R"cl(\n${DEVICE_TYPE}\n${KERNEL})cl";`],
     ["a stringised macro argument", `#define S(...) #__VA_ARGS__\nconst char *s = S(\n  ${DEVICE_TYPE}\n  ${KERNEL});`],
     [
@@ -195,4 +196,35 @@ test("a default host is skipped for a file that cannot be built for it, and a na
   };
   expect(findings(project)).toEqual([]);
   expect(findings(project, { hosts: ["x86_64-windows"] })).toEqual(["error layout-mismatch S.n"]);
+});
+
+test("a macro of any name that guards all of a host's OpenCL is turned on", () => {
+  const project = {
+    "main.c": '#ifdef WITH_GPU\n#include "gpu.h"\n#endif',
+    "gpu.h": `${HOST_TYPE} ${usesLight()} void f() { clCreateKernel(p, "shade", 0); }`,
+    "k.cl": DEVICE_TYPE + KERNEL,
+  };
+  expect(findings(project)).toEqual(FAULT);
+});
+
+test("WIN32 is defined for a Windows host, as build systems do", () => {
+  const host =
+    "#ifdef WIN32\ntypedef __int64 i64;\n#else\ntypedef long i64;\n#endif\ntypedef struct { i64 n; } S; S s;";
+  expect(twins({ "k.c": host, "k.cl": "typedef struct { long n; } S; kernel void k(S s) {}" })).toEqual([
+    "S ~ S: agree",
+  ]);
+});
+
+test("a version for the processor that shares the kernel's stem is left alone", () => {
+  const project = {
+    "main.c": `typedef struct { int kind, pad[3]; float colour[4]; } Light; ${usesLight()} void f() { load("shade.cl"); }`,
+    "shade.c": HOST_TYPE + usesLight(),
+    "shade.cl": DEVICE_TYPE + KERNEL,
+  };
+  expect(twins(project)).toEqual(["Light ~ Light: agree"]);
+});
+
+test("a header that the host names in a string may be joined to the kernel", () => {
+  const host = `${HOST_TYPE} ${usesLight()} void f() { join("types.h", "k.cl"); }`;
+  expect(findings({ "main.c": host, "types.h": DEVICE_TYPE, "k.cl": KERNEL })).toEqual(FAULT);
 });

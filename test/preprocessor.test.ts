@@ -112,3 +112,16 @@ test("a header is read through the file that includes it", () => {
   const others = { "main.c": '#define REAL double\n#include "p.h"' };
   expect(sizes("struct P { REAL x; };", { file: "p.h", others })).toEqual({ P: "8/8" });
 });
+
+test("OpenCL C's own macros are defined", () => {
+  const text =
+    "#if defined(FLT_MAX) && defined(M_PI_F) && defined(CLK_LOCAL_MEM_FENCE)\nstruct S { char a[FLT_DIG]; };\n#endif";
+  expect(sizes(text, { file: "k.cl", target: "opencl64" })).toEqual({ S: "6/1" });
+});
+
+test("ms_struct aligns a long long to its size on i386, and not an enum of that size", () => {
+  const text = `enum wide { W = 0x100000000 };
+    struct __attribute__((ms_struct)) A { char c; long long v; };
+    struct __attribute__((ms_struct)) B { char c; enum wide v; };`;
+  expect(sizes(text, { target: "i386-linux" })).toEqual({ A: "16/8", B: "12/4" });
+});

@@ -16,6 +16,12 @@ test.each([
     "#pragma pack(push, WIRE_PACKING)\nstruct S { char a; int b; };",
     /'WIRE_PACKING' may set its packing/,
   ],
+  [
+    "a missing header that starts packing",
+    '#include "pack_begin.h"\nstruct S { char a; int b; };',
+    /pack_begin\.h may set its packing/,
+  ],
+  ["Apple's alignment pragma", "#pragma options align=packed\nstruct S { char a; int b; };", /options align/],
   ["a macro that stands for members", "struct S { HEADER; int b; };", /unknown type 'HEADER'/],
   ["a macro call that looks like a pointer", "struct S { FIELD(*p); };", /'FIELD' looks like a macro/],
   ["members from a missing file", 'struct S { int a;\n#include "gone.def"\n};', /gone\.def/],
@@ -79,4 +85,10 @@ test("plain C++ is laid out, and the rest is refused", () => {
     "gfx::Holder": expect.stringMatching(/templates/),
     "gfx::Hidden": expect.stringMatching(/Q_OBJECT/),
   });
+});
+
+test("unknown packing ends with the header or pragma that ends it", () => {
+  const text =
+    '#include "pack_begin.h"\n#include "pack_end.h"\n#pragma options align=packed\n#pragma options align=reset';
+  expect(sizes(`${text}\nstruct S { char a; int b; };`)).toEqual({ S: "8/4" });
 });

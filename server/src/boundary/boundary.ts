@@ -12,7 +12,7 @@ import { type Crossing, interfaceOf, type Parameter } from "./device/crossings";
 import { type Build, DeviceViews } from "./device/device-views";
 import { embeddedPrograms, isDeviceFile, isHostFile, Program, TIE_STRENGTH } from "./device/programs";
 import { TieFinder } from "./device/ties";
-import { HostFile } from "./host/host-file";
+import { HostFile, usesOpencl } from "./host/host-file";
 import { counterpartIn, Judge } from "./judge";
 import { definitionKey, type Pair, PairTable } from "./pair";
 import { DistantHosts } from "./twins/distant-hosts";
@@ -114,17 +114,23 @@ class BoundarySearch {
   /** Gives the keys of the crossing types that found a twin. */
   private pairWithTiedHosts(program: Program, device: Target): Set<string> {
     const paired = new Set<string>();
-    for (const { host, how } of program.ties.values()) {
+    const pairedByName = new Set<string>();
+    for (const { host, how, strength } of [...program.ties.values()].sort((a, b) => b.strength - a.strength)) {
       const [view] = host.views;
       const build = view && this.deviceViews.build(program, device, { host, view });
+      const visited = new Set<string>();
+      // A file that only looks like the kernel's may be a version of it for the processor.
+      const isBystander = strength === TIE_STRENGTH.alike && !usesOpencl(host.source);
       const visit = (crossing: Crossing): void => {
-        if (build && this.pairWith(host, how, program, crossing, build.view, () => true))
-          paired.add(definitionKey(crossing.named));
-        else heldBy(crossing).forEach(visit);
+        const key = definitionKey(crossing.named);
+        if (!build || visited.has(key) || (isBystander && pairedByName.has(key))) return;
+        visited.add(key);
+        if (!this.pairWith(host, how, program, crossing, build.view, () => true)) heldBy(crossing).forEach(visit);
+        else (strength >= TIE_STRENGTH.namesKernel ? pairedByName : paired).add(key);
       };
       if (build) interfaceOf(build.view).crossings.forEach(visit);
     }
-    return paired;
+    return new Set([...paired, ...pairedByName]);
   }
 
   private pairWithDistantHosts(program: Program, device: Target, paired: ReadonlySet<string> | undefined): void {

@@ -23,7 +23,7 @@ export function harmOf(
   hostUse: HostUse,
   kernelUse: KernelUse,
 ): Harm {
-  const { reach, memberWords } = kernelUse;
+  const { reach, memberWords, storesWhole } = kernelUse;
   const hostIsSmaller = host.layout.sizeBits < device.layout.sizeBits;
   const sizesDiffer = host.layout.sizeBits !== device.layout.sizeBits;
   const spaces = crossing.uses.map(({ parameter }) => parameter.space);
@@ -58,7 +58,7 @@ export function harmOf(
   }
   if (endsOpen(host) || endsOpen(device) || isTextBuffer(divergence.device, host))
     return { severity: "info", consequence: "The difference is in a last array, which need not be read to its end." };
-  if (divergence.device && memberWords.has(divergence.device.name)) {
+  if ((storesWhole && hostIsSmaller) || (divergence.device && memberWords.has(divergence.device.name))) {
     return { severity: "error", consequence: "The kernels reach past the end of the host's record." };
   }
   return reach === "unclear"

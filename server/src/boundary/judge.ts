@@ -13,6 +13,7 @@ import { type KernelUse, kernelUseOf } from "./device/kernel-use";
 import { type Harm, type HostUse, harmOf } from "./harm";
 import type { HostFile } from "./host/host-file";
 import { mentionsIn, namesOf } from "./host/host-use";
+import { onlySizesDeviceMemory } from "./host/scratch";
 import type { Gap, Pair, PairTable, SideShape } from "./pair";
 import type { Twin } from "./twins/twin-finder";
 
@@ -35,6 +36,8 @@ export function counterpartIn(view: View, named: NamedRecord): NamedRecord | und
 /** Compares matches, and enters the outcome for them and for the records inside them. */
 export class Judge {
   private readonly kernelUses = new Map<Crossing, KernelUse>();
+  /** The pairs met in the current match, where one record may be held many times over. */
+  private readonly entered = new Set<Pair>();
   private readonly agreeing = new Map<Pair, Set<string>>();
 
   constructor(
@@ -43,6 +46,7 @@ export class Judge {
   ) {}
 
   judge(match: Match): void {
+    this.entered.clear();
     this.enter(match, match.twin.named, match.crossing.named, match.twin.evidence, undefined);
   }
 
@@ -56,6 +60,8 @@ export class Judge {
   ): Pair | undefined {
     const { hostView, build } = match;
     const pair = this.table.of(hostType, deviceType, evidence);
+    if (this.entered.has(pair)) return pair.mismatches.length > 0 ? pair : undefined;
+    this.entered.add(pair);
     const [host, device] = [shapeIn(hostView, hostType), shapeIn(build.view, deviceType)];
     if ("why" in host || "why" in device) {
       pair.gaps.push(...[host, device].filter((side) => "why" in side));
@@ -106,9 +112,10 @@ export class Judge {
     const readers = [host.source, ...graph.reaching(definer)].filter(
       (source) => this.workspace.languageOf(source) !== "opencl",
     );
-    const { measured, other } = mentionsIn(new Set(readers), namesOf(twin.named, hostView));
+    const names = namesOf(twin.named, hostView);
+    const { measured, other } = mentionsIn(new Set(readers), names);
     if (other > 0 || crossing.holders.length > 0) return "fills";
-    if (measured > 0) return "measures";
+    if (measured > 0) return onlySizesDeviceMemory(new Set(readers), names) ? "measures" : "fills";
     // A file that measures nothing at all is a sketch, and says nothing of how the type will be used.
     return !twin.proven && scanText(host.source).code.includes("sizeof") ? "ignores" : "fills";
   }

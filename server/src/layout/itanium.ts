@@ -56,7 +56,7 @@ class ItaniumRecord {
   /** `ms_struct` aligns a scalar to its size, whatever the ABI or a typedef says. */
   private msScalarAlignBits(field: Field): number {
     const element = elementOf(field.type);
-    if (element.kind !== "integer" && element.kind !== "float") return 0;
+    if (element.kind === "integer" ? element.isEnum : element.kind !== "float") return 0;
     const { sizeBits } = this.types.extentOf(element);
     return Number.isInteger(Math.log2(sizeBits)) ? sizeBits : 0;
   }

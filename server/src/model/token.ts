@@ -8,8 +8,8 @@ export type TokenKind = "word" | "number" | "string" | "char" | "punctuation" | 
 export interface Packing {
   readonly maxAlignBits?: number;
   readonly msStruct?: boolean;
-  /** A macro with no definition that stands where the number belongs. */
-  readonly unknownMacro?: string;
+  /** Why the packing is not known, if it is not. */
+  readonly doubt?: string;
   readonly assumed?: readonly Assumption[];
 }
 

@@ -10,6 +10,7 @@ export interface IntegerType {
   readonly kind: "integer";
   readonly name: IntegerName;
   readonly signed: boolean;
+  readonly isEnum?: boolean;
 }
 
 export interface FloatType {

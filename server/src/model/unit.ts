@@ -27,6 +27,11 @@ export const INDEX_KEYS = {
   kernel: "kernel definition",
 } as const;
 
+/** A function is indexed apart from types and constants, whose lookups have no use for it. */
+export function functionKey(name: string): string {
+  return `${name}()`;
+}
+
 export interface LocalDeclaration {
   readonly chunk: Chunk;
   /** It is in scope from one token of the body up to another. */

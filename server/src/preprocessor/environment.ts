@@ -4,7 +4,7 @@ import { insideBrackets, type Token } from "../model/token";
 import { Expander, type MacroScope } from "./expander";
 import { tokenizeAt } from "./lexer";
 import type { Binding, Macro } from "./macro";
-import { afterPackPragma, type PackState, withAssumptions, withPacking } from "./pack";
+import { afterPackPragma, type PackState, withAssumptions, withPacking, withUnknownPacking } from "./pack";
 import type { Change, Slot, State } from "./state";
 
 interface SavedMacro {
@@ -71,6 +71,11 @@ export class Environment implements MacroScope {
     this.set(this.pack, withAssumptions(this.state.read(this.pack), assumed));
   }
 
+  /** With a reason, makes the packing unknown until this is called without one. */
+  obscurePacking(reason: string | undefined): void {
+    this.set(this.pack, withUnknownPacking(this.state.read(this.pack), reason));
+  }
+
   /** Whether unexpanded text can be trusted to show its braces. */
   get bracesAreVisible(): boolean {
     return !this.state.read(this.unbalancedMacros);
@@ -101,6 +106,10 @@ export class Environment implements MacroScope {
       const state = afterPackPragma(this.state.read(this.pack), inside);
       const restores = inside.length === 0 || inside[0]?.text === "pop";
       this.set(this.pack, restores ? state : withAssumptions(state, mergeAssumptions(assumed, this.assumed)));
+    } else if (name?.text === "align" || (name?.text === "options" && opener?.text === "align")) {
+      this.obscurePacking(
+        operands.at(-1)?.text === "reset" ? undefined : "only some compilers obey '#pragma options align'",
+      );
     } else if (name?.text === "ms_struct") {
       this.set(this.pack, withPacking(this.state.read(this.pack), { msStruct: opener?.text === "on" || undefined }));
     } else if ((name?.text === "push_macro" || name?.text === "pop_macro") && operands[2]?.kind === "string") {

@@ -18,6 +18,9 @@ interface Conditional {
   assumed: readonly Assumption[];
 }
 
+const STARTS_PACKING = /pack(ed|ing)?[_-]?(begin|start|push|on|\d)\b|(begin|start|push|psh)[_-]?pack/i;
+const ENDS_PACKING = /pack(ed|ing)?[_-]?(end|stop|pop|off)\b|(end|stop|pop)[_-]?pack/i;
+
 const macros = new WeakMap<Directive, Macro | null>();
 
 /** Walks one file: sends its text on, and carries out its directives. */
@@ -196,6 +199,9 @@ export class FileReader<Item> implements TokenInput {
     }
     const name = header?.name ?? spell(directive.operands);
     this.run.note({ kind: "missing-include", name, angled: header?.angled ?? false, ambiguous: found === "ambiguous" });
+    if (STARTS_PACKING.test(name))
+      this.run.environment.obscurePacking(`${name} may set its packing, and was not found`);
+    else if (ENDS_PACKING.test(name)) this.run.environment.obscurePacking(undefined);
     // Inside a declaration, the header would have supplied part of it.
     if (!this.run.betweenItems) this.run.emitUnknown(directive.operands[0], `#include ${name}`);
   }

@@ -27,9 +27,19 @@ export function afterPackPragma(before: PackState = NATURAL, operands: readonly 
   const unknown = isValue
     ? action
     : action === "push" && !number && /^[A-Z_]*(PACK|ALIGN)[A-Z_]*$/.test(label ?? "") && label;
-  if (unknown) return withPacking(state, { maxAlignBits: undefined, unknownMacro: unknown });
+  if (unknown)
+    return withPacking(state, {
+      maxAlignBits: undefined,
+      doubt: `'${unknown}' may set its packing, and nothing defines it`,
+    });
   if (bytes === undefined && action) return simplified(state);
-  return withPacking(state, { maxAlignBits: bytes ? bytes * 8 : undefined, unknownMacro: undefined });
+  return withPacking(state, { maxAlignBits: bytes ? bytes * 8 : undefined, doubt: undefined });
+}
+
+/** Starts or ends a stretch whose packing is set by something that we cannot read. */
+export function withUnknownPacking(state: PackState = NATURAL, doubt: string | undefined): PackState | undefined {
+  if (doubt === undefined) return state.packing.doubt ? simplified(popped(state, undefined)) : simplified(state);
+  return { packing: { ...state.packing, doubt }, pushed: { label: undefined, state } };
 }
 
 function popped(state: PackState, label: string | undefined): PackState {

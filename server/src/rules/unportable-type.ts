@@ -33,7 +33,7 @@ export const unportableType: Rule = {
     const found = builds.flatMap(({ view, options }) => {
       const { parameters, crossings } = interfaceOf(view);
       const inRecords = crossings.flatMap(({ named, uses }) =>
-        culpritsIn(named, []).flatMap((culprit) => uses.map(({ parameter }) => ({ ...culprit, parameter }))),
+        culpritsIn(named, new Set()).flatMap((culprit) => uses.map(({ parameter }) => ({ ...culprit, parameter }))),
       );
       const inValues = parameters.flatMap((parameter): (Culprit & { parameter: Parameter })[] => {
         const trouble = parameter.space === "value" ? troubleWith(parameter.type) : undefined;
@@ -85,12 +85,13 @@ function severityOf(trouble: Trouble, { space }: Parameter, modernStandard: bool
   return space === "value" && !(trouble === "pointer" && modernStandard) ? "error" : "info";
 }
 
-function culpritsIn(holder: NamedRecord, outer: readonly RecordType[]): Culprit[] {
-  const body = outer.includes(holder.record) ? undefined : holder.record.body();
+function culpritsIn(holder: NamedRecord, seen: Set<RecordType>): Culprit[] {
+  const body = seen.has(holder.record) ? undefined : holder.record.body();
+  seen.add(holder.record);
   if (!body || body instanceof Unresolved) return [];
   return body.fields.flatMap((field): Culprit[] => {
     const inner = namedRecordIn(field.type, holder.assumed);
-    if (inner) return culpritsIn(inner.name ? inner : { ...inner, name: holder.name }, [...outer, holder.record]);
+    if (inner) return culpritsIn(inner.name ? inner : { ...inner, name: holder.name }, seen);
     const trouble = field.widthBits === undefined ? troubleWith(field.type) : "bit-field";
     return trouble ? [{ trouble, member: { field, holder } }] : [];
   });

@@ -24,7 +24,8 @@ export class Enumeration {
     if (requestedAlignBits(syntax.attributes, scope, context) || hasAttribute(syntax.attributes, "mode")) {
       throw new Unresolved("compilers disagree on an alignment or a mode that is given to an enum");
     }
-    return this.fixedType() ?? this.typeThatFits();
+    const type = withoutAliases(this.fixedType() ?? this.typeThatFits());
+    return type.kind === "integer" ? { ...type, isEnum: true } : type;
   }
 
   enumerator(index: number): Operand {

@@ -46,7 +46,8 @@ export function memberNamesOf({ members }: RecordSyntax): string[] {
 
 function refuseDoubts({ problem, packing, doubtfulVariable, tag }: RecordSyntax, scope: Scope, context: Context): void {
   if (problem) throw context.explain(problem, scope);
-  const macro = packing?.unknownMacro ?? (scope.unit.missingHeaders.length > 0 ? doubtfulVariable : undefined);
+  if (packing?.doubt) throw new Unresolved(packing.doubt);
+  const macro = scope.unit.missingHeaders.length > 0 ? doubtfulVariable : undefined;
   if (macro)
     throw context.explain(
       { reason: `'${macro}' may set its packing, and nothing defines it`, unknownMacro: macro },

@@ -1,7 +1,7 @@
 import { cached } from "../model/collections";
 import type { Source } from "../model/source";
 import { computedHeaderName, type IncludeSearch, literalHeaderName } from "../preprocessor/includes";
-import { outlineOf } from "../preprocessor/outline";
+import { type Directive, outlineOf } from "../preprocessor/outline";
 
 /** Which files name which in an `#include`, whatever the conditionals around it. */
 export class IncludeGraph {
@@ -34,14 +34,17 @@ export class IncludeGraph {
     return this.includers.get(source) ?? [];
   }
 
+  /** The project's file that a directive includes, if it is an `#include`. */
+  includedAt(directive: Directive): Source | undefined {
+    if (directive.name !== "include") return undefined;
+    const header = literalHeaderName(directive.operandText) ?? computedHeaderName(directive.operands);
+    const found = header && this.search.find(header, directive.source, false);
+    return typeof found === "object" && !found.file.builtIn && found !== directive.source ? found : undefined;
+  }
+
   private includedBy(source: Source): readonly Source[] {
     return cached(this.included, source, () =>
-      outlineOf(source).directives.flatMap((directive) => {
-        if (directive.name !== "include") return [];
-        const header = literalHeaderName(directive.operandText) ?? computedHeaderName(directive.operands);
-        const found = header && this.search.find(header, source, false);
-        return typeof found === "object" && !found.file.builtIn && found !== source ? [found] : [];
-      }),
+      outlineOf(source).directives.flatMap((each) => this.includedAt(each) ?? []),
     );
   }
 }

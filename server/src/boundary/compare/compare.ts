@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { NO_ASSUMPTIONS } from "../../model/certainty";
 import { cached, groupBy } from "../../model/collections";
 import { endOf, type Measurer, type Member, type RecordLayout } from "../../model/layout";
@@ -42,9 +43,16 @@ export function shapeOf(record: RecordType, { measurer }: Shape): Shape {
   return { layout: measurer.layoutOf(record), measurer };
 }
 
+const divergences = new WeakMap<RecordType, WeakMap<RecordType, Divergence | null>>();
+
 /** Undefined if each side reads from the bytes what the other put there. */
 export function compare(host: Shape, device: Shape): Divergence | undefined {
   if (fingerprintOf(host) === fingerprintOf(device)) return undefined;
+  const known = cached(divergences, host.layout.record, () => new WeakMap());
+  return cached(known, device.layout.record, () => firstDivergence(host, device) ?? null) ?? undefined;
+}
+
+function firstDivergence(host: Shape, device: Shape): Divergence | undefined {
   const namesakes = namesakesOf(host, device);
   const conflict = firstConflict(host, device);
   for (const member of membersIn(host)) {
@@ -125,9 +133,10 @@ function compareNamesakes(host: Member, device: Member, hostShape: Shape, device
 
 /** Whether a record has the other side's member at the right place after all, inside one of its own. */
 function hasNested(shape: Shape, wanted: Member, baseBits = 0): boolean {
-  return membersIn(shape).some(({ field, offsetBits }) => {
+  return membersIn(shape).some(({ field, offsetBits, sizeBits }) => {
     const type = withoutAliases(field.type);
-    if (type.kind !== "record") return false;
+    const within = wanted.offsetBits - baseBits - offsetBits;
+    if (type.kind !== "record" || within < 0 || within >= sizeBits) return false;
     const inner = shapeOf(type, shape);
     const isWanted = (member: Member): boolean =>
       normalName(member.name) === normalName(wanted.name) &&
@@ -213,6 +222,7 @@ export function fingerprintOf({ layout: { record, sizeBits }, measurer }: Shape)
     const members = measurer
       .membersOf(record)
       .map((member) => `${member.name}@${member.offsetBits}-${endOf(member)} ${describe(member.field.type)}`);
-    return `${sizeBits}: ${members.join()}`;
+    // Hashed, or records that each hold the one before twice would double in length.
+    return createHash("sha1").update(`${sizeBits}: ${members.join()}`).digest("base64");
   });
 }

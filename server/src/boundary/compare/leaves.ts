@@ -8,6 +8,8 @@ export interface Leaf {
   readonly offsetBits: number;
   readonly sizeBits: number;
   readonly kind: LeafKind;
+  /** The `w` of a four-lane vector, in which programs carry anything of its width. */
+  readonly isSpareLane?: boolean;
 }
 
 const PADDING_NAME =
@@ -23,7 +25,9 @@ export function isPadding(name: string): boolean {
 
 export function compatible(a: Leaf, b: Leaf): boolean {
   if (a.offsetBits !== b.offsetBits || a.sizeBits !== b.sizeBits) return false;
-  return a.kind === b.kind || (a.kind !== "float" && b.kind !== "float");
+  return (
+    a.kind === b.kind || a.isSpareLane === true || b.isSpareLane === true || (a.kind !== "float" && b.kind !== "float")
+  );
 }
 
 /** The scalars in a member: those that overlap a range of bits, or with no range a sample of them all. */
@@ -41,20 +45,21 @@ export function leavesOf(member: Member, measurer: Measurer, range?: Leaf): Leaf
     else leaves.push({ offsetBits: base + offsetBits, sizeBits: width, kind: "any" });
   };
 
-  const visit = (type: Type, offsetBits: number): void => {
+  const visit = (type: Type, offsetBits: number, isSpareLane = false): void => {
     const bare = withoutAliases(type);
     const { sizeBits } = measurer.extentOf(bare);
     if (sizeBits === 0 || outside(offsetBits, sizeBits)) return;
     if (bare.kind === "record") for (const inner of measurer.membersOf(bare)) visitMember(inner, offsetBits);
     else if (bare.kind === "atomic") visit(bare.element, offsetBits);
-    else if (!("element" in bare)) leaves.push({ offsetBits, sizeBits, kind: kindOf(bare) });
+    else if (!("element" in bare)) leaves.push({ offsetBits, sizeBits, kind: kindOf(bare), isSpareLane });
     else if (isByte(bare.element)) leaves.push({ offsetBits, sizeBits, kind: "any" });
     else {
       const stride = measurer.extentOf(bare.element).sizeBits;
       const count = "count" in bare ? (bare.count ?? 0) : 2;
       const first = range ? Math.max(0, Math.floor((range.offsetBits - offsetBits) / stride)) : 0;
       const end = range ? Math.ceil((range.offsetBits + range.sizeBits - offsetBits) / stride) : SAMPLED_ELEMENTS;
-      for (let index = first; index < Math.min(end, count); index++) visit(bare.element, offsetBits + index * stride);
+      for (let index = first; index < Math.min(end, count); index++)
+        visit(bare.element, offsetBits + index * stride, bare.kind === "vector" && count === 4 && index === 3);
       if (!range && count > end) visit(bare.element, offsetBits + (count - 1) * stride);
     }
   };

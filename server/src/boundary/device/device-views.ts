@@ -5,10 +5,10 @@ import { dirname, nearest, resolvePath } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
-import { type BuildOptions, buildOptionsIn } from "../host/build-options";
+import { type BuildOptions, buildOptionsIn, HOLDS_OPTIONS } from "../host/build-options";
 import { type HostFile, traitsOf } from "../host/host-file";
 import { Joins } from "./joins";
-import { type Program, TIE_STRENGTH } from "./programs";
+import type { Program } from "./programs";
 import type { TieFinder } from "./ties";
 
 /** A program as one host has the device's compiler read it. */
@@ -59,9 +59,8 @@ export class DeviceViews {
   private read(program: Program, target: Target, builder: Builder | undefined): Build | undefined {
     const embedded = builder?.host.embeddedIn(builder.view) ?? [];
     const main = embedded.find(({ key }) => key === program.embeddedKey)?.source ?? program.source;
-    const companions = [...embedded, ...(builder ? this.filesNamedBy(builder.host) : [])]
-      .map(({ source }) => source)
-      .filter((source) => source !== main);
+    const named = builder ? this.ties.filesNamedBy(builder.host) : [];
+    const companions = [...embedded.map(({ source }) => source), ...named].filter((source) => source !== main);
     const options = this.optionsFor(program, builder);
     const { defines } = options;
     const bases = builder ? [dirname(builder.host.path), ...this.workspace.files.roots] : [];
@@ -77,12 +76,6 @@ export class DeviceViews {
     }
   }
 
-  private filesNamedBy(host: HostFile): Program[] {
-    return [...this.ties.programsOf(host)].filter(
-      ({ embeddedKey, ties }) => embeddedKey === undefined && (ties.get(host)?.strength ?? 0) > TIE_STRENGTH.alike,
-    );
-  }
-
   /**
    * A host that builds programs itself is taken at its word. Any other leaves that to shared code, whose options
    * may be meant for other programs too, and so count as assumptions.
@@ -93,14 +86,22 @@ export class DeviceViews {
     const { buildCalls } = traitsOf(host.source);
     const isForThisProgram = buildCalls === 1 || (buildCalls === 0 && this.ties.programsOf(host).size === 1);
     const own = host.optionsIn(view, isForThisProgram);
-    if (buildCalls > 0) return own;
+    if (buildCalls > 0 && passesOnlyLiterals(host.source, buildCalls)) return own;
     const shared = this.optionsNear(host.path, view.target);
+    const loose = this.looseOptions();
+    // A helper may be given the macro's name alone, to make an option of.
+    const bareNames = scanText(host.source).strings.flatMap((text) => /^[A-Z_]\w*(?==|$)/.exec(text) ?? []);
     return {
-      defines: [...shared.defines.filter(({ name }) => !own.unsure.has(name)), ...own.defines],
+      defines: [...shared.defines.filter(({ name }) => buildCalls === 0 && !own.unsure.has(name)), ...own.defines],
       includeDirectories: own.includeDirectories,
-      unsure: new Map([...shared.unsure, ...own.unsure]),
+      unsure: new Map([
+        ...bareNames.map((name) => [name, []] as const),
+        ...loose.unsure,
+        ...shared.unsure,
+        ...own.unsure,
+      ]),
       mayDefineAnything: shared.mayDefineAnything || own.mayDefineAnything,
-      modernStandard: shared.modernStandard || own.modernStandard,
+      modernStandard: shared.modernStandard || loose.modernStandard || own.modernStandard,
     };
   }
 
@@ -116,10 +117,29 @@ export class DeviceViews {
     });
   }
 
+  /** Options in files that neither build a program nor name one. They may reach any build, or none. */
+  private looseOptions(): BuildOptions {
+    return cached(this.sharedOptions, "", () => {
+      const holdsOptions = ({ source }: HostFile): boolean =>
+        scanText(source).strings.some((text) => HOLDS_OPTIONS.test(text));
+      const holders = this.hosts.filter((host) => this.ties.programsOf(host).size === 0 && holdsOptions(host));
+      return buildOptionsIn(
+        holders.flatMap((host) => host.views.slice(0, 1).flatMap((view) => host.stringsIn(view))),
+        false,
+      );
+    });
+  }
+
   private isGenericBuilder(host: HostFile): boolean {
     const { buildCalls, holdsDeviceText } = traitsOf(host.source);
     if (buildCalls === 0 || !holdsDeviceText) return false;
     const { strings } = scanText(host.source);
     return this.ties.programsOf(host).size === 0 || strings.some((text) => NAMES_FILES_BY_PATTERN.test(text));
   }
+}
+
+/** Whether each of a file's calls of `clBuildProgram` spells its options out. Strings are blank in the scanned code. */
+function passesOnlyLiterals(source: Source, buildCalls: number): boolean {
+  const literal = /clBuildProgram\s*\([^,;]*,[^,;]*,[^,;]*,\s*(NULL|0|nullptr)?\s*,|\.build\s*\(\s*\)/g;
+  return scanText(source).code.match(literal)?.length === buildCalls;
 }

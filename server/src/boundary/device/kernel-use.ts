@@ -1,7 +1,7 @@
 import { unique } from "../../model/collections";
-import { closerOf, openerBefore, splitAtCommas, type Token } from "../../model/token";
 import type { FunctionBody, FunctionDefinition } from "../../model/unit";
 import type { View } from "../../workspace/view";
+import { parameterTaking } from "./casts";
 import type { Use } from "./crossings";
 
 /** How far into a buffer the kernels go, in rising order. `unclear` is a pointer that we lost track of. */
@@ -12,6 +12,8 @@ export interface KernelUse {
   readonly reach: Reach;
   /** Every word after a `.` or `->` in the functions that were followed. */
   readonly memberWords: ReadonlySet<string>;
+  /** A whole record is stored through the pointer, tail and all. */
+  readonly storesWhole: boolean;
 }
 
 const furthest = (reaches: readonly Reach[]): Reach =>
@@ -24,13 +26,14 @@ export function kernelUseOf(uses: readonly Use[], view: View): KernelUse {
     const body = view.bodyOf(kernel);
     // An empty kernel is one that is still to be written.
     if (body?.tokens.length === 0) return "array";
-    return body && cast ? tracer.expression(body, cast.start, cast.end) : tracer.variable(kernel, name);
+    return cast ? tracer.expression(cast.body, cast.start, cast.end) : tracer.variable(kernel, name);
   });
-  return { reach: furthest(reaches), memberWords: tracer.memberWords };
+  return { reach: furthest(reaches), memberWords: tracer.memberWords, storesWhole: tracer.storesWhole };
 }
 
 class Tracer {
   readonly memberWords = new Set<string>();
+  storesWhole = false;
   private readonly followed = new Map<FunctionDefinition, Set<string>>();
 
   constructor(private readonly view: View) {}
@@ -53,9 +56,11 @@ class Tracer {
   expression(body: FunctionBody, start: number, end: number): Reach {
     const { tokens } = body;
     const [before, after] = [tokens[start - 1]?.text ?? "", tokens[end]?.text ?? ""];
+    const isDereferenced = before === "*" && tokens[start - 2]?.kind !== "word";
+    this.storesWhole ||= isDereferenced ? after === "=" : after === "[" && tokens[end + 3]?.text === "=";
     if (after === "[") return tokens[end + 1]?.text === "0" && tokens[end + 2]?.text === "]" ? "first-record" : "array";
     if (/^(\+|\+\+|\+=|-|--|-=)$/.test(after) || /^(\+|\+\+|--)$/.test(before)) return "array";
-    if (after === "=") return before === "*" && tokens[start - 2]?.kind !== "word" ? "first-record" : "never";
+    if (after === "=") return isDereferenced ? "first-record" : "never";
     if (after === "->" || after === "." || before === "*") return "first-record";
     if (before === "=" && tokens[start - 2]?.kind === "word") {
       const copied = this.variable(body.definition, tokens[start - 2]?.text ?? "");
@@ -64,15 +69,7 @@ class Tracer {
     if (before === ")") return tokens[start - 2]?.text === "void" ? "never" : "unclear";
     if (before === "(" && after === ")" && tokens[start - 2]?.kind !== "word")
       return this.expression(body, start - 1, end + 1);
-    return this.argument(tokens, start);
-  }
-
-  private argument(tokens: readonly Token[], at: number): Reach {
-    const open = openerBefore(tokens, at);
-    const callee = this.view.unit.functions().find(({ name }) => name.text === tokens[open - 1]?.text);
-    const args = splitAtCommas(tokens.slice(open + 1, closerOf(tokens, open)));
-    const parameter = callee?.parameters[args.findIndex((argument) => argument.includes(tokens[at] as Token))];
-    const name = parameter?.kind === "declarators" ? parameter.declarators[0]?.name : undefined;
-    return callee && name ? this.variable(callee, name.text) : "unclear";
+    const receiver = parameterTaking(tokens, start, this.view);
+    return receiver ? this.variable(receiver.callee, receiver.name) : "unclear";
   }
 }

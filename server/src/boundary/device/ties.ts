@@ -1,5 +1,6 @@
-import { bestBy, cached, groupBy } from "../../model/collections";
+import { bestBy, cached, groupBy, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
+import { isHeader, kindOf } from "../../workspace/file-kinds";
 import { basename, nearest, nearness, stemOf } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
@@ -13,6 +14,7 @@ const KERNEL_NUMBER = /\b\w*(?:KERN|[kK]ern)\w*(?:\s*=\s*|[ \t]+)(\d+)\b/g;
 /** Works out which host files and device programs belong together. */
 export class TieFinder {
   private readonly hostsBySource: Map<Source, HostFile[]>;
+  private readonly namedFiles = new Map<HostFile, readonly Source[]>();
   private readonly tiedPrograms = new Map<HostFile, Set<Program>>();
 
   constructor(
@@ -26,6 +28,21 @@ export class TieFinder {
 
   programsOf(host: HostFile): Set<Program> {
     return cached(this.tiedPrograms, host, () => new Set());
+  }
+
+  /** The programs that a host names, and the headers that it names in strings, which it may join to them. */
+  filesNamedBy(host: HostFile): readonly Source[] {
+    return cached(this.namedFiles, host, () => {
+      const { files } = this.workspace;
+      const programs = [...this.programsOf(host)].filter(
+        ({ embeddedKey, ties }) => embeddedKey === undefined && (ties.get(host)?.strength ?? 0) > TIE_STRENGTH.alike,
+      );
+      const names = scanText(host.source)
+        .strings.flatMap(fileNamesIn)
+        .filter((name) => isHeader(kindOf(name)));
+      const headers = names.flatMap((name) => nearest(host.path, files.withName(basename(name)), (path) => path));
+      return unique([...programs.map(({ source }) => source), ...headers.flatMap((path) => files.source(path) ?? [])]);
+    });
   }
 
   /** The host names the program's file in a string, or includes it. */

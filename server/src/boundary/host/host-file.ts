@@ -6,12 +6,12 @@ import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { type BuildOptions, buildOptionsIn, HOLDS_OPTIONS } from "./build-options";
-import { type PassedRecord, passedRecords } from "./launches";
+import { type Argument, argumentsIn, NAMES_KERNELS } from "./launches";
 import { passagesIn } from "./passages";
 import { sourceOfString } from "./string-source";
 import { type ComposedString, composedStringsIn } from "./strings";
 
-const KERNEL_TEXT = /\b__kernel\b|(?:\b|\\[nt])kernel\s+(?:void|__attribute)/;
+const KERNEL_TEXT = /__kernel\b|(?:\b|\\[nt])kernel\s+(?:void|__attribute)/;
 const DEFINITION_TEXT = /(?:\b|\\[nt])(?:typedef|struct)\s|#\s*define\s/;
 const MAY_BE_DEVICE_TEXT = /["\s]-(D|I|cl-std)|kernel|typedef|struct\s|define\s/;
 const BUILD_CALL = /cl(?:Build|Compile)Program\s*\(|\.build\s*\(/g;
@@ -39,6 +39,10 @@ export function traitsOf(source: Source): Traits {
   });
 }
 
+export function usesOpencl(source: Source): boolean {
+  return /\bcl_[a-z]|\bcl[A-Z]\w+\s*\(|\bcl::/.test(scanText(source).code);
+}
+
 /** A piece of device code in a host's strings. */
 export interface Embedded {
   /** The same in every view, though the text may differ with the target. */
@@ -51,7 +55,7 @@ export interface Embedded {
 export class HostFile {
   private buildable: readonly View[] | undefined;
   private reachedSources: readonly Source[] | undefined;
-  private passedList: readonly PassedRecord[] | undefined;
+  private passedList: readonly Argument[] | undefined;
   private readonly stringsByView = new Map<View, readonly ComposedString[]>();
   private readonly options = new Map<string, BuildOptions>();
   private readonly embeddedByView = new Map<View, readonly Embedded[]>();
@@ -82,11 +86,11 @@ export class HostFile {
     return this.reached.some((source) => traitsOf(source).holdsKernelText);
   }
 
-  get passed(): readonly PassedRecord[] {
+  get passed(): readonly Argument[] {
     const [view] = this.views;
     this.passedList ??=
-      view && this.source.text.includes("clCreateKernel")
-        ? passedRecords(
+      view && NAMES_KERNELS.test(this.source.text)
+        ? argumentsIn(
             passagesIn(view, this.source, (text) => text.includes("(")),
             view,
           )

@@ -1,17 +1,15 @@
 import { cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { dirname, nearest } from "../../workspace/paths";
-import { definedNamesIn, scanText, wordsIn } from "../../workspace/text-scan";
+import { definedNamesIn, wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import type { Crossing } from "../device/crossings";
 import type { Program } from "../device/programs";
 import type { TieFinder } from "../device/ties";
-import type { HostFile } from "../host/host-file";
+import { type HostFile, usesOpencl } from "../host/host-file";
 import { namesOf } from "../host/host-use";
 import { nearName } from "./likeness";
-
-const USES_OPENCL = /\bcl_[a-z]|\bcl[A-Z]\w+\s*\(|\bcl::/;
 
 export interface DistantHost {
   readonly host: HostFile;
@@ -49,9 +47,7 @@ export class DistantHosts {
     const host = this.usersOf(definer, names, program);
     // A host with kernels of its own, in another folder, is a sibling program.
     if (!host || (this.ties.programsOf(host).size > 0 && !isBeside)) return undefined;
-    const isPlausible =
-      [definer, host.source].some((source) => USES_OPENCL.test(scanText(source).code)) ||
-      (isBeside && program.ties.size === 0);
+    const isPlausible = [definer, host.source].some(usesOpencl) || (isBeside && program.ties.size === 0);
     return {
       host,
       how: `has the only such type ${definers.length > 1 ? "beside the kernel" : "in the project"}`,

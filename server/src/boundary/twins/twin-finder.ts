@@ -2,17 +2,18 @@ import type { EntryIndex } from "../../languages/c-family/shared-entries";
 import { Unresolved } from "../../model/certainty";
 import { bestBy, cached, unique, uniqueBy } from "../../model/collections";
 import { spanKey } from "../../model/source";
-import { type NamedRecord, namedRecordIn } from "../../model/types";
+import type { NamedRecord } from "../../model/types";
 import { definesType, type Entry, INDEX_KEYS } from "../../model/unit";
 import { wordPattern, wordsIn } from "../../workspace/text-scan";
 import { unqualified, type View } from "../../workspace/view";
 import { compare } from "../compare/compare";
 import type { Crossing } from "../device/crossings";
-import { kernelUseOf } from "../device/kernel-use";
 import type { HostFile } from "../host/host-file";
 import { mentionsIn, namesOf } from "../host/host-use";
+import type { Argument } from "../host/launches";
 import { commentOn, declaredTwinName, hasPairComment } from "./comments";
 import { areNear, dataMembersOf, likenessOf, nearName } from "./likeness";
+import { arePlainNumbers, argumentsFor, recordsPassed } from "./passed-twin";
 
 export interface Twin {
   readonly named: NamedRecord;
@@ -48,13 +49,16 @@ export class TwinFinder {
       sure: true,
       proven: false,
     };
-    const stated = this.declared(named, device) ?? this.passed(crossing, device);
+    const args = argumentsFor(crossing, this.host.passed);
+    const stated = this.declared(named, device) ?? this.passed(args, crossing, device);
     if (stated) return sharedTwin && stated.named.record === shared.record ? { ...sharedTwin, proven: true } : stated;
     if (sharedTwin && this.isMentioned(shared)) return sharedTwin;
     const others = namesakes.filter(({ record }) => record !== shared?.record);
     // A host that sees a shared declaration and never names it may keep a copy of its own, under a like name.
     const rivals = (): readonly NamedRecord[] => (shared ? [] : this.ownRecords());
-    return this.lookAlike(named, others, rivals, device, how) ?? sharedTwin;
+    const twin = this.lookAlike(named, others, rivals, device, how);
+    const staysOnHost = twin && arePlainNumbers(args) && !this.agree(twin.named, named, device);
+    return (staysOnHost ? undefined : twin) ?? sharedTwin;
   }
 
   private declared(device: NamedRecord, deviceView: View): Twin | undefined {
@@ -68,22 +72,13 @@ export class TwinFinder {
     return named && { named, evidence: "named by a 'structlens: pair' comment", sure: true, proven: true };
   }
 
-  private passed({ named: device, uses, holders }: Crossing, deviceView: View): Twin | undefined {
-    // A buffer that the kernel casts may hold several kinds of record.
-    const parameters = holders.length > 0 ? [] : uses.filter(({ cast }) => !cast).map(({ parameter }) => parameter);
-    const passed = this.host.passed.filter(
-      ({ kernel, index, named }) =>
-        parameters.some((parameter) => parameter.kernel.name.text === kernel && parameter.index === index) &&
-        !this.belongsToAnother(named, device, deviceView),
+  private passed(args: readonly Argument[], crossing: Crossing, deviceView: View): Twin | undefined {
+    const passed = recordsPassed(args, crossing, this.view, deviceView).filter(
+      ({ named }) => !this.belongsToAnother(named, crossing.named, deviceView),
     );
     // Where branches pass different types, each is meant for one build of the kernel.
-    const found = passed.find(({ named }) => this.agree(named, device, deviceView)) ?? passed[0];
-    if (!found) return undefined;
-    const evidence = `passed as argument ${found.index} of kernel '${found.kernel}'`;
-    const head = parameters.every(({ space }) => space !== "value") ? firstMemberLike(found.named, device) : undefined;
-    if (!head || kernelUseOf(uses, deviceView).reach === "array")
-      return { named: found.named, evidence, sure: true, proven: true };
-    return { named: head, evidence: `${evidence}, at the start of '${found.named.name}'`, sure: true, proven: true };
+    const found = passed.find(({ named }) => this.agree(named, crossing.named, deviceView)) ?? passed[0];
+    return found && { ...found, sure: true, proven: true };
   }
 
   /** A host type that the device has under that type's own name is the twin of that. */
@@ -145,7 +140,11 @@ export class TwinFinder {
     if (sameName && (measured > 0 ? alike || oneHoldsTheOther || sameCount : alike && sameCount)) {
       return candidate(3, "the same name and like members", measured > 0 && (alike || oneHoldsTheOther));
     }
-    if (sameName) return undefined;
+    // Where its members cannot even be read, the pair is made so that the reason shows.
+    if (sameName)
+      return isUsed && named.record.memberNames().length === 0 && named.record.body() instanceof Unresolved
+        ? candidate(3, "the same name", false)
+        : undefined;
     if (isNear && (agrees || sameOrder || (alike && isUsed)))
       return candidate(2, "a near name and like members", sameOrder || (measured > 0 && overlap > 0.65));
     if (isCommented && alike) return candidate(1.5, "a comment names the twin", sameOrder);
@@ -183,15 +182,6 @@ export class TwinFinder {
     }
     return this.ownList;
   }
-}
-
-/** C's way of inheriting: the host passes a larger record that starts with the one that the kernel knows. */
-function firstMemberLike(host: NamedRecord, device: NamedRecord): NamedRecord | undefined {
-  const body = host.record.body();
-  const type = body instanceof Unresolved ? undefined : body.fields[0]?.type;
-  const first = type && namedRecordIn(type, host.assumed);
-  const overlapOf = ({ record }: NamedRecord): number => likenessOf(record, device.record).overlap;
-  return first?.name && overlapOf(first) > Math.max(overlapOf(host), 0.5) ? first : undefined;
 }
 
 const nearIndexes = new WeakMap<EntryIndex, EntryIndex>();

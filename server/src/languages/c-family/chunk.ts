@@ -1,7 +1,7 @@
 import { unique } from "../../model/collections";
 import type { Declaration } from "../../model/syntax";
 import type { Token } from "../../model/token";
-import { type Chunk, INDEX_KEYS } from "../../model/unit";
+import { type Chunk, functionKey, INDEX_KEYS } from "../../model/unit";
 import type { DeclarationReader } from "./declaration-reader";
 import { declaredTags, declaredWords } from "./declared-words";
 import { signatureOf } from "./functions";
@@ -34,7 +34,9 @@ export class LazyChunk implements Chunk {
     if (tokens[0]?.text === "using" && tokens[1]?.text === "namespace") return [INDEX_KEYS.usingDirective];
     const hasBody = tokens.some(({ text }) => text === "{");
     const signature = signatureOf(tokens, language);
-    const names = signature ? [INDEX_KEYS.function] : declaredWords(tokens, language).map((word) => word.text);
+    const names = signature
+      ? [INDEX_KEYS.function, functionKey(signature.name.text)]
+      : declaredWords(tokens, language).map((word) => word.text);
     if (signature?.isKernel) names.push(INDEX_KEYS.kernel);
     if (signature && !hasBody) return names;
     if (hasBody || tokens.some(({ text }) => text === "typedef" || text === "using"))

@@ -7,6 +7,7 @@ import {
   type Entry,
   type FunctionBody,
   type FunctionDefinition,
+  functionKey,
   INDEX_KEYS,
   type Unit,
 } from "../../model/unit";
@@ -118,6 +119,11 @@ export class TranslationUnit implements Unit {
 
   functions(kind: "function" | "kernel" = "function"): FunctionDefinition[] {
     return this.entriesNamed(INDEX_KEYS[kind]).flatMap((entry) => this.functionOf(entry) ?? []);
+  }
+
+  functionNamed(name: string): FunctionDefinition | undefined {
+    const [entry] = this.entriesNamed(functionKey(name));
+    return entry && this.functionOf(entry);
   }
 
   functionOf(entry: Entry): FunctionDefinition | undefined {

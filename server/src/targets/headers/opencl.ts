@@ -115,10 +115,35 @@ export const openclHostHeaders: Readonly<Record<string, string>> = Object.fromEn
 const deviceVector = (element: string, lanes: number): string =>
   `typedef ${element} ${element}${lanes} __attribute__((ext_vector_type(${lanes})));`;
 
+const DEVICE_CONSTANTS = {
+  ...{ FLT_DIG: 6, FLT_MANT_DIG: 24, FLT_MAX_10_EXP: 38, FLT_MAX_EXP: 128, FLT_RADIX: 2 },
+  ...{ DBL_DIG: 15, DBL_MANT_DIG: 53, DBL_MAX_10_EXP: 308, DBL_MAX_EXP: 1024, HALF_DIG: 3, HALF_MANT_DIG: 11 },
+};
+
+/** Macros that code may test for. Their values are floating-point or the compiler's choice, so they stay unknown. */
+const DEVICE_NAMES = [
+  ...["FLT", "DBL", "HALF"].flatMap((type) =>
+    ["MAX", "MIN", "EPSILON", "MIN_EXP", "MIN_10_EXP"].map((limit) => `${type}_${limit}`),
+  ),
+  ..."E LOG2E LOG10E LN2 LN10 PI PI_2 PI_4 1_PI 2_PI 2_SQRTPI SQRT2 SQRT1_2"
+    .split(" ")
+    .flatMap((name) => [`M_${name}`, `M_${name}_F`]),
+  ..."MAXFLOAT HUGE_VALF HUGE_VAL INFINITY NAN FP_ILOGB0 FP_ILOGBNAN".split(" "),
+  ...`LOCAL_MEM_FENCE GLOBAL_MEM_FENCE NORMALIZED_COORDS_TRUE NORMALIZED_COORDS_FALSE FILTER_NEAREST FILTER_LINEAR
+    ADDRESS_NONE ADDRESS_CLAMP ADDRESS_CLAMP_TO_EDGE ADDRESS_REPEAT ADDRESS_MIRRORED_REPEAT`
+    .split(/\s+/)
+    .map((name) => `CLK_${name}`),
+];
+
 /** What an OpenCL C compiler knows before the first line. */
 export const openclPrelude = `
 ${integerLimits}
 #define offsetof(type, member) __builtin_offsetof(type, member)
+${Object.entries(DEVICE_CONSTANTS)
+  .map(([name, value]) => `#define ${name} ${value}`)
+  .join("\n")}
+${DEVICE_NAMES.map((name) => `#define ${name} ${name}`).join("\n")}
+#define NULL ((void *)0)
 #define __kernel_exec(size, type) __kernel
 #define kernel_exec(size, type) __kernel
 typedef unsigned char uchar;

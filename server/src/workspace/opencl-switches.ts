@@ -1,0 +1,60 @@
+import { cached, unique } from "../model/collections";
+import type { Source } from "../model/source";
+import { type Directive, outlineOf } from "../preprocessor/outline";
+import { isCompilerMacro } from "../targets/predefined";
+import type { IncludeGraph } from "./include-graph";
+import { definedNamesIn } from "./text-scan";
+
+/** A build defines these macros to turn a host's OpenCL side on. Left undefined, they would hide all that is to be checked. */
+
+const NAMED_LIKE_A_SWITCH =
+  /^(?!NO|DONT)(\w+_)?(HAVE|HAS|USE|WITH|ENABLE)_(OPENCL|OCL)$|^(OPENCL|OCL)(_ENABLED|_FOUND|_SUPPORT)$/;
+const INCLUDES_OPENCL = /#\s*include\s*[<"](Open)?CL\/(cl2?|opencl)\.h|\bclCreateKernel\b|\bcl::Kernel\b/;
+const SIMPLE_TEST = /^(?:defined\s*\(?\s*)?([A-Za-z]\w*)\s*\)?\s*(?:\/[/*].*)?$/;
+
+const named = new WeakMap<Source, readonly string[]>();
+const users = new WeakMap<Source, boolean>();
+
+export function openclSwitchesOf(main: Source, graph: IncludeGraph): string[] {
+  const reached = [...graph.reachedFrom(main)];
+  const byName = reached.flatMap((source) =>
+    cached(named, source, () => outlineOf(source).directives.flatMap(namedSwitchesIn)),
+  );
+  const gates = reached.some(usesOpencl) ? gatesIn(main, graph) : [];
+  const isLeftToBuild = (name: string): boolean => !reached.some((source) => definedNamesIn(source).macros.has(name));
+  return unique([...byName, ...gates.filter(isLeftToBuild)]).sort();
+}
+
+function namedSwitchesIn({ name, operandText }: Directive): string[] {
+  const words = name.includes("if") ? operandText.split(/\W+/) : [];
+  const switches = words.filter((word) => NAMED_LIKE_A_SWITCH.test(word));
+  // In `#if HAVE_OPENCL && HAVE_ZLIB`, the code needs both.
+  const needsAll = switches.length > 0 && !/[|!]/.test(operandText);
+  return needsAll ? [...switches, ...words.filter((word) => word.startsWith("HAVE_"))] : switches;
+}
+
+function usesOpencl(source: Source): boolean {
+  return cached(users, source, () => INCLUDES_OPENCL.test(source.text));
+}
+
+/** Whatever its name, the macro of an `#ifdef` whose branch holds all of a file's use of OpenCL. */
+function gatesIn(source: Source, graph: IncludeGraph): string[] {
+  const { directives } = outlineOf(source);
+  const bringsOpencl = (directive: Directive): boolean => {
+    const header = graph.includedAt(directive);
+    return header !== undefined && [...graph.reachedFrom(header)].some(usesOpencl);
+  };
+  const uses = [
+    ...Array.from(source.text.matchAll(new RegExp(INCLUDES_OPENCL, "g")), ({ index }) => index),
+    ...directives.filter(bringsOpencl).map(({ start }) => start),
+  ];
+  const branches = directives.flatMap(({ name, operandText, start, branchEnd }) => {
+    const macro = /^(el)?if(def)?$/.test(name) ? SIMPLE_TEST.exec(operandText)?.[1] : undefined;
+    const end = directives[branchEnd ?? -1]?.start;
+    return macro && end && !isCompilerMacro(macro) ? [{ macro, start, end }] : [];
+  });
+  const macros = unique(branches.map(({ macro }) => macro));
+  return macros.filter((macro) =>
+    uses.every((at) => branches.some((branch) => branch.macro === macro && branch.start < at && at < branch.end)),
+  );
+}

@@ -105,6 +105,15 @@ describe("the twin is", () => {
     expect(twins({ "shade.c": host, ...kernel })).toEqual(["GpuLight ~ Light: agree"]);
   });
 
+  test("the near name that the host uses, not a namesake that it only sees", () => {
+    const header = `typedef struct ${HOST_MEMBERS} b3Light; typedef struct { int kind; Base colour; } b3GpuLight;`;
+    const host = `#include "lights.h"\n${usesLight("b3GpuLight")}`;
+    const device = (DEVICE_TYPE + KERNEL).replaceAll("Light", "b3Light");
+    expect(twins({ "lights.h": header, "shade.c": host, "shade.cl": device })).toEqual([
+      "b3GpuLight ~ b3Light: unresolved",
+    ]);
+  });
+
   test("not a host class that only shares the name", () => {
     const host = "struct Light { const char *label; bool on; double watts; int kind; }; Light lamp;";
     expect(pairs({ "shade.cpp": host, ...kernel })).toMatchObject({
@@ -113,10 +122,12 @@ describe("the twin is", () => {
     });
   });
 
-  test("the only such type in the project, if its file uses OpenCL", () => {
+  test("the only such type in the project, surely so if its file uses OpenCL", () => {
     const device = { "gpu/k.cl": DEVICE_TYPE + KERNEL };
     expect(findings({ "src/scene.c": `${HOST_TYPE} ${usesLight()} cl_mem m;`, ...device })).toEqual(FAULT);
-    expect(findings({ "cpu/reference.c": `${HOST_TYPE} ${usesLight()}`, ...device })).toEqual([]);
+    expect(findings({ "src/scene.c": `${HOST_TYPE} ${usesLight()}`, ...device })).toEqual([
+      "warning layout-mismatch Light.colour",
+    ]);
   });
 
   test("one mirror for each address width", () => {

@@ -18,6 +18,7 @@ import { definitionKey, type Pair, PairTable } from "./pair";
 import { DistantHosts } from "./twins/distant-hosts";
 import { likenessOf } from "./twins/likeness";
 import { mirrorsOf } from "./twins/mirrors";
+import { arePlainNumbers, argumentsFor } from "./twins/passed-twin";
 import { type Twin, TwinFinder } from "./twins/twin-finder";
 
 export interface Sides {
@@ -125,7 +126,7 @@ class BoundarySearch {
         const key = definitionKey(crossing.named);
         if (!build || visited.has(key) || (isBystander && pairedByName.has(key))) return;
         visited.add(key);
-        if (!this.pairWith(host, how, program, crossing, build.view, () => true)) heldBy(crossing).forEach(visit);
+        if (!this.pairWith(host, how, program, crossing, build.view)) heldBy(crossing).forEach(visit);
         else (strength >= TIE_STRENGTH.namesKernel ? pairedByName : paired).add(key);
       };
       if (build) interfaceOf(build.view).crossings.forEach(visit);
@@ -140,11 +141,13 @@ class BoundarySearch {
       if (!usual || paired?.has(key) || this.searchedAfar.has(key)) return;
       this.searchedAfar.add(key);
       const distant = this.distantHosts.find(crossing, program, usual);
-      const isAlike = (twin: Twin): boolean =>
-        distant?.isPlausible === true &&
-        (definitionKey(twin.named) === key || !this.tiedTwins.has(definitionKey(twin.named))) &&
-        likenessOf(twin.named.record, crossing.named.record).overlap > 0.5;
-      if (distant && this.pairWith(distant.host, distant.how, program, crossing, usual, isAlike)) return;
+      const vet = (twin: Twin): Twin | undefined => {
+        const isTaken = definitionKey(twin.named) !== key && this.tiedTwins.has(definitionKey(twin.named));
+        const isAlike = likenessOf(twin.named.record, crossing.named.record).overlap > 0.5;
+        return isAlike && !isTaken ? { ...twin, sure: twin.sure && distant?.isPlausible === true } : undefined;
+      };
+      const getsNumbers = [...program.ties.keys()].some((host) => arePlainNumbers(argumentsFor(crossing, host.passed)));
+      if (distant && !getsNumbers && this.pairWith(distant.host, distant.how, program, crossing, usual, vet)) return;
       this.unpaired.push(crossing.named);
       heldBy(crossing).forEach(searchAfar);
     };
@@ -158,12 +161,13 @@ class BoundarySearch {
     program: Program,
     crossing: Crossing,
     deviceView: View,
-    accept: (twin: Twin) => boolean,
+    vet = (twin: Twin): Twin | undefined => twin,
   ): boolean {
     const [chosenIn] = host.views;
     if (!chosenIn) return false;
-    const twin = cached(this.finders, chosenIn, () => new TwinFinder(host, chosenIn)).find(crossing, deviceView, how);
-    if (!twin || !accept(twin)) return false;
+    const found = cached(this.finders, chosenIn, () => new TwinFinder(host, chosenIn)).find(crossing, deviceView, how);
+    const twin = found && vet(found);
+    if (!twin) return false;
     if (program.ties.has(host)) this.tiedTwins.add(definitionKey(twin.named));
 
     // A host that is not tied to the program does not build it, so its own options do not count.

@@ -23,7 +23,9 @@ const BUILD_SCRIPT_NAMES =
   /^((gnu)?makefile(\..*)?|cmakelists\.txt|meson\.build|sconstruct|sconscript|premake\d?\.lua|compile_commands\.json|compile_flags\.txt|build\.sh)$/i;
 
 export function kindOf(file: string): FileKind | undefined {
-  return KINDS.get(extensionOf(file)) ?? (BUILD_SCRIPT_NAMES.test(basename(file)) ? "build-script" : undefined);
+  if (BUILD_SCRIPT_NAMES.test(basename(file))) return "build-script";
+  // `main.cpp.OpenCL` is the C++ for one back end.
+  return KINDS.get(extensionOf(file.replace(/(?<=\.(c|cc|cpp))\.opencl$/i, "")));
 }
 
 export function isHeader(kind: FileKind | undefined): boolean {

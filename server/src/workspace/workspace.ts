@@ -119,7 +119,9 @@ export class Workspace {
       // Recording what a file consulted pays only where the file is large, and so more than its headers' macros.
       rememberMain: main.text.length > 100_000,
     });
-    for (const note of unit.notes) {
+    // A kernel in a string is often a piece that the host completes at run time, and no fault of the file.
+    const isFile = this.files.source(main.file.path) === main;
+    for (const note of isFile ? unit.notes : []) {
       if (note.kind !== "malformed") continue;
       const { file, offset } = note.span;
       this.files.report(file.path, `line ${file.positionAt(offset).line}: ${note.message}`);

@@ -5,6 +5,8 @@ import { isPadding } from "../compare/leaves";
 
 const AFFIX = /^(t|s|st|type|struct|cl|ocl|opencl|host|cpu|gpu|dev|device|kernel|h|d|32|64|desc|data)$/;
 
+const SIDE = /^(cl|ocl|opencl|host|gpu|device)$/;
+
 const nearNames = new Map<string, string>();
 const memberLists = new WeakMap<RecordType, readonly string[]>();
 
@@ -16,7 +18,8 @@ export function nearName(name: string): string {
     );
     while (words.length > 1 && AFFIX.test(words.at(-1) ?? "")) words.pop();
     while (words.length > 1 && AFFIX.test(words[0] ?? "")) words.shift();
-    return words.join("");
+    // A library's own prefix comes first, as in `b3GpuBody`.
+    return words.filter((word, index) => index === 0 || !SIDE.test(word)).join("");
   });
 }
 

@@ -129,9 +129,9 @@ export class TwinFinder {
     const agrees = this.agree(named, device, deviceView);
     const isUsed = measured + other > 0;
     const candidate = (base: number, evidence: string, sure: boolean): Candidate[] => {
-      // The best candidate wins: one that the host uses and that fits beats a namesake that does not fit.
+      // The best candidate wins: one that the host uses, or that fits, beats a namesake that it does not use or that does not.
       const fit = agrees && isUsed && overlap >= 0.5 ? 2.5 : 0;
-      const score = base + fit + overlap * 0.4 + (measured > 0 ? 0.3 : 0) + (isUsed ? 0.1 : 0);
+      const score = base + fit + overlap * 0.4 + (measured > 0 ? 0.3 : 0) + (isUsed && overlap > 0.5 ? 1.5 : 0);
       return [{ named, evidence: `${evidence}; the host ${how}`, sure, proven: false, score }];
     };
     const alike = agrees || overlap >= 0.5;

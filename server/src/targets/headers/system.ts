@@ -55,7 +55,9 @@ const linuxTypes = Object.entries({ 8: "char", 16: "short", 32: "int", 64: "long
 const windows = `
 #include <stddef.h>
 #define _WINDOWS_
+#ifndef WIN32
 #define WIN32
+#endif
 #define WINAPI
 #define APIENTRY
 #define CALLBACK

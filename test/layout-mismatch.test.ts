@@ -47,7 +47,7 @@ describe("a message names the member, both places, the targets and the cause:", 
     ],
     ["int a, b;", "int b, a;", "'a' is at offset 0 on i386-linux but 4 on opencl64: the members are in another order."],
     [
-      "int a, added, b;",
+      "int a; float added; int b;",
       "int a, b;",
       "'b' is at offset 8 on i386-linux but 4 on opencl64: only the host has 'added' before it.",
     ],

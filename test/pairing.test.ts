@@ -114,6 +114,11 @@ describe("the twin is", () => {
     ]);
   });
 
+  test("the namesake that a header measures, not a near name in the main file", () => {
+    const host = `#include "gpu.h"\ntypedef struct { int kind; float *colour; } light_t; light_t all[2];`;
+    expect(twins({ "gpu.h": HOST_TYPE + usesLight(), "shade.c": host, ...kernel })).toEqual(["Light ~ Light: diverge"]);
+  });
+
   test("not a host class that only shares the name", () => {
     const host = "struct Light { const char *label; bool on; double watts; int kind; }; Light lamp;";
     expect(pairs({ "shade.cpp": host, ...kernel })).toMatchObject({

@@ -71,7 +71,9 @@ export class Files {
       if (stats.size > LIMITS.fileBytes)
         throw new Error(`it is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB`);
       const text = legacyHookDecode(this.fs.read(path));
-      if (text.includes("\0")) throw new Error("it holds NUL bytes, so it is binary or UTF-16 with no byte order mark");
+      // Compilers pass over a stray NUL, but several mean that this is no text.
+      if (text.split("\0", 4).length > 3)
+        throw new Error("it holds NUL bytes, so it is binary or UTF-16 with no byte order mark");
       return sourceOf(new SourceFile(path, text));
     } catch (error) {
       this.report(path, (error as Error).message);

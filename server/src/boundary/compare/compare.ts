@@ -54,7 +54,10 @@ export function compare(host: Shape, device: Shape): Divergence | undefined {
 
 function firstDivergence(host: Shape, device: Shape): Divergence | undefined {
   const namesakes = namesakesOf(host, device);
-  const conflict = firstConflict(host, device);
+  const found = firstConflict(host, device);
+  // Where a member has moved, that says more than what now lies in its place.
+  const moved = found && [...namesakes].find(([, theirs]) => theirs === found.device);
+  const conflict = moved && compareNamesakes(...moved, host, device)?.kind === "offset" ? undefined : found;
   for (const member of membersIn(host)) {
     const namesake = namesakes.get(member);
     const divergence = namesake && compareNamesakes(member, namesake, host, device);

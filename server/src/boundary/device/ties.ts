@@ -119,7 +119,8 @@ export class TieFinder {
     }
   }
 
-  private hasNamedPartner(host: HostFile): boolean {
+  /** Whether the host names some program or kernel. */
+  hasNamedPartner(host: HostFile): boolean {
     return [...this.programsOf(host)].some(
       (program) => (program.ties.get(host)?.strength ?? 0) >= TIE_STRENGTH.namesKernel,
     );

@@ -46,7 +46,7 @@ export class DistantHosts {
     if (!definer || rivals.length > 0 || (definers.length > 1 && !isBeside)) return undefined;
     const host = this.usersOf(definer, names, program);
     // A host with kernels of its own, in another folder, is a sibling program.
-    if (!host || (this.ties.programsOf(host).size > 0 && !isBeside)) return undefined;
+    if (!host || (this.ties.hasNamedPartner(host) && !isBeside)) return undefined;
     const isPlausible = [definer, host.source].some(usesOpencl) || (isBeside && program.ties.size === 0);
     return {
       host,

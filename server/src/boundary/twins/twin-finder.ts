@@ -125,7 +125,9 @@ export class TwinFinder {
     if (!sameName && !isNear && !sameOrder && !isCommented) return undefined;
     if (!sameName && this.belongsToAnother(named, device, deviceView)) return undefined;
 
-    const { measured, other } = mentionsIn([this.host.source], names);
+    // Headers name many types that this host never passes, so there only a `sizeof` counts.
+    const { other } = mentionsIn([this.host.source], names);
+    const { measured } = mentionsIn(this.host.reached, names);
     const agrees = this.agree(named, device, deviceView);
     const isUsed = measured + other > 0;
     const candidate = (base: number, evidence: string, sure: boolean): Candidate[] => {

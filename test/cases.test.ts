@@ -65,5 +65,6 @@ describe("check reports what the runtimes showed", () => {
     const oneOf = (want) =>
       Object.fromEntries(Object.entries(want).map(([key, values]) => [key, expect.toBeOneOf([values].flat())]));
     expect(loud).toMatchObject(expected.findings.map(oneOf));
+    if (expected.fixable) expect(service.fix({ ...request, paths: ["."] }).findings).toEqual([]);
   });
 });

@@ -1,5 +1,15 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -122,4 +132,38 @@ test("colour and progress are for a terminal only", () => {
     return written;
   };
   expect([drawnOn(true), drawnOn(false)]).toEqual([["\rPairing: 1 of 2\x1b[K"], []]);
+});
+
+describe("--fix", () => {
+  function copyOfExample() {
+    const folder = folderWith({});
+    cpSync(`${repository}/examples/lights`, folder, { recursive: true });
+    return { folder, file: path.join(folder, "render.c"), before: readFileSync(path.join(folder, "render.c"), "utf8") };
+  }
+
+  test("mends the file, keeps its mode, and changes nothing the second time", () => {
+    const { folder, file, before } = copyOfExample();
+    chmodSync(file, 0o750);
+    expect(run("check --fix", folder)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("fixed render.c:7: align 'colour' to 16"),
+    });
+    expect(JSON.parse(run("check --fix --format json", folder).stdout)).toMatchObject({ findings: [], fixed: [] });
+    expect(readFileSync(file, "utf8")).toBe(before.replace("cl_float colour", "_Alignas(16) cl_float colour"));
+    expect(statSync(file).mode & 0o777).toBe(0o750);
+  });
+
+  test("writes nothing under --diff, or to a read-only file", () => {
+    const { folder, file, before } = copyOfExample();
+    expect(run("check --diff", folder)).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("+    _Alignas(16) cl_float colour[4];"),
+    });
+    chmodSync(file, 0o444);
+    expect(run("check --fix", folder)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("render.c, which is unchanged: it is read-only"),
+    });
+    expect(readFileSync(file, "utf8")).toBe(before);
+  });
 });

@@ -1,6 +1,8 @@
 import { type Boundary, findBoundary, type Progress, type Sides } from "./boundary/boundary";
+import { type Analysis, compatibleFixes, fixesFor, withEdits } from "./fixes/verify";
 import { Grammar } from "./languages/c-family/grammar";
-import { unique, uniqueBy } from "./model/collections";
+import { cached, unique, uniqueBy } from "./model/collections";
+import type { Fix } from "./model/edit";
 import type { Finding } from "./model/finding";
 import { spanKey } from "./model/source";
 import type { Language } from "./model/syntax";
@@ -53,6 +55,24 @@ export interface PairsResult extends Coverage {
 
 export interface CheckResult extends PairsResult {
   readonly findings: readonly Finding[];
+  readonly fixes: ReadonlyMap<Finding, Fix>;
+}
+
+export interface AppliedFix {
+  readonly finding: Finding;
+  readonly title: string;
+}
+
+export interface FileChange {
+  readonly path: string;
+  readonly before: Uint8Array;
+  readonly after: Uint8Array;
+}
+
+/** The findings are those that remain. */
+export interface FixResult extends CheckResult {
+  readonly applied: readonly AppliedFix[];
+  readonly changes: readonly FileChange[];
 }
 
 export interface LayoutResult extends Coverage {
@@ -73,12 +93,31 @@ export class Service {
   }
 
   check(request: BoundaryRequest): CheckResult {
+    return resultOf(analyse(this.open(request, false), sidesOf(request), request.progress ?? SILENT));
+  }
+
+  /** Applies verified fixes in memory until none is left. Nothing is written: the result holds the new contents. */
+  fix(request: BoundaryRequest): FixResult {
     const { progress = SILENT } = request;
-    const sides = sidesOf(request);
-    const workspace = this.open(request, false);
-    const boundary = findBoundary(workspace, sides, progress);
-    const findings = runRules({ workspace, sides, boundary, progress });
-    return { boundary, findings, ...coverageOf(workspace) };
+    const first = this.open(request, false);
+    const originals = new Map<string, Uint8Array>();
+    const applied: AppliedFix[] = [];
+    let analysis = analyse(first, sidesOf(request), progress);
+    let result = resultOf(analysis);
+    while (result.fixes.size > 0) {
+      const chosen = compatibleFixes(result.fixes, analysis);
+      const edits = chosen.flatMap(([, fix]) => fix.edits);
+      for (const { span } of edits) cached(originals, span.file.path, () => first.files.bytes(span.file.path));
+      applied.push(...chosen.map(([finding, { title }]) => ({ finding, title })));
+      analysis = analyse(withEdits(analysis.workspace, edits), analysis.sides, progress);
+      result = resultOf(analysis);
+    }
+    const changes = Array.from(originals, ([path, before]) => ({
+      path,
+      before,
+      after: analysis.workspace.files.bytes(path),
+    }));
+    return { ...result, applied, changes };
   }
 
   pairs(request: BoundaryRequest): PairsResult {
@@ -123,6 +162,16 @@ export class Service {
       files.report(path, "its extension names no language that is read; choose one with --language");
     return new Workspace(files, flags, this.grammar, wide);
   }
+}
+
+function analyse(workspace: Workspace, sides: Sides, progress: Progress): Analysis {
+  const boundary = findBoundary(workspace, sides, progress);
+  return { workspace, sides, boundary, findings: runRules({ workspace, sides, boundary, progress }) };
+}
+
+function resultOf(analysis: Analysis): CheckResult {
+  const { workspace, boundary, findings } = analysis;
+  return { boundary, findings, fixes: fixesFor(analysis), ...coverageOf(workspace) };
 }
 
 function coverageOf({ files, sources }: Workspace): Coverage {

@@ -38,6 +38,12 @@ export const pairs = (project, options = {}) => pairsJson(service.pairs(open(pro
 export const layout = (project, options = {}) =>
   layoutJson(service.layout(open(project, { targets: ["x86_64-linux"], ...options })), ROOT);
 
+/** The new bytes of each file that `--fix` changes. */
+export function fixed(project, options = {}) {
+  const { changes } = service.fix(open(project, options));
+  return Object.fromEntries(changes.map(({ path, after }) => [path.slice(ROOT.length + 1), Buffer.from(after)]));
+}
+
 /** Each finding as "severity code Type.member". */
 export function findings(project, options = {}) {
   return check(project, options).findings.map(({ severity, code, type, member }) =>

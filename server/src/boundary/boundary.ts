@@ -41,8 +41,14 @@ export interface Boundary {
   readonly builds: readonly Build[];
 }
 
-export function findBoundary(workspace: Workspace, sides: Sides, progress: Progress): Boundary {
-  return new BoundarySearch(workspace, sides, progress).run();
+/** `isWanted` limits the search to the programs in some files. */
+export function findBoundary(
+  workspace: Workspace,
+  sides: Sides,
+  progress: Progress,
+  isWanted = (_path: string): boolean => true,
+): Boundary {
+  return new BoundarySearch(workspace, sides, progress).run(isWanted);
 }
 
 class BoundarySearch {
@@ -74,7 +80,7 @@ class BoundarySearch {
     this.judge = new Judge(this.table, workspace);
   }
 
-  run(): Boundary {
+  run(isWanted: (path: string) => boolean): Boundary {
     const [device] = this.sides.devices;
     if (!device || this.programs.length === 0)
       return { pairs: [], unpaired: [], unknownParameters: [], kernelCount: 0, builds: [] };
@@ -86,7 +92,7 @@ class BoundarySearch {
     const isPartOfAnother = (program: Program): boolean =>
       program.strongestTie < TIE_STRENGTH.namesFile &&
       this.workspace.graph.includersOf(program.source).some((source) => deviceSources.has(source));
-    const programs = this.programs.filter((program) => !isPartOfAnother(program));
+    const programs = this.programs.filter((program) => isWanted(program.path) && !isPartOfAnother(program));
     const paired = programs.map((program, index) => {
       this.progress("Pairing kernels", index, programs.length);
       return this.pairWithTiedHosts(program, device);

@@ -60,6 +60,7 @@ export class Judge {
   ): Pair | undefined {
     const { hostView, build } = match;
     const pair = this.table.of(hostType, deviceType, evidence);
+    pair.programs.add(build.view.recipe.main.file.path);
     if (this.entered.has(pair)) return pair.mismatches.length > 0 ? pair : undefined;
     this.entered.add(pair);
     const [host, device] = [shapeIn(hostView, hostType), shapeIn(build.view, deviceType)];

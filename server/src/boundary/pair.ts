@@ -34,6 +34,8 @@ export interface TypeName {
 export class Pair {
   readonly mismatches: Mismatch[] = [];
   readonly gaps: Gap[] = [];
+  /** The files of the device programs in which it was met. */
+  readonly programs = new Set<string>();
   /** The targets on which it was compared. */
   readonly targets = new Set<Target>();
 

@@ -1,9 +1,10 @@
 import { holesIn } from "../layout/padding";
 import { groupBy, unique } from "../model/collections";
+import type { Fix } from "../model/edit";
 import { type Exhibit, type Finding, SEVERITY_RANK, type Severity } from "../model/finding";
 import type { Span } from "../model/source";
 import { countOf, listOf } from "../model/text";
-import type { CheckResult } from "../service";
+import type { CheckResult, FixResult } from "../service";
 import { coverageSentence, problemLines } from "./summary-text";
 import { type Colours, location, printable, type Style, table } from "./terminal";
 
@@ -15,7 +16,7 @@ const CONTEXT_ROWS = 6;
 const paintFor = (severity: Severity, colours: Colours): ((text: string) => string) =>
   ({ error: colours.red, warning: colours.yellow, info: colours.cyan, hint: colours.cyan })[severity];
 
-export function checkText(result: CheckResult, style: Style): string[] {
+export function checkText(result: CheckResult | FixResult, style: Style): string[] {
   // The worst come last, where a terminal leaves them in view.
   const findings = result.findings.toSorted((a, b) => SEVERITY_RANK[a.severity] - SEVERITY_RANK[b.severity]);
   const counts = Array.from(
@@ -31,9 +32,25 @@ export function checkText(result: CheckResult, style: Style): string[] {
         : "";
   return [
     ...problemLines(result, style),
-    ...findings.flatMap((finding) => [...findingLines(finding, style), ""]),
+    ...("applied" in result ? appliedLines(result, style) : []),
+    ...findings.flatMap((finding) => [
+      ...findingLines(finding, style),
+      ...helpLines(result.fixes.get(finding), style),
+      "",
+    ]),
     verdict + coverageSentence(result),
   ];
+}
+
+function helpLines(fix: Fix | undefined, { colours }: Style): string[] {
+  return fix ? ["", `   ${colours.blue("=")} --fix will ${printable(fix.title)}`] : [];
+}
+
+function appliedLines({ applied }: FixResult, style: Style): string[] {
+  const lines = applied.map(
+    ({ finding, title }) => `${style.colours.green("fixed")} ${location(finding.span, style)}: ${printable(title)}`,
+  );
+  return lines.length > 0 ? [...lines, ""] : [];
 }
 
 function findingLines({ code, severity, span, message, related, exhibits }: Finding, style: Style): string[] {

@@ -3,9 +3,10 @@ import { Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { SEVERITY_RANK } from "../model/finding";
 import type { Language } from "../model/syntax";
-import { type Request, Service } from "../service";
+import { type FixResult, type Request, Service } from "../service";
 import { allTargets, defaultDevices, defaultHosts } from "../targets/registry";
 import { diskFileSystem } from "../workspace/file-system";
+import { patchOf, writeChanges } from "./changes";
 import { checkText } from "./check-text";
 import { checkJson, layoutJson, pairsJson, targetsJson } from "./json";
 import { layoutText } from "./layout-text";
@@ -24,9 +25,13 @@ interface Options {
   readonly target?: string[];
   readonly type?: string[];
   readonly all?: boolean;
+  readonly fix?: boolean;
+  readonly diff?: boolean;
 }
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+const workingDirectory = (): string => diskFileSystem.realPath(process.cwd());
 
 function examples(...lines: [command: string, purpose: string][]): string {
   const width = Math.max(...lines.map(([command]) => command.length));
@@ -55,7 +60,7 @@ function withSideOptions(command: Command): Command {
 }
 
 function print(options: Options, json: (cwd: string) => object, text: (style: Style) => string[]): void {
-  const cwd = diskFileSystem.realPath(process.cwd());
+  const cwd = workingDirectory();
   const output =
     options.format === "json"
       ? JSON.stringify(json(cwd))
@@ -73,7 +78,7 @@ async function analyse<Result>(
   const { I: includeDirectories, D: defines, language } = options;
   try {
     return run(service, {
-      cwd: diskFileSystem.realPath(process.cwd()),
+      cwd: workingDirectory(),
       paths,
       includeDirectories,
       defines,
@@ -102,6 +107,8 @@ export function buildProgram(): Command {
 
   withSideOptions(program.command("check"))
     .description("find the types that a host and a kernel share, and report where their layouts differ")
+    .option("--fix", "edit host types to match, where that is verified to work")
+    .option("--diff", "print the edits of --fix as a patch, and write nothing")
     .addOption(
       new Option("--fail-on <severity>", "the least severity that gives exit status 1")
         .choices(["error", "warning", "never"])
@@ -111,13 +118,23 @@ export function buildProgram(): Command {
       "after",
       `${examples(
         ["check", "the project in this folder"],
+        ["check --diff", "preview the fixes"],
         ["check --host i386-linux --device opencl32", "32-bit targets"],
         ["check src ../sdk/include/sdk.h -D REAL=double", "one more header, and a macro"],
       )}\n\nExit status: 0 nothing at or above --fail-on, 1 findings, 2 a wrong call.`,
     )
     .action(async (paths: string[], options: Options) => {
       const { host: hosts, device: devices, failOn } = options;
-      const result = await analyse(paths, options, (service, request) => service.check({ ...request, hosts, devices }));
+      const result = await analyse(paths, options, (service, request) =>
+        service[options.fix || options.diff ? "fix" : "check"]({ ...request, hosts, devices }),
+      );
+      const changes = "changes" in result ? (result as FixResult).changes : [];
+      if (options.diff) {
+        process.stdout.write(patchOf(changes, workingDirectory()));
+        process.exitCode = changes.length > 0 && failOn !== "never" ? 1 : 0;
+        return;
+      }
+      writeChanges(changes, workingDirectory());
       print(
         options,
         (cwd) => checkJson(result, cwd),

@@ -4,7 +4,7 @@ import { describeAssumption, Unresolved } from "../model/certainty";
 import { type Member, roundUp } from "../model/layout";
 import { type Span, spanKey } from "../model/source";
 import { elementOf } from "../model/types";
-import type { CheckResult, Coverage, LayoutResult, PairsResult } from "../service";
+import type { CheckResult, Coverage, FixResult, LayoutResult, PairsResult } from "../service";
 import type { Target } from "../targets/target";
 import { displayPath } from "../workspace/paths";
 
@@ -56,18 +56,26 @@ function fieldJson({ name, field, offsetBits, sizeBits, alignBits }: Member): ob
   };
 }
 
-export function checkJson(result: CheckResult, cwd: string): object {
-  const findings = result.findings.map(({ code, severity, span, type, member, targets, message, related }) => ({
-    code,
-    severity,
-    ...placeOf(span, cwd),
-    type,
-    member,
-    targets,
-    message,
-    related: related.map((each) => ({ ...placeOf(each.span, cwd), message: each.message })),
-    fixable: false,
-  }));
+export function checkJson(result: CheckResult | FixResult, cwd: string): object {
+  const findings = result.findings.map((finding) => {
+    const { code, severity, span, type, member, targets, message } = finding;
+    const related = finding.related.map((each) => ({ ...placeOf(each.span, cwd), message: each.message }));
+    return {
+      code,
+      severity,
+      ...placeOf(span, cwd),
+      type,
+      member,
+      targets,
+      message,
+      related,
+      fixable: result.fixes.has(finding),
+    };
+  });
+  const fixed =
+    "applied" in result
+      ? result.applied.map(({ finding, title }) => ({ ...placeOf(finding.span, cwd), type: finding.type, title }))
+      : undefined;
   const { pairs, unpaired, unknownParameters } = result.boundary;
   const summary = {
     files: result.fileCount,
@@ -78,7 +86,7 @@ export function checkJson(result: CheckResult, cwd: string): object {
     unknownParameters: unknownParameters.length,
     otherLanguageFiles: result.otherLanguageFiles.length,
   };
-  return { version: VERSION, findings, summary, problems: problemsOf(result, cwd) };
+  return { version: VERSION, findings, fixed, summary, problems: problemsOf(result, cwd) };
 }
 
 function typeCount({ pairs, unpaired }: Boundary): number {

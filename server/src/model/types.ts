@@ -1,5 +1,6 @@
 import type { Assumption, Unresolved } from "./certainty";
 import type { Span } from "./source";
+import type { Token } from "./token";
 
 export type IntegerName = "bool" | "char" | "short" | "int" | "long" | "long long" | "__int128";
 export type FloatName = "half" | "float" | "double" | "long double" | "__float128";
@@ -80,6 +81,8 @@ export interface Field {
   /** The type as the source spells it. */
   readonly typeText: string;
   readonly span: Span;
+  /** Where its declaration starts, and each of the declarators in it. */
+  readonly written?: { readonly start: Token; readonly declarators: readonly Token[]; readonly index: number };
   readonly widthBits?: number;
   /** From an attribute or `alignas` on the member. */
   readonly alignBits?: number;

@@ -68,16 +68,18 @@ function fieldsOf(member: Declaration, scope: Scope, context: Context): Field[] 
     throw new Unresolved("it holds a typedef or a static member, which C does not allow");
   }
   if (member.declarators.length === 0) return anonymousField(member, scope, context);
-  return member.declarators.flatMap((declarator) => {
+  const declarators = member.declarators.map(({ start }) => start);
+  return member.declarators.flatMap((declarator, index) => {
     const type = context.declaredType(declarator, scope);
-    if (withoutAliases(type).kind !== "function") return fieldOf(declarator, type, scope, context);
+    if (withoutAliases(type).kind !== "function")
+      return fieldOf(declarator, type, { start: member.start, declarators, index }, scope, context);
     if (cpp) return [];
     const name = declarator.name?.text ?? "";
     throw context.explain({ reason: `'${name}(...)' is not a member that C allows`, unknownMacro: name }, scope);
   });
 }
 
-function fieldOf(declarator: Declarator, type: Type, scope: Scope, context: Context): Field {
+function fieldOf(declarator: Declarator, type: Type, written: Field["written"], scope: Scope, context: Context): Field {
   const { name, attributes, bitWidth, typeText } = declarator;
   const element = elementOf(type);
   if (element.kind === "unknown") throw element.why;
@@ -93,6 +95,7 @@ function fieldOf(declarator: Declarator, type: Type, scope: Scope, context: Cont
     type,
     typeText: withLengths(typeText, type),
     span: (name ?? declarator.start).span,
+    written,
     widthBits,
     alignBits: requestedAlignBits(attributes, scope, context),
     packed: hasAttribute(attributes, "packed"),

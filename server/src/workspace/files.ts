@@ -19,21 +19,37 @@ export class Files {
   readonly selected: readonly string[];
   readonly roots: readonly string[];
   private readonly problemsByKey = new Map<string, FileProblem>();
-  private readonly listings = new Map<string, readonly string[]>();
+  private readonly listings: Map<string, readonly string[]>;
   private readonly sources = new Map<string, Source | null>();
   private projectFiles: readonly string[] | undefined;
   private byName: Map<string, readonly string[]> | undefined;
 
   constructor(
     private readonly fs: FileSystem,
-    cwd: string,
-    paths: readonly string[],
+    private readonly cwd: string,
+    private readonly paths: readonly string[],
+    /** Contents that stand in for those on disk. */
+    readonly changed: ReadonlyMap<string, Uint8Array> = new Map(),
+    earlier?: Files,
   ) {
+    this.listings = earlier?.listings ?? new Map();
     const resolved = paths.map((path) => existingPath(path, cwd, fs));
     const isDirectory = (path: string): boolean => fs.stat(path)?.kind === "directory";
     this.named = new Set(resolved.filter((path) => !isDirectory(path)));
     this.selected = unique(resolved.flatMap((path) => (isDirectory(path) ? this.listing(path) : [path])));
     this.roots = unique(resolved.map((path) => projectAround(isDirectory(path) ? path : dirname(path), cwd, fs)));
+  }
+
+  /** The same files with new contents for some. The others keep their sources, and so all that is known of them. */
+  with(changes: ReadonlyMap<string, Uint8Array>): Files {
+    const files = new Files(this.fs, this.cwd, this.paths, new Map([...this.changed, ...changes]), this);
+    for (const [path, source] of this.sources)
+      if (source && !changes.has(source.file.path)) files.sources.set(path, source);
+    return files;
+  }
+
+  bytes(path: string): Uint8Array {
+    return this.changed.get(path) ?? this.fs.read(path);
   }
 
   get problems(): FileProblem[] {
@@ -70,7 +86,7 @@ export class Files {
       if (stats.kind !== "file") throw new Error("it is not a regular file");
       if (stats.size > LIMITS.fileBytes)
         throw new Error(`it is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB`);
-      const text = legacyHookDecode(this.fs.read(path));
+      const text = legacyHookDecode(this.bytes(path));
       // Compilers pass over a stray NUL, but several mean that this is no text.
       if (text.split("\0", 4).length > 3)
         throw new Error("it holds NUL bytes, so it is binary or UTF-16 with no byte order mark");

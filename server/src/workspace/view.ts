@@ -83,7 +83,10 @@ export class View {
       ({ name }) => name,
     );
     const taken = new Set(outer.map(({ name }) => name));
-    const local = this.localRecordsIn(inFile, taken);
+    const local = this.localRecordsIn(
+      unit.functions().filter(({ name }) => inFile(name.span.file.path)),
+      taken,
+    );
     return [...outer, ...local].filter(({ span }) => inFile(span.file.path));
   }
 
@@ -95,7 +98,7 @@ export class View {
   }
 
   localRecords(): readonly NamedRecord[] {
-    this.localRecordList ??= this.localRecordsIn((path) => path === this.recipe.main.file.path, new Set());
+    this.localRecordList ??= this.localRecordsIn(this.unit.functionsIn(this.recipe.main), new Set());
     return this.localRecordList;
   }
 
@@ -113,10 +116,8 @@ export class View {
   }
 
   /** A function's record is named after the function too where its own name is taken. */
-  private localRecordsIn(inFile: (path: string) => boolean, taken: Set<string>): NamedRecord[] {
-    const holders = this.unit
-      .functions()
-      .filter(({ name, block }) => inFile(name.span.file.path) && DEFINES_RECORD.test(blockText(block)));
+  private localRecordsIn(functions: readonly FunctionDefinition[], taken: Set<string>): NamedRecord[] {
+    const holders = functions.filter(({ block }) => DEFINES_RECORD.test(blockText(block)));
     return holders.flatMap((holder) =>
       this.inLocals(holder, (local, scope) => this.recordsDeclaredBy(local, scope)).map((record) => {
         const name = taken.has(record.name) ? `${holder.name.text}::${record.name}` : record.name;

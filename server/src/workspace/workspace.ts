@@ -46,14 +46,18 @@ export class Workspace {
   constructor(
     readonly files: Files,
     private readonly flags: Flags,
-    grammar: Grammar,
-    wide = false,
+    private readonly grammar: Grammar,
+    private readonly wide = false,
   ) {
     const read = (paths: readonly string[]): Source[] =>
       paths.filter((path) => this.canRead(path)).flatMap((path) => files.source(path) ?? []);
     this.frontEnd = new FrontEnd(grammar);
     this.sources = read(files.selected);
     this.graph = new IncludeGraph(this.searchIn([]), () => (wide ? read(files.project) : this.sources));
+  }
+
+  withFiles(changes: ReadonlyMap<string, Uint8Array>): Workspace {
+    return new Workspace(this.files.with(changes), this.flags, this.grammar, this.wide);
   }
 
   /** The language of a file when it is read alone. */

@@ -19,8 +19,7 @@ const MEANS_SHARED_MEMORY = /global|constant/i;
 
 /** Expanding bodies is costly, so their text is first searched for a shared pointer to a record. */
 export function mayCastBuffers(view: View, kernels: readonly FunctionDefinition[]): boolean {
-  const { main } = view.recipe;
-  const helpers = view.unit.entriesIn(main).flatMap((entry) => view.unit.functionOf(entry) ?? []);
+  const helpers = view.unit.functionsIn(view.recipe.main);
   const words = new Set([...kernels, ...helpers].flatMap(pointedToIn));
   return [...words].some((word) => view.unit.entriesNamed(word).length > 0 && view.recordsNamed(word).length > 0);
 }

@@ -121,6 +121,10 @@ export class TranslationUnit implements Unit {
     return this.entriesNamed(INDEX_KEYS[kind]).flatMap((entry) => this.functionOf(entry) ?? []);
   }
 
+  functionsIn(source: Source): FunctionDefinition[] {
+    return this.entriesIn(source).flatMap((entry) => this.functionOf(entry) ?? []);
+  }
+
   functionNamed(name: string): FunctionDefinition | undefined {
     const [entry] = this.entriesNamed(functionKey(name));
     return entry && this.functionOf(entry);

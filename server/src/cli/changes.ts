@@ -1,0 +1,45 @@
+import fs from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import writeFileAtomic from "write-file-atomic";
+import type { FileChange } from "../service";
+import { InputError } from "../workspace/input-error";
+import { displayPath } from "../workspace/paths";
+
+export function patchOf(changes: readonly FileChange[], cwd: string): string {
+  const patches = changes.map(({ path, before, after }) => {
+    const name = displayPath(path, cwd).replace(/^\//, "");
+    const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+    return createTwoFilesPatch(
+      `a/${name}`,
+      `b/${name}`,
+      legacyHookDecode(before),
+      legacyHookDecode(after),
+      undefined,
+      undefined,
+      options,
+    );
+  });
+  return patches.join("");
+}
+
+/** Replaces each file in one step, keeping its mode. Nothing is written unless every file can be. */
+export function writeChanges(changes: readonly FileChange[], cwd: string): void {
+  const forEachChange = (action: (change: FileChange) => void): void => {
+    for (const change of changes) {
+      try {
+        action(change);
+      } catch (error) {
+        throw new InputError(
+          `Cannot fix ${displayPath(change.path, cwd)}, which is unchanged: ${(error as Error).message}`,
+        );
+      }
+    }
+  };
+  forEachChange(({ path, before }) => {
+    // A rename would replace a read-only file too, and its owner does not want that.
+    if ((fs.statSync(path).mode & 0o222) === 0) throw new Error("it is read-only");
+    if (!fs.readFileSync(path).equals(before)) throw new Error("it was edited during the run");
+  });
+  forEachChange(({ path, after }) => writeFileAtomic.sync(path, Buffer.from(after)));
+}

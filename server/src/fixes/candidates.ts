@@ -1,0 +1,96 @@
+import { membersIn } from "../boundary/compare/compare";
+import type { Pair } from "../boundary/pair";
+import { Unresolved } from "../model/certainty";
+import { groupBy } from "../model/collections";
+import type { Fix } from "../model/edit";
+import type { Source } from "../model/source";
+import { listOf } from "../model/text";
+import type { Target } from "../targets/target";
+import { scanText } from "../workspace/text-scan";
+import type { Workspace } from "../workspace/workspace";
+import { canEditBytes } from "./bytes";
+import { editsFor, type MemberChange } from "./member-edits";
+import { type Adjustment, isSigned, planFor } from "./plan";
+import { alignmentSpelling, wideIntegerName } from "./spelling";
+
+interface Described extends MemberChange {
+  readonly titles: readonly string[];
+}
+
+/** A stricter alignment than this is not met by `malloc`, so padding is then the safer fix. */
+const MALLOC_ALIGN_BITS = 128;
+
+/** Ways to bring a host's record into line with the device's, best first. None is verified yet. */
+export function candidateFixes(pair: Pair, workspace: Workspace): Fix[] {
+  const mismatches = pair.mismatches.filter(({ blamed }) => !blamed);
+  const plans = mismatches.flatMap((mismatch) => planFor(mismatch) ?? []);
+  const source = workspace.files.source(pair.host.span.file.path);
+  const [mismatch] = mismatches;
+  if (!mismatch || !source || plans.length < mismatches.length) return [];
+  // A record is packed to match a file or a protocol, which moving its members would break.
+  const body = mismatch.host.layout.record.body();
+  if (body instanceof Unresolved || body.packed || body.maxFieldAlignBits || mismatch.host.layout.record.isUnion)
+    return [];
+
+  const members = membersIn(mismatch.host);
+  const byMember = groupBy(
+    plans.flatMap((plan) => plan.adjustments),
+    ({ member }) => member.name,
+  );
+  const tail = plans.find(({ tailBits }) => tailBits > 0);
+  const hosts: Target[] = [...pair.targets].filter(({ side }) => side === "host");
+  const spell = alignmentSpelling(source, hosts, workspace);
+
+  const widened = (needs: readonly Adjustment[]): { typeName?: string; titles: string[] } => {
+    const { member } = needs.find(({ widen }) => widen) ?? {};
+    const typeName = member && wideIntegerName(isSigned(member), source, workspace);
+    return { typeName, titles: member && typeName ? [`make '${member.name}' a ${typeName}`] : [] };
+  };
+  const strictest = (needs: readonly Adjustment[]): number =>
+    Math.max(0, ...needs.map(({ alignBits }) => alignBits ?? 0));
+  const reachesTail = [...byMember.values()].some((needs) => strictest(needs) >= (tail?.recordAlignBits ?? 0));
+
+  const aligned = members.flatMap(({ name, field }, index): Described[] => {
+    const needs = byMember.get(name) ?? [];
+    // The first member carries the record's alignment where nothing else gives it.
+    const bytes = (index === 0 && tail && !reachesTail ? tail.recordAlignBits : strictest(needs)) / 8;
+    const { typeName, titles } = widened(needs);
+    if (bytes > 0 && spell)
+      return [{ field, typeName, attribute: spell(bytes), titles: [...titles, `align '${name}' to ${bytes}`] }];
+    return typeName ? [{ field, typeName, titles }] : [];
+  });
+
+  const padded = members.flatMap(({ name, field }, index): Described[] => {
+    const needs = byMember.get(name) ?? [];
+    const gap = Math.max(0, ...needs.map(({ gapBits }) => gapBits / 8));
+    const end = index === members.length - 1 && tail ? tail.tailBits / 8 : 0;
+    const { typeName, titles } = widened(needs);
+    if (gap > 0) titles.push(`pad before '${name}'`);
+    if (end > 0) titles.push(`pad after '${name}'`);
+    const padding = (bytes: number, stem: string): string | undefined =>
+      bytes > 0 ? `char ${stem}_pad[${bytes}];` : undefined;
+    return titles.length > 0
+      ? [{ field, typeName, titles, before: padding(gap, name), after: padding(end, "tail") }]
+      : [];
+  });
+
+  // An attribute comes first, since a padding member shifts the values of a positional initialiser.
+  const options = [aligned, ...(mayInitialiseByPosition(source, workspace) ? [] : [padded])];
+  if (mismatch.device.layout.alignBits > MALLOC_ALIGN_BITS) options.reverse();
+  return options.flatMap((changes) => {
+    const edits = changes.length > 0 ? editsFor(changes) : undefined;
+    return edits?.every(canEditBytes) ? [{ title: listOf(changes.flatMap(({ titles }) => titles)), edits }] : [];
+  });
+}
+
+const LIST_OF_VALUES = /\{\s*[^\s.{}][^{};]*,[^{};]*\}|\}\s*,\s*[^\s.{}]/g;
+
+/** Errs towards yes: a record can be initialised inside another, or as an argument, without its name in sight. */
+function mayInitialiseByPosition(source: Source, workspace: Workspace): boolean {
+  return [...workspace.graph.reaching(source)].some((reader) => {
+    const { code } = scanText(reader);
+    const isEnum = ({ index }: RegExpExecArray): boolean =>
+      /\benum\b[^;{}]*$/.test(code.slice(Math.max(0, index - 100), index));
+    return workspace.languageOf(reader) !== "opencl" && ![...code.matchAll(LIST_OF_VALUES)].every(isEnum);
+  });
+}

@@ -1,0 +1,66 @@
+import type { Edit } from "../model/edit";
+import type { Span } from "../model/source";
+import type { Field } from "../model/types";
+
+/** What to change about one member. */
+export interface MemberChange {
+  readonly field: Field;
+  readonly attribute?: string;
+  readonly typeName?: string;
+  /** Whole declarations to put in front of it, and after it. */
+  readonly before?: string;
+  readonly after?: string;
+}
+
+const PLATFORM_TYPE = /\b((un)?signed\s+)?long(\s+int)?\b/;
+
+/** Edits where the members are written. In `float a, b;` a changed member becomes a declaration of its own. */
+export function editsFor(changes: readonly MemberChange[]): Edit[] | undefined {
+  const edits: Edit[] = [];
+  for (const { field, attribute, typeName, before, after } of changes) {
+    if (!field.written) return undefined;
+    const { start, declarators, index } = field.written;
+    const [first, own, next] = [declarators[0], declarators[index], declarators[index + 1]];
+    // A macro's body serves other declarations too.
+    if (!first || !own || [first, own, next].some((token) => token?.site)) return undefined;
+    const { file, offset } = start.span;
+    const at = (from: number, length = 0): Span => ({ file, offset: from, length });
+    const specifiers = file.text.slice(offset, first.span.offset);
+    const separator = separatorAt(start.span);
+    const changed =
+      (before ? before + separator : "") +
+      (attribute ? `${attribute} ` : "") +
+      (typeName ? specifiers.replace(PLATFORM_TYPE, typeName) : specifiers);
+    const splitBefore = (position: number, head: string): Edit => {
+      const comma = file.text.lastIndexOf(",", position);
+      return { span: at(comma, position - comma), text: `;${separator}${head.trimEnd()} ` };
+    };
+    if (
+      /[{}#]/.test(specifiers) ||
+      (declarators.length > 1 && /\/[/*]/.test(file.text.slice(offset, declarators.at(-1)?.span.offset)))
+    )
+      return undefined;
+
+    if (index > 0) edits.push(splitBefore(own.span.offset, changed));
+    else if (changed !== specifiers) edits.push({ span: at(offset, specifiers.length), text: changed });
+    const nextIsChanged = changes.some(
+      (other) => other.field.written?.start === start && other.field.written.index === index + 1,
+    );
+    if (next && !nextIsChanged && (attribute || typeName)) edits.push(splitBefore(next.span.offset, specifiers));
+    if (after) {
+      const end = file.text.indexOf(";", own.span.offset) + 1;
+      // A comment at the end of the line stays with its member.
+      const comment =
+        separator === " "
+          ? ""
+          : (/^[ \t]*(\/\/[^\r\n]*|\/\*[^\r\n]*?\*\/)/.exec(file.text.slice(end, end + 400))?.[0] ?? "");
+      edits.push({ span: at(end + comment.length), text: separator + after });
+    }
+  }
+  return edits;
+}
+
+/** A line end and the indentation where the member starts its line; otherwise a space. */
+function separatorAt({ file, offset }: Span): string {
+  return /(\r\n|\n|\r)[ \t]*$/.exec(file.text.slice(Math.max(0, offset - 200), offset))?.[0] ?? " ";
+}

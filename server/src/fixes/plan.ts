@@ -1,0 +1,76 @@
+import { membersIn, namesakesOf } from "../boundary/compare/compare";
+import { isPadding } from "../boundary/compare/leaves";
+import type { Mismatch } from "../boundary/pair";
+import { endOf, type Member, roundUp } from "../model/layout";
+import { elementOf } from "../model/types";
+
+/** What one host member needs in order to lie where the device has it. */
+export interface Adjustment {
+  readonly member: Member;
+  /** Its type follows the platform, where the device's always has 64 bits. */
+  readonly widen: boolean;
+  readonly alignBits: number | undefined;
+  /** The same move, as explicit padding in front of it. */
+  readonly gapBits: number;
+}
+
+export interface Plan {
+  readonly adjustments: readonly Adjustment[];
+  /** What the host's record then still lacks at its end. */
+  readonly tailBits: number;
+  /** The alignment that would add that tail. */
+  readonly recordAlignBits: number;
+}
+
+const FOLLOWS_PLATFORM = /^((un)?signed )?long( int)?(\[\d+\])*$/;
+
+/** Walks the host's members towards the device's offsets. Undefined unless the two hold the same data in the same order. */
+export function planFor({ host, device }: Mismatch): Plan | undefined {
+  const dataOf = (members: readonly Member[]): Member[] => members.filter(({ name }) => !isPadding(name));
+  const [ours, theirs] = [dataOf(membersIn(host)), dataOf(membersIn(device))];
+  const namesakes = namesakesOf(host, device);
+  const isInOrder = ours.every((member, index) => (namesakes.get(member) ?? theirs[index]) === theirs[index]);
+  if (ours.length !== theirs.length || !isInOrder) return undefined;
+
+  const adjustments: Adjustment[] = [];
+  let endBits = 0;
+  let alignBits = 8;
+  for (const placement of host.layout.placements) {
+    const member = ours.find(({ field }) => field === placement.field);
+    const twin = member && theirs[ours.indexOf(member)];
+    const widen =
+      twin !== undefined && FOLLOWS_PLATFORM.test(placement.field.typeText) && twin.sizeBits === 2 * placement.sizeBits;
+    const ownAlignBits = widen ? (host.target.scalars["long long"]?.alignBits ?? 64) : placement.alignBits;
+    const naturalBits = roundUp(endBits, ownAlignBits);
+    const offsetBits = twin?.offsetBits ?? naturalBits;
+    if (offsetBits < naturalBits || placement.field.widthBits !== undefined) return undefined;
+    const needed =
+      offsetBits > naturalBits
+        ? alignmentReaching(endBits, offsetBits, twin?.alignBits ?? 8, device.layout.alignBits)
+        : undefined;
+    if (member && (widen || offsetBits > naturalBits))
+      adjustments.push({
+        member,
+        widen,
+        alignBits: needed,
+        gapBits: offsetBits > naturalBits ? offsetBits - endBits : 0,
+      });
+    endBits = offsetBits + (endOf(placement) - placement.offsetBits) * (widen ? 2 : 1);
+    alignBits = Math.max(alignBits, ownAlignBits);
+  }
+  const tailBits = roundUp(endBits, alignBits) < device.layout.sizeBits ? device.layout.sizeBits - endBits : 0;
+  return { adjustments, tailBits, recordAlignBits: device.layout.alignBits };
+}
+
+/** An alignment that moves a member from one offset to another: the device's own for it, or else the strictest that does. */
+function alignmentReaching(fromBits: number, toBits: number, ownBits: number, recordBits: number): number | undefined {
+  const reaches = (alignBits: number): boolean => roundUp(fromBits, alignBits) === toBits;
+  if (reaches(ownBits)) return ownBits;
+  for (let alignBits = recordBits; alignBits >= 8; alignBits /= 2) if (reaches(alignBits)) return alignBits;
+  return undefined;
+}
+
+export function isSigned({ field }: Member): boolean {
+  const element = elementOf(field.type);
+  return element.kind === "integer" && element.signed;
+}

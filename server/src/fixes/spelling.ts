@@ -1,0 +1,41 @@
+import type { Source } from "../model/source";
+import type { Target } from "../targets/target";
+import { scanText } from "../workspace/text-scan";
+import type { Workspace } from "../workspace/workspace";
+
+/** An alignment attribute that every compiler of a file accepts, or undefined if there is none. */
+export function alignmentSpelling(
+  source: Source,
+  hosts: readonly Target[],
+  workspace: Workspace,
+): ((bytes: number) => string) | undefined {
+  const { code } = scanText(source);
+  const languages = new Set(workspace.readersOf(source).map((reader) => workspace.languageOf(reader)));
+  if (workspace.isHeader(source) && code.includes("__cplusplus")) languages.add("c").add("cpp");
+  if (/__OPENCL_(C_)?VERSION__/.test(code)) languages.add("opencl");
+  const msvcHosts = hosts.filter(({ family }) => family === "microsoft").length;
+  const hasAlignas = /#\s*include\s*<stdalign\.h>/.test(source.text);
+
+  const spellings: [isAccepted: boolean, isInUse: RegExp, spell: (bytes: number) => string][] = [
+    [!languages.has("opencl") && (hasAlignas || !languages.has("c")), /\balignas\b/, (bytes) => `alignas(${bytes})`],
+    // OpenCL C descends from C99, which has no _Alignas.
+    [languages.size === 1 && languages.has("c"), /\b_Alignas\b/, (bytes) => `_Alignas(${bytes})`],
+    [msvcHosts === 0, /\b__attribute__\b/, (bytes) => `__attribute__((aligned(${bytes})))`],
+    [
+      msvcHosts === hosts.length && !languages.has("opencl"),
+      /\b__declspec\b/,
+      (bytes) => `__declspec(align(${bytes}))`,
+    ],
+  ];
+  const accepted = spellings.filter(([isAccepted]) => isAccepted);
+  return (accepted.find(([, isInUse]) => isInUse.test(code)) ?? accepted[0])?.[2];
+}
+
+/** The name of a 64-bit integer that a file can use without another include. */
+export function wideIntegerName(signed: boolean, source: Source, workspace: Workspace): string | undefined {
+  const includes = (header: RegExp): boolean =>
+    [...workspace.graph.reachedFrom(source)].some(({ text }) => header.test(text));
+  const sign = signed ? "" : "u";
+  if (includes(/#\s*include\s*[<"](Open)?CL\//)) return `cl_${sign}long`;
+  return includes(/#\s*include\s*<(stdint\.h|inttypes\.h|cstdint)>/) ? `${sign}int64_t` : undefined;
+}

@@ -125,3 +125,31 @@ test("ms_struct aligns a long long to its size on i386, and not an enum of that 
     struct __attribute__((ms_struct)) B { char c; enum wide v; };`;
   expect(sizes(text, { target: "i386-linux" })).toEqual({ A: "16/8", B: "12/4" });
 });
+
+test.each([
+  ["a hexadecimal pack", "#pragma pack(push, 0x1)\nstruct S { char c; int i; };", "5/1"],
+  ["a pack that a function sets", 'void f(void) { _Pragma("pack(1)") }\nstruct S { char c; int i; };', "5/1"],
+  [
+    "a counter that a function uses",
+    "void f(void) { int x = __COUNTER__; }\nstruct S { char c[__COUNTER__ + 1]; };",
+    "2/1",
+  ],
+  [
+    "the byte order",
+    "#include <stdlib.h>\nstruct S {\n#if BYTE_ORDER == BIG_ENDIAN\nint big;\n#endif\nchar c; };",
+    "1/1",
+  ],
+  [
+    "the library's limits",
+    "#include <float.h>\n#include <stdio.h>\nstruct S { char c[BUFSIZ + DBL_MANT_DIG + LDBL_MANT_DIG + __WORDSIZE]; };",
+    "8373/1",
+  ],
+  ["an enumerator that builds on a wide one", "enum E { A = 1UL << 31, B = A << 1 };\nstruct S { enum E e; };", "8/8"],
+  [
+    "an array with an attribute",
+    "static int tab[4] __attribute__((unused));\nstruct S { char c[sizeof tab]; };",
+    "16/1",
+  ],
+])("%s", (_what, text, size) => {
+  expect(sizes(text).S).toBe(size);
+});

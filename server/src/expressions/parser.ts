@@ -59,8 +59,7 @@ class Parser {
   ) {}
 
   whole(): Expression {
-    let expression = this.choice();
-    while (this.accept(",")) expression = this.choice();
+    const expression = this.choice();
     if (this.index < this.tokens.length) throw this.unreadable();
     return expression;
   }

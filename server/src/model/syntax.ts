@@ -66,7 +66,7 @@ export type TypeSyntax =
       readonly kind: "tag";
       readonly keyword: TagKeyword;
       readonly name: QualifiedName;
-      readonly attributes: readonly Attribute[];
+      readonly attributes: Attribute[];
     }
   | { readonly kind: "typeof"; readonly operand: readonly Token[] }
   | { readonly kind: "complex" | "atomic" | "reference"; readonly of: TypeSyntax }

@@ -22,15 +22,21 @@ export interface Outcome {
 }
 
 const INCLUDE_TESTS = new Set(["__has_include", "__has_include_next"]);
-const OPERATOR_WORDS = new Map(Object.entries({ and: "&&", or: "||", not: "!" }));
+const OPERATOR_WORDS = new Map(
+  Object.entries({ and: "&&", or: "||", not: "!", not_eq: "!=", bitand: "&", bitor: "|", xor: "^", compl: "~" }),
+);
 
 /** Decides an `#if`, `#ifdef`, `#ifndef` or one of their `#elif` forms. */
 export function decide(directive: string, operands: readonly Token[], scope: ConditionScope): Outcome {
   const undefinedNames: string[] = [];
   const isDefined = (name: string): boolean => {
-    const defined = scope.lookup(name) !== undefined || INCLUDE_TESTS.has(name) || FEATURE_TESTS.has(name);
+    const defined =
+      scope.lookup(name) !== undefined ||
+      /^__(LINE|FILE|COUNTER)__$/.test(name) ||
+      INCLUDE_TESTS.has(name) ||
+      FEATURE_TESTS.has(name);
     if (!defined) undefinedNames.push(name);
-    return defined || name === "__COUNTER__";
+    return defined;
   };
   const numbers: string[] = [];
   const holds = attempt(() => {
@@ -59,7 +65,7 @@ function resolveWords(
       return test(words.join(""), scope.target());
     }
     if (text !== "true" && text !== "false") isDefined(text);
-    return text === "true";
+    return text === "true" && ["__cplusplus", "__OPENCL_VERSION__"].some((name) => scope.lookup(name));
   };
   const tokens: Token[] = [];
   for (let token = expander.next(); token; token = expander.next()) {

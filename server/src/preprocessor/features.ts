@@ -16,7 +16,7 @@ const FEATURES = words(
   "c_alignas c_alignof c_atomic c_static_assert cxx_alignas cxx_alignof cxx_constexpr cxx_static_assert",
 );
 const BUILTIN =
-  /^__builtin_(assume_aligned|bswap\d+|clzl*|constant_p|ctzl*|expect|memcpy|offsetof|popcountl*|prefetch|trap|unreachable|\w+_overflow)$/;
+  /^__builtin_(assume_aligned|bswap\d+|clzl*|constant_p|ctzl*|expect|memcpy|offsetof|popcountl*|prefetch|types_compatible_p|choose_expr|trap|unreachable|\w+_overflow)$/;
 
 export function bareAttributeName(name: string): string {
   return name.replace(/^(?:__)?(?:gnu|clang)(?:__)?::/, "").replace(/^__(\w+)__$/, "$1");

@@ -55,7 +55,8 @@ export class FileReader<Item> implements TokenInput {
     const expander = new Expander(run.environment, this);
     do {
       for (;;) {
-        if (run.block && expander.drained && run.environment.bracesAreVisible && this.skipBlockText()) break;
+        const canSkip = run.block && expander.drained && !this.outline.changesStateInText;
+        if (canSkip && run.environment.bracesAreVisible && this.skipBlockText()) break;
         const token = run.environment.next(expander, this.assumed);
         if (!token) break;
         run.emit(token, this.assumed);
@@ -166,7 +167,10 @@ export class FileReader<Item> implements TokenInput {
       return true;
     }
     const { holds, assumed } = decide(directive.name, directive.operands, this.conditionScope);
-    if (holds instanceof Unresolved) this.malformed(directive.start, `in an #${directive.name}, ${holds.reason}`);
+    if (holds instanceof Unresolved) {
+      this.malformed(directive.start, `in an #${directive.name}, ${holds.reason}`);
+      if (!this.run.betweenItems) this.run.emitUnknown(directive.operands[0], `#${directive.name}`);
+    }
     const isGuard = this.upcoming === 0 && this.outline.guard !== undefined;
     if (!isGuard)
       conditional.assumed = [assumed, this.run.environment.assumed].reduce(mergeAssumptions, conditional.assumed);

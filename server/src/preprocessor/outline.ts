@@ -50,6 +50,8 @@ export interface Outline {
   readonly directives: readonly Directive[];
   /** Offsets of the braces outside directives, comments and literals. */
   readonly braces: readonly number[];
+  /** Its text may change the packing or the counter, so its blocks cannot be stepped over. */
+  readonly changesStateInText: boolean;
   /** The macro of an include guard that encloses the whole file. */
   readonly guard: string | undefined;
 }
@@ -60,7 +62,10 @@ export function outlineOf(source: Source): Outline {
   return cached(outlines, source, () => {
     const { directives, braces } = scan(source);
     linkBranches(directives);
-    return { directives, braces, guard: guardOf(source, directives) };
+    const isInText = ({ index }: RegExpExecArray): boolean =>
+      !directives.some(({ start, end }) => start <= index && index < end);
+    const changesStateInText = [...source.text.matchAll(/_[pP]ragma\s*\(\s*"?pack|__COUNTER__/g)].some(isInText);
+    return { directives, braces, changesStateInText, guard: guardOf(source, directives) };
   });
 }
 

@@ -1,4 +1,5 @@
-import { type Assumption, mergeAssumptions } from "../model/certainty";
+import { readNumber } from "../expressions/literals";
+import { type Assumption, ifCertain, mergeAssumptions } from "../model/certainty";
 import type { Packing, Token } from "../model/token";
 
 /** The packing in force, over the stack of those that were pushed. Immutable. */
@@ -16,7 +17,7 @@ export function afterPackPragma(before: PackState = NATURAL, operands: readonly 
   const action = first?.kind === "word" ? first.text : undefined;
   const label = more.find((token) => token.kind === "word")?.text;
   const number = operands.find((token) => token.kind === "number");
-  const bytes = number ? Number.parseInt(number.text, 10) : undefined;
+  const bytes = number ? Number(ifCertain(() => readNumber(number.text).value)) : undefined;
   if (action === "show" || (bytes !== undefined && !VALID_BYTES.has(bytes))) return simplified(before);
 
   let state = before;

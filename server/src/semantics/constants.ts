@@ -30,14 +30,24 @@ export class Evaluation {
     return bare.kind === "pointer" && bare.isReference ? { type: bare.pointee(), value: NOT_CONSTANT } : operand;
   }
 
-  /** The same, but a reference stays one, as for `decltype`. */
-  asDeclared(expression: Expression): Operand {
+  /** For `typeof` and `decltype`, under which a reference stays one. */
+  declaredTypeOf(expression: Expression, tokens: readonly Token[]): Type {
+    const isObject = tokens[0]?.text === "(" || (expression.kind === "unary" && expression.operator === "*");
+    const endsInMember = expression.kind === "member" && tokens.at(-1)?.kind === "word";
+    if (this.scope.unit.language === "cpp" && isObject && !endsInMember)
+      throw new Unresolved("decltype of this expression may be a reference");
+    return this.asDeclared(expression).type;
+  }
+
+  private asDeclared(expression: Expression): Operand {
     const { scope, context } = this;
     switch (expression.kind) {
       case "number":
         return this.number(expression.token);
       case "char": {
-        const isInt = encodingOf(expression.token) === "" && scope.unit.language !== "cpp";
+        const isInt =
+          encodingOf(expression.token) === "" &&
+          (scope.unit.language !== "cpp" || charactersOf(expression.token).length > 1);
         const type = isInt ? INT : this.characterType(expression.token);
         return { type, value: characterValue(expression.token, context.target.charIsSigned) };
       }
@@ -163,7 +173,9 @@ export class Evaluation {
   }
 
   private choice({ value }: Operand, ifTrue: Operand, ifFalse: Operand): Operand {
-    const type = commonType(ifTrue.type, ifFalse.type, this.context);
+    const [a, b] = [withoutAliases(ifTrue.type), withoutAliases(ifFalse.type)];
+    const isSame = a.kind === "integer" && b.kind === "integer" && a.name === b.name && a.signed === b.signed;
+    const type = isSame && this.scope.unit.language === "cpp" ? a : commonType(a, b, this.context);
     if (value instanceof Unresolved) return { type, value };
     return converted(Number(value) !== 0 ? ifTrue : ifFalse, type, this.context);
   }
@@ -182,6 +194,7 @@ export class Evaluation {
     }
     const member = measurer.membersOf(bare).find((candidate) => candidate.name === name);
     if (!member) throw new Unresolved(`'${bare.name}' has no member '${name}'`);
+    if (member.field.widthBits !== undefined) throw new Unresolved(`the bit-field '${name}' is used in a constant`);
     const at = address === undefined ? undefined : address + BigInt(Math.floor(member.offsetBits / 8));
     return { type: member.field.type, value: NOT_CONSTANT, address: at, alignBits: member.alignBits };
   }

@@ -4,7 +4,7 @@ import type { Declarator, EnumSyntax, Problem, QualifiedName, RecordSyntax, Type
 import type { Token } from "../model/token";
 import type { Type } from "../model/types";
 import type { Target } from "../targets/target";
-import type { Entity, Scope } from "./scopes";
+import type { Entity, MemberScope, Scope } from "./scopes";
 
 /** An expression's type, and its value where that is a constant. */
 export interface Operand {
@@ -29,7 +29,7 @@ export interface Context {
   evaluate(tokens: readonly Token[], scope: Scope): Operand;
   /** Throws `Unresolved` unless the tokens are a constant from zero up. */
   count(tokens: readonly Token[], scope: Scope): number;
-  memberScope(syntax: RecordSyntax | EnumSyntax, scope: Scope): Scope;
+  memberScope(syntax: RecordSyntax | EnumSyntax, scope: Scope): MemberScope;
   /** The problem, with the headers whose absence may explain it. */
   explain(problem: Problem, scope: Scope): Unresolved;
 }

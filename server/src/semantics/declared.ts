@@ -1,4 +1,4 @@
-import { cached } from "../model/collections";
+import { cached, groupBy } from "../model/collections";
 import type {
   Declaration,
   Declarator,
@@ -51,6 +51,12 @@ export function declaredBy(declaration: Declaration, cpp: boolean): readonly Dec
         return [];
     }
   });
+}
+
+const byName = new WeakMap<Declaration, ReadonlyMap<string, readonly Declared[]>>();
+
+export function declaredAs(name: string, declaration: Declaration, cpp: boolean): readonly Declared[] {
+  return cached(byName, declaration, () => groupBy(declaredBy(declaration, cpp), (each) => each.name)).get(name) ?? [];
 }
 
 export function isTag({ kind }: Declared): boolean {

@@ -1,5 +1,5 @@
 import { wrap } from "../expressions/arithmetic";
-import { attempt, certain, Unresolved } from "../model/certainty";
+import { attempt, certain, ifCertain, Unresolved } from "../model/certainty";
 import type { EnumSyntax } from "../model/syntax";
 import { type IntegerName, type IntegerType, integer, type Type, withoutAliases } from "../model/types";
 import type { Context, Operand } from "./context";
@@ -7,9 +7,15 @@ import { formatOf, INT } from "./conversions";
 import { hasAttribute, requestedAlignBits } from "./layout-attributes";
 import type { Scope } from "./scopes";
 
+interface Enumerator {
+  readonly type: IntegerType;
+  readonly value: bigint;
+}
+
 /** One enum's values and the integer type that holds them. */
 export class Enumeration {
-  private readonly values: (bigint | Unresolved)[] = [];
+  private readonly values: (Enumerator | Unresolved)[] = [];
+  private fitting: Type | undefined;
   private busy = false;
 
   constructor(
@@ -24,19 +30,23 @@ export class Enumeration {
     if (requestedAlignBits(syntax.attributes, scope, context) || hasAttribute(syntax.attributes, "mode")) {
       throw new Unresolved("compilers disagree on an alignment or a mode that is given to an enum");
     }
-    const type = withoutAliases(this.fixedType() ?? this.typeThatFits());
+    this.fitting ??= this.fixedType() ?? this.typeThatFits();
+    const type = withoutAliases(this.fitting);
     return type.kind === "integer" ? { ...type, isEnum: true } : type;
   }
 
+  /** Until the closing brace, an enumerator has its initialiser's type. */
   enumerator(index: number): Operand {
-    const value = certain(this.valueAt(index));
-    const type =
-      this.fixedType() ?? (this.fits(value, INT) ? INT : this.busy ? this.narrowest([value], false) : this.type());
-    return { type, value };
+    const { value, type: written } = certain(this.operandAt(index));
+    const cpp = this.scope.unit.language === "cpp";
+    const isInt = this.fits(value, INT) && !cpp;
+    const whole = (): Type =>
+      this.busy ? written : (ifCertain(() => this.type()) ?? (this.fits(value, INT) ? INT : this.type()));
+    return { type: this.fixedType() ?? (isInt ? INT : whole()), value };
   }
 
   /** Works through the list in order, since each value may build on earlier ones. */
-  private valueAt(wanted: number): bigint | Unresolved {
+  private operandAt(wanted: number): Enumerator | Unresolved {
     if (wanted >= this.values.length && !this.busy) {
       this.busy = true;
       while (this.values.length <= wanted) this.values.push(attempt(() => this.nextValue()));
@@ -48,15 +58,20 @@ export class Enumeration {
     );
   }
 
-  private nextValue(): bigint {
+  private nextValue(): Enumerator {
     const { syntax, scope, context } = this;
     const written = syntax.enumerators[this.values.length]?.value;
     const inner = syntax.scoped ? context.memberScope(syntax, scope) : scope;
-    const value = written ? certain(context.evaluate(written, inner).value) : certain(this.values.at(-1) ?? -1n) + 1n;
-    if (typeof value !== "bigint") throw new Unresolved("an enumerator's value is not an integer");
-    const fixed = this.fixedType();
-    const bare = fixed && withoutAliases(fixed);
-    return bare?.kind === "integer" ? this.wrapped(value, bare) : value;
+    const previous = written ? undefined : certain(this.values.at(-1) ?? { type: INT, value: -1n });
+    const operand = previous
+      ? { type: previous.type, value: previous.value + 1n }
+      : context.evaluate(written ?? [], inner);
+    const value = certain(operand.value);
+    const type = withoutAliases(this.fixedType() ?? operand.type);
+    if (typeof value !== "bigint" || type.kind !== "integer")
+      throw new Unresolved("an enumerator's value is not an integer");
+    if (this.fixedType()) return { type, value: this.wrapped(value, type) };
+    return { type: this.fits(value, type) ? type : this.narrowest([value], false), value };
   }
 
   private fixedType(): Type | undefined {
@@ -67,8 +82,12 @@ export class Enumeration {
   }
 
   private typeThatFits(): IntegerType {
-    const values = this.syntax.enumerators.map((_, index) => certain(this.valueAt(index)));
-    return this.narrowest(values, hasAttribute(this.syntax.attributes, "packed"));
+    const values = this.syntax.enumerators.map((_, index) => certain(this.operandAt(index)).value);
+    const type = this.narrowest(values, hasAttribute(this.syntax.attributes, "packed"));
+    // C++ computes with such an enum as an int, where C uses the unsigned type that holds it.
+    return this.scope.unit.language === "cpp" && values.every((value) => this.fits(value, INT))
+      ? { ...type, signed: type.name === "int" || type.signed }
+      : type;
   }
 
   private narrowest(values: readonly bigint[], packed: boolean): IntegerType {

@@ -6,7 +6,7 @@ import type { Scope } from "./scopes";
 
 /** Compilers ignore an attribute that they do not know, and so do we. These they know, and they can change a layout. */
 const NOT_MODELLED =
-  /^((msvc::)?no_unique_address|randomize_layout|matrix_type|neon_(poly)?vector_type|altivec|copy|endian)$/;
+  /^((msvc::)?no_unique_address|randomize_layout|matrix_type|neon_(poly)?vector_type|altivec|copy|endian|property)$/;
 
 const INTEGER_MODES: Readonly<Record<string, number>> = { QI: 8, byte: 8, HI: 16, SI: 32, DI: 64, TI: 128 };
 const FLOAT_MODES: Readonly<Record<string, FloatName>> = { HF: "half", SF: "float", DF: "double" };
@@ -52,9 +52,13 @@ export function withTypeAttributes(type: Type, attributes: readonly Attribute[],
     if (name === "mode") return withMode(element, args[0]?.text.replace(/^__|__$/g, "") ?? "", context);
     if (name !== "vector_size" && name !== "ext_vector_type") return element;
     const { sizeBits } = context.measurer.extentOf(element);
-    const { kind } = withoutAliases(element);
+    const bare = withoutAliases(element);
     const count = context.count(args, scope) / (name === "vector_size" ? sizeBits / 8 : 1);
-    if ((kind !== "integer" && kind !== "float") || !Number.isInteger(count) || count === 0) {
+    if (
+      (bare.kind === "integer" ? bare.name === "bool" : bare.kind !== "float") ||
+      !Number.isInteger(count) ||
+      count === 0
+    ) {
       throw new Unresolved(`'${name}' does not make a vector of this type`);
     }
     return { kind: "vector", element, count };

@@ -2,14 +2,14 @@ import { LIMITS } from "../model/limits";
 import type { Language, QualifiedName } from "../model/syntax";
 import type { Unit } from "../model/unit";
 import type { Context } from "./context";
-import { isTag } from "./declared";
+import { type Declared, isTag } from "./declared";
 import { type Entity, NamespaceScope, type Scope } from "./scopes";
 
 type Space = "tag" | "ordinary";
 
 /** Finds what a name means at a place. */
 export class NameLookup {
-  private depth = 0;
+  private readonly followed = new Set<Declared>();
 
   constructor(
     private readonly context: Context,
@@ -18,15 +18,20 @@ export class NameLookup {
   ) {}
 
   find(name: QualifiedName, space: Space, scope: Scope): Entity[] {
-    // `using` declarations can form a ring.
-    if (this.depth >= LIMITS.nesting) return [];
-    this.depth++;
+    const found = this.findFrom(name, space, name.rooted ? new NamespaceScope(scope.unit, [], undefined) : scope);
+    const fallback = found.length === 0 && space === "ordinary" ? this.wellKnown(scope.unit.language) : undefined;
+    return fallback ? this.findFrom(name, space, new NamespaceScope(fallback, [], undefined)) : found;
+  }
+
+  /** `using` declarations and typedefs can form a ring, so each is followed once in a lookup. */
+  private following<Result>(declared: Declared, follow: () => Result[]): Result[] {
+    if (this.followed.has(declared) || this.followed.size >= LIMITS.nesting) return [];
+    const isOutermost = this.followed.size === 0;
+    this.followed.add(declared);
     try {
-      const found = this.findFrom(name, space, name.rooted ? new NamespaceScope(scope.unit, [], undefined) : scope);
-      const fallback = found.length === 0 && space === "ordinary" ? this.wellKnown(scope.unit.language) : undefined;
-      return fallback ? this.findFrom(name, space, new NamespaceScope(fallback, [], undefined)) : found;
+      return follow();
     } finally {
-      this.depth--;
+      if (isOutermost) this.followed.clear();
     }
   }
 
@@ -58,8 +63,10 @@ export class NameLookup {
     const type = declared.kind === "typedef" ? declared.declarator.type : undefined;
     if (type?.kind === "record" || type?.kind === "enum") return this.context.memberScope(type, scope);
     if (type?.kind !== "name" && type?.kind !== "tag") return undefined;
-    const aliased = this.find(type.name, type.kind === "tag" ? "tag" : "ordinary", scope);
-    return this.membersOf(aliased.filter((entity) => entity.declared !== declared));
+    return this.following(declared, () => {
+      const aliased = this.find(type.name, type.kind === "tag" ? "tag" : "ordinary", scope);
+      return [this.membersOf(aliased.filter((entity) => entity.declared !== declared))];
+    })[0];
   }
 
   /** Of the things under one name in one scope, those that count, best first. */
@@ -68,7 +75,7 @@ export class NameLookup {
     const cpp = entities[0]?.scope.unit.language === "cpp";
     const candidates = entities.flatMap((entity) => {
       const { declared, scope } = entity;
-      if (declared.kind === "using") return this.find(declared.target, space, scope.parent ?? scope);
+      if (declared.kind === "using") return this.following(declared, () => this.find(declared.target, space, scope));
       return (space === "tag" ? isTag(declared) : cpp || !isTag(declared)) ? [entity] : [];
     });
     return candidates.sort((a, b) => rank(a) - rank(b));

@@ -11,9 +11,9 @@ import type { Scope } from "./scopes";
 export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context): RecordBody {
   refuseDoubts(syntax, outer, context);
   const cpp = outer.unit.language === "cpp";
-  const scope = cpp ? context.memberScope(syntax, outer) : outer;
+  const inner = cpp ? context.memberScope(syntax, outer) : undefined;
   const { attributes, packing, members } = syntax;
-  const fields = members.flatMap((member) => fieldsOf(member, scope, context));
+  const fields = members.flatMap((member, index) => fieldsOf(member, inner?.seenFrom(index) ?? outer, context));
   const packed = hasAttribute(attributes, "packed");
   const holdsClass = cpp && fields.some(({ type }) => !isPlainData(type));
   if (packed && holdsClass)
@@ -112,6 +112,10 @@ function withLengths(typeText: string, type: Type): string {
 }
 
 function anonymousField({ base, attributes, start }: Declarators, scope: Scope, context: Context): Field[] {
+  // Neither of these declares anything, so a word or a brace in it has been misread.
+  if (base.kind === "scalar") throw new Unresolved(`a member that starts with '${start.text}' has no name`);
+  if ((base.kind === "record" || base.kind === "enum") && base.problem?.unknownMacro)
+    throw context.explain(base.problem, scope);
   // Microsoft's C also embeds a record that is given by its tag or its typedef.
   const embedsNamed = context.target.family === "microsoft" && scope.unit.language === "c";
   const isAnonymous = base.kind === "record" && !base.tag;

@@ -1,8 +1,8 @@
 import { type Assumption, NO_ASSUMPTIONS } from "../model/certainty";
 import { groupBy } from "../model/collections";
-import type { Declaration } from "../model/syntax";
+import type { Declaration, Problem } from "../model/syntax";
 import { type Entry, type FunctionBody, INDEX_KEYS, type Unit } from "../model/unit";
-import { type Declared, declaredBy } from "./declared";
+import { type Declared, declaredAs, isTag } from "./declared";
 
 /** A declared thing, with the scope in which the names that it uses are looked up. */
 export interface Entity {
@@ -49,33 +49,43 @@ export class NamespaceScope implements Scope {
   }
 
   find(name: string, inNamespace: readonly string[] = []): Entity[] {
-    const own = this.declaredIn([...this.path, ...inNamespace], name);
-    if (own.length > 0 || this.unit.language !== "cpp") return own;
-    return this.usedNamespaces().flatMap((path) => this.declaredIn([...path, ...inNamespace], name));
+    const path = [...this.path, ...inNamespace];
+    const own = this.declaredIn(path, name);
+    if (this.unit.language !== "cpp" || own.isVisible) return own.entities;
+    const paths = [
+      ...this.usedNamespaces(this.path).map((used) => [...used, ...inNamespace]),
+      ...(inNamespace.length > 0 ? this.usedNamespaces(path) : []),
+    ];
+    const used = paths
+      .map((each) => this.declaredIn(each, name))
+      .flatMap(({ entities, isVisible }) => (isVisible ? entities : []));
+    // A name that a namespace declares further down does not hide an outer one yet.
+    if (used.length === 0) return path.length === 0 ? own.entities : [];
+    const outer = this.path.map((_, depth) => this.declaredIn([...this.path.slice(0, depth), ...inNamespace], name));
+    if (!outer.some(({ isVisible }) => isVisible)) return used;
+    return [unknownEntity(name, { reason: `'${name}' is both in an outer namespace and in one that is used` }, this)];
   }
 
-  private declaredIn(path: readonly string[], name: string): Entity[] {
+  private declaredIn(path: readonly string[], name: string): { entities: Entity[]; isVisible: boolean } {
     const { unit } = this;
+    const cpp = unit.language === "cpp";
     const entities: Entity[] = [];
-    let visible = false;
+    let isVisible = false;
     for (const entry of unit.entriesNamed(name)) {
       if (!sameNames(entry.item.namespace, path)) continue;
-      for (const declared of declaredBy(entry.item.declaration, unit.language === "cpp")) {
-        if (declared.name !== name) continue;
+      for (const declared of declaredAs(name, entry.item.declaration, cpp)) {
         entities.push({ declared, scope: NamespaceScope.of(unit, entry) });
-        visible ||= path.length === 0 || this.comesBefore(entry);
+        isVisible ||= !cpp || this.comesBefore(entry);
       }
     }
-    // A name that a namespace declares further down does not hide an outer one yet.
-    return visible ? entities : [];
+    return { entities, isVisible };
   }
 
-  /** Each `using namespace` here, as every path that it may stand for. */
-  private usedNamespaces(): string[][] {
+  /** Each `using namespace` in a namespace, as every path that it may stand for. */
+  private usedNamespaces(path: readonly string[]): string[][] {
     return this.unit.entriesNamed(INDEX_KEYS.usingDirective).flatMap((entry) => {
       const { declaration, namespace } = entry.item;
-      if (declaration.kind !== "using-namespace" || !sameNames(namespace, this.path) || !this.comesBefore(entry))
-        return [];
+      if (declaration.kind !== "using-namespace" || !sameNames(namespace, path) || !this.comesBefore(entry)) return [];
       const used = [...declaration.name.qualifiers, declaration.name.name];
       return [...namespace.map((_, depth) => [...namespace.slice(0, depth + 1), ...used]), used];
     });
@@ -105,18 +115,54 @@ abstract class InnerScope implements Scope {
   protected abstract named(name: string): Entity[];
 }
 
-/** The members of a C++ class, or the enumerators of an enum. */
-export class MemberScope extends InnerScope {
-  private readonly members: Map<string, Declared[]>;
+interface ClassMembers {
+  readonly byName: ReadonlyMap<string, readonly { readonly declared: Declared; readonly index: number }[]>;
+  /** Why the class may have more, such as a base that we do not read. */
+  readonly problem: Problem | undefined;
+}
 
-  constructor(parent: Scope, name: string, members: readonly Declared[]) {
-    super(parent, name ? `${name}::` : parent.prefix);
-    this.members = groupBy(members, (member) => member.name);
+const NEVER_INHERITED = /^(u?int\w+_t|size_t|cl_\w+|std)$/;
+
+/** The members of a C++ class, or the enumerators of an enum, as they are seen from one member or from outside. */
+export class MemberScope extends InnerScope {
+  private constructor(
+    parent: Scope,
+    prefix: string,
+    private readonly members: ClassMembers,
+    private readonly from: number,
+  ) {
+    super(parent, prefix);
+  }
+
+  static of(
+    parent: Scope,
+    name: string,
+    members: readonly (readonly Declared[])[],
+    problem: Problem | undefined,
+  ): MemberScope {
+    const indexed = members.flatMap((all, index) => all.map((declared) => ({ declared, index })));
+    const byName = groupBy(indexed, ({ declared }) => declared.name);
+    return new MemberScope(parent, name ? `${name}::` : parent.prefix, { byName, problem }, members.length);
+  }
+
+  seenFrom(index: number): MemberScope {
+    return new MemberScope(this.parent, this.prefix, this.members, index);
   }
 
   protected named(name: string): Entity[] {
-    return (this.members.get(name) ?? []).map((declared) => ({ declared, scope: this }));
+    const { byName, problem } = this.members;
+    const all = byName.get(name) ?? [];
+    // In `Mode Mode;` the member does not hide its own type.
+    const isVisible = ({ declared, index }: (typeof all)[number]): boolean =>
+      index < this.from || (index === this.from && (declared.kind !== "variable" || declared.declaration.isStatic));
+    const found = all.filter((each) => isVisible(each) || (isTag(each.declared) && all.some(isVisible)));
+    if (found.length === 0 && problem && !NEVER_INHERITED.test(name)) return [unknownEntity(name, problem, this)];
+    return found.map(({ declared, index }) => ({ declared, scope: this.seenFrom(index) }));
   }
+}
+
+function unknownEntity(name: string, problem: Problem, scope: Scope): Entity {
+  return { declared: { kind: "unknown", name, problem, isType: false }, scope };
 }
 
 /** A function's parameters and locals, as they are seen from one token of its body. */
@@ -136,9 +182,10 @@ export class LocalScope extends InnerScope {
   protected named(name: string): Entity[] {
     const { body, position } = this;
     const entities = (declaration: Declaration, at: number): Entity[] =>
-      declaredBy(declaration, this.unit.language === "cpp")
-        .filter((declared) => declared.name === name)
-        .map((declared) => ({ declared, scope: new LocalScope(this.parent, body, at) }));
+      declaredAs(name, declaration, this.unit.language === "cpp").map((declared) => ({
+        declared,
+        scope: new LocalScope(this.parent, body, at),
+      }));
     const visible = body.locals.filter(
       ({ from, to, chunk }) => from <= position && position <= to && chunk.names.includes(name),
     );

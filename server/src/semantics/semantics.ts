@@ -39,7 +39,7 @@ class Memo {
   readonly underWay = new Set<object>();
   readonly records = new Map<RecordSyntax, RecordType>();
   readonly enumerations = new Map<EnumSyntax, Enumeration>();
-  readonly memberScopes = new Map<object, Scope>();
+  readonly memberScopes = new Map<object, MemberScope>();
 }
 
 const orUnknown = (type: Type | Unresolved): Type =>
@@ -125,6 +125,7 @@ export class Semantics implements Context {
     if (name.name === "true" || name.name === "false") {
       return { type: integer("bool", false), value: BigInt(name.name === "true") };
     }
+    if (name.name === "nullptr") return { type: { kind: "pointer", pointee: () => ({ kind: "void" }) }, value: 0n };
     if (declared?.kind === "unknown") throw this.explain(declared.problem, scope);
     throw this.explain({ reason: `unknown name '${spellName(name)}'`, unknownMacro: name.name }, scope);
   }
@@ -147,16 +148,12 @@ export class Semantics implements Context {
     return Number(value);
   }
 
-  memberScope(syntax: RecordSyntax | EnumSyntax, scope: Scope): Scope {
-    return cached(this.memoOf(scope).memberScopes, syntax, () =>
-      syntax.kind === "enum"
-        ? new MemberScope(scope, "", enumeratorsOf(syntax))
-        : new MemberScope(
-            scope,
-            this.recordOf(syntax, scope).name,
-            syntax.members.flatMap((member) => declaredBy(member, true)),
-          ),
-    );
+  memberScope(syntax: RecordSyntax | EnumSyntax, scope: Scope): MemberScope {
+    return cached(this.memoOf(scope).memberScopes, syntax, () => {
+      if (syntax.kind === "enum") return MemberScope.of(scope, "", [enumeratorsOf(syntax)], undefined);
+      const members = syntax.members.map((member) => declaredBy(member, true));
+      return MemberScope.of(scope, this.recordOf(syntax, scope).name, members, syntax.problem);
+    });
   }
 
   explain({ reason, unknownMacro }: Problem, { unit }: Scope): Unresolved {
@@ -215,7 +212,7 @@ export class Semantics implements Context {
         return this.once(syntax, syntax.tag?.text, scope, () => this.enumerationOf(syntax, scope).type());
       case "typeof":
         if (this.startsType(syntax.operand, 0, scope)) return this.typeNamed(syntax.operand, scope);
-        return new Evaluation(scope, this).asDeclared(this.parse(syntax.operand, scope)).type;
+        return new Evaluation(scope, this).declaredTypeOf(this.parse(syntax.operand, scope), syntax.operand);
       case "complex":
       case "atomic":
         return { kind: syntax.kind, element: this.resolve(syntax.of, scope) };

@@ -1,6 +1,6 @@
 import { attempt, certain, Unresolved } from "../model/certainty";
 import { closerOf, insideBrackets, splitAtCommas, type Token } from "../model/token";
-import { type ArrayType, type Type, withoutAliases } from "../model/types";
+import { type ArrayType, elementOf, type Type, withoutAliases } from "../model/types";
 import type { Context, Operand } from "./context";
 import { converted } from "./conversions";
 import type { DeclaredObject } from "./declared";
@@ -17,8 +17,9 @@ export function variableOperand({ declaration, declarator }: DeclaredObject, sco
   const isAuto = declarator.type.kind === "name" && declarator.type.name.name === "auto";
   let type: Type = isAuto ? initial().type : context.declaredType(declarator, scope);
   const bare = withoutAliases(type);
-  if (bare.kind === "array" && bare.count === undefined && initialiser) {
-    const count = attempt(() => initialisedLength(bare, braced() ?? initialiser, scope, context));
+  if (isAuto && bare.kind === "array") type = { kind: "pointer", pointee: () => bare.element };
+  if (bare.kind === "array" && bare.count === undefined && (first?.kind === "block" || first?.kind === "string")) {
+    const count = attempt(() => initialisedLength(bare, braced() ?? initialiser ?? [], scope, context));
     if (!(count instanceof Unresolved)) type = { ...bare, count };
   }
   const isConstant = declaration.isConstant && initialiser && (bare.kind === "integer" || bare.kind === "float");
@@ -42,8 +43,12 @@ function initialisedLength({ element }: ArrayType, tokens: readonly Token[], sco
     const value = designated ? item.slice(closerOf(item, 0) + 2) : item;
     // With braces left out, or a macro that we do not have, one item need not be one element.
     if (kind === "array" || kind === "record" || kind === "vector") {
-      if (value[0]?.text !== "{") throw new Unresolved("an array's initialiser leaves out inner braces");
-    } else if (value.some((token) => token.kind === "word" || token.text.startsWith("#")))
+      if (
+        value[0]?.text !== "{" &&
+        !(kind === "array" && value[0]?.kind === "string" && elementOf(element).kind === "integer")
+      )
+        throw new Unresolved("an array's initialiser leaves out inner braces");
+    } else if (kind !== "pointer" && value.some((token) => token.kind === "word" || token.text.startsWith("#")))
       context.evaluate(value, scope);
     length = Math.max(length, ++next);
   }

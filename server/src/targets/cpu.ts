@@ -28,6 +28,7 @@ const lp64 = {
     "long double": extent(16),
     __int128: extent(16),
   },
+  longDoubleDigits: 113,
   charIsSigned: true,
   wchar: integer("int", true),
   sizeType: "long",
@@ -39,6 +40,7 @@ const lp64 = {
 
 const ilp32 = {
   ...lp64,
+  longDoubleDigits: 53,
   pointerBits: 32,
   scalars: { ...commonScalars, long: extent(4), "long long": extent(8), "long double": extent(8) },
   sizeType: "int",
@@ -48,6 +50,7 @@ const ilp32 = {
 
 const llp64 = {
   ...lp64,
+  longDoubleDigits: 53,
   system: "windows",
   scalars: { ...lp64.scalars, long: extent(4), "long double": extent(8) },
   wchar: integer("short", false),
@@ -67,6 +70,7 @@ export const cpuTargets: readonly Target[] = [
     ...lp64,
     name: "x86_64-linux",
     description: "64-bit x86 Linux (System V)",
+    longDoubleDigits: 64,
     system: "linux",
     scalars: { ...lp64.scalars, __float128: extent(16) },
     macros: { ...linux, ...x86_64 },
@@ -75,6 +79,7 @@ export const cpuTargets: readonly Target[] = [
     ...ilp32,
     name: "i386-linux",
     description: "32-bit x86 Linux (System V)",
+    longDoubleDigits: 64,
     system: "linux",
     scalars: {
       ...ilp32.scalars,
@@ -117,6 +122,7 @@ export const cpuTargets: readonly Target[] = [
     ...lp64,
     name: "ppc64le-linux",
     description: "64-bit little-endian POWER Linux",
+    longDoubleDigits: 106,
     system: "linux",
     charIsSigned: false,
     macros: { ...linux, ...flags("__powerpc__ __powerpc64__ __PPC__ __PPC64__ _ARCH_PPC _ARCH_PPC64"), _CALL_ELF: "2" },
@@ -125,6 +131,7 @@ export const cpuTargets: readonly Target[] = [
     ...lp64,
     name: "x86_64-macos",
     description: "macOS on Intel",
+    longDoubleDigits: 64,
     system: "macos",
     int64Type: "long long",
     maxVectorAlignBits: 128,
@@ -134,12 +141,13 @@ export const cpuTargets: readonly Target[] = [
     ...lp64,
     name: "aarch64-macos",
     description: "macOS on Apple silicon",
+    longDoubleDigits: 53,
     system: "macos",
     scalars: { ...lp64.scalars, "long double": extent(8) },
     int64Type: "long long",
     maxVectorAlignBits: 128,
     maxBitIntAlignBits: 128,
-    macros: { ...macos, ...aarch64, ...flags("__arm64__ __arm64") },
+    macros: { ...macos, ...aarch64, ...flags("__arm64__ __arm64"), __BIGGEST_ALIGNMENT__: "8" },
   },
   {
     ...llp64,
@@ -170,6 +178,7 @@ export const cpuTargets: readonly Target[] = [
     ...llp64,
     name: "x86_64-mingw",
     description: "64-bit x86 Windows (MinGW)",
+    longDoubleDigits: 64,
     scalars: { ...llp64.scalars, "long double": extent(16), __float128: extent(16) },
     msBitFields: true,
     macros: {
@@ -186,6 +195,7 @@ export const cpuTargets: readonly Target[] = [
     ...ilp32,
     name: "wasm32",
     description: "32-bit WebAssembly",
+    longDoubleDigits: 113,
     system: "wasm",
     scalars: { ...ilp32.scalars, "long double": extent(16), __int128: extent(16), __float128: extent(16) },
     sizeType: "long",

@@ -7,6 +7,7 @@ const device = {
   family: "itanium",
   // OpenCL C reserves `long long` and `long double`, and compilers give them different sizes.
   scalars: { ...commonScalars, long: extent(8) },
+  longDoubleDigits: 113,
   charIsSigned: true,
   wchar: integer("int", true),
   int64Type: "long",

@@ -16,6 +16,15 @@ const SIZE_MACROS: Readonly<Record<string, ScalarName>> = {
   FLOAT128: "__float128",
 };
 
+const CPP_MACROS = {
+  __cplusplus: "201703L",
+  __cpp_constexpr: "201603L",
+  __cpp_static_assert: "201411L",
+  __cpp_alias_templates: "200704L",
+  __cpp_inline_variables: "201606L",
+  __cpp_aligned_new: "201606L",
+};
+
 /** The macros that a compiler for the target defines before it reads anything. */
 export function predefinedMacros(target: Target, cpp: boolean): Record<string, string> {
   const macros: Record<string, string> = {
@@ -23,16 +32,19 @@ export function predefinedMacros(target: Target, cpp: boolean): Record<string, s
     __DATE__: '"Jan  1 1970"',
     __TIME__: '"00:00:00"',
     __CHAR_BIT__: "8",
+    __FLT_MANT_DIG__: "24",
+    __DBL_MANT_DIG__: "53",
+    __LDBL_MANT_DIG__: String(target.longDoubleDigits),
     __ORDER_LITTLE_ENDIAN__: "1234",
     __ORDER_BIG_ENDIAN__: "4321",
     __ORDER_PDP_ENDIAN__: "3412",
     __BYTE_ORDER__: "__ORDER_LITTLE_ENDIAN__",
-    __BIGGEST_ALIGNMENT__: String(target.name === "aarch64-macos" ? 8 : target.defaultAlignBits / 8),
+    __BIGGEST_ALIGNMENT__: String(target.defaultAlignBits / 8),
     ...sizeMacros(target),
     ...integerMacros(target),
     ...target.macros,
   };
-  if (cpp) macros.__cplusplus = "201703L";
+  if (cpp) Object.assign(macros, CPP_MACROS);
   else macros.__STDC_VERSION__ = target.system === "opencl" ? "199901L" : "201710L";
   if (cpp && macros.__GNUC__) macros.__GNUG__ = macros.__GNUC__;
   if (cpp && macros._MSC_VER) macros._MSVC_LANG = "201703L";
@@ -66,6 +78,7 @@ function integerMacros(target: Target): Record<string, string> {
     const suffix = (signed || bits < 32 ? "" : "U") + (LITERAL_SUFFIX[name] ?? "");
     macros[`__${stem}_TYPE__`] = `${signed ? "signed" : "unsigned"} ${name}`;
     macros[`__${stem}_MAX__`] = `${(1n << BigInt(signed ? bits - 1 : bits)) - 1n}${suffix}`;
+    macros[`__${stem}_WIDTH__`] = String(bits);
     macros[`__${stem}_C(value)`] = suffix ? `value##${suffix}` : "value";
   };
   const both = { 8: "char", 16: "short", 32: "int", 64: target.int64Type, PTR: target.sizeType, MAX: target.int64Type };
@@ -90,7 +103,8 @@ let compilerMacroNames: ReadonlySet<string> | undefined;
 export function isCompilerMacro(name: string): boolean {
   compilerMacroNames ??= new Set([
     ...allTargets.flatMap((target) => Object.keys(target.macros)),
-    ..."__cplusplus __STDC_VERSION__ __LP64__ _LP64 __ILP32__ __CHAR_UNSIGNED__ __SIZEOF_INT128__".split(" "),
+    ...Object.keys(CPP_MACROS),
+    ..."__STDC_VERSION__ __LP64__ _LP64 __ILP32__ __CHAR_UNSIGNED__ __SIZEOF_INT128__".split(" "),
     ..."__CUDACC__ __CUDA_ARCH__ __HIPCC__ __METAL_VERSION__ __CYGWIN__ __FreeBSD__ __ANDROID__".split(" "),
   ]);
   return compilerMacroNames.has(name);

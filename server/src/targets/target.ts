@@ -13,6 +13,8 @@ export interface Target {
   readonly pointerBits: number;
   /** As members of a record. A scalar that is left out does not exist there, or has no fixed size. */
   readonly scalars: Readonly<Partial<Record<ScalarName, Extent>>>;
+  /** The bits of precision in a `long double`. */
+  readonly longDoubleDigits: number;
   readonly charIsSigned: boolean;
   readonly wchar: IntegerType;
   /** The types behind `size_t`, `int64_t` and `intmax_t`. */

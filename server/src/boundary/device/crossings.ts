@@ -83,6 +83,7 @@ function parameterOf(
   index: number,
   view: View,
 ): Parameter | undefined {
+  if (declaration.kind === "unreadable" && declaration.problem.unknownMacro === "pipe") return undefined;
   const scope = view.scopeOf(kernel.entry);
   const declarator = declaration.kind === "declarators" ? declaration.declarators[0] : undefined;
   if (declaration.kind !== "declarators" || !declarator) {

@@ -38,16 +38,18 @@ export function readAttributeRun(
 }
 
 function listed(tokens: readonly Token[], spelling: "gnu" | "standard"): Attribute[] {
-  return splitAtCommas(tokens).flatMap((item) => {
+  const usesGnu = tokens[0]?.text === "using" && tokens[2]?.text === ":";
+  return splitAtCommas(usesGnu ? tokens.slice(3) : tokens).flatMap((item) => {
     const open = item.findIndex((token) => token.text === "(");
     const name = (open < 0 ? item : item.slice(0, open)).map((token) => token.text).join("");
     // Compilers ignore `[[packed]]` and `[[aligned]]` without their `gnu::`.
-    if (spelling === "standard" && /^(packed|aligned)$/.test(name)) return [];
+    if (spelling === "standard" && !usesGnu && /^(packed|aligned)$/.test(name)) return [];
     return [{ name: bareAttributeName(name), spelling, args: open < 0 ? [] : insideBrackets(item, open) }];
   });
 }
 
 function declspecs(tokens: readonly Token[]): Attribute[] {
+  if (tokens[0]?.text === "property") return [{ name: "property", spelling: "declspec", args: [] }];
   const index = tokens.findIndex((token, at) => token.text === "align" && tokens[at + 1]?.text === "(");
   return index < 0 ? [] : [{ name: "aligned", spelling: "declspec", args: insideBrackets(tokens, index + 1) }];
 }

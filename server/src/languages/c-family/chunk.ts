@@ -1,6 +1,6 @@
 import { unique } from "../../model/collections";
 import type { Declaration } from "../../model/syntax";
-import type { Token } from "../../model/token";
+import { findOutsideBrackets, type Token } from "../../model/token";
 import { type Chunk, functionKey, INDEX_KEYS } from "../../model/unit";
 import type { DeclarationReader } from "./declaration-reader";
 import { declaredTags, declaredWords } from "./declared-words";
@@ -48,7 +48,8 @@ export class LazyChunk implements Chunk {
 
 /** Most of a header is function prototypes, which can shape no layout. */
 export function isPrototype(tokens: readonly Token[]): boolean {
-  if (tokens.at(-1)?.text !== ")") return false;
+  const isArray = findOutsideBrackets(tokens, 1, ({ text }) => text === "[") < tokens.length;
+  if (tokens.at(-1)?.text !== ")" || isArray) return false;
   return !tokens.some(
     ({ kind, text }) =>
       kind === "string" || text === "{" || text === "typedef" || text === "=" || isAssertionKeyword(text),

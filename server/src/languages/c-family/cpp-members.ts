@@ -51,8 +51,11 @@ export function readNonData(
 ): Declaration | readonly Token[] | undefined {
   const start = afterLeadingSpecifiers(tokens);
   const first = tokens[start];
-  // The splitter ends a constructor at the first `member{value}`; its other initialisers and its body come after.
-  if (!first || first.text === "," || first.kind === "block" || first.text === "friend") return NO_STORAGE;
+  if (!first) return NO_STORAGE;
+  // A body that was taken for something else runs on into the next member, which must not vanish with it.
+  const afterBody = tokens.some((token, at) => token.kind === "block" && tokens[at + 1]?.kind === "word");
+  if (afterBody) throw cannotRead(tokens);
+  if (first.text === "friend") return NO_STORAGE;
   if (first.text === "template") return SPECIAL_MEMBER;
   if (findOutsideBrackets(tokens, 0, ({ text }) => text === "virtual") < tokens.length) {
     throw unsupported("C++ classes with virtual functions");

@@ -40,7 +40,8 @@ export function readDeclarators(
   const bare: DeclaratorShape[] = form === "single" ? [{ first: 0, last: -1, name: undefined, derivations: [] }] : [];
   const shapes = words.length === 0 ? bare : grammar.read(words, form);
   // `NAME(x);` has the shape of a declarator in brackets, but is nearly always a macro call.
-  const isCall = specifiers.base.kind === "name" && words[0] === "(" && words.at(-1) === ")";
+  const isCall =
+    specifiers.base.kind === "name" && /^[A-Z_]/.test(specifiers.text) && words[0] === "(" && words.at(-1) === ")";
   if (!shapes || isCall) {
     const suspects = [
       ...(isCall ? [] : pieces.map(({ token }) => token)),

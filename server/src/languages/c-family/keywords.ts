@@ -53,7 +53,7 @@ const TABLES: Readonly<Record<Language, ReadonlyMap<string, Keyword>>> = {
   opencl: new Map([
     ...common,
     ...scalars("bool"),
-    ...all("restrict pipe __kernel kernel __read_only read_only __write_only write_only __read_write read_write", {
+    ...all("restrict __kernel kernel __read_only read_only __write_only write_only __read_write read_write", {
       role: "ignored",
     }),
     // `generic` is an ordinary name before OpenCL C 2.0.

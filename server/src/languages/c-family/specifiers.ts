@@ -115,7 +115,7 @@ class SpecifierReader {
     if (keyword.role === "tag") {
       const { type, text, end } = this.nested.tag(tokens, index, keyword.keyword);
       // Unlike a GNU attribute, a `__declspec` in front of the keyword belongs to the type that it defines.
-      if (isDefinition(type)) {
+      if (isDefinition(type) || (type.kind === "tag" && end === tokens.length)) {
         type.attributes.push(...this.attributes.filter(({ spelling }) => spelling === "declspec"));
         this.attributes = this.attributes.filter(({ spelling }) => spelling !== "declspec");
       }

@@ -1,11 +1,14 @@
+import { readQualifiedName } from "../../expressions/names";
 import type { Language } from "../../model/syntax";
 import { closerOf, isCloser, isOpener, stepOver, type Token } from "../../model/token";
 import type { Consumer } from "../../preprocessor/reading";
+import { readAttributeRun } from "./attributes";
 import { keywordOf } from "./keywords";
+import { looksLikeMacro } from "./problems";
 
 type BraceRole = "type-body" | "function-body" | "initialiser" | "scope";
 
-const AFTER_PARAMETERS = new Set(["const", "noexcept", "override", "try"]);
+const AFTER_PARAMETERS = new Set(["const", "volatile", "noexcept", "override", "try"]);
 const STARTS_DECLARATION = new Set(["typedef", "struct", "union", "enum", "class", "__kernel", "kernel", "static"]);
 
 /** Cuts a stream of tokens into declarations. Function bodies and initialisers stay whole, as block tokens. */
@@ -95,7 +98,9 @@ export class Splitter<Item> implements Consumer<Item> {
     // Names in an inline or unnamed namespace are found from the one around it.
     const named = keyword >= 0 && this.tokens[keyword - 1]?.text !== "inline";
     const names: string[] = [];
-    for (let index = keyword + 1; named && this.tokens[index]?.kind === "word"; index += 2) {
+    const start = readAttributeRun(this.tokens, keyword + 1, this.language).end;
+    for (let index = start; named && this.tokens[index]?.kind === "word"; index += 2) {
+      if (this.tokens[index]?.text === "inline") break;
       names.push(this.tokens[index]?.text ?? "");
       if (this.tokens[index + 1]?.text !== "::") break;
     }
@@ -127,14 +132,21 @@ function roleOfBrace(tokens: readonly Token[], language: Language): BraceRole {
   const cpp = language === "cpp";
   const last = tokens.at(-1);
   if (last?.kind === "string" && tokens.at(-2)?.text === "extern") return "scope";
+  const endsInName = last?.kind === "word" && !AFTER_PARAMETERS.has(last.text);
   let tagAt = -1;
   let hasCall = false;
   for (let index = 0; index < tokens.length; index = stepOver(tokens, index)) {
     const text = tokens[index]?.text;
     if (cpp && text === "namespace") return "scope";
-    if (cpp && text === "operator") return "function-body";
-    if (cpp && text === "template") index = afterAngleBrackets(tokens, index + 1) - 1;
-    else if (text === "=") return "initialiser";
+    if (cpp && (text === "operator" || (text === "->" && hasCall))) return "function-body";
+    // Among a constructor's initialisers, a brace after a name is that member's value.
+    if (cpp && text === ":" && hasCall && tagAt < 0)
+      return endsInName || last?.text === ">" ? "initialiser" : "function-body";
+    if (cpp && text === "template") {
+      index = afterAngleBrackets(tokens, index + 1) - 1;
+      // A `<` that compares has hidden where the parameters end.
+      if (index === tokens.length - 1) return endsInName ? "type-body" : "function-body";
+    } else if (text === "=") return "initialiser";
     else if (text === "{") tagAt = -1;
     else if (keywordOf(text, language)?.role === "tag") [tagAt, hasCall] = [index, false];
     else if (text === "(") {
@@ -143,8 +155,18 @@ function roleOfBrace(tokens: readonly Token[], language: Language): BraceRole {
       hasCall ||= !isAttribute && !(tagAt >= 0 && index === tagAt + 2 && tokens[index + 1]?.text !== "*");
     }
   }
-  const endsInName = last?.kind === "word" && !AFTER_PARAMETERS.has(last.text);
-  if (tagAt >= 0 && (!hasCall || endsInName)) return "type-body";
+  if (tagAt >= 0 && (!hasCall || endsInName)) return cpp && declaresObject(tokens, tagAt) ? "initialiser" : "type-body";
   // A brace on its own follows an old-style parameter list.
   return hasCall || !cpp || tokens.length === 0 ? "function-body" : "initialiser";
+}
+
+/** `struct T value{}` and `struct T *pointer{}`, as opposed to `struct EXPORTED T {`. */
+function declaresObject(tokens: readonly Token[], tagAt: number): boolean {
+  const read = readQualifiedName(tokens, tagAt + 1);
+  const [tag, next] = [tokens[(read?.end ?? 0) - 1], tokens[read?.end ?? -1]];
+  if (!tag || !next || keywordOf(tag.text, "cpp")) return false;
+  return (
+    /^[*&]$/.test(next.text) ||
+    (next.kind === "word" && next.text !== "final" && !keywordOf(next.text, "cpp") && !looksLikeMacro(tag))
+  );
 }

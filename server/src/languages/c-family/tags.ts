@@ -8,7 +8,7 @@ import type {
   TagKeyword,
   TypeSyntax,
 } from "../../model/syntax";
-import { closerOf, findOutsideBrackets, splitAtCommas, type Token } from "../../model/token";
+import { closerOf, findOutsideBrackets, spell, splitAtCommas, type Token } from "../../model/token";
 import { readAttributeRun } from "./attributes";
 import { cannotRead, unknownMacro, unsupported } from "./problems";
 import type { TagSpecifier } from "./specifiers";
@@ -48,7 +48,8 @@ export function readTag(tokens: readonly Token[], at: number, keyword: TagKeywor
 
   const head = tokens.slice(leading.end, headEnd).filter(({ text }, index) => index === 0 || text !== "final");
   const last = head.at(-1);
-  const tag = last?.kind === "word" ? last : undefined;
+  // `struct Outer::Inner {` does not declare a plain `Inner`.
+  const tag = last?.kind !== "word" ? undefined : head[1]?.text === "::" ? last.copy("word", spell(head)) : last;
   const close = hasBody ? closerOf(tokens, open) : tokens.length;
   const trailing = readAttributeRun(tokens, close + 1, language);
   const trailingAreGnu = trailing.attributes.every(({ spelling }) => spelling === "gnu");

@@ -4,10 +4,7 @@ import { cLibraryHeaders } from "./c-library";
 import { openclHostHeaders, openclPrelude } from "./opencl";
 import { libraryHeaders, packingHeaders, systemHeaders } from "./system";
 
-// The real libraries bring the BSD integer names along with <stdlib.h>, and programs lean on that.
-const ofTheSystem = new Map(
-  Object.entries({ ...cLibraryHeaders, ...systemHeaders, "stdlib.h": "#include <sys/types.h>\n" }),
-);
+const ofTheSystem = new Map(Object.entries({ ...cLibraryHeaders, ...systemHeaders }));
 const ofLibraries = new Map(Object.entries({ ...openclHostHeaders, ...libraryHeaders }));
 const unguarded = new Map(Object.entries(packingHeaders));
 const sources = new Map<string, Source>();

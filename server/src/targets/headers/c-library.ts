@@ -47,9 +47,7 @@ ${[...WIDTHS, "MAX"].map((bits) => `#define INT${bits}_C(n) __INT${bits}_C(n)\n#
 #define PTRDIFF_MAX __PTRDIFF_MAX__
 #define PTRDIFF_MIN (-__PTRDIFF_MAX__ - 1)
 #define WCHAR_MAX __WCHAR_MAX__
-#ifdef __linux__
-#define __WORDSIZE (__SIZEOF_POINTER__ * 8)
-#endif
+#include <features.h>
 `;
 
 export const integerLimits = `
@@ -76,6 +74,7 @@ export const integerLimits = `
 `;
 
 const limits = `
+#include <features.h>
 ${integerLimits}
 #define LLONG_MAX __LONG_LONG_MAX__
 #define LLONG_MIN (-__LONG_LONG_MAX__ - 1LL)
@@ -126,9 +125,45 @@ typedef enum { memory_order_relaxed, memory_order_consume, memory_order_acquire,
 const inStd = (names: readonly string[]): string =>
   `namespace std {\n${names.map((name) => `using ::${name};`).join("\n")}\n}\n`;
 
-const withStddef = "#include <stddef.h>\n";
+const withStddef = "#include <features.h>\n#include <stddef.h>\n";
 
-const plainHeaders = "ctype errno fenv float locale math setjmp signal stdio stdlib string time wctype".split(" ");
+const float = Object.entries({
+  ...{ FLT_RADIX: 2, FLT_MANT_DIG: 24, FLT_DIG: 6, FLT_MAX_EXP: 128, FLT_MAX_10_EXP: 38 },
+  ...{ DBL_MANT_DIG: 53, DBL_DIG: 15, DBL_MAX_EXP: 1024, DBL_MAX_10_EXP: 308, LDBL_MANT_DIG: "__LDBL_MANT_DIG__" },
+  ...{
+    FLT_MAX: "3.40282347e+38F",
+    FLT_EPSILON: "1.19209290e-7F",
+    DBL_MAX: "1.7976931348623157e+308",
+    DBL_EPSILON: "2.2204460492503131e-16",
+  },
+})
+  .map(([name, value]) => `#define ${name} ${value}\n`)
+  .join("");
+
+const stdio = `${withStddef}
+#define EOF (-1)
+#if defined(__linux__)
+#define BUFSIZ 8192
+#define FILENAME_MAX 4096
+#elif defined(_WIN32)
+#define BUFSIZ 512
+#define FILENAME_MAX 260
+#else
+#define BUFSIZ 1024
+#endif
+`;
+
+// The real libraries bring the BSD integer names along with it, and programs lean on that.
+const stdlib = `
+#include <sys/types.h>
+#ifdef _WIN32
+#define RAND_MAX 0x7fff
+#else
+#define RAND_MAX 2147483647
+#endif
+`;
+
+const plainHeaders = "ctype errno fenv locale math setjmp signal string time wctype".split(" ");
 
 const cppHeaders = `algorithm any array atomic bit bitset charconv chrono codecvt compare complex concepts
   condition_variable deque exception execution filesystem format forward_list fstream functional future initializer_list
@@ -139,6 +174,9 @@ const cppHeaders = `algorithm any array atomic bit bitset charconv chrono codecv
 
 const cHeaders: Record<string, string> = {
   ...Object.fromEntries(plainHeaders.map((name) => [`${name}.h`, withStddef])),
+  "float.h": float,
+  "stdio.h": stdio,
+  "stdlib.h": stdlib,
   "stddef.h": stddef,
   "stdint.h": stdint,
   "inttypes.h": "#include <stdint.h>\n",

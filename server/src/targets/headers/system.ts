@@ -16,6 +16,7 @@ typedef unsigned long u_long;
 typedef int pid_t;
 ${[8, 16, 32, 64].map((bits) => `typedef uint${bits}_t u_int${bits}_t;`).join("\n")}
 #include <sys/cdefs.h>
+#include <endian.h>
 #endif
 #ifdef __linux__
 typedef unsigned long ulong;
@@ -26,7 +27,18 @@ typedef long off_t, time_t;
 #endif
 `;
 
+const features = `
+#ifdef __linux__
+#define __GLIBC__ 2
+#define __GLIBC_MINOR__ 36
+#define __GLIBC_PREREQ(major, minor) ((__GLIBC__ << 16) + __GLIBC_MINOR__ >= ((major) << 16) + (minor))
+#define __GNUC_PREREQ(major, minor) ((__GNUC__ << 16) + __GNUC_MINOR__ >= ((major) << 16) + (minor))
+#define __WORDSIZE (__SIZEOF_POINTER__ * 8)
+#endif
+`;
+
 const cdefs = `
+#include <features.h>
 #ifdef __cplusplus
 #define __BEGIN_DECLS extern "C" {
 #define __END_DECLS }
@@ -126,8 +138,9 @@ const posixHeaders = each(
   WITH_SYS_TYPES,
 );
 const linuxHeaders = {
-  ...each("byteswap features sys/epoll sys/prctl sys/sysinfo linux/version", ""),
+  ...each("byteswap sys/epoll sys/prctl sys/sysinfo linux/version", ""),
   "endian.h": endian,
+  "features.h": features,
   "linux/types.h": linuxTypes,
   "linux/limits.h": "#include <limits.h>\n",
 };

@@ -56,6 +56,11 @@ test.each([
     "enum E { A, B }; constexpr E e = A; struct S { char a[e - 1 < 0 ? 2 : 3]; };",
     "2/1",
   ],
+  [
+    "a constant that its class declares later",
+    "const int N = 2; struct S { struct I { int a[N]; } i; static const int N = 8; };",
+    "8/4",
+  ],
   ["an attribute namespace", "struct [[using gnu: packed]] S { char c; int a; };", "5/1"],
 ])("%s", (_what, text, size) => {
   expect(sizes(text, { file: "a.cpp" }).S).toBe(size);

@@ -127,6 +127,12 @@ test("ms_struct aligns a long long to its size on i386, and not an enum of that 
 });
 
 test.each([
+  [
+    "an array whose length is declared apart",
+    "extern int n[10]; int n[] = { 1, 2 };\nstruct S { char a[sizeof n]; };",
+    "40/1",
+  ],
+  ["an array of vectors", "struct S { char c; float __attribute__((vector_size(16))) v[2]; };", "48/16"],
   ["a hexadecimal pack", "#pragma pack(push, 0x1)\nstruct S { char c; int i; };", "5/1"],
   ["a pack that a function sets", 'void f(void) { _Pragma("pack(1)") }\nstruct S { char c; int i; };', "5/1"],
   [

@@ -110,6 +110,10 @@ export class Environment implements MacroScope {
       this.obscurePacking(
         operands.at(-1)?.text === "reset" ? undefined : "only some compilers obey '#pragma options align'",
       );
+    } else if (name?.text === "clang" && opener?.text === "attribute") {
+      const mentions = (word: string): boolean => operands.some(({ text }) => text === word);
+      if (mentions("ms_struct")) this.obscurePacking("'#pragma clang attribute' may change its bit-fields");
+      else if (mentions("pop")) this.obscurePacking(undefined);
     } else if (name?.text === "ms_struct") {
       this.set(this.pack, withPacking(this.state.read(this.pack), { msStruct: opener?.text === "on" || undefined }));
     } else if ((name?.text === "push_macro" || name?.text === "pop_macro") && operands[2]?.kind === "string") {

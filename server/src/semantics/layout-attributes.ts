@@ -48,6 +48,12 @@ function alignBitsOf({ spelling, args }: Attribute, scope: Scope, context: Conte
 
 /** Applies the attributes that make another type of a declarator's: `mode` and the vector attributes. */
 export function withTypeAttributes(type: Type, attributes: readonly Attribute[], scope: Scope, context: Context): Type {
+  if (!attributes.some(({ name }) => name === "mode" || name.includes("vector"))) return type;
+  // `float v[2]` with `vector_size` is an array of vectors, and `float *p` still a pointer.
+  if (type.kind === "array") return { ...type, element: withTypeAttributes(type.element, attributes, scope, context) };
+  if (type.kind === "pointer" && !hasAttribute(attributes, "mode")) {
+    return { ...type, pointee: () => ({ kind: "unknown", why: new Unresolved("a vector is made behind a pointer") }) };
+  }
   return attributes.reduce((element, { name, args }): Type => {
     if (name === "mode") return withMode(element, args[0]?.text.replace(/^__|__$/g, "") ?? "", context);
     if (name !== "vector_size" && name !== "ext_vector_type") return element;

@@ -84,8 +84,11 @@ export class NameLookup {
 
 function rank({ declared }: Entity): number {
   switch (declared.kind) {
-    case "variable":
-      return declared.declarator.initialiser ? 0 : 1;
+    case "variable": {
+      // A length that is written out beats one that follows from the initialiser.
+      const { type, initialiser } = declared.declarator;
+      return type.kind === "array" && type.bound.length > 0 ? -1 : Number(!initialiser);
+    }
     case "enumerator":
     case "typedef":
       return 2;

@@ -13,7 +13,9 @@ export function recordsIn(declaration: Declaration, scope: Scope, semantics: Sem
     if (declared.kind === "record") {
       const record = semantics.recordOf(declared.syntax, scope);
       const inner = cpp ? semantics.memberScope(declared.syntax, scope) : undefined;
-      const nested = inner ? declared.syntax.members.flatMap((member) => recordsIn(member, inner, semantics)) : [];
+      const nested = inner
+        ? declared.syntax.members.flatMap((member, index) => recordsIn(member, inner.seenFrom(index), semantics))
+        : [];
       return declared.name
         ? [{ name: record.name, span: record.span, type: record, record, assumed }, ...nested]
         : nested;
@@ -43,6 +45,8 @@ export function assertionsIn(
 ): { assertion: Assertion; scope: Scope }[] {
   if (declaration.kind === "assertion") return [{ assertion: declaration, scope }];
   if (declaration.kind !== "declarators" || declaration.base.kind !== "record") return [];
-  const inner = scope.unit.language === "cpp" ? semantics.memberScope(declaration.base, scope) : scope;
-  return declaration.base.members.flatMap((member) => assertionsIn(member, inner, semantics));
+  const inner = scope.unit.language === "cpp" ? semantics.memberScope(declaration.base, scope) : undefined;
+  return declaration.base.members.flatMap((member, index) =>
+    assertionsIn(member, inner?.seenFrom(index) ?? scope, semantics),
+  );
 }

@@ -5,7 +5,7 @@ const gcc = { __GNUC__: "12", __GNUC_MINOR__: "2", __GNUC_PATCHLEVEL__: "0", __S
 const clang = { ...gcc, __GNUC__: "4", __GNUC_PATCHLEVEL__: "1", __clang__: "1", __clang_major__: "19" };
 const linux = { ...gcc, ...flags("__linux__ __linux linux __gnu_linux__ __unix__ __unix unix __ELF__") };
 const macos = { ...clang, ...flags("__APPLE__ __MACH__"), __APPLE_CC__: "6000" };
-const sizedIntegers = { __int8: "char", __int16: "short", __int32: "int", __int64: "long long" };
+const sizedIntegers = { __int8: "char", __int16: "short", __int32: "int", __int64: "long long", _int64: "long long" };
 // Microsoft's compiler defines neither __x86_64__ nor __SSE__, though clang does for the same ABI.
 const msvc = {
   ...sizedIntegers,

@@ -7,7 +7,8 @@ export function isDoubtful({ macro, value }: Assumption, view: View, workspace: 
   const lacksOwnHeader = view.unit.notes.some(
     (note) => note.kind === "missing-include" && (!note.angled || note.ambiguous || /config/i.test(note.name)),
   );
-  return value !== undefined || lacksOwnHeader || workspace.isSetByBuild(macro);
+  const isExtension = view.target.side === "device" && /^(cl_|__opencl_c_)/.test(macro);
+  return value !== undefined || isExtension || lacksOwnHeader || workspace.isSetByBuild(macro);
 }
 
 /** The view as it would be if an assumption were false, in each way that is worth trying. */

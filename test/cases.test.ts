@@ -54,6 +54,7 @@ describe("layouts equal the compilers'", () => {
         actual[`${target} ${type}`] = found ? asExpected(found, want) : unresolved.some(isThis) && "unresolved";
       }
     }
+    expect(wanted).not.toEqual({});
     expect(actual).toEqual(wanted);
   });
 });

@@ -7,7 +7,7 @@ import type { Target } from "../targets/target";
 import type { Hosts } from "../workspace/buildable";
 import type { View } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
-import { fingerprintOf } from "./compare/compare";
+import { fingerprintOf } from "./compare/shape";
 import { type Crossing, interfaceOf, type Parameter } from "./device/crossings";
 import { type Build, DeviceViews } from "./device/device-views";
 import { embeddedPrograms, isDeviceFile, isHostFile, Program, TIE_STRENGTH } from "./device/programs";

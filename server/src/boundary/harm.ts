@@ -1,7 +1,8 @@
 import type { Severity } from "../model/finding";
 import type { Member } from "../model/layout";
 import { elementOf, withoutAliases } from "../model/types";
-import { type Divergence, membersIn, type Shape } from "./compare/compare";
+import type { Divergence } from "./compare/compare";
+import { membersIn, type Shape } from "./compare/shape";
 import type { Crossing } from "./device/crossings";
 import type { KernelUse } from "./device/kernel-use";
 

@@ -3,7 +3,8 @@ import { cached } from "../model/collections";
 import { type Span, spanKey } from "../model/source";
 import type { NamedRecord } from "../model/types";
 import type { Target } from "../targets/target";
-import type { Divergence, Shape } from "./compare/compare";
+import type { Divergence } from "./compare/compare";
+import type { Shape } from "./compare/shape";
 import type { Harm } from "./harm";
 
 export interface SideShape extends Shape {

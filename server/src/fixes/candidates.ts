@@ -1,4 +1,4 @@
-import { membersIn } from "../boundary/compare/compare";
+import { membersIn } from "../boundary/compare/shape";
 import type { Pair } from "../boundary/pair";
 import { Unresolved } from "../model/certainty";
 import { groupBy } from "../model/collections";

@@ -1,5 +1,6 @@
-import { membersIn, namesakesOf } from "../boundary/compare/compare";
+import { namesakesOf } from "../boundary/compare/compare";
 import { isPadding } from "../boundary/compare/leaves";
+import { membersIn } from "../boundary/compare/shape";
 import type { Mismatch } from "../boundary/pair";
 import { endOf, type Member, roundUp } from "../model/layout";
 import { elementOf } from "../model/types";

@@ -1,5 +1,5 @@
-import { fingerprintOf, membersIn } from "../boundary/compare/compare";
 import { explain } from "../boundary/compare/explain";
+import { fingerprintOf, membersIn } from "../boundary/compare/shape";
 import type { Mismatch, Pair, SideShape } from "../boundary/pair";
 import { bestBy, type Group, groupBy, unique, uniqueBy } from "../model/collections";
 import { type Exhibit, type Finding, type Related, SEVERITY_RANK } from "../model/finding";

@@ -1,26 +1,15 @@
-import { createHash } from "node:crypto";
 import { NO_ASSUMPTIONS } from "../../model/certainty";
 import { cached, groupBy } from "../../model/collections";
-import { endOf, type Measurer, type Member, type RecordLayout } from "../../model/layout";
+import { endOf, type Member } from "../../model/layout";
 import { type NamedRecord, namedRecordIn, type RecordType, type Type, withoutAliases } from "../../model/types";
-import { compatible, isPadding, type Leaf, leavesOf } from "./leaves";
-
-/** A record on one target. */
-export interface Shape {
-  readonly layout: RecordLayout;
-  readonly measurer: Measurer;
-}
+import { type Conflict, firstConflict } from "./conflicts";
+import { isPadding, leavesOf } from "./leaves";
+import { fingerprintOf, membersIn, type Shape, shapeOf } from "./shape";
 
 /** The first place at which two records part. Either member is absent only where just the sizes differ. */
 export type Divergence =
   | { readonly kind: "offset" | "width"; readonly host: Member; readonly device: Member }
-  | {
-      readonly kind: "content";
-      readonly host: Member;
-      readonly device: Member;
-      readonly hostLeaf: Leaf;
-      readonly deviceLeaf: Leaf;
-    }
+  | ({ readonly kind: "content" } & Conflict)
   | { readonly kind: "inner"; readonly host: Member; readonly device: Member; readonly inner: Divergence }
   | { readonly kind: "size"; readonly host: Member | undefined; readonly device: Member | undefined };
 
@@ -33,14 +22,6 @@ export interface NestedPair {
 
 export function normalName(name: string): string {
   return name.replace(/^m_/, "").replaceAll("_", "").toLowerCase();
-}
-
-export function membersIn({ layout, measurer }: Shape): readonly Member[] {
-  return measurer.membersOf(layout.record);
-}
-
-export function shapeOf(record: RecordType, { measurer }: Shape): Shape {
-  return { layout: measurer.layoutOf(record), measurer };
 }
 
 const divergences = new WeakMap<RecordType, WeakMap<RecordType, Divergence | null>>();
@@ -62,7 +43,7 @@ function firstDivergence(host: Shape, device: Shape): Divergence | undefined {
     const namesake = namesakes.get(member);
     const divergence = namesake && compareNamesakes(member, namesake, host, device);
     if (divergence) return divergence;
-    if (conflict?.host === member) return conflict;
+    if (conflict?.host === member) return { kind: "content", ...conflict };
   }
   const shorterBits = Math.min(host.layout.sizeBits, device.layout.sizeBits);
   if (host.layout.sizeBits === device.layout.sizeBits) return undefined;
@@ -145,87 +126,5 @@ function hasNested(shape: Shape, wanted: Member, baseBits = 0): boolean {
       normalName(member.name) === normalName(wanted.name) &&
       baseBits + offsetBits + member.offsetBits === wanted.offsetBits;
     return membersIn(inner).some(isWanted) || hasNested(inner, wanted, baseBits + offsetBits);
-  });
-}
-
-/** The earliest host member with a scalar where the device has something else. */
-function firstConflict(host: Shape, device: Shape): (Divergence & { kind: "content" }) | undefined {
-  const fromHost = conflictsOf(host, device).map(({ own, other }) => [own, other] as const);
-  const fromDevice = conflictsOf(device, host).map(({ own, other }) => [other, own] as const);
-  const [first] = [...fromHost, ...fromDevice].sort(([a], [b]) => a.leaf.offsetBits - b.leaf.offsetBits);
-  return (
-    first && {
-      kind: "content",
-      host: first[0].member,
-      device: first[1].member,
-      hostLeaf: first[0].leaf,
-      deviceLeaf: first[1].leaf,
-    }
-  );
-}
-
-interface MemberLeaf {
-  readonly member: Member;
-  readonly leaf: Leaf;
-}
-
-/** The first conflict that walking one side meets, in a list for ease of joining. */
-function conflictsOf(own: Shape, other: Shape): { own: MemberLeaf; other: MemberLeaf }[] {
-  const overlapping = (shape: Shape, range: Leaf): MemberLeaf[] =>
-    membersIn(shape)
-      .filter((member) => member.offsetBits < range.offsetBits + range.sizeBits && endOf(member) > range.offsetBits)
-      .flatMap((member) => leavesOf(member, shape.measurer, range).map((leaf) => ({ member, leaf })));
-  const sameSize = own.layout.sizeBits === other.layout.sizeBits;
-  for (const member of membersIn(own)) {
-    for (const leaf of leavesOf(member, own.measurer).filter(({ kind }) => kind !== "any")) {
-      const others = overlapping(other, leaf);
-      const opponent = others.find((each) => each.leaf.kind !== "any");
-      if (!opponent || others.some((each) => compatible(leaf, each.leaf) || covers(each.leaf, leaf))) continue;
-      // In a union, it is enough that one alternative matches.
-      const alternatives = overlapping(own, leaf).map((each) => each.leaf);
-      if (alternatives.some((mine) => mine.kind === "any" || others.some((each) => compatible(mine, each.leaf))))
-        continue;
-      const isPacking = sameSize && tiles(leaf, others);
-      const isPackedInto = sameSize && others.length === 1 && tiles(opponent.leaf, overlapping(own, opponent.leaf));
-      if (!isPacking && !isPackedInto) return [{ own: { member, leaf }, other: opponent }];
-    }
-  }
-  return [];
-}
-
-function covers(wildcard: Leaf, leaf: Leaf): boolean {
-  return (
-    wildcard.kind === "any" &&
-    wildcard.offsetBits <= leaf.offsetBits &&
-    wildcard.offsetBits + wildcard.sizeBits >= leaf.offsetBits + leaf.sizeBits
-  );
-}
-
-/** Whether smaller integers exactly fill a larger one, as `r, g, b, a` do a packed colour. That is done on purpose. */
-function tiles(whole: Leaf, parts: readonly MemberLeaf[]): boolean {
-  let reached = whole.offsetBits;
-  for (const { leaf } of parts) {
-    if (leaf.kind === "float" || leaf.kind === "pointer" || leaf.offsetBits !== reached) return false;
-    reached += leaf.sizeBits;
-  }
-  return whole.kind === "integer" && reached === whole.offsetBits + whole.sizeBits;
-}
-
-const fingerprints = new WeakMap<RecordType, string>();
-
-/** Equal for two records with the same members, of the same kinds, in the same places. */
-export function fingerprintOf({ layout: { record, sizeBits }, measurer }: Shape): string {
-  const describe = (type: Type): string => {
-    const bare = withoutAliases(type);
-    if (bare.kind === "record") return `{${fingerprintOf({ layout: measurer.layoutOf(bare), measurer })}}`;
-    if ("element" in bare) return `${describe(bare.element)}*${"count" in bare ? bare.count : bare.kind}`;
-    return bare.kind + measurer.extentOf(bare).sizeBits;
-  };
-  return cached(fingerprints, record, () => {
-    const members = measurer
-      .membersOf(record)
-      .map((member) => `${member.name}@${member.offsetBits}-${endOf(member)} ${describe(member.field.type)}`);
-    // Hashed, or records that each hold the one before twice would double in length.
-    return createHash("sha1").update(`${sizeBits}: ${members.join()}`).digest("base64");
   });
 }

@@ -1,8 +1,9 @@
 import { endOf, type Member } from "../../model/layout";
 import { countOf } from "../../model/text";
 import { namedRecordIn } from "../../model/types";
-import { type Divergence, membersIn, namesakesOf, type Shape, shapeOf } from "./compare";
+import { type Divergence, namesakesOf } from "./compare";
 import { isPadding, type Leaf } from "./leaves";
+import { membersIn, type Shape, shapeOf } from "./shape";
 
 /** A shape with the words for the targets that it stands for. */
 export interface LabelledShape extends Shape {

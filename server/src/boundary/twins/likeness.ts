@@ -23,13 +23,12 @@ export function nearName(name: string): string {
   });
 }
 
-/** The same near name, or one that only adds a word to the other, as `rar_tmp_optimized_t` does to `rar_tmp_t`. */
-export function areNear(a: string, b: string): "same" | "variant" | undefined {
-  const [first, second] = [nearName(a), nearName(b)];
-  if (first === second) return "same";
-  return first.startsWith(second) || second.startsWith(first) || first.endsWith(second) || second.endsWith(first)
-    ? "variant"
-    : undefined;
+/** A `variant` only adds a word to the other's near name, as `job_fast_t` does to `job_t`. */
+export function nearnessOf(names: readonly string[], others: readonly string[]): "near" | "variant" | "unrelated" {
+  const pairs = names.flatMap((name) => others.map((other) => [nearName(name), nearName(other)] as const));
+  if (pairs.some(([a, b]) => a === b)) return "near";
+  const addsTo = (long: string, short: string): boolean => long.startsWith(short) || long.endsWith(short);
+  return pairs.some(([a, b]) => addsTo(a, b) || addsTo(b, a)) ? "variant" : "unrelated";
 }
 
 export function dataMembersOf(record: RecordType): readonly string[] {

@@ -12,8 +12,9 @@ import type { HostFile } from "../host/host-file";
 import { mentionsIn, namesOf } from "../host/host-use";
 import type { Argument } from "../host/launches";
 import { commentOn, declaredTwinName, hasPairComment } from "./comments";
-import { areNear, dataMembersOf, likenessOf, nearName } from "./likeness";
+import { dataMembersOf, likenessOf, nearName, nearnessOf } from "./likeness";
 import { arePlainNumbers, argumentsFor, recordsPassed } from "./passed-twin";
+import { weigh } from "./weigh";
 
 export interface Twin {
   readonly named: NamedRecord;
@@ -94,7 +95,8 @@ export class TwinFinder {
     deviceView: View,
     how: string,
   ): Twin | undefined {
-    const judge = (named: NamedRecord): Candidate[] => this.judged(named, device, deviceView, namesakes, how) ?? [];
+    const judge = (named: NamedRecord): Candidate | [] =>
+      this.candidate(named, namesakes.includes(named), device, deviceView, how) ?? [];
     const byName = uniqueBy(namesakes, ({ record }) => record).flatMap(judge);
     // With no layout to go by, only the name can choose.
     const isSettled = deviceView.layoutOf(device) instanceof Unresolved;
@@ -108,53 +110,36 @@ export class TwinFinder {
     return bestBy([...byName, ...rivals.flatMap(judge)], ({ score }) => score)[0];
   }
 
-  private judged(
+  private candidate(
     named: NamedRecord,
+    isNamesake: boolean,
     device: NamedRecord,
     deviceView: View,
-    namesakes: readonly NamedRecord[],
     how: string,
-  ): Candidate[] | undefined {
-    const { overlap, oneHoldsTheOther, sameCount, sameOrder } = likenessOf(named.record, device.record);
-    const [names, deviceNames] = [namesOf(named, this.view), namesOf(device, deviceView)];
-    const sameName = namesakes.includes(named);
-    const nearness = names.flatMap((name) => deviceNames.map((other) => areNear(name, other)));
-    const isNear = nearness.includes("same");
+  ): Candidate | undefined {
+    const { record } = named;
+    const likeness = likenessOf(record, device.record);
+    const [hostNames, deviceNames] = [namesOf(named, this.view), namesOf(device, deviceView)];
+    const names = isNamesake ? "same" : nearnessOf(hostNames, deviceNames);
     const isCommented =
-      !sameName && (mentions(commentOn(named.record), deviceNames) || mentions(commentOn(device.record), names));
-    if (!sameName && !isNear && !sameOrder && !isCommented) return undefined;
-    if (!sameName && this.belongsToAnother(named, device, deviceView)) return undefined;
+      !isNamesake && (mentions(commentOn(record), deviceNames) || mentions(commentOn(device.record), hostNames));
+    // Most of a host's types stop here, before any is laid out.
+    if (names !== "same" && names !== "near" && !likeness.sameOrder && !isCommented) return undefined;
+    if (!isNamesake && this.belongsToAnother(named, device, deviceView)) return undefined;
 
     // Headers name many types that this host never passes, so there only a `sizeof` counts.
-    const { other } = mentionsIn([this.host.source], names);
-    const { measured } = mentionsIn(this.host.reached, names);
-    const agrees = this.agree(named, device, deviceView);
-    const isUsed = measured + other > 0;
-    const candidate = (base: number, evidence: string, sure: boolean): Candidate[] => {
-      // The best candidate wins: one that the host uses, or that fits, beats a namesake that it does not use or that does not.
-      const fit = agrees && isUsed && overlap >= 0.5 ? 2.5 : 0;
-      const score = base + fit + overlap * 0.4 + (measured > 0 ? 0.3 : 0) + (isUsed && overlap > 0.5 ? 1.5 : 0);
-      return [{ named, evidence: `${evidence}; the host ${how}`, sure, proven: false, score }];
-    };
-    const alike = agrees || overlap >= 0.5;
-    if (sameName && (overlap > 0.5 || agrees))
-      return candidate(3, "the same name and like members", overlap > 0.65 || measured > 0);
-    if (sameName && (measured > 0 ? alike || oneHoldsTheOther || sameCount : alike && sameCount)) {
-      return candidate(3, "the same name and like members", measured > 0 && (alike || oneHoldsTheOther));
-    }
-    // Where its members cannot even be read, the pair is made so that the reason shows.
-    if (sameName)
-      return isUsed && named.record.memberNames().length === 0 && named.record.body() instanceof Unresolved
-        ? candidate(3, "the same name", false)
-        : undefined;
-    if (isNear && (agrees || sameOrder || (alike && isUsed)))
-      return candidate(2, "a near name and like members", sameOrder || (measured > 0 && overlap > 0.65));
-    if (isCommented && alike) return candidate(1.5, "a comment names the twin", sameOrder);
-    const isTelling =
-      sameOrder &&
-      (dataMembersOf(device.record).length > 1 || nearness.includes("variant")) &&
-      (measured > 0 || (agrees && isUsed));
-    return isTelling ? candidate(1, "the same members in the same order", false) : undefined;
+    const isMeasured = mentionsIn(this.host.reached, hostNames).measured > 0;
+    const weight = weigh({
+      ...likeness,
+      names,
+      isCommented,
+      isMeasured,
+      agrees: this.agree(named, device, deviceView),
+      isUsed: isMeasured || this.isMentioned(named),
+      isOpaque: record.memberNames().length === 0 && record.body() instanceof Unresolved,
+      memberCount: dataMembersOf(device.record).length,
+    });
+    return weight && { ...weight, named, evidence: `${weight.evidence}; the host ${how}`, proven: false };
   }
 
   private agree(host: NamedRecord, device: NamedRecord, deviceView: View): boolean {

@@ -1,0 +1,71 @@
+import { endOf, type Member } from "../../model/layout";
+import { compatible, type Leaf, leavesOf } from "./leaves";
+import { membersIn, type Shape } from "./shape";
+
+/** Two scalars that share bytes and are not the same kind of thing. */
+export interface Conflict {
+  readonly host: Member;
+  readonly device: Member;
+  readonly hostLeaf: Leaf;
+  readonly deviceLeaf: Leaf;
+}
+
+interface MemberLeaf {
+  readonly member: Member;
+  readonly leaf: Leaf;
+}
+
+/** Both sides are walked, since each samples its own arrays. */
+export function firstConflict(host: Shape, device: Shape): Conflict | undefined {
+  const fromHost = firstUnmatched(host, device);
+  const fromDevice = firstUnmatched(device, host)?.toReversed();
+  const deviceComesFirst =
+    (fromDevice?.[0]?.leaf.offsetBits ?? Number.POSITIVE_INFINITY) <
+    (fromHost?.[0]?.leaf.offsetBits ?? Number.POSITIVE_INFINITY);
+  const [ours, theirs] = (deviceComesFirst ? fromDevice : fromHost) ?? [];
+  return ours && theirs && { host: ours.member, device: theirs.member, hostLeaf: ours.leaf, deviceLeaf: theirs.leaf };
+}
+
+/** One side's first scalar that the other does not match, and what the other has there. */
+function firstUnmatched(own: Shape, other: Shape): [MemberLeaf, MemberLeaf] | undefined {
+  const sameSize = own.layout.sizeBits === other.layout.sizeBits;
+  for (const member of membersIn(own)) {
+    for (const leaf of leavesOf(member, own.measurer).filter(({ kind }) => kind !== "any")) {
+      const others = overlapping(other, leaf);
+      const opponent = others.find((each) => each.leaf.kind !== "any");
+      if (!opponent || others.some((each) => covers(each.leaf, leaf))) continue;
+      // In a union, it is enough that one alternative matches.
+      const isMatched = ({ leaf: mine }: MemberLeaf): boolean =>
+        mine.kind === "any" || others.some((each) => compatible(mine, each.leaf));
+      if (overlapping(own, leaf).some(isMatched)) continue;
+      const isPacking =
+        tiles(leaf, others) || (others.length === 1 && tiles(opponent.leaf, overlapping(own, opponent.leaf)));
+      if (!sameSize || !isPacking) return [{ member, leaf }, opponent];
+    }
+  }
+  return undefined;
+}
+
+function overlapping(shape: Shape, range: Leaf): MemberLeaf[] {
+  return membersIn(shape)
+    .filter((member) => member.offsetBits < range.offsetBits + range.sizeBits && endOf(member) > range.offsetBits)
+    .flatMap((member) => leavesOf(member, shape.measurer, range).map((leaf) => ({ member, leaf })));
+}
+
+function covers(wildcard: Leaf, leaf: Leaf): boolean {
+  return (
+    wildcard.kind === "any" &&
+    wildcard.offsetBits <= leaf.offsetBits &&
+    wildcard.offsetBits + wildcard.sizeBits >= leaf.offsetBits + leaf.sizeBits
+  );
+}
+
+/** Whether smaller integers exactly fill a larger one, as `r, g, b, a` do a packed colour. That is done on purpose. */
+function tiles(whole: Leaf, parts: readonly MemberLeaf[]): boolean {
+  let reached = whole.offsetBits;
+  for (const { leaf } of parts) {
+    if (leaf.kind === "float" || leaf.kind === "pointer" || leaf.offsetBits !== reached) return false;
+    reached += leaf.sizeBits;
+  }
+  return whole.kind === "integer" && reached === whole.offsetBits + whole.sizeBits;
+}

@@ -1,0 +1,66 @@
+import type { MemberLikeness } from "./likeness";
+
+/** What speaks for a host type being a device type's twin, short of a launch or a shared declaration. */
+export interface Clues extends MemberLikeness {
+  readonly names: "same" | "near" | "variant" | "unrelated";
+  readonly isCommented: boolean;
+  readonly agrees: boolean;
+  /** The host takes its size. */
+  readonly isMeasured: boolean;
+  readonly isUsed: boolean;
+  /** Not even its members can be read. */
+  readonly isOpaque: boolean;
+  readonly memberCount: number;
+}
+
+export interface Weight {
+  readonly evidence: string;
+  readonly sure: boolean;
+  readonly score: number;
+}
+
+/** Undefined where the clues make no pair. */
+export function weigh(clues: Clues): Weight | undefined {
+  const kind = clues.names === "same" ? asNamesake(clues) : underAnotherName(clues);
+  if (!kind) return undefined;
+  const { agrees, isUsed, isMeasured, overlap } = clues;
+  // Being used, and then fitting, each outweigh a step down in the likeness of names.
+  const use = isUsed && overlap > 0.5 ? 1.5 : 0;
+  const fit = isUsed && agrees && overlap >= 0.5 ? 2.5 : 0;
+  const tieBreak = overlap * 0.4 + (isMeasured ? 0.3 : 0);
+  return { ...kind, score: kind.score + use + fit + tieBreak };
+}
+
+const MOSTLY = 0.65;
+
+function asNamesake({
+  overlap,
+  agrees,
+  isMeasured,
+  isUsed,
+  isOpaque,
+  oneHoldsTheOther,
+  sameCount,
+}: Clues): Weight | undefined {
+  const evidence = "the same name and like members";
+  const isAlike = overlap >= 0.5 || (isMeasured && oneHoldsTheOther);
+  if (overlap > 0.5 || agrees) return { evidence, score: 3, sure: overlap > MOSTLY || isMeasured };
+  if (isMeasured ? isAlike || sameCount : isAlike && sameCount)
+    return { evidence, score: 3, sure: isMeasured && isAlike };
+  // The pair is made so that the reason shows.
+  return isUsed && isOpaque ? { evidence: "the same name", score: 3, sure: false } : undefined;
+}
+
+function underAnotherName(clues: Clues): Weight | undefined {
+  const { names, overlap, agrees, sameOrder, isMeasured, isUsed } = clues;
+  if (names === "near" && (agrees || sameOrder || (overlap >= 0.5 && isUsed))) {
+    return { evidence: "a near name and like members", score: 2, sure: sameOrder || (isMeasured && overlap > MOSTLY) };
+  }
+  if (clues.isCommented && (agrees || overlap >= 0.5))
+    return { evidence: "a comment names the twin", score: 1.5, sure: sameOrder };
+  // One member of the same name is no clue on its own.
+  const isTelling = sameOrder && (clues.memberCount > 1 || names === "variant");
+  return isTelling && (isMeasured || (agrees && isUsed))
+    ? { evidence: "the same members in the same order", score: 1, sure: false }
+    : undefined;
+}

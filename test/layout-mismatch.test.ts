@@ -20,6 +20,7 @@ describe("these agree:", () => {
     ["a byte array and words", "unsigned char key[16];", "uint key[4];"],
     ["channels and a packed colour", "unsigned char r, g, b, a; int n;", "uint rgba; int n;"],
     ["a union and one of its members", "union { float f; int i; } v;", "int v;"],
+    ["a union's whole and a part of that name", "union { struct { short d, dmin; }; int dm; };", "short d, dm;"],
     ["bit-fields and a word", "unsigned a : 3, b : 5; int n;", "uint flags; int n;"],
     ["an integer and the spare lane of a vector", "float p[3]; int material;", "float4 p;"],
     ["another alignment alone", "float v[4];", "float4 v;"],

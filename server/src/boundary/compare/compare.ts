@@ -101,7 +101,8 @@ function elementCount(type: Type): number {
 function compareNamesakes(host: Member, device: Member, hostShape: Shape, deviceShape: Shape): Divergence | undefined {
   if (host.offsetBits !== device.offsetBits) {
     const isNested = hasNested(hostShape, device) || hasNested(deviceShape, host);
-    return isNested ? undefined : { kind: "offset", host, device };
+    const isAlternative = spansAsAlternative(host, hostShape, device) || spansAsAlternative(device, deviceShape, host);
+    return isNested || isAlternative ? undefined : { kind: "offset", host, device };
   }
   const nested = nestedPairOf(host, device);
   if (nested) {
@@ -113,6 +114,12 @@ function compareNamesakes(host: Member, device: Member, hostShape: Shape, device
   const isOpaque = [hostLeaves[0], deviceLeaves[0]].some((leaf) => !leaf || leaf.kind === "any");
   const sharesWidth = hostLeaves.some((leaf) => leaf.sizeBits === deviceLeaves[0]?.sizeBits);
   return isOpaque || sharesWidth ? undefined : { kind: "width", host, device };
+}
+
+/** A union may name the whole of what the other side names a part of, as `dm` does `d` and `dmin`. */
+function spansAsAlternative(member: Member, shape: Shape, part: Member): boolean {
+  const isPart = (other: Member): boolean => other.offsetBits === part.offsetBits && endOf(other) === endOf(part);
+  return member.offsetBits <= part.offsetBits && endOf(member) >= endOf(part) && membersIn(shape).some(isPart);
 }
 
 /** Whether a record has the other side's member at the right place after all, inside one of its own. */

@@ -1,4 +1,4 @@
-import { type Boundary, findBoundary, type Progress, type Sides } from "./boundary/boundary";
+import { type Boundary, findBoundary, type Progress, SILENT, type Sides } from "./boundary/boundary";
 import { type Analysis, compatibleFixes, fixesFor, withEdits } from "./fixes/verify";
 import { Grammar } from "./languages/c-family/grammar";
 import { cached, unique, uniqueBy } from "./model/collections";
@@ -78,8 +78,6 @@ export interface FixResult extends CheckResult {
 export interface LayoutResult extends Coverage {
   readonly listed: readonly Listed[];
 }
-
-const SILENT: Progress = () => {};
 
 /** The one entry to the analysis. A wrong request throws `InputError`; a bad file never throws. */
 export class Service {

@@ -29,6 +29,8 @@ export interface Sides {
 
 export type Progress = (phase: string, done: number, total: number) => void;
 
+export const SILENT: Progress = () => {};
+
 /** Everything that crosses between the hosts and the devices of a workspace. */
 export interface Boundary {
   readonly pairs: readonly Pair[];
@@ -127,10 +129,10 @@ class BoundarySearch {
       const build = view && this.deviceViews.build(program, device, { host, view });
       const visited = new Set<string>();
       // A file that only looks like the kernel's may be a version of it for the processor.
-      const isBystander = strength === TIE_STRENGTH.alike && !usesOpencl(host.source);
+      const isBystander = (): boolean => strength === TIE_STRENGTH.alike && !usesOpencl(host.source);
       const visit = (crossing: Crossing): void => {
         const key = definitionKey(crossing.named);
-        if (!build || visited.has(key) || (isBystander && pairedByName.has(key))) return;
+        if (!build || visited.has(key) || (pairedByName.has(key) && isBystander())) return;
         visited.add(key);
         if (!this.pairWith(host, how, program, crossing, build.view)) heldBy(crossing).forEach(visit);
         else (strength >= TIE_STRENGTH.namesKernel ? pairedByName : paired).add(key);
@@ -160,7 +162,7 @@ class BoundarySearch {
     if (usual) interfaceOf(usual).crossings.forEach(searchAfar);
   }
 
-  /** Chooses the twin in the first view of the host that has one, then compares the two on every target. */
+  /** Chooses the twin in the host's first view, then compares the two on every target. */
   private pairWith(
     host: HostFile,
     how: string,

@@ -1,5 +1,5 @@
 import { type Assumption, describeAssumption, Unresolved } from "../model/certainty";
-import { cached } from "../model/collections";
+import { cached, unique } from "../model/collections";
 import { spanKey } from "../model/source";
 import type { NamedRecord } from "../model/types";
 import { isDoubtful, viewsOtherwise } from "../workspace/doubt";
@@ -81,7 +81,9 @@ export class Judge {
     if (!divergence) {
       // Thousands of kernels can share one header, and what it holds need be gone through only once.
       const seen = cached(this.agreeing, pair, () => new Set());
-      if (seen.size === seen.add(host.target.name + device.target.name).size) return undefined;
+      const targets = `${host.target.name} ${device.target.name}`;
+      if (seen.has(targets)) return undefined;
+      seen.add(targets);
     }
 
     const harm = divergence ? (inherited ?? this.harmOf(match, divergence, host, device)) : undefined;
@@ -111,13 +113,13 @@ export class Judge {
     const { graph } = this.workspace;
     const definer = host.reached.find(({ file }) => file === twin.named.record.span.file) ?? host.source;
     // Any host file that sees the definition may be the one that fills the buffer.
-    const readers = [host.source, ...graph.reaching(definer)].filter(
+    const readers = unique([host.source, ...graph.reaching(definer)]).filter(
       (source) => this.workspace.languageOf(source) !== "opencl",
     );
     const names = namesOf(twin.named, hostView);
-    const { measured, other } = mentionsIn(new Set(readers), names);
+    const { measured, other } = mentionsIn(readers, names);
     if (other > 0 || crossing.holders.length > 0) return "fills";
-    if (measured > 0) return onlySizesDeviceMemory(new Set(readers), names) ? "measures" : "fills";
+    if (measured > 0) return onlySizesDeviceMemory(readers, names) ? "measures" : "fills";
     // A file that measures nothing at all is a sketch, and says nothing of how the type will be used.
     return !twin.proven && scanText(host.source).code.includes("sizeof") ? "ignores" : "fills";
   }

@@ -1,4 +1,4 @@
-import { type Boundary, findBoundary, type Sides } from "../boundary/boundary";
+import { type Boundary, findBoundary, SILENT, type Sides } from "../boundary/boundary";
 import type { Pair } from "../boundary/pair";
 import { cached, groupBy, uniqueBy } from "../model/collections";
 import type { Edit, Fix } from "../model/edit";
@@ -19,8 +19,6 @@ export interface Analysis {
 
 /** Each try reads the affected programs again, so one run offers only so many fixes. `--fix` goes round until none is left. */
 const FIXES_PER_RUN = 20;
-
-const SILENT = (): void => {};
 
 export function withEdits(workspace: Workspace, edits: readonly Edit[]): Workspace {
   const changed = Array.from(
@@ -98,11 +96,10 @@ function holds(
   };
   if (!affected.every(isNoWorse) || after.files.problems.length > workspace.files.problems.length) return false;
 
-  const failures = (all: Iterable<unknown>): number => [...all].length;
-  const context = { workspace: after, sides, boundary: boundaryAfter, progress: SILENT };
-  return (
-    failures(assertionFailed.check(context)) <= failures(findings.filter(({ code }) => code === assertionFailed.code))
-  );
+  const failingAfter = [
+    ...assertionFailed.check({ workspace: after, sides, boundary: boundaryAfter, progress: SILENT }),
+  ];
+  return failingAfter.length <= findings.filter(({ code }) => code === assertionFailed.code).length;
 }
 
 function isLoud({ severity }: Finding): boolean {

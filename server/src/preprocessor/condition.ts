@@ -6,7 +6,7 @@ import { unique } from "../model/collections";
 import type { Token } from "../model/token";
 import { isCompilerMacro } from "../targets/predefined";
 import type { Target } from "../targets/target";
-import { Expander, type MacroScope } from "./expander";
+import { Expander, type MacroScope, readUpToCloser } from "./expander";
 import { FEATURE_TESTS } from "./features";
 
 export interface ConditionScope extends MacroScope {
@@ -75,7 +75,7 @@ function resolveWords(
     else if (token.kind === "word") tokens.push(token.copy("number", truthOf(token) ? "1" : "0"));
     else if (token.text === "(" && tokens.at(-1)?.kind === "number") {
       // A call of a macro that nothing defines, such as a version test from a header we do not have, counts as 0.
-      readUpToCloser(expander);
+      readUpToCloser(() => expander.nextUnexpanded());
     } else tokens.push(token);
   }
   return tokens;
@@ -84,18 +84,7 @@ function resolveWords(
 function readOperand(expander: Expander): Token[] {
   const first = expander.nextUnexpanded();
   if (!first) return [];
-  return first.text === "(" ? readUpToCloser(expander) : [first];
-}
-
-function readUpToCloser(expander: Expander): Token[] {
-  const tokens: Token[] = [];
-  let depth = 1;
-  for (let token = expander.nextUnexpanded(); token; token = expander.nextUnexpanded()) {
-    depth += Number(token.text === "(") - Number(token.text === ")");
-    if (depth === 0) break;
-    tokens.push(token);
-  }
-  return tokens;
+  return first.text === "(" ? readUpToCloser(() => expander.nextUnexpanded()) : [first];
 }
 
 /** `#if` computes in 64 bits on every target. */

@@ -1,7 +1,7 @@
 import { stringValue } from "../expressions/literals";
 import { type Assumption, mergeAssumptions, NO_ASSUMPTIONS } from "../model/certainty";
 import { insideBrackets, type Token } from "../model/token";
-import { Expander, type MacroScope } from "./expander";
+import { Expander, type MacroScope, readUpToCloser } from "./expander";
 import { tokenizeAt } from "./lexer";
 import type { Binding, Macro } from "./macro";
 import { afterPackPragma, type PackState, withAssumptions, withPacking, withUnknownPacking } from "./pack";
@@ -91,7 +91,7 @@ export class Environment implements MacroScope {
     for (let token = expander.next(); token; token = expander.next()) {
       if (token.text === "{" || token.text === "}") return this.withPacking(token);
       if (token.text !== "_Pragma" && token.text !== "__pragma") return token;
-      const operands = readBracketed(expander);
+      const operands = expander.next()?.text === "(" ? readUpToCloser(() => expander.next()) : [];
       const [literal] = operands;
       const isText = token.text === "_Pragma" && literal?.kind === "string";
       this.pragma(isText ? tokenizeAt(token, stringValue(literal)) : operands, assumed);
@@ -148,16 +148,4 @@ export class Environment implements MacroScope {
   private lineShift(token: Token): Slot<number> {
     return this.state.slot(`line ${token.span.file.path}`);
   }
-}
-
-function readBracketed(expander: Expander): Token[] {
-  const tokens: Token[] = [];
-  let depth = 0;
-  do {
-    const token = expander.next();
-    if (!token) break;
-    depth += Number(token.text === "(") - Number(token.text === ")");
-    tokens.push(token);
-  } while (depth > 0);
-  return tokens.slice(1, -1);
 }

@@ -135,3 +135,15 @@ export class Expander {
     return expanded;
   }
 }
+
+/** Takes tokens up to the `)` that closes a `(` already read, and gives those in between. */
+export function readUpToCloser(next: () => Token | undefined): Token[] {
+  const tokens: Token[] = [];
+  let depth = 1;
+  for (let token = next(); token; token = next()) {
+    depth += Number(token.text === "(") - Number(token.text === ")");
+    if (depth === 0) break;
+    tokens.push(token);
+  }
+  return tokens;
+}

@@ -20,7 +20,7 @@ export function openclSwitchesOf(main: Source, graph: IncludeGraph): string[] {
   const byName = reached.flatMap((source) =>
     cached(named, source, () => outlineOf(source).directives.flatMap(namedSwitchesIn)),
   );
-  const gates = reached.some(usesOpencl) ? gatesIn(main, graph) : [];
+  const gates = reached.some(entersOpencl) ? gatesIn(main, graph) : [];
   const isLeftToBuild = (name: string): boolean => !reached.some((source) => definedNamesIn(source).macros.has(name));
   return unique([...byName, ...gates.filter(isLeftToBuild)]).sort();
 }
@@ -33,7 +33,7 @@ function namedSwitchesIn({ name, operandText }: Directive): string[] {
   return needsAll ? [...switches, ...words.filter((word) => word.startsWith("HAVE_"))] : switches;
 }
 
-function usesOpencl(source: Source): boolean {
+function entersOpencl(source: Source): boolean {
   return cached(users, source, () => INCLUDES_OPENCL.test(source.text));
 }
 
@@ -42,7 +42,7 @@ function gatesIn(source: Source, graph: IncludeGraph): string[] {
   const { directives } = outlineOf(source);
   const bringsOpencl = (directive: Directive): boolean => {
     const header = graph.includedAt(directive);
-    return header !== undefined && [...graph.reachedFrom(header)].some(usesOpencl);
+    return header !== undefined && [...graph.reachedFrom(header)].some(entersOpencl);
   };
   const uses = [
     ...Array.from(source.text.matchAll(new RegExp(INCLUDES_OPENCL, "g")), ({ index }) => index),

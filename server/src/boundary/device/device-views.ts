@@ -117,7 +117,7 @@ export class DeviceViews {
     });
   }
 
-  /** Options in files that neither build a program nor name one. They may reach any build, or none. */
+  /** Options in files that are tied to no program. They may reach any build, or none. */
   private looseOptions(): BuildOptions {
     return cached(this.sharedOptions, "", () => {
       const holdsOptions = ({ source }: HostFile): boolean =>

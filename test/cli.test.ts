@@ -13,8 +13,11 @@ import {
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { writeChanges } from "../server/src/cli/changes";
 import { coloursFor, progressLine } from "../server/src/cli/terminal";
-import { repository } from "./support/project";
+import { Service } from "../server/src/service";
+import { diskFileSystem } from "../server/src/workspace/file-system";
+import { grammars, repository } from "./support/project";
 
 const run = (args, cwd = repository) =>
   spawnSync(process.execPath, [`${repository}/dist/cli.js`, ...args.split(" ")], { cwd, encoding: "utf8" });
@@ -151,6 +154,15 @@ describe("--fix", () => {
     expect(JSON.parse(run("check --fix --format json", folder).stdout)).toMatchObject({ findings: [], fixed: [] });
     expect(readFileSync(file, "utf8")).toBe(before.replace("cl_float colour", "_Alignas(16) cl_float colour"));
     expect(statSync(file).mode & 0o777).toBe(0o750);
+  });
+
+  test("leaves a file alone that was edited during the run", async () => {
+    const { folder, file, before } = copyOfExample();
+    const service = await Service.start(diskFileSystem, grammars);
+    const edited = `// saved meanwhile\n${before}`;
+    const { changes } = service.fix({ cwd: folder, paths: ["."], progress: () => writeFileSync(file, edited) });
+    expect(() => writeChanges(changes, folder)).toThrow("it was edited during the run");
+    expect(readFileSync(file, "utf8")).toBe(edited);
   });
 
   test("writes nothing under --diff, or to a read-only file", () => {

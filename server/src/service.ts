@@ -1,7 +1,7 @@
 import { type Boundary, findBoundary, type Progress, SILENT, type Sides } from "./boundary/boundary";
 import { type Analysis, compatibleFixes, fixesFor, withEdits } from "./fixes/verify";
 import { Grammar } from "./languages/c-family/grammar";
-import { cached, unique, uniqueBy } from "./model/collections";
+import { unique, uniqueBy } from "./model/collections";
 import type { Fix } from "./model/edit";
 import type { Finding } from "./model/finding";
 import { spanKey } from "./model/source";
@@ -98,22 +98,20 @@ export class Service {
   fix(request: BoundaryRequest): FixResult {
     const { progress = SILENT } = request;
     const first = this.open(request, false);
-    const originals = new Map<string, Uint8Array>();
     const applied: AppliedFix[] = [];
     let analysis = analyse(first, sidesOf(request), progress);
     let result = resultOf(analysis);
     while (result.fixes.size > 0) {
       const chosen = compatibleFixes(result.fixes, analysis);
       const edits = chosen.flatMap(([, fix]) => fix.edits);
-      for (const { span } of edits) cached(originals, span.file.path, () => first.files.bytes(span.file.path));
       applied.push(...chosen.map(([finding, { title }]) => ({ finding, title })));
       analysis = analyse(withEdits(analysis.workspace, edits), analysis.sides, progress);
       result = resultOf(analysis);
     }
-    const changes = Array.from(originals, ([path, before]) => ({
+    const changes = Array.from(analysis.workspace.files.changed, ([path, after]) => ({
       path,
-      before,
-      after: analysis.workspace.files.bytes(path),
+      before: first.files.bytes(path),
+      after,
     }));
     return { ...result, applied, changes };
   }

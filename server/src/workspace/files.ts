@@ -20,6 +20,8 @@ export class Files {
   readonly roots: readonly string[];
   private readonly problemsByKey = new Map<string, FileProblem>();
   private readonly listings: Map<string, readonly string[]>;
+  /** As first read, so that an edit goes into the very bytes that were analysed. */
+  private readonly onDisk: Map<string, Uint8Array>;
   private readonly sources = new Map<string, Source | null>();
   private projectFiles: readonly string[] | undefined;
   private byName: Map<string, readonly string[]> | undefined;
@@ -33,6 +35,7 @@ export class Files {
     earlier?: Files,
   ) {
     this.listings = earlier?.listings ?? new Map();
+    this.onDisk = earlier?.onDisk ?? new Map();
     const resolved = paths.map((path) => existingPath(path, cwd, fs));
     const isDirectory = (path: string): boolean => fs.stat(path)?.kind === "directory";
     this.named = new Set(resolved.filter((path) => !isDirectory(path)));
@@ -49,7 +52,7 @@ export class Files {
   }
 
   bytes(path: string): Uint8Array {
-    return this.changed.get(path) ?? this.fs.read(path);
+    return this.changed.get(path) ?? cached(this.onDisk, path, () => this.fs.read(path));
   }
 
   get problems(): FileProblem[] {

@@ -16,6 +16,7 @@ import type { FileSystem } from "./workspace/file-system";
 import { type FileProblem, Files } from "./workspace/files";
 import { InputError, suggestion } from "./workspace/input-error";
 import { type Listed, listRecords } from "./workspace/listing";
+import { Memory } from "./workspace/memory";
 import { unqualified } from "./workspace/view";
 import { Workspace } from "./workspace/workspace";
 
@@ -144,7 +145,13 @@ export class Service {
     return { listed, ...coverageOf(workspace) };
   }
 
-  private open({ cwd, paths, includeDirectories = [], defines = [], language }: Request, wide: boolean): Workspace {
+  /** For a caller that keeps the workspace from one edit to the next. */
+  analyse(workspace: Workspace, request: BoundaryRequest): Analysis {
+    return analyse(workspace, sidesOf(request), request.progress ?? SILENT);
+  }
+
+  /** `wide` lets files outside the paths count as a header's includers. */
+  open({ cwd, paths, includeDirectories = [], defines = [], language }: Request, wide: boolean): Workspace {
     const flags = {
       defines: defines.map(parseDefine),
       includeDirectories: includeDirectories.map((directory) => existingPath(directory, cwd, this.fs)),
@@ -156,7 +163,7 @@ export class Service {
     );
     for (const path of unknown)
       files.report(path, "its extension names no language that is read; choose one with --language");
-    return new Workspace(files, flags, this.grammar, wide);
+    return new Workspace(files, flags, new Memory(this.grammar), wide);
   }
 }
 
@@ -179,7 +186,7 @@ function coverageOf({ files, sources }: Workspace): Coverage {
   };
 }
 
-function sidesOf(request: BoundaryRequest): Sides {
+export function sidesOf(request: BoundaryRequest): Sides {
   const [hosts, devices] = [targetsNamed(request.hosts, "host"), targetsNamed(request.devices, "device")];
   return {
     hosts: { targets: hosts.length > 0 ? hosts : defaultHosts, areDefaults: hosts.length === 0 },

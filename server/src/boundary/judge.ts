@@ -77,7 +77,7 @@ export class Judge {
       pair.gaps.push(gap);
       return undefined;
     }
-    pair.targets.add(host.target).add(device.target);
+    pair.compared({ host, device, divergence });
     if (!divergence) {
       // Thousands of kernels can share one header, and what it holds need be gone through only once.
       const seen = cached(this.agreeing, pair, () => new Set());

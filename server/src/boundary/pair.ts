@@ -11,9 +11,14 @@ export interface SideShape extends Shape {
   readonly target: Target;
 }
 
-export interface Mismatch extends Harm {
+/** A pair on one host and one device. */
+export interface Comparison {
   readonly host: SideShape;
   readonly device: SideShape;
+  readonly divergence: Divergence | undefined;
+}
+
+export interface Mismatch extends Comparison, Harm {
   readonly divergence: Divergence;
   /** The pair of a member's types, where the fault lies in those. */
   readonly blamed: Pair | undefined;
@@ -34,6 +39,8 @@ export interface TypeName {
 /** A host's definition and a device's, with how they compare on every target. */
 export class Pair {
   readonly mismatches: Mismatch[] = [];
+  /** For each host and device, how the two compared. One that diverges is kept over one that agrees. */
+  readonly comparisons = new Map<string, Comparison>();
   readonly gaps: Gap[] = [];
   /** The files of the device programs in which it was met. */
   readonly programs = new Set<string>();
@@ -45,6 +52,14 @@ export class Pair {
     readonly device: TypeName,
     readonly evidence: string,
   ) {}
+
+  compared(comparison: Comparison): void {
+    const { host, device, divergence } = comparison;
+    const key = `${host.target.name} ${device.target.name}`;
+    const known = this.comparisons.get(key);
+    if (!known || (divergence && !known.divergence)) this.comparisons.set(key, comparison);
+    this.targets.add(host.target).add(device.target);
+  }
 
   get status(): "agree" | "diverge" | "unresolved" {
     if (this.mismatches.length > 0) return "diverge";

@@ -25,7 +25,13 @@ export function withEdits(workspace: Workspace, edits: readonly Edit[]): Workspa
     groupBy(edits, ({ span }) => span.file),
     ([{ path, text }, own]) => [path, editBytes(workspace.files.bytes(path), text, own)] as const,
   );
-  return workspace.withFiles(new Map(changed));
+  return workspace.withFiles(workspace.files.with(new Map(changed)));
+}
+
+/** Every candidate for one finding that passes verification, best first. */
+export function verifiedFixes(finding: Finding, analysis: Analysis): Fix[] {
+  const pair = finding.code === "layout-mismatch" ? pairOf(finding, analysis.boundary) : undefined;
+  return pair ? candidateFixes(pair, analysis.workspace).filter(({ edits }) => holds(edits, [pair], analysis)) : [];
 }
 
 /** For each mismatch that does harm, the first candidate that passes verification. */
@@ -63,14 +69,14 @@ export function compatibleFixes(fixes: ReadonlyMap<Finding, Fix>, analysis: Anal
   return together ? distinct : distinct.slice(0, 1);
 }
 
-function pairOf({ span, type }: Finding, { pairs }: Boundary): Pair | undefined {
+export function pairOf({ span, type }: Finding, { pairs }: Boundary): Pair | undefined {
   const isAt = ({ host, mismatches }: Pair): boolean =>
     mismatches.some(({ divergence }) => spanKey(divergence.host?.field.span ?? host.span) === spanKey(span));
   return pairs.find((pair) => pair.host.name === type && isAt(pair));
 }
 
 /** Whether, with the edits, the mended pairs agree on every target, no other pair is lost or worse, and no assertion starts to fail. */
-function holds(
+export function holds(
   edits: readonly Edit[],
   mended: readonly Pair[],
   { workspace, sides, boundary, findings }: Analysis,

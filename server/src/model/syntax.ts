@@ -26,6 +26,8 @@ export interface RecordSyntax {
   readonly keyword: TagKeyword;
   readonly tag: Token | undefined;
   readonly start: Token;
+  /** The closing brace, or the last token where that is missing. */
+  readonly end: Token;
   /** The first typedef of a record, which names it when it has no tag. */
   typedefName: Token | undefined;
   readonly attributes: Attribute[];

@@ -56,6 +56,8 @@ export interface RecordType {
   readonly name: string;
   readonly isUnion: boolean;
   readonly span: Span;
+  /** The last token of its definition. */
+  readonly end: Span;
   /** As written, so known even where the layout is not. */
   readonly memberNames: () => readonly string[];
   readonly body: () => RecordBody | Unresolved;

@@ -195,7 +195,7 @@ export class FileReader<Item> implements TokenInput {
     const systems = header?.angled ? systemsWithHeader(header.name) : undefined;
     if (header && systems && !this.source.file.builtIn)
       this.run.note({ kind: "system-header", name: header.name, systems });
-    const found = header ? this.run.search().find(header, this.source, directive.name === "include_next") : "missing";
+    const found = header ? this.run.findHeader(header, this.source, directive.name === "include_next") : "missing";
     if (typeof found !== "string") {
       // A built-in header means the same whichever branch brought it in.
       this.run.include(found, found.file.builtIn ? NO_ASSUMPTIONS : this.assumed);

@@ -10,8 +10,6 @@ export interface HeaderName {
 }
 
 export interface IncludeSearch {
-  /** Equal for searches that give the same answers. */
-  readonly key: string;
   /** With `next`, goes on from where `from` itself was found, as `#include_next` does. */
   find(header: HeaderName, from: Source, next: boolean): Source | "missing" | "ambiguous";
 }

@@ -3,6 +3,7 @@ import { cached } from "../model/collections";
 import type { Source, Span } from "../model/source";
 import type { SkippedText, Token } from "../model/token";
 import type { System } from "../targets/target";
+import type { IncludeSearch } from "./includes";
 import type { Change } from "./state";
 
 /** Something that a compiler would stop at, or that tells where a file can be built. */
@@ -26,6 +27,13 @@ export interface Reading<Item> {
   /** Changes of state in order, among the text that was skipped, so that its macros can be expanded later. */
   readonly journal: (Change | Skipped | Reading<Item>)[];
   readonly notes: Note[];
+  /** The headers that it looked for. It holds only while each gives the same answer. */
+  readonly lookups: Lookup[];
+}
+
+export interface Lookup {
+  readonly question: Parameters<IncludeSearch["find"]>;
+  readonly found: ReturnType<IncludeSearch["find"]>;
 }
 
 export interface Skipped extends SkippedText {
@@ -46,7 +54,7 @@ export interface Consumer<Item> {
 }
 
 export function newReading<Item>(source: Source): Reading<Item> {
-  return { kind: "reading", source, output: [], journal: [], notes: [] };
+  return { kind: "reading", source, output: [], journal: [], notes: [], lookups: [] };
 }
 
 /** The journal with those of included files written out. */
@@ -71,4 +79,17 @@ export function readingsIn<Item>(root: Reading<Item>): Set<Reading<Item>> {
     for (const entry of reading.output) if (entry.kind === "reading") readings.add(entry);
   }
   return readings;
+}
+
+const verdicts = new WeakMap<IncludeSearch, WeakMap<Reading<unknown>, boolean>>();
+
+/** Whether a reading, which may be from before some files changed, would find the same headers now. */
+export function holdsUnder(reading: Reading<unknown>, search: IncludeSearch): boolean {
+  return cached(
+    cached(verdicts, search, () => new WeakMap()),
+    reading,
+    () =>
+      reading.lookups.every(({ question, found }) => search.find(...question) === found) &&
+      reading.output.every((entry) => entry.kind === "item" || holdsUnder(entry, search)),
+  );
 }

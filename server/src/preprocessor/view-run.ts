@@ -9,7 +9,16 @@ import { Environment } from "./environment";
 import { FileReader } from "./file-reader";
 import type { HeaderName, IncludeSearch } from "./includes";
 import { outlineOf } from "./outline";
-import { type Consumer, changesOf, type Note, newReading, type Reading, type Skipped } from "./reading";
+import {
+  type Consumer,
+  changesOf,
+  holdsUnder,
+  type Lookup,
+  type Note,
+  newReading,
+  type Reading,
+  type Skipped,
+} from "./reading";
 import type { Consulted, Slot, State } from "./state";
 
 export interface StoredReading<Item> {
@@ -38,7 +47,6 @@ export class ViewRun<Item> {
   private depth = 0;
   private includeCount = 0;
   private readonly targetSlot: Slot<Target>;
-  private readonly searchSlot: Slot<string>;
 
   constructor(
     readonly root: Reading<Item>,
@@ -50,9 +58,7 @@ export class ViewRun<Item> {
     this.current = root;
     this.environment = new Environment(state, (change) => this.current.journal.push(change));
     this.targetSlot = state.slot("target");
-    this.searchSlot = state.slot("search");
     state.write(this.targetSlot, setting.target);
-    state.write(this.searchSlot, setting.search.key);
   }
 
   target(): Target {
@@ -60,15 +66,16 @@ export class ViewRun<Item> {
     return this.setting.target;
   }
 
-  search(): IncludeSearch {
-    this.state.read(this.searchSlot);
-    return this.setting.search;
+  findHeader(...question: Lookup["question"]): Lookup["found"] {
+    const found = this.setting.search.find(...question);
+    this.current.lookups.push({ question, found });
+    return found;
   }
 
   hasHeader(header: HeaderName, from: Source, next: boolean): boolean {
     const systems = header.angled ? systemsWithHeader(header.name) : undefined;
     if (systems && !systems.includes(this.target().system)) return false;
-    return this.search().find(header, from, next) !== "missing";
+    return this.findHeader(header, from, next) !== "missing";
   }
 
   get betweenItems(): boolean {
@@ -92,8 +99,10 @@ export class ViewRun<Item> {
     const consumerContext = this.consumer.context;
     const context = consumerContext + assumed.map(({ macro, value }) => `|${macro}=${value}`).join("");
     const stored = cached(this.store, source, () => []);
-    const known = stored.findLast((entry) => entry.context === context && this.state.stillHolds(entry.consulted));
-    if (known) {
+    const at = stored.findLastIndex((entry) => entry.context === context && this.state.stillHolds(entry.consulted));
+    const known = stored[at];
+    if (known && !holdsUnder(known.reading, this.setting.search)) stored.splice(at, 1);
+    else if (known) {
       this.state.replay(known.consulted, changesOf(known.reading));
       return known.reading;
     }

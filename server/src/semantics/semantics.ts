@@ -173,6 +173,7 @@ export class Semantics implements Context {
         name: name ? scope.prefix + name.text : "",
         isUnion: syntax.keyword === "union",
         span: (syntax.tag ?? syntax.start).span,
+        end: syntax.end.span,
         memberNames: () => memberNamesOf(syntax),
         body: () => {
           if (body) return body;

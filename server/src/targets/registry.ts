@@ -1,8 +1,9 @@
 import { cpuTargets } from "./cpu";
+import { cudaTargets } from "./cuda";
 import { openclTargets } from "./opencl";
 import type { Target } from "./target";
 
-export const allTargets: readonly Target[] = [...cpuTargets, ...openclTargets];
+export const allTargets: readonly Target[] = [...cpuTargets, ...openclTargets, ...cudaTargets];
 
 export function findTarget(name: string): Target | undefined {
   return allTargets.find((target) => target.name === name);
@@ -13,7 +14,7 @@ function named(...names: string[]): readonly Target[] {
 }
 
 export const defaultHosts = named("x86_64-linux", "x86_64-windows", "aarch64-linux", "aarch64-macos");
-export const defaultDevices = named("opencl64");
+export const defaultDevices = named("opencl64", "cuda-linux", "cuda-windows");
 
 /** The same kind of device with another address width. */
 export function withAddressWidth(device: Target, pointerBits: number): Target | undefined {

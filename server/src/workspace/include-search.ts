@@ -9,15 +9,12 @@ type Found = Source | "missing" | "ambiguous";
 
 /** Looks for a header as a compiler would, then by its path's ending among the project's files. */
 export class WorkspaceIncludeSearch implements IncludeSearch {
-  readonly key: string;
   private readonly found = new Map<string, Found>();
 
   constructor(
     private readonly files: Files,
     private readonly directories: readonly string[],
-  ) {
-    this.key = directories.join("\n");
-  }
+  ) {}
 
   find(header: HeaderName, from: Source, next: boolean): Found {
     if (from.file.builtIn) return builtInHeader(header.name) ?? "missing";

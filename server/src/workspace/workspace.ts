@@ -1,5 +1,3 @@
-import { FrontEnd } from "../languages/c-family/front-end";
-import type { Grammar } from "../languages/c-family/grammar";
 import { LayoutEngine } from "../layout/engine";
 import { attempt, Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
@@ -15,6 +13,7 @@ import { isHeader, isReadable, kindOf } from "./file-kinds";
 import type { Files } from "./files";
 import { IncludeGraph } from "./include-graph";
 import { WorkspaceIncludeSearch } from "./include-search";
+import type { Memory } from "./memory";
 import { nearness } from "./paths";
 import { scanText } from "./text-scan";
 import { type Recipe, View } from "./view";
@@ -33,31 +32,28 @@ export class Workspace {
   /** The selected files that are in a language we read. */
   readonly sources: readonly Source[];
   readonly graph: IncludeGraph;
-  private readonly frontEnd: FrontEnd;
   private readonly searches = new Map<string, WorkspaceIncludeSearch>();
   private readonly views = new Map<Source, Map<string, View | Unresolved>>();
   private readonly languages = new Map<Source, Language>();
-  private readonly engines = new Map<Target, LayoutEngine>();
-  private readonly semantics = new Map<Target, Semantics>();
-  private readonly sourceIds = new Map<Source, number>();
   private buildMacros: ReadonlySet<string> | undefined;
 
   /** `wide` lets files outside the selection count as a header's includers. */
   constructor(
     readonly files: Files,
-    private readonly flags: Flags,
-    private readonly grammar: Grammar,
+    readonly flags: Flags,
+    readonly memory: Memory,
     private readonly wide = false,
   ) {
     const read = (paths: readonly string[]): Source[] =>
       paths.filter((path) => this.canRead(path)).flatMap((path) => files.source(path) ?? []);
-    this.frontEnd = new FrontEnd(grammar);
+    memory.latest = this;
     this.sources = read(files.selected);
     this.graph = new IncludeGraph(this.searchIn([]), () => (wide ? read(files.project) : this.sources));
   }
 
-  withFiles(changes: ReadonlyMap<string, Uint8Array>): Workspace {
-    return new Workspace(this.files.with(changes), this.flags, this.grammar, this.wide);
+  /** The same project in another state. What did not depend on a changed file is not worked out again. */
+  withFiles(files: Files): Workspace {
+    return new Workspace(files, this.flags, this.memory, this.wide);
   }
 
   /** The language of a file when it is read alone. */
@@ -91,10 +87,10 @@ export class Workspace {
   /** Undefined if the file passes a limit, which is then among the files' problems. */
   view(recipe: Recipe): View | undefined {
     const { main, language, target, defines = [], includeDirectories = [], prefix = [] } = recipe;
-    const prefixIds = prefix.map((source) => cached(this.sourceIds, source, () => this.sourceIds.size));
+    const prefixIds = prefix.map((source) => this.memory.idOf(source));
     const key = JSON.stringify([language, target.name, defines, includeDirectories, prefixIds]);
     const views = cached(this.views, main, () => new Map());
-    const view = cached(views, key, () => attempt(() => this.read(recipe)));
+    const view = cached(views, key, () => attempt(() => this.recall(recipe, key)));
     if (!(view instanceof Unresolved)) return view;
     this.files.report(main.file.path, view.reason);
     return undefined;
@@ -111,37 +107,36 @@ export class Workspace {
     return this.buildMacros.has(macro);
   }
 
-  private read(recipe: Recipe): View {
+  private recall(recipe: Recipe, key: string): View {
+    const { main } = recipe;
+    const search = this.searchIn(recipe.includeDirectories ?? []);
+    const view = this.memory.view(main, key, search, () => this.read(recipe, search));
+    // A kernel in a string is often a piece that the host completes at run time, and no fault of the file.
+    const isFile = this.files.source(main.file.path) === main;
+    for (const note of isFile ? view.unit.notes : []) {
+      if (note.kind !== "malformed") continue;
+      const { file, offset } = note.span;
+      this.files.report(file.path, `line ${file.positionAt(offset).line}: ${note.message}`);
+    }
+    return view;
+  }
+
+  private read(recipe: Recipe, search: WorkspaceIncludeSearch): View {
     const { main, language, target } = recipe;
-    const unit = this.frontEnd.read({
+    const { memory } = this;
+    const unit = memory.frontEnd.read({
       main,
       language,
       target,
       prefix: recipe.prefix ?? [],
       defines: [...(recipe.defines ?? []), ...this.flags.defines],
-      search: this.searchIn(recipe.includeDirectories ?? []),
+      search,
       // Recording what a file consulted pays only where the file is large, and so more than its headers' macros.
       rememberMain: main.text.length > 100_000,
     });
-    // A kernel in a string is often a piece that the host completes at run time, and no fault of the file.
-    const isFile = this.files.source(main.file.path) === main;
-    for (const note of isFile ? unit.notes : []) {
-      if (note.kind !== "malformed") continue;
-      const { file, offset } = note.span;
-      this.files.report(file.path, `line ${file.positionAt(offset).line}: ${note.message}`);
-    }
-    const engine = cached(this.engines, target, () => new LayoutEngine(target));
-    const semantics = cached(
-      this.semantics,
-      target,
-      () => new Semantics(target, engine, (each) => this.wellKnown(each, target)),
-    );
+    const engine = cached(memory.engines, target, () => new LayoutEngine(target));
+    const semantics = cached(memory.semantics, target, () => semanticsFor(engine, memory));
     return new View(recipe, unit, engine, semantics);
-  }
-
-  private wellKnown(language: Language, target: Target): Unit | undefined {
-    const names = wellKnownNames(language === "cpp");
-    return language === "opencl" ? undefined : this.view({ main: names, language, target })?.unit;
   }
 
   private searchIn(directories: readonly string[]): WorkspaceIncludeSearch {
@@ -156,4 +151,14 @@ export class Workspace {
   private forcedLanguage(path: string): Language | undefined {
     return this.files.named.has(path) ? this.flags.language : undefined;
   }
+}
+
+/** Apart from the class, so that the closure holds no workspace. */
+function semanticsFor(engine: LayoutEngine, memory: Memory): Semantics {
+  const { target } = engine;
+  const wellKnown = (language: Language): Unit | undefined =>
+    language === "opencl"
+      ? undefined
+      : memory.latest?.view({ main: wellKnownNames(language === "cpp"), language, target })?.unit;
+  return new Semantics(target, engine, wellKnown);
 }

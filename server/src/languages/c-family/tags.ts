@@ -82,6 +82,7 @@ export function readTag(tokens: readonly Token[], at: number, keyword: TagKeywor
       keyword,
       tag,
       start,
+      end: tokens[close] ?? tokens.at(-1) ?? start,
       attributes,
       packing,
       members,

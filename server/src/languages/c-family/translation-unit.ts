@@ -58,7 +58,7 @@ export class TranslationUnit implements Unit {
   private order: Map<Entry, number> | undefined;
 
   constructor(
-    private readonly root: Reading<Chunk>,
+    readonly root: Reading<Chunk>,
     private readonly reader: DeclarationReader,
     private readonly preprocessor: Preprocessor<Chunk>,
   ) {

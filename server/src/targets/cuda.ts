@@ -1,0 +1,3 @@
+import type { Target } from "./target";
+
+export const cudaTargets: readonly Target[] = [];

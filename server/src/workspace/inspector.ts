@@ -1,0 +1,27 @@
+import type { Unresolved } from "../model/certainty";
+import type { Measurer, RecordLayout } from "../model/layout";
+import type { SourceFile, Span } from "../model/source";
+import type { NamedRecord, RecordType, Type } from "../model/types";
+import type { Target } from "../targets/target";
+
+/** What a word in a file stands for. */
+export type Subject = { readonly span: Span } & (
+  | {
+      /** A type's name, or a variable, a parameter or a `sizeof`, which stand for their type. */
+      readonly kind: "type";
+      readonly type: Type;
+      /** The type as the source spells it. */
+      readonly typeText: string;
+    }
+  | { readonly kind: "member"; readonly record: RecordType; readonly name: string }
+);
+
+/** One file as it reads on one target. This is all that the editor asks of a language. */
+export interface Inspector {
+  readonly target: Target;
+  readonly measurer: Measurer;
+  /** The records whose definitions overlap a stretch of the file, nested ones too. */
+  recordsIn(stretch: Span): readonly NamedRecord[];
+  layoutOf(named: NamedRecord): RecordLayout | Unresolved;
+  subjectAt(file: SourceFile, offset: number): Subject | undefined;
+}

@@ -8,7 +8,11 @@ import { build } from "esbuild";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const { resolve } = createRequire(import.meta.url);
 
-for (const file of ["web-tree-sitter/web-tree-sitter.wasm", "tree-sitter-c/tree-sitter-c.wasm"]) {
+for (const file of [
+  "web-tree-sitter/web-tree-sitter.wasm",
+  "tree-sitter-c/tree-sitter-c.wasm",
+  "tree-sitter-c-sharp/tree-sitter-c_sharp.wasm",
+]) {
   const copy = path.join(root, "grammars", path.basename(file));
   copyFileSync(resolve(file), copy);
   chmodSync(copy, 0o644);

@@ -1,7 +1,7 @@
 import { basename, extensionOf } from "./paths";
 
 /** `other-language` is code that may share structs with a GPU, in a language that is not read. */
-export type FileKind = "c" | "cpp" | "opencl" | "header" | "cpp-header" | "other-language" | "build-script";
+export type FileKind = "c" | "cpp" | "opencl" | "header" | "cpp-header" | "csharp" | "other-language" | "build-script";
 
 const EXTENSIONS: Readonly<Partial<Record<FileKind, string>>> = {
   c: ".c",
@@ -9,7 +9,8 @@ const EXTENSIONS: Readonly<Partial<Record<FileKind, string>>> = {
   opencl: ".cl .ocl .opencl .clc",
   header: ".h .inc .inl .def .clh",
   "cpp-header": ".hh .hpp .hxx .h++ .tcc .ipp",
-  "other-language": ".cu .cuh .hip .cs",
+  "other-language": ".cu .cuh .hip",
+  csharp: ".cs",
   "build-script": ".mk .mak .cmake .in .ac .am .m4 .vcxproj .props .pro .pri .bazel .bzl .gyp .gn .ninja",
 };
 

@@ -8,6 +8,8 @@ export const SEVERITY_RANK: Readonly<Record<Severity, number>> = { hint: 0, info
 export interface Related {
   readonly span: Span;
   readonly message: string;
+  /** The fault is as much here as at the finding's own place, so an editor marks both. */
+  readonly sharesFault?: boolean;
 }
 
 /** One side of a mismatch, for showing the two layouts together. */

@@ -1,4 +1,4 @@
-import type { Unresolved } from "../model/certainty";
+import type { Assumption, Unresolved } from "../model/certainty";
 import type { Measurer, RecordLayout } from "../model/layout";
 import type { SourceFile, Span } from "../model/source";
 import type { NamedRecord, RecordType, Type } from "../model/types";
@@ -12,6 +12,7 @@ export type Subject = { readonly span: Span } & (
       readonly type: Type;
       /** The type as the source spells it. */
       readonly typeText: string;
+      readonly assumed?: readonly Assumption[];
     }
   | { readonly kind: "member"; readonly record: RecordType; readonly name: string }
 );

@@ -51,6 +51,8 @@ export class Pair {
     readonly host: TypeName,
     readonly device: TypeName,
     readonly evidence: string,
+    /** What a message calls each side. */
+    readonly nouns = { host: "the host", device: "the device" },
   ) {}
 
   compared(comparison: Comparison): void {

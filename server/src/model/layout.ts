@@ -13,6 +13,8 @@ export interface Placement extends Extent {
   readonly field: Field;
   readonly offsetBits: number;
   readonly rule: AlignmentRule;
+  /** What decided its place, as a clause, where none of the rules of C did. */
+  readonly cause?: string;
 }
 
 export interface RecordLayout extends Extent {

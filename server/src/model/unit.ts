@@ -32,6 +32,11 @@ export function functionKey(name: string): string {
   return `${name}()`;
 }
 
+/** A prototype is kept only in a view whose recipe asks for it, and then under this key alone. */
+export function prototypeKey(name: string): string {
+  return `${name}();`;
+}
+
 export interface LocalDeclaration {
   readonly chunk: Chunk;
   /** It is in scope from one token of the body up to another. */

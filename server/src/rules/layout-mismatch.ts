@@ -54,7 +54,7 @@ function findingFor(copies: Group<Fault>, pairs: readonly Pair[]): Omit<Finding,
   const targets = [...targetsOf(all, "host"), ...targetsOf(all, "device")];
   const further = targets.filter((name) => !hosts.includes(name) && !devices.includes(name));
   const sentences = [
-    `${explain(chief.divergence, pair.host.name, { ...chief.host, label: listOf(hosts) }, { ...chief.device, label: listOf(devices) })}.`,
+    `${explain(chief.divergence, pair.host.name, { ...chief.host, label: listOf(hosts), noun: pair.nouns.host }, { ...chief.device, label: listOf(devices), noun: pair.nouns.device })}.`,
     chief.consequence,
     further.length > 0 ? `The layouts differ on ${listOf(further)} too.` : undefined,
   ];
@@ -62,12 +62,17 @@ function findingFor(copies: Group<Fault>, pairs: readonly Pair[]): Omit<Finding,
   const span = hostSpanOf(fault);
   const others = copies.filter((copy) => copy !== fault);
   const related: Related[] = [
-    { span: deviceSpanOf(fault), message: `the device's '${pair.device.name}'` },
+    { span: deviceSpanOf(fault), message: `${pair.nouns.device}'s '${pair.device.name}'`, sharesFault: true },
     ...others.map((copy) => ({
       span: deviceSpanOf(copy),
       message: `another device copy of '${copy.pair.device.name}'`,
+      sharesFault: true,
     })),
-    ...others.map((copy) => ({ span: hostSpanOf(copy), message: `another host copy of '${copy.pair.host.name}'` })),
+    ...others.map((copy) => ({
+      span: hostSpanOf(copy),
+      message: `another host copy of '${copy.pair.host.name}'`,
+      sharesFault: true,
+    })),
     ...holdersOf(new Set(copies.map((copy) => copy.pair)), pairs).map(({ host }) => ({
       span: host.span,
       message: `'${host.name}' holds it, and so differs too`,

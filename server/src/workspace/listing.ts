@@ -1,6 +1,6 @@
 import type { Unresolved } from "../model/certainty";
 import { unique } from "../model/collections";
-import type { Member, RecordLayout } from "../model/layout";
+import type { Measurer, Member, RecordLayout } from "../model/layout";
 import type { Source } from "../model/source";
 import type { NamedRecord } from "../model/types";
 import { defaultDevices, defaultHosts } from "../targets/registry";
@@ -14,6 +14,7 @@ export interface Listed {
   readonly target: Target;
   readonly layout: RecordLayout | Unresolved;
   readonly members: readonly Member[];
+  readonly measurer: Measurer;
 }
 
 /** How many of a header's includers are tried before it is read alone. */
@@ -48,5 +49,11 @@ export function listRecords(
 
 function listed(named: NamedRecord, view: View): Listed {
   const layout = view.layoutOf(named);
-  return { named, target: view.target, layout, members: "reason" in layout ? [] : view.engine.membersOf(named.record) };
+  return {
+    named,
+    target: view.target,
+    measurer: view.engine,
+    layout,
+    members: "reason" in layout ? [] : view.engine.membersOf(named.record),
+  };
 }

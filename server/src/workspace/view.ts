@@ -22,6 +22,8 @@ export interface Recipe {
   readonly includeDirectories?: readonly string[];
   /** Sources that are joined in front of the main one. */
   readonly prefix?: readonly Source[];
+  /** Keeps function prototypes, each under its `prototypeKey`. */
+  readonly prototypes?: boolean;
 }
 
 const DEFINES_RECORD = /\b(struct|union|class)\b[^;(){}=]*(\([^;{}]*\)[^;(){}=]*)?\{/;

@@ -22,7 +22,7 @@ export interface Flags {
   readonly defines: readonly Define[];
   readonly includeDirectories: readonly string[];
   /** Replaces the guess for the files that were named one by one. */
-  readonly language: Language | undefined;
+  readonly language: Language | "csharp" | undefined;
 }
 
 const LOOKS_LIKE_CPP = /\bnamespace\s+[\w:]*\s*\{|\bclass\s+\w+[^;(){]{0,200}\{|\btemplate\s*<|\bstd::/;
@@ -88,7 +88,7 @@ export class Workspace {
   view(recipe: Recipe): View | undefined {
     const { main, language, target, defines = [], includeDirectories = [], prefix = [] } = recipe;
     const prefixIds = prefix.map((source) => this.memory.idOf(source));
-    const key = JSON.stringify([language, target.name, defines, includeDirectories, prefixIds]);
+    const key = JSON.stringify([language, target.name, defines, includeDirectories, prefixIds, recipe.prototypes]);
     const views = cached(this.views, main, () => new Map());
     const view = cached(views, key, () => attempt(() => this.recall(recipe, key)));
     if (!(view instanceof Unresolved)) return view;
@@ -131,6 +131,7 @@ export class Workspace {
       prefix: recipe.prefix ?? [],
       defines: [...(recipe.defines ?? []), ...this.flags.defines],
       search,
+      prototypes: recipe.prototypes,
       // Recording what a file consulted pays only where the file is large, and so more than its headers' macros.
       rememberMain: main.text.length > 100_000,
     });
@@ -145,10 +146,11 @@ export class Workspace {
   }
 
   private canRead(path: string): boolean {
-    return isReadable(kindOf(path)) || this.forcedLanguage(path) !== undefined;
+    const forced = this.forcedLanguage(path);
+    return forced ? forced !== "csharp" : isReadable(kindOf(path));
   }
 
-  private forcedLanguage(path: string): Language | undefined {
+  private forcedLanguage(path: string): Flags["language"] {
     return this.files.named.has(path) ? this.flags.language : undefined;
   }
 }

@@ -8,6 +8,8 @@ import { membersIn, type Shape, shapeOf } from "./shape";
 /** A shape with the words for the targets that it stands for. */
 export interface LabelledShape extends Shape {
   readonly label: string;
+  /** Such as "the host". */
+  readonly noun: string;
 }
 
 const bytes = (bits: number): string => countOf(bits / 8, "byte");
@@ -24,18 +26,18 @@ export function explain(divergence: Divergence, typeName: string, host: Labelled
     case "width": {
       const { host: ours, device: theirs } = divergence;
       const widths = `takes ${bytes(ours.sizeBits)} on ${host.label} but ${theirs.sizeBits / 8} on ${device.label}`;
-      return `'${ours.name}' is at offset ${offset(ours.offsetBits)} on both sides, and ${widths}: ${typesOf(ours, theirs)}`;
+      return `'${ours.name}' is at offset ${offset(ours.offsetBits)} on both sides, and ${widths}: ${typesOf(ours, theirs, host, device)}`;
     }
     case "content": {
       const { host: ours, device: theirs, hostLeaf, deviceLeaf } = divergence;
       const other = theirs.name === ours.name ? "" : `'${theirs.name}' has `;
       const contents = `has ${describe(hostLeaf)} on ${host.label} but ${other}${describe(deviceLeaf)} on ${device.label}`;
-      return `'${ours.name}' ${contents}: ${typesOf(ours, theirs)}`;
+      return `'${ours.name}' ${contents}: ${typesOf(ours, theirs, host, device)}`;
     }
     case "inner": {
       const inside = ({ field }: Member, outer: LabelledShape): LabelledShape => {
         const record = namedRecordIn(field.type, [])?.record ?? outer.layout.record;
-        return { ...shapeOf(record, outer), label: outer.label };
+        return { ...shapeOf(record, outer), label: outer.label, noun: outer.noun };
       };
       const { host: ours, device: theirs, inner } = divergence;
       const detail = explain(
@@ -58,9 +60,14 @@ function describe({ kind, sizeBits, offsetBits }: Leaf): string {
   return `${article} ${sizeBits / 8}-byte ${kind === "half" ? "float" : kind} at offset ${offset(offsetBits)}`;
 }
 
-function typesOf({ field: host }: Member, { field: device }: Member): string {
-  if (host.typeText === device.typeText) return `'${host.typeText}' differs between the two compilers`;
-  return `it is '${host.typeText}' on the host and '${device.typeText}' on the device`;
+function typesOf(
+  { field: ours }: Member,
+  { field: theirs }: Member,
+  host: LabelledShape,
+  device: LabelledShape,
+): string {
+  if (ours.typeText === theirs.typeText) return `'${ours.typeText}' differs between the two compilers`;
+  return `it is '${ours.typeText}' on ${host.noun} and '${theirs.typeText}' on ${device.noun}`;
 }
 
 function causeOfShift(ours: Member, theirs: Member, host: LabelledShape, device: LabelledShape): string {
@@ -70,7 +77,7 @@ function causeOfShift(ours: Member, theirs: Member, host: LabelledShape, device:
   const endOfAll = (members: readonly Member[]): number =>
     members.reduce((end, member) => Math.max(end, endOf(member)), 0);
   if (endOfAll(hostEarlier) === endOfAll(deviceEarlier))
-    return `${alignmentOf(ours)} on the host, and ${alignmentOf(theirs)} on the device`;
+    return `${alignmentOf(ours)} on ${host.noun}, and ${alignmentOf(theirs)} on ${device.noun}`;
 
   const namesakes = namesakesOf(host, device);
   const reordered = [...namesakes].some(
@@ -81,23 +88,23 @@ function causeOfShift(ours: Member, theirs: Member, host: LabelledShape, device:
     (member) => (namesakes.get(member)?.sizeBits ?? member.sizeBits) !== member.sizeBits,
   );
   const resizedNamesake = resized && namesakes.get(resized);
-  if (resized && resizedNamesake) return `${sizesOf(resized, resizedNamesake)}, and comes before it`;
+  if (resized && resizedNamesake) return `${sizesOf(resized, resizedNamesake, host, device)}, and comes before it`;
 
   const hostIsLater = endOfAll(hostEarlier) > endOfAll(deviceEarlier);
   const matched = new Set([...namesakes].flat());
   const extras = (hostIsLater ? hostEarlier : deviceEarlier).filter((member) => !matched.has(member));
   const extra = extras.find(({ name }) => !isPadding(name)) ?? extras[0];
   const otherSideHasOwn = (hostIsLater ? deviceEarlier : hostEarlier).some((member) => !matched.has(member));
-  if (extra && !otherSideHasOwn) return `only the ${hostIsLater ? "host" : "device"} has '${extra.name}' before it`;
-  return `the members before it end at ${offset(endOfAll(hostEarlier))} on the host and ${offset(endOfAll(deviceEarlier))} on the device`;
+  if (extra && !otherSideHasOwn) return `only ${(hostIsLater ? host : device).noun} has '${extra.name}' before it`;
+  return `the members before it end at ${offset(endOfAll(hostEarlier))} on ${host.noun} and ${offset(endOfAll(deviceEarlier))} on ${device.noun}`;
 }
 
-function sizesOf(ours: Member, theirs: Member): string {
+function sizesOf(ours: Member, theirs: Member, host: LabelledShape, device: LabelledShape): string {
   const side = ({ sizeBits, field }: Member): string => `${bytes(sizeBits)} as '${field.typeText}'`;
-  return `'${ours.name}' takes ${side(ours)} on the host and ${side(theirs)} on the device`;
+  return `'${ours.name}' takes ${side(ours)} on ${host.noun} and ${side(theirs)} on ${device.noun}`;
 }
 
-function alignmentOf({ rule, alignBits, field }: Member): string {
+export function alignmentOf({ rule, cause, alignBits, field }: Member): string {
   const align = alignBits / 8;
   const clauses = {
     type: `'${field.typeText}' aligns to ${align}`,
@@ -106,17 +113,17 @@ function alignmentOf({ rule, alignBits, field }: Member): string {
     "pragma-pack": `#pragma pack caps its alignment at ${align}`,
     "bit-field": "it is a bit-field",
   };
-  return clauses[rule];
+  return cause ?? clauses[rule];
 }
 
 function causeOfSize({ host: ours, device: theirs }: Divergence, host: LabelledShape, device: LabelledShape): string {
   const member = ours ?? theirs;
   if (member) {
     const namesakes = [...namesakesOf(host, device)].find((pair) => pair.includes(member));
-    if (namesakes) return sizesOf(...namesakes);
-    return `only the ${ours ? "host" : "device"} has '${member.name}', at offset ${offset(member.offsetBits)}`;
+    if (namesakes) return sizesOf(...namesakes, host, device);
+    return `only ${(ours ? host : device).noun} has '${member.name}', at offset ${offset(member.offsetBits)}`;
   }
   const [hostAlign, deviceAlign] = [host.layout.alignBits / 8, device.layout.alignBits / 8];
   if (hostAlign === deviceAlign) return "the padding at its end differs";
-  return `its end is padded to its alignment, which is ${hostAlign} on the host and ${deviceAlign} on the device`;
+  return `its end is padded to its alignment, which is ${hostAlign} on ${host.noun} and ${deviceAlign} on ${device.noun}`;
 }

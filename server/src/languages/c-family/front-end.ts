@@ -1,15 +1,17 @@
 import { cached } from "../../model/collections";
 import type { Language } from "../../model/syntax";
+import type { Token } from "../../model/token";
 import type { Chunk } from "../../model/unit";
 import { Preprocessor, type Request } from "../../preprocessor/preprocessor";
 import { devicePrelude } from "../../targets/headers/built-in";
-import { isPrototype, LazyChunk } from "./chunk";
+import { chunkOf } from "./chunk";
 import { DeclarationReader } from "./declaration-reader";
 import type { Grammar } from "./grammar";
 import { Splitter } from "./splitter";
 import { TranslationUnit } from "./translation-unit";
 
 export interface UnitRequest extends Omit<Request<Chunk>, "consumer" | "cpp"> {
+  readonly prototypes?: boolean;
   readonly language: Language;
 }
 
@@ -24,9 +26,10 @@ export class FrontEnd {
   read(request: UnitRequest): TranslationUnit {
     const { language } = request;
     const reader = cached(this.readers, language, () => new DeclarationReader(language, this.grammar));
-    const consumer = new Splitter<Chunk>(language, (tokens, namespace) =>
-      isPrototype(tokens) ? undefined : new LazyChunk(tokens, namespace, reader),
-    );
+    const prototypes = request.prototypes ?? false;
+    const make = (tokens: readonly Token[], namespace: readonly string[]) =>
+      chunkOf(tokens, namespace, reader, prototypes);
+    const consumer = new Splitter<Chunk>(language, make, prototypes ? " with prototypes" : "");
     const prefix = language === "opencl" ? [devicePrelude(), ...request.prefix] : request.prefix;
     const root = this.preprocessor.run({ ...request, prefix, consumer, cpp: language === "cpp" });
     return new TranslationUnit(root, reader, this.preprocessor);

@@ -53,7 +53,8 @@ function holdsIn({ unit: first, names, suppliers, supplies }: Meaning, unit: Ind
 }
 
 function declaresAny(index: EntryIndex, names: ReadonlySet<string>): boolean {
-  for (const name of index.keys()) if (names.has(name)) return true;
+  const [few, many] = index.size < names.size ? [index, names] : [names, index];
+  for (const name of few.keys()) if (many.has(name)) return true;
   return false;
 }
 

@@ -24,6 +24,8 @@ export class Splitter<Item> implements Consumer<Item> {
     private readonly language: Language,
     /** Gives undefined for a declaration that is not worth keeping. */
     private readonly make: (tokens: Token[], namespace: readonly string[]) => Item | undefined,
+    /** Tells apart splitters that make different items of the same text. */
+    private readonly variety = "",
   ) {}
 
   get idle(): boolean {
@@ -31,7 +33,7 @@ export class Splitter<Item> implements Consumer<Item> {
   }
 
   get context(): string {
-    return this.language + this.scopes.map((names) => `{${names.join("::")}`).join("");
+    return this.language + this.variety + this.scopes.map((names) => `{${names.join("::")}`).join("");
   }
 
   skipsBlock(): boolean {

@@ -108,6 +108,10 @@ export class TranslationUnit implements Unit {
     return readings.flatMap((reading) => reading.output.filter((entry) => entry.kind === "item"));
   }
 
+  readParameter(tokens: readonly Token[]): Declaration {
+    return this.reader.parameter(tokens);
+  }
+
   readTypeName(tokens: readonly Token[]): Declarator | undefined {
     return this.reader.typeDeclarator(tokens);
   }

@@ -1,6 +1,8 @@
-import { type Boundary, findBoundary, type Progress, SILENT, type Sides } from "./boundary/boundary";
+import { type Progress, SILENT } from "./boundary/boundary";
+import { findWholeBoundary, type WholeBoundary } from "./boundary/whole";
 import { type Analysis, compatibleFixes, fixesFor, withEdits } from "./fixes/verify";
 import { Grammar } from "./languages/c-family/grammar";
+import { findCSharpGrammarIn } from "./languages/csharp/grammar";
 import { unique, uniqueBy } from "./model/collections";
 import type { Fix } from "./model/edit";
 import type { Finding } from "./model/finding";
@@ -8,9 +10,12 @@ import { spanKey } from "./model/source";
 import type { Language } from "./model/syntax";
 import type { Define } from "./preprocessor/preprocessor";
 import { runRules } from "./rules/all";
-import { allTargets, defaultDevices, defaultHosts, findTarget } from "./targets/registry";
+import { sidesOf, targetsNamed } from "./sides";
+import { isDotnet } from "./targets/dotnet";
 import type { Target } from "./targets/target";
 import { existingPath } from "./workspace/discovery";
+import { listCSharpRecords } from "./workspace/dotnet/inspector";
+import { selectedCSharp } from "./workspace/dotnet/sources";
 import { isReadable, kindOf } from "./workspace/file-kinds";
 import type { FileSystem } from "./workspace/file-system";
 import { type FileProblem, Files } from "./workspace/files";
@@ -20,19 +25,25 @@ import { Memory } from "./workspace/memory";
 import { unqualified } from "./workspace/view";
 import { Workspace } from "./workspace/workspace";
 
+export { sidesOf };
+
 export interface Request {
   readonly cwd: string;
   readonly paths: readonly string[];
   readonly includeDirectories?: readonly string[];
   /** Each `NAME` or `NAME=VALUE`. */
   readonly defines?: readonly string[];
-  readonly language?: Language;
+  readonly language?: Language | "csharp";
   readonly progress?: Progress;
 }
 
 export interface BoundaryRequest extends Request {
   readonly hosts?: readonly string[];
   readonly devices?: readonly string[];
+  /** The fewest bytes that are worth a hint about padding. Undefined turns the hints off. */
+  readonly wastedPadding?: number;
+  /** Limits the search to the kernels and imports of some files. */
+  readonly programs?: (path: string) => boolean;
 }
 
 export interface LayoutRequest extends Request {
@@ -51,7 +62,7 @@ export interface Coverage {
 }
 
 export interface PairsResult extends Coverage {
-  readonly boundary: Boundary;
+  readonly boundary: WholeBoundary;
 }
 
 export interface CheckResult extends PairsResult {
@@ -88,25 +99,25 @@ export class Service {
   ) {}
 
   static async start(fs: FileSystem, grammarDirectory: string): Promise<Service> {
+    findCSharpGrammarIn(grammarDirectory);
     return new Service(fs, await Grammar.load(grammarDirectory));
   }
 
   check(request: BoundaryRequest): CheckResult {
-    return resultOf(analyse(this.open(request, false), sidesOf(request), request.progress ?? SILENT));
+    return resultOf(this.analyse(this.open(request, false), request));
   }
 
   /** Applies verified fixes in memory until none is left. Nothing is written: the result holds the new contents. */
   fix(request: BoundaryRequest): FixResult {
-    const { progress = SILENT } = request;
     const first = this.open(request, false);
     const applied: AppliedFix[] = [];
-    let analysis = analyse(first, sidesOf(request), progress);
+    let analysis = this.analyse(first, request);
     let result = resultOf(analysis);
     while (result.fixes.size > 0) {
       const chosen = compatibleFixes(result.fixes, analysis);
       const edits = chosen.flatMap(([, fix]) => fix.edits);
       applied.push(...chosen.map(([finding, { title }]) => ({ finding, title })));
-      analysis = analyse(withEdits(analysis.workspace, edits), analysis.sides, progress);
+      analysis = this.analyse(withEdits(analysis.workspace, edits), request);
       result = resultOf(analysis);
     }
     const changes = Array.from(analysis.workspace.files.changed, ([path, after]) => ({
@@ -120,20 +131,19 @@ export class Service {
   pairs(request: BoundaryRequest): PairsResult {
     const sides = sidesOf(request);
     const workspace = this.open(request, false);
-    return { boundary: findBoundary(workspace, sides, request.progress ?? SILENT), ...coverageOf(workspace) };
+    return { boundary: findWholeBoundary(workspace, sides, request.progress ?? SILENT), ...coverageOf(workspace) };
   }
 
   layout(request: LayoutRequest): LayoutResult {
     const { progress = SILENT, types = [] } = request;
     const targets = targetsNamed(request.targets);
     const workspace = this.open(request, true);
-    const found = workspace.sources.flatMap((source, index) => {
-      progress("Laying out", index, workspace.sources.length);
-      return listRecords(workspace, source, targets, request.all ?? false);
-    });
+    const found = listAll(workspace, targets, request.all ?? false, progress);
     const all = uniqueBy(found, ({ named, target }) => `${spanKey(named.span)} ${named.name} ${target.name}`);
     const matches = ({ named }: Listed, type: string): boolean =>
-      [named.name, unqualified(named.name)].includes(type.replace(/^(struct|union|class)\s+/, ""));
+      [named.name, unqualified(named.name), named.name.replace(/<.*/, "").replace(/.*\./, "")].includes(
+        type.replace(/^(struct|union|class)\s+/, ""),
+      );
     const absent = types.find((type) => !all.some((each) => matches(each, type)));
     if (absent !== undefined) {
       const hint = suggestion(absent, unique(all.map(({ named }) => named.name)));
@@ -147,7 +157,10 @@ export class Service {
 
   /** For a caller that keeps the workspace from one edit to the next. */
   analyse(workspace: Workspace, request: BoundaryRequest): Analysis {
-    return analyse(workspace, sidesOf(request), request.progress ?? SILENT);
+    const { progress = SILENT, programs, wastedPadding } = request;
+    const sides = sidesOf(request);
+    const boundary = findWholeBoundary(workspace, sides, progress, programs);
+    return { workspace, sides, boundary, findings: runRules({ workspace, sides, boundary, progress, wastedPadding }) };
   }
 
   /** `wide` lets files outside the paths count as a header's includers. */
@@ -159,7 +172,7 @@ export class Service {
     };
     const files = new Files(this.fs, cwd, paths);
     const unknown = [...files.named].filter(
-      (path) => !language && !isReadable(kindOf(path)) && kindOf(path) !== "other-language",
+      (path) => !language && !isReadable(kindOf(path)) && !["csharp", "other-language"].includes(kindOf(path) ?? ""),
     );
     for (const path of unknown)
       files.report(path, "its extension names no language that is read; choose one with --language");
@@ -167,9 +180,25 @@ export class Service {
   }
 }
 
-function analyse(workspace: Workspace, sides: Sides, progress: Progress): Analysis {
-  const boundary = findBoundary(workspace, sides, progress);
-  return { workspace, sides, boundary, findings: runRules({ workspace, sides, boundary, progress }) };
+/** Each language gets those of the targets that are its own; with none named, its defaults. */
+function listAll(
+  workspace: Workspace,
+  targets: readonly Target[],
+  withIncluded: boolean,
+  progress: Progress,
+): Listed[] {
+  const [dotnet, native] = [targets.filter(isDotnet), targets.filter((target) => !isDotnet(target))];
+  const wants = (own: readonly Target[]): boolean => targets.length === 0 || own.length > 0;
+  const steps = [
+    ...(wants(native) ? workspace.sources : []).map(
+      (source) => () => listRecords(workspace, source, native, withIncluded),
+    ),
+    ...(wants(dotnet) ? selectedCSharp(workspace) : []).map((file) => () => listCSharpRecords(workspace, file, dotnet)),
+  ];
+  return steps.flatMap((step, index) => {
+    progress("Laying out", index, steps.length);
+    return step();
+  });
 }
 
 function resultOf(analysis: Analysis): CheckResult {
@@ -177,33 +206,14 @@ function resultOf(analysis: Analysis): CheckResult {
   return { boundary, findings, fixes: fixesFor(analysis), ...coverageOf(workspace) };
 }
 
-function coverageOf({ files, sources }: Workspace): Coverage {
+function coverageOf(workspace: Workspace): Coverage {
+  const { files, sources } = workspace;
   const read = new Set(sources.map(({ file }) => file.path));
   return {
-    fileCount: sources.length,
+    fileCount: sources.length + selectedCSharp(workspace).length,
     otherLanguageFiles: files.selected.filter((path) => kindOf(path) === "other-language" && !read.has(path)),
     problems: files.problems,
   };
-}
-
-export function sidesOf(request: BoundaryRequest): Sides {
-  const [hosts, devices] = [targetsNamed(request.hosts, "host"), targetsNamed(request.devices, "device")];
-  return {
-    hosts: { targets: hosts.length > 0 ? hosts : defaultHosts, areDefaults: hosts.length === 0 },
-    devices: devices.length > 0 ? devices : defaultDevices,
-    devicesAreDefaults: devices.length === 0,
-  };
-}
-
-function targetsNamed(names: readonly string[] = [], side?: Target["side"]): Target[] {
-  return unique(names).map((name) => {
-    const target = findTarget(name);
-    if (target && side && target.side !== side)
-      throw new InputError(`'${name}' is a ${target.side} target, not a ${side}.`);
-    if (target) return target;
-    const known = allTargets.filter((each) => !side || each.side === side).map((each) => each.name);
-    throw new InputError(`Unknown target '${name}'.${suggestion(name, known)} 'structlens targets' lists them all.`);
-  });
 }
 
 function parseDefine(text: string): Define {

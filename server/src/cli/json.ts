@@ -5,6 +5,7 @@ import { type Member, roundUp } from "../model/layout";
 import { type Span, spanKey } from "../model/source";
 import { elementOf } from "../model/types";
 import type { CheckResult, Coverage, FixResult, LayoutResult, PairsResult } from "../service";
+import { defaultDotnetTargets } from "../targets/registry";
 import type { Target } from "../targets/target";
 import { displayPath } from "../workspace/paths";
 
@@ -76,7 +77,7 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): object 
     "applied" in result
       ? result.applied.map(({ finding, title }) => ({ ...placeOf(finding.span, cwd), type: finding.type, title }))
       : undefined;
-  const { pairs, unpaired, unknownParameters } = result.boundary;
+  const { pairs, unpaired, unknownParameters, importCount, unmatchedImports } = result.boundary;
   const summary = {
     files: result.fileCount,
     types: typeCount(result.boundary),
@@ -84,6 +85,8 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): object 
     unresolved: pairs.filter(({ gaps }) => gaps.length > 0).length,
     unpaired: unpaired.length,
     unknownParameters: unknownParameters.length,
+    imports: importCount,
+    unmatchedImports: unmatchedImports.length,
     otherLanguageFiles: result.otherLanguageFiles.length,
   };
   return { version: VERSION, findings, fixed, summary, problems: problemsOf(result, cwd) };
@@ -99,7 +102,7 @@ export function pairsJson(result: PairsResult, cwd: string): object {
     const { file, line } = placeOf(span, cwd);
     return { type: name, file, line };
   };
-  const { pairs, unpaired, unknownParameters } = result.boundary;
+  const { pairs, unpaired, unknownParameters, unmatchedImports } = result.boundary;
   return {
     version: VERSION,
     pairs: pairs.map(({ host, device, evidence, status }) => ({
@@ -114,14 +117,19 @@ export function pairsJson(result: PairsResult, cwd: string): object {
       const reason = element.kind === "unknown" ? element.why.reason : undefined;
       return { kernel: kernel.name.text, parameter: name, ...placeOf(span, cwd), reason };
     }),
+    unmatchedImports: unmatchedImports.map(({ name, library, span }) => ({ name, library, ...placeOf(span, cwd) })),
     problems: problemsOf(result, cwd),
   };
+}
+
+export function isDefault(target: Target, nativeDefaults: readonly Target[]): boolean {
+  return nativeDefaults.includes(target) || defaultDotnetTargets.includes(target);
 }
 
 export function targetsJson(targets: readonly Target[], defaults: readonly Target[]): object {
   const rows = targets.map((target) => {
     const { name, side, description, pointerBits } = target;
-    return { name, side, description, pointerSize: pointerBits / 8, default: defaults.includes(target) };
+    return { name, side, description, pointerSize: pointerBits / 8, default: isDefault(target, defaults) };
   });
   return { version: VERSION, targets: rows };
 }

@@ -7,7 +7,7 @@ import { location, printable, type Style, table } from "./terminal";
 
 export function pairsText(result: PairsResult, style: Style): string[] {
   const { colours } = style;
-  const { pairs, unpaired, unknownParameters } = result.boundary;
+  const { pairs, unpaired, unknownParameters, unmatchedImports } = result.boundary;
   const paint = { agree: colours.green, diverge: colours.red, unresolved: colours.yellow };
   const pairLines = pairs.flatMap(({ host, device, evidence, status }) => [
     ...table([
@@ -36,6 +36,18 @@ export function pairsText(result: PairsResult, style: Style): string[] {
         location(same[0].span, style),
         `${printable(reason)}, in ${countOf(same.length, "parameter")}`,
       ]),
+    ),
+    ...section(
+      "Imports with no native function",
+      Array.from(
+        groupBy(unmatchedImports, ({ library }) => library),
+        ([library, same]) => [
+          location(same[0].span, style),
+          printable(
+            `${same[0].name}${same.length > 1 ? ` and ${same.length - 1} more` : ""}${library && `, from ${library}`}`,
+          ),
+        ],
+      ),
     ),
     coverageSentence(result),
   ];

@@ -30,24 +30,30 @@ export function unreadFiles({ problems, otherLanguageFiles }: Coverage): string[
 
 /** What was compared and what was not, so that an empty result never reads as a clean one. */
 export function coverageSentence(result: PairsResult): string {
-  const { pairs, unpaired, unknownParameters, kernelCount } = result.boundary;
+  const { pairs, unpaired, unknownParameters, kernelCount, importCount, unmatchedImports } = result.boundary;
   const compared = pairs.filter(({ targets }) => targets.size > 0);
-  const targets = unique(compared.flatMap((pair) => [...pair.targets]));
-  const on = (side: string): string => listOf(targets.filter((target) => target.side === side).map(({ name }) => name));
+  const comparisons = compared.flatMap((pair) => [...pair.comparisons.values()]);
+  const on = (side: "host" | "device"): string => listOf(unique(comparisons.map((each) => each[side].target.name)));
   const files = countOf(result.fileCount, "file");
-  const kernels = countOf(kernelCount, "kernel");
+  const imports = countOf(importCount, "import");
+  const callees = listOf([
+    ...(kernelCount > 0 ? [countOf(kernelCount, "kernel")] : []),
+    ...(importCount > 0 ? [imports] : []),
+  ]);
   const counted: [number, string, string][] = [
     [pairs.filter(({ gaps }) => gaps.length > 0).length, "pair", "with an unresolved side"],
     [unpaired.length, "kernel type", "with no host twin"],
     [unknownParameters.length, "kernel parameter", "of unknown type"],
+    [unmatchedImports.length, "import", "with no native function in these files (name its header too)"],
   ];
   const left = counted.filter(([count]) => count > 0).map(([count, noun, what]) => `${countOf(count, noun)} ${what}`);
   const unchecked = [...left, ...unreadFiles(result)];
 
-  let done = `Compared ${countOf(compared.length, "pair")} in ${files}, on ${on("host")} against ${on("device")}.`;
-  if (kernelCount === 0) done = `No struct was compared: found no OpenCL kernel in ${files}.`;
+  let done = `Compared ${countOf(compared.length, "pair")}${importCount > 0 ? ` and ${imports}` : ""} in ${files}, on ${on("host")} against ${on("device")}.`;
+  if (compared.length === 0 && callees === "") done = `No struct was compared: found no OpenCL kernel in ${files}.`;
+  else if (compared.length === 0 && importCount > 0) done = `Compared ${imports} in ${files}, and no struct.`;
   else if (compared.length === 0 && left.length === 0)
-    done = `No struct was compared: none is passed to the ${kernels} in ${files}.`;
-  else if (compared.length === 0) done = `No struct was compared, from ${kernels} in ${files}.`;
+    done = `No struct was compared: none is passed to the ${callees} in ${files}.`;
+  else if (compared.length === 0) done = `No struct was compared, from ${callees} in ${files}.`;
   return unchecked.length > 0 ? `${done} Not checked: ${unchecked.join("; ")}.` : done;
 }

@@ -1,12 +1,13 @@
 import type { Extent } from "../model/layout";
 import type { Target } from "../targets/target";
+import { isDefault } from "./json";
 import { type Style, table } from "./terminal";
 
 export function targetsText(targets: readonly Target[], defaults: readonly Target[], { colours }: Style): string[] {
   const sizeAndAlign = (extent: Extent | undefined): string =>
     extent ? `${extent.sizeBits / 8}/${extent.alignBits / 8}` : "-";
   const rows = targets.map((target) => [
-    colours.bold(target.name) + (defaults.includes(target) ? " *" : ""),
+    colours.bold(target.name) + (isDefault(target, defaults) ? " *" : ""),
     target.side,
     String(target.pointerBits / 8),
     ...(["long", "double", "long double"] as const).map((name) => sizeAndAlign(target.scalars[name])),
@@ -15,6 +16,6 @@ export function targetsText(targets: readonly Target[], defaults: readonly Targe
   return [
     ...table([["target", "side", "pointer", "long", "double", "long double", ""].map(colours.dim), ...rows]),
     "",
-    "Types show as size/alignment in bytes. * is checked by default.",
+    "Types show as size/alignment in bytes. * is checked by default. A .NET target takes a version: dotnet-x64@8, ilgpu@1.5.1.",
   ];
 }

@@ -1,5 +1,6 @@
-import { type Boundary, findBoundary, SILENT, type Sides } from "../boundary/boundary";
+import { type Boundary, SILENT } from "../boundary/boundary";
 import type { Pair } from "../boundary/pair";
+import { type AllSides, findWholeBoundary, type WholeBoundary } from "../boundary/whole";
 import { cached, groupBy, uniqueBy } from "../model/collections";
 import type { Edit, Fix } from "../model/edit";
 import { type Finding, SEVERITY_RANK } from "../model/finding";
@@ -12,8 +13,8 @@ import { candidateFixes } from "./candidates";
 /** A workspace with what was found in it. */
 export interface Analysis {
   readonly workspace: Workspace;
-  readonly sides: Sides;
-  readonly boundary: Boundary;
+  readonly sides: AllSides;
+  readonly boundary: WholeBoundary;
   readonly findings: readonly Finding[];
 }
 
@@ -89,7 +90,7 @@ export function holds(
   const programs = new Set(affected.flatMap((pair) => [...pair.programs]));
 
   const after = withEdits(workspace, edits);
-  const boundaryAfter = findBoundary(after, sides, SILENT, (path) => programs.has(path));
+  const boundaryAfter = findWholeBoundary(after, sides, SILENT, (path) => programs.has(path));
   const pairsAfter = groupBy(boundaryAfter.pairs, identityOf);
   const isNoWorse = (pair: Pair): boolean => {
     const now = pairsAfter.get(identityOf(pair));

@@ -1,12 +1,21 @@
 import type { Finding } from "../model/finding";
 import { compareSpans } from "../model/source";
+import { argumentMismatch } from "./argument-mismatch";
 import { assertionFailed } from "./assertion-failed";
 import { layoutMismatch } from "./layout-mismatch";
+import { refusedType } from "./refused-type";
 import type { Rule, RuleContext } from "./rule";
 import { unportableType } from "./unportable-type";
 import { unresolvedLayout } from "./unresolved-layout";
 
-const RULES: readonly Rule[] = [layoutMismatch, unportableType, assertionFailed, unresolvedLayout];
+const RULES: readonly Rule[] = [
+  layoutMismatch,
+  argumentMismatch,
+  unportableType,
+  refusedType,
+  assertionFailed,
+  unresolvedLayout,
+];
 
 export function runRules(context: RuleContext): Finding[] {
   return RULES.flatMap((rule) => Array.from(rule.check(context), (finding) => ({ code: rule.code, ...finding }))).sort(

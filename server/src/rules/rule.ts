@@ -1,12 +1,15 @@
-import type { Boundary, Progress, Sides } from "../boundary/boundary";
+import type { Progress, Sides } from "../boundary/boundary";
+import type { WholeBoundary } from "../boundary/whole";
 import type { Finding } from "../model/finding";
 import type { Workspace } from "../workspace/workspace";
 
 export interface RuleContext {
   readonly workspace: Workspace;
   readonly sides: Sides;
-  readonly boundary: Boundary;
+  readonly boundary: WholeBoundary;
   readonly progress: Progress;
+  /** The fewest bytes that are worth a hint about padding. Undefined turns the hints off. */
+  readonly wastedPadding?: number;
 }
 
 export interface Rule {

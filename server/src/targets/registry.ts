@@ -1,12 +1,19 @@
 import { cpuTargets } from "./cpu";
 import { cudaTargets } from "./cuda";
+import { atVersion, dotnetTargets, ilgpuTarget, isDotnet, managedTarget, marshalTarget } from "./dotnet";
 import { openclTargets } from "./opencl";
 import type { Target } from "./target";
 
-export const allTargets: readonly Target[] = [...cpuTargets, ...openclTargets, ...cudaTargets];
+const nativeTargets: readonly Target[] = [...cpuTargets, ...openclTargets, ...cudaTargets];
 
+export const allTargets: readonly Target[] = [...nativeTargets, ...dotnetTargets];
+
+/** A .NET target's name may end in `@VERSION`. */
 export function findTarget(name: string): Target | undefined {
-  return allTargets.find((target) => target.name === name);
+  const [, stem, version] = /^([^@]*)(?:@(.*))?$/s.exec(name) ?? [];
+  const target = allTargets.find((each) => each.name === stem);
+  if (!target || version === undefined) return target;
+  return isDotnet(target) ? atVersion(target, version) : undefined;
 }
 
 function named(...names: string[]): readonly Target[] {
@@ -15,8 +22,10 @@ function named(...names: string[]): readonly Target[] {
 
 export const defaultHosts = named("x86_64-linux", "x86_64-windows", "aarch64-linux", "aarch64-macos");
 export const defaultDevices = named("opencl64", "cuda-linux", "cuda-windows");
+/** These are for C# alone, and so in neither list. */
+export const defaultDotnetTargets: readonly Target[] = [managedTarget, marshalTarget, ilgpuTarget];
 
 /** The same kind of device with another address width. */
 export function withAddressWidth(device: Target, pointerBits: number): Target | undefined {
-  return allTargets.find((target) => target.system === device.system && target.pointerBits === pointerBits);
+  return nativeTargets.find((target) => target.system === device.system && target.pointerBits === pointerBits);
 }

@@ -1,0 +1,22 @@
+import type { Span } from "../model/source";
+import type { Target } from "../targets/target";
+import type { Harm } from "./harm";
+
+export interface ArgumentSide {
+  readonly target: Target;
+  readonly span: Span;
+  /** Completes "it is ...": "an 8-byte integer ('size_t')". */
+  readonly is: string;
+}
+
+/** On one host and one device, what a caller passes or expects back is not what the other side's signature has. */
+export interface ArgumentFault extends Harm {
+  /** The function or kernel. */
+  readonly callee: string;
+  /** "parameter 'count'", "the result" or "the parameter list". */
+  readonly subject: string;
+  readonly host: ArgumentSide;
+  readonly device: ArgumentSide;
+  /** As in `Pair.programs`. */
+  readonly program: string;
+}

@@ -1,0 +1,150 @@
+import type { DotnetEngine } from "../../layout/dotnet/engine";
+import { type Assumption, attempt, describeAssumption, Unresolved } from "../../model/certainty";
+import { cached } from "../../model/collections";
+import type { Measurer, RecordLayout } from "../../model/layout";
+import type { NamedRecord } from "../../model/types";
+import type { Target } from "../../targets/target";
+import type { Assembly } from "../../workspace/dotnet/solution";
+import { isDoubtful, viewsOtherwise } from "../../workspace/doubt";
+import type { View } from "../../workspace/view";
+import type { Workspace } from "../../workspace/workspace";
+import { compare, type Divergence, nestedPairs } from "../compare/compare";
+import { fingerprintOf, membersIn } from "../compare/shape";
+import type { Harm } from "../harm";
+import { counterpartIn } from "../judge";
+import type { Gap, Pair, PairTable, SideShape } from "../pair";
+
+/** One side's way of laying records out. */
+export interface Reader {
+  readonly target: Target;
+  readonly measurer: Measurer;
+  layoutOf(named: NamedRecord): RecordLayout | Unresolved;
+  /** An assumption that shapes the record, and that the build may overturn. */
+  doubtOn(named: NamedRecord, layout: RecordLayout): Assumption | undefined;
+}
+
+/** A C# type and its twin, on one host and one device. */
+export interface Meeting {
+  readonly host: Reader;
+  readonly device: Reader;
+  readonly hostType: NamedRecord;
+  readonly deviceType: NamedRecord;
+  readonly evidence: string;
+  readonly program: string;
+  readonly nouns?: Pair["nouns"];
+  /** Equal for two meetings of one pair that are graded alike. */
+  readonly use: string;
+  harmOf(divergence: Divergence, host: SideShape, device: SideShape): Harm;
+}
+
+const PLATFORM_SYMBOL = /WIN|LINUX|UNIX|POSIX|OSX|MAC|IOS|ANDROID|UNITY|ARM|X86|32|64/i;
+
+/** Whether another build of the project may set a conditional symbol otherwise. */
+export function isOpenSymbol({ macro }: Assumption, { project }: Assembly): boolean {
+  return PLATFORM_SYMBOL.test(macro) || project?.evaluation.possibleSymbols.has(macro) === true;
+}
+
+/** With no assembly, nothing is doubted: both sides are then the same build of the same source. */
+export function csharpReader(engine: DotnetEngine, assembly?: Assembly): Reader {
+  return {
+    target: engine.target,
+    measurer: engine,
+    layoutOf: ({ record }) => attempt(() => engine.layoutOf(record)),
+    doubtOn: (_, { assumed }) => assembly && assumed.find((each) => isOpenSymbol(each, assembly)),
+  };
+}
+
+export function nativeReader(view: View, workspace: Workspace, maySet = (_macro: string): boolean => false): Reader {
+  const fingerprintIn = (each: View, named: NamedRecord | undefined): string | undefined => {
+    const layout = named && each.layoutOf(named);
+    return layout && (layout instanceof Unresolved ? "" : fingerprintOf({ layout, measurer: each.engine }));
+  };
+  return {
+    target: view.target,
+    measurer: view.engine,
+    layoutOf: (named) => view.layoutOf(named),
+    doubtOn(named, { assumed }) {
+      const own = fingerprintIn(view, named);
+      const matters = (assumption: Assumption): boolean =>
+        viewsOtherwise(assumption, [], view, workspace).some(
+          (other) => (fingerprintIn(other, counterpartIn(other, named)) ?? own) !== own,
+        );
+      return assumed.filter((each) => maySet(each.macro) || isDoubtful(each, view, workspace)).find(matters);
+    },
+  };
+}
+
+/** Whether the two are known to differ. Nothing is entered. */
+export function diverges({ host, device, hostType, deviceType }: Meeting): boolean {
+  const [ours, theirs] = [shapeIn(host, hostType, "host"), shapeIn(device, deviceType, "device")];
+  return !("why" in ours || "why" in theirs) && compare(ours, theirs) !== undefined;
+}
+
+const HELD_HARMLESSLY: Harm = { severity: "info", consequence: "The record that holds it still agrees." };
+
+/** Compares meetings, and enters the outcome for them and for the records inside them. */
+export class Comparer {
+  private readonly outcomes = new Map<Pair, Map<string, boolean>>();
+
+  constructor(private readonly table: PairTable) {}
+
+  /** Gives the pair if it diverges. `inherited` is the harm of the record that holds these two. */
+  enter(meeting: Meeting, inherited?: Harm): Pair | undefined {
+    const { host, device, hostType, deviceType, evidence, use } = meeting;
+    const pair = this.table.of(hostType, deviceType, evidence);
+    pair.programs.add(meeting.program);
+    const key = [host.target.name, device.target.name, inherited?.severity ?? use].join();
+    const known = cached(this.outcomes, pair, () => new Map());
+    return cached(known, key, () => this.judge(pair, meeting, inherited)) ? pair : undefined;
+  }
+
+  private judge(pair: Pair, meeting: Meeting, inherited: Harm | undefined): boolean {
+    const { hostType, deviceType } = meeting;
+    const [host, device] = [shapeIn(meeting.host, hostType, "host"), shapeIn(meeting.device, deviceType, "device")];
+    if ("why" in host || "why" in device) {
+      pair.gaps.push(...[host, device].filter((side) => "why" in side));
+      return false;
+    }
+    const divergence = compare(host, device);
+    const gap =
+      divergence &&
+      (doubtOn(meeting.host, hostType, host, "host") ?? doubtOn(meeting.device, deviceType, device, "device"));
+    if (gap) {
+      pair.gaps.push(gap);
+      return false;
+    }
+    pair.compared({ host, device, divergence });
+
+    const harm = divergence && (inherited ?? meeting.harmOf(divergence, host, device));
+    const members = membersIn(host);
+    let blamed: Pair | undefined;
+    for (const nested of nestedPairs(host, device).filter((each) => each.device.name)) {
+      const evidence = `member '${nested.hostMember.name}' of the paired '${pair.host.name}'`;
+      const inner = this.enter(
+        { ...meeting, hostType: nested.host, deviceType: nested.device, evidence },
+        harm ?? HELD_HARMLESSLY,
+      );
+      if (!divergence?.host || members.indexOf(nested.hostMember) <= members.indexOf(divergence.host)) blamed ??= inner;
+    }
+    if (divergence && harm) pair.mismatches.push({ ...harm, host, device, divergence, blamed });
+    return divergence !== undefined;
+  }
+}
+
+function shapeIn(reader: Reader, named: NamedRecord, side: Gap["side"]): SideShape | Gap {
+  const { target, measurer } = reader;
+  const layout = reader.layoutOf(named);
+  return layout instanceof Unresolved ? { why: layout, side, target } : { layout, measurer, target };
+}
+
+function doubtOn(
+  reader: Reader,
+  named: NamedRecord,
+  { layout, target }: SideShape,
+  side: Gap["side"],
+): Gap | undefined {
+  const assumption = reader.doubtOn(named, layout);
+  if (!assumption) return undefined;
+  const reason = `it differs from its twin if ${describeAssumption(assumption)}, but the build may set that otherwise; settle it with -D`;
+  return { why: new Unresolved(reason), side, target };
+}

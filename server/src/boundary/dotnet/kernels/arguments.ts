@@ -1,0 +1,71 @@
+import { afterTypeArguments, findAtTop, splitList } from "../../../languages/csharp/words";
+import { ifCertain } from "../../../model/certainty";
+import type { Span } from "../../../model/source";
+import { insideBrackets, type Token } from "../../../model/token";
+import { countOf, evaluate } from "../../../semantics/csharp/constants";
+import type { Expressions } from "../../../semantics/csharp/expressions";
+import type { CsType } from "../../../semantics/csharp/types";
+
+/** What C# hands a kernel through Cloo, ManagedCuda or a wrapper of `clSetKernelArg`. */
+export interface Argument {
+  readonly kernel: string;
+  readonly index: number;
+  /** The value's type, or what a buffer holds. */
+  readonly type: CsType;
+  readonly isBuffer: boolean;
+  readonly span: Span;
+}
+
+const BUFFER_NAMESPACE = /^(Cloo|ManagedCuda|OpenCL\.Net)\.\w+$/;
+
+export function kernelArgumentsIn(expressions: Expressions, kernels: ReadonlySet<string>): Argument[] {
+  const { tokens } = expressions;
+  /** The kernels that each variable is given anywhere in the file, with the index of each assignment. */
+  const assignments = tokens.flatMap((token, index) => {
+    if (token.kind !== "word" || tokens[index + 1]?.text !== "=") return [];
+    const value = tokens.slice(
+      index + 2,
+      findAtTop(tokens, index, (text) => /^[;,})]$/.test(text)),
+    );
+    const open = findAtTop(value, 0, (text) => text === "(");
+    if (!value.slice(0, open).some(({ text }) => /Kernel/.test(text)) && value[0]?.text !== "new") return [];
+    const names = splitList(insideBrackets(value, open)).map((each) =>
+      ifCertain(() => evaluate(each, expressions.scopeOf(token))),
+    );
+    const kernel = names.find((name) => typeof name === "string" && kernels.has(name));
+    return kernel || /Kernel/.test(value[open - 1]?.text ?? "")
+      ? { variable: token, kernel: kernel as string | undefined }
+      : [];
+  });
+  const kernelIn = (variable: Token | undefined): string | undefined => {
+    const declaration = variable && expressions.variable(variable)?.name;
+    const own = assignments.filter(
+      (each) => each.variable.text === variable?.text && expressions.variable(each.variable)?.name === declaration,
+    );
+    return own.every(({ kernel }) => kernel === own[0]?.kernel) ? own[0]?.kernel : undefined;
+  };
+
+  return tokens.flatMap((word, at): Argument[] => {
+    if (!/^(Set(Memory|Value)Argument|Run|RunAsync|(cl)?SetKernelArg)$/.test(word.text)) return [];
+    const open = afterTypeArguments(tokens, at + 1) ?? at + 1;
+    const args = tokens[open]?.text === "(" ? splitList(insideBrackets(tokens, open)) : [];
+    const isFree = word.text.endsWith("KernelArg");
+    const kernel = kernelIn(isFree ? args[0]?.at(-1) : tokens[at - 2]);
+    if (!kernel) return [];
+    const stated = open > at + 1 ? expressions.typeNamed(tokens.slice(at + 2, open - 1)) : undefined;
+    const given = (index: number | undefined, value: readonly Token[] = []): Argument[] => {
+      const isAddress = value.at(-1)?.text === "DevicePointer";
+      const type = stated ?? expressions.typeOf(isAddress ? value.slice(0, -2) : value);
+      const element = type?.kind === "named" && BUFFER_NAMESPACE.test(type.fullName) ? type.args[0] : undefined;
+      if (!type || !value[0] || index === undefined || (isAddress && !element)) return [];
+      return [{ kernel, index, type: element ?? type, isBuffer: element !== undefined, span: value[0].span }];
+    };
+    if (word.text.startsWith("Run"))
+      return args.slice(Number(word.text === "RunAsync")).flatMap((value, index) => given(index, value));
+    const index = ifCertain(() => countOf(args[Number(isFree)] ?? [], expressions.scopeOf(word)));
+    // With a size among the arguments, the last may be the value or only its address.
+    return given(index, args.at(-1)).filter(
+      ({ type, isBuffer }) => !isFree || args.length === 3 || isBuffer || type.kind === "named",
+    );
+  });
+}

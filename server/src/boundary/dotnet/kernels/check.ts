@@ -1,0 +1,193 @@
+import { scanOf } from "../../../languages/csharp/scan";
+import type { DotnetEngine } from "../../../layout/dotnet/engine";
+import { ifCertain } from "../../../model/certainty";
+import { bestBy, unique, uniqueBy } from "../../../model/collections";
+import type { SourceFile } from "../../../model/source";
+import { Expressions } from "../../../semantics/csharp/expressions";
+import { describe, type Instance, structIn } from "../../../semantics/csharp/types";
+import { type Assembly, solutionOf } from "../../../workspace/dotnet/solution";
+import { nearness } from "../../../workspace/paths";
+import { unqualified, type View } from "../../../workspace/view";
+import { type Crossing, interfaceOf } from "../../device/crossings";
+import { kernelUseOf } from "../../device/kernel-use";
+import { harmOf } from "../../harm";
+import { likenessOf, nearName } from "../../twins/likeness";
+import { csharpReader, nativeReader } from "../comparer";
+import { lessSure } from "../pinvoke/harm";
+import { describeScalar, scalarOf } from "../scalars";
+import type { DotnetSurvey } from "../survey";
+import { type Argument, kernelArgumentsIn } from "./arguments";
+import { type KernelProgram, MAY_EMBED_KERNEL, programFilesIn, programsEmbeddedIn, tieOf } from "./programs";
+
+const MAY_LAUNCH = /Kernel|Cuda|Cloo|OpenCL|\.(cl|cu|ptx|cubin)"/;
+
+/** Compares C# structs with those of the OpenCL and CUDA kernels that C# launches. */
+export function checkKernelLaunches(survey: DotnetSurvey): void {
+  const { workspace, sides } = survey;
+  const solution = solutionOf(workspace);
+  const outlineOf = (file: SourceFile) => solution.assemblyOf(file).compilation.outline(file);
+  const inStrings = survey.files
+    .filter(({ text }) => MAY_EMBED_KERNEL.test(text))
+    .flatMap((file) => programsEmbeddedIn(outlineOf(file)));
+  const programs = [...programFilesIn(workspace), ...inStrings];
+  if (programs.length === 0) return;
+
+  for (const file of survey.files.filter(
+    ({ path, text }) => survey.isWanted(path) && (MAY_LAUNCH.test(text) || MAY_EMBED_KERNEL.test(text)),
+  )) {
+    workspace.memory.pause();
+    const strings = outlineOf(file).tokens.flatMap(({ kind, text }) =>
+      kind === "string" ? text.replace(/^[$@]*"|"$/g, "") : [],
+    );
+    const strength = (program: KernelProgram): number => (program.source.file === file ? 2 : tieOf(strings, program));
+    const tied = programs.filter((program) => strength(program) > 0);
+    // Of the programs that share a kernel's name, the one that the file names wins, and then the nearest.
+    const score = (program: KernelProgram): number =>
+      strength(program) * 1e6 + nearness(file.path, program.source.file.path);
+    const rivalsOf = ({ kernelNames }: KernelProgram) =>
+      tied.filter((other) => other.kernelNames.some((name) => kernelNames.includes(name)));
+    const options = strings.filter((text) => /(^|\s)-D/.test(text)).join(" ");
+
+    for (const { source: main, language } of tied.filter((program) =>
+      bestBy(rivalsOf(program), score).includes(program),
+    )) {
+      const devices = sides.devices.filter(({ system }) => (system === "opencl") === (language === "opencl"));
+      for (const target of devices) {
+        const view =
+          language === "opencl" ? workspace.view({ main, language, target, defines: definesIn(options) }) : undefined;
+        const runtimes = sides.runtimes.filter(
+          ({ native, managed }) =>
+            language === "opencl" ||
+            !sides.devicesAreDefaults ||
+            (native.system === target.system && managed.processor === "x64"),
+        );
+        for (const { managed } of view ? runtimes : []) {
+          const own = solutionOf(workspace, managed);
+          const assembly = own.assemblyOf(file);
+          new Launches(survey, file, assembly, own.engineFor(assembly, managed), view as View, options).check();
+        }
+      }
+    }
+  }
+}
+
+/** Those with a plain value. Any other macro that the options mention is in doubt. */
+function definesIn(options: string): { name: string; value: string }[] {
+  const found = Array.from(options.matchAll(/(?:^|\s)-D ?(\w+)(?:=(\w+))?(?=\s|$)/g), ([, name = "", value = "1"]) => ({
+    name,
+    value,
+  }));
+  return found.filter(({ name, value }) => found.every((other) => other.name !== name || other.value === value));
+}
+
+/** One C# file and one program, on one host and one device. */
+class Launches {
+  constructor(
+    private readonly survey: DotnetSurvey,
+    private readonly file: SourceFile,
+    private readonly assembly: Assembly,
+    private readonly engine: DotnetEngine,
+    private readonly view: View,
+    private readonly options: string,
+  ) {}
+
+  check(): void {
+    const { compilation } = this.assembly;
+    const { kernels, crossings } = interfaceOf(this.view);
+    this.survey.kernels.push(...kernels.map(({ name }) => name.span));
+    const expressions = new Expressions(compilation, compilation.outline(this.file));
+    const args = ifCertain(() => kernelArgumentsIn(expressions, new Set(kernels.map(({ name }) => name.text)))) ?? [];
+    for (const crossing of crossings) this.pair(crossing, args);
+    for (const argument of args.filter(({ isBuffer }) => !isBuffer)) this.weigh(argument);
+  }
+
+  private pair(crossing: Crossing, args: readonly Argument[]): void {
+    const { survey, engine, view, assembly } = this;
+    const own = args.filter(({ kernel, index }) =>
+      crossing.uses.some(
+        ({ parameter, cast }) => !cast && parameter.index === index && parameter.kernel.name.text === kernel,
+      ),
+    );
+    const passed = own.flatMap(({ type, kernel, index }) => {
+      const twin = structIn(type);
+      return twin && !twin.isBuiltIn ? { twin, evidence: `passed as argument ${index} of kernel '${kernel}'` } : [];
+    });
+    const named =
+      own.length > 0
+        ? []
+        : this.namesakesOf(crossing).map((twin) => ({
+            twin,
+            evidence: "a like name and like members, in a project that names the kernel",
+          }));
+    if (passed.length + named.length === 0) survey.unpaired.push(crossing.named);
+    for (const { twin, evidence } of uniqueBy([...passed, ...named], (each) => each.twin)) {
+      const isSure = passed.length > 0 || likenessOf(engine.recordOf(twin), crossing.named.record).sameOrder;
+      survey.comparer.enter({
+        host: csharpReader(engine, assembly),
+        device: nativeReader(
+          view,
+          survey.workspace,
+          (macro) => this.options.includes(macro) || /-D ?(\{|$)/.test(this.options),
+        ),
+        hostType: engine.named(twin),
+        deviceType: crossing.named,
+        evidence,
+        program: this.file.path,
+        use: view.recipe.main.file.path,
+        harmOf(divergence, host, device) {
+          const harm = harmOf(divergence, host, device, crossing, "fills", kernelUseOf(crossing.uses, view));
+          return isSure ? harm : lessSure(harm, "The two were paired by their names.");
+        },
+      });
+    }
+  }
+
+  private namesakesOf({ named }: Crossing): Instance[] {
+    const { compilation } = this.assembly;
+    const wanted = nearName(unqualified(named.name));
+    const candidates = [compilation, ...compilation.input.references()].flatMap((each) =>
+      unique(
+        each.input.files().flatMap((file) => [...scanOf(file).typeNames].filter((name) => nearName(name) === wanted)),
+      )
+        .flatMap((name) => each.definitionsNamed(name))
+        .filter(({ keyword, typeParameters }) => keyword === "struct" && typeParameters.length === 0)
+        .map(({ parts }) => each.instanceOf(parts[0])),
+    );
+    const alike = candidates.filter((type) => likenessOf(this.engine.recordOf(type), named.record).overlap > 0.5);
+    const isExact = ({ fullName }: Instance): boolean => `.${fullName}`.endsWith(`.${unqualified(named.name)}`);
+    const best = bestBy(
+      alike,
+      (type) => nearness(this.file.path, this.engine.recordOf(type).span.file.path) + Number(!isExact(type)) / 2,
+    );
+    return best.length === 1 ? best : [];
+  }
+
+  /** A value's bytes are copied as they are, with no conversion to the parameter's type. */
+  private weigh({ kernel, index, type, span }: Argument): void {
+    const { engine, view } = this;
+    const parameter = interfaceOf(view).parameters.find(
+      (each) => each.index === index && each.kernel.name.text === kernel,
+    );
+    if (parameter?.space !== "value" || type.kind !== "primitive" || type.name === "bool" || type.name === "char")
+      return;
+    const [ours, theirs] = [
+      ifCertain(() => scalarOf(engine.itemOf(type).type, engine)),
+      scalarOf(parameter.type, view.engine),
+    ];
+    if (!ours || !theirs) return;
+    const isSameSort = (ours.sort === "float") === (theirs.sort === "float");
+    // CUDA takes as many bytes as the parameter has, which are the low ones of a wider integer.
+    const isCut = view.target.system !== "opencl" && ours.sort !== "float" && ours.bytes > theirs.bytes;
+    if (isSameSort && (ours.bytes === theirs.bytes || isCut)) return;
+    if (ours.bytes === 2 && theirs.bytes === 2) return;
+    this.survey.argumentFaults.push({
+      severity: "error",
+      callee: `kernel '${kernel}'`,
+      subject: `parameter '${parameter.name}'`,
+      host: { target: engine.target, span, is: `${describeScalar(ours)} ('${describe(type)}')` },
+      device: { target: view.target, span: parameter.span, is: `${describeScalar(theirs)} ('${parameter.typeText}')` },
+      consequence: "A kernel's argument is copied, not converted.",
+      program: this.file.path,
+    });
+  }
+}

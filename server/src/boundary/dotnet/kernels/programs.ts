@@ -1,0 +1,49 @@
+import type { FileSyntax } from "../../../languages/csharp/syntax";
+import { cached } from "../../../model/collections";
+import type { Source } from "../../../model/source";
+import { basename, extensionOf, stemOf } from "../../../workspace/paths";
+import type { Workspace } from "../../../workspace/workspace";
+import { stringsIn } from "./strings";
+
+/** OpenCL or CUDA source, in a file or in a C# string. */
+export interface KernelProgram {
+  readonly source: Source;
+  readonly language: "opencl" | "cuda";
+  /** From the text, so that they hold whatever options it is built with. */
+  readonly kernelNames: readonly string[];
+}
+
+const KERNEL = /\b(__global__|(?:__)?kernel)\s[^;{}]{0,200}?\bvoid\s+(?:__\w+\s*\([^;{}]{0,80}?\)\s+)?(\w+)\s*\(/g;
+
+export const MAY_EMBED_KERNEL = /(kernel|__global__)\s+(void|__)/;
+
+const programs = new WeakMap<Source, KernelProgram | null>();
+const embedded = new WeakMap<FileSyntax, readonly KernelProgram[]>();
+
+function programIn(source: Source): KernelProgram | undefined {
+  const find = (): KernelProgram | null => {
+    const found = [...source.text.matchAll(KERNEL)];
+    const language = found[0]?.[1] === "__global__" ? "cuda" : "opencl";
+    return found.length > 0 ? { source, language, kernelNames: found.map(([, , name = ""]) => name) } : null;
+  };
+  return cached(programs, source, find) ?? undefined;
+}
+
+export function programFilesIn(workspace: Workspace): KernelProgram[] {
+  return workspace.sources
+    .filter((source) => workspace.languageOf(source) === "opencl" || extensionOf(source.file.path) === ".cu")
+    .flatMap((source) => programIn(source) ?? []);
+}
+
+export function programsEmbeddedIn(file: FileSyntax): readonly KernelProgram[] {
+  return cached(embedded, file, () => stringsIn(file.tokens).flatMap((source) => programIn(source) ?? []));
+}
+
+/** How strongly a file's strings tie it to a program: 2 if they name its file, 1 if they name a kernel, else 0. */
+export function tieOf(strings: readonly string[], { source, kernelNames }: KernelProgram): number {
+  const { path } = source.file;
+  const names = [basename(path), ...["ptx", "cubin", "fatbin"].map((extension) => `${stemOf(path)}.${extension}`)];
+  const namesFile = (text: string): boolean =>
+    names.some((name) => text.endsWith(name) && !/\w/.test(text.at(-name.length - 1) ?? ""));
+  return strings.some(namesFile) ? 2 : Number(kernelNames.some((name) => strings.includes(name)));
+}

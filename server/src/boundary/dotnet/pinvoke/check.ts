@@ -1,0 +1,142 @@
+import { cached, groupBy, unique } from "../../../model/collections";
+import { SEVERITY_RANK } from "../../../model/finding";
+import { type SourceFile, spanKey } from "../../../model/source";
+import { typeOf } from "../../../semantics/csharp/names";
+import { type CsType, type Instance, structIn } from "../../../semantics/csharp/types";
+import type { DotnetTarget } from "../../../targets/dotnet";
+import { solutionOf } from "../../../workspace/dotnet/solution";
+import { isDoubtful, viewsOtherwise } from "../../../workspace/doubt";
+import type { Workspace } from "../../../workspace/workspace";
+import type { ArgumentFault } from "../../argument-fault";
+import { definitionKey } from "../../pair";
+import { diverges, isOpenSymbol, type Meeting } from "../comparer";
+import type { DotnetSurvey } from "../survey";
+import { Call, type CallContext, pointedTo, programOf } from "./call";
+import { type Import, importsIn, MAY_IMPORT } from "./imports";
+import { type Library, pairNamesakes } from "./namesakes";
+import { functionsCalled, type NativeFunction } from "./native-function";
+import { Natives } from "./natives";
+import { isForOtherWidth, isMeantFor } from "./platforms";
+
+/** Compares each P/Invoke declaration, and the structs that it passes, with the native function of its name. */
+export function checkImports(survey: DotnetSurvey): void {
+  const { workspace, sides } = survey;
+  const natives = new Natives(workspace, {
+    ...sides.hosts,
+    targets: unique(sides.runtimes.map(({ native }) => native)),
+  });
+  const libraries = new Map<string | undefined, Set<Library>>();
+  const followed = new Set<string>();
+  const enter = (first: Meeting): void => {
+    const meetings = [first];
+    for (const meeting of meetings) {
+      survey.comparer.enter(meeting);
+      const { host, device, hostType, deviceType } = meeting;
+      const key = [host.target.name, device.target.name, definitionKey(hostType), definitionKey(deviceType)].join();
+      if (!followed.has(key)) meetings.push(...pointedTo(meeting));
+      followed.add(key);
+    }
+  };
+
+  // Each version of the runtime has its own conditional symbols, and so its own reading of the C#.
+  for (const [index, runtimes] of [...groupBy(sides.runtimes, ({ managed }) => managed.version).values()].entries()) {
+    const imports = importsAmong(survey.files, workspace, runtimes[0].managed);
+    const context = { workspace, lent: lentBy(imports) };
+    const groups = [...groupBy(imports, ({ entryPoints, library }) => `${library} ${entryPoints[0]}`).values()];
+    for (const [done, variants] of groups.entries()) {
+      if (!variants.some((entry) => survey.isWanted(entry.scope.file.file.path) || survey.isWanted(programOf(entry))))
+        continue;
+      survey.progress("Pairing imports", done, groups.length);
+      workspace.memory.pause();
+      const calls = variants.flatMap((entry) => {
+        const found = natives.find(entry);
+        if (found) cached(libraries, entry.assembly.project?.path, () => new Set()).add(found.views);
+        if (index === 0 && found) survey.importCount++;
+        else if (index === 0)
+          survey.unmatchedImports.push({
+            name: entry.entryPoints[0] ?? "",
+            library: entry.library,
+            span: entry.method.name.span,
+          });
+        return runtimes.flatMap(({ native: host, managed }) => {
+          const native = found?.functions.find(({ view }) => view.target === host);
+          const engine = solutionOf(workspace, managed).engineFor(entry.assembly, managed);
+          return native && (!sides.hosts.areDefaults || isMeantFor(entry, host))
+            ? { call: new Call(entry, native, engine, context), engine }
+            : [];
+        });
+      });
+      for (const { call, engine } of calls.filter(
+        ({ call }) =>
+          !givesWay(
+            call,
+            calls.map((each) => each.call),
+          ),
+      )) {
+        const again = (native: NativeFunction): Call => new Call(call.entry, native, engine, context);
+        survey.argumentFaults.push(...call.faults.filter((fault) => isSure(fault, call, again, context)));
+        call.meetings.forEach(enter);
+      }
+    }
+  }
+
+  const headers = workspace.sources.filter(
+    (source) => workspace.files.named.has(source.file.path) && workspace.isHeader(source),
+  );
+  if (libraries.size === 0 && headers.length === 0) return;
+  const solution = solutionOf(workspace);
+  for (const [owner, files] of groupBy(survey.files, (file) => solution.assemblyOf(file).project?.path)) {
+    const all = unique([...(libraries.get(owner) ?? []), ...headers.map((header) => natives.viewsOf(header))]);
+    if (all.length > 0) pairNamesakes(files, all, survey);
+  }
+}
+
+function importsAmong(files: readonly SourceFile[], workspace: Workspace, target: DotnetTarget): Import[] {
+  return files
+    .filter(({ text }) => MAY_IMPORT.test(text))
+    .flatMap((file) => {
+      workspace.memory.pause();
+      const assembly = solutionOf(workspace, target).assemblyOf(file);
+      return importsIn(assembly.compilation.outline(file), assembly);
+    });
+}
+
+function lentBy(imports: readonly Import[]): Set<Instance> {
+  const behind = (type: CsType | undefined): CsType | undefined => (type?.kind === "pointer" ? type.to() : undefined);
+  const lent = imports.flatMap(({ method, scope }) => [
+    behind(typeOf(method.type, { ...scope, assumed: [] })),
+    ...method.parameters().map((each) => {
+      const type = each && typeOf(each.type, { ...scope, assumed: [] });
+      return behind(each?.modifiers.has("out") || each?.modifiers.has("ref") ? type : behind(type));
+    }),
+  ]);
+  return new Set(lent.flatMap((type) => structIn(type) ?? []));
+}
+
+/** A binding may import one function twice, and choose at run time the declaration that suits the platform. */
+function givesWay(call: Call, all: readonly Call[]): boolean {
+  const host = call.native.view.target;
+  const isClean = ({ faults, meetings }: Call): boolean =>
+    faults.every(({ severity }) => SEVERITY_RANK[severity] < SEVERITY_RANK.warning) && !meetings.some(diverges);
+  const rivals = all.filter(({ entry, native }) => entry !== call.entry && native.view.target === host);
+  if (rivals.length === 0 || isClean(call) || !rivals.some(isClean)) return false;
+  return isForOtherWidth(call.entry, host) || all.some((other) => other.entry === call.entry && isClean(other));
+}
+
+/** A fault proves nothing if it rests on a symbol or a macro that the build may set otherwise. */
+function isSure(
+  fault: ArgumentFault,
+  { entry, native }: Call,
+  again: (native: NativeFunction) => Call,
+  { workspace }: CallContext,
+): boolean {
+  if (entry.scope.assumed.some((each) => isOpenSymbol(each, entry.assembly))) return false;
+  const { view, name, assumed } = native;
+  const others = assumed
+    .filter((each) => isDoubtful(each, view, workspace))
+    .flatMap((each) => viewsOtherwise(each, [], view, workspace));
+  return others.every((other) => {
+    const [otherwise] = functionsCalled(name.text, other);
+    return !otherwise || again(otherwise).faults.some(({ host }) => spanKey(host.span) === spanKey(fault.host.span));
+  });
+}

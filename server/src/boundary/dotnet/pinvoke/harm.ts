@@ -1,0 +1,49 @@
+import { withoutAliases } from "../../../model/types";
+import type { Divergence } from "../../compare/compare";
+import { membersIn, type Shape } from "../../compare/shape";
+import type { Harm } from "../../harm";
+import type { Indirection } from "./passing";
+
+/** `lent` is an address of the library's own memory, and `unknown` a crossing that no signature shows. */
+export type RecordUse = Indirection | "value" | "lent" | "unknown";
+
+export const NOUNS = { host: "the C# side", device: "the native side" } as const;
+
+/** Grades a mismatch in a P/Invoke call by what it does to a running program. */
+export function harmInCall(divergence: Divergence, host: Shape, device: Shape, use: RecordUse): Harm {
+  if (divergence.kind !== "size") return { severity: "error" };
+  if (use === "value") return { severity: "error", consequence: "It is passed by value." };
+  if (use === "array")
+    return {
+      severity: "error",
+      consequence: "It is passed in an array, so every element after the first is read from the wrong bytes.",
+    };
+  if (endsOpen(host) || endsOpen(device))
+    return { severity: "info", consequence: "The difference is in a last array, whose length is left open." };
+  if (host.layout.sizeBits > device.layout.sizeBits) {
+    return divergence.host
+      ? { severity: "warning", consequence: "Native code never reads or sets that part." }
+      : { severity: "info", consequence: "That is harmless for a single record." };
+  }
+  if (use === "lent" || use === "unknown")
+    return {
+      severity: "info",
+      consequence: "That is harmless while native code allocates it, and C# does not index an array of it.",
+    };
+  return {
+    severity: divergence.device ? "error" : "warning",
+    consequence: "Native code may reach past the end of the C# struct.",
+  };
+}
+
+/** `data[]`, `data[0]` and `data[1]` all mean that more follows. */
+function endsOpen(shape: Shape): boolean {
+  const last = membersIn(shape).at(-1);
+  const type = last && withoutAliases(last.field.type);
+  return type?.kind === "array" && (type.count ?? 0) <= 1;
+}
+
+export function lessSure(harm: Harm, why: string): Harm {
+  if (harm.severity !== "error") return harm;
+  return { severity: "warning", consequence: [harm.consequence, why].filter(Boolean).join(" ") };
+}

@@ -1,0 +1,103 @@
+import { nameOf } from "../../../languages/csharp/syntax";
+import { cached, groupBy, uniqueBy } from "../../../model/collections";
+import type { SourceFile } from "../../../model/source";
+import type { NamedRecord } from "../../../model/types";
+import { hasLayoutAttribute } from "../../../semantics/csharp/storage";
+import { solutionOf } from "../../../workspace/dotnet/solution";
+import { unqualified, type View } from "../../../workspace/view";
+import { counterpartIn } from "../../judge";
+import { definitionKey } from "../../pair";
+import { likenessOf, nearName } from "../../twins/likeness";
+import { csharpReader, diverges, type Meeting, nativeReader } from "../comparer";
+import type { DotnetSurvey, Runtime } from "../survey";
+import { harmInCall, lessSure, NOUNS } from "./harm";
+
+/** One native file on each host for which it can be built. */
+export type Library = readonly View[];
+
+const MARSHALLED =
+  /\b(?:PtrToStructure|Marshal\s*\.\s*(SizeOf))\s*(?:<\s*|\([^;()]{0,80}\btypeof\s*\(\s*)(?:\w+\.)*(\w+)/g;
+const ADDRESSED = /\b(sizeof)\s*\(\s*(\w+)\s*\)|\b(\w+)\s*\*/g;
+
+/** Pairs the structs that no signature shows, because they cross behind an `IntPtr` or in a callback, by their names. */
+export function pairNamesakes(files: readonly SourceFile[], libraries: readonly Library[], survey: DotnetSurvey): void {
+  const { workspace, sides, table } = survey;
+  const isNamed = (named: NamedRecord): boolean => workspace.files.named.has(named.span.file.path);
+  const records = libraries.flatMap((views) =>
+    (views[0]?.recordsWritten((path) => !path.startsWith("<")) ?? []).map((named) => ({ named, views })),
+  );
+  const byName = groupBy(records, ({ named }) => nearName(unqualified(named.name)));
+  const paired = new Set(table.all.map(({ host }) => host.name));
+  const mentions = new Mentions(files);
+
+  for (const file of files.filter(({ path, text }) => survey.isWanted(path) && /\bstruct\b|StructLayout/.test(text))) {
+    workspace.memory.pause();
+    const meetingsOn = ({ native, managed: target }: Runtime): Meeting[] => {
+      const solution = solutionOf(workspace, target);
+      const assembly = solution.assemblyOf(file);
+      const managed = solution.engineFor(assembly, target);
+      return assembly.compilation.outline(file).types.flatMap((part): Meeting[] => {
+        const name = nameOf(part.name);
+        const candidates = part.typeParameters.length === 0 ? (byName.get(nearName(name)) ?? []) : [];
+        const type = candidates.length > 0 ? assembly.compilation.instanceOf(part) : undefined;
+        if (!type || paired.has(type.name) || (type.keyword !== "struct" && !hasLayoutAttribute(type))) return [];
+        const alike = candidates.filter(({ named }) => likenessOf(managed.recordOf(type), named.record).overlap > 0.5);
+        const [twin, rival] = uniqueBy(alike, ({ named }) => definitionKey(named));
+        const view = twin?.views.find((each) => each.target === native);
+        const deviceType = twin && view && counterpartIn(view, twin.named);
+        const use = mentions.of(name);
+        if (!view || !deviceType || rival || !(use.size > 0 || hasLayoutAttribute(type) || isNamed(deviceType)))
+          return [];
+        const [marshalled, raw] = [managed.under("marshal"), managed].map(
+          (engine): Meeting => ({
+            host: csharpReader(engine, assembly),
+            device: nativeReader(view, workspace),
+            hostType: engine.named(type),
+            deviceType,
+            evidence: "a like name and like members, in a binding of this header",
+            program: file.path,
+            nouns: NOUNS,
+            use: "unknown",
+            harmOf: (...shapes) =>
+              lessSure(
+                harmInCall(...shapes, use.has("measured") ? "ref" : "unknown"),
+                "The two were paired by their names.",
+              ),
+          }),
+        ) as [Meeting, Meeting];
+        // Where nothing shows which layout crosses, it is enough that one agrees.
+        const isRaw =
+          type.keyword === "struct" &&
+          !use.has("marshalled") &&
+          (use.has("addressed") || (diverges(marshalled) && !diverges(raw)));
+        return [isRaw ? raw : marshalled];
+      });
+    };
+    for (const meeting of sides.runtimes.flatMap(meetingsOn)) survey.comparer.enter(meeting);
+  }
+}
+
+/** What the text of the C# does with each type's name. */
+class Mentions {
+  private uses: Map<string, Set<"marshalled" | "addressed" | "measured">> | undefined;
+
+  constructor(private readonly files: readonly SourceFile[]) {}
+
+  of(name: string): ReadonlySet<"marshalled" | "addressed" | "measured"> {
+    if (!this.uses) {
+      this.uses = new Map();
+      for (const { text } of this.files) {
+        for (const [pattern, use] of [
+          [MARSHALLED, "marshalled"],
+          [ADDRESSED, "addressed"],
+        ] as const) {
+          for (const [, measures, word, other] of text.matchAll(pattern)) {
+            const uses = cached(this.uses, word ?? other ?? "", () => new Set()).add(use);
+            if (measures) uses.add("measured");
+          }
+        }
+      }
+    }
+    return this.uses.get(name) ?? new Set();
+  }
+}

@@ -1,0 +1,53 @@
+import { nameOf } from "../../../languages/csharp/syntax";
+import type { System, Target } from "../../../targets/target";
+import { stemOf } from "../../../workspace/paths";
+import type { Import } from "./imports";
+
+const SYSTEM_WORDS: readonly [RegExp, readonly System[]][] = [
+  [/^(win|windows|winapi|msvc)$/, ["windows"]],
+  [/^(linux|android)$/, ["linux"]],
+  [/^(mac|macos|osx|darwin|ios|maccatalyst|apple)$/, ["macos"]],
+  [/^(unix|posix)$/, ["linux", "macos"]],
+];
+
+const BY_EXTENSION: Readonly<Record<string, string>> = { dll: "windows", so: "linux", dylib: "macos" };
+
+const SYSTEM_LIBRARY =
+  /^(lib)?(c|m|dl|rt|pthread|system(\.b)?|objc|x11|msvcrt|ucrtbase|ntdll|(kernel|user|gdi|advapi|shell|ole|oleaut|crypt|ws2_|comctl|comdlg)32|shlwapi|winmm|psapi|setupapi|dwmapi)$/;
+
+/** Its file's name, without `lib`, a folder, a version or an extension. */
+export function libraryStemOf({ library }: Import): string {
+  return stemOf(library.toLowerCase()).replace(/^lib/, "");
+}
+
+/** A function of the workspace that has the same name as one of the system's is another function. */
+export function isFromSystem(entry: Import): boolean {
+  return SYSTEM_LIBRARY.test(libraryStemOf(entry));
+}
+
+/** Whether an import can be meant for a host, by its attributes, its project, its library and the names around it. */
+export function isMeantFor(entry: Import, { system }: Target): boolean {
+  const { platforms, library, method, scope } = entry;
+  const extension = /\.(dll|so|dylib)(\.[\d.]+)?$/i.exec(library)?.[1]?.toLowerCase() ?? "";
+  const around = `${scope.type?.name ?? scope.namespace.name} ${stemOf(scope.file.file.path)}`;
+  // A function's own name says so only at its end, since `window` and `mac` are everyday words.
+  const hints = [
+    wordsIn(platforms.join(" ")),
+    [BY_EXTENSION[extension] ?? ""],
+    wordsIn(around),
+    wordsIn(nameOf(method.name)).slice(-1),
+  ];
+  const systemsIn = (words: readonly string[]): System[] =>
+    SYSTEM_WORDS.flatMap(([pattern, systems]) => (words.some((word) => pattern.test(word)) ? systems : []));
+  const systems = hints.map(systemsIn).find((found) => found.length > 0);
+  return systems?.includes(system) ?? true;
+}
+
+/** Whether its name, or its type's, marks it as the variant for another width of address. */
+export function isForOtherWidth({ method, scope }: Import, { pointerBits }: Target): boolean {
+  return (pointerBits === 64 ? /32|x86/i : /64/).test(`${scope.type?.name} ${method.name.text}`);
+}
+
+function wordsIn(text: string): string[] {
+  return (text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
+}

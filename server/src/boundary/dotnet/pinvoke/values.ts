@@ -1,0 +1,195 @@
+import { instanceBehind } from "../../../layout/dotnet/engine";
+import { ifCertain, NO_ASSUMPTIONS } from "../../../model/certainty";
+import type { Measurer } from "../../../model/layout";
+import { elementOf, type NamedRecord, namedRecordIn, type Type, withoutAliases } from "../../../model/types";
+import type { View } from "../../../workspace/view";
+import type { Harm } from "../../harm";
+import { describeScalar, type Scalar, scalarOf, sized } from "../scalars";
+import type { Indirection, Passed } from "./passing";
+
+/** What comes of holding one C# value against the native one. */
+export type Verdict =
+  | {
+      readonly kind: "records";
+      readonly passed: Passed;
+      readonly host: NamedRecord;
+      readonly device: NamedRecord;
+      readonly how: Indirection | "value";
+    }
+  | ({ readonly kind: "fault"; readonly ours: string; readonly theirs: string } & Harm);
+
+type Fault = Verdict & { kind: "fault" };
+
+const fault = (ours: string, theirs: string, severity: Harm["severity"], consequence: string): Fault => ({
+  kind: "fault",
+  ours,
+  theirs,
+  severity,
+  consequence,
+});
+
+/** Undefined where the two agree, or where that cannot be told. */
+export function weigh(passed: Passed, native: Type, isResult: boolean, view: View): Verdict | undefined {
+  const theirs = withoutAliases(native);
+  if (passed.type.kind === "void" || theirs.kind === "void") return weighVoid(passed, native, view);
+  if (holdsInt128(passed.type, passed.engine))
+    return fault(
+      "a value that holds a 128-bit integer",
+      "passed by value",
+      "error",
+      "The runtime throws on such a call; pass it by reference.",
+    );
+  if (passed.pointee && theirs.kind === "pointer") return weighPointee(passed.pointee, theirs.pointee(), view);
+  const [ourScalar, theirScalar] = [scalarIn(passed), scalarOf(native, view.engine)];
+  const records = recordsOf(passed, native, "value");
+  if (records && !(ourScalar && theirScalar)) return records;
+  if (ourScalar && theirScalar) return weighScalars(ourScalar, theirScalar, isResult) ?? records;
+
+  const [ourBytes, theirBytes] = [bytesOf(passed.type, passed.engine), bytesOf(native, view.engine)];
+  if (ourBytes === undefined || theirBytes === undefined) return undefined;
+  const [ours, other] = [
+    ourScalar ? describeScalar(ourScalar) : sized(ourBytes, "struct"),
+    theirScalar ? describeScalar(theirScalar) : sized(theirBytes, "struct"),
+  ];
+  const isAddress = passed.pointee !== undefined || (theirs.kind === "pointer" && ourBytes !== theirBytes);
+  if (!isAddress) return ourBytes === theirBytes ? undefined : fault(ours, other, "error", "The two differ in size.");
+  // Some conventions hand a large struct over by its address, so the mistake does no harm there.
+  const { system, name, pointerBits } = view.target;
+  const structBytes = passed.pointee ? theirBytes : ourBytes;
+  const isIndirect =
+    !isResult &&
+    pointerBits === 64 &&
+    (name.startsWith("aarch64") ? structBytes > 16 : system === "windows" && structBytes > 8);
+  const wrapsAddress = passed.pointee && theirBytes === ourBytes && passed.pointee.passed.type.kind !== "record";
+  return isIndirect || wrapsAddress
+    ? undefined
+    : fault(ours, other, "error", "One side passes the struct, and the other its address.");
+}
+
+function weighVoid(passed: Passed, native: Type, { engine }: View): Fault | undefined {
+  const bytes = withoutAliases(native).kind === "record" ? (bytesOf(native, engine) ?? 0) : 0;
+  if (bytes > 16)
+    return fault(
+      "absent",
+      sized(bytes, "struct"),
+      "error",
+      "Native code stores it through an address that the caller does not supply.",
+    );
+  const isInvented = passed.type.kind !== "void" && withoutAliases(native).kind === "void";
+  return isInvented
+    ? fault("a value", "absent", "warning", "The caller gets whatever a register happens to hold.")
+    : undefined;
+}
+
+function weighScalars(ours: Scalar, theirs: Scalar, isResult: boolean): Fault | undefined {
+  const report = (severity: Harm["severity"], consequence: string): Fault =>
+    fault(describeScalar(ours), describeScalar(theirs), severity, consequence);
+  if ((ours.sort === "float") !== (theirs.sort === "float"))
+    return report("error", "Floats and integers travel in different registers.");
+  if (ours.bytes === theirs.bytes) return undefined;
+  if (ours.sort === "float") return report("error", "The bits of one are no number to the other.");
+  const [from, to] = isResult ? [theirs, ours] : [ours, theirs];
+  if (from.bytes > to.bytes) {
+    // A small argument fills a whole register anyway, and its low bytes are all that is read.
+    if (from.bytes <= 4)
+      return isResult && from.sort !== "bool" ? report("info", "Only its low bytes are read.") : undefined;
+    return theirs.sort === "pointer"
+      ? report("error", "The address is cut short.")
+      : report("warning", "A large value is cut short.");
+  }
+  if (isResult) {
+    const advice = ours.sort === "bool" && theirs.bytes === 1 ? " It needs [return: MarshalAs(UnmanagedType.I1)]." : "";
+    return report("error", `Native code need not set the upper bytes, which C# reads.${advice}`);
+  }
+  if (to.bytes <= 4) return undefined;
+  return report(
+    theirs.sort === "pointer" ? "error" : "warning",
+    "Native code reads upper bytes that the caller need not set.",
+  );
+}
+
+function weighPointee({ how, passed }: NonNullable<Passed["pointee"]>, native: Type, view: View): Verdict | undefined {
+  const theirs = elementOf(native);
+  if (passed.pointee && theirs.kind === "pointer") {
+    const inner = weighPointee(passed.pointee, theirs.pointee(), view);
+    return inner?.kind === "fault" ? behindPointer(inner) : inner;
+  }
+  const [ourScalar, theirScalar] = [scalarIn(passed), scalarOf(theirs, view.engine)];
+  const records = recordsOf(passed, native, how);
+  // An empty struct, or one that wraps an address, stands for a type that the binding keeps opaque.
+  if (records)
+    return records.host.record.memberNames().length === 0 ||
+      (isHandle(passed, ourScalar) && how === "raw" && !theirScalar)
+      ? undefined
+      : records;
+  if (!ourScalar || !theirScalar || theirs.kind === "record") return undefined;
+  const report = (severity: Harm["severity"], consequence: string): Fault =>
+    behindPointer(fault(describeScalar(ourScalar), describeScalar(theirScalar), severity, consequence));
+  if (how === "text")
+    return ourScalar.bytes === theirScalar.bytes || theirScalar.sort !== "integer" || isBytes(native)
+      ? undefined
+      : report("error", "The text has another encoding than native code expects.");
+
+  // Bytes stand for any buffer, on either side.
+  const isBuffer =
+    (ourScalar.sort === "integer" && ourScalar.bytes === 1 && how !== "out") ||
+    (theirScalar.sort === "integer" && theirScalar.bytes === 1 && ourScalar.sort !== "bool");
+  if (isBuffer) return undefined;
+  if (
+    (ourScalar.sort === "float") !== (theirScalar.sort === "float") ||
+    (ourScalar.sort === "float" && ourScalar.bytes !== theirScalar.bytes)
+  )
+    return report("error", "The bits of one are no number to the other.");
+  if (ourScalar.bytes === theirScalar.bytes) return undefined;
+  if (how === "array") return report("error", "Every element after the first is read from the wrong bytes.");
+  if (ourScalar.bytes < theirScalar.bytes) return report("error", "Native code reaches past the end of the variable.");
+  // The marshaller's own copy of a bool starts out as 0 or 1, so its upper bytes are clear.
+  return ourScalar.sort === "bool" ? undefined : report("warning", "Native code leaves its upper bytes as they were.");
+}
+
+function behindPointer(inner: Fault): Fault {
+  return { ...inner, ours: `a pointer to ${inner.ours}`, theirs: `a pointer to ${inner.theirs}` };
+}
+
+function recordsOf(
+  passed: Passed,
+  native: Type,
+  how: Indirection | "value",
+): (Verdict & { kind: "records" }) | undefined {
+  const host =
+    passed.type.kind === "record" && !passed.type.span.file.builtIn
+      ? namedRecordIn(passed.type, NO_ASSUMPTIONS)
+      : undefined;
+  const device = namedRecordIn(native, NO_ASSUMPTIONS);
+  return host && device && { kind: "records", passed, host, device, how };
+}
+
+function scalarIn({ type, engine, source }: Passed): Scalar | undefined {
+  const scalar = scalarOf(type, engine);
+  return scalar && source.kind === "primitive" && source.name === "bool" && type.kind === "integer"
+    ? { ...scalar, sort: "bool" }
+    : scalar;
+}
+
+function isHandle({ engine }: Passed, scalar: Scalar | undefined): boolean {
+  return scalar !== undefined && scalar.sort !== "float" && scalar.bytes * 8 === engine.target.pointerBits;
+}
+
+/** `unsigned char *` takes text of any encoding, where `char *` does not. */
+function isBytes(type: Type): boolean {
+  return type.kind === "alias" && /int8_t$|byte/i.test(type.name);
+}
+
+function bytesOf(type: Type, measurer: Measurer): number | undefined {
+  return ifCertain(() => measurer.extentOf(type).sizeBits / 8);
+}
+
+function holdsInt128(type: Type, measurer: Measurer, seen = new Set<Type>()): boolean {
+  const element = elementOf(type);
+  if (element.kind !== "record" || seen.has(element)) return false;
+  if (/^System\.U?Int128$/.test(instanceBehind(element)?.fullName ?? "")) return true;
+  seen.add(element);
+  return (
+    ifCertain(() => measurer.membersOf(element))?.some(({ field }) => holdsInt128(field.type, measurer, seen)) === true
+  );
+}

@@ -1,0 +1,48 @@
+import { uniqueBy } from "../model/collections";
+import { spanKey } from "../model/source";
+import { selectedCSharp } from "../workspace/dotnet/sources";
+import type { Workspace } from "../workspace/workspace";
+import type { ArgumentFault } from "./argument-fault";
+import { type Boundary, findBoundary, type Progress, type Sides } from "./boundary";
+import { checkIlgpu } from "./dotnet/ilgpu/check";
+import { checkKernelLaunches } from "./dotnet/kernels/check";
+import { checkImports } from "./dotnet/pinvoke/check";
+import { type DotnetSides, DotnetSurvey, type ImportName, type Refusal } from "./dotnet/survey";
+import { definitionKey } from "./pair";
+
+export interface AllSides extends Sides, DotnetSides {}
+
+/** What crosses from the hosts of every language. */
+export interface WholeBoundary extends Boundary {
+  readonly argumentFaults: readonly ArgumentFault[];
+  readonly refusals: readonly Refusal[];
+  /** The P/Invoke declarations that were compared with a native function. */
+  readonly importCount: number;
+  /** Those for which no native function was found. */
+  readonly unmatchedImports: readonly ImportName[];
+}
+
+/** `isWanted` limits the search to some of the programs that pairs list. */
+export function findWholeBoundary(
+  workspace: Workspace,
+  sides: AllSides,
+  progress: Progress,
+  isWanted = (_program: string): boolean => true,
+): WholeBoundary {
+  const native = findBoundary(workspace, sides, progress, isWanted);
+  const survey = new DotnetSurvey(workspace, sides, selectedCSharp(workspace), progress, isWanted);
+  if (survey.files.length > 0) for (const check of [checkIlgpu, checkImports, checkKernelLaunches]) check(survey);
+  const { table, argumentFaults, refusals, importCount, unmatchedImports } = survey;
+  const counted = new Set(native.builds.map(({ view }) => view.recipe.main.file));
+  const kernels = uniqueBy(survey.kernels, spanKey).filter(({ file }) => !counted.has(file));
+  return {
+    ...native,
+    pairs: [...native.pairs, ...table.all],
+    unpaired: uniqueBy([...native.unpaired, ...survey.unpaired], definitionKey).filter((named) => !table.covers(named)),
+    kernelCount: native.kernelCount + kernels.length,
+    argumentFaults,
+    refusals,
+    importCount,
+    unmatchedImports,
+  };
+}

@@ -1,0 +1,151 @@
+import type { SymbolTable } from "../../languages/csharp/directives";
+import { outlineOf } from "../../languages/csharp/outline";
+import { scanOf } from "../../languages/csharp/scan";
+import { type FileSyntax, nameOf, type TypeDeclaration, type Using } from "../../languages/csharp/syntax";
+import { bestBy, cached, type Group, groupBy } from "../../model/collections";
+import type { SourceFile } from "../../model/source";
+import { Definition, type Instance } from "./types";
+
+export interface CompilationInput {
+  readonly files: () => readonly SourceFile[];
+  readonly symbols: SymbolTable;
+  /** The runtime's major version; 4 stands for .NET Framework. */
+  readonly runtime: number;
+  /** The projects that it refers to, directly or not. */
+  readonly references: () => readonly Compilation[];
+  /** Undefined for the library itself. */
+  readonly library?: Compilation;
+  /** No project file says which files belong together, so this ranks them. */
+  readonly nearness?: (from: string, to: string) => number;
+  /** Whether a template may generate further parts of its partial types. */
+  readonly hasTemplates?: () => boolean;
+}
+
+export interface GlobalUsing {
+  readonly using: Using;
+  readonly file: FileSyntax;
+}
+
+/** The types of one project. Only the files that may declare a name are read for it. */
+export class Compilation {
+  readonly runtime: number;
+  readonly library: Compilation;
+  private readonly outlines = new Map<SourceFile, FileSyntax>();
+  private readonly declared = new Map<string, readonly Definition[]>();
+  private readonly namespaces = new Map<string, boolean>();
+  private index: Map<string, SourceFile[]> | undefined;
+  private usings: readonly GlobalUsing[] | undefined;
+
+  constructor(readonly input: CompilationInput) {
+    this.runtime = input.runtime;
+    this.library = input.library ?? this;
+  }
+
+  outline(file: SourceFile): FileSyntax {
+    return cached(this.outlines, file, () => outlineOf(file, this.input.symbols));
+  }
+
+  get globalUsings(): readonly GlobalUsing[] {
+    this.usings ??= this.input
+      .files()
+      .filter((file) => scanOf(file).hasGlobalUsing)
+      .map((file) => this.outline(file))
+      .flatMap((file) =>
+        file.namespaces[0].usings.filter(({ isGlobal }) => isGlobal).map((using) => ({ using, file })),
+      );
+    return this.usings;
+  }
+
+  hasNamespace(name: string): boolean {
+    return [this.library, this, ...this.input.references()].some((each) => each.declaresNamespace(name));
+  }
+
+  /** A type directly in a namespace, as a file sees it. The project's own comes before a library's. */
+  find(namespace: string, name: string, arity: number, from: SourceFile): Definition | undefined {
+    const isWanted = ({ parts: [part] }: Definition): boolean =>
+      !part.outer &&
+      part.namespace.name === namespace &&
+      part.typeParameters.length === arity &&
+      (!part.modifiers.has("file") || part.file.file === from);
+    const builtIn = this.library.definitionsNamed(name).find(isWanted);
+    for (const compilation of [this, ...this.input.references()]) {
+      const own = compilation.nearestOf(compilation.definitionsNamed(name).filter(isWanted), from);
+      // In the library's own repository, the rest of such a type is generated.
+      if (own) return builtIn && own.parts[0].modifiers.has("partial") ? builtIn : own;
+    }
+    return builtIn;
+  }
+
+  nestedIn(outer: Definition, name: string, arity: number): Definition | undefined {
+    const part = outer.parts
+      .flatMap(({ nested }) => nested)
+      .find((each) => nameOf(each.name) === name && each.typeParameters.length === arity);
+    return part && this.definitionOf(part);
+  }
+
+  definitionOf(part: TypeDeclaration): Definition {
+    const known = this.definitionsNamed(nameOf(part.name)).find(({ parts }) => parts.includes(part));
+    return known ?? new Definition(fullNameOf(part), [part], this);
+  }
+
+  /** A declaration's type, with any type parameters left open. */
+  instanceOf(part: TypeDeclaration): Instance {
+    return this.definitionOf(part).instance(part.outer && this.instanceOf(part.outer));
+  }
+
+  /** In any namespace or type. */
+  definitionsNamed(name: string): readonly Definition[] {
+    return cached(this.declared, name, () => {
+      const parts = this.filesNaming(name).flatMap((file) =>
+        this.outline(file).types.filter((part) => nameOf(part.name) === name),
+      );
+      const groups = groupBy(parts, (part) => (part.modifiers.has("partial") ? this.identityOf(part) : part));
+      return Array.from(groups.values(), (group) => new Definition(fullNameOf(group[0]), group, this));
+    });
+  }
+
+  private identityOf(part: TypeDeclaration): string {
+    const own = `${part.keyword} ${nameOf(part.name)}\`${part.typeParameters.length}`;
+    const file = part.modifiers.has("file") ? part.file.file.path : "";
+    return `${part.outer ? this.identityOf(part.outer) : part.namespace.name}.${own}${file}`;
+  }
+
+  private nearestOf(candidates: readonly Definition[], from: SourceFile): Definition | undefined {
+    if (candidates.length <= 1) return candidates[0];
+    const { nearness = () => 0 } = this.input;
+    const score = ({ parts }: Definition): number =>
+      Math.max(...parts.map(({ file: { file } }) => (file === from ? 1e9 : nearness(from.path, file.path))));
+    const [best, rival] = bestBy(candidates, score) as Group<Definition>;
+    return rival
+      ? new Definition(best.fullName, best.parts, this, `'${best.fullName}' is declared more than once`)
+      : best;
+  }
+
+  private filesNaming(name: string): readonly SourceFile[] {
+    if (!this.index) {
+      const index = new Map<string, SourceFile[]>();
+      for (const file of this.input.files())
+        for (const each of scanOf(file).typeNames) cached(index, each, () => []).push(file);
+      this.index = index;
+    }
+    return this.index.get(name) ?? [];
+  }
+
+  private declaresNamespace(name: string): boolean {
+    const last = name.slice(name.lastIndexOf(".") + 1);
+    const mayDeclare = (file: SourceFile): boolean => {
+      const { namespaces } = scanOf(file);
+      return namespaces.some((written) => (namespaces.length > 1 ? written.includes(last) : written.startsWith(name)));
+    };
+    return cached(this.namespaces, name, () =>
+      this.input
+        .files()
+        .some((file) => mayDeclare(file) && this.outline(file).namespaces.some((ns) => ns.name === name)),
+    );
+  }
+}
+
+function fullNameOf({ outer, namespace, name }: TypeDeclaration): string {
+  const container = outer ? fullNameOf(outer) : namespace.name;
+  return container ? `${container}.${nameOf(name)}` : nameOf(name);
+}

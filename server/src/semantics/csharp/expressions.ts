@@ -1,0 +1,251 @@
+import { membersOf, parametersIn } from "../../languages/csharp/members";
+import { covers, type FileSyntax, nameOf, type Typed } from "../../languages/csharp/syntax";
+import { afterTypeArguments, findAtTop, isIdentifier, MODIFIERS, TYPE_KEYWORDS } from "../../languages/csharp/words";
+import { ifCertain } from "../../model/certainty";
+import { cached, countAtMost } from "../../model/collections";
+import { closerOf, insideBrackets, isCloser, openerBefore, spell, stepOver, type Token } from "../../model/token";
+import type { Compilation } from "./compilation";
+import { integerLiteral } from "./integers";
+import { lineageOf, typeNamed, typeOf } from "./names";
+import { declarationAt, type Scope, scopeAt, scopeIn } from "./scope";
+import { type CsType, type Instance, isNamed, primitive } from "./types";
+
+/** A variable, a field or a property. The type is undefined where it is inferred in a way that is not followed. */
+export interface Variable {
+  readonly name: Token;
+  readonly type: CsType | undefined;
+  readonly typeText?: string;
+  /** The type of which it is a member. */
+  readonly owner?: Instance;
+}
+
+const DEEPEST = 16;
+/** How far back a local's declaration is looked for. */
+const FURTHEST = 20_000;
+
+const offsets = new WeakMap<FileSyntax, number[]>();
+
+/** The types of the simple expressions in one file: variables, members, elements, casts and `new`. */
+export class Expressions {
+  readonly tokens: readonly Token[];
+  private depth = 0;
+
+  constructor(
+    private readonly compilation: Compilation,
+    readonly file: FileSyntax,
+  ) {
+    this.tokens = file.tokens;
+  }
+
+  /** The index of the last token that starts at or before an offset. */
+  indexAt(offset: number): number {
+    const starts = cached(offsets, this.file, () => this.tokens.map((token) => token.offset));
+    return countAtMost(starts, offset) - 1;
+  }
+
+  scopeOf({ offset }: Token): Scope {
+    const part = declarationAt(this.file, offset);
+    const member = part && membersOf(part).find(({ tokens }) => covers(tokens, offset));
+    const methodTypeParameters = member?.kind === "method" ? member.typeParameters : undefined;
+    return { ...scopeAt(this.compilation, this.file, offset), methodTypeParameters };
+  }
+
+  typeNamed(tokens: readonly Token[]): CsType | undefined {
+    return tokens[0] && typeNamed(tokens, this.scopeOf(tokens[0]));
+  }
+
+  typeOf(tokens: readonly Token[]): CsType | undefined {
+    if (this.depth >= DEEPEST) return undefined;
+    this.depth++;
+    try {
+      return this.typeOfWhole(tokens);
+    } finally {
+      this.depth--;
+    }
+  }
+
+  /** What a lone word stands for: a local or a parameter, or else a member of a type around it. */
+  variable(word: Token): Variable | undefined {
+    const local = this.local(word);
+    if (local) return local;
+    for (let type = this.scopeOf(word).type; type; type = type.outer) {
+      const member = memberCalled(nameOf(word), type);
+      if (member) return member;
+    }
+    return undefined;
+  }
+
+  /** The index at which the type that ends just before `end` starts. */
+  typeStartBefore(end: number): number {
+    const { tokens } = this;
+    let at = end - 1;
+    while (
+      /^[*?]$/.test(tokens[at]?.text ?? "") ||
+      (tokens[at]?.text === "]" && /^[[,]$/.test(tokens[at - 1]?.text ?? ""))
+    )
+      at = (tokens[at]?.text === "]" ? openerBefore(tokens, at) : at) - 1;
+    for (; ; at -= 2) {
+      if (tokens[at]?.text === ">") {
+        let open = at - 1;
+        while (open > at - 200 && afterTypeArguments(tokens, open) !== at + 1) open--;
+        at = open - 1;
+      }
+      if (!isIdentifier(tokens[at]) && !TYPE_KEYWORDS.has(tokens[at]?.text ?? "")) return end;
+      if (!/^(\.|::)$/.test(tokens[at - 1]?.text ?? "")) return at;
+    }
+  }
+
+  private typeOfWhole(tokens: readonly Token[]): CsType | undefined {
+    const [first, second] = tokens;
+    if (!first) return undefined;
+    if (/^(ref|in|out)$/.test(first.text)) return this.typeOf(tokens.slice(1));
+    if (first.text === "new") return this.created(tokens);
+    if (first.text === "default" && second?.text === "(") return this.typeNamed(insideBrackets(tokens, 1));
+    if (first.kind === "number") return second ? undefined : literalType(first.text);
+    if (first.text === "(") {
+      const [inside, after] = [insideBrackets(tokens, 0), tokens[stepOver(tokens, 0)]];
+      if (!after) return this.typeOf(inside);
+      return after.kind !== "punctuation" || after.text === "(" ? this.typeNamed(inside) : undefined;
+    }
+    let type =
+      first.text === "this" ? this.scopeOf(first).type : isIdentifier(first) ? this.variable(first)?.type : undefined;
+    for (let index = 1; type && index < tokens.length; index = stepOver(tokens, index)) {
+      const { text } = tokens[index] as Token;
+      if (text === "[") type = elementOf(type);
+      else if (text !== "." && (text !== "-" || tokens[++index]?.text !== ">")) return undefined;
+      else {
+        const holder: CsType = type.kind === "pointer" ? type.to() : type;
+        const name = tokens[++index];
+        const element = name?.text === "ToArray" && tokens[++index] ? elementOf(holder) : undefined;
+        type = element
+          ? { kind: "array", element }
+          : name && holder.kind === "named"
+            ? memberCalled(nameOf(name), holder)?.type
+            : undefined;
+      }
+    }
+    return type;
+  }
+
+  private created(tokens: readonly Token[]): CsType | undefined {
+    const open = findAtTop(tokens, 1, (text) => /^[([{]$/.test(text));
+    let end = open;
+    while (/^[([{]$/.test(tokens[end]?.text ?? "")) end = stepOver(tokens, end);
+    if (end < tokens.length) return undefined;
+    if (tokens[open]?.text !== "[") return this.typeNamed(tokens.slice(1, open));
+    const values = insideBrackets(tokens, stepOver(tokens, open));
+    const element =
+      open > 1
+        ? this.typeNamed(tokens.slice(1, open))
+        : this.typeOf(
+            values.slice(
+              0,
+              findAtTop(values, 0, (text) => text === ","),
+            ),
+          );
+    return element && { kind: "array", element };
+  }
+
+  /** Walks back through the blocks around a word, and the brackets that head them. */
+  private local(word: Token): Variable | undefined {
+    const { tokens } = this;
+    const from = this.indexAt(word.offset);
+    const part = declarationAt(this.file, word.offset);
+    const member = part?.members.find((each) => covers(each, word.offset));
+    if (part && !member) return undefined;
+    const least = Math.max(from - FURTHEST, member?.[0] ? this.indexAt(member[0].offset) : 0);
+    let isSameStatement = true;
+    for (let at = from; at >= least; at--) {
+      const { text } = tokens[at] as Token;
+      if (text === ";" || text === "}") isSameStatement = false;
+      else if (text === "{") isSameStatement = true;
+      if (isCloser(tokens[at]) && !(text === ")" && isSameStatement)) at = openerBefore(tokens, at);
+      else if (text === word.text) {
+        // A member's own name is no local.
+        if (member && openerBefore(tokens.slice(least, at), at - least) < 0) continue;
+        const declared = this.declaredAt(at);
+        if (declared) return declared;
+      }
+    }
+    return undefined;
+  }
+
+  private declaredAt(at: number): Variable | undefined {
+    const { tokens } = this;
+    const name = tokens[at] as Token;
+    const next = tokens[at + 1]?.text ?? "";
+    const start = this.typeStartBefore(at);
+    const before = tokens[start - 1]?.text ?? ";";
+    if (start === at) {
+      const open = /^[(,]$/.test(before) && /^[,)=;]$/.test(next) ? openerBefore(tokens, at) : -2;
+      const after = tokens[open]?.text === "(" ? tokens[closerOf(tokens, open) + 1]?.text : undefined;
+      // A lambda's parameter, a part of a deconstruction, or the second name in `int a, b;`.
+      const isUntyped =
+        next === "=>" || after === "=>" || tokens[open - 1]?.text === "var" || (before === "," && next === ";");
+      return isUntyped ? { name, type: undefined } : undefined;
+    }
+    const startsDeclaration = /^([(,;{}\]:]|using|is|case)$/.test(before) || MODIFIERS.has(before);
+    if (!startsDeclaration || !/^([=;,)&:]|&&|in|when)$/.test(next)) return undefined;
+    const written = tokens.slice(start, at);
+    if (spell(written) !== "var") {
+      const type = this.typeNamed(written);
+      // `f(a * b)` has the shape of a pointer's declaration.
+      return type?.kind === "pointer" && next !== "=" && type.to().kind === "unknown"
+        ? undefined
+        : { name, type, typeText: spell(written) };
+    }
+    const value = this.typeOf(
+      tokens.slice(
+        at + 2,
+        findAtTop(tokens, at, (text) => text === ";" || text === ")"),
+      ),
+    );
+    return { name, type: next === "=" ? value : next === "in" && value ? elementOf(value) : undefined };
+  }
+}
+
+function literalType(text: string): CsType | undefined {
+  const name = /^[\d_.]+f$/i.test(text)
+    ? "float"
+    : /^[\d_]+(\.[\d_]+d?|d)$/i.test(text)
+      ? "double"
+      : ifCertain(() => integerLiteral(text).type);
+  return name && primitive(name);
+}
+
+export function memberCalled(name: string, type: Instance): Variable | undefined {
+  for (const owner of lineageOf(type)) {
+    for (const part of owner.definition.parts) {
+      const declared = [
+        ...membersOf(part).filter((each) => each.kind === "field" || each.kind === "property"),
+        ...parametersIn(part.parameters),
+      ];
+      const found: Typed | undefined = declared.find((each) => each && nameOf(each.name) === name);
+      if (!found) continue;
+      const own = typeOf(found.type, scopeIn(owner, part));
+      const isBuffer = found.modifiers.has("fixed");
+      return {
+        name: found.name,
+        type: isBuffer ? { kind: "pointer", to: () => own } : own,
+        typeText: found.typeText,
+        owner,
+      };
+    }
+  }
+  return undefined;
+}
+
+export function elementOf(type: CsType): CsType | undefined {
+  if (type.kind === "array") return type.element;
+  if (type.kind === "pointer") return type.to();
+  const isSequence = isNamed(
+    type,
+    "System.Collections.Generic.List",
+    "System.Span",
+    "System.ReadOnlySpan",
+    "ILGPU.ArrayView",
+  );
+  return type.kind === "named" && (isSequence || /^ILGPU\.Runtime\.ArrayView\dD$/.test(type.fullName))
+    ? type.args[0]
+    : undefined;
+}

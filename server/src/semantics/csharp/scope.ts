@@ -1,0 +1,41 @@
+import { covers, type FileSyntax, type NamespaceSyntax, type TypeDeclaration } from "../../languages/csharp/syntax";
+import type { Assumption } from "../../model/certainty";
+import type { Token } from "../../model/token";
+import type { Compilation } from "./compilation";
+import type { CsType, Instance } from "./types";
+
+/** A place from which names are looked up. */
+export interface Scope {
+  readonly compilation: Compilation;
+  readonly file: FileSyntax;
+  readonly namespace: NamespaceSyntax;
+  readonly type?: Instance;
+  readonly methodTypeParameters?: readonly string[];
+  readonly methodTypeArguments?: readonly CsType[];
+  /** A `using` directive does not see the others beside it. */
+  readonly isInUsing?: boolean;
+  /** Collects the conditional symbols that the answers rest on. */
+  readonly assumed: Assumption[];
+}
+
+export function scopeIn(type: Instance, { file, namespace }: TypeDeclaration, assumed: Assumption[] = []): Scope {
+  return { compilation: type.definition.compilation, file, namespace, type, assumed };
+}
+
+/** The innermost type whose declaration holds an offset. */
+export function declarationAt(file: FileSyntax, offset: number): TypeDeclaration | undefined {
+  return file.types.findLast(({ tokens }) => covers(tokens, offset));
+}
+
+export function scopeAt(compilation: Compilation, file: FileSyntax, offset: number): Scope {
+  const part = declarationAt(file, offset);
+  if (part) return scopeIn(compilation.instanceOf(part), part);
+  const namespace = file.namespaces.findLast(({ from, to }) => from <= offset && offset <= to) ?? file.namespaces[0];
+  return { compilation, file, namespace, assumed: [] };
+}
+
+/** The symbols tested by the conditionals around or among some tokens. */
+export function assumedBy(tokens: readonly Token[], { conditionals }: FileSyntax): Assumption[] {
+  const [first = 0, last = -1] = [tokens[0]?.offset, tokens.at(-1)?.offset];
+  return conditionals.filter(({ from, to }) => from <= last && to >= first).flatMap(({ assumed }) => assumed);
+}

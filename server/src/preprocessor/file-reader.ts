@@ -9,7 +9,8 @@ import { computedHeaderName, type HeaderName, literalHeaderName } from "./includ
 import { Lexer } from "./lexer";
 import { type Macro, parseMacro } from "./macro";
 import { continuesConditional, type Directive, type Outline, opensConditional, outlineOf } from "./outline";
-import type { ViewRun } from "./view-run";
+import { Tape } from "./tape";
+import { assumptionsKey, type ViewRun } from "./view-run";
 
 interface Conditional {
   /** Whether one of its branches has been read. */
@@ -21,12 +22,15 @@ interface Conditional {
 const STARTS_PACKING = /pack(ed|ing)?[_-]?(begin|start|push|on|\d)\b|(begin|start|push|psh)[_-]?pack/i;
 const ENDS_PACKING = /pack(ed|ing)?[_-]?(end|stop|pop|off)\b|(end|stop|pop)[_-]?pack/i;
 
+const LEAST_SHARED_LENGTH = 4000;
+
 const macros = new WeakMap<Directive, Macro | null>();
 
 /** Walks one file: sends its text on, and carries out its directives. */
 export class FileReader<Item> implements TokenInput {
   private readonly outline: Outline;
   private readonly lexer: Lexer;
+  private input: Lexer | Tape;
   private readonly conditionals: Conditional[] = [];
   private readonly conditionScope: ConditionScope;
   /** The directive that ends the text being read. */
@@ -39,6 +43,7 @@ export class FileReader<Item> implements TokenInput {
   ) {
     this.outline = outlineOf(source);
     this.lexer = new Lexer(source, 0, this.outline.directives[0]?.start ?? source.text.length);
+    this.input = this.lexer;
     this.conditionScope = {
       lookup: (name) => run.environment.lookup(name),
       computed: (word) => run.environment.computed(word),
@@ -51,9 +56,37 @@ export class FileReader<Item> implements TokenInput {
   }
 
   read(): void {
+    const { run, source } = this;
+    if (!this.readWhile(() => !this.isAtSharedRest)) {
+      const conditionals = this.conditionals.map(({ taken, assumed }) => `${taken}${assumptionsKey(assumed)}`);
+      const context = `${this.upcoming} ${conditionals.join()} ${assumptionsKey(this.inherited)}`;
+      run.shareRest(source, context, () => {
+        this.input = new Tape(this.lexer);
+        this.readWhile(() => true);
+      });
+    }
+  }
+
+  /**
+   * What a file includes differs from target to target, and with it the file's reading. The text after its last
+   * include seldom does, so where that is long it is a reading of its own, which the targets share.
+   */
+  private get isAtSharedRest(): boolean {
+    const { lexer, outline, source, run } = this;
+    const isPastIncludes = outline.lastInclude >= 0 && this.upcoming > outline.lastInclude;
+    const isLong = source.text.length - lexer.position > LEAST_SHARED_LENGTH;
+    // Only outside the conditionals around the includes have all targets come to the same place.
+    return (
+      isPastIncludes && isLong && run.betweenItems && this.conditionals.length <= Number(outline.guard !== undefined)
+    );
+  }
+
+  /** Reads the text between one directive and the next, for as long as the test holds. True at the end of the file. */
+  private readWhile(test: () => boolean): boolean {
     const { run } = this;
     const expander = new Expander(run.environment, this);
     do {
+      if (!test()) return false;
       for (;;) {
         const canSkip = run.block && expander.drained && !this.outline.changesStateInText;
         if (canSkip && run.environment.bracesAreVisible && this.skipBlockText()) break;
@@ -63,10 +96,11 @@ export class FileReader<Item> implements TokenInput {
       }
     } while (this.resume());
     if (this.conditionals.length > 0) this.malformed(this.source.text.length, "an #if has no #endif");
+    return true;
   }
 
   next(): Token | undefined {
-    return this.lexer.next();
+    return this.input.next();
   }
 
   /** Carries out the directive after the current text, and moves to the text that follows it. */

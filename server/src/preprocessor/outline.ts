@@ -54,6 +54,8 @@ export interface Outline {
   readonly changesStateInText: boolean;
   /** The macro of an include guard that encloses the whole file. */
   readonly guard: string | undefined;
+  /** The index of the last `#include`, or -1. */
+  readonly lastInclude: number;
 }
 
 const outlines = new WeakMap<Source, Outline>();
@@ -65,7 +67,8 @@ export function outlineOf(source: Source): Outline {
     const isInText = ({ index }: RegExpExecArray): boolean =>
       !directives.some(({ start, end }) => start <= index && index < end);
     const changesStateInText = [...source.text.matchAll(/_[pP]ragma\s*\(\s*"?pack|__COUNTER__/g)].some(isInText);
-    return { directives, braces, changesStateInText, guard: guardOf(source, directives) };
+    const lastInclude = directives.findLastIndex(({ name }) => name === "include");
+    return { directives, braces, changesStateInText, guard: guardOf(source, directives), lastInclude };
   });
 }
 

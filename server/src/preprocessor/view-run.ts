@@ -39,6 +39,10 @@ interface OpenBlock {
 
 const READINGS_KEPT_PER_FILE = 48;
 
+export function assumptionsKey(assumed: readonly Assumption[]): string {
+  return assumed.map(({ macro, value }) => `|${macro}=${value}`).join("");
+}
+
 /** The preprocessing of one view. It reuses an included file's reading wherever the state that it consulted recurs. */
 export class ViewRun<Item> {
   readonly environment: Environment;
@@ -90,14 +94,31 @@ export class ViewRun<Item> {
     if (++this.includeCount > LIMITS.includesPerView) {
       throw new Unresolved(`it includes files more than ${LIMITS.includesPerView} times`);
     }
-    const reading = remember && this.betweenItems ? this.recallOrRead(source, assumed) : this.read(source, assumed);
+    const read = (): void => {
+      this.depth++;
+      new FileReader(source, this, assumed).read();
+      this.depth--;
+    };
+    this.append(
+      remember && this.betweenItems
+        ? this.recallOrRead(source, assumptionsKey(assumed), read)
+        : this.readInto(newReading(source), read),
+    );
+  }
+
+  /** The rest of the current file as a reading of its own. The context tells where that rest starts, and under what. */
+  shareRest(source: Source, context: string, read: () => void): void {
+    this.append(this.recallOrRead(source, ` from ${context}`, read));
+  }
+
+  private append(reading: Reading<Item>): void {
     this.current.output.push(reading);
     this.current.journal.push(reading);
   }
 
-  private recallOrRead(source: Source, assumed: readonly Assumption[]): Reading<Item> {
+  private recallOrRead(source: Source, ownContext: string, read: () => void): Reading<Item> {
     const consumerContext = this.consumer.context;
-    const context = consumerContext + assumed.map(({ macro, value }) => `|${macro}=${value}`).join("");
+    const context = consumerContext + ownContext;
     const stored = cached(this.store, source, () => []);
     const at = stored.findLastIndex((entry) => entry.context === context && this.state.stillHolds(entry.consulted));
     const known = stored[at];
@@ -107,19 +128,17 @@ export class ViewRun<Item> {
       return known.reading;
     }
     const reading = newReading<Item>(source);
-    const consulted = this.state.record(() => this.read(source, assumed, reading));
+    const consulted = this.state.record(() => this.readInto(reading, read));
     if (this.betweenItems && this.consumer.context === consumerContext) {
       if (stored.push({ context, consulted, reading }) > READINGS_KEPT_PER_FILE) stored.shift();
     }
     return reading;
   }
 
-  private read(source: Source, assumed: readonly Assumption[], reading = newReading<Item>(source)): Reading<Item> {
+  private readInto(reading: Reading<Item>, read: () => void): Reading<Item> {
     const outer = this.current;
     this.current = reading;
-    this.depth++;
-    new FileReader(source, this, assumed).read();
-    this.depth--;
+    read();
     this.current = outer;
     return reading;
   }

@@ -1,10 +1,9 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { cached, groupBy, unique } from "../model/collections";
+import { cached } from "../model/collections";
 import { LIMITS } from "../model/limits";
 import { type Source, SourceFile, sourceOf } from "../model/source";
-import { existingPath, filesUnder, repositoryOf } from "./discovery";
+import { FileListing } from "./file-listing";
 import type { FileSystem } from "./file-system";
-import { basename, dirname, isUnder } from "./paths";
 
 /** A file that could not be read, or not in full. */
 export interface FileProblem {
@@ -19,12 +18,10 @@ export class Files {
   readonly selected: readonly string[];
   readonly roots: readonly string[];
   private readonly problemsByKey = new Map<string, FileProblem>();
-  private readonly listings: Map<string, readonly string[]>;
+  private readonly listing: FileListing;
   /** As first read, so that an edit goes into the very bytes that were analysed. */
   private readonly onDisk: Map<string, Uint8Array>;
   private readonly sources = new Map<string, Source | null>();
-  private projectFiles: readonly string[] | undefined;
-  private byName: Map<string, readonly string[]> | undefined;
 
   constructor(
     private readonly fs: FileSystem,
@@ -32,23 +29,52 @@ export class Files {
     private readonly paths: readonly string[],
     /** Contents that stand in for those on disk. */
     readonly changed: ReadonlyMap<string, Uint8Array> = new Map(),
-    earlier?: Files,
+    kept: { readonly listing?: FileListing | undefined; readonly onDisk?: Map<string, Uint8Array> } = {},
   ) {
-    this.listings = earlier?.listings ?? new Map();
-    this.onDisk = earlier?.onDisk ?? new Map();
-    const resolved = paths.map((path) => existingPath(path, cwd, fs));
-    const isDirectory = (path: string): boolean => fs.stat(path)?.kind === "directory";
-    this.named = new Set(resolved.filter((path) => !isDirectory(path)));
-    this.selected = unique(resolved.flatMap((path) => (isDirectory(path) ? this.listing(path) : [path])));
-    this.roots = unique(resolved.map((path) => projectAround(isDirectory(path) ? path : dirname(path), cwd, fs)));
+    this.onDisk = kept.onDisk ?? new Map();
+    this.listing = kept.listing ?? new FileListing(fs, cwd, paths);
+    ({ named: this.named, selected: this.selected, roots: this.roots } = this.listing);
   }
 
   /** The same files with new contents for some. The others keep their sources, and so all that is known of them. */
   with(changes: ReadonlyMap<string, Uint8Array>): Files {
-    const files = new Files(this.fs, this.cwd, this.paths, new Map([...this.changed, ...changes]), this);
+    const { listing, onDisk } = this;
+    const files = new Files(this.fs, this.cwd, this.paths, new Map([...this.changed, ...changes]), { listing, onDisk });
     for (const [path, source] of this.sources)
       if (source && !changes.has(source.file.path)) files.sources.set(path, source);
     return files;
+  }
+
+  /**
+   * The files as they are now, where only those that pass the test may have changed; the same object if none has.
+   * With `paths`, files may have come and gone too.
+   */
+  reread(isStale: (path: string) => boolean, paths?: readonly string[]): Files {
+    const listing = paths && new FileListing(this.fs, this.cwd, paths);
+    const isListedAlike = !listing || listing.equals(this.listing);
+    const files = new Files(this.fs, this.cwd, paths ?? this.paths, this.changed, {
+      listing: isListedAlike ? this.listing : listing,
+      onDisk: new Map([...this.onDisk].filter(([path]) => !isStale(path))),
+    });
+    // A file that could not be read is tried again, or its problem would be forgotten.
+    const unreadable = new Set(this.problems.map(({ file }) => file));
+    const keeps = (path: string, source: Source | null): boolean =>
+      !isStale(path) && (source ? !isStale(source.file.path) : !unreadable.has(path));
+    let isSame = isListedAlike;
+    // Links come last, so that each finds the source that is kept for its real path.
+    const isLink = ([path, source]: [string, Source | null]): number => Number(source?.file.path !== path);
+    for (const [path, source] of [...this.sources].sort((a, b) => isLink(a) - isLink(b))) {
+      const now = keeps(path, source) ? source : (files.source(path) ?? null);
+      const isUnchanged = now?.file.path === source?.file.path && now?.file.text === source?.file.text;
+      files.sources.set(path, isUnchanged ? source : now);
+      isSame &&= isUnchanged;
+    }
+    return isSame ? this : files;
+  }
+
+  /** Whether a path has been asked for, be it there or not. */
+  hasLookedAt(path: string): boolean {
+    return this.sources.has(path);
   }
 
   bytes(path: string): Uint8Array {
@@ -56,7 +82,7 @@ export class Files {
   }
 
   get problems(): FileProblem[] {
-    return [...this.problemsByKey.values()];
+    return [...this.listing.problems, ...this.problemsByKey.values()];
   }
 
   report(file: string, reason: string): void {
@@ -65,14 +91,12 @@ export class Files {
 
   /** Every file of the projects that the paths lie in. */
   get project(): readonly string[] {
-    this.projectFiles ??= unique([...this.selected, ...this.roots.flatMap((root) => this.listing(root))]);
-    return this.projectFiles;
+    return this.listing.project;
   }
 
   /** Ignores case, since code written on Windows often does. */
   withName(name: string): readonly string[] {
-    this.byName ??= groupBy(this.project, (path) => basename(path).toLowerCase());
-    return this.byName.get(name.toLowerCase()) ?? [];
+    return this.listing.withName(name);
   }
 
   /** Undefined if there is no such file, or it cannot be read; the latter is reported. */
@@ -99,23 +123,4 @@ export class Files {
       return undefined;
     }
   }
-
-  private listing(directory: string): readonly string[] {
-    const report = (path: string, error: Error): void => this.report(path, error.message);
-    return cached(this.listings, directory, () => {
-      try {
-        return filesUnder(directory, this.fs, report);
-      } catch (error) {
-        report(directory, error as Error);
-        return [];
-      }
-    });
-  }
-}
-
-/** The repository that holds a folder; failing that the working directory, if it holds the folder and is not too wide. */
-function projectAround(directory: string, cwd: string, fs: FileSystem): string {
-  const isWide = (path: string): boolean => /^(\w:)?(\/(home|Users)(\/[^/]+)?|\/root|\/tmp|\/usr|\/)?$/.test(path);
-  const candidates = [repositoryOf(directory, fs), isUnder(cwd, directory) ? cwd : undefined];
-  return candidates.find((candidate) => candidate !== undefined && !isWide(candidate)) ?? directory;
 }

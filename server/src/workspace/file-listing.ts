@@ -1,0 +1,74 @@
+import { cached, groupBy, unique } from "../model/collections";
+import { existingPath, filesUnder, repositoryOf } from "./discovery";
+import type { FileSystem } from "./file-system";
+import { basename, dirname, isUnder, resolvePath } from "./paths";
+
+const WIDE_FOLDER = /^(\w:)?(\/(home|Users)(\/[^/]+)?|\/root|\/tmp|\/usr|\/)?$/;
+
+/** Which files there are: under the paths that were asked for, and in the projects around those. */
+export class FileListing {
+  readonly named: ReadonlySet<string>;
+  readonly selected: readonly string[];
+  readonly roots: readonly string[];
+  readonly problems: { file: string; reason: string }[] = [];
+  private readonly folders = new Map<string, readonly string[]>();
+  private projectFiles: readonly string[] | undefined;
+  private byName: Map<string, readonly string[]> | undefined;
+
+  constructor(
+    private readonly fs: FileSystem,
+    cwd: string,
+    paths: readonly string[],
+  ) {
+    const resolved = paths.map((path) => existingPath(path, cwd, fs));
+    const isDirectory = (path: string): boolean => fs.stat(path)?.kind === "directory";
+    this.named = new Set(resolved.filter((path) => !isDirectory(path)));
+    this.selected = unique(resolved.flatMap((path) => (isDirectory(path) ? this.under(path, true) : [path])));
+    const folders = unique(resolved.map((path) => (isDirectory(path) ? path : dirname(path))));
+    this.roots = unique(folders.map((folder) => projectAround(folder, cwd, fs)));
+  }
+
+  get project(): readonly string[] {
+    // A file that lies in a home folder does not make a project of everything below that.
+    const aroundRoot = (root: string): readonly string[] => this.under(root, !WIDE_FOLDER.test(root));
+    this.projectFiles ??= unique([...this.selected, ...this.roots.flatMap(aroundRoot)]);
+    return this.projectFiles;
+  }
+
+  withName(name: string): readonly string[] {
+    this.byName ??= groupBy(this.project, (path) => basename(path).toLowerCase());
+    return this.byName.get(name.toLowerCase()) ?? [];
+  }
+
+  /** Whether this gives all the answers that an earlier listing has been asked for. */
+  equals(earlier: FileListing): boolean {
+    const isSame = (a: Iterable<string>, b: Iterable<string>): boolean => [...a].join("\n") === [...b].join("\n");
+    return (
+      isSame(this.named, earlier.named) &&
+      isSame(this.selected, earlier.selected) &&
+      isSame(this.roots, earlier.roots) &&
+      (!earlier.projectFiles || isSame(this.project, earlier.projectFiles))
+    );
+  }
+
+  private under(directory: string, isDeep: boolean): readonly string[] {
+    const { fs } = this;
+    const report = (file: string, { message }: Error): void => void this.problems.push({ file, reason: message });
+    return cached(this.folders, directory, () => {
+      try {
+        if (isDeep) return filesUnder(directory, fs, report);
+        const paths = fs.list(directory).map((name) => resolvePath(directory, name));
+        return paths.filter((path) => fs.stat(path)?.kind === "file").sort();
+      } catch (error) {
+        report(directory, error as Error);
+        return [];
+      }
+    });
+  }
+}
+
+/** The repository that holds a folder; failing that the working directory, if it holds the folder and is not too wide. */
+function projectAround(directory: string, cwd: string, fs: FileSystem): string {
+  const candidates = [repositoryOf(directory, fs), isUnder(cwd, directory) ? cwd : undefined];
+  return candidates.find((candidate) => candidate !== undefined && !WIDE_FOLDER.test(candidate)) ?? directory;
+}

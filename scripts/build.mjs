@@ -1,4 +1,4 @@
-// Bundles the command line into dist/, and copies tree-sitter's WebAssembly files into grammars/.
+// Bundles the command line, the language server and the extension into dist/, and copies tree-sitter's WebAssembly files into grammars/.
 import { chmodSync, copyFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
@@ -18,11 +18,26 @@ for (const file of [
   chmodSync(copy, 0o644);
 }
 
+const common = { absWorkingDir: root, outdir: "dist", bundle: true, logLevel: "warning" };
+
 await build({
-  absWorkingDir: root,
-  entryPoints: { cli: "server/src/cli/main.ts" },
-  outdir: "dist",
-  bundle: true,
+  ...common,
+  entryPoints: [
+    { in: "client/src/view/main.ts", out: "view" },
+    { in: "client/src/view/main.css", out: "view" },
+  ],
+  minify: true,
+});
+
+await build({
+  ...common,
+  entryPoints: {
+    cli: "server/src/cli/main.ts",
+    server: "server/src/lsp/main.ts",
+    engine: "server/src/lsp/engine-main.ts",
+    extension: "client/src/extension.ts",
+  },
+  external: ["vscode"],
   platform: "node",
   target: "node20",
   format: "cjs",
@@ -31,5 +46,4 @@ await build({
   banner: {
     js: '#!/usr/bin/env node\n"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;',
   },
-  logLevel: "warning",
 });

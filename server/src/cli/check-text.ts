@@ -1,3 +1,4 @@
+import { shortLabel } from "../display/columns";
 import { holesIn } from "../layout/padding";
 import { groupBy, unique } from "../model/collections";
 import type { Fix } from "../model/edit";
@@ -57,7 +58,8 @@ function findingLines({ code, severity, span, message, related, exhibits }: Find
   const { colours } = style;
   const paint = paintFor(severity, colours);
   const heading = `${colours.bold(paint(`${severity}[${code}]`))}: ${colours.bold(printable(message))}`;
-  if (severity === "info" && !exhibits) return [heading, `  ${colours.blue("-->")} ${location(span, style, true)}`];
+  if (SEVERITY_RANK[severity] <= SEVERITY_RANK.info && !exhibits)
+    return [heading, `  ${colours.blue("-->")} ${location(span, style, true)}`];
   const [first, ...others] = related;
   return [
     heading,
@@ -111,11 +113,9 @@ function sideBySide(exhibits: readonly Exhibit[], paint: (text: string) => strin
   const marked = rows.findIndex(({ diverges }) => diverges);
   const centre = marked < 0 ? rows.length : marked;
   const [from, to] = [Math.max(centre - CONTEXT_ROWS, 0), centre + CONTEXT_ROWS + 1];
-  const label = ({ targets }: Exhibit): string =>
-    targets.length > 1 ? `${targets[0]} +${targets.length - 1}` : targets.join();
   return table(
     [
-      ["offset", ...exhibits.map((exhibit) => `  ${label(exhibit)}`)].map(colours.dim),
+      ["offset", ...exhibits.map((exhibit) => `  ${shortLabel(exhibit.targets)}`)].map(colours.dim),
       ...(from > 0 ? [["..."]] : []),
       ...rows.slice(from, to).map(({ cells }) => cells),
       ...(to < rows.length ? [["..."]] : []),

@@ -1,24 +1,27 @@
+import { createRequire } from "node:module";
 import path from "node:path";
-import { Command, Option } from "commander";
+import v8 from "node:v8";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { version } from "../../../package.json";
 import { SEVERITY_RANK } from "../model/finding";
-import type { Language } from "../model/syntax";
 import { type FixResult, type Request, Service } from "../service";
 import { allTargets, defaultDevices, defaultHosts } from "../targets/registry";
 import { diskFileSystem } from "../workspace/file-system";
 import { patchOf, writeChanges } from "./changes";
 import { checkText } from "./check-text";
 import { checkJson, layoutJson, pairsJson, targetsJson } from "./json";
+import { layoutHtml } from "./layout-html";
 import { layoutText } from "./layout-text";
 import { pairsText } from "./pairs-text";
 import { targetsText } from "./targets-text";
 import { coloursFor, progressLine, type Style } from "./terminal";
 
 interface Options {
-  readonly format: "text" | "json";
+  readonly format: "text" | "json" | "html";
+  readonly wastedPadding?: number;
   readonly I?: string[];
   readonly D?: string[];
-  readonly language?: Language;
+  readonly language?: Request["language"];
   readonly host?: string[];
   readonly device?: string[];
   readonly failOn: "error" | "warning" | "never";
@@ -38,17 +41,27 @@ function examples(...lines: [command: string, purpose: string][]): string {
   return `\nExamples:\n${lines.map(([command, purpose]) => `  structlens ${command.padEnd(width)}  ${purpose}`).join("\n")}`;
 }
 
-const formatOption = (): Option =>
-  new Option("--format <format>", "how to print the result").choices(["text", "json"]).default("text");
+const formatOption = (...more: string[]): Option =>
+  new Option("--format <format>", "how to print the result").choices(["text", "json", ...more]).default("text");
 
-function withSourceOptions(command: Command): Command {
+function withSourceOptions(command: Command, ...moreFormats: string[]): Command {
   return command
     .option("-I <dir>", "search a folder for headers first (repeatable)", collect)
     .option("-D <name[=value]>", "define a macro on both sides (repeatable)", collect)
     .addOption(
-      new Option("--language <language>", "read the named files in this language").choices(["c", "cpp", "opencl"]),
+      new Option("--language <language>", "read the named files in this language").choices([
+        "c",
+        "cpp",
+        "opencl",
+        "csharp",
+      ]),
     )
-    .addOption(formatOption());
+    .addOption(formatOption(...moreFormats));
+}
+
+function byteCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a number of bytes, from 1 up.");
+  return Number(text);
 }
 
 function withSideOptions(command: Command): Command {
@@ -73,6 +86,8 @@ async function analyse<Result>(
   options: Options,
   run: (service: Service, request: Request) => Result,
 ): Promise<Result> {
+  // Otherwise V8 optimises the grammar in the background, and exit waits for it. The server runs long enough to gain.
+  v8.setFlagsFromString("--liftoff-only");
   const service = await Service.start(diskFileSystem, path.join(__dirname, "..", "grammars"));
   const progress = progressLine(process.stderr);
   const { I: includeDirectories, D: defines, language } = options;
@@ -109,6 +124,7 @@ export function buildProgram(): Command {
     .description("find the types that a host and a kernel share, and report where their layouts differ")
     .option("--fix", "edit host types to match, where that is verified to work")
     .option("--diff", "print the edits of --fix as a patch, and write nothing")
+    .option("--wasted-padding <bytes>", "add a hint where another member order saves this many bytes", byteCount)
     .addOption(
       new Option("--fail-on <severity>", "the least severity that gives exit status 1")
         .choices(["error", "warning", "never"])
@@ -124,9 +140,9 @@ export function buildProgram(): Command {
       )}\n\nExit status: 0 nothing at or above --fail-on, 1 findings, 2 a wrong call.`,
     )
     .action(async (paths: string[], options: Options) => {
-      const { host: hosts, device: devices, failOn } = options;
+      const { host: hosts, device: devices, failOn, wastedPadding } = options;
       const result = await analyse(paths, options, (service, request) =>
-        service[options.fix || options.diff ? "fix" : "check"]({ ...request, hosts, devices }),
+        service[options.fix || options.diff ? "fix" : "check"]({ ...request, hosts, devices, wastedPadding }),
       );
       const changes = "changes" in result ? (result as FixResult).changes : [];
       if (options.diff) {
@@ -147,7 +163,7 @@ export function buildProgram(): Command {
         process.exitCode = 1;
     });
 
-  withSourceOptions(program.command("layout"))
+  withSourceOptions(program.command("layout"), "html")
     .description("print layouts, side by side for several targets")
     .argument("<paths...>", "files and folders")
     .option("--target <target>", "a target to lay out for, in place of the defaults for the file (repeatable)", collect)
@@ -158,10 +174,18 @@ export function buildProgram(): Command {
       examples(
         ["layout particle.h", "every struct and union in a file"],
         ["layout particle.h --type Particle --target i386-linux --target opencl64", "one type on two targets"],
+        ["layout src --type Particle --format html > particle.html", "a byte map, with the twin beside it"],
       ),
     )
     .action(async (paths: string[], options: Options) => {
       const { target: targets, type: types, all } = options;
+      if (options.format === "html") {
+        const page = await analyse(paths, options, (service, request) =>
+          layoutHtml(service, { ...request, targets, types, all }),
+        );
+        process.stdout.write(page);
+        return;
+      }
       const result = await analyse(paths, options, (service, request) =>
         service.layout({ ...request, targets, types, all }),
       );
@@ -204,5 +228,12 @@ export function buildProgram(): Command {
       );
     });
 
+  program
+    .command("lsp")
+    .description("run the language server, for any editor")
+    .option("--stdio", "speak over standard input and output, which is the only way")
+    .addOption(new Option("--clientProcessId <pid>", "exit when this process does").hideHelp())
+    // It is a bundle of its own, so that the other commands do not pay for loading it.
+    .action(() => void createRequire(__filename)("./server.js"));
   return program;
 }

@@ -1,13 +1,9 @@
-import v8 from "node:v8";
 import { CommanderError } from "commander";
 import { InputError } from "../workspace/input-error";
 import { buildProgram } from "./commands";
 import { printable } from "./terminal";
 
 const WRONG_CALL = 2;
-
-// Otherwise V8 optimises the grammar in the background, and exit waits for it.
-v8.setFlagsFromString("--liftoff-only");
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader such as `head` may stop early, which is no failure.

@@ -3,15 +3,15 @@ import type { Pair } from "../boundary/pair";
 import { Unresolved } from "../model/certainty";
 import { groupBy } from "../model/collections";
 import type { Fix } from "../model/edit";
-import type { Source } from "../model/source";
 import { listOf } from "../model/text";
 import type { Target } from "../targets/target";
-import { scanText } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
 import { canEditBytes } from "./bytes";
+import { positionalInitialiser } from "./initialisers";
 import { editsFor, type MemberChange } from "./member-edits";
 import { type Adjustment, isSigned, planFor } from "./plan";
 import { alignmentSpelling, wideIntegerName } from "./spelling";
+import { vectorSwaps } from "./vector-swap";
 
 interface Described extends MemberChange {
   readonly titles: readonly string[];
@@ -22,6 +22,12 @@ const MALLOC_ALIGN_BITS = 128;
 
 /** Ways to bring a host's record into line with the device's, best first. None is verified yet. */
 export function candidateFixes(pair: Pair, workspace: Workspace): Fix[] {
+  const moves = memberMoves(pair, workspace);
+  // A vector changes how the member is used, so it comes after what changes the declaration alone.
+  return moves.length > 0 ? [...moves, ...vectorSwaps(pair, workspace)] : moves;
+}
+
+function memberMoves(pair: Pair, workspace: Workspace): Fix[] {
   const mismatches = pair.mismatches.filter(({ blamed }) => !blamed);
   const plans = mismatches.flatMap((mismatch) => planFor(mismatch) ?? []);
   const source = workspace.files.source(pair.host.span.file.path);
@@ -75,22 +81,10 @@ export function candidateFixes(pair: Pair, workspace: Workspace): Fix[] {
   });
 
   // An attribute comes first, since a padding member shifts the values of a positional initialiser.
-  const options = [aligned, ...(mayInitialiseByPosition(source, workspace) ? [] : [padded])];
+  const options = [aligned, ...(positionalInitialiser(mismatch.host.layout.record, workspace) ? [] : [padded])];
   if (mismatch.device.layout.alignBits > MALLOC_ALIGN_BITS) options.reverse();
   return options.flatMap((changes) => {
     const edits = changes.length > 0 ? editsFor(changes) : undefined;
     return edits?.every(canEditBytes) ? [{ title: listOf(changes.flatMap(({ titles }) => titles)), edits }] : [];
-  });
-}
-
-const LIST_OF_VALUES = /\{\s*[^\s.{}][^{};]*,[^{};]*\}|\}\s*,\s*[^\s.{}]/g;
-
-/** Errs towards yes: a record can be initialised inside another, or as an argument, without its name in sight. */
-function mayInitialiseByPosition(source: Source, workspace: Workspace): boolean {
-  return [...workspace.graph.reaching(source)].some((reader) => {
-    const { code } = scanText(reader);
-    const isEnum = ({ index }: RegExpExecArray): boolean =>
-      /\benum\b[^;{}]*$/.test(code.slice(Math.max(0, index - 100), index));
-    return workspace.languageOf(reader) !== "opencl" && ![...code.matchAll(LIST_OF_VALUES)].every(isEnum);
   });
 }

@@ -20,6 +20,12 @@ export class SourceFile {
     return { line, column: offset - (this.lineStarts[line - 1] ?? 0) + 1 };
   }
 
+  /** A place past the end of its line, or of the file, is taken to be at that end. */
+  offsetAt(line: number, column: number): number {
+    const start = this.lineStarts[line - 1];
+    return start === undefined ? this.text.length : start + Math.min(column - 1, this.lineText(line).length);
+  }
+
   lineText(line: number): string {
     return this.text.slice(this.lineStarts[line - 1], this.lineStarts[line]).replace(/[\r\n]+$/, "");
   }

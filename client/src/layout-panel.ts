@@ -1,0 +1,130 @@
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import type { Picture, Place } from "../../server/src/display/picture-data";
+import { picturePage, readPageAssets } from "../../server/src/display/picture-page";
+import { CHECKED, LAYOUT } from "../../server/src/lsp/protocol";
+import { isOurs } from "./languages";
+import type { FromView, ToView } from "./view/messages";
+
+const FOLLOW_DELAY_MS = 80;
+
+/** A place in a text, which moves with the edits before it. */
+interface Anchor {
+  readonly document: vscode.TextDocument;
+  offset: number;
+}
+
+/** The layout view. It shows the type under the cursor, and stays on the last one while the cursor is on none. */
+export class LayoutPanel implements vscode.Disposable {
+  private panel: vscode.WebviewPanel | undefined;
+  private picture: Picture | undefined;
+  private cursor: Anchor | undefined;
+  private shown: Anchor | undefined;
+  private column: vscode.ViewColumn | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private request: vscode.CancellationTokenSource | undefined;
+  private readonly listeners: vscode.Disposable[];
+
+  constructor(
+    private readonly client: LanguageClient,
+    private readonly context: vscode.ExtensionContext,
+  ) {
+    this.listeners = [
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
+      vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
+      vscode.workspace.onDidChangeTextDocument((event) => this.shift(event)),
+      client.onNotification(CHECKED, () => this.schedule()),
+    ];
+  }
+
+  show(): void {
+    const editor = vscode.window.activeTextEditor;
+    // The second call is how the keyboard gets into the view.
+    if (this.panel) this.panel.reveal();
+    else this.panel = this.create();
+    this.follow(editor);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    for (const each of [this.panel, ...this.listeners]) each?.dispose();
+  }
+
+  private create(): vscode.WebviewPanel {
+    const panel = vscode.window.createWebviewPanel(
+      "structlens.layout",
+      "Struct Layout",
+      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+      { enableScripts: true, enableForms: false, localResourceRoots: [] },
+    );
+    panel.iconPath = vscode.Uri.joinPath(this.context.extensionUri, "icon.png");
+    panel.webview.html = picturePage("Struct Layout", [], readPageAssets(this.context.asAbsolutePath("dist")));
+    panel.webview.onDidReceiveMessage((message: FromView) =>
+      message.kind === "go" ? this.go(message.place) : this.post(),
+    );
+    panel.onDidDispose(() => {
+      this.panel = undefined;
+      this.picture = undefined;
+    });
+    return panel;
+  }
+
+  private follow(editor: vscode.TextEditor | undefined): void {
+    if (!isOurs(editor)) return;
+    const { document, selection, viewColumn } = editor;
+    this.cursor = { document, offset: document.offsetAt(selection.active) };
+    this.column = viewColumn ?? this.column;
+    this.schedule();
+  }
+
+  private shift({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    for (const anchor of new Set([this.cursor, this.shown])) {
+      if (anchor?.document !== document) continue;
+      for (const { rangeOffset, rangeLength, text } of contentChanges) {
+        if (rangeOffset < anchor.offset)
+          anchor.offset = Math.max(anchor.offset - rangeLength, rangeOffset) + text.length;
+      }
+    }
+  }
+
+  private schedule(): void {
+    clearTimeout(this.timer);
+    // A request fails when the text moves on or the server restarts, and either brings another.
+    if (this.panel) this.timer = setTimeout(() => this.update().catch(() => {}), FOLLOW_DELAY_MS);
+  }
+
+  private async update(): Promise<void> {
+    this.request?.cancel();
+    this.request = new vscode.CancellationTokenSource();
+    const { token } = this.request;
+    let picture: Picture | null = null;
+    for (const anchor of new Set([this.cursor, this.shown])) {
+      if (!anchor || anchor.document.isClosed) continue;
+      const { document, offset } = anchor;
+      const params = this.client.code2ProtocolConverter.asTextDocumentPositionParams(
+        document,
+        document.positionAt(offset),
+      );
+      picture = await this.client.sendRequest(LAYOUT, params, token);
+      if (token.isCancellationRequested) return;
+      if (!picture) continue;
+      this.shown = anchor;
+      break;
+    }
+    if (JSON.stringify(picture ?? undefined) === JSON.stringify(this.picture)) return;
+    this.picture = picture ?? undefined;
+    this.post();
+  }
+
+  private post(): void {
+    this.panel?.webview.postMessage({ picture: this.picture } satisfies ToView);
+  }
+
+  private async go({ uri, line, column }: Place): Promise<void> {
+    const at = new vscode.Position(line - 1, column - 1);
+    const isShowing = ({ document }: vscode.TextEditor): boolean =>
+      document.uri.toString() === vscode.Uri.parse(uri).toString();
+    const viewColumn = vscode.window.visibleTextEditors.find(isShowing)?.viewColumn ?? this.column;
+    await vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn, selection: new vscode.Range(at, at) });
+  }
+}

@@ -1,0 +1,44 @@
+import { explain, type LabelledShape } from "../boundary/compare/explain";
+import { fingerprintOf } from "../boundary/compare/shape";
+import type { Comparison, Pair } from "../boundary/pair";
+import { unique } from "../model/collections";
+import { listOf } from "../model/text";
+import { shortLabel } from "./columns";
+import { placeOf } from "./layout-table";
+import { bytesIn, type NumberStyle } from "./numbers";
+
+/** A pair's comparisons, those that diverge first. */
+export function worstFirst({ comparisons }: Pair): Comparison[] {
+  return [...comparisons.values()].sort((a, b) => Number(!a.divergence) - Number(!b.divergence));
+}
+
+/** The targets on which a pair diverges in the same way as in one comparison. */
+function targetsAlike(pair: Pair, like: Comparison, side: "host" | "device"): string[] {
+  const alike = [...pair.comparisons.values()].filter(
+    ({ host, device }) =>
+      fingerprintOf(host) === fingerprintOf(like.host) && fingerprintOf(device) === fingerprintOf(like.device),
+  );
+  return unique(alike.map((each) => each[side].target.name));
+}
+
+/** One side's part in a divergence, in a few words: "offset 16 on opencl64". */
+export function briefly(pair: Pair, comparison: Comparison, side: "host" | "device", numbers: NumberStyle): string {
+  const { divergence } = comparison;
+  const member = divergence?.kind === "size" ? undefined : divergence?.[side];
+  let figure = `${bytesIn(numbers, comparison[side].layout.sizeBits / 8)} in all`;
+  if (member && divergence?.kind === "offset") figure = `offset ${placeOf(member, numbers)[0]}`;
+  else if (member)
+    figure = divergence?.kind === "width" ? bytesIn(numbers, member.sizeBits / 8) : member.field.typeText;
+  return `${figure} on ${shortLabel(targetsAlike(pair, comparison, side))}`;
+}
+
+/** A sentence on where a pair parts; undefined if it agrees wherever it was compared. */
+export function describeDivergence(pair: Pair, comparison = worstFirst(pair)[0]): string | undefined {
+  if (!comparison?.divergence) return undefined;
+  const labelled = (side: "host" | "device"): LabelledShape => ({
+    ...comparison[side],
+    noun: pair.nouns[side],
+    label: listOf(targetsAlike(pair, comparison, side)),
+  });
+  return `${explain(comparison.divergence, pair.host.name, labelled("host"), labelled("device"))}.`;
+}

@@ -1,0 +1,122 @@
+import { membersIn } from "../boundary/compare/shape";
+import type { SideShape } from "../boundary/pair";
+import { groupBy, unique } from "../model/collections";
+import type { Edit, Fix } from "../model/edit";
+import type { Source } from "../model/source";
+import { listOf } from "../model/text";
+import type { NamedRecord } from "../model/types";
+import { outlineOf } from "../preprocessor/outline";
+import { scanText } from "../workspace/text-scan";
+import { unqualified } from "../workspace/view";
+import type { Workspace } from "../workspace/workspace";
+
+/** How the compilers of one file write an assertion. */
+interface Dialect {
+  readonly assert: string;
+  readonly offsetof: string;
+  /** Undefined where they share no way to ask for an alignment. */
+  readonly alignof: string | undefined;
+  readonly headers: readonly string[];
+  /** OpenCL C has no standard assertion, so in a shared header only the host gets them. */
+  readonly hidesFromDevice: boolean;
+}
+
+/** Assertions after a definition, which stop the build once its layout changes. One fix for each layout that it has. */
+export function pinLayout(named: NamedRecord, shapes: readonly SideShape[], workspace: Workspace): Fix[] {
+  const { file, offset } = named.record.end;
+  const source = workspace.files.source(file.path);
+  const name = unqualified(named.name);
+  const rest = /^\}[^;{}"]*;(?:[ \t]*(?:\/\/[^\r\n]*|\/\*[^\r\n]*\*\/))?/.exec(file.text.slice(offset, offset + 1000));
+  const body = named.record.body();
+  // `offsetof` takes neither a private member nor a class that is more than plain data.
+  if (source?.file !== file || !rest || !/^\w+$/.test(name) || "reason" in body || body.cpp?.plainData === false)
+    return [];
+  const dialect = dialectOf(source, workspace);
+  const type =
+    named.type.kind === "record" && dialect.alignof !== "alignof"
+      ? `${named.record.isUnion ? "union" : "struct"} ${name}`
+      : name;
+  const eol = /\r\n|\n|\r/.exec(file.text)?.[0] ?? "\n";
+  const indent = /^[ \t]*/.exec(file.lineText(file.positionAt(offset).line))?.[0] ?? "";
+
+  const pinned = shapes.filter(({ target }) => !dialect.hidesFromDevice || target.side === "host");
+  const groups = groupBy(pinned, (shape) => factsOf(shape, type, dialect).join());
+  return Array.from(groups.values()).flatMap((same) => {
+    const aligns = unique(same.map(({ layout }) => layout.alignBits / 8));
+    const alignment = dialect.alignof && aligns.length === 1 ? [`${dialect.alignof}(${type}) == ${aligns[0]}`] : [];
+    const [size = "", ...offsets] = factsOf(same[0], type, dialect);
+    const facts = [size, ...alignment, ...offsets].filter((fact) => !file.text.includes(fact));
+    if (facts.length === 0) return [];
+    const lines = facts.map((fact) => `${indent}${dialect.assert}(${fact}, "the layout of ${name} has changed");`);
+    const includes = dialect.headers
+      .filter((header) => !includesAlready(source, header, offset))
+      .map((header) => `#include <${header}>`);
+    const forHost = (added: readonly string[]): readonly string[] =>
+      dialect.hidesFromDevice ? ["#ifndef __OPENCL_VERSION__", ...added, "#endif"] : added;
+    const inclusion = afterLastInclude(source, offset);
+    const end = offset + rest[0].length;
+    const insert = (at: number, added: readonly string[]): Edit => {
+      if (at === 0) return { span: { file, offset: 0, length: 0 }, text: added.join(eol) + eol };
+      const endsLine = /^[ \t]*([\r\n]|$)/.test(file.text.slice(at, at + 200));
+      return { span: { file, offset: at, length: 0 }, text: eol + added.join(eol) + (endsLine ? "" : eol) };
+    };
+    const edits = [...(includes.length > 0 ? [insert(inclusion, forHost(includes))] : []), insert(end, forHost(lines))];
+    const scope = groups.size > 1 ? `, as it is on ${listOf(unique(same.map(({ target }) => target.name)))}` : "";
+    return { title: `pin the layout of '${name}' with static assertions${scope}`, edits };
+  });
+}
+
+function factsOf(shape: SideShape, type: string, dialect: Dialect): string[] {
+  const members = membersIn(shape).filter(({ field }) => field.widthBits === undefined);
+  return [
+    `sizeof(${type}) == ${shape.layout.sizeBits / 8}`,
+    ...members.map(({ name, offsetBits }) => `${dialect.offsetof}(${type}, ${name}) == ${offsetBits / 8}`),
+  ];
+}
+
+function dialectOf(source: Source, workspace: Workspace): Dialect {
+  const languages = new Set<string>(workspace.readersOf(source).map((reader) => workspace.languageOf(reader)));
+  const { code } = scanText(source);
+  if (workspace.isHeader(source) && code.includes("__cplusplus")) languages.add("c").add("cpp");
+  const hasOpencl = languages.delete("opencl");
+  if (languages.size === 0) {
+    return {
+      assert: "_Static_assert",
+      offsetof: "__builtin_offsetof",
+      alignof: undefined,
+      headers: [],
+      hidesFromDevice: false,
+    };
+  }
+  const host = {
+    offsetof: "offsetof",
+    headers: ["stddef.h"],
+    hidesFromDevice: hasOpencl || /__OPENCL_(C_)?VERSION__/.test(code),
+  };
+  if (!languages.has("c")) return { ...host, assert: "static_assert", alignof: "alignof" };
+  if (languages.size === 1) return { ...host, assert: "_Static_assert", alignof: "_Alignof" };
+  return { ...host, assert: "static_assert", alignof: undefined, headers: ["assert.h", "stddef.h"] };
+}
+
+function includesAlready(source: Source, header: string, before: number): boolean {
+  return plainIncludes(source, before).some(({ operandText }) => operandText.startsWith(`<${header}>`));
+}
+
+/** The includes before a place that no conditional encloses, other than the file's guard. */
+function plainIncludes(source: Source, before: number) {
+  const { directives, guard } = outlineOf(source);
+  let depth = guard === undefined ? 0 : -1;
+  return directives.filter(({ name, start }) => {
+    depth += Number(/^if/.test(name)) - Number(name === "endif");
+    return name === "include" && depth === 0 && source.spanAt(start, 0).offset < before;
+  });
+}
+
+/** Where a new include goes: after the file's own, else after its guard, else at its top. */
+function afterLastInclude(source: Source, before: number): number {
+  const last =
+    plainIncludes(source, before).at(-1) ?? (outlineOf(source).guard ? outlineOf(source).directives[1] : undefined);
+  if (!last) return 0;
+  const end = source.spanAt(last.end, 0).offset;
+  return source.file.text[end - 1] === "\r" ? end - 1 : end;
+}

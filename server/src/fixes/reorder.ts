@@ -1,0 +1,88 @@
+import type { Pair, SideShape } from "../boundary/pair";
+import { uniqueBy } from "../model/collections";
+import type { Edit, Fix } from "../model/edit";
+import type { RecordLayout } from "../model/layout";
+import { type Span, spanKey } from "../model/source";
+import { countOf } from "../model/text";
+import { type Run, tighterOrder } from "../rules/member-order";
+import { basename } from "../workspace/paths";
+import { positionalInitialiser } from "./initialisers";
+import { type Analysis, holds } from "./verify";
+
+/** An action that would be possible, but for a reason that the user can remove. */
+export interface Declined {
+  readonly title: string;
+  readonly reason: string;
+}
+
+/** Puts the members of a type and of all its twins in a tighter order. Undefined if there is none. */
+export function reorderMembers(
+  shapes: readonly SideShape[],
+  pairs: readonly Pair[],
+  analysis: Analysis,
+): Fix | Declined | undefined {
+  const layouts = shapes.map(({ layout }) => layout);
+  const order = tighterOrder(layouts);
+  if (!order) return undefined;
+  const saved = layouts.map(({ sizeBits }, index) => (sizeBits - (order.sizesBits[index] ?? 0)) / 8);
+  const amount = `${Math.min(...saved) < Math.max(...saved) ? "up to " : ""}${countOf(Math.max(...saved), "byte")}`;
+  const definitions = uniqueBy(layouts, ({ record }) => spanKey(record.span));
+  const title = `reorder the members${definitions.length > 1 ? " on both sides" : ""} to save ${amount}`;
+  const at = ({ file, offset }: Span): string => `${basename(file.path)}:${file.positionAt(offset).line}`;
+
+  const edits: Edit[] = [];
+  for (const layout of definitions) {
+    const initialiser = positionalInitialiser(layout.record, analysis.workspace, true);
+    if (initialiser) return { title, reason: `${at(initialiser)} may initialise it in the members' order` };
+    const own = editsFor(layout, order.runs);
+    if (!own) return { title, reason: `the members at ${at(layout.record.span)} are not plain declarations in a row` };
+    edits.push(...own);
+  }
+  // Verification edits bytes, which takes ASCII. What else is moved stands in comments.
+  const inAscii = edits.map(({ span, text }) => ({ span, text: text.replace(/[^\s!-~]/g, "?") }));
+  return holds(inAscii, pairs, analysis)
+    ? { title, edits }
+    : { title, reason: "another pair or an assertion would break" };
+}
+
+const COMMENT = String.raw`\/\/[^\r\n]*|\/\*(?:[^*]|\*(?!\/))*\*\/`;
+const DECLARATION_END = new RegExp(`(?:${COMMENT}|[^;{}#"\\\\/]|/(?![/*]))*;`, "y");
+const TRAILING_COMMENTS = new RegExp(`(?:[ \\t]*(?:${COMMENT}))*`, "y");
+const ONLY_COMMENTS = new RegExp(`^(?:\\s|${COMMENT})*$`);
+
+/** Each run, with the comments above it and at the end of its line, takes the place of another. */
+function editsFor({ record, placements }: RecordLayout, order: readonly Run[]): Edit[] | undefined {
+  const { file } = record.span;
+  const { text } = file;
+  const matchEnd = (pattern: RegExp, from: number): number => {
+    pattern.lastIndex = from;
+    return pattern.test(text) ? pattern.lastIndex : Number.NaN;
+  };
+  const slots = new Map<Run, Span>();
+  let previousEnd: number | undefined;
+  for (const run of order.toSorted((a, b) => a.first - b.first)) {
+    const fields = placements.slice(run.first, run.last + 1).map(({ field }) => field);
+    const [start, last] = [fields[0]?.written?.start, fields.at(-1)];
+    // A macro may stand for a member's type, but not for its name, which then may bring more with it.
+    const isWritten = fields.every(({ span, name }) => span.file === file && text.startsWith(name ?? "", span.offset));
+    if (!start || !last || !isWritten || start.span.file !== file) return undefined;
+    previousEnd ??= matchEnd(TRAILING_COMMENTS, text.lastIndexOf("{", start.span.offset) + 1);
+    const gap = text.slice(previousEnd, start.span.offset);
+    const end = matchEnd(TRAILING_COMMENTS, matchEnd(DECLARATION_END, last.span.offset));
+    const offset = previousEnd + gap.length - gap.trimStart().length;
+    if (!ONLY_COMMENTS.test(gap) || !(end > last.span.offset) || /^\s*#/m.test(text.slice(offset, end)))
+      return undefined;
+    slots.set(run, { file, offset, length: end - offset });
+    previousEnd = end;
+  }
+  const textOf = ({ offset, length }: Span): string => text.slice(offset, offset + length);
+  const edits = Array.from(slots.values(), (span, index) => ({
+    span,
+    text: textOf(slots.get(order[index] as Run) as Span),
+  }));
+  // A `//` comment would swallow whatever follows it on its new line.
+  const swallows = ({ span, text: moved }: Edit): boolean =>
+    /\/\/[^\r\n]*$/.test(moved) &&
+    !/^[ \t]*[\r\n]/.test(text.slice(span.offset + span.length, span.offset + span.length + 200));
+  return edits.some(swallows) ? undefined : edits.filter((edit) => edit.text !== textOf(edit.span));
+}

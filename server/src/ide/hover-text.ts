@@ -1,0 +1,86 @@
+import type { Column, Failure } from "../display/columns";
+import type { PlacedHole } from "../display/holes";
+import { bytesIn, type NumberStyle, numberIn } from "../display/numbers";
+import { table } from "../display/table";
+import { type Assumption, describeAssumption } from "../model/certainty";
+import { groupBy, unique } from "../model/collections";
+import { listOf } from "../model/text";
+import type { Markup } from "./markup";
+
+/** Some named figures on some targets. */
+export interface Figures {
+  readonly targets: readonly string[];
+  readonly values: Readonly<Record<string, number | string>>;
+}
+
+const MOST_HOLES = 6;
+
+/** The paragraphs that hovers are made of. Each method gives none where it has nothing to say. */
+export class HoverText {
+  constructor(
+    readonly markup: Markup,
+    readonly numbers: NumberStyle,
+  ) {}
+
+  name(text: string): string {
+    return this.markup.bold(this.markup.code(text));
+  }
+
+  /** One line where all targets agree, and otherwise a column for each group that does. */
+  figures(title: string, all: readonly Figures[]): string[] {
+    const { markup } = this;
+    const groups = Array.from(groupBy(all, ({ values }) => JSON.stringify(values)).values(), (same) => ({
+      targets: unique(same.flatMap(({ targets }) => targets)),
+      values: Object.entries(same[0].values).map(([name, value]) => ({
+        name,
+        text: typeof value === "number" ? numberIn(this.numbers, value) : value,
+      })),
+    }));
+    const [first] = groups;
+    if (!first) return [title];
+    if (groups.length === 1) {
+      const line = [title, ...first.values.map(({ name, text }) => `${name} ${text}`)].join(" · ");
+      return [markup.lines([line, markup.italic(markup.prose(`on ${listOf(first.targets)}`))])];
+    }
+    const headings = Array.from({ length: Math.max(...groups.map(({ targets }) => targets.length)) }, (_, row) => [
+      "",
+      ...groups.map(({ targets }) => targets[row] ?? ""),
+    ]);
+    const rows = first.values.map(({ name }, index) => [
+      name,
+      ...groups.map(({ values }) => values[index]?.text ?? ""),
+    ]);
+    return [title, markup.block(table([...headings, ...rows], (column) => column > 0))];
+  }
+
+  holes(all: readonly { column: Column; holes: readonly PlacedHole[] }[]): string[] {
+    const described = all.flatMap(({ column: { targets }, holes }) =>
+      holes.flatMap(({ offset, size, next, cause }) => {
+        const place = `${bytesIn(this.numbers, size)} ${next ? `before '${next.name}'` : "at the end"}`;
+        return cause ? { targets, place, cause, order: next ? offset : Number.MAX_SAFE_INTEGER } : [];
+      }),
+    );
+    const inOrder = described.sort((a, b) => a.order - b.order);
+    const lines = Array.from(groupBy(inOrder, ({ place, cause }) => place + cause).values(), (same) => {
+      const scope = same.length < all.length ? ` on ${listOf(unique(same.flatMap(({ targets }) => targets)))}` : "";
+      return `- ${this.markup.prose(`${same[0].place}${scope}: ${same[0].cause}`)}`;
+    });
+    const more = lines.length > MOST_HOLES ? [`- and ${lines.length - MOST_HOLES} more`] : [];
+    return lines.length > 0 ? [[...lines.slice(0, MOST_HOLES), ...more].join("\n")] : [];
+  }
+
+  unresolved(failures: readonly Failure[]): string[] {
+    return Array.from(
+      groupBy(failures, ({ reason }) => reason),
+      ([reason, same]) => {
+        const targets = listOf(unique(same.flatMap((each) => each.targets)));
+        return `${this.markup.bold("Unresolved")} ${this.markup.prose(`on ${targets}: ${reason}.`)}`;
+      },
+    );
+  }
+
+  assumed(assumed: readonly Assumption[]): string[] {
+    const clauses = unique(assumed.map((each) => describeAssumption({ ...each, macro: `'${each.macro}'` })));
+    return clauses.length > 0 ? [this.markup.prose(`Assumes that ${listOf(clauses)}.`)] : [];
+  }
+}

@@ -1,0 +1,143 @@
+import { type Answer, columnsApart, columnsOf, type Failure, paddingOf } from "../display/columns";
+import { placedHoles } from "../display/holes";
+import { layoutTable, placeOf } from "../display/layout-table";
+import { attempt, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
+import type { Span } from "../model/source";
+import { elementOf, type NamedRecord, namedRecordIn, type RecordType, withoutAliases } from "../model/types";
+import type { Inspector, Subject } from "../workspace/inspector";
+import { type Figures, HoverText } from "./hover-text";
+import type { Markup } from "./markup";
+import { answerFor, type OpenFile } from "./open-file";
+import { twinLines } from "./twin-text";
+
+type Found<Kind> = { readonly inspector: Inspector; readonly subject: Subject & { kind: Kind } };
+
+const MOST_MEMBERS = 40;
+
+export function hoverAt(open: OpenFile, offset: number, markup: Markup): { span: Span; text: string } | undefined {
+  const found = open.settings.hover.enabled ? open.subjectsAt(offset) : [];
+  const [first] = found;
+  if (!first) return undefined;
+  const hover = new Hover(open, new HoverText(markup, open.settings.numbers));
+  const alike = found.filter(({ subject }) => subject.kind === first.subject.kind);
+  const paragraphs =
+    first.subject.kind === "member" ? hover.member(alike as Found<"member">[]) : hover.type(alike as Found<"type">[]);
+  return paragraphs.length > 0 ? { span: first.subject.span, text: paragraphs.join("\n\n") } : undefined;
+}
+
+/** The record that a subject is, holds an array of, points to, or is a member of. */
+export function recordOf(subject: Subject): NamedRecord | undefined {
+  if (subject.kind === "member") return namedRecordIn(subject.record, NO_ASSUMPTIONS);
+  const element = elementOf(subject.type);
+  return namedRecordIn(
+    element.kind === "pointer" ? element.pointee() : subject.type,
+    subject.assumed ?? NO_ASSUMPTIONS,
+  );
+}
+
+class Hover {
+  constructor(
+    private readonly open: OpenFile,
+    private readonly text: HoverText,
+  ) {}
+
+  type(found: readonly Found<"type">[]): string[] {
+    const records = found.flatMap(({ inspector, subject }) => {
+      const named = recordOf(subject);
+      // The unions behind `cl_float4` and its kin are no help to anyone.
+      return named && !named.span.file.builtIn ? { named, answer: answerFor(named, inspector) } : [];
+    });
+    const { type, typeText } = (found[0] as Found<"type">).subject;
+    const named = records.length === found.length ? records[0]?.named : undefined;
+    if (!named) return this.extent(typeText, found);
+    const bare = withoutAliases(type);
+    const title = this.text.name(named.name || typeText || "(unnamed)");
+    const pointing = bare.kind === "pointer" ? `${bare.isReference ? "Refers" : "Points"} to ` : "";
+    const answers = records.map(({ answer }) => answer);
+    return [
+      ...(bare.kind === "array" ? this.extent(typeText, found) : []),
+      ...this.record(pointing + title, named.record, answers),
+    ];
+  }
+
+  member(found: readonly Found<"member">[]): string[] {
+    const { text } = this;
+    const { name, record } = (found[0] as Found<"member">).subject;
+    const answers = found.map(({ inspector, subject }) => answerFor(recordOf(subject) as NamedRecord, inspector));
+    const places = columnsApart(answers).flatMap((column) => {
+      const member = column.members.find((each) => each.name === name);
+      if (!member) return [];
+      const holes = placedHoles(column).filter(({ previous, next }) => previous === member || next === member);
+      return { column, member, holes, padding: holes.find(({ previous }) => previous === member)?.size ?? 0 };
+    });
+    if (places.length === 0 && columnsOf(answers).failures.length === 0) return [];
+    const hasPadding = places.some(({ padding }) => padding > 0);
+    const figures = places.map(({ column: { targets }, member, padding }): Figures => {
+      const [offset, size] = placeOf(member, text.numbers);
+      return {
+        targets,
+        values: { offset, size, align: member.alignBits / 8, ...(hasPadding && { "padding after": padding }) },
+      };
+    });
+    const holder = record.name ? text.markup.code(record.name) : `its unnamed ${record.isUnion ? "union" : "struct"}`;
+    return [
+      ...text.figures(`${text.name(name)} in ${holder}`, figures),
+      ...twinLines(this.open, record, name, text.markup),
+      ...text.holes(places),
+      ...this.closing(answers),
+    ];
+  }
+
+  private record(title: string, record: RecordType, answers: readonly Answer[]): string[] {
+    const { text } = this;
+    const { columns } = columnsOf(answers);
+    const summaries = (columns.length === 1 ? columns : []).map((column): Figures => {
+      const { sizeBits, alignBits } = column.layout;
+      return {
+        targets: column.targets,
+        values: { size: sizeBits / 8, align: alignBits / 8, padding: paddingOf(column) },
+      };
+    });
+    const style = { numbers: text.numbers, mostMembers: MOST_MEMBERS, omitsTotals: summaries.length > 0 };
+    const hasRows = columns.length > 1 || columns.some(({ members }) => members.length > 0);
+    return [
+      ...text.figures(title, summaries),
+      // Before the table, since an editor cuts a long hover short.
+      ...twinLines(this.open, record, undefined, text.markup),
+      ...(hasRows ? [text.markup.block(layoutTable(columns, style))] : []),
+      ...text.holes(columnsApart(answers).map((column) => ({ column, holes: placedHoles(column) }))),
+      ...this.closing(answers),
+    ];
+  }
+
+  /** A type that is no record of the project's. */
+  private extent(typeText: string, found: readonly Found<"type">[]): string[] {
+    const { text } = this;
+    const figures: Figures[] = [];
+    const failures: Failure[] = [];
+    for (const { inspector, subject } of found) {
+      const bare = withoutAliases(subject.type);
+      // These have no size, though nothing about them is unknown.
+      if (bare.kind === "void" || bare.kind === "function" || (bare.kind === "array" && bare.count === undefined))
+        continue;
+      const targets = [inspector.target.name];
+      const extent = attempt(() => inspector.measurer.extentOf(subject.type));
+      if (extent instanceof Unresolved) failures.push({ targets, reason: extent.reason });
+      else figures.push({ targets, values: { size: extent.sizeBits / 8, align: extent.alignBits / 8 } });
+    }
+    if (figures.length + failures.length === 0) return [];
+    return [
+      ...text.figures(text.name(typeText), figures),
+      ...text.unresolved(failures),
+      ...text.assumed(found.flatMap(({ subject }) => subject.assumed ?? [])),
+    ];
+  }
+
+  private closing(answers: readonly Answer[]): string[] {
+    const { text } = this;
+    return [
+      ...text.unresolved(columnsOf(answers).failures),
+      ...text.assumed(answers.flatMap(({ layout }) => (layout instanceof Unresolved ? [] : layout.assumed))),
+    ];
+  }
+}

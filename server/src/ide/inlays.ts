@@ -1,0 +1,122 @@
+import { type Answer, type Column, columnsApart, columnsOf, shortLabel } from "../display/columns";
+import { placedHoles } from "../display/holes";
+import { placeOf } from "../display/layout-table";
+import { bytesIn } from "../display/numbers";
+import { briefly, describeDivergence, worstFirst } from "../display/verdict";
+import { Unresolved } from "../model/certainty";
+import { groupBy, unique } from "../model/collections";
+import type { Member } from "../model/layout";
+import { type Span, spanKey } from "../model/source";
+import { listOf } from "../model/text";
+import { recordIn } from "../model/types";
+import type { Defined, OpenFile, Pairing } from "./open-file";
+import { isShared } from "./twin-text";
+
+export interface Inlay {
+  readonly at: Span;
+  readonly label: string;
+  readonly tooltip?: string | undefined;
+}
+
+/** The hints of one record. */
+export function inlaysOf({ record, answers }: Defined, open: OpenFile): Inlay[] {
+  const { padding, offsets, divergence } = open.settings.inlayHints;
+  const writer = new InlayWriter(open, record.span);
+  const own = (inner: readonly Answer[]): Inlay[] => {
+    return [
+      ...(offsets ? writer.offsets(columnsOf(inner).columns) : []),
+      ...(padding ? writer.padding(columnsApart(inner)) : []),
+      ...namelessIn(inner).flatMap(own),
+    ];
+  };
+  return [...own(answers), ...(divergence ? writer.marks(open.pairingsOf(record)) : [])];
+}
+
+/** In `struct { ... } inner;` the inner record has no name to be listed under. */
+function namelessIn(answers: readonly Answer[]): Answer[][] {
+  const inner = answers.flatMap(({ target, measurer, layout }) => {
+    const members = layout instanceof Unresolved ? [] : measurer.membersOf(layout.record);
+    const records = unique(members.flatMap(({ field }) => recordIn(field.type) ?? []));
+    return records
+      .filter(({ name }) => name === "")
+      .map((each) => ({ target, measurer, layout: measurer.layoutOf(each) }));
+  });
+  return [...groupBy(inner, ({ layout }) => spanKey(layout.record.span)).values()];
+}
+
+class InlayWriter {
+  constructor(
+    private readonly open: OpenFile,
+    private readonly start: Span,
+  ) {}
+
+  offsets(columns: readonly Column[]): Inlay[] {
+    const all = columns.flatMap(({ members, targets }) => members.map((member) => ({ member, targets })));
+    return Array.from(groupBy(all, ({ member }) => member.name).values()).flatMap((same) => {
+      const places = same.map(({ member }) => placeOf(member, this.open.settings.numbers));
+      const part = (index: 0 | 1): string => unique(places.map((place) => place[index])).join(" | ");
+      const lines = same.map(({ targets }, index) => `offset ${places[index]?.join(", size ")} on ${listOf(targets)}`);
+      return this.after(same[0].member, `offset ${part(0)}, size ${part(1)}`, lines.join("\n"));
+    });
+  }
+
+  padding(columns: readonly Column[]): Inlay[] {
+    const holes = columns.flatMap((column) =>
+      placedHoles(column).flatMap((hole) => {
+        const { targets, layout } = column;
+        // A union's tail follows its widest member, which may be written anywhere.
+        const previous = layout.record.isUnion && !hole.next ? column.members.at(-1) : hole.previous;
+        return previous ? { ...hole, previous, targets } : [];
+      }),
+    );
+    return Array.from(groupBy(holes, ({ previous }) => previous.name).values()).flatMap((here) => {
+      const labels = Array.from(
+        groupBy(here, ({ size }) => size),
+        ([size, same]) => {
+          const targets = same.flatMap((each) => each.targets);
+          const scope = targets.length > 2 ? shortLabel(targets) : listOf(targets);
+          const amount = `${bytesIn(this.open.settings.numbers, size)} of ${same[0].next ? "" : "tail "}padding`;
+          return same.length < columns.length ? `${amount} on ${scope}` : amount;
+        },
+      );
+      const causes = Array.from(
+        groupBy(here, ({ cause }) => cause),
+        ([cause, same]) => `On ${listOf(same.flatMap(({ targets }) => targets))}${cause ? `: ${cause}` : ""}.`,
+      );
+      return this.after(here[0].previous, labels.join("; "), causes.join("\n"));
+    });
+  }
+
+  /** Where the record first parts from its twin. */
+  marks([pairing]: readonly Pairing[]): Inlay[] {
+    const comparison = pairing && worstFirst(pairing.pair)[0];
+    if (!pairing || !comparison?.divergence) return [];
+    const { pair, side } = pairing;
+    const sides = isShared(pairing) ? (["host", "device"] as const) : ([side === "host" ? "device" : "host"] as const);
+    const clauses = sides.map((each) => briefly(pair, comparison, each, this.open.settings.numbers));
+    const member = comparison.divergence[side];
+    const written = this.open.now(member ? member.field.span : comparison[side].layout.record.end);
+    if (written?.file !== this.open.file) return [];
+    return [{ at: endOfDeclarator(written), label: `≠ ${clauses.join(", ")}`, tooltip: describeDivergence(pair) }];
+  }
+
+  /** A member that is inherited, or written in another file, has its hints there. */
+  private after({ field: { span } }: Member, label: string, tooltip: string): Inlay[] {
+    const isInherited = span.file === this.start.file && span.offset < this.start.offset;
+    return span.file === this.open.file && !isInherited ? [{ at: endOfDeclarator(span), label, tooltip }] : [];
+  }
+}
+
+/** After the `;` or `,` that follows a name, or at the end of the code on its line. */
+function endOfDeclarator({ file, offset, length }: Span): Span {
+  const rest = /^[^\r\n]{0,400}/.exec(file.text.slice(offset + length, offset + length + 400))?.[0] ?? "";
+  const code = rest.split(/\/[/*]/, 1)[0] ?? "";
+  let [end, depth] = [0, 0];
+  for (; end < code.length; end++) {
+    const character = code.charAt(end);
+    depth += Number("([{".includes(character)) - Number(")]}".includes(character));
+    if (depth < 0) break;
+    if (depth === 0 && ";,".includes(character)) return { file, offset: offset + length + end + 1, length: 0 };
+  }
+  return { file, offset: offset + length + code.slice(0, end).trimEnd().length, length: 0 };
+}

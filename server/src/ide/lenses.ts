@@ -1,0 +1,54 @@
+import { numberIn } from "../display/numbers";
+import { type Group, groupBy, unique } from "../model/collections";
+import { type Span, spanKey } from "../model/source";
+import { countOf, listOf } from "../model/text";
+import { basename } from "../workspace/paths";
+import type { OpenFile, Pairing } from "./open-file";
+import { placeOfTwin } from "./twin-text";
+
+export interface Lens {
+  readonly span: Span;
+  readonly title: string;
+  readonly twin: Span | undefined;
+}
+
+/** One line over each type that crosses. */
+export function lensesIn(open: OpenFile): Lens[] {
+  if (!open.settings.codeLens.enabled) return [];
+  const { pairs, file } = open;
+  const byType = groupBy(pairs.inFile(file.path), ({ pair, side }) => spanKey(pair[side].span) + pair[side].name);
+  const lenses = [
+    ...Array.from(byType.values(), (pairings) => lensFor(pairings, open)),
+    ...pairs
+      .unpairedIn(file.path)
+      .map(({ span }) => ({ span, title: "no twin found, so not checked", twin: undefined })),
+  ];
+  return lenses.flatMap((lens) => {
+    const span = open.now(lens.span);
+    return span ? { ...lens, span } : [];
+  });
+}
+
+function lensFor(all: Group<Pairing>, open: OpenFile): Lens {
+  const byStatus = groupBy(all, ({ pair }) => pair.status);
+  const pairings = byStatus.get("diverge") ?? byStatus.get("unresolved") ?? all;
+  const [{ pair, side }] = pairings;
+  const twins = pairings.flatMap((pairing) => placeOfTwin(pairing, open) ?? []);
+  const files = unique(twins.map(({ file }) => file.path));
+  const others = files.length === 1 ? basename(files[0] ?? "") : countOf(files.length, "file");
+
+  const comparisons = pairings.flatMap((each) => [...each.pair.comparisons.values()]);
+  const telling = comparisons.filter(({ divergence }) => pair.status !== "diverge" || divergence);
+  const hosts = unique(telling.map(({ host }) => host.target.name));
+  const on = hosts.length === 1 ? listOf(hosts) : countOf(hosts.length, "host");
+  const verdict = {
+    agree: `matches ${others} on ${on}`,
+    diverge: `differs from ${others} on ${on}`,
+    unresolved: `not checked against ${others}`,
+  }[pair.status];
+
+  const own = all.flatMap((each) => Array.from(each.pair.comparisons.values(), (shapes) => shapes[each.side]));
+  const sizes = unique(own.map(({ layout }) => layout.sizeBits / 8)).sort((a, b) => a - b);
+  const size = `${sizes.map((each) => numberIn(open.settings.numbers, each)).join(" or ")} ${sizes.at(-1) === 1 ? "byte" : "bytes"}`;
+  return { span: pair[side].span, title: sizes.length > 0 ? `${size} · ${verdict}` : verdict, twin: twins[0] };
+}

@@ -1,0 +1,97 @@
+import type { Pair, TypeName } from "../boundary/pair";
+import type { Answer } from "../display/columns";
+import { groupBy, uniqueBy } from "../model/collections";
+import { type Source, type SourceFile, type Span, spanKey } from "../model/source";
+import type { NamedRecord, RecordType } from "../model/types";
+import type { Inspector, Subject } from "../workspace/inspector";
+import { inspectorsFor } from "./inspectors";
+import { PairIndex } from "./pair-index";
+import type { Project } from "./project";
+import type { Settings } from "./settings";
+import { shifted } from "./shift";
+
+/** One definition, on each target that reads it. */
+export interface Defined extends NamedRecord {
+  readonly answers: readonly Answer[];
+}
+
+/** A pair as one of its types sees it. A shared declaration is on both sides. */
+export interface Pairing {
+  readonly pair: Pair;
+  readonly side: "host" | "device";
+  readonly twin: TypeName;
+}
+
+/** A file in the state that the editor has it in, for the length of one question. */
+export class OpenFile {
+  readonly file: SourceFile;
+
+  constructor(
+    readonly source: Source,
+    readonly project: Project,
+    readonly settings: Settings,
+  ) {
+    this.file = source.file;
+  }
+
+  /** From the last analysis, which may be of an earlier state. */
+  get pairs(): PairIndex {
+    return PairIndex.of(this.project.analysis?.boundary);
+  }
+
+  inspectors(stretch: Span): Inspector[] {
+    return inspectorsFor(this.source, stretch, this.project);
+  }
+
+  subjectsAt(offset: number): { inspector: Inspector; subject: Subject }[] {
+    const { file } = this;
+    // A cursor at the end of a word means that word.
+    const at = /^\w(?!\w)/.test(file.text.slice(offset - 1, offset + 1)) ? offset - 1 : offset;
+    return this.inspectors({ file, offset: at, length: 0 }).flatMap((inspector) => {
+      const subject = inspector.subjectAt(file, at);
+      return subject ? { inspector, subject } : [];
+    });
+  }
+
+  /** The records that are defined in a stretch of the file, each under its last name, which is its typedef. */
+  definedIn(stretch: Span): Defined[] {
+    const found = this.inspectors(stretch).flatMap((inspector) => {
+      const own = inspector.recordsIn(stretch).filter(({ span, record }) => spanKey(span) === spanKey(record.span));
+      const records = uniqueBy(own.toReversed(), ({ record }) => record).reverse();
+      return records.map((named) => ({ named, answer: answerFor(named, inspector) }));
+    });
+    const groups = groupBy(found, ({ named: { record } }) => spanKey(record.span) + record.name);
+    return Array.from(groups.values(), (group) => ({
+      ...group[0].named,
+      answers: group.map(({ answer }) => answer),
+    }));
+  }
+
+  /** The innermost record whose definition holds a place; failing that, the one that its declaration defines. */
+  definedAround(offset: number): Defined | undefined {
+    const all = this.definedIn({ file: this.file, offset, length: 0 });
+    return all.findLast(({ record }) => record.span.offset <= offset && offset <= record.end.offset) ?? all[0];
+  }
+
+  pairingsOf({ span, name }: RecordType): Pairing[] {
+    const here = this.pairs.inFile(span.file.path).filter(({ pair, side }) => {
+      return shifted(pair[side].span, span.file)?.offset === span.offset;
+    });
+    // One macro call can define several records.
+    const recordName = ({ pair, side }: Pairing): string | undefined =>
+      pair.comparisons.values().next().value?.[side].layout.record.name;
+    const named = here.filter((each) => (recordName(each) ?? name) === name);
+    const rank = ({ pair }: Pairing): number => ["diverge", "unresolved", "agree"].indexOf(pair.status);
+    return uniqueBy(named, ({ pair }) => pair).sort((a, b) => rank(a) - rank(b));
+  }
+
+  /** Where a place that the last analysis found is now. */
+  now(span: Span): Span | undefined {
+    const file = span.file.builtIn ? undefined : this.project.workspace.files.source(span.file.path)?.file;
+    return file && shifted(span, file);
+  }
+}
+
+export function answerFor(named: NamedRecord, inspector: Inspector): Answer {
+  return { target: inspector.target, measurer: inspector.measurer, layout: inspector.layoutOf(named) };
+}

@@ -1,0 +1,73 @@
+import { type Progress, SILENT, type Sides } from "../boundary/boundary";
+import type { Analysis } from "../fixes/verify";
+import { outlineOf } from "../preprocessor/outline";
+import type { BoundaryRequest, Service } from "../service";
+import { sidesOf, targetsNamed } from "../sides";
+import type { Target } from "../targets/target";
+import { scanText } from "../workspace/text-scan";
+import type { Workspace } from "../workspace/workspace";
+
+/** Files that are checked together, from one edit to the next. */
+export class Project {
+  readonly sides: Sides;
+  /** Those that the user chose. */
+  readonly namedTargets: readonly Target[];
+  workspace: Workspace;
+  /** The last that was finished, which may be of an earlier state of the files. */
+  analysis: Analysis | undefined;
+  private lastCostMs = 0;
+  private startedAt: number | undefined;
+
+  /** Throws `InputError` where the request is wrong. */
+  constructor(
+    private readonly service: Service,
+    private readonly request: BoundaryRequest,
+    private readonly pause: () => void,
+  ) {
+    this.sides = sidesOf(request);
+    this.namedTargets = targetsNamed([...(request.hosts ?? []), ...(request.devices ?? [])]);
+    this.workspace = service.open(request, false);
+    this.workspace.memory.pause = pause;
+  }
+
+  get isAnalysed(): boolean {
+    return this.analysis?.workspace === this.workspace;
+  }
+
+  /** What an analysis is likely to take. */
+  get costMs(): number {
+    return Math.max(this.lastCostMs, this.startedAt === undefined ? 0 : performance.now() - this.startedAt);
+  }
+
+  /** Whether anything has changed. `paths` is given where files may have come or gone. */
+  reread(isStale: (path: string) => boolean, paths: readonly string[] | undefined): boolean {
+    const files = this.workspace.files.reread(isStale, paths);
+    if (files === this.workspace.files) return false;
+    this.workspace = this.workspace.withFiles(files);
+    return true;
+  }
+
+  analyse(progress: Progress = SILENT): Analysis {
+    const { workspace } = this;
+    if (this.analysis?.workspace === workspace) return this.analysis;
+    const pausing: Progress = (...step) => {
+      progress(...step);
+      this.pause();
+    };
+    this.startedAt = performance.now();
+    try {
+      // The search makes these scans all in one go. Made here, they leave room for questions in between.
+      workspace.sources.forEach((source, index) => {
+        pausing("Reading files", index, workspace.sources.length);
+        outlineOf(source);
+        scanText(source);
+      });
+      this.analysis = this.service.analyse(workspace, { ...this.request, progress: pausing });
+      this.lastCostMs = performance.now() - this.startedAt;
+      return this.analysis;
+    } finally {
+      this.lastCostMs = this.costMs;
+      this.startedAt = undefined;
+    }
+  }
+}

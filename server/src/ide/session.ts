@@ -1,0 +1,167 @@
+import { isDeepStrictEqual } from "node:util";
+import { cached, groupBy } from "../model/collections";
+import type { BoundaryRequest, Service } from "../service";
+import { sidesOf } from "../sides";
+import { isReadable, kindOf } from "../workspace/file-kinds";
+import { InputError } from "../workspace/input-error";
+import { basename, dirname, resolvePath } from "../workspace/paths";
+import { OpenFile } from "./open-file";
+import type { OpenFiles } from "./open-files";
+import { Project } from "./project";
+import { DEFAULT_SETTINGS, readSettings, type Settings } from "./settings";
+
+export interface SessionHooks {
+  /** See `Memory.pause`. */
+  readonly pause: () => void;
+  readonly complain: (message: string) => void;
+}
+
+/** A folder with more sources than this is no small project, and a lone file in it is read without them. */
+const MOST_NEIGHBOURS = 200;
+const NEVER_WATCHED = /\/(\.git|\.hg|\.svn|node_modules)(\/|$)/;
+
+/** An editor's folders, open files and settings. All folders make one project, and so does each folder of lone files. */
+export class Session {
+  settings: Settings = DEFAULT_SETTINGS;
+  private folders: readonly string[] = [];
+  private main: Project | undefined;
+  private readonly lone = new Map<string, Project>();
+
+  constructor(
+    private readonly service: Service,
+    readonly files: OpenFiles,
+    private readonly hooks: SessionHooks,
+  ) {}
+
+  /** Each of these tells whether it changed what a project holds. */
+  setFolders(folders: readonly string[]): boolean {
+    this.folders = folders;
+    return this.startOver();
+  }
+
+  configure(given: unknown): boolean {
+    const { settings, complaints } = readSettings(given);
+    for (const complaint of complaints) this.hooks.complain(complaint);
+    const flagsOf = ({ hosts, devices, includePaths, defines }: Settings) => [hosts, devices, includePaths, defines];
+    const isSame = isDeepStrictEqual(flagsOf(settings), flagsOf(this.settings));
+    this.settings = settings;
+    return !isSame && this.startOver();
+  }
+
+  /** With no text, the file is closed, and what is on the disk counts again. */
+  edit(path: string, text: string | undefined): boolean {
+    const opensOrCloses = this.files.has(path) === (text === undefined);
+    this.files.set(path, text);
+    return this.reread((each) => each === path, opensOrCloses && !this.files.isOnDisk(path), opensOrCloses);
+  }
+
+  /** With no paths, anything may have changed. A path may be a folder's. */
+  noticeDisk(changes: readonly { path: string; cameOrWent: boolean }[] | undefined): boolean {
+    if (!changes) return this.reread(() => true, true, true);
+    const watched = changes.filter(({ path }) => !NEVER_WATCHED.test(path));
+    const paths = new Set(watched.map(({ path }) => path));
+    const isStale = (path: string): boolean => paths.has(path) || (dirname(path) !== path && isStale(dirname(path)));
+    const relists = watched.some(({ path, cameOrWent }) => cameOrWent || basename(path) === ".gitignore");
+    return watched.length > 0 && this.reread(isStale, relists, relists);
+  }
+
+  get projects(): Project[] {
+    const main = this.mainProject();
+    const lone = groupBy(
+      this.files.paths.filter((path) => !this.isInMain(path)),
+      (path) => dirname(path),
+    );
+    for (const folder of this.lone.keys()) if (!lone.has(folder)) this.lone.delete(folder);
+    return [...(main ? [main] : []), ...Array.from(lone.keys(), (folder) => this.loneProject(folder))];
+  }
+
+  isLone(project: Project): boolean {
+    return project !== this.main;
+  }
+
+  projectOf(path: string): Project | undefined {
+    if (this.isInMain(path)) return this.main;
+    return this.files.has(path) ? this.loneProject(dirname(path)) : undefined;
+  }
+
+  /** Undefined for a file that is in no project, or cannot be read. */
+  file(path: string): OpenFile | undefined {
+    const project = this.projectOf(path);
+    const source = project?.workspace.files.source(path);
+    return project && source && new OpenFile(source, project, this.settings);
+  }
+
+  /** A header that git ignores, or that lies outside the folders, still belongs to the project that includes it. */
+  private isInMain(path: string): boolean {
+    const workspace = this.mainProject()?.workspace;
+    if (!workspace || workspace.files.selected.includes(path)) return workspace !== undefined;
+    const source = workspace.files.source(path);
+    return source !== undefined && workspace.graph.includersOf(source).length > 0;
+  }
+
+  private mainProject(): Project | undefined {
+    const [first] = this.existingFolders();
+    if (first !== undefined) this.main ??= this.open(first, this.existingFolders());
+    return this.main;
+  }
+
+  private loneProject(folder: string): Project {
+    return cached(this.lone, folder, () => this.open(folder, this.lonePaths(folder)));
+  }
+
+  /** A kernel beside a lone host file is most likely its own. */
+  private lonePaths(folder: string): string[] {
+    const open = this.files.paths.filter((path) => dirname(path) === folder);
+    const isSource = (path: string): boolean => isReadable(kindOf(path)) || kindOf(path) === "csharp";
+    const names = open.length > 0 ? this.files.list(folder).sort() : [];
+    const all = names.map((name) => resolvePath(folder, name));
+    const sources = all.filter((path) => isSource(path) && this.files.stat(path)?.kind === "file");
+    return sources.length > MOST_NEIGHBOURS ? open : sources;
+  }
+
+  private existingFolders(): string[] {
+    return this.folders.filter((folder) => this.files.stat(folder)?.kind === "directory");
+  }
+
+  private open(cwd: string, paths: readonly string[]): Project {
+    const { hosts, devices, defines, includePaths } = this.settings;
+    const base = this.folders[0] ?? cwd;
+    const includeDirectories = includePaths.map((path) =>
+      resolvePath(base, path.replace(/^\$\{workspaceFolder\}/, ".")),
+    );
+    let request: BoundaryRequest = { cwd, paths };
+    // Each setting is tried by itself, so that one wrong value costs only its own.
+    for (const [name, part] of Object.entries({
+      hosts: { hosts },
+      devices: { devices },
+      defines: { defines },
+      includePaths: { includeDirectories },
+    })) {
+      try {
+        sidesOf({ ...request, ...part });
+        this.service.open({ ...request, ...part, paths: [] }, false);
+        request = { ...request, ...part };
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        this.hooks.complain(`The setting structlens.${name} is ignored. ${error.message}`);
+      }
+    }
+    return new Project(this.service, request, this.hooks.pause);
+  }
+
+  private reread(isStale: (path: string) => boolean, relistsMain: boolean, relistsLone: boolean): boolean {
+    const changed = [
+      this.main?.reread(isStale, relistsMain ? this.existingFolders() : undefined),
+      ...Array.from(this.lone, ([folder, project]) =>
+        project.reread(isStale, relistsLone ? this.lonePaths(folder) : undefined),
+      ),
+    ];
+    return changed.includes(true);
+  }
+
+  private startOver(): true {
+    this.main = undefined;
+    this.lone.clear();
+    return true;
+  }
+}

@@ -1,0 +1,41 @@
+import * as v from "valibot";
+import { NUMBER_STYLES } from "../display/numbers";
+
+const names = v.optional(v.array(v.string()), []);
+const on = (byDefault: boolean) => v.optional(v.boolean(), byDefault);
+const whole = (least: number, byDefault: number) =>
+  v.optional(v.pipe(v.number(), v.integer(), v.minValue(least)), byDefault);
+
+/** The `structlens` section of an editor's settings. client/manifest.json and docs/editor.md describe each. */
+const SCHEMA = v.object({
+  hosts: names,
+  devices: names,
+  includePaths: names,
+  defines: names,
+  numbers: v.optional(v.picklist(NUMBER_STYLES), "decimal"),
+  hover: v.optional(v.object({ enabled: on(true) }), {}),
+  inlayHints: v.optional(v.object({ padding: on(true), offsets: on(false), divergence: on(true) }), {}),
+  codeLens: v.optional(v.object({ enabled: on(true) }), {}),
+  diagnostics: v.optional(v.object({ enabled: on(true), delay: whole(0, 200) }), {}),
+  wastedPadding: v.optional(v.object({ enabled: on(true), threshold: whole(1, 8) }), {}),
+  layoutView: v.optional(v.object({ cacheLine: v.optional(v.picklist([16, 32, 64, 128, 256]), 64) }), {}),
+});
+
+export type Settings = v.InferOutput<typeof SCHEMA>;
+
+export const DEFAULT_SETTINGS: Settings = v.parse(SCHEMA, {});
+
+/** A setting that is wrong takes its default, and the others still apply. */
+export function readSettings(given: unknown): { settings: Settings; complaints: string[] } {
+  const result = v.safeParse(SCHEMA, given ?? {});
+  if (result.success) return { settings: result.output, complaints: [] };
+  const wrong = new Set(result.issues.map(({ path }) => path?.[0].key));
+  const rest = wrong.has(undefined) ? [] : Object.entries(given as object).filter(([key]) => !wrong.has(key));
+  return {
+    settings: v.parse(SCHEMA, Object.fromEntries(rest)),
+    complaints: result.issues.map(
+      (issue) =>
+        `The setting ${["structlens", v.getDotPath(issue) ?? []].flat().join(".")} is ignored. ${issue.message}.`,
+    ),
+  };
+}

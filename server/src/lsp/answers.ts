@@ -1,0 +1,127 @@
+import {
+  type ClientCapabilities,
+  type CodeAction,
+  CodeActionKind,
+  type CodeActionParams,
+  CodeActionTriggerKind,
+  type CodeLens,
+  type Hover,
+  type InlayHint,
+  type InlayHintParams,
+  type TextDocumentPositionParams,
+  type WorkspaceEdit,
+} from "vscode-languageserver";
+import type { Picture, Place } from "../display/picture-data";
+import { type Action, actionsAt } from "../ide/actions";
+import { hoverAt } from "../ide/hover";
+import { InlayKeeper } from "../ide/inlay-keeper";
+import { pictureAt } from "../ide/layout-view";
+import { lensesIn } from "../ide/lenses";
+import { markdown, PLAIN_TEXT } from "../ide/markup";
+import type { OpenFile } from "../ide/open-file";
+import { cached, groupBy } from "../model/collections";
+import type { Edit } from "../model/edit";
+import type { Span } from "../model/source";
+import { basename } from "../workspace/paths";
+import type { Publisher } from "./diagnostics";
+import { offsetOf, type Places, positionOf, rangeOf, spanOf } from "./places";
+import { REVEAL_COMMAND } from "./protocol";
+
+/** The editor's features in the protocol's terms, as far as the client can take them. */
+export class Answers {
+  private readonly inlayKeepers = new Map<string, InlayKeeper>();
+
+  constructor(
+    private readonly places: Places,
+    private readonly publisher: Publisher,
+    private readonly capabilities: ClientCapabilities,
+  ) {}
+
+  hover(open: OpenFile, { position }: TextDocumentPositionParams): Hover | null {
+    const takesMarkdown = this.capabilities.textDocument?.hover?.contentFormat?.includes("markdown");
+    const linkTo = ({ file, offset }: Span): string => {
+      const { line, column } = file.positionAt(offset);
+      return `${this.places.uriOf(file.path)}#L${line},${column}`;
+    };
+    const hover = hoverAt(open, offsetOf(open.file, position), takesMarkdown ? markdown(linkTo) : PLAIN_TEXT);
+    if (!hover) return null;
+    return {
+      range: rangeOf(hover.span),
+      contents: { kind: takesMarkdown ? "markdown" : "plaintext", value: hover.text },
+    };
+  }
+
+  inlayHints(open: OpenFile, { range }: InlayHintParams): InlayHint[] {
+    const keeper = cached(this.inlayKeepers, open.file.path, () => new InlayKeeper());
+    return keeper.inlaysIn(spanOf(open.file, range), open).map(({ at, label, tooltip }) => ({
+      position: positionOf(at.file, at.offset),
+      label,
+      tooltip,
+      paddingLeft: true,
+    }));
+  }
+
+  /** True if some hints have gone. */
+  settleInlays(): boolean {
+    return Array.from(this.inlayKeepers.values(), (keeper) => keeper.settle()).includes(true);
+  }
+
+  forget(path: string): void {
+    this.inlayKeepers.delete(path);
+  }
+
+  codeLenses(open: OpenFile): CodeLens[] {
+    return lensesIn(open).map(({ span, title, twin }) => ({
+      range: rangeOf(span),
+      command: twin
+        ? { title, command: REVEAL_COMMAND, arguments: [this.places.locationOf(twin)] }
+        : { title, command: "" },
+    }));
+  }
+
+  picture(open: OpenFile, { position }: TextDocumentPositionParams): Picture | null {
+    const placeOf = ({ file, offset }: Span): Place | undefined =>
+      file.builtIn
+        ? undefined
+        : { uri: this.places.uriOf(file.path), label: basename(file.path), ...file.positionAt(offset) };
+    return pictureAt(open, offsetOf(open.file, position), placeOf) ?? null;
+  }
+
+  codeActions(open: OpenFile, { range, context }: CodeActionParams): CodeAction[] {
+    const wants = (kind: string): boolean => context.only?.some((only) => `${kind}.`.startsWith(`${only}.`)) ?? true;
+    const withRewrites =
+      context.triggerKind !== CodeActionTriggerKind.Automatic && wants(CodeActionKind.RefactorRewrite);
+    const analysis = open.project.analyse();
+    const actions = actionsAt(spanOf(open.file, range), this.publisher.problemsIn(open), withRewrites, open, analysis);
+    return actions.flatMap((action) => this.codeAction(action) ?? []).filter(({ kind = "" }) => wants(kind));
+  }
+
+  private codeAction({ kind, change, mends, isPreferred }: Action): CodeAction | undefined {
+    const supports = this.capabilities.textDocument?.codeAction;
+    const action = {
+      title: change.title.replace(/^./, (first) => first.toUpperCase()),
+      kind: kind === "fix" ? CodeActionKind.QuickFix : CodeActionKind.RefactorRewrite,
+      ...(mends && { diagnostics: [this.publisher.diagnosticOf(mends)] }),
+      ...(isPreferred && supports?.isPreferredSupport && { isPreferred }),
+    };
+    if ("edits" in change) return { ...action, edit: this.workspaceEdit(change.edits) };
+    // Editors show why a refactoring is disabled, and hide a quick-fix that is.
+    const disabled = { kind: CodeActionKind.RefactorRewrite, disabled: { reason: `Declined: ${change.reason}.` } };
+    return supports?.disabledSupport ? { ...action, ...disabled } : undefined;
+  }
+
+  /** With versions where the client takes them, so that it refuses an edit to a text that has moved on. */
+  private workspaceEdit(edits: readonly Edit[]): WorkspaceEdit {
+    const { places } = this;
+    const byUri = Array.from(
+      groupBy(edits, ({ span }) => places.uriOf(span.file.path)),
+      ([uri, own]) => [uri, own.map(({ span, text }) => ({ range: rangeOf(span), newText: text }))] as const,
+    );
+    if (!this.capabilities.workspace?.workspaceEdit?.documentChanges) return { changes: Object.fromEntries(byUri) };
+    const documentChanges = byUri.map(([uri, own]) => ({
+      textDocument: { uri, version: places.versionOf(uri) ?? null },
+      edits: own,
+    }));
+    return { documentChanges };
+  }
+}

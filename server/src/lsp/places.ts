@@ -1,0 +1,100 @@
+import type { Location, Position, Range } from "vscode-languageserver";
+import { URI } from "vscode-uri";
+import type { SourceFile, Span } from "../model/source";
+import { kindOf } from "../workspace/file-kinds";
+import type { FileSystem } from "../workspace/file-system";
+import { basename, dirname, isUnder } from "../workspace/paths";
+
+const EXTENSIONS: Readonly<Record<string, string>> = {
+  c: ".c",
+  cpp: ".cpp",
+  opencl: ".cl",
+  cuda: ".cu",
+  "cuda-cpp": ".cu",
+  csharp: ".cs",
+  cs: ".cs",
+};
+
+/** Between the editor's URIs and the real paths that the core works with. A file is named back as the editor named it. */
+export class Places {
+  private readonly documents = new Map<string, { path: string; version: number }>();
+  private readonly uris = new Map<string, string>();
+  private folders: readonly { path: string; uri: URI }[] = [];
+
+  constructor(private readonly disk: FileSystem) {}
+
+  setFolders(uris: readonly string[]): string[] {
+    const onDisk = uris.map((uri) => URI.parse(uri)).filter(({ scheme }) => scheme === "file");
+    this.folders = onDisk.map((uri) => ({ path: this.realPath(uri), uri }));
+    return this.folders.map(({ path }) => path);
+  }
+
+  /** A text that has no file, or whose name gives no language, is read under a name that does. */
+  open(uri: string, languageId: string, version: number): string {
+    const parsed = URI.parse(uri);
+    const named =
+      parsed.scheme === "file" ? this.realPath(parsed) : `/${encodeURIComponent(uri)}/${basename(parsed.path)}`;
+    const path = this.documents.get(uri)?.path ?? (kindOf(named) ? named : named + (EXTENSIONS[languageId] ?? ""));
+    this.documents.set(uri, { path, version });
+    this.uris.set(path, uri);
+    return path;
+  }
+
+  close(uri: string): string {
+    const path = this.pathOf(uri);
+    this.documents.delete(uri);
+    this.uris.delete(path);
+    return path;
+  }
+
+  pathOf(uri: string): string {
+    return this.documents.get(uri)?.path ?? this.realPath(URI.parse(uri));
+  }
+
+  /** As it is written, for a link that has itself come or gone. */
+  unresolvedPathOf(uri: string): string {
+    const parsed = URI.parse(uri);
+    return `${this.realPath(parsed.with({ path: dirname(parsed.path) }))}/${basename(parsed.path)}`;
+  }
+
+  uriOf(path: string): string {
+    const folder = this.folders.find((each) => isUnder(each.path, path));
+    const uri = folder?.uri.with({ path: folder.uri.path.replace(/\/$/, "") + path.slice(folder.path.length) });
+    return this.uris.get(path) ?? (uri ?? URI.file(path)).toString();
+  }
+
+  /** Undefined for a file that is not open. */
+  versionOf(uri: string): number | undefined {
+    return this.documents.get(uri)?.version;
+  }
+
+  locationOf(span: Span): Location {
+    return { uri: this.uriOf(span.file.path), range: rangeOf(span) };
+  }
+
+  private realPath({ fsPath }: URI): string {
+    const real = (path: string): string => {
+      if (this.disk.stat(path)) return this.disk.realPath(path);
+      return dirname(path) === path ? path : `${real(dirname(path)).replace(/\/$/, "")}/${basename(path)}`;
+    };
+    return real(process.platform === "win32" ? fsPath.replaceAll("\\", "/") : fsPath);
+  }
+}
+
+export function positionOf(file: SourceFile, offset: number): Position {
+  const { line, column } = file.positionAt(offset);
+  return { line: line - 1, character: column - 1 };
+}
+
+export function rangeOf({ file, offset, length }: Span): Range {
+  return { start: positionOf(file, offset), end: positionOf(file, offset + length) };
+}
+
+export function offsetOf(file: SourceFile, { line, character }: Position): number {
+  return file.offsetAt(line + 1, character + 1);
+}
+
+export function spanOf(file: SourceFile, { start, end }: Range): Span {
+  const offset = offsetOf(file, start);
+  return { file, offset, length: Math.max(offsetOf(file, end) - offset, 0) };
+}

@@ -1,0 +1,49 @@
+import { blockText } from "../languages/c-family/translation-unit";
+import type { Unresolved } from "../model/certainty";
+import type { Measurer, RecordLayout } from "../model/layout";
+import type { SourceFile, Span } from "../model/source";
+import type { NamedRecord } from "../model/types";
+import { definesType, type Entry } from "../model/unit";
+import { recordsIn } from "../semantics/survey";
+import type { Target } from "../targets/target";
+import { entriesAt } from "./entry-places";
+import type { Inspector, Subject } from "./inspector";
+import type { View } from "./view";
+import { subjectIn } from "./view-subjects";
+
+const MAY_DEFINE_RECORD = /\b(struct|union|class)\b[^;{]{0,400}\{/;
+
+/** A view of a file in one of the C languages, for the editor. */
+export class ViewInspector implements Inspector {
+  readonly target: Target;
+  readonly measurer: Measurer;
+
+  constructor(readonly view: View) {
+    this.target = view.target;
+    this.measurer = view.engine;
+  }
+
+  recordsIn(stretch: Span): NamedRecord[] {
+    return entriesAt(this.view, stretch).flatMap((entry) =>
+      definesType(entry) ? this.view.recordsOf(entry) : this.localRecordsOf(entry),
+    );
+  }
+
+  layoutOf(named: NamedRecord): RecordLayout | Unresolved {
+    return this.view.layoutOf(named);
+  }
+
+  subjectAt(file: SourceFile, offset: number): Subject | undefined {
+    return subjectIn(this.view, { file, offset, length: 0 });
+  }
+
+  private localRecordsOf(entry: Entry): NamedRecord[] {
+    const { view } = this;
+    const definition = view.unit.functionOf(entry);
+    const body = definition && MAY_DEFINE_RECORD.test(blockText(definition.block)) && view.bodyOf(definition);
+    if (!body) return [];
+    return body.locals.flatMap(({ chunk, from }) =>
+      recordsIn(chunk.declaration, view.scopeIn(body, from), view.semantics),
+    );
+  }
+}

@@ -1,0 +1,207 @@
+import { readQualifiedName } from "../expressions/names";
+import { afterAngleBrackets } from "../languages/c-family/splitter";
+import { ifCertain, Unresolved } from "../model/certainty";
+import type { Span } from "../model/source";
+import { closerOf, insideBrackets, openerBefore, spell, splitAtCommas, type Token } from "../model/token";
+import { elementOf, type Type, withoutAliases } from "../model/types";
+import type { Subject } from "./inspector";
+import type { View } from "./view";
+import { type Word, wordAt } from "./view-words";
+
+const QUERY = /^(sizeof|_Alignof|alignof|__alignof(__)?)$/;
+const TAG_KEYWORD = /^(struct|union|class|enum)$/;
+
+/** What the word at a place stands for, where that has a layout worth showing. */
+export function subjectIn(view: View, at: Span): Subject | undefined {
+  return ifCertain(() => {
+    const word = wordAt(view, at);
+    return word && new SubjectReader(word, view).read();
+  });
+}
+
+class SubjectReader {
+  private readonly tokens: readonly Token[];
+  private readonly token: Token;
+  private readonly span: Span;
+
+  constructor(
+    private readonly word: Word,
+    private readonly view: View,
+  ) {
+    this.tokens = word.tokens;
+    this.token = word.tokens[word.index] as Token;
+    this.span = this.token.span;
+  }
+
+  read(): Subject | undefined {
+    const { tokens, token, span } = this;
+    const { index, defines } = this.word;
+    if (defines) {
+      const { record, isMember } = defines;
+      if (isMember) return { kind: "member", span, record, name: token.text };
+      return { kind: "type", span, type: record, typeText: record.name };
+    }
+    const previous = tokens[index - 1]?.text ?? "";
+    if (previous === "." || previous === "->") return this.memberOf(this.objectBefore(index - 1));
+    const measured = this.offsetofType(index);
+    if (measured) return this.memberOf(measured);
+    if (QUERY.test(token.text)) return this.typeSubject(this.operandAfter(index));
+    if (TAG_KEYWORD.test(token.text)) return this.typeSubject(tokens.slice(index, this.nameEnd(index + 1)));
+    return this.view.unit.isTypeKeyword(token.text) ? undefined : this.named(index);
+  }
+
+  private named(index: number): Subject | undefined {
+    const { tokens, view } = this;
+    const { scope, isKernelParameter } = this.word;
+    let start = index;
+    while (tokens[start - 1]?.text === "::") start -= tokens[start - 2]?.kind === "word" ? 2 : 1;
+    if (TAG_KEYWORD.test(tokens[start - 1]?.text ?? "")) start--;
+    const name = tokens.slice(start, tokens[index + 1]?.text === "::" ? index + 1 : this.nameEnd(index));
+    if (view.semantics.startsType(name, 0, scope)) return this.typeSubject(name);
+
+    const variable = tokens.slice(start, index + 1);
+    const qualified = readQualifiedName(variable, 0)?.name;
+    const declared = qualified && view.semantics.lookup(qualified, "ordinary", scope)[0]?.declared;
+    const known = declared?.kind === "variable" ? declared.declarator : undefined;
+    // The parameter of a prototype or a lambda is in no scope, and another of its name may be.
+    const ownType = known?.name?.offset === this.token.offset ? undefined : this.parameterTypeBefore(index);
+    const subject = ownType ? this.typeSubject(ownType) : known && this.typeSubject(variable, known.typeText);
+    // Every `int i` has a size too, and other tools show it.
+    return subject?.kind === "type" && (isKernelParameter || isComposite(subject.type)) ? subject : undefined;
+  }
+
+  private parameterTypeBefore(name: number): readonly Token[] | undefined {
+    const { tokens } = this;
+    const open = /^[,)=]$/.test(tokens[name + 1]?.text ?? "") ? openerBefore(tokens, name) : -1;
+    const type = tokens[open]?.text === "(" ? (splitAtCommas(tokens.slice(open + 1, name)).at(-1) ?? []) : [];
+    const isType = /^([*&>]+|\w+)$/.test(tokens[name - 1]?.text ?? "") && type.every(({ text }) => text !== "(");
+    return isType && this.view.semantics.startsType(type, 0, this.word.scope) ? type : undefined;
+  }
+
+  private typeSubject(operand: readonly Token[], typeText = spell(operand)): Subject | undefined {
+    const { value, assumed } = this.view.semantics.track(() => this.typeOf(operand));
+    if (value instanceof Unresolved || operand.length === 0) return undefined;
+    return { kind: "type", span: this.span, type: value, typeText, assumed };
+  }
+
+  private memberOf(type: Type | undefined): Subject | undefined {
+    const record = type && withoutAliases(type);
+    if (record?.kind !== "record") return undefined;
+    return { kind: "member", span: this.span, record, name: this.token.text };
+  }
+
+  /** The type of what a `.` or `->` is applied to. */
+  private objectBefore(operator: number): Type | undefined {
+    const { tokens } = this;
+    const start = postfixStart(tokens, operator);
+    const object = tokens.slice(start, operator);
+    const holder = tokens[start]?.text === "." ? this.initialised(start) : this.offsetofType(start);
+    const type = holder ? this.designated(holder, object) : object.length > 0 ? this.typeOf(object) : undefined;
+    const bare = type && withoutAliases(type);
+    if (tokens[operator]?.text === ".") return type;
+    return bare?.kind === "pointer" ? bare.pointee() : bare?.kind === "array" ? bare.element : undefined;
+  }
+
+  /** Follows `a.b[2]` from a record. */
+  private designated(record: Type, path: readonly Token[]): Type | undefined {
+    let type: Type | undefined = record;
+    for (let index = 0; type && index < path.length; index++) {
+      const [bare, { kind, text }]: [Type, Token] = [withoutAliases(type), path[index] as Token];
+      if (text === "[") [type, index] = [bare.kind === "array" ? bare.element : undefined, closerOf(path, index)];
+      else if (kind === "word") {
+        const members = bare.kind === "record" ? this.view.engine.membersOf(bare) : [];
+        type = members.find(({ name }) => name === text)?.field.type;
+      }
+    }
+    return type;
+  }
+
+  /** What the braces around a designator initialise: `T x = { .a`, `(T){ .a` or `T{ .a`. */
+  private initialised(designator: number): Type | undefined {
+    const { tokens } = this;
+    const open = openerBefore(tokens, designator);
+    const before = tokens[open - 1];
+    if (tokens[open]?.text !== "{" || !before) return undefined;
+    if (before.text === "{" || before.text === ",") {
+      const array = this.initialised(open);
+      const bare = array && withoutAliases(array);
+      return bare?.kind === "array" ? bare.element : undefined;
+    }
+    if (before.text === ")") return this.typeOf(insideBrackets(tokens, openerBefore(tokens, open - 1)));
+    const end = before.text === "=" ? open - 1 : open;
+    const start = postfixStart(tokens, end);
+    const target = tokens.slice(start, end);
+    if (target[0]?.text !== ".") return target.length > 0 ? this.typeOf(target) : undefined;
+    const outer = this.initialised(start);
+    return outer && this.designated(outer, target);
+  }
+
+  /** The `T` of `offsetof(T, name)`, where an index is that of the name. */
+  private offsetofType(index: number): Type | undefined {
+    const { tokens } = this;
+    const open = tokens[index - 1]?.text === "," ? openerBefore(tokens, index) : -1;
+    if (!/^(__builtin_)?offsetof$/.test(tokens[open - 1]?.text ?? "")) return undefined;
+    return this.typeOf(splitAtCommas(insideBrackets(tokens, open))[0] ?? []);
+  }
+
+  private operandAfter(keyword: number): readonly Token[] {
+    const { tokens } = this;
+    if (tokens[keyword + 1]?.text === "(") return insideBrackets(tokens, keyword + 1);
+    let end = keyword + 1;
+    while (tokens[end]?.text === "*") end++;
+    for (end++; /^(\.|->|\[)$/.test(tokens[end]?.text ?? ""); ) {
+      end = tokens[end]?.text === "[" ? closerOf(tokens, end) + 1 : end + 2;
+    }
+    return tokens.slice(keyword + 1, end);
+  }
+
+  private nameEnd(start: number): number {
+    const { tokens } = this;
+    const end = readQualifiedName(tokens, start)?.end ?? start;
+    return tokens[end]?.text === "<" && this.view.unit.language === "cpp" ? afterAngleBrackets(tokens, end) : end;
+  }
+
+  private typeOf(operand: readonly Token[]): Type {
+    const { semantics } = this.view;
+    const { scope } = this.word;
+    if (semantics.startsType(operand, 0, scope)) return semantics.typeNamed(operand, scope);
+    return semantics.evaluate(withoutIndexes(operand), scope).type;
+  }
+}
+
+/** Where the `a`, `a.b`, `(*a)->b[i]` or `.a.b` that ends just before an index starts. */
+function postfixStart(tokens: readonly Token[], end: number): number {
+  let start = end;
+  for (;;) {
+    while (/^[\])]$/.test(tokens[start - 1]?.text ?? "")) start = Math.max(openerBefore(tokens, start - 1), 0);
+    const word = tokens[start - 1];
+    if (word?.kind !== "word" || /^(return|sizeof|else|case)$/.test(word.text)) return start;
+    start--;
+    if (!/^(\.|->|::)$/.test(tokens[start - 1]?.text ?? "")) return start;
+    start--;
+  }
+}
+
+/** An index has no say in an element's type, and is often a call, which a constant cannot hold. */
+function withoutIndexes(tokens: readonly Token[]): Token[] {
+  const kept: Token[] = [];
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index] as Token;
+    kept.push(token);
+    if (token.text !== "[" || tokens[index + 1]?.text === "]" || isInsideCast(tokens, index)) continue;
+    kept.push(token.copy("number", "0"));
+    index = closerOf(tokens, index) - 1;
+  }
+  return kept;
+}
+
+/** The brackets of `(T (*)[4])` give a length. */
+function isInsideCast(tokens: readonly Token[], open: number): boolean {
+  return tokens[open - 1]?.text === ")" && tokens[open - 2]?.text === "*";
+}
+
+function isComposite(type: Type): boolean {
+  const element = elementOf(type);
+  const { kind } = element.kind === "pointer" ? elementOf(element.pointee()) : element;
+  return kind === "record" || kind === "vector";
+}

@@ -1,4 +1,4 @@
-// Compares the built structlens with clang on seeded random records, for every target.
+// Compares the built structlens with clang on seeded random C records or C++ classes, or with nvcc on classes.
 // An answer is one record on one target: its size, its alignment and the place of every member.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -6,7 +6,9 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual, parseArgs } from "node:util";
-import { clangLayouts } from "./compare/clang-layouts.mjs";
+import { CLANG_TRIPLES, clangLayouts } from "./compare/clang-layouts.mjs";
+import { nvccLayouts } from "./compare/nvcc-layouts.mjs";
+import { randomClasses } from "./compare/random-classes.mjs";
 import { randomRecords } from "./compare/random-records.mjs";
 
 const RECORDS_PER_FILE = 500;
@@ -17,6 +19,9 @@ const { values: options } = parseArgs({
     answers: { type: "string", default: "100000" },
     seed: { type: "string", default: "1" },
     clang: { type: "string", default: "clang-19" },
+    nvcc: { type: "string", default: "nvcc" },
+    // c, cpp or cuda
+    language: { type: "string", default: "c" },
   },
 });
 
@@ -30,34 +35,79 @@ function ourLayouts(file, target) {
   const { layouts, unresolved } = structlens("layout", file, "--target", target.name);
   const answers = new Map(unresolved.map(({ name, reason }) => [name, reason]));
   for (const { name, size, align, fields } of layouts) {
-    const offsets = Object.fromEntries(fields.map((field) => [field.name, field.bitOffset ?? field.offset * 8]));
-    answers.set(name, { size, align, offsets });
+    const places = fields.map((field) => `${field.name.replace(/.*::/, "")}@${field.bitOffset ?? field.offset * 8}`);
+    answers.set(name, { size, align, places: places.filter((place) => !place.startsWith("(")) });
   }
   return answers;
 }
 
-const { targets } = structlens("targets");
 const folder = mkdtempSync(path.join(tmpdir(), "structlens-compare-"));
+const {
+  file: fileName,
+  oracle,
+  suits,
+  generate,
+  ask,
+} = {
+  c: {
+    file: "records.c",
+    oracle: options.clang,
+    suits: ({ name }) => name in CLANG_TRIPLES,
+    generate: randomRecords,
+    ask: (target, source, records) => clangLayouts(options.clang, target, "c", source, records),
+  },
+  cpp: {
+    file: "records.cpp",
+    oracle: options.clang,
+    suits: ({ name, side }) => (name in CLANG_TRIPLES && side === "host") || name === "hip",
+    generate: randomClasses,
+    ask: (target, source, records) => clangLayouts(options.clang, target, "c++", source, records),
+  },
+  cuda: {
+    file: "records.cu",
+    oracle: options.nvcc,
+    suits: ({ name }) => name === "cuda-linux",
+    generate: (seed, count, target) => randomClasses(seed, count, target, true),
+    ask: (_target, source, records) => nvccLayouts(options.nvcc, source, records, folder),
+  },
+}[options.language];
+
+/** nvcc is asked only for some members. */
+function comparable(answer, expected) {
+  if (typeof answer !== "object") return answer;
+  const nameOf = (place) => place.split("@")[0];
+  const isAsked = (place) => options.language !== "cuda" || expected.places.map(nameOf).includes(nameOf(place));
+  return { ...answer, places: answer.places.filter(isAsked).sort() };
+}
+
+const targets = structlens("targets").targets.filter(suits);
 const perTarget = Math.ceil(Number(options.answers) / targets.length);
 let answers = 0;
 let differences = 0;
+let declined = 0;
 let seed = Number(options.seed) * 1_000_003;
 try {
   for (const target of targets) {
     for (let done = 0; done < perTarget; done += RECORDS_PER_FILE) {
-      const { source, records } = randomRecords(seed++, Math.min(RECORDS_PER_FILE, perTarget - done), target);
-      const file = path.join(folder, "records.c");
+      const { source, records } = generate(seed++, Math.min(RECORDS_PER_FILE, perTarget - done), target);
+      const file = path.join(folder, fileName);
       writeFileSync(file, source);
-      const [theirs, ours] = [clangLayouts(options.clang, target, source, records), ourLayouts(file, target)];
+      const [theirs, ours] = [ask(target, source, records), ourLayouts(file, target)];
       for (const { name, members } of records) {
+        // For the classes that nvcc treats in a way of its own, structlens says so and gives no number.
+        if (/^nvcc may lay out/.test(ours.get(name))) {
+          declined++;
+          continue;
+        }
         answers++;
         const expected = theirs.get(name);
-        const isWhole = expected && Object.keys(expected.offsets).length === members.length;
-        if (isWhole && isDeepStrictEqual(ours.get(name), expected)) continue;
+        const isWhole = expected?.places.length >= members.filter(({ isBitField }) => !isBitField).length;
+        if (isWhole && isDeepStrictEqual(comparable(ours.get(name), expected), comparable(expected, expected)))
+          continue;
         if (++differences > DIFFERENCES_SHOWN) continue;
-        const definition = new RegExp(`(#pragma pack\\(push.*\\n)?.* ${name} \\{.*`).exec(source)?.[0];
+        const definition = new RegExp(`(#pragma pack\\(push.*\\n)?.* ${name} [{:].*`).exec(source)?.[0];
         console.log(
-          `${target.name}: ${definition}\n  clang:      ${JSON.stringify(expected)}\n  structlens: ${JSON.stringify(ours.get(name))}`,
+          `${target.name}: ${definition}\n  compiler:   ${JSON.stringify(expected)}\n  structlens: ${JSON.stringify(ours.get(name))}`,
         );
       }
     }
@@ -65,5 +115,6 @@ try {
 } finally {
   rmSync(folder, { recursive: true });
 }
-console.log(`${answers} answers on ${targets.length} targets, ${differences} different from ${options.clang}`);
+console.log(`${answers} answers on ${targets.length} targets, ${differences} different from ${oracle}`);
+if (declined > 0) console.log(`${declined} more classes were declined as unportable`);
 process.exitCode = differences > 0 ? 1 : 0;

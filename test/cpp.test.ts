@@ -61,6 +61,16 @@ test.each([
     "const int N = 2; struct S { struct I { int a[N]; } i; static const int N = 8; };",
     "8/4",
   ],
+  [
+    "a constant from a base class",
+    "const int N = 1; struct B { enum { N = 8 }; }; struct D : B { struct I { int x[N]; }; }; typedef D::I S;",
+    "32/4",
+  ],
+  [
+    "a used namespace that a nearer one hides",
+    "namespace x { typedef char T; } namespace o { typedef double T; namespace i { using namespace x; struct I { T x; }; } } typedef o::i::I S;",
+    "8/8",
+  ],
   ["an attribute namespace", "struct [[using gnu: packed]] S { char c; int a; };", "5/1"],
 ])("%s", (_what, text, size) => {
   expect(sizes(text, { file: "a.cpp" }).S).toBe(size);
@@ -68,16 +78,11 @@ test.each([
 
 test.each([
   [
-    "may come from a base class",
-    "const int N = 1; struct B { enum { N = 8 }; }; struct D : B { struct I { int x[N]; }; }; typedef D::I S;",
-    /base class/,
+    "may come from an unknown base",
+    "const int N = 1; struct D : Base { struct I { int x[N]; }; }; typedef D::I S;",
+    /'Base'/,
   ],
   ["may be a reference", "int g; struct S { decltype((g)) r; };", /reference/],
-  [
-    "has two meanings",
-    "namespace x { typedef char T; } namespace o { typedef double T; namespace i { using namespace x; struct I { T x; }; } } typedef o::i::I S;",
-    /both in an outer namespace/,
-  ],
 ])("a type that %s is unresolved", (_why, text, reason) => {
   expect(sizes(text, { file: "a.cpp" }).S).toMatch(reason);
 });

@@ -67,7 +67,7 @@ test("records after an unclosed brace survive", () => {
   });
 });
 
-test("plain C++ is laid out, and the rest is refused", () => {
+test("a C++ class is refused only for what is unknown in it", () => {
   const text = `namespace gfx {
     constexpr int kLanes = 3;
     class Plain { public: Plain() : a{1}, b{} {} float length() const { return 0; } static int count; char a; double b[kLanes]; };
@@ -80,9 +80,9 @@ test("plain C++ is laid out, and the rest is refused", () => {
   expect(sizes(text, { file: "a.cpp" })).toEqual({
     "gfx::Plain": "32/8",
     "gfx::Alias": "32/8",
-    "gfx::Derived": expect.stringMatching(/base class/),
-    "gfx::Virtual": expect.stringMatching(/virtual functions/),
-    "gfx::Holder": expect.stringMatching(/templates/),
+    "gfx::Derived": "40/8",
+    "gfx::Virtual": "8/8",
+    "gfx::Holder": expect.stringMatching(/std::vector<int>/),
     "gfx::Hidden": expect.stringMatching(/Q_OBJECT/),
   });
 });

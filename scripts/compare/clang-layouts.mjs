@@ -19,12 +19,23 @@ export const CLANG_TRIPLES = {
   opencl32: "spir",
 };
 
+const HIP_FLAGS = "-x hip -std=c++20 --cuda-device-only --offload-arch=gfx906 -nogpulib -nogpuinc".split(" ");
+
 const MEMBER_LINE = /^\s*(\d+)(?::(\d+)-\d+|:-)? \|( +)(.*)$/;
 
-/** For each record's name: its size, its alignment, and each member's offset in bits. */
-export function clangLayouts(clang, target, source, records) {
+/** For each record's name: its size, its alignment, and each member as `name@bit offset`, those of bases too. */
+export function clangLayouts(clang, target, language, source, records) {
   const uses = records.map(({ type }, index) => `typedef char use${index}[sizeof(${type}) + 1];`).join("\n");
-  const flags = ["-target", CLANG_TRIPLES[target.name], "-x", target.side === "device" ? "cl" : "c"];
+  const flags =
+    target.name === "hip"
+      ? HIP_FLAGS
+      : [
+          "-target",
+          CLANG_TRIPLES[target.name],
+          "-x",
+          target.side === "device" ? "cl" : language,
+          ...(language === "c++" ? ["-std=c++20"] : []),
+        ];
   const dump = execFileSync(
     clang,
     [...flags, "-w", "-Wno-incompatible-ms-struct", "-fsyntax-only", "-Xclang", "-fdump-record-layouts", "-"],
@@ -37,23 +48,23 @@ export function clangLayouts(clang, target, source, records) {
   const layouts = new Map();
   for (const block of dump.split("*** Dumping AST Record Layout\n")) {
     const [heading = "", ...lines] = block.split("\n");
-    const name = /\| (?:struct|union) (r\d+)$/.exec(heading)?.[1];
+    const name = /\| (?:struct|union) (r\d+)(?: \(empty\))?$/.exec(heading)?.[1];
     const [, size, align] = /\[sizeof=(\d+),.*?\balign=(\d+)/s.exec(block) ?? [];
-    if (name) layouts.set(name, { size: Number(size), align: Number(align), offsets: memberOffsets(lines) });
+    if (name) layouts.set(name, { size: Number(size), align: Number(align), places: memberPlaces(lines) });
   }
   return layouts;
 }
 
 /** The dump also opens up named members, whose insides cannot be named directly. */
-function memberOffsets(lines) {
-  const offsets = {};
+function memberPlaces(lines) {
+  const places = [];
   let skipDeeperThan = Number.POSITIVE_INFINITY;
   for (const line of lines) {
     const [, bytes, bit = "0", indent, declaration] = MEMBER_LINE.exec(line) ?? [];
     if (!declaration || indent.length > skipDeeperThan) continue;
-    const name = / (m\d+)$/.exec(declaration)?.[1];
+    const name = / (m\d+(?:_\d+)?)(?: \(empty\))?$/.exec(declaration)?.[1];
     skipDeeperThan = name ? indent.length : Number.POSITIVE_INFINITY;
-    if (name) offsets[name] = Number(bytes) * 8 + Number(bit);
+    if (name) places.push(`${name}@${Number(bytes) * 8 + Number(bit)}`);
   }
-  return offsets;
+  return places;
 }

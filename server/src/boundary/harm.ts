@@ -28,6 +28,8 @@ export function harmOf(
   const hostIsSmaller = host.layout.sizeBits < device.layout.sizeBits;
   const sizesDiffer = host.layout.sizeBits !== device.layout.sizeBits;
   const spaces = crossing.uses.map(({ parameter }) => parameter.space);
+  const isSymbol = crossing.otherWays?.includes("symbol") ?? false;
+  if (crossing.otherWays?.length) spaces.push("global");
   const isHeld = crossing.holders.length > 0;
   const byValue = spaces.includes("value");
 
@@ -39,6 +41,12 @@ export function harmOf(
           consequence: "It is passed by value, and a runtime may refuse an argument of the wrong size.",
         }
       : { severity: "error" };
+  }
+  if (isSymbol && divergence.kind === "size" && !isHeld) {
+    const consequence = hostIsSmaller
+      ? "The host fills only a part of the device's variable."
+      : "The runtime refuses to copy more than the device's variable holds.";
+    return { severity: "error", consequence };
   }
   if (reach === "never") return { severity: "info", consequence: "The kernels never read it." };
   if (!byValue && (hostUse === "measures" || spaces.every((space) => space === "local"))) {

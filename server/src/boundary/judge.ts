@@ -8,7 +8,7 @@ import { unqualified, type View } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
 import { compare, type Divergence, nestedPairs } from "./compare/compare";
 import { fingerprintOf, membersIn } from "./compare/shape";
-import type { Crossing } from "./device/crossings";
+import { type Crossing, isIndirect } from "./device/crossings";
 import type { Build } from "./device/device-views";
 import { type KernelUse, kernelUseOf } from "./device/kernel-use";
 import { type Harm, type HostUse, harmOf } from "./harm";
@@ -29,6 +29,13 @@ export interface Match {
 
 /** The record that another view of the same file has under this one's name. */
 export function counterpartIn(view: View, named: NamedRecord): NamedRecord | undefined {
+  const template = /^(\w+)</.exec(unqualified(named.name))?.[1];
+  if (template) {
+    // `Box<int64_t>` is `Box<long>` on one target and `Box<long long>` on another.
+    const loosely = (name: string): string => name.replace(/\b(long long|long|int)\b/g, "int");
+    const alike = view.instancesOf(template).filter(({ name }) => loosely(name) === loosely(named.name));
+    return alike.length === 1 ? alike[0] : undefined;
+  }
   const candidates = view.recordsNamed(unqualified(named.name));
   const samePlace = candidates.find(({ record }) => spanKey(record.span) === spanKey(named.record.span));
   return samePlace ?? candidates.find(({ name }) => name === named.name);
@@ -102,14 +109,16 @@ export class Judge {
 
   private harmOf(match: Match, divergence: Divergence, host: SideShape, device: SideShape): Harm {
     const { crossing, build, twin } = match;
-    const kernelUse = cached(this.kernelUses, crossing, () => kernelUseOf(crossing.uses, build.view));
+    const kernelUse = cached(this.kernelUses, crossing, () =>
+      kernelUseOf(crossing.uses, build.view, crossing.otherWays),
+    );
     const harm = harmOf(divergence, host, device, crossing, this.hostUseOf(match), kernelUse);
     if (twin.sure || harm.severity !== "error") return harm;
     const caveat = `The two were paired on less than sure evidence (${twin.evidence}).`;
     return { severity: "warning", consequence: [harm.consequence, caveat].filter(Boolean).join(" ") };
   }
 
-  private hostUseOf({ host, hostView, twin, crossing }: Match): HostUse {
+  private hostUseOf({ host, hostView, twin, build, crossing }: Match): HostUse {
     const { graph } = this.workspace;
     const definer = host.reached.find(({ file }) => file === twin.named.record.span.file) ?? host.source;
     // Any host file that sees the definition may be the one that fills the buffer.
@@ -118,6 +127,9 @@ export class Judge {
     );
     const names = namesOf(twin.named, hostView);
     const { measured, other } = mentionsIn(readers, names);
+    // A CUDA file's kernels name the type too, so there only a `sizeof` shows that the host deals in it.
+    const isSamePass = hostView.recipe.main === build.view.recipe.main;
+    if (isSamePass && isIndirect(crossing) && measured === 0) return "ignores";
     if (other > 0 || crossing.holders.length > 0) return "fills";
     if (measured > 0) return onlySizesDeviceMemory(readers, names) ? "measures" : "fills";
     // A file that measures nothing at all is a sketch, and says nothing of how the type will be used.

@@ -82,13 +82,13 @@ export class PairTable {
     return [...this.pairs.values()];
   }
 
-  of(host: NamedRecord, device: NamedRecord, evidence: string): Pair {
+  of(host: NamedRecord, device: NamedRecord, evidence: string, nouns?: Pair["nouns"]): Pair {
     const nameOf = ({ name, record }: NamedRecord): TypeName => ({ name: name || "(unnamed)", span: record.span });
     this.cover(device);
     return cached(
       this.pairs,
       `${definitionKey(host)}|${definitionKey(device)}`,
-      () => new Pair(nameOf(host), nameOf(device), evidence),
+      () => new Pair(nameOf(host), nameOf(device), evidence, nouns),
     );
   }
 

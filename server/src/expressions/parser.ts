@@ -2,27 +2,9 @@ import { Unresolved } from "../model/certainty";
 import { LIMITS } from "../model/limits";
 import type { QualifiedName } from "../model/syntax";
 import { closerOf, findOutsideBrackets, spell, splitAtCommas, type Token } from "../model/token";
-import { readQualifiedName } from "./names";
-
-export type Query = "sizeof" | "alignof" | "preferred-alignof" | "vec_step";
-
-export type Expression =
-  | { readonly kind: "number" | "char"; readonly token: Token }
-  | { readonly kind: "string"; readonly tokens: readonly Token[] }
-  | { readonly kind: "name"; readonly name: QualifiedName }
-  | { readonly kind: "type"; readonly tokens: readonly Token[] }
-  | { readonly kind: "unary"; readonly operator: string; readonly operand: Expression }
-  | { readonly kind: "binary"; readonly operator: string; readonly left: Expression; readonly right: Expression }
-  | {
-      readonly kind: "choice";
-      readonly condition: Expression;
-      readonly ifTrue: Expression;
-      readonly ifFalse: Expression;
-    }
-  | { readonly kind: "cast"; readonly type: readonly Token[]; readonly operand: Expression }
-  | { readonly kind: "query"; readonly query: Query; readonly operand: Expression }
-  | { readonly kind: "member"; readonly object: Expression; readonly member: string }
-  | { readonly kind: "offsetof"; readonly type: readonly Token[]; readonly path: Expression };
+import { readAngles } from "./angles";
+import type { Expression, Query } from "./expression";
+import { ANY_TEMPLATE, readQualifiedName, type TemplateTest } from "./names";
 
 /** Whether a type's name starts at the index. Only a symbol table knows, and `(T)-1` depends on it. */
 export type TypeTest = (tokens: readonly Token[], index: number) => boolean;
@@ -45,8 +27,28 @@ const QUERIES = new Map<string, Query>([
 const UNARY = new Set(["+", "-", "~", "!", "*", "&"]);
 const NAMED_CASTS = new Set(["static_cast", "reinterpret_cast", "const_cast"]);
 
-export function parseExpression(tokens: readonly Token[], startsType: TypeTest): Expression {
-  return new Parser(tokens, startsType, 0).whole();
+const ASSIGNMENT = /^([-+*/%&|^]|<<|>>)?=$/;
+const STEP = /^(\+\+|--)$/;
+
+export const OPERATOR_WORDS: ReadonlyMap<string, string> = new Map(
+  Object.entries({ and: "&&", or: "||", not: "!", not_eq: "!=", bitand: "&", bitor: "|", xor: "^", compl: "~" }),
+);
+
+/** With `isTemplate`, the expression is C++. */
+export function parseExpression(tokens: readonly Token[], startsType: TypeTest, isTemplate?: TemplateTest): Expression {
+  const withSign = (token: Token): Token => {
+    const sign = OPERATOR_WORDS.get(token.text);
+    return sign ? token.copy("punctuation", sign) : token;
+  };
+  return new Parser(isTemplate ? tokens.map(withSign) : tokens, startsType, isTemplate, 0).whole();
+}
+
+export function notAFunction({ name }: QualifiedName): Unresolved {
+  return new Unresolved(`'${name}(...)' is a function call or a macro with no definition`, name);
+}
+
+function isOperatorOrNothing(text: string): boolean {
+  return text === "" || PRECEDENCE.has(text);
 }
 
 class Parser {
@@ -55,17 +57,31 @@ class Parser {
   constructor(
     private readonly tokens: readonly Token[],
     private readonly startsType: TypeTest,
+    private readonly isTemplate: TemplateTest | undefined,
     private depth: number,
   ) {}
 
   whole(): Expression {
+    const dots = this.isTemplate ? findOutsideBrackets(this.tokens, 0, ({ text }) => text === "...") : -1;
+    const isFold = [dots - 1, dots + 1].every((at) => isOperatorOrNothing(this.tokens[at]?.text ?? ""));
+    if (this.tokens[dots] && isFold) return this.fold(dots);
     const expression = this.choice();
     if (this.index < this.tokens.length) throw this.unreadable();
     return expression;
   }
 
+  private fold(dots: number): Expression {
+    const { tokens } = this;
+    const operator = (tokens[dots - 1] ?? tokens[dots + 1])?.text ?? "";
+    return { kind: "fold", operator, before: tokens.slice(0, Math.max(dots - 1, 0)), after: tokens.slice(dots + 2) };
+  }
+
   private choice(): Expression {
     const condition = this.binary(1);
+    if (this.isTemplate && ASSIGNMENT.test(this.text)) {
+      const operator = this.take().text.slice(0, -1);
+      return { kind: "assignment", target: condition, operator, value: this.deeper(() => this.choice()) };
+    }
     if (!this.accept("?")) return condition;
     const ifTrue = this.text === ":" ? condition : this.deeper(() => this.choice());
     if (!this.accept(":")) throw this.unreadable();
@@ -85,6 +101,13 @@ class Parser {
     return this.deeper(() => {
       this.accept("__extension__");
       if (UNARY.has(this.text)) return { kind: "unary", operator: this.take().text, operand: this.unary() };
+      if (this.isTemplate && STEP.test(this.text)) {
+        return { kind: "assignment", operator: this.take().text.charAt(0), target: this.unary(), value: undefined };
+      }
+      if (this.text === "sizeof" && this.tokens[this.index + 1]?.text === "...") {
+        this.index += 2;
+        return { kind: "pack-size", name: spell(this.bracketed()) };
+      }
       const query = QUERIES.get(this.text);
       if (query) {
         this.index++;
@@ -98,13 +121,24 @@ class Parser {
 
   private atBracketedType(): boolean {
     if (this.text !== "(") return false;
-    if (this.startsType(this.tokens, this.index + 1)) return true;
+    if (this.startsType(this.tokens, this.index + 1)) return !this.isConstructionAt(this.index + 1);
     // `(T) 1` and `(T *)` can only hold a type, though nothing declares it. Reading them so gives the better reason.
     const [first, second, third] = this.tokens.slice(this.index + 1, this.index + 4);
     if (first?.kind !== "word") return false;
     return second?.text === ")"
       ? third?.kind === "word" || third?.kind === "number"
       : second?.text === "*" && third?.text === ")";
+  }
+
+  /** `int(2)` and `T{}` start with a type, and are values. */
+  private isConstructionAt(start: number): boolean {
+    const { tokens } = this;
+    const first = tokens[start]?.text ?? "";
+    if (!this.isTemplate || /^(decltype|_.*|typeof)$/.test(first)) return false;
+    const end = readQualifiedName(tokens, start + Number(first === "typename"), ANY_TEMPLATE)?.end ?? start;
+    const inside = tokens.slice(end + 1, closerOf(tokens, end));
+    const isDeclarator = /^[*&]$/.test(inside[0]?.text ?? "") || inside.at(-1)?.text === "*";
+    return tokens[end]?.text.startsWith("{") || (tokens[end]?.text === "(" && !isDeclarator);
   }
 
   private postfix(start: Expression): Expression {
@@ -121,6 +155,9 @@ class Parser {
           object: { kind: "unary", operator: "*", operand: object },
           member: this.take().text,
         };
+      } else if (this.isTemplate && STEP.test(this.text)) {
+        const operator = this.take().text.charAt(0);
+        object = { kind: "assignment", target: object, operator, value: undefined, givesOldValue: true };
       } else {
         return object;
       }
@@ -136,24 +173,31 @@ class Parser {
       while (this.tokens[this.index]?.kind === "string") this.index++;
       return { kind: "string", tokens: this.tokens.slice(start, this.index) };
     }
-    if (NAMED_CASTS.has(token.text) && this.accept("<")) {
-      this.index = findOutsideBrackets(this.tokens, this.index, ({ text }) => text === ">") + 1;
-      return this.castOfBracketed(this.tokens.slice(start + 2, this.index - 1));
+    const angles = NAMED_CASTS.has(token.text) && this.text === "<" ? readAngles(this.tokens, this.index) : undefined;
+    if (angles) {
+      this.index = angles.end;
+      return this.castOfBracketed(angles.inside);
     }
     if (/^(__builtin_)?offsetof$/.test(token.text) && this.text === "(") {
       const [type = [], path = []] = splitAtCommas(this.bracketed());
       return { kind: "offsetof", type, path: this.nested(path) };
     }
-    return this.nameAt(start);
+    return this.nameAt(start + Number(token.text === "typename"));
   }
 
   private nameAt(start: number): Expression {
-    const read = readQualifiedName(this.tokens, start);
+    const read = readQualifiedName(this.tokens, start, this.isTemplate);
     if (!read) throw this.unreadable();
-    this.index = read.end;
-    if (this.text !== "(") return { kind: "name", name: read.name };
-    if (this.startsType(this.tokens, start)) return this.castOfBracketed(this.tokens.slice(start, read.end));
-    throw new Unresolved(`'${read.name.name}(...)' is a function call or a macro with no definition`, read.name.name);
+    const { name, end } = read;
+    this.index = end;
+    if (this.text !== "(" && !this.text.startsWith("{")) return { kind: "name", name };
+    const type = this.startsType(this.tokens, start) ? this.tokens.slice(start, end) : undefined;
+    if (!this.isTemplate) {
+      if (!type) throw notAFunction(name);
+      return this.castOfBracketed(type);
+    }
+    const args = this.text === "{...}" ? [this.take()] : this.bracketed();
+    return type ? { kind: "construction", type, args } : { kind: "call", name, args };
   }
 
   private castOfBracketed(type: readonly Token[]): Expression {
@@ -162,7 +206,7 @@ class Parser {
   }
 
   private nested(tokens: readonly Token[]): Expression {
-    return new Parser(tokens, this.startsType, this.depth).whole();
+    return new Parser(tokens, this.startsType, this.isTemplate, this.depth).whole();
   }
 
   private deeper(parse: () => Expression): Expression {

@@ -16,8 +16,11 @@ export function alignmentSpelling(
   const msvcHosts = hosts.filter(({ family }) => family === "microsoft").length;
   const hasAlignas = /#\s*include\s*<stdalign\.h>/.test(source.text);
 
+  const isOnlyForGpuCompilers = workspace.readersOf(source).every((reader) => workspace.dialectOf(reader));
+
   const spellings: [isAccepted: boolean, isInUse: RegExp, spell: (bytes: number) => string][] = [
     [!languages.has("opencl") && (hasAlignas || !languages.has("c")), /\balignas\b/, (bytes) => `alignas(${bytes})`],
+    [isOnlyForGpuCompilers, /\b__align__\b/, (bytes) => `__align__(${bytes})`],
     // OpenCL C descends from C99, which has no _Alignas.
     [languages.size === 1 && languages.has("c"), /\b_Alignas\b/, (bytes) => `_Alignas(${bytes})`],
     [msvcHosts === 0, /\b__attribute__\b/, (bytes) => `__attribute__((aligned(${bytes})))`],

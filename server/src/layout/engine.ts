@@ -2,10 +2,20 @@ import { attempt, certain, mergeAssumptions, Unresolved } from "../model/certain
 import { cached } from "../model/collections";
 import { type Extent, type Measurer, type Member, type RecordLayout, roundUp } from "../model/layout";
 import { LIMITS } from "../model/limits";
-import { type ArrayType, type RecordBody, type RecordType, recordIn, type Type, withoutAliases } from "../model/types";
+import {
+  type ArrayType,
+  type MemberPointerType,
+  type RecordBody,
+  type RecordType,
+  recordIn,
+  type Type,
+  withoutAliases,
+} from "../model/types";
 import type { Target } from "../targets/target";
 import { itaniumRules } from "./itanium";
+import { membersIn, refuseTooManyBases } from "./members";
 import { microsoftRules } from "./microsoft";
+import { leftOpenOnWindows, refuseWhatNvccLeavesOpen } from "./nvcc";
 import type { MemberTypes, RuleSet } from "./rule-set";
 
 const RULE_SETS: Readonly<Record<Target["family"], RuleSet>> = { itanium: itaniumRules, microsoft: microsoftRules };
@@ -35,6 +45,8 @@ export class LayoutEngine implements Measurer, MemberTypes {
       }
       case "record":
         return this.layoutOf(type);
+      case "member-pointer":
+        return this.memberPointerExtent(type);
       case "array":
         return this.arrayExtent(type);
       case "vector": {
@@ -81,15 +93,7 @@ export class LayoutEngine implements Measurer, MemberTypes {
   }
 
   membersOf(record: RecordType): readonly Member[] {
-    return cached(this.members, record, () =>
-      this.layoutOf(record).placements.flatMap((placement): readonly Member[] => {
-        const { name, type, widthBits } = placement.field;
-        if (name !== undefined) return [{ ...placement, name }];
-        const anonymous = widthBits === undefined ? recordIn(type) : undefined;
-        const inner = anonymous ? this.membersOf(anonymous) : [];
-        return inner.map((member) => ({ ...member, offsetBits: placement.offsetBits + member.offsetBits }));
-      }),
-    );
+    return cached(this.members, record, () => membersIn(this.layoutOf(record), this));
   }
 
   private arrangeOnce(record: RecordType): RecordLayout {
@@ -107,13 +111,34 @@ export class LayoutEngine implements Measurer, MemberTypes {
     if (this.target.refusesBitFields && body.fields.some((field) => field.widthBits !== undefined)) {
       throw new Unresolved(`${this.target.name} has no bit-fields`);
     }
-    const { placements, sizeBits, alignBits, requiredAlignBits } = RULE_SETS[this.target.family](record, body, this);
+    if (body.cpp) refuseTooManyBases(record);
+    const arrangement = RULE_SETS[this.target.family](record, body, this);
+    if (this.target.dialect === "cuda") refuseWhatNvccLeavesOpen(record, body, arrangement, this);
     let assumed = body.assumed;
-    for (const field of body.fields) {
-      const held = recordIn(field.type);
+    for (const held of [
+      ...body.fields.map(({ type }) => recordIn(type)),
+      ...(body.cpp?.bases ?? []).map((base) => base.record),
+    ]) {
       if (held) assumed = mergeAssumptions(assumed, this.layoutOf(held).assumed);
     }
-    return { record, placements, sizeBits: exact(sizeBits), alignBits, requiredAlignBits, assumed };
+    return { ...arrangement, record, sizeBits: exact(arrangement.sizeBits), assumed };
+  }
+
+  private memberPointerExtent({ isMethod, inheritance }: MemberPointerType): Extent {
+    const { family, pointerBits, dialect } = this.target;
+    if (family === "itanium") return { sizeBits: pointerBits * (isMethod ? 2 : 1), alignBits: pointerBits };
+    if (dialect === "cuda") throw leftOpenOnWindows("a pointer to a member");
+    // An address or an offset, and then an int for each adjustment that the class may need.
+    const adjustments = {
+      single: 0,
+      multiple: Number(isMethod),
+      virtual: 1 + Number(isMethod),
+      unknown: 2 + Number(isMethod),
+    }[inheritance()];
+    const firstBits = isMethod ? pointerBits : 32;
+    const sizeBits = firstBits + adjustments * 32;
+    if (pointerBits === 32) return { sizeBits, alignBits: adjustments > 0 ? 64 : 32 };
+    return { sizeBits: roundUp(sizeBits, firstBits), alignBits: firstBits };
   }
 
   private arrayExtent({ element, count }: ArrayType): Extent {

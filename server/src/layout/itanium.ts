@@ -1,16 +1,22 @@
+import { certain } from "../model/certainty";
 import { type AlignmentRule, type Placement, roundUp } from "../model/layout";
-import { elementOf, type Field, type RecordBody } from "../model/types";
+import { type ClassTraits, elementOf, type Field, type RecordBody, withoutAliases } from "../model/types";
+import { ItaniumBases, type Progress } from "./itanium-bases";
 import type { Arrangement, MemberTypes, RuleSet } from "./rule-set";
+import { EmptyClasses, isEmptyClass, overlappingClassOf, partsOf } from "./subobjects";
 
 /** System V and Apple records, and MinGW's, which differ only in their bit-fields. */
 export const itaniumRules: RuleSet = (record, body, types) => new ItaniumRecord(record.isUnion, body, types).arrange();
 
-class ItaniumRecord {
+class ItaniumRecord implements Progress {
   private readonly msStruct: boolean;
   private readonly packBits: number;
-  /** Whole bytes taken so far. */
-  private dataBits = 0;
-  private alignBits = 8;
+  private readonly empties: EmptyClasses;
+  dataBits = 0;
+  sizeBits = 0;
+  alignBits: number;
+  /** The end of the members, with the tail padding that they lend. */
+  private paddedBits = 0;
   /** Bits at the end of the data that a following bit-field may take. */
   private spareBits = 0;
   /** Under `ms_struct`, the size of the unit that those bits belong to. */
@@ -23,34 +29,86 @@ class ItaniumRecord {
   ) {
     this.msStruct = body.msStruct ?? types.target.msBitFields ?? false;
     this.packBits = body.maxFieldAlignBits ?? Number.POSITIVE_INFINITY;
+    this.alignBits = body.alignBits ?? 8;
+    this.empties = new EmptyClasses(body, types);
   }
 
   arrange(): Arrangement {
-    const placements = this.body.fields.map((field) => {
+    const { cpp } = this.body;
+    if (cpp) return this.arrangeClass(cpp);
+    const placements = this.placeFields();
+    return {
+      placements,
+      sizeBits: roundUp(this.dataBits, this.alignBits),
+      alignBits: this.alignBits,
+      requiredAlignBits: 0,
+    };
+  }
+
+  private placeFields(): Placement[] {
+    return this.body.fields.map((field) => {
       if (field.widthBits === undefined) return this.placeMember(field);
       return this.msStruct ? this.placeMsBitField(field, field.widthBits) : this.placeBitField(field, field.widthBits);
     });
-    const alignBits = Math.max(this.alignBits, this.body.alignBits ?? 0);
+  }
+
+  private arrangeClass(traits: ClassTraits): Arrangement {
+    const { body, types, empties } = this;
+    const { pointerBits, cpp11PlainData } = types.target;
+    const bases = new ItaniumBases(traits, this, this.packBits, empties, types);
+    if (bases.needsTablePointer) {
+      this.dataBits = pointerBits;
+      this.alignBits = Math.max(this.alignBits, body.packed ? 8 : Math.min(pointerBits, this.packBits));
+    }
+    bases.placeBeforeMembers();
+    const placements = this.placeFields();
+    const asBase = { sizeBits: Math.max(this.sizeBits, this.dataBits), alignBits: this.alignBits };
+    bases.placeAfterMembers();
+
+    const { alignBits, dataBits } = this;
     // A class that holds only zero-length arrays is not empty, and keeps its size of 0.
-    const isEmptyClass = this.body.cpp && this.body.fields.every((field) => field.widthBits === 0);
-    const sizeBits = roundUp(isEmptyClass ? Math.max(this.dataBits, 8) : this.dataBits, alignBits);
-    return { placements, sizeBits, alignBits, requiredAlignBits: 0 };
+    const isEmpty = isEmptyClass(body, types);
+    const sizeBits = roundUp(Math.max(this.sizeBits, dataBits, this.paddedBits, isEmpty ? 8 : 0), alignBits);
+    const keepsTail = cpp11PlainData ? traits.isTrivial && traits.isStandardLayout : traits.plainData;
+    const parts = {
+      bases: bases.direct,
+      virtualBases: bases.virtual,
+      tablePointers: bases.needsTablePointer ? [{ name: "vtable", offsetBits: 0 }] : [],
+      isEmpty,
+      asBase: keepsTail ? { ...asBase, sizeBits } : asBase,
+      dataBits: keepsTail ? sizeBits : dataBits,
+      largestEmptyBits: empties.largestBits,
+      primary: bases.primary,
+    };
+    return { placements, sizeBits, alignBits, requiredAlignBits: 0, parts };
   }
 
   private placeMember(field: Field): Placement {
-    const { sizeBits, alignBits: typeAlignBits } = this.types.extentOf(field.type);
+    const { types, empties } = this;
+    const { sizeBits, alignBits: typeAlignBits } = types.extentOf(field.type);
     let alignBits = this.msStruct ? Math.max(typeAlignBits, this.msScalarAlignBits(field)) : typeAlignBits;
     let rule: AlignmentRule = "type";
     if (this.isPacked(field) && alignBits > 8) [alignBits, rule] = [8, "packed"];
     if (field.alignBits && field.alignBits > alignBits) [alignBits, rule] = [field.alignBits, "attribute"];
-    if (alignBits > this.packBits) [alignBits, rule] = [this.packBits, "pragma-pack"];
+    const escapesPack = field.alignBits !== undefined && types.target.alignedMembersEscapePack;
+    if (alignBits > this.packBits && !escapesPack) [alignBits, rule] = [this.packBits, "pragma-pack"];
 
-    const offsetBits = this.isUnion ? 0 : roundUp(this.dataBits, alignBits);
-    this.dataBits = Math.max(this.dataBits, offsetBits + sizeBits);
+    const overlapping = overlappingClassOf(field, types);
+    const parts = overlapping && partsOf(overlapping, types);
+    const afterData = roundUp(this.dataBits, alignBits);
+    let offsetBits = this.isUnion || parts?.isEmpty ? 0 : afterData;
+    const within = (limitBits: number) => empties.inField(field, offsetBits, limitBits);
+    while (!this.isUnion && !empties.tryToPlace(within, parts !== undefined)) {
+      offsetBits = offsetBits < afterData ? afterData : offsetBits + alignBits;
+    }
+    const takenBits = !parts ? sizeBits : parts.isEmpty ? 0 : Math.max(parts.asBase.sizeBits, parts.dataBits);
+    if (parts?.isEmpty) this.sizeBits = Math.max(this.sizeBits, offsetBits + sizeBits);
+    else this.dataBits = Math.max(this.dataBits, offsetBits + takenBits);
+    this.paddedBits = Math.max(this.paddedBits, offsetBits + sizeBits);
     this.alignBits = Math.max(this.alignBits, alignBits);
     this.spareBits = 0;
     this.openUnitBits = 0;
-    return { field, offsetBits, sizeBits, alignBits, rule };
+    return { field, offsetBits, sizeBits: takenBits, alignBits, rule };
   }
 
   /** `ms_struct` aligns a scalar to its size, whatever the ABI or a typedef says. */
@@ -106,7 +164,11 @@ class ItaniumRecord {
     return { field, offsetBits, sizeBits, alignBits, rule: "bit-field" };
   }
 
+  /** Apple aside, a packed class leaves a member alone whose class is neither plain data nor packed itself. */
   private isPacked(field: Field): boolean {
-    return this.body.packed || field.packed;
+    if (field.packed || !this.body.packed) return field.packed;
+    const type = withoutAliases(field.type);
+    const inner = type.kind === "record" ? certain(type.body()) : undefined;
+    return inner?.cpp?.plainData !== false || inner.packed || this.types.target.system === "macos";
   }
 }

@@ -1,6 +1,16 @@
-import { type AlignmentRule, type Placement, roundUp } from "../model/layout";
-import { type Field, type RecordBody, recordIn, withoutAliases } from "../model/types";
+import { certain } from "../model/certainty";
+import { type AlignmentRule, type BasePlacement, type Placement, roundUp } from "../model/layout";
+import {
+  type ClassTraits,
+  type Field,
+  type RecordBody,
+  type RecordType,
+  recordIn,
+  withoutAliases,
+} from "../model/types";
+import { bringsNewVirtualFunction, needsDisplacement } from "./overrides";
 import type { Arrangement, MemberTypes, RuleSet } from "./rule-set";
+import { EmptyClasses, isEmptyClass, overlappingClassOf, partsOf, traitsOf, virtualBasesOf } from "./subobjects";
 
 export const microsoftRules: RuleSet = (record, body, types) =>
   new MicrosoftRecord(record.isUnion, body, types).arrange();
@@ -9,7 +19,12 @@ type Sizing = Omit<Placement, "offsetBits">;
 
 class MicrosoftRecord {
   private readonly packBits: number;
+  private readonly empties: EmptyClasses;
   private sizeBits = 0;
+  /** Less than the size where that ends in a member with `[[msvc::no_unique_address]]`. */
+  private dataBits = 0;
+  /** The last base or member of class type ends in an empty class. */
+  private endsWithNothing = false;
   private alignBits = 8;
   private requiredAlignBits = 0;
   /** The storage unit of the previous member, if that was a bit-field with a width. */
@@ -24,19 +39,144 @@ class MicrosoftRecord {
     // A pack wider than a pointer is ignored.
     const honoured = pragmaBits <= types.target.pointerBits ? pragmaBits : Number.POSITIVE_INFINITY;
     this.packBits = body.packed ? 8 : honoured;
+    this.empties = new EmptyClasses(body, types);
   }
 
   arrange(): Arrangement {
-    const placements = this.body.fields.map((field) => {
+    const { cpp, alignBits = 0 } = this.body;
+    if (cpp) return this.arrangeClass(cpp);
+    const placements = this.placeFields();
+    const requiredAlignBits = Math.max(this.requiredAlignBits, alignBits);
+    const wholeBits = Math.max(this.alignBits, requiredAlignBits);
+    const sizeBits = roundUp(this.sizeBits, wholeBits) || (requiredAlignBits >= 32 ? wholeBits : 32);
+    return { placements, sizeBits, alignBits: wholeBits, requiredAlignBits };
+  }
+
+  private placeFields(): Placement[] {
+    return this.body.fields.map((field) => {
       const sizing = this.sizingOf(field);
       const offsetBits = field.widthBits === undefined ? this.placeMember(sizing) : this.placeBitField(sizing);
-      return { field, offsetBits, sizeBits: sizing.sizeBits, alignBits: sizing.alignBits, rule: sizing.rule };
+      const sizeBits = this.foldsAway(field) ? 0 : sizing.sizeBits;
+      return { field, offsetBits, sizeBits, alignBits: sizing.alignBits, rule: sizing.rule };
     });
-    const requiredAlignBits = Math.max(this.requiredAlignBits, this.body.alignBits ?? 0);
+  }
+
+  private arrangeClass(traits: ClassTraits): Arrangement {
+    const { types, body } = this;
+    const { pointerBits } = types.target;
+    const pointerAlignBits = Math.min(pointerBits, this.packBits);
+    const ordinary = traits.bases.filter(({ isVirtual }) => !isVirtual);
+    const extending = ordinary.filter(({ record }) => partsOf(record, types).microsoft?.extendsTable);
+    const [primary] = extending;
+    const inOrder = [...extending, ...ordinary.filter((base) => !extending.includes(base))].map(({ record }) => record);
+    let bases = inOrder.map((record, index) => this.placeBase(record, inOrder[index - 1], traits));
+    const last = bases.find(({ record }) => record === ordinary.at(-1)?.record);
+    const afterBases = last ? last.offsetBits + partsOf(last.record, types).asBase.sizeBits : 0;
+    let placements = this.placeFields();
+
+    // The pointers go in afterwards, and move what follows them by a multiple of the whole alignment.
+    let tablePointers: { name: string; offsetBits: number }[] = [];
+    const insert = (name: string, siteBits: number): void => {
+      const offsetBits = roundUp(siteBits, pointerAlignBits);
+      const shift = roundUp(offsetBits + pointerBits - siteBits, Math.max(this.requiredAlignBits, this.alignBits));
+      const moved = <Part extends { offsetBits: number }>(part: Part): Part => ({
+        ...part,
+        offsetBits: part.offsetBits + shift,
+      });
+      bases = bases.map((base) => (base.offsetBits >= siteBits ? moved(base) : base));
+      placements = placements.map(moved);
+      tablePointers = [{ name, offsetBits }, ...tablePointers.map(moved)];
+      this.sizeBits += shift;
+    };
+    const ownsTable = traits.isPolymorphic && !primary && bringsNewVirtualFunction(traits);
+    if (traits.hasVirtualBases && !ordinary.some(({ record }) => traitsOf(record).hasVirtualBases))
+      insert("vbtable", afterBases);
+    if (ownsTable) insert("vtable", 0);
+    if (tablePointers.length > 0) this.alignBits = Math.max(this.alignBits, pointerAlignBits);
+    this.sizeBits = roundUp(this.sizeBits, Math.min(this.alignBits, this.packBits));
+    const baseBits = this.sizeBits;
+    this.requiredAlignBits = Math.max(this.requiredAlignBits, body.alignBits ?? 0);
+    const virtualBases = this.placeVirtualBases(traits);
+
+    const { requiredAlignBits } = this;
     const alignBits = Math.max(this.alignBits, requiredAlignBits);
-    const emptyBits = this.body.cpp ? 8 : 32;
-    const sizeBits = roundUp(this.sizeBits, alignBits) || (requiredAlignBits >= emptyBits ? alignBits : emptyBits);
-    return { placements, sizeBits, alignBits, requiredAlignBits };
+    // The 32-bit compiler does not round the size again unless an alignment is required.
+    const rounds = requiredAlignBits > 0 || pointerBits === 64;
+    const dataBits = rounds
+      ? roundUp(this.sizeBits, Math.max(Math.min(alignBits, this.packBits), requiredAlignBits))
+      : this.sizeBits;
+    const isEmpty = isEmptyClass(body, types);
+    const isNothing = dataBits === 0 && !(traits.foldsEmptyBases && isEmpty);
+    const microsoft = {
+      extendsTable: ownsTable || primary !== undefined,
+      leadsWithNothing:
+        isNothing || (inOrder[0] !== undefined && partsOf(inOrder[0], types).microsoft?.leadsWithNothing === true),
+      endsWithNothing: isNothing || this.endsWithNothing,
+    };
+    const asBase = { sizeBits: baseBits, alignBits };
+    const largestEmptyBits = this.empties.largestBits;
+    const parts = {
+      bases,
+      virtualBases,
+      tablePointers,
+      isEmpty,
+      asBase,
+      dataBits,
+      largestEmptyBits,
+      primary,
+      microsoft,
+    };
+    return { placements, sizeBits: dataBits || (rounds ? alignBits : 8), alignBits, requiredAlignBits, parts };
+  }
+
+  /** Whether two bases would put empty classes at one address, which a gap between them prevents. */
+  private wouldMeet(previous: RecordType | undefined, next: RecordType, { foldsEmptyBases }: ClassTraits): boolean {
+    const ends = previous && partsOf(previous, this.types).microsoft?.endsWithNothing;
+    return ends === true && partsOf(next, this.types).microsoft?.leadsWithNothing === true && !foldsEmptyBases;
+  }
+
+  private placeBase(record: RecordType, previous: RecordType | undefined, traits: ClassTraits): BasePlacement {
+    if (this.wouldMeet(previous, record, traits)) this.sizeBits += 8;
+    const { isEmpty, asBase } = partsOf(record, this.types);
+    const offsetBits = this.takeBase(record, traits.foldsEmptyBases && isEmpty && asBase.sizeBits === 0);
+    this.dataBits = this.sizeBits;
+    return { record, offsetBits };
+  }
+
+  private takeBase(record: RecordType, folds: boolean): number {
+    const { alignBits, requiredAlignBits } = this.types.layoutOf(record);
+    const { asBase, microsoft } = partsOf(record, this.types);
+    const packedBits = Math.min(alignBits, this.packBits);
+    this.endsWithNothing = microsoft?.endsWithNothing ?? false;
+    this.alignBits = Math.max(this.alignBits, packedBits);
+    this.requiredAlignBits = Math.max(this.requiredAlignBits, requiredAlignBits);
+    if (folds) return 0;
+    const offsetBits = roundUp(this.sizeBits, Math.max(packedBits, requiredAlignBits));
+    this.sizeBits = offsetBits + asBase.sizeBits;
+    return offsetBits;
+  }
+
+  private placeVirtualBases(traits: ClassTraits): BasePlacement[] {
+    const { types } = this;
+    const records = virtualBasesOf(traits.bases, types);
+    for (const record of records)
+      this.requiredAlignBits = Math.max(this.requiredAlignBits, types.layoutOf(record).requiredAlignBits);
+    const gapAlignBits = Math.max(Math.min(32, this.packBits), this.requiredAlignBits);
+    const inherited = traits.bases.flatMap(({ record }) => partsOf(record, types).virtualBases);
+    return records.map((record, index) => {
+      const hasDisplacement =
+        inherited.some((base) => base.record === record && base.hasDisplacement) || needsDisplacement(record, traits);
+      if (hasDisplacement || this.wouldMeet(records[index - 1], record, traits)) {
+        this.sizeBits = roundUp(this.sizeBits, gapAlignBits) + 32;
+        this.alignBits = Math.max(this.alignBits, gapAlignBits);
+      }
+      return { record, offsetBits: this.takeBase(record, false), hasDisplacement };
+    });
+  }
+
+  private foldsAway(field: Field): boolean {
+    const record = overlappingClassOf(field, this.types);
+    return record !== undefined && partsOf(record, this.types).isEmpty && certain(record.body()).fields.length === 0;
   }
 
   private sizingOf(field: Field): Sizing {
@@ -51,6 +191,8 @@ class MicrosoftRecord {
     );
     if (field.widthBits === undefined) this.requiredAlignBits = Math.max(this.requiredAlignBits, requiredBits);
 
+    if (record) this.endsWithNothing = this.types.layoutOf(record).parts?.microsoft?.endsWithNothing ?? false;
+
     let alignBits = naturalBits;
     let rule: AlignmentRule = "type";
     if (alignBits > this.packBits) [alignBits, rule] = [this.packBits, this.body.packed ? "packed" : "pragma-pack"];
@@ -59,9 +201,21 @@ class MicrosoftRecord {
     return { field, sizeBits, alignBits, rule: field.widthBits === undefined ? rule : "bit-field" };
   }
 
-  private placeMember({ sizeBits, alignBits }: Sizing): number {
+  private placeMember({ field, sizeBits, alignBits }: Sizing): number {
     this.unit = undefined;
-    return this.take(sizeBits, alignBits);
+    const { empties, body } = this;
+    if (this.isUnion || empties.largestBits === 0) return this.take(sizeBits, alignBits);
+    const folds = this.foldsAway(field);
+    const afterData = roundUp(this.dataBits, alignBits);
+    let offsetBits = folds ? 0 : afterData;
+    const within = (limitBits: number) => empties.inField(field, offsetBits, limitBits);
+    while (!empties.tryToPlace(within, overlappingClassOf(field, this.types) !== undefined)) {
+      offsetBits = offsetBits < afterData && body.cpp?.bases.length ? afterData : offsetBits + alignBits;
+    }
+    if (!folds) this.dataBits = Math.max(this.dataBits, offsetBits + sizeBits);
+    this.sizeBits = Math.max(this.sizeBits, offsetBits + sizeBits);
+    this.alignBits = Math.max(this.alignBits, alignBits);
+    return offsetBits;
   }
 
   private placeBitField({ field, sizeBits, alignBits }: Sizing): number {
@@ -83,6 +237,7 @@ class MicrosoftRecord {
   private take(sizeBits: number, alignBits: number): number {
     const offsetBits = this.isUnion ? 0 : roundUp(this.sizeBits, alignBits);
     this.sizeBits = Math.max(this.sizeBits, offsetBits + sizeBits);
+    this.dataBits = this.sizeBits;
     this.alignBits = Math.max(this.alignBits, alignBits);
     return offsetBits;
   }

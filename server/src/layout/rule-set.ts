@@ -1,4 +1,4 @@
-import type { Extent, Placement, RecordLayout } from "../model/layout";
+import type { ClassParts, Extent, Placement, RecordLayout } from "../model/layout";
 import type { RecordBody, RecordType, Type } from "../model/types";
 import type { Target } from "../targets/target";
 
@@ -14,6 +14,7 @@ export interface MemberTypes {
 export interface Arrangement extends Extent {
   readonly placements: readonly Placement[];
   readonly requiredAlignBits: number;
+  readonly parts?: ClassParts;
 }
 
 export type RuleSet = (record: RecordType, body: RecordBody, types: MemberTypes) => Arrangement;

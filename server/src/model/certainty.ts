@@ -8,6 +8,12 @@ export class Unresolved {
   ) {}
 }
 
+/** A type that C++ is sure to refuse, such as `enable_if<false>::type`. It rules a specialisation out. */
+export class IllFormed extends Unresolved {}
+
+/** The compiler's own manual says that the host and the device may lay this out differently. */
+export class Unportable extends Unresolved {}
+
 export function attempt<Result>(compute: () => Result): Result | Unresolved {
   try {
     return compute();

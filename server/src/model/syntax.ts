@@ -5,6 +5,9 @@ import type { AddressSpace, ScalarName } from "./types";
 
 export type Language = "c" | "cpp" | "opencl";
 
+/** C++ as nvcc or hipcc reads it, once for the host and once for the device. */
+export type Dialect = "cuda" | "hip";
+
 export interface Attribute {
   /** Without surrounding underscores or a `gnu::` prefix. */
   readonly name: string;
@@ -17,6 +20,15 @@ export interface QualifiedName {
   readonly name: string;
   /** Starts with `::`. */
   readonly rooted: boolean;
+  /** For each qualifier and then the name, what stands in its angle brackets. */
+  readonly arguments?: readonly (readonly Token[] | undefined)[];
+}
+
+export type Access = "public" | "protected" | "private";
+
+export interface BaseSyntax {
+  readonly type: readonly Token[];
+  readonly isVirtual: boolean;
 }
 
 export type TagKeyword = "struct" | "union" | "class" | "enum";
@@ -32,7 +44,12 @@ export interface RecordSyntax {
   typedefName: Token | undefined;
   readonly attributes: Attribute[];
   readonly packing: Packing | undefined;
+  /** Set for `Outer::Inner` and `Box<int>`, which define something that is declared elsewhere. */
+  readonly head?: QualifiedName;
+  readonly bases: readonly BaseSyntax[];
   readonly members: readonly Declaration[];
+  /** In C++, one for each member. */
+  readonly access: readonly Access[];
   /** Something in or around the definition that was not understood and may change its layout. */
   problem: Problem | undefined;
   /** A name after the closing brace that is a variable, unless it is an attribute macro that we never saw. */
@@ -57,9 +74,10 @@ export interface Problem {
 
 export type Signedness = "signed" | "unsigned" | undefined;
 
-export type TypeSyntax =
-  | RecordSyntax
-  | EnumSyntax
+/** `qualifiers` holds `CONST` and `VOLATILE`. Only C++ has them, since only a template can tell. */
+export type TypeSyntax = (RecordSyntax | EnumSyntax | TypeMention) & { readonly qualifiers?: number };
+
+type TypeMention =
   | { readonly kind: "void" }
   | { readonly kind: "scalar"; readonly name: ScalarName; readonly sign: Signedness }
   | { readonly kind: "bit-int"; readonly width: readonly Token[]; readonly sign: Signedness }
@@ -71,7 +89,9 @@ export type TypeSyntax =
       readonly attributes: Attribute[];
     }
   | { readonly kind: "typeof"; readonly operand: readonly Token[] }
-  | { readonly kind: "complex" | "atomic" | "reference"; readonly of: TypeSyntax }
+  | { readonly kind: "complex" | "atomic"; readonly of: TypeSyntax }
+  | { readonly kind: "reference"; readonly of: TypeSyntax; readonly isRvalue?: boolean }
+  | { readonly kind: "member-pointer"; readonly of: TypeSyntax; readonly holder: QualifiedName }
   | { readonly kind: "pointer"; readonly of: TypeSyntax; readonly bits?: number }
   | { readonly kind: "array"; readonly of: TypeSyntax; readonly bound: readonly Token[] }
   | { readonly kind: "function"; readonly of: TypeSyntax }
@@ -79,6 +99,8 @@ export type TypeSyntax =
 
 export interface Declarator {
   readonly name: Token | undefined;
+  /** In place of a name, for `Class::member` and `limit<int>`. */
+  readonly head?: QualifiedName;
   readonly start: Token;
   readonly type: TypeSyntax;
   readonly typeText: string;
@@ -107,13 +129,56 @@ export interface Assertion {
   readonly condition: readonly Token[];
 }
 
+/** A method, or a `constexpr` function. */
+export interface FunctionSyntax {
+  readonly kind: "function";
+  /** An operator's includes its sign, as in `operator=`. */
+  readonly name: string;
+  readonly role: "constructor" | "destructor" | "other";
+  /** Set for a specialisation, such as `width<int>`. */
+  readonly templateArguments: readonly Token[] | undefined;
+  readonly result: readonly Token[];
+  readonly parameters: readonly (readonly Token[])[];
+  /** The `const`, `volatile` and `&` after the parameters. */
+  readonly qualifiers: string;
+  readonly isVirtual: boolean;
+  readonly overrides: boolean;
+  readonly definedAs: "pure" | "default" | "delete" | undefined;
+  /** Kept only for a `constexpr` function. */
+  readonly block: Token | undefined;
+}
+
+export interface TemplateParameter {
+  readonly kind: "type" | "value" | "template";
+  readonly name: string | undefined;
+  readonly isPack: boolean;
+  /** A value's type. */
+  readonly type: readonly Token[];
+  readonly fallback: readonly Token[] | undefined;
+}
+
+export interface TemplateSyntax {
+  readonly kind: "template";
+  readonly parameters: readonly TemplateParameter[];
+  /** It has a `requires` clause. */
+  readonly isConstrained: boolean;
+  readonly declaration: Declaration;
+}
+
+export interface NamespaceName {
+  readonly name: string;
+  readonly isInline: boolean;
+}
+
 export type Declaration =
   | Declarators
   | Assertion
+  | FunctionSyntax
+  | TemplateSyntax
+  | { readonly kind: "namespace"; readonly names: readonly NamespaceName[] }
   | { readonly kind: "using-namespace"; readonly name: QualifiedName }
   | { readonly kind: "using-name"; readonly alias: string; readonly name: QualifiedName }
-  /** Takes no room. A constructor, a destructor or `private:` still makes its class more than plain data. */
-  | { readonly kind: "no-storage"; readonly keepsPlainData: boolean }
+  | { readonly kind: "no-storage" }
   | {
       readonly kind: "unreadable";
       readonly problem: Problem;

@@ -12,6 +12,8 @@ export interface IntegerType {
   readonly name: IntegerName;
   readonly signed: boolean;
   readonly isEnum?: boolean;
+  /** For a type that C++ tells from others of its width and sign: `char`, `wchar_t` or an enum's name. */
+  readonly ownName?: string;
 }
 
 export interface FloatType {
@@ -25,6 +27,7 @@ export interface PointerType {
   readonly pointee: () => Type;
   /** A C++ reference: a pointer as a member, and what it refers to in an expression. */
   readonly isReference?: boolean;
+  readonly isRvalue?: boolean;
   /** From `__ptr32` or `__ptr64`. */
   readonly bits?: number;
 }
@@ -42,12 +45,25 @@ export interface VectorType {
   readonly count: number;
 }
 
-/** A typedef, which can carry an alignment of its own. */
+export const CONST = 1;
+export const VOLATILE = 2;
+
+/** A typedef, which can carry an alignment of its own. C++'s `const T` is one too, under the name of `T`. */
 export interface AliasType {
   readonly kind: "alias";
   readonly name: string;
   readonly aliased: Type;
   readonly alignBits?: number;
+  readonly qualifiers?: number;
+}
+
+/** How a class inherits, which under Microsoft's rules decides the size of a pointer to its members. */
+export type Inheritance = "single" | "multiple" | "virtual" | "unknown";
+
+export interface MemberPointerType {
+  readonly kind: "member-pointer";
+  readonly isMethod: boolean;
+  readonly inheritance: () => Inheritance;
 }
 
 export interface RecordType {
@@ -71,10 +87,12 @@ export type Type =
   | VectorType
   | AliasType
   | RecordType
+  | MemberPointerType
   | { readonly kind: "bit-int"; readonly bits: number; readonly signed: boolean }
   | { readonly kind: "complex" | "atomic"; readonly element: Type }
   | { readonly kind: "void" | "function" }
-  | { readonly kind: "unknown"; readonly why: Unresolved };
+  /** `declaredName` is set for a class that is declared and never defined. */
+  | { readonly kind: "unknown"; readonly why: Unresolved; readonly declaredName?: string };
 
 export interface Field {
   /** Undefined for an anonymous struct or union and for an unnamed bit-field. */
@@ -89,6 +107,45 @@ export interface Field {
   /** From an attribute or `alignas` on the member. */
   readonly alignBits?: number;
   readonly packed: boolean;
+  /** The spelling of its `[[no_unique_address]]`. Each ABI obeys only its own. */
+  readonly overlaps?: "standard" | "microsoft";
+  /** A table pointer or the like, which the compiler adds and the source does not name. */
+  readonly isImplicit?: boolean;
+}
+
+export interface BaseClass {
+  readonly record: RecordType;
+  readonly isVirtual: boolean;
+}
+
+export interface Method {
+  /** `~` for a destructor. */
+  readonly name: string;
+  /** As written; an override is virtual without saying so. */
+  readonly isVirtual: boolean;
+  readonly isPure: boolean;
+  /** Equal for a method and its overrides. */
+  readonly signature: () => string;
+}
+
+/** What the layout rules ask of a C++ class. */
+export interface ClassTraits {
+  readonly bases: readonly BaseClass[];
+  readonly methods: readonly Method[];
+  /** It has virtual functions, its own or inherited. */
+  readonly isPolymorphic: boolean;
+  readonly hasVirtualBases: boolean;
+  /** Plain old data as C++03 has it. */
+  readonly plainData: boolean;
+  /** It or a member has a move assignment written out, which only some compilers count against plain data. */
+  readonly movesByHand: boolean;
+  readonly isTrivial: boolean;
+  readonly isStandardLayout: boolean;
+  /** It or a base has a named data member. */
+  readonly hasData: boolean;
+  readonly declaresConstructorOrDestructor: boolean;
+  /** From `__declspec(empty_bases)`. */
+  readonly foldsEmptyBases: boolean;
 }
 
 export interface RecordBody {
@@ -100,8 +157,7 @@ export interface RecordBody {
   readonly maxFieldAlignBits?: number;
   /** Set where an attribute or pragma overrides the target's style of bit-fields. */
   readonly msStruct?: boolean;
-  /** C++ gives an empty class a byte, and does not pack a member whose class is more than plain data. */
-  readonly cpp?: { readonly plainData: boolean };
+  readonly cpp?: ClassTraits;
   readonly assumed: readonly Assumption[];
 }
 

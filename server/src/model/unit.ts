@@ -1,11 +1,11 @@
 import type { Assumption } from "./certainty";
-import type { Declaration, Declarator, Language } from "./syntax";
+import type { Declaration, Declarator, Language, QualifiedName, TemplateParameter } from "./syntax";
 import type { Token } from "./token";
 
 /** The tokens of one declaration, parsed when something first needs it. */
 export interface Chunk {
   readonly tokens: readonly Token[];
-  /** The enclosing namespaces, outermost first. */
+  /** The enclosing namespaces as they are written, outermost first. */
   readonly namespace: readonly string[];
   /** Every name that it may declare, found without parsing. */
   readonly names: readonly string[];
@@ -21,6 +21,9 @@ export interface Entry {
 /** Chunks are also indexed under these, which no identifier can equal. */
 export const INDEX_KEYS = {
   usingDirective: "using namespace",
+  namespace: "namespace definition",
+  template: "template declaration",
+  deviceVariable: "device variable",
   definesType: "type definition",
   assertion: "static assertion",
   function: "function definition",
@@ -47,6 +50,9 @@ export interface LocalDeclaration {
 export interface FunctionDefinition {
   readonly entry: Entry;
   readonly name: Token;
+  /** The class or namespace in front of the name. */
+  readonly holder: QualifiedName | undefined;
+  readonly templateParameters: readonly TemplateParameter[];
   readonly isKernel: boolean;
   readonly parameters: readonly Declaration[];
   readonly block: Token;
@@ -72,6 +78,8 @@ export interface Unit {
   expand(block: Token): Token[];
   /** Undefined if the tokens are not a type's name. */
   readTypeName(tokens: readonly Token[]): Declarator | undefined;
+  readParameter(tokens: readonly Token[]): Declaration;
+  readDeclaration(tokens: readonly Token[]): Declaration;
   /** Whether a word can only begin a type: `unsigned`, `struct`, `const`. */
   isTypeKeyword(word: string): boolean;
 }

@@ -1,6 +1,7 @@
 import { COMPARISONS, calculate, isShift, wrap } from "../expressions/arithmetic";
+import type { Expression } from "../expressions/expression";
 import { characterValue, readNumber } from "../expressions/literals";
-import { type Expression, parseExpression } from "../expressions/parser";
+import { OPERATOR_WORDS, parseExpression } from "../expressions/parser";
 import { type Assumption, attempt, Unresolved } from "../model/certainty";
 import { unique } from "../model/collections";
 import type { Token } from "../model/token";
@@ -22,9 +23,6 @@ export interface Outcome {
 }
 
 const INCLUDE_TESTS = new Set(["__has_include", "__has_include_next"]);
-const OPERATOR_WORDS = new Map(
-  Object.entries({ and: "&&", or: "||", not: "!", not_eq: "!=", bitand: "&", bitor: "|", xor: "^", compl: "~" }),
-);
 
 /** Decides an `#if`, `#ifdef`, `#ifndef` or one of their `#elif` forms. */
 export function decide(directive: string, operands: readonly Token[], scope: ConditionScope): Outcome {

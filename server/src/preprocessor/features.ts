@@ -26,7 +26,8 @@ type FeatureTest = (name: string, target: Target) => boolean;
 
 const hasGnuAttribute: FeatureTest = (name, target) =>
   GNU_ATTRIBUTES.has(name) ||
-  (CLANG_ATTRIBUTES.has(name) && ("__clang__" in target.macros || target.side === "device"));
+  (CLANG_ATTRIBUTES.has(name) &&
+    ("__clang__" in target.macros || (target.side === "device" && target.dialect !== "cuda")));
 
 const hasStandardAttribute: FeatureTest = (name, target) => {
   if (name.includes("gnu")) return hasGnuAttribute(bareAttributeName(name), target);

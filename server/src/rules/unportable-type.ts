@@ -6,6 +6,7 @@ import { SEVERITY_RANK, type Severity } from "../model/finding";
 import { spanKey } from "../model/source";
 import { elementOf, type Field, type NamedRecord, namedRecordIn, type RecordType, type Type } from "../model/types";
 import type { Rule } from "./rule";
+import { unportableInCuda } from "./unportable-in-cuda";
 
 type Trouble = "bool" | "address-sized" | "pointer" | "reserved" | "bit-field";
 
@@ -30,22 +31,25 @@ export const unportableType: Rule = {
   code: "unportable-type",
 
   *check({ boundary: { builds, pairs } }) {
-    const found = builds.flatMap(({ view, options }) => {
-      const { parameters, crossings } = interfaceOf(view);
-      const inRecords = crossings.flatMap(({ named, uses }) =>
-        culpritsIn(named, new Set()).flatMap((culprit) => uses.map(({ parameter }) => ({ ...culprit, parameter }))),
-      );
-      const inValues = parameters.flatMap((parameter): (Culprit & { parameter: Parameter })[] => {
-        const trouble = parameter.space === "value" ? troubleWith(parameter.type) : undefined;
-        return trouble ? [{ trouble, parameter }] : [];
+    yield* unportableInCuda(builds.filter(({ view }) => view.target.dialect));
+    const found = builds
+      .filter(({ view }) => !view.target.dialect)
+      .flatMap(({ view, options }) => {
+        const { parameters, crossings } = interfaceOf(view);
+        const inRecords = crossings.flatMap(({ named, uses }) =>
+          culpritsIn(named, new Set()).flatMap((culprit) => uses.map(({ parameter }) => ({ ...culprit, parameter }))),
+        );
+        const inValues = parameters.flatMap((parameter): (Culprit & { parameter: Parameter })[] => {
+          const trouble = parameter.space === "value" ? troubleWith(parameter.type) : undefined;
+          return trouble ? [{ trouble, parameter }] : [];
+        });
+        return [...inRecords, ...inValues].flatMap((each) => {
+          const severity = severityOf(each.trouble, each.parameter, options.modernStandard);
+          return severity
+            ? [{ ...each, severity, target: view.target.name, span: (each.member?.field ?? each.parameter).span }]
+            : [];
+        });
       });
-      return [...inRecords, ...inValues].flatMap((each) => {
-        const severity = severityOf(each.trouble, each.parameter, options.modernStandard);
-        return severity
-          ? [{ ...each, severity, target: view.target.name, span: (each.member?.field ?? each.parameter).span }]
-          : [];
-      });
-    });
 
     const pairsByDevice = groupBy(pairs, ({ device }) => spanKey(device.span));
     for (const group of groupBy(

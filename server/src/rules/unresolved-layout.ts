@@ -1,3 +1,4 @@
+import { Unportable } from "../model/certainty";
 import { groupBy, unique } from "../model/collections";
 import { spanKey } from "../model/source";
 import { listOf } from "../model/text";
@@ -8,7 +9,10 @@ export const unresolvedLayout: Rule = {
   code: "unresolved-layout",
 
   *check({ boundary: { pairs } }) {
-    const gaps = pairs.flatMap((pair) => pair.gaps.map((gap) => ({ pair, ...gap })));
+    // `unportable-type` reports what a compiler leaves open.
+    const gaps = pairs.flatMap((pair) =>
+      pair.gaps.filter(({ why }) => !(why instanceof Unportable)).map((gap) => ({ pair, ...gap })),
+    );
     for (const group of groupBy(
       gaps,
       ({ pair, side }) => `${side} ${spanKey(pair[side].span)} ${pair[side].name}`,

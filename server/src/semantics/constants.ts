@@ -1,14 +1,18 @@
 import { COMPARISONS, calculate, isShift } from "../expressions/arithmetic";
+import type { Expression, Query } from "../expressions/expression";
 import { charactersOf, characterValue, elementCount, encodingOf, readNumber } from "../expressions/literals";
-import type { Expression, Query } from "../expressions/parser";
-import { attempt, certain, Unresolved } from "../model/certainty";
+import { attempt, certain, IllFormed, Unresolved } from "../model/certainty";
 import type { Token } from "../model/token";
 import { type IntegerType, integer, type Type, withoutAliases } from "../model/types";
 import type { Context, Operand } from "./context";
 import { commonType, converted, formatOf, INT, promoted, typeOfLiteral } from "./conversions";
+import { cppOperand } from "./cpp-expressions";
+import { keywordType } from "./keyword-types";
 import type { Scope } from "./scopes";
 
-const NOT_CONSTANT = new Unresolved("a value is not known until the program runs");
+export const NOT_CONSTANT = new Unresolved("a value is not known until the program runs");
+
+const WIDE_CHARACTERS: Readonly<Record<string, string>> = { L: "wchar_t", u: "char16_t", U: "char32_t" };
 
 const FLOAT_OPERATORS = new Map<string, (left: number, right: number) => number>([
   ["+", (left, right) => left + right],
@@ -20,9 +24,19 @@ const FLOAT_OPERATORS = new Map<string, (left: number, right: number) => number>
 /** Works out an expression's type and, where it is a constant, its value. A type that is not certain throws. */
 export class Evaluation {
   constructor(
-    private readonly scope: Scope,
-    private readonly context: Context,
+    readonly scope: Scope,
+    readonly context: Context,
+    /** False where only the type counts, so that nothing is called or assigned. */
+    readonly runs = true,
   ) {}
+
+  within(scope: Scope): Evaluation {
+    return new Evaluation(scope, this.context, this.runs);
+  }
+
+  private get dry(): Evaluation {
+    return new Evaluation(this.scope, this.context, false);
+  }
 
   of(expression: Expression): Operand {
     const operand = this.asDeclared(expression);
@@ -32,11 +46,14 @@ export class Evaluation {
 
   /** For `typeof` and `decltype`, under which a reference stays one. */
   declaredTypeOf(expression: Expression, tokens: readonly Token[]): Type {
-    const isObject = tokens[0]?.text === "(" || (expression.kind === "unary" && expression.operator === "*");
+    const isObject =
+      tokens[0]?.text === "(" ||
+      /^(choice|assignment)$/.test(expression.kind) ||
+      (expression.kind === "unary" && expression.operator === "*");
     const endsInMember = expression.kind === "member" && tokens.at(-1)?.kind === "word";
     if (this.scope.unit.language === "cpp" && isObject && !endsInMember)
       throw new Unresolved("decltype of this expression may be a reference");
-    return this.asDeclared(expression).type;
+    return this.dry.asDeclared(expression).type;
   }
 
   private asDeclared(expression: Expression): Operand {
@@ -60,20 +77,33 @@ export class Evaluation {
       case "cast":
         return converted(this.of(expression.operand), context.typeNamed(expression.type, scope), context);
       case "query":
-        return this.size(this.query(expression.query, this.of(expression.operand), expression.operand.kind === "type"));
+        return this.size(
+          this.query(expression.query, this.dry.of(expression.operand), expression.operand.kind === "type"),
+        );
       case "unary":
-        return this.unary(expression.operator, this.of(expression.operand));
+        return this.constantElement(expression) ?? this.unary(expression.operator, this.of(expression.operand));
       case "binary":
-        return this.binary(expression.operator, this.of(expression.left), expression.right);
+        return this.binary(expression.operator, this.of(expression.left), (evaluation) =>
+          evaluation.of(expression.right),
+        );
       case "choice":
-        return this.choice(this.of(expression.condition), this.of(expression.ifTrue), this.of(expression.ifFalse));
+        return this.choice(this.of(expression.condition), expression.ifTrue, expression.ifFalse);
       case "member":
         return this.member(this.of(expression.object), expression.member);
       case "offsetof": {
         const record = { type: context.typeNamed(expression.type, scope), value: NOT_CONSTANT, address: 0n };
         return this.size(Number(this.designated(record, expression.path).address ?? certain<bigint>(NOT_CONSTANT)));
       }
+      default:
+        return cppOperand(expression, this);
     }
+  }
+
+  private constantElement({ operator, operand }: Expression & { kind: "unary" }): Operand | undefined {
+    if (operator !== "*" || operand.kind !== "binary" || operand.operator !== "+" || operand.left.kind !== "name")
+      return undefined;
+    const element = this.runs ? this.of(operand.left).element : undefined;
+    return element?.(Number(certain(this.of(operand.right).value)));
   }
 
   private number(token: Token): Operand {
@@ -84,9 +114,9 @@ export class Evaluation {
   }
 
   private characterType(literal: Token): IntegerType {
-    const { wchar, charIsSigned } = this.context.target;
-    const wide: Record<string, IntegerType> = { L: wchar, u: integer("short", false), U: integer("int", false) };
-    return wide[encodingOf(literal)] ?? integer("char", charIsSigned);
+    const { target } = this.context;
+    const wide = keywordType(WIDE_CHARACTERS[encodingOf(literal)] ?? "", target);
+    return wide?.kind === "integer" ? wide : { ...integer("char", target.charIsSigned), ownName: "char" };
   }
 
   private string(tokens: readonly Token[]): Operand {
@@ -131,15 +161,17 @@ export class Evaluation {
     return converted({ type, value: operator === "-" ? -value : ~value }, type, this.context);
   }
 
-  private binary(operator: string, left: Operand, rightExpression: Expression): Operand {
+  binary(operator: string, left: Operand, rightIn: (evaluation: Evaluation) => Operand): Operand {
     const { context } = this;
     if (operator === "&&" || operator === "||") {
       const holds = ({ value }: Operand): boolean => Number(certain(value)) !== 0;
-      return this.truth(
-        attempt(() => (holds(left) === (operator === "||") ? holds(left) : holds(this.of(rightExpression)))),
-      );
+      const decides = attempt(() => holds(left) === (operator === "||"));
+      // The side that is not needed must still be well-formed, which chooses among specialisations.
+      const right = attempt(() => rightIn(decides === false ? this : this.dry));
+      if (right instanceof IllFormed) throw right;
+      return this.truth(attempt(() => (certain(decides) ? holds(left) : holds(certain(right)))));
     }
-    const right = this.of(rightExpression);
+    const right = rightIn(this);
     const pointer = asPointer(left);
     if (pointer) return this.pointerArithmetic(operator, pointer, right);
 
@@ -172,12 +204,17 @@ export class Evaluation {
     };
   }
 
-  private choice({ value }: Operand, ifTrue: Operand, ifFalse: Operand): Operand {
+  private choice({ value }: Operand, first: Expression, second: Expression): Operand {
+    const holds = value instanceof Unresolved ? undefined : Number(value) !== 0;
+    const [ifTrue, ifFalse] = [
+      (holds === true ? this : this.dry).of(first),
+      (holds === false ? this : this.dry).of(second),
+    ];
     const [a, b] = [withoutAliases(ifTrue.type), withoutAliases(ifFalse.type)];
     const isSame = a.kind === "integer" && b.kind === "integer" && a.name === b.name && a.signed === b.signed;
     const type = isSame && this.scope.unit.language === "cpp" ? a : commonType(a, b, this.context);
     if (value instanceof Unresolved) return { type, value };
-    return converted(Number(value) !== 0 ? ifTrue : ifFalse, type, this.context);
+    return converted(holds ? ifTrue : ifFalse, type, this.context);
   }
 
   private member({ type, address }: Operand, name: string): Operand {
@@ -204,7 +241,8 @@ export class Evaluation {
     if (path.kind === "name") return this.member(record, path.name.name);
     if (path.kind === "member") return this.member(this.designated(record, path.object), path.member);
     if (path.kind === "unary") return this.unary(path.operator, this.designated(record, path.operand));
-    if (path.kind === "binary") return this.binary(path.operator, this.designated(record, path.left), path.right);
+    if (path.kind === "binary")
+      return this.binary(path.operator, this.designated(record, path.left), () => this.of(path.right));
     throw new Unresolved("cannot read the member that offsetof names");
   }
 

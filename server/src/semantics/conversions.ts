@@ -33,7 +33,8 @@ export function promoted(type: Type): Arithmetic {
   const bare = withoutAliases(type);
   if (bare.kind === "unknown") throw bare.why;
   if (bare.kind !== "integer" && bare.kind !== "float") throw new Unresolved(`a ${bare.kind} is used as a number`);
-  return rankOf(bare) < rankOf(INT) ? INT : bare;
+  if (rankOf(bare) < rankOf(INT)) return INT;
+  return bare.kind === "integer" && bare.ownName ? integer(bare.name, bare.signed) : bare;
 }
 
 /** The usual arithmetic conversions. */

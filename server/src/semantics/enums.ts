@@ -12,6 +12,8 @@ interface Enumerator {
   readonly value: bigint;
 }
 
+export const enumsByType = new WeakMap<Type, { syntax: EnumSyntax; scope: Scope }>();
+
 /** One enum's values and the integer type that holds them. */
 export class Enumeration {
   private readonly values: (Enumerator | Unresolved)[] = [];
@@ -30,19 +32,23 @@ export class Enumeration {
     if (requestedAlignBits(syntax.attributes, scope, context) || hasAttribute(syntax.attributes, "mode")) {
       throw new Unresolved("compilers disagree on an alignment or a mode that is given to an enum");
     }
-    this.fitting ??= this.fixedType() ?? this.typeThatFits();
-    const type = withoutAliases(this.fitting);
-    return type.kind === "integer" ? { ...type, isEnum: true } : type;
+    if (!this.fitting) {
+      const type = withoutAliases(this.fixedType() ?? this.typeThatFits());
+      const ownName = scope.prefix + (syntax.tag?.text ?? `{${syntax.enumerators[0]?.name.text}}`);
+      this.fitting = type.kind === "integer" ? { ...type, isEnum: true, ownName } : type;
+      enumsByType.set(this.fitting, { syntax, scope });
+    }
+    return this.fitting;
   }
 
   /** Until the closing brace, an enumerator has its initialiser's type. */
   enumerator(index: number): Operand {
     const { value, type: written } = certain(this.operandAt(index));
     const cpp = this.scope.unit.language === "cpp";
-    const isInt = this.fits(value, INT) && !cpp;
+    const isInt = this.fits(value, INT);
     const whole = (): Type =>
       this.busy ? written : (ifCertain(() => this.type()) ?? (this.fits(value, INT) ? INT : this.type()));
-    return { type: this.fixedType() ?? (isInt ? INT : whole()), value };
+    return { type: cpp ? whole() : (this.fixedType() ?? (isInt ? INT : whole())), value };
   }
 
   /** Works through the list in order, since each value may build on earlier ones. */

@@ -1,12 +1,12 @@
 import { Unresolved } from "../model/certainty";
 import type { Attribute } from "../model/syntax";
-import { type FloatName, type IntegerName, integer, type Type, withoutAliases } from "../model/types";
+import { type Field, type FloatName, type IntegerName, integer, type Type, withoutAliases } from "../model/types";
 import type { Context } from "./context";
 import type { Scope } from "./scopes";
+import { expanded } from "./templates/binding";
 
 /** Compilers ignore an attribute that they do not know, and so do we. These they know, and they can change a layout. */
-const NOT_MODELLED =
-  /^((msvc::)?no_unique_address|randomize_layout|matrix_type|neon_(poly)?vector_type|altivec|copy|endian|property)$/;
+const NOT_MODELLED = /^(randomize_layout|matrix_type|neon_(poly)?vector_type|altivec|copy|endian|property)$/;
 
 const INTEGER_MODES: Readonly<Record<string, number>> = { QI: 8, byte: 8, HI: 16, SI: 32, DI: 64, TI: 128 };
 const FLOAT_MODES: Readonly<Record<string, FloatName>> = { HF: "half", SF: "float", DF: "double" };
@@ -14,6 +14,13 @@ const INTEGERS_BY_RANK: readonly IntegerName[] = ["char", "short", "int", "long"
 
 export function hasAttribute(attributes: readonly Attribute[], name: string): boolean {
   return attributes.some((attribute) => attribute.name === name);
+}
+
+/** Where a member has both spellings of `[[no_unique_address]]`, the one that the target obeys. */
+export function overlapSpelling(attributes: readonly Attribute[], { target }: Context): Field["overlaps"] {
+  const isMicrosoft = hasAttribute(attributes, "msvc::no_unique_address");
+  if (isMicrosoft && target.family === "microsoft") return "microsoft";
+  return hasAttribute(attributes, "no_unique_address") ? "standard" : undefined;
 }
 
 /** The strictest alignment that the attributes ask for. */
@@ -26,7 +33,10 @@ export function requestedAlignBits(
   for (const attribute of attributes) {
     if (NOT_MODELLED.test(attribute.name))
       throw new Unresolved(`structlens does not model the attribute '${attribute.name}'`);
-    if (attribute.name === "aligned") strictest = Math.max(strictest, alignBitsOf(attribute, scope, context));
+    for (const { tokens: args, scope: inner } of attribute.name === "aligned"
+      ? expanded(attribute.args, scope, context)
+      : [])
+      strictest = Math.max(strictest, alignBitsOf({ ...attribute, args }, inner, context));
   }
   return strictest || undefined;
 }
@@ -38,6 +48,8 @@ function alignBitsOf({ spelling, args }: Attribute, scope: Scope, context: Conte
   }
   if (args.length === 0) return target.defaultAlignBits;
   if (spelling === "alignas" && context.startsType(args, 0, scope)) {
+    const type = withoutAliases(context.typeNamed(args, scope));
+    if (type.kind === "pointer" && type.isReference) return measurer.extentOf(type.pointee()).alignBits;
     return measurer.extentOf(context.typeNamed(args, scope)).alignBits;
   }
   const bytes = context.count(args, scope);

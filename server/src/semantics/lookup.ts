@@ -1,15 +1,21 @@
+import { holderOf, spellName } from "../expressions/names";
+import { attempt, Unresolved } from "../model/certainty";
 import { LIMITS } from "../model/limits";
 import type { Language, QualifiedName } from "../model/syntax";
 import type { Unit } from "../model/unit";
 import type { Context } from "./context";
-import { type Declared, isTag } from "./declared";
-import { type Entity, NamespaceScope, type Scope } from "./scopes";
+import { type Declared, isBuiltIn, isTag } from "./declared";
+import { MemberScope } from "./member-scope";
+import { typeOfEntities } from "./named-types";
+import { NamespaceScope } from "./namespaces";
+import { type Entity, failedEntity, type Scope } from "./scopes";
 
-type Space = "tag" | "ordinary";
+/** A `holder` stands before `::`. */
+type Space = "tag" | "ordinary" | "holder";
 
 /** Finds what a name means at a place. */
 export class NameLookup {
-  private readonly followed = new Set<Declared>();
+  private readonly followed: Entity[] = [];
 
   constructor(
     private readonly context: Context,
@@ -18,68 +24,82 @@ export class NameLookup {
   ) {}
 
   find(name: QualifiedName, space: Space, scope: Scope): Entity[] {
-    const found = this.findFrom(name, space, name.rooted ? new NamespaceScope(scope.unit, [], undefined) : scope);
-    const fallback = found.length === 0 && space === "ordinary" ? this.wellKnown(scope.unit.language) : undefined;
-    return fallback ? this.findFrom(name, space, new NamespaceScope(fallback, [], undefined)) : found;
+    const found = attempt(() => this.findFrom(name, space, scope));
+    if (found instanceof Unresolved) return [failedEntity(name.name, found, scope)];
+    const mayBeKnown = found.length === 0 && space === "ordinary" && !name.arguments;
+    const fallback = mayBeKnown ? this.wellKnown(scope.unit.language) : undefined;
+    return fallback ? this.findFrom(name, space, new NamespaceScope(fallback, "", undefined)) : found;
   }
 
-  /** `using` declarations and typedefs can form a ring, so each is followed once in a lookup. */
-  private following<Result>(declared: Declared, follow: () => Result[]): Result[] {
-    if (this.followed.has(declared) || this.followed.size >= LIMITS.nesting) return [];
-    const isOutermost = this.followed.size === 0;
-    this.followed.add(declared);
+  /** The class, enum or namespace that stands before a `::`. Undefined if nothing declares the name. */
+  scopeNamed(name: QualifiedName, scope: Scope): MemberScope | NamespaceScope | undefined {
+    const found = this.findFrom(name, "holder", scope);
+    const [first] = found;
+    if (!first) return undefined;
+    if (first.declared.kind === "namespace") return new NamespaceScope(scope.unit, first.declared.path, scope.entry);
+    return this.context.membersOf(typeOfEntities(found, name, scope, this.context));
+  }
+
+  /** `using` declarations can form a ring, so none is followed from within itself. */
+  private following(entity: Entity, follow: () => Entity[]): Entity[] {
+    const isUnderWay = ({ declared, scope }: Entity): boolean =>
+      declared === entity.declared && scope.owner === entity.scope.owner;
+    if (this.followed.some(isUnderWay) || this.followed.length >= LIMITS.nesting) return [];
+    this.followed.push(entity);
     try {
       return follow();
     } finally {
-      if (isOutermost) this.followed.clear();
+      this.followed.pop();
     }
   }
 
   private findFrom(name: QualifiedName, space: Space, start: Scope): Entity[] {
-    const holderName = name.qualifiers.at(-1);
-    if (holderName !== undefined) {
-      const holder = { qualifiers: name.qualifiers.slice(0, -1), name: holderName, rooted: false };
-      const members = this.membersOf(this.findFrom(holder, "ordinary", start));
-      if (members) return this.chosen(members.find(name.name), space);
+    const holder = holderOf(name);
+    if (holder || name.rooted) {
+      const members = holder ? this.scopeNamed(holder, start) : new NamespaceScope(start.unit, "", start.entry);
+      const found = this.chosen(members?.member(name.name) ?? [], space);
+      if (found.some((entity) => isOutOfReach(entity, start))) {
+        throw new Unresolved(`'${spellName(name)}' is not public, which may rule a specialisation out`);
+      }
+      return found;
     }
     for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
-      const found = this.chosen(scope.find(name.name, this.unaliased(name.qualifiers, scope)), space);
+      const found = this.chosen(scope.find(name.name), space);
       if (found.length > 0) return found;
     }
     return [];
-  }
-
-  /** Replaces a namespace alias at the start of a path. */
-  private unaliased(qualifiers: readonly string[], scope: Scope): readonly string[] {
-    const [first, ...rest] = qualifiers;
-    const declared = first === undefined ? undefined : scope.find(first)[0]?.declared;
-    return declared?.kind === "using" ? [...declared.target.qualifiers, declared.target.name, ...rest] : qualifiers;
-  }
-
-  private membersOf([holder]: readonly Entity[]): Scope | undefined {
-    if (!holder) return undefined;
-    const { declared, scope } = holder;
-    if (declared.kind === "record" || declared.kind === "enum") return this.context.memberScope(declared.syntax, scope);
-    const type = declared.kind === "typedef" ? declared.declarator.type : undefined;
-    if (type?.kind === "record" || type?.kind === "enum") return this.context.memberScope(type, scope);
-    if (type?.kind !== "name" && type?.kind !== "tag") return undefined;
-    return this.following(declared, () => {
-      const aliased = this.find(type.name, type.kind === "tag" ? "tag" : "ordinary", scope);
-      return [this.membersOf(aliased.filter((entity) => entity.declared !== declared))];
-    })[0];
   }
 
   /** Of the things under one name in one scope, those that count, best first. */
   private chosen(entities: readonly Entity[], space: Space): Entity[] {
     if (entities.length === 0) return [];
     const cpp = entities[0]?.scope.unit.language === "cpp";
+    const targets = new Set<string>();
     const candidates = entities.flatMap((entity) => {
       const { declared, scope } = entity;
-      if (declared.kind === "using") return this.following(declared, () => this.find(declared.target, space, scope));
-      return (space === "tag" ? isTag(declared) : cpp || !isTag(declared)) ? [entity] : [];
+      if (declared.kind !== "using") return isIn(space, declared, cpp) ? [entity] : [];
+      // Headers repeat a `using`, and following each copy from within every other would take factorial time.
+      const target = scope.prefix + spellName(declared.target);
+      if (targets.has(target)) return [];
+      targets.add(target);
+      return this.following(entity, () => this.find(declared.target, space, scope));
     });
-    return candidates.sort((a, b) => rank(a) - rank(b));
+    // Every standard header is taken to declare all that is built in, so a name of the project's own comes first.
+    const own = cpp ? candidates.filter(({ declared, scope }) => !isBuiltIn(declared) || scope.prefix === "") : [];
+    return (own.length > 0 ? own : candidates).sort((a, b) => rank(a) - rank(b));
   }
+}
+
+function isIn(space: Space, declared: Declared, cpp: boolean): boolean {
+  if (space === "tag") return isTag(declared) || declared.kind === "failure";
+  if (space === "holder") return declared.kind !== "variable" && declared.kind !== "enumerator";
+  return cpp || !isTag(declared);
+}
+
+/** Whether a template's heading, outside any class, names a member that is not public. */
+function isOutOfReach({ scope: holder }: Entity, asker: Scope): boolean {
+  if (!(holder instanceof MemberScope) || holder.isPublic || asker.owner === asker.unit) return false;
+  return asker.parent instanceof NamespaceScope;
 }
 
 function rank({ declared }: Entity): number {
@@ -89,12 +109,16 @@ function rank({ declared }: Entity): number {
       const { type, initialiser } = declared.declarator;
       return type.kind === "array" && type.bound.length > 0 ? -1 : Number(!initialiser);
     }
+    case "failure":
+    case "binding":
     case "enumerator":
     case "typedef":
       return 2;
     case "enum":
       return declared.syntax.enumerators.length > 0 ? 3 : 4;
     case "record":
+    case "template":
+    case "namespace":
       return 3;
     // Only a guess at what an unreadable declaration declares.
     case "unknown":

@@ -1,10 +1,12 @@
-import { plainName } from "../expressions/names";
-import { certain, mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
+import { plainName, spellName } from "../expressions/names";
+import { mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
+import { unique } from "../model/collections";
 import type { Declaration, Declarator, Declarators, RecordSyntax } from "../model/syntax";
 import { spell } from "../model/token";
-import { elementOf, type Field, type RecordBody, recordIn, type Type, withoutAliases } from "../model/types";
+import { elementOf, type Field, type RecordBody, type RecordType, type Type, withoutAliases } from "../model/types";
+import { basesOf, classTraits } from "./classes";
 import type { Context } from "./context";
-import { hasAttribute, requestedAlignBits } from "./layout-attributes";
+import { hasAttribute, overlapSpelling, requestedAlignBits } from "./layout-attributes";
 import type { Scope } from "./scopes";
 
 /** A record's members and attributes, resolved. Throws `Unresolved` at anything that is not certain. */
@@ -13,11 +15,10 @@ export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context)
   const cpp = outer.unit.language === "cpp";
   const inner = cpp ? context.memberScope(syntax, outer) : undefined;
   const { attributes, packing, members } = syntax;
-  const fields = members.flatMap((member, index) => fieldsOf(member, inner?.seenFrom(index) ?? outer, context));
+  const bases = basesOf(syntax, outer, context);
+  const byMember = members.map((member, index) => fieldsOf(member, inner?.seenFrom(index) ?? outer, context));
+  const fields = byMember.flat();
   const packed = hasAttribute(attributes, "packed");
-  const holdsClass = cpp && fields.some(({ type }) => !isPlainData(type));
-  if (packed && holdsClass)
-    throw new Unresolved("compilers disagree on packing a member whose class is not plain data");
   if (syntax.keyword !== "union" && fields.slice(0, -1).some(({ type }) => isFlexibleArray(type))) {
     throw new Unresolved("an array with no length is not its last member");
   }
@@ -29,9 +30,15 @@ export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context)
     msStruct: hasAttribute(attributes, "gcc_struct")
       ? false
       : hasAttribute(attributes, "ms_struct") || packing?.msStruct,
-    cpp: cpp ? { plainData: !holdsClass && syntax.keyword !== "class" && members.every(keepsPlainData) } : undefined,
+    cpp: inner && classTraits(syntax, byMember, bases, inner, context),
     assumed: mergeAssumptions(outer.assumed, packing?.assumed ?? NO_ASSUMPTIONS),
   };
+}
+
+export function inheritedNames(record: RecordType): string[] {
+  const body = record.body();
+  const bases = body instanceof Unresolved ? [] : (body.cpp?.bases ?? []);
+  return unique(bases.flatMap((base) => base.record.memberNames()));
 }
 
 export function memberNamesOf({ members }: RecordSyntax): string[] {
@@ -44,7 +51,11 @@ export function memberNamesOf({ members }: RecordSyntax): string[] {
   });
 }
 
-function refuseDoubts({ problem, packing, doubtfulVariable, tag }: RecordSyntax, scope: Scope, context: Context): void {
+function refuseDoubts(
+  { problem, packing, doubtfulVariable, tag, head }: RecordSyntax,
+  scope: Scope,
+  context: Context,
+): void {
   if (problem) throw context.explain(problem, scope);
   if (packing?.doubt) throw new Unresolved(packing.doubt);
   const macro = scope.unit.missingHeaders.length > 0 ? doubtfulVariable : undefined;
@@ -53,7 +64,7 @@ function refuseDoubts({ problem, packing, doubtfulVariable, tag }: RecordSyntax,
       { reason: `'${macro}' may set its packing, and nothing defines it`, unknownMacro: macro },
       scope,
     );
-  const mentions = tag ? context.lookup(plainName(tag.text), "tag", scope) : [];
+  const mentions = tag && !head ? context.lookup(plainName(tag.text), "tag", scope) : [];
   if (mentions.some(({ declared }) => declared.kind === "forward" && declared.hasLayoutAttribute)) {
     throw new Unresolved("it has an attribute away from its definition, which gcc ignores and clang may obey");
   }
@@ -83,6 +94,7 @@ function fieldOf(declarator: Declarator, type: Type, written: Field["written"], 
   const { name, attributes, bitWidth, typeText } = declarator;
   const element = elementOf(type);
   if (element.kind === "unknown") throw element.why;
+  if (declarator.head) throw new Unresolved(`cannot read the member '${spellName(declarator.head)}'`);
   const widthBits = bitWidth && context.count(bitWidth, scope);
   const isInteger = element === withoutAliases(type) && (element.kind === "integer" || element.kind === "bit-int");
   if (bitWidth && (!isInteger || (widthBits ?? 0) > context.measurer.extentOf(type).sizeBits)) {
@@ -99,6 +111,7 @@ function fieldOf(declarator: Declarator, type: Type, written: Field["written"], 
     widthBits,
     alignBits: requestedAlignBits(attributes, scope, context),
     packed: hasAttribute(attributes, "packed"),
+    overlaps: scope.unit.language === "cpp" ? overlapSpelling(attributes, context) : undefined,
   };
 }
 
@@ -136,15 +149,4 @@ function anonymousField({ base, attributes, start }: Declarators, scope: Scope, 
 function isFlexibleArray(type: Type): boolean {
   const bare = withoutAliases(type);
   return bare.kind === "array" && bare.count === undefined;
-}
-
-function isPlainData(type: Type): boolean {
-  const record = recordIn(type);
-  return !record || certain(record.body()).cpp?.plainData !== false;
-}
-
-function keepsPlainData(member: Declaration): boolean {
-  if (member.kind === "no-storage") return member.keepsPlainData;
-  if (member.kind !== "declarators" || member.isStatic) return true;
-  return member.declarators.every(({ initialiser, type }) => !initialiser && type.kind !== "reference");
 }

@@ -1,5 +1,6 @@
-import type { Assertion, Declaration } from "../model/syntax";
-import { type NamedRecord, withoutAliases } from "../model/types";
+import { ifCertain } from "../model/certainty";
+import type { Assertion, Declaration, RecordSyntax } from "../model/syntax";
+import { type NamedRecord, type RecordType, withoutAliases } from "../model/types";
 import { declaredBy } from "./declared";
 import type { Scope } from "./scopes";
 import type { Semantics } from "./semantics";
@@ -9,16 +10,19 @@ import type { Semantics } from "./semantics";
 export function recordsIn(declaration: Declaration, scope: Scope, semantics: Semantics): NamedRecord[] {
   const cpp = scope.unit.language === "cpp";
   const { assumed } = scope;
+  const withNested = ({ members }: RecordSyntax, record: RecordType, isNamed: boolean): NamedRecord[] => {
+    const inner = cpp ? ifCertain(() => semantics.membersOf(record)) : undefined;
+    const nested = inner ? members.flatMap((member, index) => recordsIn(member, inner.seenFrom(index), semantics)) : [];
+    return isNamed ? [{ name: record.name, span: record.span, type: record, record, assumed }, ...nested] : nested;
+  };
   return declaredBy(declaration, cpp).flatMap((declared): NamedRecord[] => {
-    if (declared.kind === "record") {
-      const record = semantics.recordOf(declared.syntax, scope);
-      const inner = cpp ? semantics.memberScope(declared.syntax, scope) : undefined;
-      const nested = inner
-        ? declared.syntax.members.flatMap((member, index) => recordsIn(member, inner.seenFrom(index), semantics))
-        : [];
-      return declared.name
-        ? [{ name: record.name, span: record.span, type: record, record, assumed }, ...nested]
-        : nested;
+    if (declared.kind === "record")
+      return withNested(declared.syntax, semantics.recordOf(declared.syntax, scope), declared.name !== "");
+    if (declared.kind === "variant" && declared.parameters.length === 0) {
+      const record = withoutAliases(semantics.typeOf({ kind: "name", name: declared.head }, scope));
+      const syntax = declared.entity.kind === "record" ? declared.entity.syntax : undefined;
+      const isThis = record.kind === "record" && record.span.offset === syntax?.tag?.span.offset;
+      return isThis && syntax ? withNested(syntax, record, true) : [];
     }
     if (declared.kind === "typedef" && declared.declarator.name) {
       const { declarator } = declared;
@@ -44,7 +48,7 @@ export function assertionsIn(
   semantics: Semantics,
 ): { assertion: Assertion; scope: Scope }[] {
   if (declaration.kind === "assertion") return [{ assertion: declaration, scope }];
-  if (declaration.kind !== "declarators" || declaration.base.kind !== "record") return [];
+  if (declaration.kind !== "declarators" || declaration.base.kind !== "record" || declaration.base.head) return [];
   const inner = scope.unit.language === "cpp" ? semantics.memberScope(declaration.base, scope) : undefined;
   return declaration.base.members.flatMap((member, index) =>
     assertionsIn(member, inner?.seenFrom(index) ?? scope, semantics),

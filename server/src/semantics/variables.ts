@@ -1,11 +1,13 @@
 import { attempt, certain, Unresolved } from "../model/certainty";
 import { closerOf, insideBrackets, splitAtCommas, type Token } from "../model/token";
-import { type ArrayType, elementOf, type Type, withoutAliases } from "../model/types";
+import { type ArrayType, CONST, elementOf, type Type, withoutAliases } from "../model/types";
 import type { Context, Operand } from "./context";
 import { converted } from "./conversions";
 import type { DeclaredObject } from "./declared";
 import { requestedAlignBits } from "./layout-attributes";
+import { canonical, qualifiersOf } from "./qualifiers";
 import type { Scope } from "./scopes";
+import { expandedItems } from "./templates/binding";
 
 /** A variable as an operand: its complete type, and its value if it is a constant. */
 export function variableOperand({ declaration, declarator }: DeclaredObject, scope: Scope, context: Context): Operand {
@@ -15,18 +17,32 @@ export function variableOperand({ declaration, declarator }: DeclaredObject, sco
   const initial = (): Operand => context.evaluate(braced() ?? initialiser ?? [], scope);
 
   const isAuto = declarator.type.kind === "name" && declarator.type.name.name === "auto";
-  let type: Type = isAuto ? initial().type : context.declaredType(declarator, scope);
+  let type: Type = isAuto ? canonical(initial().type, ~0) : context.declaredType(declarator, scope);
   const bare = withoutAliases(type);
   if (isAuto && bare.kind === "array") type = { kind: "pointer", pointee: () => bare.element };
   if (bare.kind === "array" && bare.count === undefined && (first?.kind === "block" || first?.kind === "string")) {
     const count = attempt(() => initialisedLength(bare, braced() ?? initialiser ?? [], scope, context));
     if (!(count instanceof Unresolved)) type = { ...bare, count };
   }
-  const isConstant = declaration.isConstant && initialiser && (bare.kind === "integer" || bare.kind === "float");
+  const isFixed = declaration.isConstant || (qualifiersOf(type) & CONST) !== 0;
+  const isConstant = isFixed && initialiser && (bare.kind === "integer" || bare.kind === "float");
   const value = isConstant
     ? attempt(() => certain(converted(initial(), type, context).value))
     : new Unresolved(`'${name?.text}' is not a constant`);
-  return { type, value, alignBits: requestedAlignBits(attributes, scope, context) };
+  const element =
+    declaration.isConstant && first?.kind === "block" ? constantElements(type, first, scope, context) : undefined;
+  return { type, value, element, alignBits: requestedAlignBits(attributes, scope, context) };
+}
+
+/** The elements of a constant array of numbers, as far as its initialiser lists them. */
+function constantElements(type: Type, block: Token, scope: Scope, context: Context): Operand["element"] {
+  const array = withoutAliases(type);
+  if (array.kind !== "array" || scope.unit.language !== "cpp") return undefined;
+  return (index) => {
+    const item = expandedItems(scope.unit.expand(block), scope, context)[index];
+    if (!item) throw new Unresolved(`a constant array has no element ${index} written out`);
+    return converted(context.evaluate(item.tokens, item.scope), array.element, context);
+  };
 }
 
 function initialisedLength({ element }: ArrayType, tokens: readonly Token[], scope: Scope, context: Context): number {
@@ -37,7 +53,12 @@ function initialisedLength({ element }: ArrayType, tokens: readonly Token[], sco
   }
   let length = 0;
   let next = 0;
+  const cpp = scope.unit.language === "cpp";
+  if (cpp && tokens.some(({ text }) => text === "..." || text === "<") && /^(integer|float)$/.test(kind)) {
+    return expandedItems(tokens, scope, context).length;
+  }
   for (const item of splitAtCommas(tokens)) {
+    if (item.at(-1)?.text === "...") throw new Unresolved("an array's initialiser expands a pack");
     const designated = item[0]?.text === "[";
     if (designated) next = context.count(insideBrackets(item, 0), scope);
     const value = designated ? item.slice(closerOf(item, 0) + 2) : item;

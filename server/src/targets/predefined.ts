@@ -105,7 +105,9 @@ export function isCompilerMacro(name: string): boolean {
     ...allTargets.flatMap((target) => Object.keys(target.macros)),
     ...Object.keys(CPP_MACROS),
     ..."__STDC_VERSION__ __LP64__ _LP64 __ILP32__ __CHAR_UNSIGNED__ __SIZEOF_INT128__".split(" "),
-    ..."__CUDACC__ __CUDA_ARCH__ __HIPCC__ __METAL_VERSION__ __CYGWIN__ __FreeBSD__ __ANDROID__".split(" "),
+    ..."__CUDACC__ __CUDACC_RTC__ __NVCC__ __CUDA__ __HIPCC__ __HIPCC_RTC__ __HIP__ __METAL_VERSION__ __CYGWIN__ __FreeBSD__ __ANDROID__".split(
+      " ",
+    ),
   ]);
   return compilerMacroNames.has(name);
 }

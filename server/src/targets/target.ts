@@ -1,4 +1,5 @@
 import type { Extent } from "../model/layout";
+import type { Dialect } from "../model/syntax";
 import type { IntegerName, IntegerType, ScalarName } from "../model/types";
 
 export type System = "linux" | "macos" | "windows" | "wasm" | "opencl";
@@ -30,6 +31,12 @@ export interface Target {
   readonly msBitFields?: boolean;
   readonly unnamedBitFieldsAlignRecord?: boolean;
   readonly refusesBitFields?: boolean;
+  /** A base keeps its tail padding if it is plain data as C++11 has it, and not as C++03 does. */
+  readonly cpp11PlainData?: boolean;
+  /** nvcc's device pass exempts a member with an alignment of its own from `#pragma pack`. */
+  readonly alignedMembersEscapePack?: boolean;
+  /** For a device whose code is C++. Its `system` is then that of its host. */
+  readonly dialect?: Dialect;
   /** Beside those that follow from the table. A key may have parameters, as in `-D`. */
   readonly macros: Readonly<Record<string, string>>;
 }

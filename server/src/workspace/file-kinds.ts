@@ -1,7 +1,17 @@
 import { basename, extensionOf } from "./paths";
 
-/** `other-language` is code that may share structs with a GPU, in a language that is not read. */
-export type FileKind = "c" | "cpp" | "opencl" | "header" | "cpp-header" | "csharp" | "other-language" | "build-script";
+export type FileKind =
+  | "c"
+  | "cpp"
+  | "opencl"
+  | "cuda"
+  | "hip"
+  | "header"
+  | "cpp-header"
+  | "cuda-header"
+  | "csharp"
+  | "other-language"
+  | "build-script";
 
 const EXTENSIONS: Readonly<Partial<Record<FileKind, string>>> = {
   c: ".c",
@@ -9,7 +19,9 @@ const EXTENSIONS: Readonly<Partial<Record<FileKind, string>>> = {
   opencl: ".cl .ocl .opencl .clc",
   header: ".h .inc .inl .def .clh",
   "cpp-header": ".hh .hpp .hxx .h++ .tcc .ipp",
-  "other-language": ".cu .cuh .hip",
+  cuda: ".cu",
+  hip: ".hip",
+  "cuda-header": ".cuh",
   csharp: ".cs",
   "build-script": ".mk .mak .cmake .in .ac .am .m4 .vcxproj .props .pro .pri .bazel .bzl .gyp .gn .ninja",
 };
@@ -30,9 +42,9 @@ export function kindOf(file: string): FileKind | undefined {
 }
 
 export function isHeader(kind: FileKind | undefined): boolean {
-  return kind === "header" || kind === "cpp-header";
+  return kind === "header" || kind === "cpp-header" || kind === "cuda-header";
 }
 
 export function isReadable(kind: FileKind | undefined): boolean {
-  return kind === "c" || kind === "cpp" || kind === "opencl" || isHeader(kind);
+  return kind === "c" || kind === "cpp" || kind === "opencl" || kind === "cuda" || kind === "hip" || isHeader(kind);
 }

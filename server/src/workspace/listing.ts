@@ -5,6 +5,7 @@ import type { Source } from "../model/source";
 import type { NamedRecord } from "../model/types";
 import { defaultDevices, defaultHosts } from "../targets/registry";
 import type { Target } from "../targets/target";
+import { defaultTargetsOf, isCompiledFor, viewOn } from "./default-views";
 import type { View } from "./view";
 import type { Workspace } from "./workspace";
 
@@ -28,18 +29,14 @@ export function listRecords(
   withIncluded: boolean,
 ): Listed[] {
   const readers = withIncluded ? [source] : workspace.readersOf(source);
-  const sideOf = (reader: Source): Target["side"] => (workspace.languageOf(reader) === "opencl" ? "device" : "host");
-  const sides = unique(readers.map(sideOf));
-  const defaults = [...defaultHosts, ...defaultDevices].filter(({ side }) => sides.includes(side));
+  const used = new Set(readers.flatMap((reader) => defaultTargetsOf(workspace, reader)));
+  const defaults = unique([...defaultHosts, ...defaultDevices, ...used]).filter((target) => used.has(target));
   const isWanted = (path: string): boolean => (withIncluded ? !path.startsWith("<") : path === source.file.path);
 
   return (targets.length > 0 ? targets : defaults).flatMap((target) => {
-    const candidates = readers.filter((reader) => sideOf(reader) === target.side).slice(0, READERS_TRIED);
+    const candidates = readers.filter((reader) => isCompiledFor(workspace, reader, target)).slice(0, READERS_TRIED);
     for (const main of unique([...candidates, source])) {
-      const view =
-        target.side === "host"
-          ? workspace.hostView(main, target)
-          : workspace.view({ main, language: "opencl", target });
+      const view = viewOn(workspace, main, target);
       const records = view?.recordsWritten(isWanted) ?? [];
       if (view && records.length > 0) return records.map((named) => listed(named, view));
     }

@@ -1,5 +1,6 @@
 import { cached, unique } from "../model/collections";
 import type { Source } from "../model/source";
+import type { Dialect } from "../model/syntax";
 import { type Directive, outlineOf } from "../preprocessor/outline";
 import { isCompilerMacro } from "../targets/predefined";
 import type { IncludeGraph } from "./include-graph";
@@ -23,6 +24,28 @@ export function openclSwitchesOf(main: Source, graph: IncludeGraph): string[] {
   const gates = reached.some(entersOpencl) ? gatesIn(main, graph) : [];
   const isLeftToBuild = (name: string): boolean => !reached.some((source) => definedNamesIn(source).macros.has(name));
   return unique([...byName, ...gates.filter(isLeftToBuild)]).sort();
+}
+
+const testedWords = new WeakMap<Source, readonly string[]>();
+
+/** The same for CUDA and HIP, going by names alone. */
+export function dialectSwitchesOf(main: Source, dialect: Dialect, graph: IncludeGraph): string[] {
+  const api = dialect.toUpperCase();
+  const isSwitch = new RegExp(
+    `^(?!NO|DONT)(\\w+_)?(HAVE|HAS|USE|WITH|ENABLE)_${api}$|^${api}_(ENABLED|FOUND|SUPPORT)$`,
+  );
+  const reached = [...graph.reachedFrom(main)];
+  const words = reached.flatMap((source) =>
+    cached(testedWords, source, () =>
+      outlineOf(source).directives.flatMap(({ name, operandText }) =>
+        name.includes("if") && /CUDA|HIP/.test(operandText) ? operandText.split(/\W+/) : [],
+      ),
+    ),
+  );
+  const isLeftToBuild = (name: string): boolean => !reached.some((source) => definedNamesIn(source).macros.has(name));
+  return unique(words)
+    .filter((word) => isSwitch.test(word) && isLeftToBuild(word))
+    .sort();
 }
 
 function namedSwitchesIn({ name, operandText }: Directive): string[] {

@@ -38,7 +38,7 @@ export interface DefinedNames {
 }
 
 const DEFINITION =
-  /#[ \t]*define\s+(\w+)|\b(?:struct|union|class|enum)\s+(\w+)\s*\{|\}\s*(\w+)\s*;|\btypedef\b[^;{}]{0,200}?\b(\w+)\s*[;[]/g;
+  /#[ \t]*define\s+(\w+)|\b(?:struct|union|class|enum)\s+(?:\w+\([^(){};]{0,40}\)\s*)?(\w+)\s*(?:\{|:[^:])|\}\s*(\w+)\s*;|\btypedef\b[^;{}]{0,200}?\b(\w+)\s*[;[]/g;
 
 const definedNames = new WeakMap<Source, DefinedNames>();
 

@@ -1,5 +1,5 @@
+import { readAngles } from "../expressions/angles";
 import { readQualifiedName } from "../expressions/names";
-import { afterAngleBrackets } from "../languages/c-family/splitter";
 import { ifCertain, Unresolved } from "../model/certainty";
 import type { Span } from "../model/source";
 import { closerOf, insideBrackets, openerBefore, spell, splitAtCommas, type Token } from "../model/token";
@@ -158,7 +158,9 @@ class SubjectReader {
   private nameEnd(start: number): number {
     const { tokens } = this;
     const end = readQualifiedName(tokens, start)?.end ?? start;
-    return tokens[end]?.text === "<" && this.view.unit.language === "cpp" ? afterAngleBrackets(tokens, end) : end;
+    return tokens[end]?.text === "<" && this.view.unit.language === "cpp"
+      ? (readAngles(tokens, end)?.end ?? tokens.length)
+      : end;
   }
 
   private typeOf(operand: readonly Token[]): Type {

@@ -4,19 +4,24 @@ import { attempt, ifCertain, mergeAssumptions, type Unresolved } from "../model/
 import { cached, uniqueBy } from "../model/collections";
 import type { RecordLayout } from "../model/layout";
 import type { Source } from "../model/source";
-import type { Declaration, Language } from "../model/syntax";
+import type { Declaration, Dialect, Language } from "../model/syntax";
 import type { NamedRecord } from "../model/types";
 import { definesType, type Entry, type FunctionBody, type FunctionDefinition, INDEX_KEYS } from "../model/unit";
 import type { Define } from "../preprocessor/preprocessor";
-import { LocalScope, NamespaceScope, type Scope } from "../semantics/scopes";
+import { FunctionScopes } from "../semantics/function-scope";
+import { NamespaceScope } from "../semantics/namespaces";
+import type { Scope } from "../semantics/scopes";
 import type { Semantics } from "../semantics/semantics";
 import { assertionsIn, recordsIn } from "../semantics/survey";
+import { namesLeadingTo, UsedClasses } from "../semantics/templates/uses";
 import type { Target } from "../targets/target";
 
 /** All that decides how a file reads. */
 export interface Recipe {
   readonly main: Source;
   readonly language: Language;
+  /** For C++ that nvcc or hipcc compiles, in either pass. */
+  readonly dialect?: Dialect;
   readonly target: Target;
   readonly defines?: readonly Define[];
   readonly includeDirectories?: readonly string[];
@@ -32,6 +37,7 @@ const DEFINES_RECORD = /\b(struct|union|class)\b[^;(){}=]*(\([^;{}]*\)[^;(){}=]*
 export class View {
   readonly target: Target;
   private readonly recordsByEntry = new Map<Entry, readonly NamedRecord[]>();
+  private readonly functionScopes: FunctionScopes;
   private localRecordList: readonly NamedRecord[] | undefined;
 
   constructor(
@@ -41,6 +47,7 @@ export class View {
     readonly semantics: Semantics,
   ) {
     this.target = recipe.target;
+    this.functionScopes = new FunctionScopes(unit, semantics);
   }
 
   scopeOf(entry: Entry): Scope {
@@ -48,7 +55,12 @@ export class View {
   }
 
   scopeIn(body: FunctionBody, position: number): Scope {
-    return LocalScope.at(this.unit, body, position);
+    return this.functionScopes.inside(body, position);
+  }
+
+  /** Where the types of a function's parameters are looked up. */
+  scopeAround(definition: FunctionDefinition): Scope {
+    return this.functionScopes.around(definition);
   }
 
   /** Undefined if expanding it passes a limit. */
@@ -99,6 +111,28 @@ export class View {
     return records.filter((record) => unqualified(record.name) === name);
   }
 
+  /** The instances of a class template that the view's own code uses, given the template's unqualified name. */
+  instancesOf(word: string): NamedRecord[] {
+    const { unit } = this;
+    const names = namesLeadingTo(word, unit);
+    const used = new UsedClasses(this.semantics);
+    for (const entry of unit.sources.filter(({ file }) => !file.builtIn).flatMap((source) => unit.entriesIn(source))) {
+      const { tokens } = entry.item;
+      const definition = unit.functionOf(entry);
+      const written = definition ? (blockText(definition.block).match(/\w+/g) ?? []) : [];
+      const mentions = tokens.some(({ text }) => names.has(text)) || written.some((each) => names.has(each));
+      if (!mentions || (tokens[0]?.text === "template" && tokens[1]?.text === "<")) continue;
+      if (definition || tokens[0]?.text === "template")
+        used.addMentions(tokens, () => (definition ? this.scopeAround(definition) : this.scopeOf(entry)));
+      else used.addDeclaration(entry.item.declaration, this.scopeOf(entry));
+      const body = definition && this.bodyOf(definition);
+      if (body) used.addMentions(body.tokens, (index) => this.scopeIn(body, index));
+    }
+    return used
+      .instancesOf(word)
+      .map((record) => ({ name: record.name, span: record.span, type: record, record, assumed: [] }));
+  }
+
   localRecords(): readonly NamedRecord[] {
     this.localRecordList ??= this.localRecordsIn(this.unit.functionsIn(this.recipe.main), new Set());
     return this.localRecordList;
@@ -110,7 +144,7 @@ export class View {
     const outer = unit
       .entriesNamed(INDEX_KEYS.assertion)
       .flatMap((entry) => assertionsIn(entry.item.declaration, this.scopeOf(entry), semantics));
-    const functions = unit.functions().filter(({ block }) => mayAssert.test(blockText(block)));
+    const functions = unit.functions().filter((each) => isPlain(each) && mayAssert.test(blockText(each.block)));
     return [
       ...outer,
       ...functions.flatMap((each) => this.inLocals(each, (local, scope) => assertionsIn(local, scope, semantics))),
@@ -119,7 +153,7 @@ export class View {
 
   /** A function's record is named after the function too where its own name is taken. */
   private localRecordsIn(functions: readonly FunctionDefinition[], taken: Set<string>): NamedRecord[] {
-    const holders = functions.filter(({ block }) => DEFINES_RECORD.test(blockText(block)));
+    const holders = functions.filter((each) => isPlain(each) && DEFINES_RECORD.test(blockText(each.block)));
     return holders.flatMap((holder) =>
       this.inLocals(holder, (local, scope) => this.recordsDeclaredBy(local, scope)).map((record) => {
         const name = taken.has(record.name) ? `${holder.name.text}::${record.name}` : record.name;
@@ -141,6 +175,17 @@ export class View {
   }
 }
 
+/** What a function template declares has no meaning until it is instantiated. */
+function isPlain({ templateParameters }: FunctionDefinition): boolean {
+  return templateParameters.length === 0;
+}
+
+/** `Vec<geo::Real>` for `math::Vec<geo::Real>`. */
 export function unqualified(name: string): string {
-  return name.slice(name.lastIndexOf(":") + 1);
+  let depth = 0;
+  for (let index = name.length - 1; index >= 0; index--) {
+    depth += Number(name[index] === ">") - Number(name[index] === "<");
+    if (depth === 0 && name[index] === ":") return name.slice(index + 1);
+  }
+  return name;
 }

@@ -2,13 +2,14 @@ import { LayoutEngine } from "../layout/engine";
 import { attempt, Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
 import type { Source } from "../model/source";
-import type { Language } from "../model/syntax";
+import type { Dialect, Language } from "../model/syntax";
 import type { Unit } from "../model/unit";
 import type { Define } from "../preprocessor/preprocessor";
 import { Semantics } from "../semantics/semantics";
 import { wellKnownNames } from "../targets/headers/built-in";
 import type { Target } from "../targets/target";
 import { macrosSetByBuild } from "./build-scripts";
+import { guessDialect } from "./dialects";
 import { isHeader, isReadable, kindOf } from "./file-kinds";
 import type { Files } from "./files";
 import { IncludeGraph } from "./include-graph";
@@ -22,7 +23,7 @@ export interface Flags {
   readonly defines: readonly Define[];
   readonly includeDirectories: readonly string[];
   /** Replaces the guess for the files that were named one by one. */
-  readonly language: Language | "csharp" | undefined;
+  readonly language: Language | Dialect | "csharp" | undefined;
 }
 
 const LOOKS_LIKE_CPP = /\bnamespace\s+[\w:]*\s*\{|\bclass\s+\w+[^;(){]{0,200}\{|\btemplate\s*<|\bstd::/;
@@ -65,7 +66,14 @@ export class Workspace {
     const { path } = source.file;
     const kind = this.forcedLanguage(path) ?? kindOf(path);
     if (kind === "c" || kind === "cpp" || kind === "opencl") return kind;
-    return kind === "cpp-header" || LOOKS_LIKE_CPP.test(scanText(source).code) ? "cpp" : "c";
+    return kind === "cpp-header" || this.dialectOf(source) || LOOKS_LIKE_CPP.test(scanText(source).code) ? "cpp" : "c";
+  }
+
+  /** Which GPU compiler a file is meant for, when it is read alone. */
+  dialectOf(source: Source): Dialect | undefined {
+    const forced = this.forcedLanguage(source.file.path);
+    if (forced) return forced === "cuda" || forced === "hip" ? forced : undefined;
+    return guessDialect(source);
   }
 
   /** A header is read through the files that include it, and alone only when none does. */
@@ -86,9 +94,17 @@ export class Workspace {
 
   /** Undefined if the file passes a limit, which is then among the files' problems. */
   view(recipe: Recipe): View | undefined {
-    const { main, language, target, defines = [], includeDirectories = [], prefix = [] } = recipe;
+    const { main, language, dialect, target, defines = [], includeDirectories = [], prefix = [] } = recipe;
     const prefixIds = prefix.map((source) => this.memory.idOf(source));
-    const key = JSON.stringify([language, target.name, defines, includeDirectories, prefixIds, recipe.prototypes]);
+    const key = JSON.stringify([
+      language,
+      dialect,
+      target.name,
+      defines,
+      includeDirectories,
+      prefixIds,
+      recipe.prototypes,
+    ]);
     const views = cached(this.views, main, () => new Map());
     const view = cached(views, key, () => attempt(() => this.recall(recipe, key)));
     if (!(view instanceof Unresolved)) return view;
@@ -97,9 +113,20 @@ export class Workspace {
   }
 
   /** A file as a host's compiler reads it, which takes OpenCL C for plain C. */
-  hostView(main: Source, target: Target, defines: readonly Define[] = []): View | undefined {
+  hostView(
+    main: Source,
+    target: Target,
+    defines: readonly Define[] = [],
+    { dialect = this.dialectOf(main), prototypes }: Pick<Recipe, "dialect" | "prototypes"> = {},
+  ): View | undefined {
     const language = this.languageOf(main);
-    return this.view({ main, language: language === "opencl" ? "c" : language, target, defines });
+    return this.view({ main, language: language === "opencl" ? "c" : language, dialect, target, defines, prototypes });
+  }
+
+  /** A source as a device's compiler reads it, whatever its file is called. */
+  deviceView(main: Source, target: Target, defines: readonly Define[] = []): View | undefined {
+    const { dialect } = target;
+    return this.view({ main, language: dialect ? "cpp" : "opencl", dialect, target, defines });
   }
 
   isSetByBuild(macro: string): boolean {
@@ -122,11 +149,12 @@ export class Workspace {
   }
 
   private read(recipe: Recipe, search: WorkspaceIncludeSearch): View {
-    const { main, language, target } = recipe;
+    const { main, language, dialect, target } = recipe;
     const { memory } = this;
     const unit = memory.frontEnd.read({
       main,
       language,
+      dialect,
       target,
       prefix: recipe.prefix ?? [],
       defines: [...(recipe.defines ?? []), ...this.flags.defines],

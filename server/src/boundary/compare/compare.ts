@@ -89,7 +89,14 @@ export function nestedPairs(host: Shape, device: Shape): NestedPair[] {
 function nestedPairOf(hostMember: Member, deviceMember: Member): NestedPair | undefined {
   const [host, device] = [hostMember, deviceMember].map(({ field }) => namedRecordIn(field.type, NO_ASSUMPTIONS));
   const count = elementCount(hostMember.field.type);
-  if (!host || !device || host.span.file.builtIn || count !== elementCount(deviceMember.field.type)) return undefined;
+  if (
+    !host ||
+    !device ||
+    host.span.file.builtIn ||
+    device.span.file.builtIn ||
+    count !== elementCount(deviceMember.field.type)
+  )
+    return undefined;
   return { hostMember, host, device, isArray: count !== 1 };
 }
 

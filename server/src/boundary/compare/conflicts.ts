@@ -1,6 +1,6 @@
 import { endOf, type Member } from "../../model/layout";
 import { compatible, type Leaf, leavesOf } from "./leaves";
-import { membersIn, type Shape } from "./shape";
+import { contentsOf, membersIn, type Shape } from "./shape";
 
 /** Two scalars that share bytes and are not the same kind of thing. */
 export interface Conflict {
@@ -29,7 +29,11 @@ export function firstConflict(host: Shape, device: Shape): Conflict | undefined 
 /** One side's first scalar that the other does not match, and what the other has there. */
 function firstUnmatched(own: Shape, other: Shape): [MemberLeaf, MemberLeaf] | undefined {
   const sameSize = own.layout.sizeBits === other.layout.sizeBits;
-  for (const member of membersIn(own)) {
+  const keyOf = ({ offsetBits, field }: Member, { measurer }: Shape): string =>
+    `${offsetBits} ${field.widthBits} ${contentsOf(field.type, measurer)}`;
+  const theirs = new Set(membersIn(other).map((member) => keyOf(member, other)));
+  // A member that the other side has too need not be opened, and may hold more scalars than could be counted.
+  for (const member of membersIn(own).filter((each) => !theirs.has(keyOf(each, own)))) {
     for (const leaf of leavesOf(member, own.measurer).filter(({ kind }) => kind !== "any")) {
       const others = overlapping(other, leaf);
       const opponent = others.find((each) => each.leaf.kind !== "any");

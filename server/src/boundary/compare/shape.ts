@@ -18,20 +18,33 @@ export function shapeOf(record: RecordType, { measurer }: Shape): Shape {
 }
 
 const fingerprints = new WeakMap<RecordType, string>();
+const namelessFingerprints = new WeakMap<RecordType, string>();
 
 /** Equal for two records with the same members, of the same kinds, in the same places. */
-export function fingerprintOf({ layout: { record, sizeBits }, measurer }: Shape): string {
-  const describe = (type: Type): string => {
-    const bare = withoutAliases(type);
-    if (bare.kind === "record") return `{${fingerprintOf({ layout: measurer.layoutOf(bare), measurer })}}`;
-    if ("element" in bare) return `${describe(bare.element)}*${"count" in bare ? bare.count : bare.kind}`;
-    return bare.kind + measurer.extentOf(bare).sizeBits;
-  };
-  return cached(fingerprints, record, () => {
+export function fingerprintOf({ layout, measurer }: Shape): string {
+  return describe(layout.record, measurer, true);
+}
+
+/** Equal for two types with the same kinds of scalar in the same places, whatever their members are called. */
+export function contentsOf(type: Type, measurer: Measurer): string {
+  return describe(type, measurer, false);
+}
+
+function describe(type: Type, measurer: Measurer, withNames: boolean): string {
+  const bare = withoutAliases(type);
+  if ("element" in bare)
+    return `${describe(bare.element, measurer, withNames)}*${"count" in bare ? bare.count : bare.kind}`;
+  if (bare.kind !== "record") return bare.kind + measurer.extentOf(bare).sizeBits;
+  return cached(withNames ? fingerprints : namelessFingerprints, bare, () => {
     const members = measurer
-      .membersOf(record)
-      .map((member) => `${member.name}@${member.offsetBits}-${endOf(member)} ${describe(member.field.type)}`);
+      .membersOf(bare)
+      .map(
+        (member) =>
+          `${withNames ? member.name : ""}@${member.offsetBits}-${endOf(member)} ${describe(member.field.type, measurer, withNames)}`,
+      );
     // Hashed, or records that each hold the one before twice would double in length.
-    return createHash("sha1").update(`${sizeBits}: ${members.join()}`).digest("base64");
+    return createHash("sha1")
+      .update(`${measurer.layoutOf(bare).sizeBits}: ${members.join()}`)
+      .digest("base64");
   });
 }

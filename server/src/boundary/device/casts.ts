@@ -1,3 +1,4 @@
+import { readAngles } from "../../expressions/angles";
 import { blockText } from "../../languages/c-family/translation-unit";
 import { NO_ASSUMPTIONS } from "../../model/certainty";
 import { cached } from "../../model/collections";
@@ -80,6 +81,10 @@ function pointerAt(body: FunctionBody, at: number, view: View): (Pointer & { cas
   let end = following === "[" ? closerOf(tokens, at + 1) + 1 : at + 1;
   if (following === "->" || (following === "[" && start === at)) return undefined;
   while (tokens[start - 1]?.text === "(" && tokens[start - 2]?.kind !== "word") end = closerOf(tokens, --start) + 1;
+  const named =
+    tokens[start - 1]?.text === ">" ? tokens.slice(0, start).findLastIndex(({ text }) => text.endsWith("_cast")) : -1;
+  const angles = named >= 0 ? readAngles(tokens, named + 1) : undefined;
+  if (angles?.end === start) return { body, start: named, end, castTo: typeOf(angles.inside, body, at, view) };
   const open = tokens[start - 1]?.text === ")" ? openerBefore(tokens, start - 1) : -1;
   if (open < 0 || !view.semantics.startsType(tokens, open + 1, view.scopeIn(body, at))) return { body, start, end };
   return { body, start: open, end, castTo: typeOf(tokens.slice(open + 1, start - 1), body, at, view) };

@@ -1,30 +1,13 @@
-import { type Assumption, NO_ASSUMPTIONS, Unresolved } from "../../model/certainty";
-import { cached, groupBy } from "../../model/collections";
-import type { Span } from "../../model/source";
-import type { Declaration } from "../../model/syntax";
-import {
-  type AddressSpace,
-  type NamedRecord,
-  namedRecordIn,
-  type RecordType,
-  type Type,
-  withoutAliases,
-} from "../../model/types";
+import { NO_ASSUMPTIONS, Unresolved } from "../../model/certainty";
+import { cached, groupBy, uniqueBy } from "../../model/collections";
+import { type NamedRecord, namedRecordIn, type RecordType } from "../../model/types";
 import type { FunctionDefinition } from "../../model/unit";
 import type { View } from "../../workspace/view";
+import { cudaInterfaceOf } from "../cuda/interface";
 import { castsOf, mayCastBuffers, type Pointer } from "./casts";
+import { type Parameter, parameterOf } from "./parameters";
 
-export interface Parameter {
-  readonly kernel: FunctionDefinition;
-  readonly index: number;
-  readonly name: string;
-  readonly span: Span;
-  readonly typeText: string;
-  /** The value's type, or what a buffer holds. */
-  readonly type: Type;
-  readonly space: AddressSpace | "value";
-  readonly assumed: readonly Assumption[];
-}
+export type { Parameter };
 
 /** One way in which a record reaches a kernel. */
 export interface Use {
@@ -39,7 +22,14 @@ export interface Crossing {
   readonly uses: readonly Use[];
   /** The records that hold it, outermost first; the uses are then those of the outermost. */
   readonly holders: readonly RecordType[];
+  /** In CUDA and HIP, the ways in which it crosses without being what a parameter is or points to. */
+  readonly otherWays?: readonly OtherWay[];
+  /** In CUDA and HIP, the same in both passes over a file, even where they give it different names. */
+  readonly route?: string;
 }
+
+/** `pointer`: something that crosses points to it. */
+export type OtherWay = "symbol" | "array symbol" | "pointer";
 
 export interface KernelInterface {
   readonly kernels: readonly FunctionDefinition[];
@@ -47,12 +37,11 @@ export interface KernelInterface {
   readonly crossings: readonly Crossing[];
 }
 
-const OPAQUE_TYPE = /^(image\w+_t|sampler_t|queue_t|event_t|clk_event_t|ndrange_t|reserve_id_t|counter(32|64)_t)$/;
-
 const interfaces = new WeakMap<View, KernelInterface>();
 
 export function interfaceOf(view: View): KernelInterface {
   return cached(interfaces, view, () => {
+    if (view.recipe.dialect) return cudaInterfaceOf(view);
     const kernels = view.unit.functions("kernel");
     const parameters = kernels.flatMap((kernel) =>
       kernel.parameters.flatMap((declaration, index) => parameterOf(declaration, kernel, index, view) ?? []),
@@ -77,53 +66,29 @@ export function interfaceOf(view: View): KernelInterface {
   });
 }
 
-function parameterOf(
-  declaration: Declaration,
-  kernel: FunctionDefinition,
-  index: number,
-  view: View,
-): Parameter | undefined {
-  if (declaration.kind === "unreadable" && declaration.problem.unknownMacro === "pipe") return undefined;
-  const scope = view.scopeOf(kernel.entry);
-  const declarator = declaration.kind === "declarators" ? declaration.declarators[0] : undefined;
-  if (declaration.kind !== "declarators" || !declarator) {
-    const why =
-      declaration.kind === "unreadable"
-        ? view.semantics.explain(declaration.problem, scope)
-        : new Unresolved("cannot read it");
-    const name = declaration.kind === "unreadable" ? declaration.names.at(-1) : undefined;
-    const span = (name ?? kernel.name).span;
-    return {
-      kernel,
-      index,
-      name: name?.text ?? "",
-      span,
-      typeText: "",
-      type: { kind: "unknown", why },
-      space: "global",
-      assumed: NO_ASSUMPTIONS,
-    };
-  }
-  const { base } = declaration;
-  if (base.kind === "name" && OPAQUE_TYPE.test(base.name.name)) return undefined;
-  const syntax =
-    declarator.type.kind === "array" ? ({ kind: "pointer", of: declarator.type.of } as const) : declarator.type;
-  const { value, assumed } = view.semantics.track(() => {
-    const declared = view.semantics.typeOf(syntax, scope);
-    const bare = withoutAliases(declared);
-    return { type: bare.kind === "pointer" ? bare.pointee() : declared, isBuffer: bare.kind === "pointer" };
-  });
-  if (value instanceof Unresolved) return undefined;
-  const space = value.isBuffer ? (declaration.addressSpace ?? "global") : "value";
-  const { name, start, typeText } = declarator;
-  return {
-    kernel,
-    index,
-    name: name?.text ?? "",
-    span: (name ?? start).span,
-    typeText,
-    type: value.type,
-    space,
-    assumed,
+/** The named records among a crossing type's members, which cross with it. */
+export function heldBy({ named, uses, otherWays, holders: outer }: Crossing): Crossing[] {
+  const holders = [...outer, named.record];
+  const body = named.record.body();
+  const held =
+    body instanceof Unresolved ? [] : body.fields.flatMap(({ type }) => namedRecordIn(type, NO_ASSUMPTIONS) ?? []);
+  return uniqueBy(held, ({ record }) => record)
+    .filter(({ name, record }) => name !== "" && !holders.includes(record))
+    .map((inner) => ({ named: inner, uses, otherWays, holders }));
+}
+
+export function sameCrossingIn(view: View, wanted: Crossing): Crossing | undefined {
+  const search = (crossings: readonly Crossing[]): Crossing | undefined => {
+    if (crossings.length === 0) return undefined;
+    return (
+      crossings.find(({ named, route }) => named.name === wanted.named.name || (route && route === wanted.route)) ??
+      search(uniqueBy(crossings.flatMap(heldBy), ({ named }) => named.record))
+    );
   };
+  return search(interfaceOf(view).crossings);
+}
+
+/** It crosses only by a cast or behind another pointer, and so may be the kernels' own affair. */
+export function isIndirect({ uses, otherWays = [] }: Crossing): boolean {
+  return uses.every(({ cast }) => cast) && otherWays.every((way) => way === "pointer");
 }

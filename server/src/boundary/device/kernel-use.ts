@@ -2,7 +2,7 @@ import { unique } from "../../model/collections";
 import type { FunctionBody, FunctionDefinition } from "../../model/unit";
 import type { View } from "../../workspace/view";
 import { parameterTaking } from "./casts";
-import type { Use } from "./crossings";
+import type { OtherWay, Use } from "./crossings";
 
 /** How far into a buffer the kernels go, in rising order. `unclear` is a pointer that we lost track of. */
 const REACHES = ["never", "first-record", "unclear", "array"] as const;
@@ -16,11 +16,17 @@ export interface KernelUse {
   readonly storesWhole: boolean;
 }
 
+const REACH_BY_WAY: Readonly<Record<OtherWay, Reach>> = {
+  symbol: "first-record",
+  "array symbol": "array",
+  pointer: "unclear",
+};
+
 const furthest = (reaches: readonly Reach[]): Reach =>
   REACHES[Math.max(0, ...reaches.map((reach) => REACHES.indexOf(reach)))] ?? "never";
 
 /** Follows the parameters through local copies and into the functions that they are passed to. */
-export function kernelUseOf(uses: readonly Use[], view: View): KernelUse {
+export function kernelUseOf(uses: readonly Use[], view: View, otherWays: readonly OtherWay[] = []): KernelUse {
   const tracer = new Tracer(view);
   const reaches = uses.map(({ parameter: { kernel, name }, cast }) => {
     const body = view.bodyOf(kernel);
@@ -28,7 +34,11 @@ export function kernelUseOf(uses: readonly Use[], view: View): KernelUse {
     if (body?.tokens.length === 0) return "array";
     return cast ? tracer.expression(cast.body, cast.start, cast.end) : tracer.variable(kernel, name);
   });
-  return { reach: furthest(reaches), memberWords: tracer.memberWords, storesWhole: tracer.storesWhole };
+  return {
+    reach: furthest([...reaches, ...otherWays.map((way) => REACH_BY_WAY[way])]),
+    memberWords: tracer.memberWords,
+    storesWhole: tracer.storesWhole,
+  };
 }
 
 class Tracer {

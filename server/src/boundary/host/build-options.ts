@@ -26,10 +26,10 @@ interface Option {
 /** `direct`: the statement is a branch of an `if`, a `switch` or a `?:`. `outer`: some block around it is. */
 type Condition = "none" | "outer" | "direct";
 
-export const HOLDS_OPTIONS = /(^|\s)-(D|I|cl-std)/;
-const DEFINE = /(?:^|\s)-D\s*(\w*(?:\([\w,.]*\))?)(?:=("[^"]*"|\S*))?/g;
+export const HOLDS_OPTIONS = /(^|\s)-(D|I|cl-std|-define-macro)/;
+const DEFINE = /(?:^|\s)(?:-D\s*|--define-macro[= ])(\w*(?:\([\w,.]*\))?)(?:=("[^"]*"|\S*))?/g;
 const INCLUDE = /(?:^|\s)-I\s*"?([^\s"]+)/g;
-const BUILDS = /^(cl(Build|Compile)Program|build)$|\.cl"$/;
+const BUILDS = /^((cl|nvrtc|hiprtc)(Build|Compile)Program|build)$|\.cl"$/;
 
 /** With `certain` false, the options may be meant for another program, and all count as assumptions. */
 export function buildOptionsIn(strings: readonly ComposedString[], certain: boolean): BuildOptions {

@@ -12,14 +12,16 @@ import { sourceOfString } from "./string-source";
 import { type ComposedString, composedStringsIn } from "./strings";
 
 const KERNEL_TEXT = /__kernel\b|(?:\b|\\[nt])kernel\s+(?:void|__attribute)/;
+const CUDA_KERNEL_TEXT = /__global__\s/;
 const DEFINITION_TEXT = /(?:\b|\\[nt])(?:typedef|struct)\s|#\s*define\s/;
-const MAY_BE_DEVICE_TEXT = /["\s]-(D|I|cl-std)|kernel|typedef|struct\s|define\s/;
+const MAY_BE_DEVICE_TEXT = /["\s]-(D|I|cl-std|-define)|kernel|__global__|typedef|struct\s|define\s/;
 const BUILD_CALL = /cl(?:Build|Compile)Program\s*\(|\.build\s*\(/g;
 
 const traitsBySource = new WeakMap<Source, Traits>();
 
 interface Traits {
   readonly holdsKernelText: boolean;
+  readonly holdsCudaText: boolean;
   /** Its strings may hold options, or pieces of a device's program. */
   readonly holdsDeviceText: boolean;
   readonly macrosWithDeviceText: readonly string[];
@@ -30,12 +32,25 @@ export function traitsOf(source: Source): Traits {
   return cached(traitsBySource, source, () => {
     const { code, strings } = scanText(source);
     const holdsKernelText = KERNEL_TEXT.test(code) || strings.some((text) => KERNEL_TEXT.test(text));
+    // A macro such as `STRINGIFY(...)` may make the string.
+    const holdsCudaText =
+      source.text.includes("__global__") &&
+      (strings.some((text) => CUDA_KERNEL_TEXT.test(text)) ||
+        (/\b(nv|hip)rtc/.test(code) && CUDA_KERNEL_TEXT.test(code)));
     const holdsDeviceText =
-      holdsKernelText || strings.some((text) => HOLDS_OPTIONS.test(text) || DEFINITION_TEXT.test(text));
+      holdsKernelText ||
+      holdsCudaText ||
+      strings.some((text) => HOLDS_OPTIONS.test(text) || DEFINITION_TEXT.test(text));
     const macrosWithDeviceText = (holdsDeviceText ? outlineOf(source).directives : [])
       .filter(({ name, operandText }) => name === "define" && MAY_BE_DEVICE_TEXT.test(operandText))
       .flatMap(({ operands }) => operands[0]?.text ?? []);
-    return { holdsKernelText, holdsDeviceText, macrosWithDeviceText, buildCalls: code.match(BUILD_CALL)?.length ?? 0 };
+    return {
+      holdsKernelText,
+      holdsCudaText,
+      holdsDeviceText,
+      macrosWithDeviceText,
+      buildCalls: code.match(BUILD_CALL)?.length ?? 0,
+    };
   });
 }
 
@@ -49,6 +64,7 @@ export interface Embedded {
   readonly key: string;
   readonly source: Source;
   readonly hasKernel: boolean;
+  readonly hasCudaKernel: boolean;
 }
 
 /** A file that a host compiler is given, with what it tells about the device's side. All of it is found on demand. */
@@ -86,6 +102,10 @@ export class HostFile {
     return this.reached.some((source) => traitsOf(source).holdsKernelText);
   }
 
+  get mayEmbedCuda(): boolean {
+    return this.reached.some((source) => traitsOf(source).holdsCudaText);
+  }
+
   get passed(): readonly Argument[] {
     const [view] = this.views;
     this.passedList ??=
@@ -121,10 +141,11 @@ export class HostFile {
     return cached(this.embeddedByView, view, () =>
       this.stringsIn(view).flatMap((string) => {
         const hasKernel = KERNEL_TEXT.test(string.text) && string.text.includes("{");
-        if (!hasKernel && !DEFINITION_TEXT.test(string.text)) return [];
+        const hasCudaKernel = !hasKernel && CUDA_KERNEL_TEXT.test(string.text) && string.text.includes("{");
+        if (!hasKernel && !hasCudaKernel && !DEFINITION_TEXT.test(string.text)) return [];
         const source = sourceOfString(string);
         const key = spanKey(source.spanAt(0, 0));
-        return [{ key, hasKernel, source: cached(this.sourcesByText, key + string.text, () => source) }];
+        return [{ key, hasKernel, hasCudaKernel, source: cached(this.sourcesByText, key + string.text, () => source) }];
       }),
     );
   }

@@ -23,7 +23,7 @@ export function namesOf({ name, record }: NamedRecord, view: View): readonly str
 }
 
 function findNames(name: string, record: RecordType, view: View): string[] {
-  const found = [name, record.name].map(unqualified).filter((each) => each !== "");
+  const found = [name, record.name].map((each) => unqualified(each).replace(/<.*/s, "")).filter((each) => each !== "");
   const entries = found.flatMap((each) =>
     view.unit.entriesNamed(each).filter(({ item }) => item.tokens.some(({ text }) => text === "{")),
   );

@@ -68,7 +68,10 @@ export class DistantHosts {
   private definersOf(near: string): readonly Source[] {
     if (!this.definers) {
       this.definers = new Map();
-      for (const source of this.workspace.sources.filter((each) => this.workspace.languageOf(each) !== "opencl")) {
+      const { sources } = this.workspace;
+      for (const source of sources.filter(
+        (each) => this.workspace.languageOf(each) !== "opencl" && !this.workspace.dialectOf(each),
+      )) {
         const names = Array.from(definedNamesIn(source).types, nearName);
         for (const name of new Set(names)) cached(this.definers, name, () => []).push(source);
       }

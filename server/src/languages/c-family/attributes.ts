@@ -50,6 +50,9 @@ function listed(tokens: readonly Token[], spelling: "gnu" | "standard"): Attribu
 
 function declspecs(tokens: readonly Token[]): Attribute[] {
   if (tokens[0]?.text === "property") return [{ name: "property", spelling: "declspec", args: [] }];
-  const index = tokens.findIndex((token, at) => token.text === "align" && tokens[at + 1]?.text === "(");
-  return index < 0 ? [] : [{ name: "aligned", spelling: "declspec", args: insideBrackets(tokens, index + 1) }];
+  return tokens.flatMap(({ text }, at): Attribute[] => {
+    if (text === "empty_bases") return [{ name: text, spelling: "declspec", args: [] }];
+    const aligns = text === "align" && tokens[at + 1]?.text === "(";
+    return aligns ? [{ name: "aligned", spelling: "declspec", args: insideBrackets(tokens, at + 1) }] : [];
+  });
 }

@@ -1,3 +1,4 @@
+import { stepOverAngles } from "../../expressions/angles";
 import { unique } from "../../model/collections";
 import type { Declaration } from "../../model/syntax";
 import { findOutsideBrackets, stepOver, type Token } from "../../model/token";
@@ -5,7 +6,9 @@ import { type Chunk, functionKey, INDEX_KEYS, prototypeKey } from "../../model/u
 import type { DeclarationReader } from "./declaration-reader";
 import { declaredTags, declaredWords } from "./declared-words";
 import { signatureOf } from "./functions";
-import { isAssertionKeyword } from "./keywords";
+import { isAssertionKeyword, keywordOf } from "./keywords";
+import { namespacesOpenedBy } from "./namespace-heads";
+import { readTemplateHead } from "./template-heads";
 
 /** Keeps what is worth keeping of a declaration at file scope. */
 export function chunkOf(
@@ -54,15 +57,22 @@ export class LazyChunk implements Chunk {
   private findNames(): string[] {
     const { tokens } = this;
     const { language } = this.reader;
-    if (language === "cpp" && tokens[0]?.text === "template") return [];
+    const cpp = language === "cpp";
+    if (cpp && namespacesOpenedBy(tokens).length > 0) return [INDEX_KEYS.namespace];
     if (tokens[0]?.text === "using" && tokens[1]?.text === "namespace") return [INDEX_KEYS.usingDirective];
-    const hasBody = tokens.some(({ text }) => text === "{");
     const signature = signatureOf(tokens, language);
-    const names = signature
-      ? [INDEX_KEYS.function, functionKey(signature.name.text)]
-      : declaredWords(tokens, language).map((word) => word.text);
+    const names = signature ? [INDEX_KEYS.function, functionKey(signature.name.text)] : [];
     if (signature?.isKernel) names.push(INDEX_KEYS.kernel);
+    const head = cpp ? readTemplateHead(tokens) : undefined;
+    if (head && signature) return names;
+    if (head) {
+      const key = head.parameters.length > 0 ? INDEX_KEYS.template : INDEX_KEYS.definesType;
+      return [key, ...templatedNames(tokens.slice(head.end))];
+    }
+    const hasBody = tokens.some(({ text }) => text === "{");
     if (signature && !hasBody) return names;
+    if (!signature) for (const word of declaredWords(tokens, language)) names.push(word.text);
+    if (cpp) names.push(...cppKeys(tokens));
     if (hasBody || tokens.some(({ text }) => text === "typedef" || text === "using"))
       names.push(INDEX_KEYS.definesType);
     if (tokens.some(({ text }) => isAssertionKeyword(text))) names.push(INDEX_KEYS.assertion);
@@ -70,10 +80,30 @@ export class LazyChunk implements Chunk {
   }
 }
 
+function cppKeys(tokens: readonly Token[]): string[] {
+  if (tokens[0]?.text === "using") return [functionKey(tokens.at(-1)?.text ?? "")];
+  const isOnDevice = ({ text }: Token): boolean => /^__(device|constant|managed)__$/.test(text);
+  if (findOutsideBrackets(tokens, 0, isOnDevice) < tokens.length) return [INDEX_KEYS.deviceVariable];
+  return /^(struct|class|union)$/.test(tokens[0]?.text ?? "") ? templatedNames(tokens) : [];
+}
+
+/** The words that can be the name of a class, an alias or a variable: those before its bases, body or value. */
+function templatedNames(tokens: readonly Token[]): string[] {
+  const names: string[] = [];
+  for (let index = 0; index < tokens.length; index = stepOverAngles(tokens, index)) {
+    const { kind, text } = tokens[index] as Token;
+    if (text === ":" || text === "=" || text === "{") break;
+    const qualifies = tokens[stepOverAngles(tokens, index + 1)]?.text === "::" && tokens[index + 1]?.text === "<";
+    if (kind === "word" && !keywordOf(text, "cpp") && !qualifies && tokens[index + 1]?.text !== "::") names.push(text);
+  }
+  return names;
+}
+
 /** Most of a header is function prototypes, which can shape no layout. */
 function isPrototype(tokens: readonly Token[]): boolean {
   const isArray = findOutsideBrackets(tokens, 1, ({ text }) => text === "[") < tokens.length;
-  if (tokens.at(-1)?.text !== ")" || isArray) return false;
+  if (tokens.at(-1)?.text !== ")" || isArray || tokens.slice(0, 2).some(({ text }) => text === "namespace"))
+    return false;
   return !tokens.some(
     ({ kind, text }) =>
       kind === "string" || text === "{" || text === "typedef" || text === "=" || isAssertionKeyword(text),

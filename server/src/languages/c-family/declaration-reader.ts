@@ -1,5 +1,7 @@
+import { splitList } from "../../expressions/angles";
 import { LIMITS } from "../../model/limits";
 import type {
+  Access,
   Declaration,
   Declarator,
   Declarators,
@@ -11,15 +13,17 @@ import type {
 } from "../../model/syntax";
 import { closerOf, findOutsideBrackets, insideBrackets, splitAtCommas, type Token } from "../../model/token";
 import { readAttributeRun } from "./attributes";
-import { readNonData, readUsing, withoutAccessLabels } from "./cpp-members";
+import { isConstexpr, NO_STORAGE, readNonData, readUsing, withoutAccessLabels } from "./cpp-members";
 import { readDeclarators } from "./declarators";
 import { declaredWords } from "./declared-words";
 import type { Form, Grammar } from "./grammar";
 import { isAssertionKeyword, keywordOf } from "./keywords";
+import { namespacesOpenedBy } from "./namespace-heads";
 import { cannotRead, looksLikeMacro, Unreadable, unknownMacro, unsupported } from "./problems";
 import { isDefinition, readSpecifiers, type TagSpecifier } from "./specifiers";
 import { Splitter } from "./splitter";
-import { readTag } from "./tags";
+import { type Members, readTag } from "./tags";
+import { readTemplateHead } from "./template-heads";
 
 /** Turns one declaration's tokens into syntax. It accepts only shapes that it knows; the rest is `unreadable`. */
 export class DeclarationReader {
@@ -34,7 +38,7 @@ export class DeclarationReader {
   ) {}
 
   declaration(tokens: readonly Token[]): Declaration {
-    return this.recovering(tokens, () => this.readDeclaration(tokens));
+    return this.templated(tokens, (own) => this.readOuter(own));
   }
 
   /** Kernels repeat their parameters, so each text is read once, and only the name's place is fitted to the caller's. */
@@ -76,21 +80,38 @@ export class DeclarationReader {
     return read;
   }
 
-  members(body: readonly Token[], className: string | undefined): Declaration[] {
-    const splitter = new Splitter(this.language, (tokens) => tokens);
-    return splitter.splitAll(body).flatMap((tokens) => {
-      if (this.language !== "cpp") return [this.declaration(tokens)];
-      const { rest, hides } = withoutAccessLabels(tokens);
-      const member = this.recovering(rest, () => this.readClassMember(rest, className));
-      return hides ? [{ kind: "no-storage", keepsPlainData: false }, member] : [member];
+  members(body: readonly Token[], className: string | undefined, initial: Access): Members {
+    const parts = new Splitter(this.language, (tokens) => tokens).splitAll(body);
+    if (this.language !== "cpp") return { members: parts.map((tokens) => this.declaration(tokens)), access: [] };
+    const access: Access[] = [];
+    const members = parts.map((tokens) => {
+      const { rest, label } = withoutAccessLabels(tokens);
+      access.push(label ?? access.at(-1) ?? initial);
+      return this.templated(rest, (own) => this.readClassMember(own, className));
     });
+    return { members, access };
+  }
+
+  private templated(tokens: readonly Token[], read: (own: readonly Token[]) => Declaration): Declaration {
+    const head = this.language === "cpp" ? readTemplateHead(tokens) : undefined;
+    const own = head ? tokens.slice(head.end) : tokens;
+    const declaration = this.recovering(own, () => read(own));
+    return head
+      ? { kind: "template", parameters: head.parameters, isConstrained: head.isConstrained, declaration }
+      : declaration;
+  }
+
+  private readOuter(tokens: readonly Token[]): Declaration {
+    const mayRun = this.language === "cpp" && tokens.at(-1)?.kind === "block" && isConstexpr(tokens);
+    return (mayRun ? readNonData(tokens, undefined)?.declaration : undefined) ?? this.readDeclaration(tokens);
   }
 
   private readClassMember(tokens: readonly Token[], className: string | undefined): Declaration {
     const isOther = isAssertionKeyword(tokens[0]?.text) || tokens[0]?.text === "using";
     const nonData = isOther ? undefined : readNonData(tokens, className);
-    if (nonData && "kind" in nonData) return nonData;
-    return this.readDeclaration(nonData ?? tokens);
+    const heading = nonData?.heading && this.readDeclaration(nonData.heading);
+    const isData = heading?.kind === "declarators" && heading.declarators.some(({ type }) => type.kind !== "function");
+    return nonData && !isData ? nonData.declaration : this.readDeclaration(tokens);
   }
 
   private readDeclaration(tokens: readonly Token[]): Declaration {
@@ -98,10 +119,14 @@ export class DeclarationReader {
     if (first && isAssertionKeyword(first.text) && second?.text === "(") {
       const open = tokens.indexOf(second);
       if (closerOf(tokens, open) !== tokens.length - 1) throw cannotRead(tokens);
-      return { kind: "assertion", start: first, condition: splitAtCommas(insideBrackets(tokens, open))[0] ?? [] };
+      const split = this.language === "cpp" ? splitList : splitAtCommas;
+      return { kind: "assertion", start: first, condition: split(insideBrackets(tokens, open))[0] ?? [] };
     }
     if (this.language !== "cpp") return this.declarators(tokens, "list");
-    if (first?.text === "template") return { kind: "no-storage", keepsPlainData: true };
+    // An explicit instantiation, or a concept.
+    if (first?.text === "template" || second?.text === "template" || first?.text === "concept") return NO_STORAGE;
+    const names = namespacesOpenedBy(tokens);
+    if (names.length > 0) return { kind: "namespace", names };
     return readUsing(tokens) ?? (first?.text === "using" ? this.alias(tokens) : this.declarators(tokens, "list"));
   }
 

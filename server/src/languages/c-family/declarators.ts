@@ -1,13 +1,13 @@
-import { readQualifiedName } from "../../expressions/names";
+import { stepOverInitialiser } from "../../expressions/angles";
+import { ANY_TEMPLATE, readQualifiedName, spellName } from "../../expressions/names";
 import { LIMITS } from "../../model/limits";
-import type { Attribute, Declarator, Language, TypeSyntax } from "../../model/syntax";
-import { closerOf, findOutsideBrackets, insideBrackets, spell, type Token } from "../../model/token";
+import type { Attribute, Declarator, Language, QualifiedName, TypeSyntax } from "../../model/syntax";
+import { closerOf, findOutsideBrackets, insideBrackets, spell, stepOver, type Token } from "../../model/token";
 import { readAttributes } from "./attributes";
 import type { DeclaratorShape, Form, Grammar } from "./grammar";
-import { keywordOf } from "./keywords";
-import { cannotRead, looksLikeMacro, Unreadable, unknownMacro, unsupported } from "./problems";
+import { keywordOf, qualifierOf } from "./keywords";
+import { cannotRead, looksLikeMacro, Unreadable, unknownMacro } from "./problems";
 import type { Specifiers } from "./specifiers";
-import { afterAngleBrackets } from "./splitter";
 
 /** One word of the skeleton that the grammar reads, with what was lifted out of it. */
 interface Piece {
@@ -15,7 +15,10 @@ interface Piece {
   readonly token: Token;
   /** An array's bound or a bit-field's width. */
   readonly lifted?: readonly Token[];
+  /** The class of a pointer to a member, or a name that is qualified or has template arguments. */
+  readonly name?: QualifiedName;
   pointerBits?: number;
+  qualifiers?: number;
 }
 
 /** What was lifted from between two commas. */
@@ -54,7 +57,8 @@ export function readDeclarators(
     const own = pieces.slice(shape.first, shape.last + 1);
     const namePiece = shape.name === undefined ? undefined : pieces[shape.name];
     return {
-      name: namePiece?.token.kind === "word" ? namePiece.token : undefined,
+      name: namePiece?.token.kind === "word" && !namePiece.name ? namePiece.token : undefined,
+      head: namePiece?.name,
       start: own[0]?.token ?? (tokens[0] as Token),
       type: shape.derivations.reduce((of, { kind, word }) => derive(of, kind, pieces[word] as Piece), specifiers.base),
       typeText: typeText(specifiers.text, own),
@@ -68,11 +72,14 @@ export function readDeclarators(
 function derive(of: TypeSyntax, kind: "pointer" | "array" | "function", piece: Piece): TypeSyntax {
   if (kind === "array") return { kind, of, bound: piece.lifted ?? [] };
   if (kind === "function") return { kind, of };
-  return piece.token.text === "*" ? { kind, of, bits: piece.pointerBits } : { kind: "reference", of };
+  const { token, name: holder, pointerBits: bits, qualifiers } = piece;
+  if (holder) return { kind: "member-pointer", of, holder, qualifiers };
+  return token.text === "*" ? { kind, of, bits, qualifiers } : { kind: "reference", of, isRvalue: token.text === "&&" };
 }
 
 function typeText(base: string, pieces: readonly Piece[]): string {
-  const parts = pieces.map(({ word, token, lifted = [] }) => {
+  const parts = pieces.map(({ word, token, name, lifted = [] }) => {
+    if (word === "*" && name) return `${spellName(name)}::*`;
     if (word === "[]") return `[${spell(lifted)}]`;
     if (word === "()") return `(${spell(lifted)})`;
     return word === "x" || word === ":1" ? "" : token.text;
@@ -98,24 +105,35 @@ class Normaliser {
     for (let token = this.tokens[this.index]; token; token = this.tokens[this.index]) {
       const attribute = readAttributes(this.tokens, this.index, this.language);
       this.extra.attributes.push(...(attribute?.attributes ?? []));
-      this.index = attribute?.end ?? (token.kind === "word" ? this.word(token) : this.punctuation(token));
+      this.index = attribute?.end ?? (this.startsName(token) ? this.word(token) : this.punctuation(token));
     }
     return { pieces: this.pieces, extras: this.extras };
+  }
+
+  private startsName({ kind, text }: Token): boolean {
+    return kind === "word" || (text === "::" && this.tokens[this.index + 1]?.kind === "word");
   }
 
   /** Each of these gives the index after what it took. */
   private word(token: Token): number {
     const { tokens, index } = this;
+    const cpp = this.language === "cpp";
     const keyword = keywordOf(token.text, this.language);
     const previous = this.pieces.at(-1);
+    if (cpp && previous?.word === "*") previous.qualifiers = (previous.qualifiers ?? 0) | qualifierOf(token.text);
+    if (cpp && previous?.word === "()" && /^(noexcept|throw)$/.test(token.text)) {
+      return tokens[index + 1]?.text === "(" ? stepOver(tokens, index + 1) : index + 1;
+    }
     if (keyword?.role === "pointer-width" && previous) previous.pointerBits = keyword.bits;
     else if (keyword && ["ignored", "constant", "atomic", "address-space"].includes(keyword.role)) return index + 1;
     else if (!this.isCallingConvention()) {
-      const end = readQualifiedName(tokens, index)?.end ?? index + 1;
-      if (tokens[end]?.text === "::") throw unsupported("C++ pointers to members");
-      // A qualified name defines something that is declared elsewhere, so it declares no name here.
+      const { name, end = index + 1 } = readQualifiedName(tokens, index, cpp ? ANY_TEMPLATE : undefined) ?? {};
+      if (cpp && tokens[end]?.text === "::" && tokens[end + 1]?.text === "*") {
+        this.pieces.push({ word: "*", token, name });
+        return end + 2;
+      }
       const isName = !keyword || keyword.role === "attribute";
-      this.pieces.push({ word: isName ? "x" : "@", token: end === index + 1 ? token : (tokens[index + 1] as Token) });
+      this.pieces.push({ word: isName ? "x" : "@", token, name: end > index + 1 ? name : undefined });
       return end;
     }
     return index + 1;
@@ -168,18 +186,10 @@ class Normaliser {
 
   private initialiserEnd(start: number): number {
     const { tokens } = this;
-    for (let index = start; ; ) {
-      index = findOutsideBrackets(
-        tokens,
-        index,
-        ({ text }) => text === "," || (text === "<" && this.language === "cpp"),
-      );
-      if (tokens[index]?.text !== "<") return index;
-      // A comma inside `make<A, B>()` does not start another declarator.
-      const after = afterAngleBrackets(tokens, index);
-      const closes =
-        tokens[after - 1]?.text.startsWith(">") && !tokens.slice(index, after).some(({ text }) => text === "=");
-      index = closes ? after : index + 1;
-    }
+    // A comma inside `make<A, B>()` does not start another declarator.
+    const step = this.language === "cpp" ? stepOverInitialiser : stepOver;
+    let index = start;
+    while (index < tokens.length && tokens[index]?.text !== ",") index = step(tokens, index);
+    return Math.min(index, tokens.length);
   }
 }

@@ -1,3 +1,4 @@
+import { stepOverAngles } from "../../expressions/angles";
 import type { Language } from "../../model/syntax";
 import { closerOf, findOutsideBrackets, stepOver, type Token } from "../../model/token";
 import { readAttributeRun, readAttributes } from "./attributes";
@@ -14,6 +15,7 @@ export function declaredWords(tokens: readonly Token[], language: Language): Tok
     const attribute = readAttributes(tokens, index, language);
     const isParameterList = token.text === "(" && tokens[index - 1]?.text === ")" && tokens[index + 1]?.text !== "*";
     if (attribute) index = attribute.end;
+    else if (token.text === "<" && language === "cpp") index = stepOverAngles(tokens, index);
     else if (token.text === "=") index = findOutsideBrackets(tokens, index, ({ text }) => text === ",");
     else if (token.text === "{" || token.text === "[" || isParameterList) index = stepOver(tokens, index);
     else {

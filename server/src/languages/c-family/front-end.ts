@@ -1,9 +1,9 @@
 import { cached } from "../../model/collections";
-import type { Language } from "../../model/syntax";
+import type { Dialect, Language } from "../../model/syntax";
 import type { Token } from "../../model/token";
 import type { Chunk } from "../../model/unit";
 import { Preprocessor, type Request } from "../../preprocessor/preprocessor";
-import { devicePrelude } from "../../targets/headers/built-in";
+import { devicePrelude, dialectPrelude } from "../../targets/headers/built-in";
 import { chunkOf } from "./chunk";
 import { DeclarationReader } from "./declaration-reader";
 import type { Grammar } from "./grammar";
@@ -13,6 +13,7 @@ import { TranslationUnit } from "./translation-unit";
 export interface UnitRequest extends Omit<Request<Chunk>, "consumer" | "cpp"> {
   readonly prototypes?: boolean;
   readonly language: Language;
+  readonly dialect?: Dialect;
 }
 
 /** Reads C, OpenCL C and C++ sources into translation units. */
@@ -24,13 +25,14 @@ export class FrontEnd {
 
   /** Throws `Unresolved` when the input passes a limit. */
   read(request: UnitRequest): TranslationUnit {
-    const { language } = request;
+    const { language, dialect } = request;
     const reader = cached(this.readers, language, () => new DeclarationReader(language, this.grammar));
     const prototypes = request.prototypes ?? false;
     const make = (tokens: readonly Token[], namespace: readonly string[]) =>
       chunkOf(tokens, namespace, reader, prototypes);
     const consumer = new Splitter<Chunk>(language, make, prototypes ? " with prototypes" : "");
-    const prefix = language === "opencl" ? [devicePrelude(), ...request.prefix] : request.prefix;
+    const prelude = language === "opencl" ? devicePrelude() : dialect && dialectPrelude(dialect);
+    const prefix = prelude ? [prelude, ...request.prefix] : request.prefix;
     const root = this.preprocessor.run({ ...request, prefix, consumer, cpp: language === "cpp" });
     return new TranslationUnit(root, reader, this.preprocessor);
   }

@@ -1,30 +1,60 @@
-import type { Language } from "../../model/syntax";
+import { splitList, stepOverAngles } from "../../expressions/angles";
+import { ANY_TEMPLATE, holderOf, readQualifiedName } from "../../expressions/names";
+import type { Language, QualifiedName, TemplateParameter } from "../../model/syntax";
 import { findOutsideBrackets, insideBrackets, splitAtCommas, stepOver, type Token } from "../../model/token";
 import { isKernelKeyword, keywordOf } from "./keywords";
+import { readTemplateHead } from "./template-heads";
 
 export interface Signature {
   readonly name: Token;
+  readonly holder: QualifiedName | undefined;
+  readonly templateParameters: readonly TemplateParameter[];
   readonly isKernel: boolean;
   readonly parameters: () => Token[][];
   readonly block: Token;
 }
 
+const NOT_A_NAME = /^(noexcept|throw|requires)$/;
+
 /** Finds a function definition's parts. It needs no more of the tokens than that, so unknown macros do no harm. */
 export function signatureOf(tokens: readonly Token[], language: Language): Signature | undefined {
   const block = tokens.at(-1);
   if (block?.kind !== "block") return undefined;
-  let open = -1;
-  for (let index = 0; index < tokens.length; index = stepOver(tokens, index)) {
-    const [previous, text] = [tokens[index - 1], tokens[index]?.text];
-    if (text === "=" && previous?.text !== "operator") return undefined;
-    // What follows is a constructor's initialisers.
-    if (text === ":" && open >= 0) break;
-    if (text === "(" && previous?.kind === "word" && !keywordOf(previous.text, language)) open = index;
+  const cpp = language === "cpp";
+  const head = cpp ? readTemplateHead(tokens) : undefined;
+  let found: { name: Token; start: number; open: number } | undefined;
+  let start = 0;
+  let name: Token | undefined;
+  for (let index = head?.end ?? 0; index < tokens.length; index = (cpp ? stepOverAngles : stepOver)(tokens, index)) {
+    const [previous, token] = [tokens[index - 1]?.text, tokens[index] as Token];
+    const { text } = token;
+    if (text === "=" && previous !== "operator") return undefined;
+    // What follows is a constructor's initialisers, or the type of the result.
+    if (found && (text === ":" || text === "->")) break;
+    if (text === "(" && name && !keywordOf(name.text, language) && !NOT_A_NAME.test(name.text))
+      found = { name, start, open: index };
+    if (token.kind === "word" && previous !== "::" && previous !== "~") start = index;
+    if (text !== "<") name = token.kind === "word" ? token : undefined;
   }
-  const name = tokens[open - 1];
-  if (!name) return undefined;
-  const isKernel = language === "opencl" && findOutsideBrackets(tokens, 0, ({ text }) => isKernelKeyword(text)) < open;
-  const parameters = (): Token[][] =>
-    splitAtCommas(insideBrackets(tokens, open)).filter((part) => part.length !== 1 || part[0]?.text !== "void");
-  return { name, isKernel, parameters, block };
+  if (!found) return undefined;
+  const { open } = found;
+  const written = cpp ? readQualifiedName(tokens.filter(isNoTilde), found.start, ANY_TEMPLATE)?.name : undefined;
+  return {
+    name: found.name,
+    holder: written && holderOf(written),
+    templateParameters: head?.parameters ?? [],
+    isKernel: findOutsideBrackets(tokens, 0, ({ text }) => isKernelKeyword(text, language)) < open,
+    parameters: () => parametersIn(insideBrackets(tokens, open), cpp),
+    block,
+  };
+}
+
+export function parametersIn(tokens: readonly Token[], cpp: boolean): Token[][] {
+  return (cpp ? splitList(tokens) : splitAtCommas(tokens)).filter(
+    (part) => part.length !== 1 || part[0]?.text !== "void",
+  );
+}
+
+function isNoTilde({ text }: Token): boolean {
+  return text !== "~";
 }

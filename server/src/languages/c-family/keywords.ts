@@ -1,5 +1,5 @@
 import type { Language, TagKeyword } from "../../model/syntax";
-import type { AddressSpace } from "../../model/types";
+import { type AddressSpace, CONST, VOLATILE } from "../../model/types";
 
 const words = (text: string): string[] => text.split(/\s+/);
 
@@ -46,7 +46,12 @@ const TABLES: Readonly<Record<Language, ReadonlyMap<string, Keyword>>> = {
   cpp: new Map([
     ...common,
     ...scalars("bool"),
-    ...all("mutable explicit consteval constinit typename __host__ __device__ __forceinline__", { role: "ignored" }),
+    ...all(
+      `mutable explicit virtual consteval constinit typename __host__ __device__ __forceinline__ __global__ __constant__
+       __shared__ __managed__`,
+      { role: "ignored" },
+    ),
+    ["__underlying_type", { role: "typeof" }],
     ["decltype", { role: "typeof" }],
     ["class", { role: "tag", keyword: "class" }],
   ]),
@@ -71,6 +76,11 @@ export function isAssertionKeyword(word: string | undefined): boolean {
   return word === "_Static_assert" || word === "static_assert";
 }
 
-export function isKernelKeyword(word: string): boolean {
-  return word === "__kernel" || word === "kernel";
+export function isKernelKeyword(word: string, language: Language): boolean {
+  return language === "opencl" ? word === "__kernel" || word === "kernel" : word === "__global__";
+}
+
+/** `CONST`, `VOLATILE` or neither. */
+export function qualifierOf(word: string): number {
+  return /^(__)?const(__)?$/.test(word) ? CONST : /^(__)?volatile(__)?$/.test(word) ? VOLATILE : 0;
 }

@@ -1,4 +1,4 @@
-import { readQualifiedName } from "../../expressions/names";
+import { ANY_TEMPLATE, readQualifiedName } from "../../expressions/names";
 import type {
   Attribute,
   EnumSyntax,
@@ -11,9 +11,8 @@ import type {
 import { insideBrackets, spell, type Token } from "../../model/token";
 import type { AddressSpace, ScalarName } from "../../model/types";
 import { readAttributes } from "./attributes";
-import { type Keyword, keywordOf } from "./keywords";
-import { cannotRead, unknownMacro, unsupported } from "./problems";
-import { afterAngleBrackets } from "./splitter";
+import { type Keyword, keywordOf, qualifierOf } from "./keywords";
+import { cannotRead, unknownMacro } from "./problems";
 
 export interface Specifiers {
   readonly base: TypeSyntax;
@@ -69,6 +68,7 @@ class SpecifierReader {
   /** The word that was taken for a typedef's name. */
   private typeWord: Token | undefined;
   private addressSpace: AddressSpace | undefined;
+  private qualifiers = 0;
   private attributes: Attribute[] = [];
   private readonly scalarWords: string[] = [];
   private readonly texts: string[] = [];
@@ -81,7 +81,9 @@ class SpecifierReader {
 
   read(): Specifiers {
     while (this.readOne());
-    const type = this.combined();
+    const { qualifiers } = this;
+    const plain = this.combined();
+    const type = qualifiers && !isDefinition(plain) ? { ...plain, qualifiers } : plain;
     return {
       base: this.roles.has("atomic") ? { kind: "atomic", of: type } : type,
       text: this.texts.join(" "),
@@ -125,12 +127,14 @@ class SpecifierReader {
     if (tokens[index + 1]?.text === "(" && ["atomic", "typeof", "bit-int"].includes(keyword.role)) {
       const inside = insideBrackets(tokens, index + 1);
       const end = index + inside.length + 3;
-      this.setType(this.bracketedType(keyword, inside), spell(tokens.slice(index, end)), end);
+      const operand = token.text === "__underlying_type" ? tokens.slice(index, end) : inside;
+      this.setType(this.bracketedType(keyword, operand), spell(tokens.slice(index, end)), end);
       return;
     }
     if (keyword.role === "scalar") this.scalarWords.push(keyword.word);
     if (keyword.role === "address-space") this.addressSpace = keyword.space;
     if (keyword.role === "scalar" || keyword.role === "atomic") this.texts.push(token.text);
+    if (this.nested.language === "cpp") this.qualifiers |= qualifierOf(token.text);
     this.roles.add(keyword.role);
     this.index++;
   }
@@ -144,17 +148,10 @@ class SpecifierReader {
 
   private readName(): boolean {
     const { tokens, index } = this;
-    const read = readQualifiedName(tokens, index);
+    const read = readQualifiedName(tokens, index, this.nested.language === "cpp" ? ANY_TEMPLATE : undefined);
     if (!read) return false;
-    let { end } = read;
-    let type: TypeSyntax = { kind: "name", name: read.name };
-    while (this.nested.language === "cpp" && tokens[end]?.text === "<") {
-      end = afterAngleBrackets(tokens, end);
-      if (tokens[end]?.text === "::") end = readQualifiedName(tokens, end)?.end ?? end;
-      type = { kind: "unknown", problem: unsupported(`C++ templates ('${spell(tokens.slice(index, end))}')`).problem };
-    }
-    this.setType(type, spell(tokens.slice(index, end)), end);
-    this.typeWord = tokens[read.end - 1];
+    this.setType({ kind: "name", name: read.name }, spell(tokens.slice(index, read.end)), read.end);
+    this.typeWord = tokens.slice(index, read.end).findLast(({ text }) => text === read.name.name);
     return true;
   }
 

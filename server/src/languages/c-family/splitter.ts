@@ -1,9 +1,10 @@
+import { readAngles, stepOverAngles } from "../../expressions/angles";
 import { readQualifiedName } from "../../expressions/names";
 import type { Language } from "../../model/syntax";
 import { closerOf, isCloser, isOpener, stepOver, type Token } from "../../model/token";
 import type { Consumer } from "../../preprocessor/reading";
-import { readAttributeRun } from "./attributes";
 import { keywordOf } from "./keywords";
+import { namespacesOpenedBy } from "./namespace-heads";
 import { looksLikeMacro } from "./problems";
 
 type BraceRole = "type-body" | "function-body" | "initialiser" | "scope";
@@ -95,38 +96,23 @@ export class Splitter<Item> implements Consumer<Item> {
     return tokens.length > 0 ? this.make(tokens, this.namespace) : undefined;
   }
 
-  private changeScope(brace: Token): undefined {
+  /** A namespace's heading is kept as a declaration, since it declares the namespace's name. */
+  private changeScope(brace: Token): Item | undefined {
     const keyword = this.tokens.findLastIndex((token) => token.text === "namespace");
-    // Names in an inline or unnamed namespace are found from the one around it.
-    const named = keyword >= 0 && this.tokens[keyword - 1]?.text !== "inline";
-    const names: string[] = [];
-    const start = readAttributeRun(this.tokens, keyword + 1, this.language).end;
-    for (let index = start; named && this.tokens[index]?.kind === "word"; index += 2) {
-      if (this.tokens[index]?.text === "inline") break;
-      names.push(this.tokens[index]?.text ?? "");
-      if (this.tokens[index + 1]?.text !== "::") break;
-    }
+    const start = keyword - Number(this.tokens[keyword - 1]?.text === "inline");
+    const heading = brace.text === "{" && keyword >= 0 ? this.tokens.slice(start) : [];
+    const names = namespacesOpenedBy(heading).map(({ name }) => name);
+    const item = names.length > 0 ? this.make(heading, this.namespace) : undefined;
     if (brace.text === "{") this.scopes.push(names);
     else this.scopes.pop();
     this.namespace = this.scopes.flat();
     this.tokens = [];
-    return undefined;
+    return item;
   }
 }
 
 function startsLine(token: Token): boolean {
   return STARTS_DECLARATION.has(token.text) && !token.site && token.source.text[token.offset - 1] === "\n";
-}
-
-/** The index after the `>` that closes the `<` at an index, or the list's length. */
-export function afterAngleBrackets(tokens: readonly Token[], open: number): number {
-  let depth = 0;
-  for (let index = open; index < tokens.length; index = stepOver(tokens, index)) {
-    const text = tokens[index]?.text;
-    depth += Number(text === "<") - Number(text === ">") - 2 * Number(text === ">>");
-    if (depth <= 0) return index + 1;
-  }
-  return tokens.length;
 }
 
 /** What a `{` opens, judged by the declaration so far. */
@@ -144,10 +130,10 @@ function roleOfBrace(tokens: readonly Token[], language: Language): BraceRole {
     // Among a constructor's initialisers, a brace after a name is that member's value.
     if (cpp && text === ":" && hasCall && tagAt < 0)
       return endsInName || last?.text === ">" ? "initialiser" : "function-body";
-    if (cpp && text === "template") {
-      index = afterAngleBrackets(tokens, index + 1) - 1;
-      // A `<` that compares has hidden where the parameters end.
-      if (index === tokens.length - 1) return endsInName ? "type-body" : "function-body";
+    if (cpp && text === "<") {
+      // Brackets that are still open hold this brace, as in `Flag<T{}>`.
+      if (tokens[index - 1]?.kind === "word" && !readAngles(tokens, index)) return "initialiser";
+      index = stepOverAngles(tokens, index) - 1;
     } else if (text === "=") return "initialiser";
     else if (text === "{") tagAt = -1;
     else if (keywordOf(text, language)?.role === "tag") [tagAt, hasCall] = [index, false];

@@ -1,21 +1,26 @@
-import { readQualifiedName, spellName } from "../../expressions/names";
+import { splitList, stepOverAngles, stepOverInitialiser } from "../../expressions/angles";
+import { ANY_TEMPLATE, readQualifiedName, spellName } from "../../expressions/names";
 import type {
-  Declaration,
+  Access,
+  BaseSyntax,
   EnumSyntax,
   Language,
   Problem,
+  QualifiedName,
   RecordSyntax,
   TagKeyword,
   TypeSyntax,
 } from "../../model/syntax";
-import { closerOf, findOutsideBrackets, spell, splitAtCommas, type Token } from "../../model/token";
+import { closerOf, spell, splitAtCommas, stepOver, type Token } from "../../model/token";
 import { readAttributeRun } from "./attributes";
-import { cannotRead, unknownMacro, unsupported } from "./problems";
+import { cannotRead, unknownMacro } from "./problems";
 import type { TagSpecifier } from "./specifiers";
+
+export type Members = Pick<RecordSyntax, "members" | "access">;
 
 export interface BodyReaders {
   readonly language: Language;
-  members(tokens: readonly Token[], className: string | undefined): Declaration[];
+  members(tokens: readonly Token[], className: string | undefined, initial: Access): Members;
   typeName(tokens: readonly Token[]): TypeSyntax;
 }
 
@@ -26,36 +31,37 @@ export function readTag(tokens: readonly Token[], at: number, keyword: TagKeywor
   const { language } = readers;
   const scoped = keyword === "enum" && /^(class|struct)$/.test(tokens[at + 1]?.text ?? "");
   const leading = readAttributeRun(tokens, at + (scoped ? 2 : 1), language);
-  const named = readQualifiedName(tokens, leading.end);
+  const cpp = language === "cpp";
+  const find = (start: number, pattern: RegExp): number => {
+    let index = start;
+    while (index < tokens.length && !pattern.test(tokens[index]?.text ?? ""))
+      index = (cpp ? stepOverAngles : stepOver)(tokens, index);
+    return Math.min(index, tokens.length);
+  };
+  const named = readQualifiedName(tokens, leading.end, cpp ? ANY_TEMPLATE : undefined);
   const afterName = named?.end ?? leading.end;
-  const headEnd = findOutsideBrackets(tokens, afterName, ({ text }) => ENDS_HEAD.test(text));
-  const open = findOutsideBrackets(tokens, headEnd, ({ text }) => text === "{" || text === "=");
+  const headEnd = find(afterName, ENDS_HEAD);
+  const open = find(headEnd, /^[{=]$/);
   const hasBase = tokens[headEnd]?.text === ":";
   const hasBody = tokens[open]?.text === "{" && (open === headEnd || hasBase);
   // `enum E : short;` is complete without its enumerators, unlike the bit-field `enum E : 2;`.
   const isOpaqueEnum =
-    keyword === "enum" &&
-    hasBase &&
-    headEnd === afterName &&
-    language === "cpp" &&
-    tokens[headEnd + 1]?.kind === "word";
+    keyword === "enum" && hasBase && headEnd === afterName && cpp && tokens[headEnd + 1]?.kind === "word";
 
-  if (!hasBody && !isOpaqueEnum) {
+  if (!hasBody && !isOpaqueEnum && !(scoped && afterName === tokens.length)) {
     if (!named) throw cannotRead(tokens);
     const type: TypeSyntax = { kind: "tag", keyword, name: named.name, attributes: leading.attributes };
     return { type, text: `${keyword} ${spellName(named.name)}`, end: afterName };
   }
 
   const head = tokens.slice(leading.end, headEnd).filter(({ text }, index) => index === 0 || text !== "final");
-  const last = head.at(-1);
-  // `struct Outer::Inner {` does not declare a plain `Inner`.
-  const tag = last?.kind !== "word" ? undefined : head[1]?.text === "::" ? last.copy("word", spell(head)) : last;
+  const { tag, name, start: nameStart } = nameIn(head);
   const close = hasBody ? closerOf(tokens, open) : tokens.length;
   const trailing = readAttributeRun(tokens, close + 1, language);
   const trailingAreGnu = trailing.attributes.every(({ spelling }) => spelling === "gnu");
   const attributes = [...leading.attributes, ...(trailingAreGnu ? trailing.attributes : [])];
   const body = tokens.slice(open + 1, close);
-  let problem = headProblem(head, tokens);
+  let problem = headProblem(head.slice(0, nameStart), tokens);
   if (hasBody && close === tokens.length) problem = { reason: "its closing brace is missing" };
   if (
     !trailingAreGnu &&
@@ -71,11 +77,15 @@ export function readTag(tokens: readonly Token[], at: number, keyword: TagKeywor
     type = { kind: "enum", tag, scoped, base, attributes, enumerators, problem: problem ?? unreadable };
   } else {
     const packing = tokens[open]?.detail?.packing;
-    if (hasBase) problem ??= unsupported("C++ classes with a base class").problem;
+    if (hasBase && !cpp) problem ??= { reason: "it has a base class, and is read as C" };
     if (packing?.maxAlignBits !== tokens[close]?.detail?.packing?.maxAlignBits) {
       problem ??= { reason: "#pragma pack changes inside it, and compilers disagree on which value counts" };
     }
-    const members = readers.members(body, tag?.text);
+    const { members, access } = readers.members(
+      body,
+      name?.name ?? tag?.text,
+      keyword === "class" ? "private" : "public",
+    );
     const start = tokens[at] as Token;
     type = {
       kind: "record",
@@ -85,7 +95,10 @@ export function readTag(tokens: readonly Token[], at: number, keyword: TagKeywor
       end: tokens[close] ?? tokens.at(-1) ?? start,
       attributes,
       packing,
+      head: name,
+      bases: hasBase && cpp ? splitList(tokens.slice(headEnd + 1, open)).map(readBase) : [],
       members,
+      access,
       problem,
       typedefName: undefined,
       doubtfulVariable: undefined,
@@ -94,12 +107,25 @@ export function readTag(tokens: readonly Token[], at: number, keyword: TagKeywor
   return { type, text: `${keyword} ${tag?.text ?? "{...}"}`, end: trailingAreGnu ? trailing.end : close + 1 };
 }
 
-function headProblem(head: readonly Token[], tokens: readonly Token[]): Problem | undefined {
-  const [first, second] = head;
-  if (!first || (!second && first.kind === "word")) return undefined;
-  if (second?.text === "<") return unsupported("C++ templates").problem;
-  if (second?.text === "::") return unsupported("a class that is defined outside its enclosing class").problem;
-  return (first.kind === "word" ? unknownMacro(first) : cannotRead(tokens)).problem;
+/** The name at the end of a heading. `struct Outer::Inner {` and `struct Box<int> {` declare no plain name. */
+function nameIn(head: readonly Token[]): { tag?: Token; name?: QualifiedName; start: number } {
+  for (let start = 0; start < head.length; start = stepOver(head, start)) {
+    const read = readQualifiedName(head, start, ANY_TEMPLATE);
+    if (read?.end !== head.length) continue;
+    if (read.end === start + 1) return { tag: head[start], start };
+    const word = head.slice(start).find(({ text }) => text === read.name.name);
+    return { tag: word?.copy("word", spell(head.slice(start))), name: read.name, start };
+  }
+  return { start: head.length };
+}
+
+function headProblem([first]: readonly Token[], tokens: readonly Token[]): Problem | undefined {
+  return first && (first.kind === "word" ? unknownMacro(first) : cannotRead(tokens)).problem;
+}
+
+function readBase(tokens: readonly Token[]): BaseSyntax {
+  const start = tokens.findIndex(({ text }) => !/^(public|protected|private|virtual)$/.test(text));
+  return { type: tokens.slice(start), isVirtual: tokens.slice(0, start).some(({ text }) => text === "virtual") };
 }
 
 function readEnumerators(
@@ -107,7 +133,7 @@ function readEnumerators(
   language: Language,
 ): { enumerators: EnumSyntax["enumerators"]; unreadable?: Problem } {
   const enumerators: EnumSyntax["enumerators"][number][] = [];
-  for (const item of splitAtCommas(body)) {
+  for (const item of language === "cpp" ? splitList(body, stepOverInitialiser) : splitAtCommas(body)) {
     const [name] = item;
     const { end } = readAttributeRun(item, 1, language);
     if (name?.kind !== "word" || (end < item.length && item[end]?.text !== "=")) {

@@ -18,6 +18,8 @@ import { signatureOf } from "./functions";
 import { keywordOf } from "./keywords";
 import { localsIn } from "./locals";
 import { type EntryIndex, firstUnitWithSameMeaning } from "./shared-entries";
+import { Splitter } from "./splitter";
+import { withoutDefault } from "./template-heads";
 
 /** A reading's own entries by name. Like the reading, it is shared between views. */
 const indexes = new WeakMap<Reading<Chunk>, Map<string, Entry[]>>();
@@ -108,12 +110,17 @@ export class TranslationUnit implements Unit {
     return readings.flatMap((reading) => reading.output.filter((entry) => entry.kind === "item"));
   }
 
+  readTypeName(tokens: readonly Token[]): Declarator | undefined {
+    return this.reader.typeDeclarator(tokens);
+  }
+
   readParameter(tokens: readonly Token[]): Declaration {
     return this.reader.parameter(tokens);
   }
 
-  readTypeName(tokens: readonly Token[]): Declarator | undefined {
-    return this.reader.typeDeclarator(tokens);
+  readDeclaration(tokens: readonly Token[]): Declaration {
+    const [whole = []] = new Splitter(this.language, (declaration) => declaration).splitAll(tokens);
+    return this.reader.declaration(whole);
   }
 
   isTypeKeyword(word: string): boolean {
@@ -144,7 +151,7 @@ export class TranslationUnit implements Unit {
       ...signature,
       entry,
       get parameters(): readonly Declaration[] {
-        parameters ??= signature.parameters().map((tokens) => reader.parameter(tokens));
+        parameters ??= signature.parameters().map((tokens) => reader.parameter(withoutDefault(tokens).own));
         return parameters;
       },
     };

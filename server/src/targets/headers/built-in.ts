@@ -1,11 +1,13 @@
 import { cached } from "../../model/collections";
 import { type Source, SourceFile, sourceOf } from "../../model/source";
+import type { Dialect } from "../../model/syntax";
 import { cLibraryHeaders } from "./c-library";
+import { cudaHeaders, dialectPreludes, hipHeaders } from "./cuda";
 import { openclHostHeaders, openclPrelude } from "./opencl";
 import { libraryHeaders, packingHeaders, systemHeaders } from "./system";
 
 const ofTheSystem = new Map(Object.entries({ ...cLibraryHeaders, ...systemHeaders }));
-const ofLibraries = new Map(Object.entries({ ...openclHostHeaders, ...libraryHeaders }));
+const ofLibraries = new Map(Object.entries({ ...openclHostHeaders, ...cudaHeaders, ...hipHeaders, ...libraryHeaders }));
 const unguarded = new Map(Object.entries(packingHeaders));
 const sources = new Map<string, Source>();
 
@@ -26,6 +28,10 @@ export function isSystemHeader(name: string, angled: boolean): boolean {
 
 export function devicePrelude(): Source {
   return builtInSource("OpenCL C", openclPrelude);
+}
+
+export function dialectPrelude(dialect: Dialect): Source {
+  return builtInSource(dialect.toUpperCase(), dialectPreludes[dialect]);
 }
 
 /** Names that mean the same wherever they appear, for a host file that gets them from a header we do not have. */

@@ -1,3 +1,5 @@
+import { cppLibrary } from "./cpp-library";
+
 /** The C and C++ library's headers, cut down to what can shape a layout. Predefined macros fit them to a target. */
 
 const WIDTHS = [8, 16, 32, 64];
@@ -210,7 +212,9 @@ const cHeaders: Record<string, string> = {
 export const cLibraryHeaders: Readonly<Record<string, string>> = {
   ...cHeaders,
   ...Object.fromEntries(Object.keys(cHeaders).map((name) => [`c${name.slice(0, -2)}`, `#include <${name}>\n`])),
-  ...Object.fromEntries(cppHeaders.map((name) => [name, "#include <cstddef>\n#include <cstdint>\n"])),
+  ...Object.fromEntries(cppHeaders.map((name) => [name, "#include <bits/stdc++.h>\n"])),
+  // Standard headers include one another freely, so each is taken to declare everything.
+  "bits/stdc++.h": cppLibrary,
   cstdint: `#include <stdint.h>\n${inStd(fixedWidthNames)}`,
   cstddef: `${withStddef}${inStd(["size_t", "ptrdiff_t", "max_align_t"])}namespace std { enum class byte : unsigned char {}; }\n`,
 };

@@ -25,6 +25,9 @@ typedef unsigned long ulong;
 #ifdef __LP64__
 typedef long off_t, time_t;
 #endif
+#if defined(__linux__) || defined(_WIN32)
+typedef long clock_t;
+#endif
 `;
 
 const features = `
@@ -164,7 +167,21 @@ export const systemHeaders: Readonly<Record<string, string>> = {
   "sys/cdefs.h": cdefs,
 };
 
+const directXMath = `namespace DirectX {
+${Object.entries({ FLOAT: "float", INT: "int", UINT: "unsigned" })
+  .flatMap(([name, type]) =>
+    [2, 3, 4].map(
+      (count) =>
+        `struct XM${name}${count} { XM${name}${count}(${type}); ${type} ${["x", "y", "z", "w"].slice(0, count).join(", ")}; };`,
+    ),
+  )
+  .join("\n")}
+struct XMFLOAT4X4 { XMFLOAT4X4(float); float m[4][4]; };
+}
+`;
+
 export const libraryHeaders: Readonly<Record<string, string>> = {
+  "DirectXMath.h": directXMath,
   "glib.h": glib,
   "glib-object.h": "#include <glib.h>\n",
 };

@@ -1,0 +1,122 @@
+import { Unresolved } from "../../model/certainty";
+import { cached, unique } from "../../model/collections";
+import type { Source } from "../../model/source";
+import { elementOf, type RecordType, type Type } from "../../model/types";
+import type { FunctionDefinition } from "../../model/unit";
+import { nearest, nearness } from "../../workspace/paths";
+import { definedNamesIn, scanText, wordPattern, wordsIn } from "../../workspace/text-scan";
+import type { View } from "../../workspace/view";
+import type { Workspace } from "../../workspace/workspace";
+import type { Crossing } from "../device/crossings";
+import { parameterOf } from "../device/parameters";
+import { mentionsIn, namesOf } from "../host/host-use";
+import { nearName } from "../twins/likeness";
+
+/** Another file that hands a crossing type to a `.cu` file's own host code. */
+export interface Caller {
+  readonly source: Source;
+  /** Completes "the host ...". */
+  readonly how: string;
+  /** It calls a function that takes the type, so a copy of its own counts, and not only a header that both include. */
+  readonly passesIt: boolean;
+}
+
+const USES_GPU_API = /\b(cu|cuda|hip)(Mem|Malloc|Launch)\w*\s*[(<]/;
+/** A header may read differently through each includer, but a few of them show nearly all the ways. */
+const CALLERS_PER_TYPE = 4;
+
+export class Callers {
+  private definers: Map<string, Source[]> | undefined;
+  private readonly exported = new Map<View, readonly FunctionDefinition[]>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly programs: ReadonlySet<Source>,
+  ) {}
+
+  /** `view` is the host pass over the program, and `crossing` one of that pass. */
+  of(crossing: Crossing, view: View): Caller[] {
+    const { workspace } = this;
+    const { main } = view.recipe;
+    const names = namesOf(crossing.named, view);
+    const header = view.unit.sources.find(({ file }) => file === crossing.named.record.span.file);
+    const sharers = new Set(header && header !== main ? workspace.graph.reaching(header) : []);
+    const copiers = names
+      .flatMap((name) => this.definersOf(name))
+      .flatMap((source) => [...workspace.graph.reaching(source)]);
+    const candidates = unique([...sharers, ...copiers]).filter(
+      (source) =>
+        !view.unit.sources.includes(source) && !workspace.isHeader(source) && workspace.languageOf(source) !== "opencl",
+    );
+    const callers = candidates.flatMap((source): Caller[] => {
+      const words = wordsIn(source);
+      const called = this.exportedBy(view).filter(
+        ({ name, holder }) =>
+          words.has(name.text) && (!holder || words.has(holder.name)) && this.isDefinedFor(source, name.text, main),
+      );
+      const taker = called.find((each) =>
+        takes(each, crossing.named.record, view, mentionsIn([source], names).measured > 0),
+      );
+      if (taker) return [{ source, how: `calls '${taker.name.text}'`, passesIt: true }];
+      if (!sharers.has(source) || !names.some((name) => words.has(name))) return [];
+      // With no call between them, the file must at least work the GPU, and have no other program nearer to hand.
+      const rivals = [...sharers].filter((each) => this.programs.has(each));
+      const isOwn =
+        USES_GPU_API.test(scanText(source).code) &&
+        nearest(source.file.path, rivals, ({ file }) => file.path).includes(main);
+      return called.length > 0 || isOwn ? [{ source, how: "includes its header", passesIt: false }] : [];
+    });
+    const rank = ({ source }: Caller): number =>
+      Number(this.programs.has(source)) * 1e9 - nearness(main.file.path, source.file.path);
+    return callers.sort((a, b) => rank(a) - rank(b)).slice(0, CALLERS_PER_TYPE);
+  }
+
+  private exportedBy(view: View): readonly FunctionDefinition[] {
+    return cached(this.exported, view, () =>
+      view.unit.sources
+        .filter((source) => !source.file.builtIn && (source === view.recipe.main || !this.workspace.isHeader(source)))
+        .flatMap((source) => view.unit.functionsIn(source))
+        .filter(({ entry }) => !entry.item.tokens.some(({ text }) => /^(static|inline|__device__)$/.test(text))),
+    );
+  }
+
+  /** Sibling programs often give their functions the same names. The caller means the nearest. */
+  private isDefinedFor(caller: Source, name: string, program: Source): boolean {
+    const definition = new RegExp(`${wordPattern(name)}\\s*\\([^;{}]{0,2000}\\)\\s*(const\\s*)?\\{`);
+    const defines = (source: Source): boolean =>
+      source.text.includes(name) &&
+      scanText(source)
+        .code.split(/\b(?:if|while|switch|for)\s*\(.*/)
+        .some((part) => definition.test(part));
+    const near = (source: Source): number => nearness(caller.file.path, source.file.path);
+    return (
+      !defines(caller) && !this.workspace.sources.some((source) => near(source) > near(program) && defines(source))
+    );
+  }
+
+  private definersOf(name: string): readonly Source[] {
+    if (!this.definers) {
+      this.definers = new Map();
+      for (const source of this.workspace.sources) {
+        for (const near of new Set(Array.from(definedNamesIn(source).types, nearName)))
+          cached(this.definers, near, () => []).push(source);
+      }
+    }
+    return this.definers.get(nearName(name)) ?? [];
+  }
+}
+
+/** Whether a parameter leads to the record. A `void *` does if the caller takes the size of such a type. */
+function takes(definition: FunctionDefinition, record: RecordType, view: View, isMeasured: boolean): boolean {
+  const types = definition.parameters.flatMap((each, index) => parameterOf(each, definition, index, view)?.type ?? []);
+  const seen = new Set<RecordType>();
+  const leadsToIt = (type: Type): boolean => {
+    const element = elementOf(type);
+    if (element.kind === "pointer") return seen.size < 200 && leadsToIt(element.pointee());
+    if (element.kind !== "record" || seen.has(element)) return false;
+    seen.add(element);
+    const body = element.body();
+    return element === record || (!(body instanceof Unresolved) && body.fields.some((field) => leadsToIt(field.type)));
+  };
+  return types.some((type) => leadsToIt(type) || (isMeasured && elementOf(type).kind === "void"));
+}

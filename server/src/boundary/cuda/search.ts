@@ -1,0 +1,226 @@
+import { cached, uniqueBy } from "../../model/collections";
+import { type Source, spanKey } from "../../model/source";
+import type { Dialect } from "../../model/syntax";
+import type { NamedRecord } from "../../model/types";
+import type { Target } from "../../targets/target";
+import type { Hosts } from "../../workspace/buildable";
+import { basename, nearest, stemOf } from "../../workspace/paths";
+import { scanText } from "../../workspace/text-scan";
+import type { View } from "../../workspace/view";
+import type { Workspace } from "../../workspace/workspace";
+import { type Crossing, heldBy, interfaceOf, sameCrossingIn } from "../device/crossings";
+import type { Build } from "../device/device-views";
+import { Joins } from "../device/joins";
+import { isHostFile } from "../device/programs";
+import { buildOptionsIn } from "../host/build-options";
+import { HostFile } from "../host/host-file";
+import { counterpartIn, type Judge } from "../judge";
+import { type Twin, TwinFinder } from "../twins/twin-finder";
+import { Callers } from "./callers";
+import type { Passes } from "./passes";
+
+const LOADS_MODULES = /\b(cu|hip)(Module|Library)[A-Z]\w*\s*\(|\b(nv|hip)rtc[A-Z]|\bjitify\b/;
+const COMPILES = /\b(?:nv|hip)rtcCompileProgram\s*\(/g;
+const MOST_JOINED_SOURCES = 8;
+
+/** How a program is built for a device, beside a view of its host. */
+type Builder = (device: Target, hostView: View) => Build | undefined;
+
+/** Pairs what crosses in the CUDA or the HIP programs of a workspace. */
+export class CudaSearch {
+  readonly builds: Build[] = [];
+  /** Types that cross, paired or not. */
+  readonly crossing: NamedRecord[] = [];
+  private readonly dialect: Dialect;
+  private readonly hostTargets: Hosts;
+  private readonly hosts = new Map<Source, HostFile>();
+  private readonly finders = new Map<View, TwinFinder>();
+  private readonly callers: Callers;
+  private readonly programs: ReadonlySet<Source>;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly passes: Passes,
+    private readonly judge: Judge,
+  ) {
+    this.dialect = passes.dialect;
+    this.hostTargets = passes.hosts;
+    const isGpuCode = (source: Source): boolean => passes.compiles(workspace.dialectOf(source));
+    const isPartOfAnother = (source: Source): boolean =>
+      [...workspace.graph.reaching(source)].some(
+        (reader) =>
+          reader !== source && isGpuCode(reader) && (workspace.isHeader(source) || !workspace.isHeader(reader)),
+      );
+    this.programs = new Set(workspace.sources.filter((source) => isGpuCode(source) && !isPartOfAnother(source)));
+    this.callers = new Callers(workspace, this.programs);
+  }
+
+  run(isWanted: (path: string) => boolean, progress: (done: number, total: number) => void): void {
+    const { workspace } = this;
+    const loaders = workspace.sources.filter(
+      (source) => /Module|Library|rtc|jitify/.test(source.text) && LOADS_MODULES.test(scanText(source).code),
+    );
+    const programs = [...this.programs].filter(({ file }) => isWanted(file.path));
+    for (const [index, program] of programs.entries()) {
+      progress(index, programs.length);
+      this.pairFile(program, loaders);
+    }
+    const mayEmbed = workspace.sources.some(({ text }) => text.includes("__global__"));
+    for (const source of mayEmbed ? workspace.sources : []) {
+      const host = isHostFile(source, workspace) ? this.hostOf(source) : undefined;
+      if (host?.mayEmbedCuda && this.passes.compiles(/\bhiprtc/.test(source.text) ? "hip" : "cuda"))
+        this.pairStrings(host, isWanted);
+    }
+  }
+
+  private hostOf(source: Source): HostFile {
+    return cached(this.hosts, source, () => new HostFile(source, this.workspace, this.hostTargets));
+  }
+
+  private pairFile(program: Source, loaders: readonly Source[]): void {
+    const own = this.hostOf(program);
+    const options = buildOptionsIn([], true);
+    const builder: Builder = (target, { target: host }) => {
+      // Both passes get the same command line.
+      const recipe = own.views.find((view) => view.target === host)?.recipe;
+      const view = recipe && this.workspace.view({ ...recipe, target });
+      return view && { view, options, companions: [] };
+    };
+    const built = this.buildsOf(own, builder);
+    for (const { hostView, build } of built) {
+      for (const crossing of interfaceOf(build.view).crossings) {
+        const named = inHostPass(crossing, hostView)?.named ?? counterpartIn(hostView, crossing.named);
+        const twin = named && {
+          named,
+          evidence: "the host pass and the device pass over one file",
+          sure: true,
+          proven: true,
+        };
+        if (twin) this.judge.judge({ host: own, hostView, twin, build, crossing });
+      }
+    }
+
+    const [first] = built;
+    if (!first) return;
+    const { kernels, crossings } = interfaceOf(first.build.view);
+    for (const crossing of crossings) {
+      for (const { source, how, passesIt } of this.callers.of(
+        inHostPass(crossing, first.hostView) ?? crossing,
+        first.hostView,
+      )) {
+        const isShared = ({ named }: Twin): boolean =>
+          spanKey(named.record.span) === spanKey(crossing.named.record.span);
+        this.pairWith(
+          this.hostOf(source),
+          how,
+          crossing,
+          first.build.view,
+          builder,
+          (twin) => passesIt || isShared(twin),
+        );
+      }
+    }
+    const names = new Set(kernels.map(({ name }) => name.text));
+    for (const loader of crossings.length > 0 ? loaders : []) {
+      const how = loader === program ? undefined : this.howLoaded(program, names, loader);
+      if (how) this.pairAll(this.hostOf(loader), how, first.build.view, builder);
+    }
+  }
+
+  /** A host that uses the driver's API names the kernel, or a file that is made from the program. */
+  private howLoaded(program: Source, kernels: ReadonlySet<string>, loader: Source): string | undefined {
+    const stem = stemOf(program.file.path);
+    const isMadeFrom = (text: string): boolean =>
+      /\.(cu|hip|ptx|cubin|fatbin|hsaco|co)$/.test(text) && stemOf(text).replace(/(32|64)$/, "") === stem;
+    const named = scanText(loader).strings.find((text) => kernels.has(text) || isMadeFrom(text));
+    if (named === undefined) return undefined;
+    const rivals = [...this.programs].filter(({ file, text }) =>
+      kernels.has(named) ? text.includes(named) : stemOf(file.path) === stem,
+    );
+    const best = nearest(loader.file.path, rivals, ({ file }) => file.path);
+    return best.includes(program) || !rivals.includes(program) ? `names '${basename(named)}'` : undefined;
+  }
+
+  private pairStrings(host: HostFile, isWanted: (path: string) => boolean): void {
+    const { workspace, dialect } = this;
+    const joins = new Joins(workspace);
+    const embedded = host.views
+      .flatMap((view) => host.embeddedIn(view))
+      .filter(({ source, hasCudaKernel }) => hasCudaKernel && isWanted(source.file.path));
+    const isOnlyProgram = scanText(host.source).code.match(COMPILES)?.length === 1;
+    for (const { key } of uniqueBy(embedded, (each) => each.key)) {
+      const builder: Builder = (target, hostView) => {
+        const strings = host.embeddedIn(hostView);
+        const main = strings.find((each) => each.key === key)?.source;
+        const companions = strings.map(({ source }) => source).filter((source) => source !== main);
+        const options = host.optionsIn(hostView, isOnlyProgram);
+        const defines = [
+          { name: dialect === "cuda" ? "__CUDACC_RTC__" : "__HIPCC_RTC__", value: "1" },
+          ...options.defines,
+        ];
+        for (let prefix: Source[] = []; main; ) {
+          const view = workspace.view({ main, language: "cpp", dialect, target, defines, prefix });
+          const provider = view && prefix.length < MOST_JOINED_SOURCES ? joins.provider(view, companions) : undefined;
+          if (!provider) return view && { view, options, companions };
+          prefix = [provider, ...prefix];
+        }
+        return undefined;
+      };
+      const [first] = this.buildsOf(host, builder);
+      if (first) this.pairAll(host, "holds the kernel's text", first.build.view, builder);
+    }
+  }
+
+  private buildsOf(host: HostFile, builder: Builder): { hostView: View; build: Build }[] {
+    const built = host.views.flatMap((hostView) =>
+      this.passes.devicesBeside(hostView.target).flatMap((device) => {
+        const build = builder(device, hostView);
+        return build ? [{ hostView, build }] : [];
+      }),
+    );
+    for (const { build } of built) {
+      this.builds.push(build);
+      for (const { named } of interfaceOf(build.view).crossings) this.crossing.push(named);
+    }
+    return built;
+  }
+
+  private pairAll(host: HostFile, how: string, deviceView: View, builder: Builder): void {
+    const visited = new Set<unknown>();
+    const visit = (crossing: Crossing): void => {
+      if (visited.has(crossing.named.record)) return;
+      visited.add(crossing.named.record);
+      if (!this.pairWith(host, how, crossing, deviceView, builder, () => true)) heldBy(crossing).forEach(visit);
+    };
+    interfaceOf(deviceView).crossings.forEach(visit);
+  }
+
+  /** Chooses the twin in the host's first view, then compares the two on every target. */
+  private pairWith(
+    host: HostFile,
+    how: string,
+    crossing: Crossing,
+    deviceView: View,
+    builder: Builder,
+    accepts: (twin: Twin) => boolean,
+  ): boolean {
+    const [chosenIn] = host.views;
+    const twin =
+      chosenIn && cached(this.finders, chosenIn, () => new TwinFinder(host, chosenIn)).find(crossing, deviceView, how);
+    if (!twin || !accepts(twin)) return false;
+    for (const hostView of host.views) {
+      const named = hostView === chosenIn ? twin.named : counterpartIn(hostView, twin.named);
+      for (const device of this.passes.devicesBeside(hostView.target)) {
+        const build = builder(device, hostView);
+        const there = build && (build.view === deviceView ? crossing : sameCrossingIn(build.view, crossing));
+        if (named && build && there)
+          this.judge.judge({ host, hostView, twin: { ...twin, named }, build, crossing: there });
+      }
+    }
+    return true;
+  }
+}
+
+function inHostPass({ route }: Crossing, hostView: View): Crossing | undefined {
+  return interfaceOf(hostView).crossings.find((other) => other.route === route);
+}

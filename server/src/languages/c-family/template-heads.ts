@@ -1,0 +1,50 @@
+import { readAngles, splitList, stepOverAngles } from "../../expressions/angles";
+import { ANY_TEMPLATE, readQualifiedName } from "../../expressions/names";
+import type { TemplateParameter } from "../../model/syntax";
+import { stepOver, type Token } from "../../model/token";
+import { keywordOf } from "./keywords";
+
+export interface TemplateHead {
+  readonly parameters: readonly TemplateParameter[];
+  readonly isConstrained: boolean;
+  /** Where the declaration itself starts. */
+  readonly end: number;
+}
+
+/** Reads every `template <...>` in front of a declaration, as one list. Undefined if there is none. */
+export function readTemplateHead(tokens: readonly Token[]): TemplateHead | undefined {
+  const parameters: TemplateParameter[] = [];
+  let isConstrained = false;
+  let end = 0;
+  while (tokens[end]?.text === "template" && tokens[end + 1]?.text === "<") {
+    const angles = readAngles(tokens, end + 1);
+    if (!angles) break;
+    parameters.push(...splitList(angles.inside).map(readParameter));
+    end = angles.end;
+    for (let joiner = /^requires$/; joiner.test(tokens[end]?.text ?? ""); joiner = /^(&&|\|\||and|or)$/) {
+      isConstrained = true;
+      end = readQualifiedName(tokens, end + 1, ANY_TEMPLATE)?.end ?? stepOver(tokens, end + 1);
+    }
+  }
+  return end > 0 ? { parameters, isConstrained, end } : undefined;
+}
+
+/** Splits a parameter, of a template or of a function, from its default. */
+export function withoutDefault(tokens: readonly Token[]): { own: Token[]; fallback: Token[] | undefined } {
+  let end = 0;
+  while (end < tokens.length && tokens[end]?.text !== "=") end = stepOverAngles(tokens, end);
+  return { own: tokens.slice(0, end), fallback: end < tokens.length ? tokens.slice(end + 1) : undefined };
+}
+
+function readParameter(tokens: readonly Token[]): TemplateParameter {
+  const { own, fallback } = withoutDefault(tokens);
+  const dots = own.slice(-2).find(({ text }) => text === "...");
+  const words = own.filter((token) => token !== dots);
+  const [first, last] = [words[0]?.text ?? "", words.at(-1)];
+  const isNamed =
+    words.length > 1 && last?.kind === "word" && !keywordOf(last.text, "cpp") && words.at(-2)?.text !== "::";
+  const type = isNamed ? words.slice(0, -1) : words;
+  const isType = type.length === 1 && (first === "class" || first === "typename");
+  const kind = first === "template" ? "template" : isType ? "type" : "value";
+  return { kind, name: isNamed ? last.text : undefined, isPack: dots !== undefined, type, fallback };
+}

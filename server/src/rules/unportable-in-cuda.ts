@@ -1,0 +1,55 @@
+import { type Crossing, interfaceOf, isIndirect } from "../boundary/device/crossings";
+import type { Build } from "../boundary/device/device-views";
+import { Unportable, Unresolved } from "../model/certainty";
+import { bestBy, groupBy, unique } from "../model/collections";
+import { type Finding, SEVERITY_RANK } from "../model/finding";
+import { elementOf } from "../model/types";
+import type { View } from "../workspace/view";
+
+type Found = Omit<Finding, "code">;
+
+/** The part of `unportable-type` that is about nvcc. */
+export function* unportableInCuda(builds: readonly Build[]): Iterable<Found> {
+  const found = builds.flatMap(({ view }) =>
+    interfaceOf(view).crossings.flatMap((crossing) => troublesWith(crossing, view)),
+  );
+  // A class and those that hold it give the same message, and are one finding.
+  for (const group of groupBy(found, ({ message, span }) => message + span.file.path).values()) {
+    const [worst = group[0]] = bestBy(group, ({ severity }) => SEVERITY_RANK[severity]);
+    yield { ...worst, targets: unique(group.flatMap(({ targets }) => targets)), related: worst.related.slice(0, 1) };
+  }
+}
+
+function troublesWith(crossing: Crossing, view: View): Found[] {
+  const { named, uses, otherWays = [] } = crossing;
+  const layout = view.layoutOf(named);
+  const body = named.record.body();
+  if (body instanceof Unresolved || view.target.dialect !== "cuda") return [];
+  const related = uses.map(({ parameter: { span, kernel } }) => ({
+    span,
+    message: `it reaches kernel '${kernel.name.text}' here`,
+  }));
+  const isCopied =
+    uses.some(({ parameter }) => parameter.space === "value") || otherWays.some((way) => way !== "pointer");
+  // An object with virtual functions works only where it was made, so behind a pointer it is the device's own.
+  const staysOnDevice = isIndirect(crossing) || (body.cpp?.isPolymorphic === true && !isCopied);
+  const common = {
+    severity: staysOnDevice ? "info" : "warning",
+    type: named.name,
+    targets: [view.target.name],
+    related,
+  } as const;
+  if (layout instanceof Unportable) {
+    return [{ ...common, span: named.record.span, message: `${layout.reason.replace(/^on/, "On")}.` }];
+  }
+  const isExtended = view.target.scalars["long double"]?.sizeBits !== view.target.scalars.double?.sizeBits;
+  return (layout instanceof Unresolved || !isExtended ? [] : view.engine.membersOf(named.record)).flatMap(
+    ({ name, field }) => {
+      const element = elementOf(field.type);
+      const message = `'${name}' of '${named.name}' is '${field.typeText}': nvcc takes 'long double' for 'double' in device code.`;
+      return element.kind === "float" && element.name === "long double"
+        ? [{ ...common, span: field.span, member: name, message }]
+        : [];
+    },
+  );
+}

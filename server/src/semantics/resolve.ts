@@ -1,0 +1,74 @@
+import type { TypeSyntax } from "../model/syntax";
+import { insideBrackets, type Token } from "../model/token";
+import { integer, type Type, withoutAliases } from "../model/types";
+import { inheritanceOf } from "./classes";
+import { Evaluation } from "./constants";
+import type { Context } from "./context";
+import { scalarType } from "./keyword-types";
+import { namedType } from "./named-types";
+import { qualified } from "./qualifiers";
+import type { Scope } from "./scopes";
+
+/** The type that syntax stands for. Throws `Unresolved`, but never for what a pointer points to. */
+export function resolve(syntax: TypeSyntax, scope: Scope, context: Context): Type {
+  const type = unqualified(syntax, scope, context);
+  return syntax.qualifiers ? qualified(type, syntax.qualifiers) : type;
+}
+
+function unqualified(syntax: TypeSyntax, scope: Scope, context: Context): Type {
+  const inner = (of: TypeSyntax): Type => context.typeOf(of, scope);
+  switch (syntax.kind) {
+    case "void":
+    case "function":
+      return { kind: syntax.kind };
+    case "scalar":
+      return scalarType(syntax, context.target);
+    case "bit-int":
+      return { kind: "bit-int", bits: context.count(syntax.width, scope), signed: syntax.sign !== "unsigned" };
+    case "name":
+    case "tag":
+      return namedType(syntax, scope, context);
+    case "record":
+      return context.recordOf(syntax, scope);
+    case "enum":
+      return context.enumOf(syntax, scope);
+    case "typeof":
+      return typeOfOperand(syntax.operand, scope, context);
+    case "complex":
+    case "atomic":
+      return { kind: syntax.kind, element: resolve(syntax.of, scope, context) };
+    case "pointer":
+      return { kind: "pointer", pointee: () => inner(syntax.of), bits: syntax.bits };
+    case "reference": {
+      // A reference to a reference is one reference, which only an argument or a typedef can bring about.
+      const referred =
+        syntax.of.kind === "name" && scope.owner !== scope.unit ? withoutAliases(inner(syntax.of)) : undefined;
+      if (referred?.kind === "pointer" && referred.isReference)
+        return { ...referred, isRvalue: referred.isRvalue && syntax.isRvalue };
+      return { kind: "pointer", pointee: () => inner(syntax.of), isReference: true, isRvalue: syntax.isRvalue };
+    }
+    case "member-pointer": {
+      const member = withoutAliases(inner(syntax.of));
+      if (member.kind === "unknown" && !member.declaredName) throw member.why;
+      const inheritance = () => inheritanceOf(syntax.holder, scope, context);
+      return { kind: "member-pointer", isMethod: member.kind === "function", inheritance };
+    }
+    case "array": {
+      const count = syntax.bound.length > 0 ? context.count(syntax.bound, scope) : undefined;
+      return { kind: "array", element: resolve(syntax.of, scope, context), count };
+    }
+    case "unknown":
+      throw context.explain(syntax.problem, scope);
+  }
+}
+
+function typeOfOperand(operand: readonly Token[], scope: Scope, context: Context): Type {
+  if (operand[0]?.text === "__underlying_type") {
+    const type = withoutAliases(context.typeNamed(insideBrackets(operand, 1), scope));
+    return type.kind === "integer" ? integer(type.name, type.signed) : type;
+  }
+  // In C++, `T()` and `T{}` are values.
+  const isValue = scope.unit.language === "cpp" && /^[)}]$|^\{/.test(operand.at(-1)?.text ?? "");
+  if (!isValue && context.startsType(operand, 0, scope)) return context.typeNamed(operand, scope);
+  return new Evaluation(scope, context).declaredTypeOf(context.parse(operand, scope), operand);
+}

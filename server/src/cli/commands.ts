@@ -53,6 +53,8 @@ function withSourceOptions(command: Command, ...moreFormats: string[]): Command 
         "c",
         "cpp",
         "opencl",
+        "cuda",
+        "hip",
         "csharp",
       ]),
     )

@@ -3,7 +3,9 @@ import type { Grammar } from "../languages/c-family/grammar";
 import type { LayoutEngine } from "../layout/engine";
 import { cached } from "../model/collections";
 import type { Source } from "../model/source";
+import type { Chunk } from "../model/unit";
 import type { IncludeSearch } from "../preprocessor/includes";
+import type { Paragraphs } from "../preprocessor/paragraphs";
 import { holdsUnder } from "../preprocessor/reading";
 import type { Semantics } from "../semantics/semantics";
 import type { Target } from "../targets/target";
@@ -19,6 +21,8 @@ export class Memory {
   latest: Workspace | undefined;
   /** Called between long steps, where the caller may answer questions or throw to stop the work. */
   pause: () => void = () => {};
+  /** Set where the files are going to be edited. */
+  paragraphs: Paragraphs<Chunk> | undefined;
   private readonly views = new WeakMap<Source, Map<string, View>>();
   private readonly sourceIds = new WeakMap<Source, number>();
   private sourceCount = 0;

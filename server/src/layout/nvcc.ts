@@ -41,7 +41,8 @@ function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, type
   const bases = [...(parts?.bases ?? []), ...(parts?.virtualBases ?? [])].map(({ record }) => record);
   const isPacked = body.packed || body.maxFieldAlignBits !== undefined;
   if (body.packed && bases.some((base) => types.layoutOf(base).alignBits > 8)) return "the packed attribute and a base";
-  if (isPacked && body.fields.some(({ name, widthBits }) => name === undefined && widthBits !== undefined)) return "packing and an unnamed bit-field";
+  if (isPacked && body.fields.some(({ name, widthBits }) => name === undefined && widthBits !== undefined))
+    return "packing and an unnamed bit-field";
   const isAligned = (base: RecordType): boolean => certain(base.body()).alignBits !== undefined;
   if (bases.some((base) => isAligned(base) && traitsOf(base).hasVirtualBases))
     return "an aligned base with a virtual base";
@@ -51,9 +52,7 @@ function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, type
   const hasOnlyGaps = (record: RecordType): boolean =>
     !traitsOf(record).hasData && certain(record.body()).fields.length > 0;
   const overlapping = body.fields.flatMap((field) => overlappingClassOf(field, types) ?? []);
-  if (
-    [...bases, ...overlapping].some(hasOnlyGaps)
-  ) {
+  if ([...bases, ...overlapping].some(hasOnlyGaps)) {
     return "a part with nothing but unnamed bit-fields";
   }
   const holdsClass = ({ type }: Field): boolean => {

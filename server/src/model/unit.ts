@@ -10,6 +10,8 @@ export interface Chunk {
   /** Every name that it may declare, found without parsing. */
   readonly names: readonly string[];
   readonly declaration: Declaration;
+  /** The same declaration, written somewhere else. */
+  withTokens(tokens: readonly Token[]): Chunk;
 }
 
 /** A chunk at file scope. */

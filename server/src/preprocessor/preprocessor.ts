@@ -10,6 +10,7 @@ import { Expander, type TokenInput } from "./expander";
 import type { IncludeSearch } from "./includes";
 import { Lexer, tokenize } from "./lexer";
 import { type Macro, parseMacro } from "./macro";
+import type { Paragraphs } from "./paragraphs";
 import { type Consumer, flatJournal, newReading, type Reading, type Skipped } from "./reading";
 import { type Change, State } from "./state";
 import { type ReadingStore, ViewRun } from "./view-run";
@@ -35,6 +36,7 @@ export interface Request<Item> {
   readonly defines: readonly Define[];
   readonly search: IncludeSearch;
   readonly consumer: Consumer<Item>;
+  readonly paragraphs?: Paragraphs<Item> | undefined;
 }
 
 interface JournalCursor {

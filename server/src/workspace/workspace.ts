@@ -159,6 +159,7 @@ export class Workspace {
       prefix: recipe.prefix ?? [],
       defines: [...(recipe.defines ?? []), ...this.flags.defines],
       search,
+      paragraphs: memory.paragraphs,
       prototypes: recipe.prototypes,
       // Recording what a file consulted pays only where the file is large, and so more than its headers' macros.
       rememberMain: main.text.length > 100_000,

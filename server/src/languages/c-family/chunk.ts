@@ -54,6 +54,10 @@ export class LazyChunk implements Chunk {
     return this.indexed;
   }
 
+  withTokens(tokens: readonly Token[]): Chunk {
+    return new LazyChunk(tokens, this.namespace, this.reader, this.indexed);
+  }
+
   private findNames(): string[] {
     const { tokens } = this;
     const { language } = this.reader;

@@ -23,7 +23,7 @@ export function unreadFiles({ problems, otherLanguageFiles }: Coverage): string[
   return [
     ...(damaged > 0 ? [`${countOf(damaged, "file")} not read in full`] : []),
     ...(otherLanguageFiles.length > 0
-      ? [`${countOf(otherLanguageFiles.length, "file")} in CUDA, HIP or C#, which structlens does not read`]
+      ? [`${countOf(otherLanguageFiles.length, "file")} in CUDA or HIP, which structlens does not read`]
       : []),
   ];
 }
@@ -50,7 +50,7 @@ export function coverageSentence(result: PairsResult): string {
   const unchecked = [...left, ...unreadFiles(result)];
 
   let done = `Compared ${countOf(compared.length, "pair")}${importCount > 0 ? ` and ${imports}` : ""} in ${files}, on ${on("host")} against ${on("device")}.`;
-  if (compared.length === 0 && callees === "") done = `No struct was compared: found no OpenCL kernel in ${files}.`;
+  if (compared.length === 0 && callees === "") done = `No struct was compared: found no kernel in ${files}.`;
   else if (compared.length === 0 && importCount > 0) done = `Compared ${imports} in ${files}, and no struct.`;
   else if (compared.length === 0 && left.length === 0)
     done = `No struct was compared: none is passed to the ${callees} in ${files}.`;

@@ -1,3 +1,4 @@
+import type { ArgumentFault } from "../boundary/argument-fault";
 import { type Boundary, SILENT } from "../boundary/boundary";
 import type { Pair } from "../boundary/pair";
 import { type AllSides, findWholeBoundary, type WholeBoundary } from "../boundary/whole";
@@ -6,9 +7,13 @@ import type { Edit, Fix } from "../model/edit";
 import { type Finding, SEVERITY_RANK } from "../model/finding";
 import { spanKey } from "../model/source";
 import { assertionFailed } from "../rules/assertion-failed";
+import { isCSharp, selectedCSharp } from "../workspace/dotnet/sources";
 import type { Workspace } from "../workspace/workspace";
 import { editBytes } from "./bytes";
 import { candidateFixes } from "./candidates";
+import { pairsAffectedBy } from "./csharp/affected";
+import { csharpFixes } from "./csharp/candidates";
+import { importFixes } from "./csharp/imports";
 
 /** A workspace with what was found in it. */
 export interface Analysis {
@@ -22,50 +27,73 @@ export interface Analysis {
 const FIXES_PER_RUN = 20;
 
 export function withEdits(workspace: Workspace, edits: readonly Edit[]): Workspace {
+  // Several fixes may each ask for the same `using`.
+  const distinct = uniqueBy(edits, ({ span, text }) => `${spanKey(span)} ${span.length} ${text}`);
   const changed = Array.from(
-    groupBy(edits, ({ span }) => span.file),
+    groupBy(distinct, ({ span }) => span.file),
     ([{ path, text }, own]) => [path, editBytes(workspace.files.bytes(path), text, own)] as const,
   );
   return workspace.withFiles(workspace.files.with(new Map(changed)));
 }
 
+/** What a fix for a finding has to mend. */
+interface Job {
+  /** Equal for two findings that one fix serves. */
+  readonly key: string;
+  readonly pairs: readonly Pair[];
+  readonly faults: readonly ArgumentFault[];
+  readonly candidates: () => Fix[];
+}
+
+function jobFor(finding: Finding, { boundary, workspace }: Analysis): Job | undefined {
+  const key = spanKey(finding.span);
+  if (finding.code === "argument-mismatch") {
+    const faults = boundary.argumentFaults.filter(({ host }) => spanKey(host.span) === key);
+    return { key, pairs: [], faults, candidates: () => importFixes(finding.span, workspace) };
+  }
+  const pair = finding.code === "layout-mismatch" ? pairOf(finding, boundary) : undefined;
+  if (!pair) return undefined;
+  const candidates = (): Fix[] =>
+    isCSharp(workspace, pair.host.span.file.path) ? csharpFixes(pair) : candidateFixes(pair, workspace);
+  return { key: spanKey(pair.host.span), pairs: [pair], faults: [], candidates };
+}
+
 /** Every candidate for one finding that passes verification, best first. */
 export function verifiedFixes(finding: Finding, analysis: Analysis): Fix[] {
-  const pair = finding.code === "layout-mismatch" ? pairOf(finding, analysis.boundary) : undefined;
-  return pair ? candidateFixes(pair, analysis.workspace).filter(({ edits }) => holds(edits, [pair], analysis)) : [];
+  const job = jobFor(finding, analysis);
+  return job?.candidates().filter(({ edits }) => holds(edits, job.pairs, analysis, job.faults)) ?? [];
 }
 
 /** For each mismatch that does harm, the first candidate that passes verification. */
 export function fixesFor(analysis: Analysis): Map<Finding, Fix> {
+  const { workspace, findings } = analysis;
   const fixes = new Map<Finding, Fix>();
-  const byPair = new Map<Pair, Fix | null>();
-  const selected = new Set(analysis.workspace.sources.map(({ file }) => file));
-  for (const finding of analysis.findings.filter((each) => each.code === "layout-mismatch" && isLoud(each))) {
-    const pair = pairOf(finding, analysis.boundary);
-    if (!pair || !selected.has(pair.host.span.file) || byPair.size >= FIXES_PER_RUN) continue;
-    const candidates = candidateFixes(pair, analysis.workspace);
-    const fix =
-      candidates.length > 0 &&
-      cached(byPair, pair, () => candidates.find(({ edits }) => holds(edits, [pair], analysis)) ?? null);
+  const tried = new Map<Pair | Finding, Fix | null>();
+  const selected = new Set([...workspace.sources.map(({ file }) => file), ...selectedCSharp(workspace)]);
+  for (const finding of findings.filter(isLoud)) {
+    const job = tried.size < FIXES_PER_RUN ? jobFor(finding, analysis) : undefined;
+    const candidates = job && selected.has((job.pairs[0]?.host ?? finding).span.file) ? job.candidates() : [];
+    if (!job || candidates.length === 0) continue;
+    const verified = (): Fix | null =>
+      candidates.find(({ edits }) => holds(edits, job.pairs, analysis, job.faults)) ?? null;
+    const fix = cached(tried, job.pairs[0] ?? finding, verified);
     if (fix) fixes.set(finding, fix);
   }
   return fixes;
 }
 
-/** One fix for each host record, if they hold together; otherwise the first alone. */
+/** One fix for each host record or parameter, if they hold together; otherwise the first alone. */
 export function compatibleFixes(fixes: ReadonlyMap<Finding, Fix>, analysis: Analysis): [Finding, Fix][] {
-  const pairFor = ([finding]: [Finding, Fix]): Pair[] => [pairOf(finding, analysis.boundary) ?? []].flat();
-  const distinct = uniqueBy(fixes, (entry) =>
-    pairFor(entry)
-      .map(({ host }) => spanKey(host.span))
-      .join(),
-  );
+  const distinct = uniqueBy(fixes, ([finding]) => jobFor(finding, analysis)?.key);
+  const jobs = distinct.flatMap(([finding]) => jobFor(finding, analysis) ?? []);
+  const edits = distinct.flatMap(([, fix]) => fix.edits);
   const together =
     distinct.length === 1 ||
     holds(
-      distinct.flatMap(([, { edits }]) => edits),
-      distinct.flatMap(pairFor),
+      edits,
+      jobs.flatMap(({ pairs }) => pairs),
       analysis,
+      jobs.flatMap(({ faults }) => faults),
     );
   return together ? distinct : distinct.slice(0, 1);
 }
@@ -76,18 +104,25 @@ export function pairOf({ span, type }: Finding, { pairs }: Boundary): Pair | und
   return pairs.find((pair) => pair.host.name === type && isAt(pair));
 }
 
-/** Whether, with the edits, the mended pairs agree on every target, no other pair is lost or worse, and no assertion starts to fail. */
+/** Whether, with the edits, the mended pairs agree on every target, no other pair is lost or worse, no argument starts to differ, and no assertion starts to fail. */
 export function holds(
   edits: readonly Edit[],
   mended: readonly Pair[],
   { workspace, sides, boundary, findings }: Analysis,
+  mendedFaults: readonly ArgumentFault[] = [],
 ): boolean {
+  const inCSharp = edits.some(({ span }) => isCSharp(workspace, span.file.path));
   const edited = edits.flatMap(({ span }) => workspace.files.source(span.file.path) ?? []);
-  const readers = new Set(edited.flatMap((source) => [...workspace.graph.reaching(source)].map(({ file }) => file)));
-  const affected = boundary.pairs.filter(
-    ({ host, device }) => readers.has(host.span.file) || readers.has(device.span.file),
+  const readers = new Set(
+    (inCSharp ? [] : edited).flatMap((source) => [...workspace.graph.reaching(source)].map(({ file }) => file)),
   );
-  const programs = new Set(affected.flatMap((pair) => [...pair.programs]));
+  const affected = inCSharp
+    ? pairsAffectedBy(edits, mended, boundary.pairs)
+    : boundary.pairs.filter(({ host, device }) => readers.has(host.span.file) || readers.has(device.span.file));
+  const programs = new Set([
+    ...affected.flatMap((pair) => [...pair.programs]),
+    ...mendedFaults.map(({ program }) => program),
+  ]);
 
   const after = withEdits(workspace, edits);
   const boundaryAfter = findWholeBoundary(after, sides, SILENT, (path) => programs.has(path));
@@ -103,14 +138,25 @@ export function holds(
   };
   if (!affected.every(isNoWorse) || after.files.problems.length > workspace.files.problems.length) return false;
 
+  const faultsBefore = new Set(
+    boundary.argumentFaults.filter((fault) => !mendedFaults.includes(fault)).map(faultIdentityOf),
+  );
+  if (!boundaryAfter.argumentFaults.filter(isLoud).every((fault) => faultsBefore.has(faultIdentityOf(fault))))
+    return false;
+  if (inCSharp) return boundaryAfter.refusals.length <= boundary.refusals.length;
+
   const failingAfter = [
     ...assertionFailed.check({ workspace: after, sides, boundary: boundaryAfter, progress: SILENT }),
   ];
   return failingAfter.length <= findings.filter(({ code }) => code === assertionFailed.code).length;
 }
 
-function isLoud({ severity }: Finding): boolean {
+function isLoud({ severity }: Pick<Finding, "severity">): boolean {
   return SEVERITY_RANK[severity] >= SEVERITY_RANK.warning;
+}
+
+function faultIdentityOf({ host, callee, subject }: ArgumentFault): string {
+  return [host.span.file.path, host.is, callee, subject].join("\n");
 }
 
 /** Edits move definitions, so a pair is known again by its names and files. */

@@ -6,6 +6,7 @@ import { layoutMismatch } from "./layout-mismatch";
 import { refusedType } from "./refused-type";
 import type { Rule, RuleContext } from "./rule";
 import { unportableType } from "./unportable-type";
+import { wastedPadding } from "./wasted-padding";
 import { unresolvedLayout } from "./unresolved-layout";
 
 const RULES: readonly Rule[] = [
@@ -14,8 +15,7 @@ const RULES: readonly Rule[] = [
   unportableType,
   refusedType,
   assertionFailed,
-  unresolvedLayout,
-];
+  unresolvedLayout, wastedPadding];
 
 export function runRules(context: RuleContext): Finding[] {
   return RULES.flatMap((rule) => Array.from(rule.check(context), (finding) => ({ code: rule.code, ...finding }))).sort(

@@ -1,15 +1,16 @@
 import type { DotnetEngine } from "../../layout/dotnet/engine";
 import { type Assumption, attempt, describeAssumption, Unresolved } from "../../model/certainty";
 import { cached } from "../../model/collections";
-import type { Measurer, RecordLayout } from "../../model/layout";
-import type { NamedRecord } from "../../model/types";
+import { endOf, type Measurer, type RecordLayout } from "../../model/layout";
+import { type NamedRecord, recordIn, withoutAliases } from "../../model/types";
 import type { Target } from "../../targets/target";
 import type { Assembly } from "../../workspace/dotnet/solution";
 import { isDoubtful, viewsOtherwise } from "../../workspace/doubt";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { compare, type Divergence, nestedPairs } from "../compare/compare";
-import { fingerprintOf, membersIn } from "../compare/shape";
+import { isPadding } from "../compare/leaves";
+import { fingerprintOf, membersIn, type Shape, shapeOf } from "../compare/shape";
 import type { Harm } from "../harm";
 import { counterpartIn } from "../judge";
 import type { Gap, Pair, PairTable, SideShape } from "../pair";
@@ -88,17 +89,17 @@ export class Comparer {
 
   constructor(private readonly table: PairTable) {}
 
-  /** Gives the pair if it diverges. `inherited` is the harm of the record that holds these two. */
-  enter(meeting: Meeting, inherited?: Harm): Pair | undefined {
+  /** Gives the pair if it diverges. `sizeHarm` is what a difference in size does to the record that holds these two. */
+  enter(meeting: Meeting, sizeHarm?: Harm): Pair | undefined {
     const { host, device, hostType, deviceType, evidence, use } = meeting;
     const pair = this.table.of(hostType, deviceType, evidence);
     pair.programs.add(meeting.program);
-    const key = [host.target.name, device.target.name, inherited?.severity ?? use].join();
+    const key = [host.target.name, device.target.name, sizeHarm?.severity, use].join();
     const known = cached(this.outcomes, pair, () => new Map());
-    return cached(known, key, () => this.judge(pair, meeting, inherited)) ? pair : undefined;
+    return cached(known, key, () => this.judge(pair, meeting, sizeHarm)) ? pair : undefined;
   }
 
-  private judge(pair: Pair, meeting: Meeting, inherited: Harm | undefined): boolean {
+  private judge(pair: Pair, meeting: Meeting, sizeHarm: Harm | undefined): boolean {
     const { hostType, deviceType } = meeting;
     const [host, device] = [shapeIn(meeting.host, hostType, "host"), shapeIn(meeting.device, deviceType, "device")];
     if ("why" in host || "why" in device) {
@@ -115,20 +116,51 @@ export class Comparer {
     }
     pair.compared({ host, device, divergence });
 
-    const harm = divergence && (inherited ?? meeting.harmOf(divergence, host, device));
+    const harm = divergence && harmOf(divergence, host, device, meeting, sizeHarm);
     const members = membersIn(host);
     let blamed: Pair | undefined;
     for (const nested of nestedPairs(host, device).filter((each) => each.device.name)) {
-      const evidence = `member '${nested.hostMember.name}' of the paired '${pair.host.name}'`;
+      const { hostMember: member, isArray } = nested;
+      const comesFirst = !divergence?.host || members.indexOf(member) <= members.indexOf(divergence.host);
+      // In a union, one member's size moves no other.
+      const moves =
+        divergence?.kind === "size" ||
+        (divergence?.host && divergence.kind !== "inner" && endOf(member) <= divergence.host.offsetBits);
+      const sizeMatters = isArray || (comesFirst && moves);
+      const evidence = `member '${member.name}' of the paired '${pair.host.name}'`;
       const inner = this.enter(
         { ...meeting, hostType: nested.host, deviceType: nested.device, evidence },
-        harm ?? HELD_HARMLESSLY,
+        (sizeMatters && harm) || HELD_HARMLESSLY,
       );
-      if (!divergence?.host || members.indexOf(nested.hostMember) <= members.indexOf(divergence.host)) blamed ??= inner;
+      if (sizeMatters ? comesFirst : divergence?.host === member) blamed ??= inner;
     }
     if (divergence && harm) pair.mismatches.push({ ...harm, host, device, divergence, blamed });
     return divergence !== undefined;
   }
+}
+
+function harmOf(
+  divergence: Divergence,
+  host: SideShape,
+  device: SideShape,
+  meeting: Meeting,
+  sizeHarm: Harm | undefined,
+): Harm {
+  if (divergence.kind === "size" && sizeHarm) return sizeHarm;
+  if (!isPaddedOut(divergence, host)) return meeting.harmOf(divergence, host, device);
+  return { severity: "info", consequence: "The padding after it takes the upper bytes." };
+}
+
+/** A narrow integer and the padding after it may spell out the other side's wide one. */
+function isPaddedOut(divergence: Divergence, host: Shape): boolean {
+  const record = divergence.host && recordIn(divergence.host.field.type);
+  if (divergence.kind === "inner") return record !== undefined && isPaddedOut(divergence.inner, shapeOf(record, host));
+  if (divergence.kind !== "width") return false;
+  const { host: narrow, device: wide } = divergence;
+  let end = endOf(narrow);
+  for (const member of membersIn(host)) if (member.offsetBits === end && isPadding(member.name)) end = endOf(member);
+  const areIntegers = [narrow, wide].every(({ field }) => withoutAliases(field.type).kind === "integer");
+  return areIntegers && narrow.sizeBits < wide.sizeBits && end >= endOf(wide);
 }
 
 function shapeIn(reader: Reader, named: NamedRecord, side: Gap["side"]): SideShape | Gap {

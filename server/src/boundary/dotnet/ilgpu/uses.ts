@@ -66,7 +66,12 @@ function kernelIn(
   expressions: Expressions,
 ): Kernel | undefined {
   const { value, action } = withoutConversion(argument, expressions);
-  const stated = given.length === 1 && isNamed(given[0], "System.Action") ? undefined : given;
+  // The one type argument may be the type of the launcher, where the kernel is given as a MethodInfo.
+  const [launcher] = given;
+  const isLauncher =
+    given.length === 1 &&
+    (launcher?.kind === "unknown" || (launcher?.kind === "named" && launcher.keyword === "delegate"));
+  const stated = isLauncher ? launchedBy(launcher) : given;
   const delegate = action ?? expressions.typeOf(value);
   const types = stated?.length
     ? stated
@@ -85,12 +90,21 @@ function kernelIn(
   const name = declared?.name ?? (value.length === 1 && isIdentifier(value[0]) ? value[0] : undefined);
   return (
     parameters && {
-      name: name ? nameOf(name) : "(lambda)",
+      name: name ? nameOf(name) : "(unnamed)",
       span: (name ?? loader).span,
       loadedAt: loader.span,
       parameters,
     }
   );
+}
+
+/** A launcher takes a stream, and for an explicitly grouped kernel its configuration, before the kernel's own parameters. */
+function launchedBy(launcher: CsType): readonly CsType[] {
+  if (launcher.kind !== "named") return [];
+  const [part] = launcher.definition.parts;
+  const own = declared(undefined, parametersIn(part.parameters), scopeIn(launcher, part))[0]?.parameters ?? [];
+  const types = launcher.isBuiltIn ? launcher.args : own.map(({ type }) => type);
+  return types.filter((type) => !/\b(AcceleratorStream|KernelConfig)$/.test(describe(type)));
 }
 
 /** Takes `(Action<...>)x` and `new Action<...>(x)` apart. */

@@ -26,6 +26,8 @@ export function checkImports(survey: DotnetSurvey): void {
     targets: unique(sides.runtimes.map(({ native }) => native)),
   });
   const libraries = new Map<string | undefined, Set<Library>>();
+  // Which structs are paired by name depends on every import, so wanting one C# file is wanting them all.
+  const wantsAll = survey.files.some(({ path }) => survey.isWanted(path));
   const followed = new Set<string>();
   const enter = (first: Meeting): void => {
     const meetings = [first];
@@ -44,8 +46,7 @@ export function checkImports(survey: DotnetSurvey): void {
     const context = { workspace, lent: lentBy(imports) };
     const groups = [...groupBy(imports, ({ entryPoints, library }) => `${library} ${entryPoints[0]}`).values()];
     for (const [done, variants] of groups.entries()) {
-      if (!variants.some((entry) => survey.isWanted(entry.scope.file.file.path) || survey.isWanted(programOf(entry))))
-        continue;
+      if (!wantsAll && !variants.some((entry) => survey.isWanted(programOf(entry)))) continue;
       survey.progress("Pairing imports", done, groups.length);
       workspace.memory.pause();
       const calls = variants.flatMap((entry) => {
@@ -83,7 +84,7 @@ export function checkImports(survey: DotnetSurvey): void {
   const headers = workspace.sources.filter(
     (source) => workspace.files.named.has(source.file.path) && workspace.isHeader(source),
   );
-  if (libraries.size === 0 && headers.length === 0) return;
+  if (!wantsAll || (libraries.size === 0 && headers.length === 0)) return;
   const solution = solutionOf(workspace);
   for (const [owner, files] of groupBy(survey.files, (file) => solution.assemblyOf(file).project?.path)) {
     const all = unique([...(libraries.get(owner) ?? []), ...headers.map((header) => natives.viewsOf(header))]);
@@ -136,7 +137,7 @@ function isSure(
     .filter((each) => isDoubtful(each, view, workspace))
     .flatMap((each) => viewsOtherwise(each, [], view, workspace));
   return others.every((other) => {
-    const [otherwise] = functionsCalled(name.text, other);
+    const [otherwise] = functionsCalled(name.text, other, name.span.file);
     return !otherwise || again(otherwise).faults.some(({ host }) => spanKey(host.span) === spanKey(fault.host.span));
   });
 }

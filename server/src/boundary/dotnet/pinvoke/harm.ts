@@ -1,5 +1,5 @@
 import { withoutAliases } from "../../../model/types";
-import type { Divergence } from "../../compare/compare";
+import { type Divergence, namesakesOf } from "../../compare/compare";
 import { membersIn, type Shape } from "../../compare/shape";
 import type { Harm } from "../../harm";
 import type { Indirection } from "./passing";
@@ -21,7 +21,9 @@ export function harmInCall(divergence: Divergence, host: Shape, device: Shape, u
   if (endsOpen(host) || endsOpen(device))
     return { severity: "info", consequence: "The difference is in a last array, whose length is left open." };
   if (host.layout.sizeBits > device.layout.sizeBits) {
-    return divergence.host
+    // Members added at the end are how C# extends a native struct, but a result is expected in each.
+    const isExpected = divergence.host && (use === "out" || namesakesOf(host, device).has(divergence.host));
+    return isExpected
       ? { severity: "warning", consequence: "Native code never reads or sets that part." }
       : { severity: "info", consequence: "That is harmless for a single record." };
   }

@@ -30,7 +30,7 @@ export function pairNamesakes(files: readonly SourceFile[], libraries: readonly 
   const paired = new Set(table.all.map(({ host }) => host.name));
   const mentions = new Mentions(files);
 
-  for (const file of files.filter(({ path, text }) => survey.isWanted(path) && /\bstruct\b|StructLayout/.test(text))) {
+  for (const file of files.filter(({ text }) => /\bstruct\b|StructLayout/.test(text))) {
     workspace.memory.pause();
     const meetingsOn = ({ native, managed: target }: Runtime): Meeting[] => {
       const solution = solutionOf(workspace, target);

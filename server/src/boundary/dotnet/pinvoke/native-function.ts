@@ -1,6 +1,6 @@
 import { looksLikeMacro } from "../../../languages/c-family/problems";
 import { type Assumption, ifCertain, mergeAssumptions } from "../../../model/certainty";
-import type { Span } from "../../../model/source";
+import type { SourceFile, Span } from "../../../model/source";
 import { insideBrackets, splitAtCommas, stepOver, type Token } from "../../../model/token";
 import { type Type, withoutAliases } from "../../../model/types";
 import { type Entry, functionKey, prototypeKey } from "../../../model/unit";
@@ -26,10 +26,10 @@ export interface NativeFunction {
 
 const NO_PART_OF_TYPE = /^(extern|inline|__inline|__inline__|__forceinline|_Noreturn|__cdecl|__stdcall|__fastcall)$/;
 
-/** The functions of a name that a library built from the view could export. Prototypes come first. */
-export function functionsCalled(name: string, view: View): NativeFunction[] {
+/** The functions of a name in one file that a library could export. Prototypes come first. */
+export function functionsCalled(name: string, view: View, file: SourceFile): NativeFunction[] {
   const entries = [prototypeKey(name), functionKey(name)].flatMap((key) => view.unit.entriesNamed(key));
-  return entries.flatMap((entry) => ifCertain(() => functionIn(entry, name, view)) ?? []);
+  return entries.filter(({ item }) => item.tokens.at(-1)?.span.file === file).flatMap((entry) => ifCertain(() => functionIn(entry, name, view)) ?? []);
 }
 
 function functionIn(entry: Entry, text: string, view: View): NativeFunction | undefined {

@@ -79,7 +79,7 @@ export class Natives {
     const views = this.viewsOf(source);
     const count = method.parameters().length;
     const functions = views.flatMap((view) => {
-      const own = functionsCalled(name, view).filter((each) => each.name.span.file === source.file);
+      const own = functionsCalled(name, view, source.file);
       // Of C++ overloads, only one can be exported under the plain name.
       const fitting = own.length > 1 ? own.filter(({ parameters }) => parameters.length === count) : own;
       return unique(fitting.map(signatureOf)).length > 1 ? [] : (fitting[0] ?? own[0] ?? []);

@@ -1,0 +1,40 @@
+import { importsIn } from "../../boundary/dotnet/pinvoke/imports";
+import type { Fix } from "../../model/edit";
+import type { Span } from "../../model/source";
+import { solutionOf } from "../../workspace/dotnet/solution";
+import { isCSharp } from "../../workspace/dotnet/sources";
+import type { Workspace } from "../../workspace/workspace";
+import { canEditBytes } from "../bytes";
+import { withAttribute, withInteropUsing } from "./attribute-edits";
+
+/** Attributes that may mend a parameter or a result of an import, best first. None is verified yet. */
+export function importFixes(span: Span, workspace: Workspace): Fix[] {
+  if (!isCSharp(workspace, span.file.path)) return [];
+  const assembly = solutionOf(workspace).assemblyOf(span.file);
+  return importsIn(assembly.compilation.outline(span.file), assembly).flatMap(({ method, scope }) => {
+    const declared = [method, ...method.parameters()].find((each) => each?.name.offset === span.offset);
+    const isResult = declared === method;
+    const text = declared?.typeText.replace(/\?$/, "") ?? "";
+    const choices = {
+      bool: ["I1", "Bool"],
+      "bool[]": ["LPArray, ArraySubType = UnmanagedType.I1"],
+      // .NET Framework before 4.7 has no LPUTF8Str.
+      string: isResult ? [] : [assembly.compilation.runtime >= 5 ? "LPUTF8Str" : "LPStr", "LPWStr"],
+      StringBuilder: ["LPStr", "LPWStr"],
+    }[text];
+    if (
+      !declared ||
+      !Array.isArray(choices) ||
+      declared.attributes.some(({ named }) => named.has("SizeParamIndex") || named.has("SizeConst"))
+    )
+      return [];
+    return choices.flatMap((as) => {
+      const edits = [
+        withAttribute(declared, `MarshalAs(UnmanagedType.${as})`, isResult ? "return" : undefined),
+        ...withInteropUsing(scope),
+      ];
+      const subject = isResult ? "the result" : `'${declared.name.text}'`;
+      return edits.every(canEditBytes) ? { title: `marshal ${subject} as ${as.replace(/.*\./, "")}`, edits } : [];
+    });
+  });
+}

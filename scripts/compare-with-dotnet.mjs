@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { FIXES } from "../test/support/csharp-fixes.mjs";
 import { randomStructs } from "./compare-dotnet/random-structs.mjs";
 import { openRuntime } from "./compare-dotnet/runtime.mjs";
 
@@ -72,10 +73,21 @@ for (let done = 0; done < Number(values.structs); done += BATCH) {
     }
   }
 }
+let wrongFixes = 0;
+const fixes = FIXES.filter(({ after }) => after && major >= 8);
+for (const { name, after, layout } of fixes) {
+  writeFileSync(file, after);
+  // A file that does not compile throws.
+  const answer = runtime.layouts([file], ["S"]).get("S")[1];
+  if (layout === undefined || answer === layout) continue;
+  wrongFixes++;
+  console.log(`after the fix for ${name}, the runtime has ${answer} and not ${layout}`);
+}
+console.log(`${fixes.length} fixed files compile, and the runtime contradicts ${wrongFixes}`);
 rmSync(directory, { recursive: true });
 
 for (const [index, target] of targets.entries()) {
   const counts = Object.entries(tallies[index]).map(([outcome, count]) => `${count} ${outcome}`);
   console.log(`${target} against .NET ${runtime.version}: ${counts.join(", ")}`);
 }
-process.exitCode = tallies.some(({ different }) => different > 0) ? 1 : 0;
+process.exitCode = wrongFixes > 0 || tallies.some(({ different }) => different > 0) ? 1 : 0;

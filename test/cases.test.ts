@@ -48,8 +48,7 @@ describe("layouts equal the compilers'", () => {
       for (const [type, want] of Object.entries(records)) {
         const isThis = (row) => row.target === target && row.name === type;
         const found = layouts.find(isThis);
-        // Most of C++ is not laid out. What is, must be right.
-        if (!found && file.endsWith(".cpp")) continue;
+
         wanted[`${target} ${type}`] = want;
         actual[`${target} ${type}`] = found ? asExpected(found, want) : unresolved.some(isThis) && "unresolved";
       }

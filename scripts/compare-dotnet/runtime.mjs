@@ -26,7 +26,7 @@ export function openRuntime(sdk, host, directory) {
   const compiler = path.join(newest(sdk, "--list-sdks", /^(\S+) \[(.*)\]/).folder, "Roslyn/bincore/csc.dll");
   const { version, folder } = newest(host, "--list-runtimes", /^Microsoft\.NETCore\.App (\S+) \[(.*)\]/);
   const references = readdirSync(folder)
-    .filter((name) => /^(System|Microsoft\.Win32)\..*dll$/.test(name) && !name.includes("Native"))
+    .filter((name) => /^(System|Microsoft\.(Win32|CSharp))\b.*dll$/.test(name) && !name.includes("Native"))
     .map((name) => `-r:${path.join(folder, name)}`);
   const compile = (files, name, kind) => {
     const output = path.join(directory, `${name}.dll`);

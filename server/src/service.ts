@@ -7,7 +7,7 @@ import { unique, uniqueBy } from "./model/collections";
 import type { Fix } from "./model/edit";
 import type { Finding } from "./model/finding";
 import { spanKey } from "./model/source";
-import type { Language } from "./model/syntax";
+import type { Dialect, Language } from "./model/syntax";
 import type { Define } from "./preprocessor/preprocessor";
 import { runRules } from "./rules/all";
 import { sidesOf, targetsNamed } from "./sides";
@@ -33,7 +33,7 @@ export interface Request {
   readonly includeDirectories?: readonly string[];
   /** Each `NAME` or `NAME=VALUE`. */
   readonly defines?: readonly string[];
-  readonly language?: Language | "csharp";
+  readonly language?: Language | Dialect | "csharp";
   readonly progress?: Progress;
 }
 
@@ -56,8 +56,7 @@ export interface LayoutRequest extends Request {
 /** How much of the input was read. */
 export interface Coverage {
   readonly fileCount: number;
-  /** Files in a language that may share types with a GPU, and that we do not read. */
-  readonly otherLanguageFiles: readonly string[];
+
   readonly problems: readonly FileProblem[];
 }
 
@@ -172,7 +171,7 @@ export class Service {
     };
     const files = new Files(this.fs, cwd, paths);
     const unknown = [...files.named].filter(
-      (path) => !language && !isReadable(kindOf(path)) && !["csharp", "other-language"].includes(kindOf(path) ?? ""),
+      (path) => !language && !isReadable(kindOf(path)) && kindOf(path) !== "csharp",
     );
     for (const path of unknown)
       files.report(path, "its extension names no language that is read; choose one with --language");
@@ -208,10 +207,10 @@ function resultOf(analysis: Analysis): CheckResult {
 
 function coverageOf(workspace: Workspace): Coverage {
   const { files, sources } = workspace;
-  const read = new Set(sources.map(({ file }) => file.path));
+
   return {
     fileCount: sources.length + selectedCSharp(workspace).length,
-    otherLanguageFiles: files.selected.filter((path) => kindOf(path) === "other-language" && !read.has(path)),
+
     problems: files.problems,
   };
 }

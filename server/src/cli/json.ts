@@ -87,7 +87,8 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): object 
     unknownParameters: unknownParameters.length,
     imports: importCount,
     unmatchedImports: unmatchedImports.length,
-    otherLanguageFiles: result.otherLanguageFiles.length,
+    // Every language that this once counted is now read.
+    otherLanguageFiles: 0,
   };
   return { version: VERSION, findings, fixed, summary, problems: problemsOf(result, cwd) };
 }

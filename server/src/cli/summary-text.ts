@@ -18,14 +18,9 @@ export function problemLines({ problems }: Coverage, { colours, cwd }: Style): s
   return lines.length > 0 ? [...lines, ""] : [];
 }
 
-export function unreadFiles({ problems, otherLanguageFiles }: Coverage): string[] {
+export function unreadFiles({ problems }: Coverage): string[] {
   const damaged = unique(problems.map(({ file }) => file)).length;
-  return [
-    ...(damaged > 0 ? [`${countOf(damaged, "file")} not read in full`] : []),
-    ...(otherLanguageFiles.length > 0
-      ? [`${countOf(otherLanguageFiles.length, "file")} in CUDA or HIP, which structlens does not read`]
-      : []),
-  ];
+  return damaged > 0 ? [`${countOf(damaged, "file")} not read in full`] : [];
 }
 
 /** What was compared and what was not, so that an empty result never reads as a clean one. */

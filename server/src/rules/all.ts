@@ -6,8 +6,8 @@ import { layoutMismatch } from "./layout-mismatch";
 import { refusedType } from "./refused-type";
 import type { Rule, RuleContext } from "./rule";
 import { unportableType } from "./unportable-type";
-import { wastedPadding } from "./wasted-padding";
 import { unresolvedLayout } from "./unresolved-layout";
+import { wastedPadding } from "./wasted-padding";
 
 const RULES: readonly Rule[] = [
   layoutMismatch,
@@ -15,7 +15,9 @@ const RULES: readonly Rule[] = [
   unportableType,
   refusedType,
   assertionFailed,
-  unresolvedLayout, wastedPadding];
+  unresolvedLayout,
+  wastedPadding,
+];
 
 export function runRules(context: RuleContext): Finding[] {
   return RULES.flatMap((rule) => Array.from(rule.check(context), (finding) => ({ code: rule.code, ...finding }))).sort(

@@ -91,8 +91,8 @@ export class Comparer {
 
   /** Gives the pair if it diverges. `sizeHarm` is what a difference in size does to the record that holds these two. */
   enter(meeting: Meeting, sizeHarm?: Harm): Pair | undefined {
-    const { host, device, hostType, deviceType, evidence, use } = meeting;
-    const pair = this.table.of(hostType, deviceType, evidence);
+    const { host, device, hostType, deviceType, evidence, nouns, use } = meeting;
+    const pair = this.table.of(hostType, deviceType, evidence, nouns);
     pair.programs.add(meeting.program);
     const key = [host.target.name, device.target.name, sizeHarm?.severity, use].join();
     const known = cached(this.outcomes, pair, () => new Map());

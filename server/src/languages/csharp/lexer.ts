@@ -10,6 +10,7 @@ const CHARACTER = /'(?:\\[^\r\n][^'\r\n]{0,8}|[^'\r\n])'/y;
 const STRING_START = /(?:\$+@?|@\$*)?"/y;
 const PUNCTUATION = /=>|[=!<>]=|<<|&&|\|\||::|[\s\S]/y;
 const REST_OF_LINE = /[^\r\n\u0085\u2028\u2029]*/y;
+const ENDS_CODE = /^(public|private|internal|protected|struct|class|enum|namespace)$/;
 const NEXT_DIRECTIVE = /[\r\n][ \t]*#/g;
 
 export interface Lexed {
@@ -121,20 +122,21 @@ class Lexer {
     return false;
   }
 
-  /** A hole that is never closed ends at its statement's semicolon, so that the rest of the file is kept. */
+  /** A hole that is never closed ends at a semicolon or the next declaration, so that the rest of the file is kept. */
   private finishHole(holes: Token[]): boolean {
     if (this.holeDepth >= LIMITS.nesting) return false;
     this.holeDepth++;
     let depth = 0;
     let token = this.next();
-    for (; token && (depth > 0 || !/^[}:;]$/.test(token.text)); token = this.next()) {
+    for (; token && !ENDS_CODE.test(token.text) && (depth > 0 || !/^[}:;]$/.test(token.text)); token = this.next()) {
       if (token.kind === "punctuation")
         depth += Number("([{".includes(token.text)) - Number(")]}".includes(token.text));
       holes.push(token);
     }
     this.holeDepth--;
-    if (token?.text === ";") this.at--;
-    return token !== undefined && token.text !== ";";
+    if (!token || /^[}:]$/.test(token.text)) return token !== undefined;
+    this.at = token.offset;
+    return false;
   }
 
   private runOf(character: string, start: number): number {

@@ -5,7 +5,7 @@ import { withoutEnum } from "../../semantics/csharp/names";
 import { type Storage, storageOf } from "../../semantics/csharp/storage";
 import { type CsType, describe, type Instance, isNamed, structIn } from "../../semantics/csharp/types";
 import { isView } from "./intrinsics";
-import { type Item, type Placed, placeAsDeclared } from "./placing";
+import type { Item, Placed } from "./placing";
 import { ADDRESS, type Engine, primitiveType, type Rules, repeated, scalarItem, structItem } from "./scheme";
 
 export const NATURAL = { kind: "Sequential", pack: 0, size: 0 } as const;
@@ -44,6 +44,8 @@ export const ilgpuRules: Rules = {
     const refusal = refusalOf(type);
     if (refusal) throw new Unresolved(refusal);
     const { fields, isInlineArray, pack } = storage;
+    if (fields.some(({ type, syntax }) => syntax.bound && describe(type) === "bool"))
+      throw new Unresolved("ILGPU cannot compile a fixed buffer of 'bool'");
     const items = fields.map(({ type, count }) =>
       count === undefined || isInlineArray ? engine.itemOf(type) : repeated(engine.itemOf(type), count),
     );
@@ -60,15 +62,32 @@ export const ilgpuRules: Rules = {
 };
 
 function placeStruct(items: readonly Item[], { size, fields }: Storage, engine: Engine): Placed {
-  const placed = placeAsDeclared(items, NATURAL);
+  const placed = flatten(items, size);
+  if (engine.ilgpu !== "1.5.2" || items.length < 2 || !fields.some(({ type }) => isBareView(type))) return placed;
   // 1.5.2 keeps the alignment that the struct had before its views were lowered, when each counted as 4.
-  const early = (item: Item, index: number): number => (isBareView(fields[index]?.type) ? 4 : item.align);
-  const align = engine.ilgpu === "1.5.2" && items.length > 1 ? Math.max(...items.map(early)) : placed.align;
-  const end = (placed.offsets.at(-1) ?? 0) + (items.at(-1)?.size ?? 1);
-  const rounded = roundUp(end, align);
-  if (size > rounded && size % align !== 0)
-    throw new Unresolved(`ILGPU pads unevenly where Size is no multiple of the alignment, here ${align}`);
-  return { ...placed, align, size: Math.max(rounded, size) };
+  const align = Math.max(...items.map((item, index) => (isBareView(fields[index]?.type) ? 4 : item.align)));
+  return { ...placed, align, size: roundUp(placed.scalars?.end ?? 0, align) };
+}
+
+/** ILGPU keeps a struct as one list of scalars, and meets a Size by adding more of them. */
+function flatten(items: readonly Item[], leastSize: number): Placed {
+  let [next, end, count, align] = [0, 0, 0, 1];
+  const offsets = items.map((item) => {
+    const own = item.scalars ?? { count: item.type.kind === "array" ? (item.type.count ?? 1) : 1, end: item.size };
+    const offset = roundUp(next, item.align);
+    end = offset + own.end;
+    // What a member has beyond its last scalar is counted from before the gap in front of it.
+    next = Math.max(roundUp(end, item.align), next + item.size);
+    [count, align] = [count + own.count, Math.max(align, item.align)];
+    return offset;
+  });
+  const missing = Math.max(leastSize, 1) - roundUp(next, align);
+  if (missing > 0) {
+    // A lone scalar is padded with more of its kind, and anything else with bytes.
+    end = next = count === 1 ? roundUp(leastSize, align) : next + missing;
+    count += missing;
+  }
+  return { offsets, align, size: Math.max(roundUp(next, align), leastSize), scalars: { count, end } };
 }
 
 /** A struct of one field is that field to ILGPU. */
@@ -83,10 +102,9 @@ function isBareView(type: CsType | undefined): boolean {
 function placeTuple(type: Instance, items: readonly Item[], engine: Engine): Placed {
   const managed = engine.under("managed").arrangementOf(type);
   const order = [...items.keys()].sort((a, b) => (managed.offsets[a] ?? 0) - (managed.offsets[b] ?? 0));
-  const placed = placeAsDeclared(
+  const placed = flatten(
     order.map((index) => items[index] as Item),
-    NATURAL,
+    managed.size,
   );
-  const offsets = items.map((_, index) => placed.offsets[order.indexOf(index)] ?? 0);
-  return { offsets, align: placed.align, size: Math.max(placed.size, managed.size) };
+  return { ...placed, offsets: items.map((_, index) => placed.offsets[order.indexOf(index)] ?? 0) };
 }

@@ -16,6 +16,13 @@ export interface Item {
   readonly references: readonly number[];
   /** From `[FieldOffset]`. */
   readonly offset?: number;
+  readonly scalars?: Scalars;
+}
+
+/** For ILGPU: how many scalars a struct flattens into, and where the last of them ends. */
+export interface Scalars {
+  readonly count: number;
+  readonly end: number;
 }
 
 export interface Placed {
@@ -24,6 +31,7 @@ export interface Placed {
   readonly align: number;
   /** Set where the declared order or offsets did not decide. */
   readonly isAutomatic?: boolean;
+  readonly scalars?: Scalars;
 }
 
 export function packed(align: number, pack: number): number {

@@ -51,9 +51,9 @@ export function scalarItem(type: Type, engine: Engine): Item {
 }
 
 export function structItem(type: Instance, engine: Engine): Item {
-  const { size, align, items, offsets } = engine.arrangementOf(type);
+  const { size, align, items, offsets, scalars } = engine.arrangementOf(type);
   const references = items.flatMap((item, index) => item.references.map((at) => at + (offsets[index] ?? 0)));
-  return { type: engine.recordOf(type), size, align, sort: "struct", references: few(references) };
+  return { type: engine.recordOf(type), size, align, sort: "struct", references: few(references), scalars };
 }
 
 /** Elements in place, as in a fixed buffer. The runtime sees a struct in that. */

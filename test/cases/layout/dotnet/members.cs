@@ -21,7 +21,7 @@ namespace Stored
 
     public unsafe struct Bounds { public fixed byte A[Two], B[(int)High], C[Wrapped], D[Chosen]; public byte End; }
     [SL(Kind)] public struct Aliased { [FieldOffset(offset: Two)] public short A; }
-    [StructLayout(0, Pack = 1)] public struct Numbered { public byte A; public int B; }
+    [StructLayout((short)0, Pack = 1)] public struct Numbered { public byte A; public int B; }
 
     public struct Events { public byte A; public event Action Changed; public int B; public event Action Other { add { } remove { } } }
     public struct FieldKeyword { public byte A; public long B { get => field; set => field = value < 0 ? 0 : value; } public short C => field; public byte D; }

@@ -51,10 +51,9 @@ export function checkKernelLaunches(survey: DotnetSurvey): void {
     for (const { source: main, language } of tied.filter((program) =>
       bestBy(rivalsOf(program), score).includes(program),
     )) {
-      const devices = sides.devices.filter(({ system }) => (system === "opencl") === (language === "opencl"));
+      const devices = sides.devices.filter(({ dialect = "opencl" }) => dialect === language);
       for (const target of devices) {
-        const view =
-          language === "opencl" ? workspace.view({ main, language, target, defines: definesIn(options) }) : undefined;
+        const view = workspace.deviceView(main, target, definesIn(options));
         const runtimes = sides.runtimes.filter(
           ({ native, managed }) =>
             language === "opencl" ||

@@ -4,6 +4,7 @@ import type { SourceFile, Span } from "../../../model/source";
 import { insideBrackets, splitAtCommas, stepOver, type Token } from "../../../model/token";
 import { type Type, withoutAliases } from "../../../model/types";
 import { type Entry, functionKey, prototypeKey } from "../../../model/unit";
+import { NamespaceScope } from "../../../semantics/namespaces";
 import type { View } from "../../../workspace/view";
 
 export interface NativeValue {
@@ -29,7 +30,9 @@ const NO_PART_OF_TYPE = /^(extern|inline|__inline|__inline__|__forceinline|_Nore
 /** The functions of a name in one file that a library could export. Prototypes come first. */
 export function functionsCalled(name: string, view: View, file: SourceFile): NativeFunction[] {
   const entries = [prototypeKey(name), functionKey(name)].flatMap((key) => view.unit.entriesNamed(key));
-  return entries.filter(({ item }) => item.tokens.at(-1)?.span.file === file).flatMap((entry) => ifCertain(() => functionIn(entry, name, view)) ?? []);
+  return entries
+    .filter(({ item }) => item.tokens.at(-1)?.span.file === file)
+    .flatMap((entry) => ifCertain(() => functionIn(entry, name, view)) ?? []);
 }
 
 function functionIn(entry: Entry, text: string, view: View): NativeFunction | undefined {
@@ -43,21 +46,22 @@ function functionIn(entry: Entry, text: string, view: View): NativeFunction | un
   const list = splitAtCommas(insideBrackets(tokens, at + 1));
   const listed = list.filter((part) => part.length !== 1 || !/^(void|\.\.\.)$/.test(part[0]?.text ?? ""));
 
+  // Finding a unit to share the work with costs more than reading one prototype.
+  const scope = view.unit.language === "c" ? new NamespaceScope(view.unit, "", entry) : view.scopeOf(entry);
   let { assumed } = entry;
   const read = (part: readonly Token[]): NativeValue => {
     const declaration = view.unit.readParameter(part);
     const declarator = declaration.kind === "declarators" ? declaration.declarators[0] : undefined;
     const span = (declarator?.name ?? part[0] ?? name).span;
     if (!declarator) return { name: undefined, span, type: undefined, typeText: "" };
-    const tracked = view.semantics.track(() => decayed(view.semantics.typeOf(declarator.type, view.scopeOf(entry))));
+    const tracked = view.semantics.track(() => decayed(view.semantics.typeOf(declarator.type, scope)));
     assumed = mergeAssumptions(assumed, tracked.assumed);
     const type =
       "kind" in tracked.value && withoutAliases(tracked.value).kind !== "unknown" ? tracked.value : undefined;
     return { name: declarator.name?.text, span, type, typeText: declarator.typeText };
   };
   const specifiers = before.filter((token) => token.kind !== "string" && !NO_PART_OF_TYPE.test(token.text));
-  const isKnown = (token: Token): boolean =>
-    !looksLikeMacro(token) || view.semantics.startsType([token], 0, view.scopeOf(entry));
+  const isKnown = (token: Token): boolean => !looksLikeMacro(token) || view.semantics.startsType([token], 0, scope);
   const asWritten = read([...specifiers, name]);
   // Export and calling-convention macros often come from a header that is missing.
   const result = asWritten.type ? asWritten : read([...specifiers.filter(isKnown), name]);

@@ -68,11 +68,7 @@ export class Natives {
   }
 
   private read(main: Source): readonly View[] {
-    return cached(this.views, main, () =>
-      buildableViews(this.workspace, main, this.hosts).flatMap(
-        ({ recipe }) => this.workspace.view({ ...recipe, prototypes: true }) ?? [],
-      ),
-    );
+    return cached(this.views, main, () => buildableViews(this.workspace, main, this.hosts, true));
   }
 
   private declaredIn(source: Source, name: string, { method }: Import) {

@@ -1,0 +1,13 @@
+import { expect, test } from "vitest";
+import { FIXES } from "./support/csharp-fixes.mjs";
+import { fixed } from "./support/project";
+
+test.each(FIXES)("a fix for $name", ({ files, before, after }) => {
+  expect(fixed({ ...files, "A.cs": before })["A.cs"]?.toString()).toBe(after);
+});
+
+test("a fix keeps line ends and UTF-16", () => {
+  const [{ files, before, after }] = FIXES;
+  const encoded = (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le");
+  expect(fixed({ ...files, "A.cs": encoded(before) })["A.cs"]).toEqual(encoded(after));
+});

@@ -1,0 +1,169 @@
+import { describe, expect, test } from "vitest";
+import { check, findings, pairs, twins } from "./support/project";
+
+const USINGS = "using System; using System.Runtime.InteropServices; using System.Text;\n";
+const HEADERS = "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n";
+
+/** `import` is a declaration without its attribute and modifiers, unless it starts with an attribute. */
+function binding(native, declaration, types = "") {
+  const head = declaration.startsWith("[") ? "" : '[DllImport("lib")] static extern ';
+  return { "lib.h": HEADERS + native, "A.cs": `${USINGS}${types}\nunsafe partial class N { ${head}${declaration}; }` };
+}
+
+describe("a signature", () => {
+  test.each([
+    ["bool f(void);", "bool f()", "error"],
+    ["int f(void);", "long f()", "error"],
+    ["long f(void);", "long f()", "error"],
+    ["void *f(void);", "int f()", "error"],
+    ["size_t f(void);", "int f()", "warning"],
+    ["void f(void);", "int f()", "warning"],
+    ["void f(size_t n);", "void f(int n)", "warning"],
+    ["void f(float x);", "void f(double x)", "error"],
+    ["void f(float x);", "void f(int x)", "error"],
+    ["void f(int a, int b);", "void f(int a)", "error"],
+    ["void f(bool *flags);", "void f(bool[] flags)", "error"],
+    ["void f(long *n);", "void f(out long n)", "warning"],
+    ["void f(double m[16]);", "void f(float* m)", "error"],
+    ["void f(const wchar_t *s);", "void f([MarshalAs(UnmanagedType.LPWStr)] string s)", "error"],
+    ["void f(const char *s);", '[DllImport("lib", CharSet = CharSet.Unicode)] static extern void f(string s)', "error"],
+    ["void f(__int128 x);", "void f(Int128 x)", "error"],
+    ["typedef struct { int a, b, c; } T; void f(T t);", "void f(ref System.Numerics.Vector3 t)", "error"],
+    ["EXPORT bool CALL f(void);", "bool f()", "error"],
+    ["bool g(void);", '[DllImport("lib", EntryPoint = "g")] static extern bool f()', "error"],
+  ])("%s is not %s", (native, declaration, severity) => {
+    expect(findings(binding(native, declaration))).toEqual([`${severity} argument-mismatch`]);
+  });
+
+  test.each([
+    ["bool f(bool on);", '[DllImport("lib")] [return: MarshalAs(UnmanagedType.I1)] static extern bool f(bool on)'],
+    ["int f(void);", "bool f()"],
+    ["int f(void);", "void f()"],
+    ["long f(unsigned long n);", "CLong f(CULong n)"],
+    ["void f(bool *on);", "void f(out bool on)"],
+    ["void f(void *p, uint32_t *q, char *r);", "void f(int[] p, byte[] q, StringBuilder r)"],
+    [
+      "typedef struct h h; void f(h **out, h *in);",
+      "void f(out IntPtr a, Microsoft.Win32.SafeHandles.SafeFileHandle b)",
+    ],
+    ["void f(const float *v);", "void f(in System.Numerics.Vector3 v)"],
+    ["typedef struct { uint8_t r, g, b, a; } C; void f(C c);", "void f(uint c)"],
+    ["int f(const char *format, ...);", "int f(string format, double x)"],
+    ["int f(int a, double *b);", '[DllImport("lib", PreserveSig = false)] static extern double f(int a)'],
+    [
+      "void f(const uint16_t *s);",
+      '[LibraryImport("lib", StringMarshalling = StringMarshalling.Utf16)] static partial void f(string s)',
+    ],
+    ["void f(char *s);", '[LibraryImport("lib")] static partial void f([MarshalUsing(typeof(M))] long[] s)'],
+    ["long f(void);", '[DllImport("lib.so")] static extern long f()'],
+    ["long f(void);", '[DllImport("lib"), SupportedOSPlatform("windows")] static extern int f()'],
+    [
+      "long f(void);",
+      '[DllImport("lib", EntryPoint = "f")] static extern int A(); [DllImport("lib", EntryPoint = "f")] static extern long B()',
+    ],
+  ])("%s is %s", (native, declaration) => {
+    expect(check(binding(native, declaration))).toMatchObject({ findings: [], summary: { unmatchedImports: 0 } });
+  });
+
+  test("says what each side has, and where", () => {
+    expect(check(binding("void f(size_t *n);", "void f(out int n)"), { hosts: ["dotnet-x64"] }).findings).toMatchObject(
+      [
+        {
+          message:
+            "In 'f', parameter 'n' is a pointer to a 4-byte integer ('out int') on marshal-x64 but a pointer to an 8-byte " +
+            "integer ('size_t *') on x86_64-linux. Native code reaches past the end of the variable.",
+          related: [{ file: "lib.h", line: 4 }],
+        },
+      ],
+    );
+  });
+
+  test("is checked on a 32-bit host only when that is named", () => {
+    const project = binding("int64_t f(int64_t *n);", "long f(out nint n)");
+    expect(findings(project)).toEqual([]);
+    expect(findings(project, { hosts: ["i386-windows"] })).toEqual(["error argument-mismatch"]);
+  });
+});
+
+describe("the native function", () => {
+  test("is not a static one, nor the namesake of one in a system library", () => {
+    const project = binding(
+      "static bool f(void) { return 1; } bool read(void);",
+      'bool f(); [DllImport("libc")] static extern bool read()',
+    );
+    expect(pairs(project).unmatchedImports.map(({ name }) => name)).toEqual(["f", "read"]);
+  });
+
+  test("is the one of the library that the import names", () => {
+    const { "lib.h": _, ...project } = binding("", "int f()");
+    expect(findings({ ...project, "a/other.h": "char f(void);", "b/lib.h": "int f(void);" })).toEqual([]);
+  });
+
+  test("may be defined in C++", () => {
+    const { "lib.h": _, ...project } = binding("", "void f(ref int n)");
+    expect(findings({ ...project, "lib.cpp": 'namespace n { extern "C" void f(double &n) { n = 1; } }' })).toEqual([
+      "error argument-mismatch",
+    ]);
+  });
+
+  test("proves nothing where the build may change its type", () => {
+    const native = "#ifdef WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\nvoid f(real x);";
+    const project = binding(native, "void f(double x)");
+    expect(findings(project)).toEqual(["error argument-mismatch"]);
+    expect(findings({ ...project, Makefile: "CFLAGS += -DWIDE" })).toEqual([]);
+  });
+});
+
+describe("a struct", () => {
+  const native = "typedef struct { bool on; uint8_t level; } Flags; void f(Flags *flags);";
+  const flags = "struct Flags { bool On; byte Level; }";
+
+  test("is marshalled by reference, and not behind a pointer or with marshalling disabled", () => {
+    expect(findings(binding(native, "void f(ref Flags flags)", flags))).toEqual(["error layout-mismatch Flags.On"]);
+    expect(twins(binding(native, "void f(Flags* flags)", flags))).toEqual(["Flags ~ Flags: agree"]);
+    const disabled = { "Info.cs": "[assembly: System.Runtime.CompilerServices.DisableRuntimeMarshalling]" };
+    expect(twins({ ...binding(native, "void f(ref Flags flags)", flags), ...disabled })).toEqual([
+      "Flags ~ Flags: agree",
+    ]);
+  });
+
+  test("may be a class with a layout", () => {
+    const type = "[StructLayout(LayoutKind.Sequential)] class Flags { bool On; byte Level; }";
+    expect(findings(binding(native, "void f(Flags flags)", type))).toEqual(["error layout-mismatch Flags.On"]);
+  });
+
+  test("behind an IntPtr is paired by its name, where it is marshalled", () => {
+    const use = "class U { object Read(IntPtr p) => Marshal.PtrToStructure<Flags>(p); }";
+    expect(findings(binding(native, "void f(IntPtr p)", flags + use))).toEqual(["warning layout-mismatch Flags.On"]);
+    expect(twins(binding(native, "void f(IntPtr p)", flags))).toEqual([]);
+  });
+
+  test("that a member points to is paired too", () => {
+    const list = "typedef struct { long long id; } Item; typedef struct { Item *items; } List; void f(List *list);";
+    const types = "struct Item { int Id; } unsafe struct List { Item* Items; }";
+    expect(findings(binding(list, "void f(ref List list)", types))).toEqual(["error layout-mismatch Item.Id"]);
+  });
+
+  test("that is empty stands for an opaque type", () => {
+    expect(twins(binding(native, "void f(Flags* flags)", "struct Flags { }"))).toEqual([]);
+  });
+
+  const longer = "typedef struct { int a, b; } S; void f(S *s); S *g(void); void h(S s);";
+  test.each([
+    ["int A;", "void f(out S s)", "error"],
+    ["int A;", "S* g()", "info"],
+    ["int A, B; IntPtr Extra;", "void f(ref S s)", "info"],
+    ["int A, B; IntPtr Extra;", "void f(out S s)", "warning"],
+    ["int A, B; IntPtr Extra;", "void f(S[] s)", "error"],
+    ["int A, B; IntPtr Extra;", "void h(S s)", "error"],
+  ])("of another size, { %s } in %s, is graded %s", (members, declaration, severity) => {
+    const found = check(binding(longer, declaration, `struct S { ${members} }`)).findings;
+    expect(found).toMatchObject([{ code: "layout-mismatch", severity }]);
+  });
+
+  test("proves nothing where another platform's symbol changes it", () => {
+    const type = "struct S {\n#if WINDOWS\nint A;\n#else\nlong A;\n#endif\n}";
+    const project = binding("typedef struct { long a; } S; void f(S *s);", "void f(ref S s)", type);
+    expect(findings(project)).toEqual(["info unresolved-layout S"]);
+  });
+});

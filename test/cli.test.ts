@@ -215,3 +215,16 @@ describe("layout --format html", () => {
     expect(page).toContain("typeof(&#34;&#60;b&#62;&#34;)");
   });
 });
+
+test("--wasted-padding adds a hint, which neither fails the run nor is fixed", () => {
+  const type = "typedef struct { char a; double b; char c; } S;\n";
+  const folder = folderWith({ "k.c": `${type}S all[2];`, "k.cl": `${type}kernel void k(global S *s) { use(s[1]); }` });
+  const codes = (args) =>
+    JSON.parse(run(`check --format json ${args}`, folder).stdout).findings.map(({ code }) => code);
+  expect(["--fix", "--wasted-padding 9", "--wasted-padding 8 --fix"].map(codes)).toEqual([[], [], ["wasted-padding"]]);
+  expect(run("check --wasted-padding 8 --fail-on warning", folder)).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("'S' would take 16 bytes, not 24"),
+  });
+  expect(run("check --wasted-padding much", folder).status).toBe(2);
+});

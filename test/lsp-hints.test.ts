@@ -18,6 +18,13 @@ describe("inlay hints", () => {
     expect(await inlays(expected.replace(/«.*?»/g, ""))).toBe(expected);
   });
 
+  test("show a hole after a base once, and never a table pointer as one", async () => {
+    const expected =
+      "struct B { virtual void f(); int n, m; };\nstruct C { char c; };\nstruct D : C { «3 bytes of padding»int n; };";
+    await editor.load({ "a.cpp": `$0${expected.replace(/«.*?»/g, "")}` });
+    expect(await editor.withInlays("a.cpp")).toBe(expected);
+  });
+
   test("show offsets and sizes by a setting, and padding can be turned off", async () => {
     expect(await inlays("struct S { char a; long n; };", { inlayHints: { offsets: true, padding: false } })).toBe(
       "struct S { char a;«offset 0, size 1» long n;«offset 8 | 4, size 8 | 4» };",

@@ -85,11 +85,48 @@ test("C++ names are looked up from where they stand", async () => {
         int f(geo::P corner) { return corner.y + pad; }
         int g();
       };
-      int Shape::g() { return sizeof(corner); }`,
+      int Shape::g() { return sizeof(corner) + this->pad; }`,
   });
   const line = async (snippet) => (await editor.hover("a.cpp", snippet)).split(/ *\n/)[0];
   expect(await line("const $0P &p")).toBe("**`geo::P`** · size 4 · align 2 · padding 0");
   expect(await line("  $0P corner;")).toBe("**`Shape::P`** · size 8 · align 8 · padding 0");
+  expect(await line("corner.$0y")).toBe("**`y`** in `geo::P` · offset 2 · size 2 · align 2");
+  expect(await line("+ $0pad")).toMatch(/^\*\*`pad`\*\* in `Shape` · offset 8 /);
+  expect(await line("sizeof($0corner)")).toMatch(/^\*\*`corner`\*\* in `Shape` · offset 0 · size 8/);
+  expect(await line("this->$0pad")).toMatch(/^\*\*`pad`\*\* in `Shape` · offset 8 /);
+});
+
+test("an instance of a template is laid out, and the template lists those that its includers use", async () => {
+  await editor.load({
+    "vec.hpp": "template <class T, int N> struct $0Vec { char tag; T lanes[N]; };",
+    "a.cpp": '#include "vec.hpp"\nVec<float, 3> position;',
+    "b.cpp": '#include "vec.hpp"\nvoid f() { Vec<long, 1> count; }',
+  });
+  expect(await editor.hover()).toBe(`Template **\`Vec\`** · 2 instances in use
+
+\`\`\`c
+               size  align  padding
+Vec<float, 3>    16      4        3
+Vec<long, 1>     16      8        7  x86_64-linux, aarch64-linux, aarch64-macos
+Vec<long, 1>      8      4        3  x86_64-windows
+\`\`\``);
+  expect(await editor.hover("vec.hpp", "$0lanes")).toMatch(/offset +size\nVec<float, 3> +4 +12\n/);
+  expect(await editor.hover("vec.hpp", "$0T lanes")).toBeUndefined();
+  expect(await editor.hover("a.cpp", "$0Vec<")).toContain("**`Vec<float, 3>`** · size 16 · align 4 · padding 3");
+});
+
+test("a CUDA file is shown in its host and device passes", async () => {
+  const types = "struct $0S { char c;\n#ifdef __CUDA_ARCH__\nint extra;\n#endif\nfloat4 v; };";
+  const passes = /x86_64-linux +cuda-linux\n +x86_64-windows +cuda-windows\n/;
+  expect(await hover({ "k.cu": types })).toMatch(passes);
+  expect(await hover({ "k.cu": `${types} __global__ void k(S *s) { s->c = 0; }` })).toMatch(passes);
+});
+
+test("a C# struct is shown as the runtime and the marshaller have it", async () => {
+  const text = await hover({ "a.cs": "struct $0Flags { public bool On; public byte Level; }" });
+  expect(text).toMatch(/dotnet-x64 +marshal-x64\n/);
+  expect(text).toMatch(/\nsize +2 +8\n/);
+  expect(await editor.withInlays("a.cs")).toContain("Level;«3 bytes of tail padding on marshal-x64»");
 });
 
 test("a kernel's parameter shows the device's layout, and links to the twin", async () => {

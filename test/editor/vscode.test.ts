@@ -39,8 +39,6 @@ let browser = null;
 let page = null;
 const refusals = [];
 
-const setSettings = (more) =>
-  writeFileSync(path.join(scratch, "data/User/settings.json"), JSON.stringify({ ...SETTINGS, ...more }));
 const shot = (name) => SCREENSHOTS && page.screenshot({ path: path.join(SCREENSHOTS, `${name}.png`) });
 /** Monaco writes spaces as no-break spaces. */
 const textOf = async (locator) => (await locator.allInnerTexts()).join("\n").replaceAll("\u00a0", " ");
@@ -82,7 +80,7 @@ beforeAll(async () => {
   cpSync(path.join(repository, "examples/lights"), project, { recursive: true });
   writeFileSync(path.join(project, "packet.h"), PACKET);
   mkdirSync(path.join(scratch, "data/User"), { recursive: true });
-  setSettings({});
+  writeFileSync(path.join(scratch, "data/User/settings.json"), JSON.stringify(SETTINGS));
   const places = [
     "--config",
     `${scratch}/config.yaml`,
@@ -191,17 +189,19 @@ test("the view follows the cursor, works by keyboard, and suits each theme", asy
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   await expect.poll(() => view().locator('.piece[data-path="from.port"]').count()).toBe(2);
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+  await expect.poll(position).toContain("Ln 10, Col 23");
   for (const [theme, kind] of [
     ["Light Modern", "vscode-light"],
-    ["Default High Contrast", "vscode-high-contrast"],
+    ["Dark High Contrast", "vscode-high-contrast"],
     ["Dark Modern", "vscode-dark"],
   ]) {
-    setSettings({ "workbench.colorTheme": theme });
+    await command("Preferences: Color Theme");
+    await page.getByPlaceholder("Select Color Theme").fill(theme);
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: theme }).first().click();
     await view().locator(`body.${kind}`).waitFor();
     await shot(kind);
   }
-  for (const key of ["ArrowDown", "ArrowDown", "ArrowRight", "Enter"]) await page.keyboard.press(key);
-  await expect.poll(position).toContain("Ln 10, Col 23");
   expect(refusals).toEqual([]);
 });
 

@@ -34,8 +34,12 @@ export function planFor({ host, device }: Mismatch): Plan | undefined {
   if (ours.length !== theirs.length || !isInOrder) return undefined;
 
   const adjustments: Adjustment[] = [];
-  let endBits = 0;
-  let alignBits = 8;
+  // A class's own members start after what it inherits.
+  const inherited = membersIn(host).filter(
+    ({ offsetBits }) => offsetBits < (host.layout.placements[0]?.offsetBits ?? 0),
+  );
+  let endBits = Math.max(0, ...inherited.map(endOf));
+  let alignBits = Math.max(8, ...inherited.map((member) => member.alignBits));
   for (const placement of host.layout.placements) {
     const member = ours.find(({ field }) => field === placement.field);
     const twin = member && theirs[ours.indexOf(member)];

@@ -8,6 +8,7 @@ import type { Inspector, Subject } from "../workspace/inspector";
 import { type Figures, HoverText } from "./hover-text";
 import type { Markup } from "./markup";
 import { answerFor, type OpenFile } from "./open-file";
+import { templateHover } from "./template-hover";
 import { twinLines } from "./twin-text";
 
 type Found<Kind> = { readonly inspector: Inspector; readonly subject: Subject & { kind: Kind } };
@@ -18,16 +19,21 @@ export function hoverAt(open: OpenFile, offset: number, markup: Markup): { span:
   const found = open.settings.hover.enabled ? open.subjectsAt(offset) : [];
   const [first] = found;
   if (!first) return undefined;
-  const hover = new Hover(open, new HoverText(markup, open.settings.numbers));
-  const alike = found.filter(({ subject }) => subject.kind === first.subject.kind);
-  const paragraphs =
-    first.subject.kind === "member" ? hover.member(alike as Found<"member">[]) : hover.type(alike as Found<"type">[]);
+  const text = new HoverText(markup, open.settings.numbers);
+  const alike = <Kind>(all: typeof found): Found<Kind>[] =>
+    all.filter(({ subject }) => subject.kind === first.subject.kind) as Found<Kind>[];
+  const paragraphs = {
+    type: () => new Hover(open, text).type(alike(found)),
+    member: () => new Hover(open, text).member(alike(found)),
+    template: () => templateHover(alike<"template">(open.subjectsAt(offset, true)), text),
+  }[first.subject.kind]();
   return paragraphs.length > 0 ? { span: first.subject.span, text: paragraphs.join("\n\n") } : undefined;
 }
 
 /** The record that a subject is, holds an array of, points to, or is a member of. */
 export function recordOf(subject: Subject): NamedRecord | undefined {
   if (subject.kind === "member") return namedRecordIn(subject.record, NO_ASSUMPTIONS);
+  if (subject.kind === "template") return undefined;
   const element = elementOf(subject.type);
   return namedRecordIn(
     element.kind === "pointer" ? element.pointee() : subject.type,
@@ -44,7 +50,7 @@ class Hover {
   type(found: readonly Found<"type">[]): string[] {
     const records = found.flatMap(({ inspector, subject }) => {
       const named = recordOf(subject);
-      // The unions behind `cl_float4` and its kin are no help to anyone.
+      // The insides of `cl_float4` or `std::array` are ours, and no help to anyone.
       return named && !named.span.file.builtIn ? { named, answer: answerFor(named, inspector) } : [];
     });
     const { type, typeText } = (found[0] as Found<"type">).subject;

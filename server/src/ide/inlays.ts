@@ -16,6 +16,7 @@ export interface Inlay {
   readonly at: Span;
   readonly label: string;
   readonly tooltip?: string | undefined;
+  readonly isInFront?: boolean;
 }
 
 /** The hints of one record. */
@@ -56,7 +57,9 @@ class InlayWriter {
       const places = same.map(({ member }) => placeOf(member, this.open.settings.numbers));
       const part = (index: 0 | 1): string => unique(places.map((place) => place[index])).join(" | ");
       const lines = same.map(({ targets }, index) => `offset ${places[index]?.join(", size ")} on ${listOf(targets)}`);
-      return this.after(same[0].member, `offset ${part(0)}, size ${part(1)}`, lines.join("\n"));
+      const [{ member }] = same;
+      const hint = { label: `offset ${part(0)}, size ${part(1)}`, tooltip: lines.join("\n") };
+      return this.isWrittenHere(member) ? { ...hint, at: endOfDeclarator(member.field.span) } : [];
     });
   }
 
@@ -83,7 +86,12 @@ class InlayWriter {
         groupBy(here, ({ cause }) => cause),
         ([cause, same]) => `On ${listOf(same.flatMap(({ targets }) => targets))}${cause ? `: ${cause}` : ""}.`,
       );
-      return this.after(here[0].previous, labels.join("; "), causes.join("\n"));
+      const [{ previous, next }] = here;
+      const hint = { label: labels.join("; "), tooltip: causes.join("\n") };
+      if (this.isWrittenHere(previous)) return { ...hint, at: endOfDeclarator(previous.field.span) };
+      // After a base or a table pointer, the hole is shown in front of the first member.
+      const start = next && this.isWrittenHere(next) ? next.field.written?.start.span : undefined;
+      return start ? { ...hint, at: { ...start, length: 0 }, isInFront: true } : [];
     });
   }
 
@@ -101,9 +109,9 @@ class InlayWriter {
   }
 
   /** A member that is inherited, or written in another file, has its hints there. */
-  private after({ field: { span } }: Member, label: string, tooltip: string): Inlay[] {
+  private isWrittenHere({ field: { span, isImplicit } }: Member): boolean {
     const isInherited = span.file === this.start.file && span.offset < this.start.offset;
-    return span.file === this.open.file && !isInherited ? [{ at: endOfDeclarator(span), label, tooltip }] : [];
+    return span.file === this.open.file && !isInherited && !isImplicit;
   }
 }
 

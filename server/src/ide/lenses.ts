@@ -50,5 +50,11 @@ function lensFor(all: Group<Pairing>, open: OpenFile): Lens {
   const own = all.flatMap((each) => Array.from(each.pair.comparisons.values(), (shapes) => shapes[each.side]));
   const sizes = unique(own.map(({ layout }) => layout.sizeBits / 8)).sort((a, b) => a - b);
   const size = `${sizes.map((each) => numberIn(open.settings.numbers, each)).join(" or ")} ${sizes.at(-1) === 1 ? "byte" : "bytes"}`;
-  return { span: pair[side].span, title: sizes.length > 0 ? `${size} · ${verdict}` : verdict, twin: twins[0] };
+  // The instances of a template share its line.
+  const instance = pair[side].name.includes("<") ? [pair[side].name] : [];
+  return {
+    span: pair[side].span,
+    title: [...instance, ...(sizes.length > 0 ? [size] : []), verdict].join(" · "),
+    twin: twins[0],
+  };
 }

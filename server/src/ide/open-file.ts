@@ -39,15 +39,15 @@ export class OpenFile {
     return PairIndex.of(this.project.analysis?.boundary);
   }
 
-  inspectors(stretch: Span): Inspector[] {
-    return inspectorsFor(this.source, stretch, this.project);
+  inspectors(stretch: Span, throughEveryReader = false): Inspector[] {
+    return inspectorsFor(this.source, stretch, this.project, throughEveryReader);
   }
 
-  subjectsAt(offset: number): { inspector: Inspector; subject: Subject }[] {
+  subjectsAt(offset: number, throughEveryReader = false): { inspector: Inspector; subject: Subject }[] {
     const { file } = this;
     // A cursor at the end of a word means that word.
     const at = /^\w(?!\w)/.test(file.text.slice(offset - 1, offset + 1)) ? offset - 1 : offset;
-    return this.inspectors({ file, offset: at, length: 0 }).flatMap((inspector) => {
+    return this.inspectors({ file, offset: at, length: 0 }, throughEveryReader).flatMap((inspector) => {
       const subject = inspector.subjectAt(file, at);
       return subject ? { inspector, subject } : [];
     });

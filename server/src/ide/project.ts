@@ -28,6 +28,7 @@ export class Project {
     this.namedTargets = targetsNamed([...(request.hosts ?? []), ...(request.devices ?? [])]);
     this.workspace = service.open(request, false);
     this.workspace.memory.pause = pause;
+    this.workspace.memory.expectEdits();
   }
 
   get isAnalysed(): boolean {

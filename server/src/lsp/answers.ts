@@ -53,11 +53,11 @@ export class Answers {
 
   inlayHints(open: OpenFile, { range }: InlayHintParams): InlayHint[] {
     const keeper = cached(this.inlayKeepers, open.file.path, () => new InlayKeeper());
-    return keeper.inlaysIn(spanOf(open.file, range), open).map(({ at, label, tooltip }) => ({
+    return keeper.inlaysIn(spanOf(open.file, range), open).map(({ at, label, tooltip, isInFront }) => ({
       position: positionOf(at.file, at.offset),
       label,
       tooltip,
-      paddingLeft: true,
+      ...(isInFront ? { paddingRight: true } : { paddingLeft: true }),
     }));
   }
 

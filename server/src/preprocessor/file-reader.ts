@@ -9,7 +9,6 @@ import { computedHeaderName, type HeaderName, literalHeaderName } from "./includ
 import { Lexer } from "./lexer";
 import { type Macro, parseMacro } from "./macro";
 import { continuesConditional, type Directive, type Outline, opensConditional, outlineOf } from "./outline";
-import { Tape } from "./tape";
 import { assumptionsKey, type ViewRun } from "./view-run";
 
 interface Conditional {
@@ -23,6 +22,7 @@ const STARTS_PACKING = /pack(ed|ing)?[_-]?(begin|start|push|on|\d)\b|(begin|star
 const ENDS_PACKING = /pack(ed|ing)?[_-]?(end|stop|pop|off)\b|(end|stop|pop)[_-]?pack/i;
 
 const LEAST_SHARED_LENGTH = 4000;
+const LEAST_PARAGRAPHED_LENGTH = 20_000;
 
 const macros = new WeakMap<Directive, Macro | null>();
 
@@ -30,7 +30,6 @@ const macros = new WeakMap<Directive, Macro | null>();
 export class FileReader<Item> implements TokenInput {
   private readonly outline: Outline;
   private readonly lexer: Lexer;
-  private input: Lexer | Tape;
   private readonly conditionals: Conditional[] = [];
   private readonly conditionScope: ConditionScope;
   /** The directive that ends the text being read. */
@@ -43,7 +42,6 @@ export class FileReader<Item> implements TokenInput {
   ) {
     this.outline = outlineOf(source);
     this.lexer = new Lexer(source, 0, this.outline.directives[0]?.start ?? source.text.length);
-    this.input = this.lexer;
     this.conditionScope = {
       lookup: (name) => run.environment.lookup(name),
       computed: (word) => run.environment.computed(word),
@@ -60,10 +58,7 @@ export class FileReader<Item> implements TokenInput {
     if (!this.readWhile(() => !this.isAtSharedRest)) {
       const conditionals = this.conditionals.map(({ taken, assumed }) => `${taken}${assumptionsKey(assumed)}`);
       const context = `${this.upcoming} ${conditionals.join()} ${assumptionsKey(this.inherited)}`;
-      run.shareRest(source, context, () => {
-        this.input = new Tape(this.lexer);
-        this.readWhile(() => true);
-      });
+      run.shareRest(source, context, () => this.readWhile(() => true));
     }
   }
 
@@ -83,24 +78,55 @@ export class FileReader<Item> implements TokenInput {
 
   /** Reads the text between one directive and the next, for as long as the test holds. True at the end of the file. */
   private readWhile(test: () => boolean): boolean {
-    const { run } = this;
+    const { run, source, outline } = this;
     const expander = new Expander(run.environment, this);
+    // A kernel in a string shares its file with others, and is short.
+    const isLongFile =
+      source.text.length > LEAST_PARAGRAPHED_LENGTH && source.text.length * 2 > source.file.text.length;
+    const keepsParagraphs = isLongFile && !outline.changesStateInText && run.startParagraphs();
     do {
       if (!test()) return false;
-      for (;;) {
-        const canSkip = run.block && expander.drained && !this.outline.changesStateInText;
-        if (canSkip && run.environment.bracesAreVisible && this.skipBlockText()) break;
-        const token = run.environment.next(expander, this.assumed);
-        if (!token) break;
-        run.emit(token, this.assumed);
-      }
+      while (keepsParagraphs ? this.readParagraph(expander) : this.readToken(expander));
     } while (this.resume());
     if (this.conditionals.length > 0) this.malformed(this.source.text.length, "an #if has no #endif");
     return true;
   }
 
+  /** False at the next directive. */
+  private readToken(expander: Expander): boolean {
+    const { run } = this;
+    const canSkip = run.block && expander.drained && !this.outline.changesStateInText;
+    if (canSkip && run.environment.bracesAreVisible && this.skipBlockText()) return false;
+    const token = run.environment.next(expander, this.assumed);
+    if (token) run.emit(token, this.assumed);
+    return token !== undefined;
+  }
+
+  /** False at the next directive. */
+  private readParagraph(expander: Expander): boolean {
+    const { run, lexer, source, upcoming } = this;
+    if (!run.betweenItems || !expander.drained) return this.readToken(expander);
+    const start = lexer.position;
+    const context = assumptionsKey(this.assumed);
+    const length = run.pasteParagraph(start, lexer.end, context);
+    lexer.position += length;
+    if (length > 0) return true;
+    let goesOn = true;
+    run.recordParagraph(start, context, (mayGoOn) => {
+      for (goesOn = this.readToken(expander); goesOn; goesOn = this.readToken(expander)) {
+        const end = lexer.position;
+        // Nothing that follows these two can make another token of them.
+        if (!run.betweenItems || !expander.drained || !/[;}]/.test(source.text.charAt(end - 1))) continue;
+        if (this.upcoming !== upcoming) return undefined;
+        if (!mayGoOn(end, lexer.end)) return end;
+      }
+      return undefined;
+    });
+    return goesOn;
+  }
+
   next(): Token | undefined {
-    return this.input.next();
+    return this.lexer.next();
   }
 
   /** Carries out the directive after the current text, and moves to the text that follows it. */

@@ -1,4 +1,4 @@
-import { cached } from "../model/collections";
+import { bestBy, cached, groupBy } from "../model/collections";
 import type { Source } from "../model/source";
 import { type SkippedText, Token } from "../model/token";
 import type { Produced, Reading, Skipped } from "./reading";
@@ -22,6 +22,7 @@ type Shelf<Item> = Map<string, Paragraph<Item>[]>;
 /** A paragraph is looked up by this much of its start, and then compared in full. */
 const KEY_LENGTH = 80;
 const KEPT_PER_KEY = 8;
+const STATES_KEPT = 8;
 
 /**
  * For an editor, the paragraphs of each long file as it was last read. After an edit, only the one that changed is read
@@ -30,7 +31,23 @@ const KEPT_PER_KEY = 8;
 export class Paragraphs<Item> {
   private readonly files = new Map<string, { source: Source; now: Shelf<Item>; before: Shelf<Item> }>();
 
-  constructor(private readonly moveItem: MoveItem<Item>) {}
+  constructor(
+    private readonly moveItem: MoveItem<Item>,
+    private readonly forget: (earlier: Source) => void,
+  ) {}
+
+  /**
+   * Starts on a state of a file, and gives the one before if that is another. What was made of that must be forgotten,
+   * since it holds paragraphs that hold the states before it.
+   */
+  turnTo(source: Source): Source | undefined {
+    const { path } = source.file;
+    const known = this.files.get(path);
+    if (known?.source === source) return undefined;
+    this.files.set(path, { source, now: new Map(), before: known ? thinned(known.now) : new Map() });
+    if (known) this.forget(known.source);
+    return known?.source;
+  }
 
   find(
     source: Source,
@@ -90,13 +107,21 @@ export class Paragraphs<Item> {
   }
 
   private shelvesOf(source: Source): { now: Shelf<Item>; before: Shelf<Item> } {
-    const { path } = source.file;
-    const known = this.files.get(path);
-    if (known?.source === source) return known;
-    const shelves = { source, now: new Map(), before: known?.now ?? new Map() };
-    this.files.set(path, shelves);
-    return shelves;
+    return this.files.get(source.file.path) as { now: Shelf<Item>; before: Shelf<Item> };
   }
+}
+
+/** A paragraph keeps alive the state of the file that it was read from. The state with the fewest gives way. */
+function thinned<Item>(shelf: Shelf<Item>): Shelf<Item> {
+  const bySource = groupBy([...shelf.values()].flat(), ({ source }) => source);
+  const [dropped] = bySource.size < STATES_KEPT ? [] : bestBy(bySource, ([, { length }]) => -length);
+  if (dropped)
+    for (const [key, alike] of shelf)
+      shelf.set(
+        key,
+        alike.filter(({ source }) => source !== dropped[0]),
+      );
+  return shelf;
 }
 
 function keyOf({ text }: Source, at: number, context: string): string {

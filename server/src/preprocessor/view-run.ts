@@ -9,6 +9,7 @@ import { Environment } from "./environment";
 import { FileReader } from "./file-reader";
 import type { HeaderName, IncludeSearch } from "./includes";
 import { outlineOf } from "./outline";
+import type { Paragraphs } from "./paragraphs";
 import {
   type Consumer,
   changesOf,
@@ -38,6 +39,7 @@ interface OpenBlock {
 }
 
 const READINGS_KEPT_PER_FILE = 48;
+const PARAGRAPH_LENGTH = 3000;
 
 export function assumptionsKey(assumed: readonly Assumption[]): string {
   return assumed.map(({ macro, value }) => `|${macro}=${value}`).join("");
@@ -57,7 +59,11 @@ export class ViewRun<Item> {
     private readonly state: State,
     private readonly store: ReadingStore<Item>,
     private readonly consumer: Consumer<Item>,
-    private readonly setting: { readonly target: Target; readonly search: IncludeSearch },
+    private readonly setting: {
+      readonly target: Target;
+      readonly search: IncludeSearch;
+      readonly paragraphs?: Paragraphs<Item>;
+    },
   ) {
     this.current = root;
     this.environment = new Environment(state, (change) => this.current.journal.push(change));
@@ -109,6 +115,53 @@ export class ViewRun<Item> {
   /** The rest of the current file as a reading of its own. The context tells where that rest starts, and under what. */
   shareRest(source: Source, context: string, read: () => void): void {
     this.append(this.recallOrRead(source, ` from ${context}`, read));
+  }
+
+  /** False where paragraphs are not kept. */
+  startParagraphs(): boolean {
+    const { paragraphs } = this.setting;
+    const earlier = paragraphs?.turnTo(this.current.source);
+    if (earlier) this.store.delete(earlier);
+    return paragraphs !== undefined;
+  }
+
+  /** Gives the length of the known paragraph that starts at an offset of the current file; 0 if there is none. */
+  pasteParagraph(at: number, textEnd: number, context: string): number {
+    const paragraph = this.paragraphAt(at, textEnd, context);
+    if (!paragraph) return 0;
+    this.state.replay(paragraph.consulted, []);
+    this.setting.paragraphs?.paste(paragraph, at, this.current);
+    return paragraph.end - paragraph.start;
+  }
+
+  /** `read` asks between declarations whether to go on, and gives where it stopped, unless a directive came first. */
+  recordParagraph(
+    start: number,
+    context: string,
+    read: (mayGoOn: (at: number, textEnd: number) => boolean) => number | undefined,
+  ): void {
+    const { source, output, journal } = this.current;
+    const [outputBefore, journalBefore, consumerContext] = [output.length, journal.length, this.consumer.context];
+    const mayGoOn = (at: number, textEnd: number): boolean =>
+      at - start < PARAGRAPH_LENGTH &&
+      this.consumer.context === consumerContext &&
+      !this.paragraphAt(at, textEnd, context);
+    let end: number | undefined;
+    const consulted = this.state.record(() => {
+      end = read(mayGoOn);
+    });
+    const skipped = journal.slice(journalBefore);
+    // What changes the state, or knows its own line, does not mean the same elsewhere.
+    const isMovable =
+      this.consumer.context === consumerContext && !consulted.slots.includes(this.state.macroSlot("__LINE__"));
+    if (end === undefined || !isMovable || !skipped.every((each) => each.kind === "skipped")) return;
+    const items = output.slice(outputBefore).filter((each) => each.kind === "item");
+    this.setting.paragraphs?.keep({ source, start, end, consulted, output: items, skipped }, consumerContext + context);
+  }
+
+  private paragraphAt(at: number, textEnd: number, context: string) {
+    const holds = (consulted: Consulted): boolean => this.state.stillHolds(consulted);
+    return this.setting.paragraphs?.find(this.current.source, at, textEnd, this.consumer.context + context, holds);
   }
 
   private append(reading: Reading<Item>): void {

@@ -15,6 +15,13 @@ export type Subject = { readonly span: Span } & (
       readonly assumed?: readonly Assumption[];
     }
   | { readonly kind: "member"; readonly record: RecordType; readonly name: string }
+  /** A template's name, or with `isMember` a member in its definition. */
+  | {
+      readonly kind: "template";
+      readonly name: string;
+      readonly isMember: boolean;
+      readonly instances: () => readonly NamedRecord[];
+    }
 );
 
 /** One file as it reads on one target. This is all that the editor asks of a language. */

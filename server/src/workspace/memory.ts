@@ -1,11 +1,12 @@
 import { FrontEnd } from "../languages/c-family/front-end";
 import type { Grammar } from "../languages/c-family/grammar";
+import { MovedChunk } from "../languages/c-family/moved-chunk";
 import type { LayoutEngine } from "../layout/engine";
 import { cached } from "../model/collections";
 import type { Source } from "../model/source";
 import type { Chunk } from "../model/unit";
 import type { IncludeSearch } from "../preprocessor/includes";
-import type { Paragraphs } from "../preprocessor/paragraphs";
+import { Paragraphs } from "../preprocessor/paragraphs";
 import { holdsUnder } from "../preprocessor/reading";
 import type { Semantics } from "../semantics/semantics";
 import type { Target } from "../targets/target";
@@ -29,6 +30,13 @@ export class Memory {
 
   constructor(grammar: Grammar) {
     this.frontEnd = new FrontEnd(grammar);
+  }
+
+  expectEdits(): void {
+    this.paragraphs = new Paragraphs<Chunk>(
+      (chunk, move) => new MovedChunk(chunk, move),
+      (earlier) => this.views.delete(earlier),
+    );
   }
 
   idOf(source: Source): number {

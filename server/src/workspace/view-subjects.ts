@@ -1,9 +1,11 @@
 import { readAngles } from "../expressions/angles";
-import { readQualifiedName } from "../expressions/names";
+import { plainName, readQualifiedName } from "../expressions/names";
 import { ifCertain, Unresolved } from "../model/certainty";
 import type { Span } from "../model/source";
 import { closerOf, insideBrackets, openerBefore, spell, splitAtCommas, type Token } from "../model/token";
 import { elementOf, type Type, withoutAliases } from "../model/types";
+import { MemberScope } from "../semantics/member-scope";
+import { BindingScope } from "../semantics/scopes";
 import type { Subject } from "./inspector";
 import type { View } from "./view";
 import { type Word, wordAt } from "./view-words";
@@ -35,7 +37,8 @@ class SubjectReader {
 
   read(): Subject | undefined {
     const { tokens, token, span } = this;
-    const { index, defines } = this.word;
+    const { index, defines, template } = this.word;
+    if (defines && template) return this.template(template, defines.isMember);
     if (defines) {
       const { record, isMember } = defines;
       if (isMember) return { kind: "member", span, record, name: token.text };
@@ -57,17 +60,32 @@ class SubjectReader {
     while (tokens[start - 1]?.text === "::") start -= tokens[start - 2]?.kind === "word" ? 2 : 1;
     if (TAG_KEYWORD.test(tokens[start - 1]?.text ?? "")) start--;
     const name = tokens.slice(start, tokens[index + 1]?.text === "::" ? index + 1 : this.nameEnd(index));
-    if (view.semantics.startsType(name, 0, scope)) return this.typeSubject(name);
 
     const variable = tokens.slice(start, index + 1);
     const qualified = readQualifiedName(variable, 0)?.name;
-    const declared = qualified && view.semantics.lookup(qualified, "ordinary", scope)[0]?.declared;
+    const [entity] = qualified ? view.semantics.lookup(qualified, "ordinary", scope) : [];
+    const declared = entity?.declared;
+    // A template's parameter, or its own name inside it, stands for no one type.
+    const isOpen =
+      (declared?.kind === "unknown" && entity?.scope instanceof BindingScope) ||
+      (declared?.kind === "binding" && this.word.template !== undefined);
+    if (isOpen && name.length === 1) return undefined;
+    if (declared?.kind === "template" && declared.entity.kind === "record" && name.length === variable.length)
+      return this.template(declared.name, false);
+    if (view.semantics.startsType(name, 0, scope)) return this.typeSubject(name);
     const known = declared?.kind === "variable" ? declared.declarator : undefined;
     // The parameter of a prototype or a lambda is in no scope, and another of its name may be.
     const ownType = known?.name?.offset === this.token.offset ? undefined : this.parameterTypeBefore(index);
+    const isField =
+      declared?.kind === "variable" && !declared.declaration.isStatic && entity?.scope instanceof MemberScope;
+    if (isField && !ownType) return this.memberOf((entity.scope as MemberScope).record);
     const subject = ownType ? this.typeSubject(ownType) : known && this.typeSubject(variable, known.typeText);
     // Every `int i` has a size too, and other tools show it.
     return subject?.kind === "type" && (isKernelParameter || isComposite(subject.type)) ? subject : undefined;
+  }
+
+  private template(name: string, isMember: boolean): Subject {
+    return { kind: "template", span: this.span, name, isMember, instances: () => this.view.instancesOf(name) };
   }
 
   private parameterTypeBefore(name: number): readonly Token[] | undefined {
@@ -95,10 +113,22 @@ class SubjectReader {
     const { tokens } = this;
     const start = postfixStart(tokens, operator);
     const object = tokens.slice(start, operator);
+    const own = object[0]?.text === "this" ? this.classWith(tokens[start + 2]?.text ?? "") : undefined;
+    if (own) return object.length === 1 ? own : this.reached(this.designated(own, object.slice(2)), operator);
     const holder = tokens[start]?.text === "." ? this.initialised(start) : this.offsetofType(start);
     const type = holder ? this.designated(holder, object) : object.length > 0 ? this.typeOf(object) : undefined;
+    return this.reached(type, operator);
+  }
+
+  /** The class, around a method, that declares a member. */
+  private classWith(name: string): Type | undefined {
+    const [entity] = this.view.semantics.lookup(plainName(name), "ordinary", this.word.scope.parent ?? this.word.scope);
+    return entity?.scope instanceof MemberScope ? entity.scope.record : undefined;
+  }
+
+  private reached(type: Type | undefined, operator: number): Type | undefined {
     const bare = type && withoutAliases(type);
-    if (tokens[operator]?.text === ".") return type;
+    if (this.tokens[operator]?.text === ".") return type;
     return bare?.kind === "pointer" ? bare.pointee() : bare?.kind === "array" ? bare.element : undefined;
   }
 

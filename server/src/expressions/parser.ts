@@ -134,7 +134,8 @@ class Parser {
   private isConstructionAt(start: number): boolean {
     const { tokens } = this;
     const first = tokens[start]?.text ?? "";
-    if (!this.isTemplate || /^(decltype|_.*|typeof)$/.test(first)) return false;
+    if (!this.isTemplate || /^(decltype|_*typeof.*|_Atomic|_BitInt|__underlying_type|__attribute.*)$/.test(first))
+      return false;
     const end = readQualifiedName(tokens, start + Number(first === "typename"), ANY_TEMPLATE)?.end ?? start;
     const inside = tokens.slice(end + 1, closerOf(tokens, end));
     const isDeclarator = /^[*&]$/.test(inside[0]?.text ?? "") || inside.at(-1)?.text === "*";

@@ -1,10 +1,12 @@
 import { COMPARISONS } from "../expressions/arithmetic";
 import { ifCertain, mergeAssumptions } from "../model/certainty";
-import { groupBy, unique } from "../model/collections";
+import { cached, groupBy, unique } from "../model/collections";
 import { type Source, type Span, spanKey } from "../model/source";
 import { listOf } from "../model/text";
 import { closerOf, findOutsideBrackets, spell, type Token } from "../model/token";
+import type { Entry } from "../model/unit";
 import { outlineOf } from "../preprocessor/outline";
+import type { Target } from "../targets/target";
 import { buildableViews } from "../workspace/buildable";
 import { isDoubtful } from "../workspace/doubt";
 import type { View } from "../workspace/view";
@@ -22,6 +24,7 @@ const ABOUT_LAYOUT = /^(sizeof|_Alignof|alignof|__alignof(__)?|(__builtin_)?offs
 const ASSERTS = /\b(static_assert|_Static_assert|G_STATIC_ASSERT)\b/;
 /** A header may read differently through each includer, but a few of them show nearly all the ways. */
 const READERS_PER_HEADER = 8;
+const TRIES_PER_CPP_ENTRY = 4;
 
 /** A `static_assert` about layout is false on one of the targets. A compiler tries it only for the target being built. */
 export const assertionFailed: Rule = {
@@ -31,7 +34,15 @@ export const assertionFailed: Rule = {
     const { sources } = context.workspace;
     const asserting = assertingPattern(sources);
     const holders = sources.filter(({ text }) => asserting.test(text));
-    const failures = viewsOf(holders, context).flatMap((view) => failuresIn(view, asserting, context));
+    const tries = new Map<Target, Map<Entry, number>>();
+    const failures = viewsOf(holders, context).flatMap((view) => {
+      const counts = cached(tries, view.target, () => new Map());
+      // Views share an entry only where its header read alike, and C++ works each out anew.
+      const isWanted = (entry: Entry): boolean =>
+        view.unit.language !== "cpp" ||
+        (counts.set(entry, (counts.get(entry) ?? 0) + 1).get(entry) ?? 0) <= TRIES_PER_CPP_ENTRY;
+      return failuresIn(view, view.assertions(asserting, isWanted), context);
+    });
     const selected = new Set(sources.map(({ file }) => file));
     for (const group of groupBy(
       failures.filter(({ span }) => selected.has(span.file)),
@@ -84,9 +95,9 @@ function viewsOf(holders: readonly Source[], { workspace, sides, boundary, progr
   return [...hostViews, ...deviceViews];
 }
 
-function failuresIn(view: View, asserting: RegExp, { workspace }: RuleContext): Failure[] {
+function failuresIn(view: View, assertions: ReturnType<View["assertions"]>, { workspace }: RuleContext): Failure[] {
   const { semantics, target } = view;
-  return view.assertions(asserting).flatMap(({ assertion: { start, condition }, scope }) => {
+  return assertions.flatMap(({ assertion: { start, condition }, scope }) => {
     if (!condition.some(({ text }) => ABOUT_LAYOUT.test(text))) return [];
     // An assertion that cannot be evaluated is unknown, which is not false.
     const { value, assumed } = semantics.track(() => semantics.evaluate(condition, scope).value);

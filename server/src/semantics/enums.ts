@@ -12,7 +12,7 @@ interface Enumerator {
   readonly value: bigint;
 }
 
-export const enumsByType = new WeakMap<Type, { syntax: EnumSyntax; scope: Scope }>();
+export const enumsByType = new WeakMap<Type, { syntax: EnumSyntax; scope: Scope; underlying: Type }>();
 
 /** One enum's values and the integer type that holds them. */
 export class Enumeration {
@@ -33,10 +33,12 @@ export class Enumeration {
       throw new Unresolved("compilers disagree on an alignment or a mode that is given to an enum");
     }
     if (!this.fitting) {
-      const type = withoutAliases(this.fixedType() ?? this.typeThatFits());
+      const fixed = this.fixedType();
+      const underlying = withoutAliases(fixed ?? this.typeThatFits());
+      const type = fixed ? underlying : this.forArithmetic(underlying);
       const ownName = scope.prefix + (syntax.tag?.text ?? `{${syntax.enumerators[0]?.name.text}}`);
       this.fitting = type.kind === "integer" ? { ...type, isEnum: true, ownName } : type;
-      enumsByType.set(this.fitting, { syntax, scope });
+      enumsByType.set(this.fitting, { syntax, scope, underlying });
     }
     return this.fitting;
   }
@@ -87,13 +89,18 @@ export class Enumeration {
     return syntax.scoped || context.target.family === "microsoft" ? INT : undefined;
   }
 
+  private get allValues(): bigint[] {
+    return this.syntax.enumerators.map((_, index) => certain(this.operandAt(index)).value);
+  }
+
   private typeThatFits(): IntegerType {
-    const values = this.syntax.enumerators.map((_, index) => certain(this.operandAt(index)).value);
-    const type = this.narrowest(values, hasAttribute(this.syntax.attributes, "packed"));
-    // C++ computes with such an enum as an int, where C uses the unsigned type that holds it.
-    return this.scope.unit.language === "cpp" && values.every((value) => this.fits(value, INT))
-      ? { ...type, signed: type.name === "int" || type.signed }
-      : type;
+    return this.narrowest(this.allValues, hasAttribute(this.syntax.attributes, "packed"));
+  }
+
+  /** C++ computes with an enum as an int where it can, while C uses the unsigned type that holds it. */
+  private forArithmetic(type: Type): Type {
+    const isInt = type.kind === "integer" && type.name === "int" && this.scope.unit.language === "cpp";
+    return isInt && this.allValues.every((value) => this.fits(value, INT)) ? INT : type;
   }
 
   private narrowest(values: readonly bigint[], packed: boolean): IntegerType {

@@ -1,9 +1,10 @@
 import type { TypeSyntax } from "../model/syntax";
 import { insideBrackets, type Token } from "../model/token";
-import { integer, type Type, withoutAliases } from "../model/types";
+import { type PointerType, type Type, withoutAliases } from "../model/types";
 import { inheritanceOf } from "./classes";
 import { Evaluation } from "./constants";
 import type { Context } from "./context";
+import { enumsByType } from "./enums";
 import { scalarType } from "./keyword-types";
 import { namedType } from "./named-types";
 import { qualified } from "./qualifiers";
@@ -40,12 +41,17 @@ function unqualified(syntax: TypeSyntax, scope: Scope, context: Context): Type {
     case "pointer":
       return { kind: "pointer", pointee: () => inner(syntax.of), bits: syntax.bits };
     case "reference": {
-      // A reference to a reference is one reference, which only an argument or a typedef can bring about.
-      const referred =
-        syntax.of.kind === "name" && scope.owner !== scope.unit ? withoutAliases(inner(syntax.of)) : undefined;
-      if (referred?.kind === "pointer" && referred.isReference)
-        return { ...referred, isRvalue: referred.isRvalue && syntax.isRvalue };
-      return { kind: "pointer", pointee: () => inner(syntax.of), isReference: true, isRvalue: syntax.isRvalue };
+      // A typedef or a template can make a reference to a reference. That is one, and `&&` only if both are.
+      const referenceIn = (type: Type): PointerType | undefined => {
+        const bare = withoutAliases(type);
+        return bare.kind === "pointer" && bare.isReference ? bare : undefined;
+      };
+      const pointee = (): Type => {
+        const referred = inner(syntax.of);
+        return referenceIn(referred)?.pointee() ?? referred;
+      };
+      const isRvalue = syntax.isRvalue && referenceIn(inner(syntax.of))?.isRvalue !== false;
+      return { kind: "pointer", pointee, isReference: true, isRvalue };
     }
     case "member-pointer": {
       const member = withoutAliases(inner(syntax.of));
@@ -65,7 +71,7 @@ function unqualified(syntax: TypeSyntax, scope: Scope, context: Context): Type {
 function typeOfOperand(operand: readonly Token[], scope: Scope, context: Context): Type {
   if (operand[0]?.text === "__underlying_type") {
     const type = withoutAliases(context.typeNamed(insideBrackets(operand, 1), scope));
-    return type.kind === "integer" ? integer(type.name, type.signed) : type;
+    return enumsByType.get(type)?.underlying ?? type;
   }
   // In C++, `T()` and `T{}` are values.
   const isValue = scope.unit.language === "cpp" && /^[)}]$|^\{/.test(operand.at(-1)?.text ?? "");

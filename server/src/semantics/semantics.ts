@@ -35,6 +35,12 @@ import { instanceIn } from "./templates/argument";
 import { Templates } from "./templates/templates";
 import { variableOperand } from "./variables";
 
+/** `nullptr` has a pointer's layout, and no more of one. */
+const NULL_POINTEE: Type = {
+  kind: "unknown",
+  why: new Unresolved("structlens does not tell nullptr_t from a pointer"),
+};
+
 const orUnknown = (type: Type | Unresolved): Type =>
   type instanceof Unresolved ? { kind: "unknown", why: type } : type;
 
@@ -132,7 +138,7 @@ export class Semantics implements Context {
     if (name.name === "true" || name.name === "false") {
       return { type: integer("bool", false), value: BigInt(name.name === "true") };
     }
-    if (name.name === "nullptr") return { type: { kind: "pointer", pointee: () => ({ kind: "void" }) }, value: 0n };
+    if (name.name === "nullptr") return { type: { kind: "pointer", pointee: () => NULL_POINTEE }, value: 0n };
     refuseUnknown(entity, scope, this);
     throw this.explain({ reason: `unknown name '${spellName(name)}'`, unknownMacro: name.name }, scope);
   }

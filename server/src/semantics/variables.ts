@@ -5,7 +5,7 @@ import type { Context, Operand } from "./context";
 import { converted } from "./conversions";
 import type { DeclaredObject } from "./declared";
 import { requestedAlignBits } from "./layout-attributes";
-import { canonical, qualifiersOf } from "./qualifiers";
+import { canonical, qualified, qualifiersOf } from "./qualifiers";
 import type { Scope } from "./scopes";
 import { expandedItems } from "./templates/binding";
 
@@ -24,6 +24,7 @@ export function variableOperand({ declaration, declarator }: DeclaredObject, sco
     const count = attempt(() => initialisedLength(bare, braced() ?? initialiser ?? [], scope, context));
     if (!(count instanceof Unresolved)) type = { ...bare, count };
   }
+  if (declaration.isConstant && scope.unit.language === "cpp" && bare.kind !== "pointer") type = qualified(type, CONST);
   const isFixed = declaration.isConstant || (qualifiersOf(type) & CONST) !== 0;
   const isConstant = isFixed && initialiser && (bare.kind === "integer" || bare.kind === "float");
   const value = isConstant

@@ -84,13 +84,13 @@ export class Callers {
   private isDefinedFor(caller: Source, name: string, program: Source): boolean {
     const definition = new RegExp(`${wordPattern(name)}\\s*\\([^;{}]{0,2000}\\)\\s*(const\\s*)?\\{`);
     const defines = (source: Source): boolean =>
-      source.text.includes(name) &&
+      wordsIn(source).has(name) &&
       scanText(source)
         .code.split(/\b(?:if|while|switch|for)\s*\(.*/)
         .some((part) => definition.test(part));
     const near = (source: Source): number => nearness(caller.file.path, source.file.path);
     return (
-      !defines(caller) && !this.workspace.sources.some((source) => near(source) > near(program) && defines(source))
+      !defines(caller) && !this.workspace.sources.some((source) => defines(source) && near(source) > near(program))
     );
   }
 

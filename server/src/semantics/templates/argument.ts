@@ -87,6 +87,7 @@ export function spellArgument(argument: Argument): string {
   if (argument.kind === "template") return argument.template.name;
   if (argument.kind === "type") return describe(argument.type, (record) => record.name || argument.text);
   const type = withoutAliases(argument.type);
+  if (type.kind === "integer" && type.isEnum) return `${type.ownName}(${argument.value})`;
   return type.kind === "integer" && type.name === "bool" ? String(argument.value === 1n) : String(argument.value);
 }
 

@@ -7,7 +7,7 @@ import type { Context } from "../context";
 import { converted } from "../conversions";
 import { canonical, qualifiersOf } from "../qualifiers";
 import { BindingScope, type Scope } from "../scopes";
-import { type Argument, doubtAbout, instanceIn, isSameType } from "./argument";
+import { type Argument, doubtAbout, instanceIn, isSameType, type Template } from "./argument";
 import { bind, itemsIn, unbound, valueTypeOf } from "./binding";
 
 /** Arguments that stand for a whole pack while specialisations are ranked. Only a pack can take one. */
@@ -39,9 +39,12 @@ export class Deduction {
       const pattern = item.slice(0, -1);
       // A pack that an earlier list has given is only checked.
       if (pattern.some(({ text }) => this.parameterNamed(text)?.isPack && this.found.has(text))) return true;
+      const wasExpanding = this.expanding;
+      for (const { text } of args.length <= index ? pattern : [])
+        if (this.parameterNamed(text)?.isPack) this.found.set(text, []);
       this.expanding = true;
       const fits = args.slice(index).every((each) => this.item(pattern, each));
-      this.expanding = false;
+      this.expanding = wasExpanding;
       return fits;
     });
   }
@@ -51,6 +54,8 @@ export class Deduction {
     const bare = canonical(type, ~0);
     const isPlain = syntax.kind === "name" && syntax.name.qualifiers.length === 0 && !syntax.name.arguments;
     if (isPlain && !wanted) return this.propose(syntax.name.name, { kind: "type", type: canonical(type), text });
+    const alias = syntax.kind === "name" && this.aliasIn(syntax);
+    if (alias && !wanted) return this.throughAlias(alias, argumentsOf(syntax.name) ?? [], type, text);
     if (!this.shapesType(syntax)) return true;
     if (bare.kind === "unknown" && !bare.declaredName) throw bare.why;
     if ((qualifiersOf(type) & wanted) !== wanted) return false;
@@ -78,8 +83,8 @@ export class Deduction {
   bound(outer: Scope = this.outer): Scope {
     const scope = new BindingScope(outer);
     for (const parameter of this.parameters) {
-      const args = this.found.get(parameter.name ?? "") ?? [];
-      if (args.length === 0 && !parameter.isPack) {
+      const args = this.found.get(parameter.name ?? "");
+      if (!args) {
         throw new Unresolved(`cannot deduce '${parameter.name}' for a specialisation`);
       }
       bind(
@@ -124,7 +129,29 @@ export class Deduction {
     );
   }
 
-  private templateOf({ name }: TypeSyntax & { kind: "name" }) {
+  private aliasIn(syntax: TypeSyntax & { kind: "name" }): Template | undefined {
+    const isPlain = argumentsOf(syntax.name) && !holderOf(syntax.name)?.arguments?.some(Boolean);
+    const template = isPlain ? this.templateOf(syntax) : undefined;
+    return template?.declarations[0].declared.entity.kind === "typedef" ? template : undefined;
+  }
+
+  /** Deduces the alias's own parameters, and from those the pattern's. One such as `void_t` gives nothing away. */
+  private throughAlias(alias: Template, list: readonly Token[], type: Type, text: string): boolean {
+    const { declared, scope } = alias.declarations[0];
+    if (declared.entity.kind !== "typedef") return true;
+    const inner = new Deduction(declared.parameters, scope, this.context);
+    if (!inner.type(declared.entity.declarator.type, type, text)) return false;
+    const lists = declared.parameters.map(({ name = "" }) => inner.found.get(name));
+    return (
+      lists.includes(undefined) ||
+      this.list(
+        list,
+        lists.flatMap((each) => each ?? []),
+      )
+    );
+  }
+
+  private templateOf({ name }: TypeSyntax & { kind: "name" }): Template | undefined {
     return this.context.templates.named(this.context.lookup(name, "ordinary", this.scope));
   }
 

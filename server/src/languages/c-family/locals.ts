@@ -1,3 +1,4 @@
+import { ANY_TEMPLATE, readQualifiedName } from "../../expressions/names";
 import { findOutsideBrackets, isCloser, isOpener, type Token } from "../../model/token";
 import type { LocalDeclaration } from "../../model/unit";
 import { LazyChunk } from "./chunk";
@@ -47,9 +48,7 @@ function startsDeclaration(tokens: readonly Token[], index: number, { language }
   const first = tokens[index];
   if (first?.kind !== "word" || STATEMENT_WORDS.test(first.text)) return false;
   if (keywordOf(first.text, language) || isAssertionKeyword(first.text)) return true;
-  let next = index + 1;
-  while (tokens[next]?.text === "::") next += 2;
-  if (language === "cpp" && tokens[next]?.text === "<") return true;
+  let next = readQualifiedName(tokens, index, language === "cpp" ? ANY_TEMPLATE : undefined)?.end ?? index + 1;
   while (tokens[next]?.text === "*" || tokens[next]?.text === "&") next++;
   return tokens[next]?.kind === "word";
 }

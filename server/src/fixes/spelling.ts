@@ -40,5 +40,8 @@ export function wideIntegerName(signed: boolean, source: Source, workspace: Work
     [...workspace.graph.reachedFrom(source)].some(({ text }) => header.test(text));
   const sign = signed ? "" : "u";
   if (includes(/#\s*include\s*[<"](Open)?CL\//)) return `cl_${sign}long`;
-  return includes(/#\s*include\s*<(stdint\.h|inttypes\.h|cstdint)>/) ? `${sign}int64_t` : undefined;
+  if (includes(/#\s*include\s*<(stdint\.h|inttypes\.h|cstdint)>/)) return `${sign}int64_t`;
+  // Every C++ compiler, nvcc's device pass too, has 64 bits in this. OpenCL C does not.
+  const isOnlyCpp = workspace.readersOf(source).every((reader) => workspace.languageOf(reader) === "cpp");
+  return isOnlyCpp ? `${signed ? "" : "unsigned "}long long` : undefined;
 }

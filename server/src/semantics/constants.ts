@@ -1,18 +1,13 @@
 import { COMPARISONS, calculate, isShift } from "../expressions/arithmetic";
 import type { Expression, Query } from "../expressions/expression";
-import { charactersOf, characterValue, elementCount, encodingOf, readNumber } from "../expressions/literals";
 import { attempt, certain, IllFormed, Unresolved } from "../model/certainty";
 import type { Token } from "../model/token";
-import { type IntegerType, integer, type Type, withoutAliases } from "../model/types";
-import type { Context, Operand } from "./context";
-import { commonType, converted, formatOf, INT, promoted, typeOfLiteral } from "./conversions";
+import { integer, type Type, withoutAliases } from "../model/types";
+import { type Context, NOT_CONSTANT, type Operand } from "./context";
+import { commonType, converted, formatOf, INT, promoted } from "./conversions";
 import { cppOperand } from "./cpp-expressions";
-import { keywordType } from "./keyword-types";
+import { characterOperand, numberOperand, stringOperand } from "./literal-operands";
 import type { Scope } from "./scopes";
-
-export const NOT_CONSTANT = new Unresolved("a value is not known until the program runs");
-
-const WIDE_CHARACTERS: Readonly<Record<string, string>> = { L: "wchar_t", u: "char16_t", U: "char32_t" };
 
 const FLOAT_OPERATORS = new Map<string, (left: number, right: number) => number>([
   ["+", (left, right) => left + right],
@@ -60,16 +55,11 @@ export class Evaluation {
     const { scope, context } = this;
     switch (expression.kind) {
       case "number":
-        return this.number(expression.token);
-      case "char": {
-        const isInt =
-          encodingOf(expression.token) === "" &&
-          (scope.unit.language !== "cpp" || charactersOf(expression.token).length > 1);
-        const type = isInt ? INT : this.characterType(expression.token);
-        return { type, value: characterValue(expression.token, context.target.charIsSigned) };
-      }
+        return numberOperand(expression.token, context);
+      case "char":
+        return characterOperand(expression.token, scope.unit.language, context);
       case "string":
-        return this.string(expression.tokens);
+        return stringOperand(expression.tokens, context);
       case "name":
         return context.operandNamed(expression.name, scope);
       case "type":
@@ -104,25 +94,6 @@ export class Evaluation {
       return undefined;
     const element = this.runs ? this.of(operand.left).element : undefined;
     return element?.(Number(certain(this.of(operand.right).value)));
-  }
-
-  private number(token: Token): Operand {
-    const literal = readNumber(token.text);
-    if (literal.kind === "integer") return { type: typeOfLiteral(literal, this.context), value: literal.value };
-    const name = literal.suffix === "f" ? "float" : literal.suffix === "l" ? "long double" : "double";
-    return converted({ type: INT, value: literal.value }, { kind: "float", name }, this.context);
-  }
-
-  private characterType(literal: Token): IntegerType {
-    const { target } = this.context;
-    const wide = keywordType(WIDE_CHARACTERS[encodingOf(literal)] ?? "", target);
-    return wide?.kind === "integer" ? wide : { ...integer("char", target.charIsSigned), ownName: "char" };
-  }
-
-  private string(tokens: readonly Token[]): Operand {
-    const element = this.characterType(tokens.find((token) => encodingOf(token) !== "") ?? (tokens[0] as Token));
-    const count = elementCount(tokens.flatMap(charactersOf), formatOf(element, this.context).bits) + 1;
-    return { type: { kind: "array", element, count }, value: NOT_CONSTANT };
   }
 
   private size(bytes: number): Operand {

@@ -1,5 +1,5 @@
 import type { Expression } from "../expressions/expression";
-import type { Unresolved } from "../model/certainty";
+import { Unresolved } from "../model/certainty";
 import type { Measurer } from "../model/layout";
 import type { Declarator, EnumSyntax, Problem, QualifiedName, RecordSyntax, TypeSyntax } from "../model/syntax";
 import type { Token } from "../model/token";
@@ -21,6 +21,8 @@ export interface Operand {
   /** For a constant array. */
   readonly element?: (index: number) => Operand;
 }
+
+export const NOT_CONSTANT = new Unresolved("a value is not known until the program runs");
 
 /** Types, constants and names are defined in terms of each other. This is what each part may ask of the others. */
 export interface Context {

@@ -1,5 +1,6 @@
+import { Unresolved } from "../../model/certainty";
 import { cached } from "../../model/collections";
-import type { RecordType } from "../../model/types";
+import { type RecordType, recordIn } from "../../model/types";
 import { normalName } from "../compare/compare";
 import { isPadding } from "../compare/leaves";
 
@@ -38,6 +39,14 @@ export function dataMembersOf(record: RecordType): readonly string[] {
       .filter((name) => !isPadding(name))
       .map(normalName),
   );
+}
+
+/** A class with virtual functions, or one that owns memory, is not what a program copies to a device. */
+export function isBoundToHost(record: RecordType): boolean {
+  const body = record.body();
+  if (body instanceof Unresolved) return false;
+  const ownsMemory = body.fields.some(({ type }) => /^std::(vector|\w+_ptr)</.test(recordIn(type)?.name ?? ""));
+  return ownsMemory || body.cpp?.isPolymorphic === true;
 }
 
 export interface MemberLikeness {

@@ -12,7 +12,7 @@ import type { HostFile } from "../host/host-file";
 import { mentionsIn, namesOf } from "../host/host-use";
 import type { Argument } from "../host/launches";
 import { commentOn, declaredTwinName, hasPairComment } from "./comments";
-import { dataMembersOf, likenessOf, nearName, nearnessOf } from "./likeness";
+import { dataMembersOf, isBoundToHost, likenessOf, nearName, nearnessOf } from "./likeness";
 import { arePlainNumbers, argumentsFor, recordsPassed } from "./passed-twin";
 import { weigh } from "./weigh";
 
@@ -129,6 +129,7 @@ export class TwinFinder {
 
     // Headers name many types that this host never passes, so there only a `sizeof` counts.
     const isMeasured = mentionsIn(this.host.reached, hostNames).measured > 0;
+    if (!isMeasured && isBoundToHost(record)) return undefined;
     const weight = weigh({
       ...likeness,
       names,

@@ -2,7 +2,8 @@ import { cached } from "../../model/collections";
 import { type Source, SourceFile, sourceOf } from "../../model/source";
 import type { Dialect } from "../../model/syntax";
 import { cLibraryHeaders } from "./c-library";
-import { cudaHeaders, dialectPreludes, hipHeaders } from "./cuda";
+import { cudaHeaders, cudaPrelude } from "./cuda";
+import { hipHeaders, hipPrelude } from "./hip";
 import { openclHostHeaders, openclPrelude } from "./opencl";
 import { libraryHeaders, packingHeaders, systemHeaders } from "./system";
 
@@ -31,7 +32,7 @@ export function devicePrelude(): Source {
 }
 
 export function dialectPrelude(dialect: Dialect): Source {
-  return builtInSource(dialect.toUpperCase(), dialectPreludes[dialect]);
+  return builtInSource(dialect.toUpperCase(), dialect === "cuda" ? cudaPrelude : hipPrelude);
 }
 
 /** Names that mean the same wherever they appear, for a host file that gets them from a header we do not have. */

@@ -91,6 +91,17 @@ typedef struct _cl_image_desc {
 
 const withApi = (guard: string): string => `#define ${guard}\n#include <CL/cl.h>\n`;
 
+/** Each of these classes wraps one handle. */
+const WRAPPERS =
+  "Platform Device Context CommandQueue Program Kernel Event Sampler Memory Buffer Image1D Image2D Image3D";
+
+const bindings = `namespace cl {
+${WRAPPERS.replace(/\w+/g, "class $& { public: $&(); protected: void *object_; };")}
+typedef ::size_t size_type;
+template <class _Tp, size_type _Np> using array = ::std::array<_Tp, _Np>;
+}
+`;
+
 const khronos: Readonly<Record<string, string>> = {
   "cl_platform.h": platform,
   "cl.h": api,
@@ -100,7 +111,7 @@ const khronos: Readonly<Record<string, string>> = {
   "cl_gl.h": withApi("__OPENCL_CL_GL_H"),
   "cl_gl_ext.h": withApi("__OPENCL_CL_GL_EXT_H"),
   "cl_half.h": "#include <CL/cl_platform.h>\n",
-  "cl.hpp": `${withApi("CL_HPP_")}#include <vector>\n`,
+  "cl.hpp": `${withApi("CL_HPP_")}#include <vector>\n${bindings}`,
   "cl2.hpp": "#include <CL/cl.hpp>\n",
   "opencl.hpp": "#include <CL/cl.hpp>\n",
 };

@@ -136,6 +136,42 @@ describe("other host files", () => {
     expect(loud(project)).toEqual(["error layout-mismatch Camera.x"]);
   });
 
+  test("with C linkage, the caller's prototype names the twin", () => {
+    const project = {
+      "a.cu": device("Camera *c").replace("void render", 'extern "C" void render'),
+      "main.c":
+        "struct lens { float left, top; double power; }; void render(struct lens *); void go(struct lens l) { render(&l); }",
+    };
+    expect(loud(project)).toEqual(["error layout-mismatch lens.power"]);
+  });
+
+  test.each([
+    ["by value", "Camera c", "void *args[] = {(void *)&lens};"],
+    [
+      "in a buffer",
+      "Camera *c",
+      "CUdeviceptr d; cuMemAlloc(&d, 4 * sizeof(Lens)); cuMemcpyHtoD(d, &lens, 1); void *args[1] = {&d};",
+    ],
+  ])("what cuLaunchKernel passes %s is the twin", (_how, parameter, setUp) => {
+    const project = {
+      "a.cu": `struct Camera { float x, y, zoom; }; extern "C" __global__ void draw(${parameter}) { use(c); }`,
+      "main.cpp": `#include <cuda.h>
+        struct Lens { float left, top; double power; };
+        void go(Lens lens) { cuModuleGetFunction(&f, m, "draw"); ${setUp} cuLaunchKernel(f, 1, 1, 1, 1, 1, 1, 0, 0, args, 0); }`,
+    };
+    expect(loud(project)).toEqual(["error layout-mismatch Lens.power"]);
+  });
+
+  test("a file that NVRTC compiles gets its host's options", () => {
+    const project = {
+      "k.cu":
+        "#ifdef WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\nstruct P { real x, y; }; __global__ void k(P p) { use(p); }",
+      "main.cpp":
+        'struct P { double x, y; }; void go(P p) { load("k.cu"); const char *o[] = {"-DWIDE"}; nvrtcCompileProgram(g, 1, o); }',
+    };
+    expect(twins(project)).toEqual(["P ~ P: agree", "P ~ P: agree"]);
+  });
+
   test("a CUDA file is no host of the OpenCL kernel that shares its name", () => {
     const project = {
       "draw.cu": device(""),

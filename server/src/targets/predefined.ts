@@ -23,6 +23,18 @@ const CPP_MACROS = {
   __cpp_alias_templates: "200704L",
   __cpp_inline_variables: "201606L",
   __cpp_aligned_new: "201606L",
+  __cpp_exceptions: "199711L",
+  __cpp_rtti: "199711L",
+  __cpp_rvalue_references: "200610L",
+  __cpp_variadic_templates: "200704L",
+  __cpp_variable_templates: "201304L",
+  __cpp_decltype: "200707L",
+  __cpp_lambdas: "200907L",
+  __cpp_nsdmi: "200809L",
+  __cpp_if_constexpr: "201606L",
+  __cpp_fold_expressions: "201603L",
+  __cpp_deduction_guides: "201703L",
+  __cpp_unicode_characters: "200704L",
 };
 
 /** The macros that a compiler for the target defines before it reads anything. */
@@ -46,8 +58,8 @@ export function predefinedMacros(target: Target, cpp: boolean): Record<string, s
   };
   if (cpp) Object.assign(macros, CPP_MACROS);
   else macros.__STDC_VERSION__ = target.system === "opencl" ? "199901L" : "201710L";
-  if (cpp && macros.__GNUC__) macros.__GNUG__ = macros.__GNUC__;
-  if (cpp && macros._MSC_VER) macros._MSVC_LANG = "201703L";
+  if (cpp && macros.__GNUC__) Object.assign(macros, { __GNUG__: macros.__GNUC__, __EXCEPTIONS: "1", __GXX_RTTI: "1" });
+  if (cpp && macros._MSC_VER) Object.assign(macros, { _MSVC_LANG: "201703L", _CPPUNWIND: "1", _CPPRTTI: "1" });
   if (macros.__clang__) macros.__LITTLE_ENDIAN__ = "1";
   if (!target.charIsSigned) macros.__CHAR_UNSIGNED__ = "1";
   const longBits = target.scalars.long?.sizeBits;

@@ -1,7 +1,7 @@
 import { Unresolved } from "../../model/certainty";
 import { cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
-import { elementOf, type RecordType, type Type } from "../../model/types";
+import { elementOf, type RecordType, recordIn, type Type } from "../../model/types";
 import type { FunctionDefinition } from "../../model/unit";
 import { nearest, nearness } from "../../workspace/paths";
 import { definedNamesIn, scanText, wordPattern, wordsIn } from "../../workspace/text-scan";
@@ -19,6 +19,8 @@ export interface Caller {
   readonly how: string;
   /** It calls a function that takes the type, so a copy of its own counts, and not only a header that both include. */
   readonly passesIt: boolean;
+  /** With C linkage, the parameter that is the type or points to it. The caller may declare that as any type. */
+  readonly parameter?: { readonly functionName: string; readonly index: number };
 }
 
 const USES_GPU_API = /\b(cu|cuda|hip)(Mem|Malloc|Launch)\w*\s*[(<]/;
@@ -44,7 +46,14 @@ export class Callers {
     const copiers = names
       .flatMap((name) => this.definersOf(name))
       .flatMap((source) => [...workspace.graph.reaching(source)]);
-    const candidates = unique([...sharers, ...copiers]).filter(
+    const direct = this.exportedBy(view).flatMap((definition) => {
+      const index = typesOfParameters(definition, view).findIndex((type) => recordIn(type) === crossing.named.record);
+      return index >= 0 && /extern\s*"C"/.test(main.text) ? [{ functionName: definition.name.text, index }] : [];
+    });
+    const namers = direct.flatMap(({ functionName }) =>
+      workspace.sources.filter((source) => wordsIn(source).has(functionName)),
+    );
+    const candidates = unique([...sharers, ...copiers, ...namers]).filter(
       (source) =>
         !view.unit.sources.includes(source) && !workspace.isHeader(source) && workspace.languageOf(source) !== "opencl",
     );
@@ -57,7 +66,8 @@ export class Callers {
       const taker = called.find((each) =>
         takes(each, crossing.named.record, view, mentionsIn([source], names).measured > 0),
       );
-      if (taker) return [{ source, how: `calls '${taker.name.text}'`, passesIt: true }];
+      const parameter = direct.find(({ functionName }) => functionName === taker?.name.text);
+      if (taker) return [{ source, how: `calls '${taker.name.text}'`, passesIt: true, parameter }];
       if (!sharers.has(source) || !names.some((name) => words.has(name))) return [];
       // With no call between them, the file must at least work the GPU, and have no other program nearer to hand.
       const rivals = [...sharers].filter((each) => this.programs.has(each));
@@ -106,9 +116,16 @@ export class Callers {
   }
 }
 
+/** For a pointer or a reference, what it points to. */
+function typesOfParameters(definition: FunctionDefinition, view: View): Type[] {
+  return definition.parameters.map(
+    (each, index) => parameterOf(each, definition, index, view)?.type ?? { kind: "function" },
+  );
+}
+
 /** Whether a parameter leads to the record. A `void *` does if the caller takes the size of such a type. */
 function takes(definition: FunctionDefinition, record: RecordType, view: View, isMeasured: boolean): boolean {
-  const types = definition.parameters.flatMap((each, index) => parameterOf(each, definition, index, view)?.type ?? []);
+  const types = typesOfParameters(definition, view);
   const seen = new Set<RecordType>();
   const leadsToIt = (type: Type): boolean => {
     const element = elementOf(type);

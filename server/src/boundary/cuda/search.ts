@@ -1,38 +1,29 @@
 import { cached, uniqueBy } from "../../model/collections";
 import { type Source, spanKey } from "../../model/source";
-import type { Dialect } from "../../model/syntax";
 import type { NamedRecord } from "../../model/types";
-import type { Target } from "../../targets/target";
-import type { Hosts } from "../../workspace/buildable";
 import { basename, nearest, stemOf } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { type Crossing, heldBy, interfaceOf, sameCrossingIn } from "../device/crossings";
 import type { Build } from "../device/device-views";
-import { Joins } from "../device/joins";
 import { isHostFile } from "../device/programs";
-import { buildOptionsIn } from "../host/build-options";
 import { HostFile } from "../host/host-file";
 import { counterpartIn, type Judge } from "../judge";
 import { type Twin, TwinFinder } from "../twins/twin-finder";
+import { type Builder, Builders } from "./builders";
 import { Callers } from "./callers";
+import { twinInPrototype } from "./declared-twin";
 import type { Passes } from "./passes";
 
 const LOADS_MODULES = /\b(cu|hip)(Module|Library)[A-Z]\w*\s*\(|\b(nv|hip)rtc[A-Z]|\bjitify\b/;
-const COMPILES = /\b(?:nv|hip)rtcCompileProgram\s*\(/g;
-const MOST_JOINED_SOURCES = 8;
-
-/** How a program is built for a device, beside a view of its host. */
-type Builder = (device: Target, hostView: View) => Build | undefined;
 
 /** Pairs what crosses in the CUDA or the HIP programs of a workspace. */
 export class CudaSearch {
   readonly builds: Build[] = [];
   /** Types that cross, paired or not. */
   readonly crossing: NamedRecord[] = [];
-  private readonly dialect: Dialect;
-  private readonly hostTargets: Hosts;
+  private readonly builders: Builders;
   private readonly hosts = new Map<Source, HostFile>();
   private readonly finders = new Map<View, TwinFinder>();
   private readonly callers: Callers;
@@ -43,8 +34,7 @@ export class CudaSearch {
     private readonly passes: Passes,
     private readonly judge: Judge,
   ) {
-    this.dialect = passes.dialect;
-    this.hostTargets = passes.hosts;
+    this.builders = new Builders(workspace, passes.dialect);
     const isGpuCode = (source: Source): boolean => passes.compiles(workspace.dialectOf(source));
     const isPartOfAnother = (source: Source): boolean =>
       [...workspace.graph.reaching(source)].some(
@@ -74,18 +64,12 @@ export class CudaSearch {
   }
 
   private hostOf(source: Source): HostFile {
-    return cached(this.hosts, source, () => new HostFile(source, this.workspace, this.hostTargets));
+    return cached(this.hosts, source, () => new HostFile(source, this.workspace, this.passes.hosts));
   }
 
   private pairFile(program: Source, loaders: readonly Source[]): void {
     const own = this.hostOf(program);
-    const options = buildOptionsIn([], true);
-    const builder: Builder = (target, { target: host }) => {
-      // Both passes get the same command line.
-      const recipe = own.views.find((view) => view.target === host)?.recipe;
-      const view = recipe && this.workspace.view({ ...recipe, target });
-      return view && { view, options, companions: [] };
-    };
+    const builder = this.builders.ofFile(own);
     const built = this.buildsOf(own, builder);
     for (const { hostView, build } of built) {
       for (const crossing of interfaceOf(build.view).crossings) {
@@ -104,26 +88,30 @@ export class CudaSearch {
     if (!first) return;
     const { kernels, crossings } = interfaceOf(first.build.view);
     for (const crossing of crossings) {
-      for (const { source, how, passesIt } of this.callers.of(
-        inHostPass(crossing, first.hostView) ?? crossing,
-        first.hostView,
-      )) {
+      for (const caller of this.callers.of(inHostPass(crossing, first.hostView) ?? crossing, first.hostView)) {
+        const host = this.hostOf(caller.source);
         const isShared = ({ named }: Twin): boolean =>
           spanKey(named.record.span) === spanKey(crossing.named.record.span);
-        this.pairWith(
-          this.hostOf(source),
-          how,
-          crossing,
-          first.build.view,
-          builder,
-          (twin) => passesIt || isShared(twin),
-        );
+        const twin = this.twinIn(host, caller.how, crossing, first.build.view);
+        const declared =
+          host.views[0] && !(twin && isShared(twin))
+            ? twinInPrototype(caller, host.views[0], this.workspace)
+            : undefined;
+        const chosen = declared ?? (twin && (caller.passesIt || isShared(twin)) ? twin : undefined);
+        if (chosen) this.compare(host, chosen, crossing, first.build.view, builder);
       }
     }
     const names = new Set(kernels.map(({ name }) => name.text));
     for (const loader of crossings.length > 0 ? loaders : []) {
       const how = loader === program ? undefined : this.howLoaded(program, names, loader);
-      if (how) this.pairAll(this.hostOf(loader), how, first.build.view, builder);
+      if (!how) continue;
+      const host = this.hostOf(loader);
+      const asLoaded = this.builders.ofLoadedFile(own, host);
+      const device = asLoaded(
+        first.build.view.target,
+        host.views.find(({ target }) => target === first.hostView.target) ?? first.hostView,
+      );
+      if (device) this.pairAll(host, how, device.view, asLoaded);
     }
   }
 
@@ -142,30 +130,11 @@ export class CudaSearch {
   }
 
   private pairStrings(host: HostFile, isWanted: (path: string) => boolean): void {
-    const { workspace, dialect } = this;
-    const joins = new Joins(workspace);
     const embedded = host.views
       .flatMap((view) => host.embeddedIn(view))
       .filter(({ source, hasCudaKernel }) => hasCudaKernel && isWanted(source.file.path));
-    const isOnlyProgram = scanText(host.source).code.match(COMPILES)?.length === 1;
     for (const { key } of uniqueBy(embedded, (each) => each.key)) {
-      const builder: Builder = (target, hostView) => {
-        const strings = host.embeddedIn(hostView);
-        const main = strings.find((each) => each.key === key)?.source;
-        const companions = strings.map(({ source }) => source).filter((source) => source !== main);
-        const options = host.optionsIn(hostView, isOnlyProgram);
-        const defines = [
-          { name: dialect === "cuda" ? "__CUDACC_RTC__" : "__HIPCC_RTC__", value: "1" },
-          ...options.defines,
-        ];
-        for (let prefix: Source[] = []; main; ) {
-          const view = workspace.view({ main, language: "cpp", dialect, target, defines, prefix });
-          const provider = view && prefix.length < MOST_JOINED_SOURCES ? joins.provider(view, companions) : undefined;
-          if (!provider) return view && { view, options, companions };
-          prefix = [provider, ...prefix];
-        }
-        return undefined;
-      };
+      const builder = this.builders.ofString(host, key);
       const [first] = this.buildsOf(host, builder);
       if (first) this.pairAll(host, "holds the kernel's text", first.build.view, builder);
     }
@@ -190,26 +159,22 @@ export class CudaSearch {
     const visit = (crossing: Crossing): void => {
       if (visited.has(crossing.named.record)) return;
       visited.add(crossing.named.record);
-      if (!this.pairWith(host, how, crossing, deviceView, builder, () => true)) heldBy(crossing).forEach(visit);
+      const twin = this.twinIn(host, how, crossing, deviceView);
+      if (twin) this.compare(host, twin, crossing, deviceView, builder);
+      else heldBy(crossing).forEach(visit);
     };
     interfaceOf(deviceView).crossings.forEach(visit);
   }
 
-  /** Chooses the twin in the host's first view, then compares the two on every target. */
-  private pairWith(
-    host: HostFile,
-    how: string,
-    crossing: Crossing,
-    deviceView: View,
-    builder: Builder,
-    accepts: (twin: Twin) => boolean,
-  ): boolean {
-    const [chosenIn] = host.views;
-    const twin =
-      chosenIn && cached(this.finders, chosenIn, () => new TwinFinder(host, chosenIn)).find(crossing, deviceView, how);
-    if (!twin || !accepts(twin)) return false;
+  private twinIn(host: HostFile, how: string, crossing: Crossing, deviceView: View): Twin | undefined {
+    const [view] = host.views;
+    return view && cached(this.finders, view, () => new TwinFinder(host, view)).find(crossing, deviceView, how);
+  }
+
+  /** The twin was chosen in the host's first view, and is compared on every target. */
+  private compare(host: HostFile, twin: Twin, crossing: Crossing, deviceView: View, builder: Builder): void {
     for (const hostView of host.views) {
-      const named = hostView === chosenIn ? twin.named : counterpartIn(hostView, twin.named);
+      const named = hostView === host.views[0] ? twin.named : counterpartIn(hostView, twin.named);
       for (const device of this.passes.devicesBeside(hostView.target)) {
         const build = builder(device, hostView);
         const there = build && (build.view === deviceView ? crossing : sameCrossingIn(build.view, crossing));
@@ -217,7 +182,6 @@ export class CudaSearch {
           this.judge.judge({ host, hostView, twin: { ...twin, named }, build, crossing: there });
       }
     }
-    return true;
   }
 }
 

@@ -2,8 +2,9 @@ import { stringValue } from "../../expressions/literals";
 import { readQualifiedName } from "../../expressions/names";
 import { ifCertain } from "../../model/certainty";
 import { findOutsideBrackets, insideBrackets, isCloser, splitAtCommas, type Token } from "../../model/token";
-import { type Type, withoutAliases } from "../../model/types";
+import { recordIn, type Type, withoutAliases } from "../../model/types";
 import type { View } from "../../workspace/view";
+import { type DriverArgument, driverArgumentsIn } from "./driver-launches";
 import { Handles, type Placed, variableBefore } from "./handles";
 import type { Passage } from "./passages";
 
@@ -16,12 +17,15 @@ export interface Argument {
 
 const MAKES_KERNEL = /^(clCreateKernel|Kernel)$/;
 const MAKES_BUFFER = /^(clCreateBuffer|Buffer)$/;
-export const NAMES_KERNELS = /clCreateKernel|cl::Kernel/;
+export const NAMES_KERNELS = /clCreateKernel|cl::Kernel|(cu|hip)ModuleGetFunction/;
 
 /** Follows each `clSetKernelArg` or `setArg` back to the kernel's name, and to the type that measures what is passed. */
 export function argumentsIn(passages: readonly Passage[], view: View): Argument[] {
   const tracer = new LaunchTracer(new Handles(passages, view), view);
-  return passages.flatMap((passage) => passage.tokens.flatMap((_, at) => tracer.argumentAt(passage, at) ?? []));
+  return [
+    ...passages.flatMap((passage) => passage.tokens.flatMap((_, at) => tracer.argumentAt(passage, at) ?? [])),
+    ...driverArgumentsIn(passages).flatMap((argument) => tracer.driverArgument(argument) ?? []),
+  ];
 }
 
 class LaunchTracer {
@@ -51,6 +55,12 @@ class LaunchTracer {
     else if (rest.length === 2) type = this.measuredType(placed(rest[0]));
     else type = call === "setArg" ? this.typeOf(placed(value)) : this.pointeeOf(placed(value));
     return type && { kernel: stringValue(name), index, type };
+  }
+
+  /** Only records count, since a device pointer is itself a number. */
+  driverArgument({ kernel, index, value, size }: DriverArgument): Argument | undefined {
+    const type = size ? this.measuredType(size) : this.typeOf(value);
+    return type && recordIn(type) && { kernel, index, type };
   }
 
   /** The arguments of the call that made a handle. */

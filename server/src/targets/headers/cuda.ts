@@ -48,6 +48,7 @@ export const cudaHeaders: Readonly<Record<string, string>> = {
     "cuda_runtime.h",
   ),
   ...including("mma.h", "cuda_fp16.h", "cuda_bf16.h"),
+  ...including("cuda_fp4.h cuda_fp6.h", "cuda_fp8.h"),
   ...including("cufftXt.h", "cufft.h"),
   ...including("cublas.h cublasLt.h", "cublas_v2.h"),
   ...including(

@@ -21,6 +21,7 @@ describe("a signature", () => {
     ["void f(size_t n);", "void f(int n)", "warning"],
     ["void f(float x);", "void f(double x)", "error"],
     ["void f(float x);", "void f(int x)", "error"],
+    ["void f(int x);", "void f(in int x)", "error"],
     ["void f(int a, int b);", "void f(int a)", "error"],
     ["void f(bool *flags);", "void f(bool[] flags)", "error"],
     ["void f(long *n);", "void f(out long n)", "warning"],
@@ -159,6 +160,16 @@ describe("a struct", () => {
   ])("of another size, { %s } in %s, is graded %s", (members, declaration, severity) => {
     const found = check(binding(longer, declaration, `struct S { ${members} }`)).findings;
     expect(found).toMatchObject([{ code: "layout-mismatch", severity }]);
+  });
+
+  test("gives way to another declaration where the library has two builds", () => {
+    const header =
+      "typedef struct { float x; } F; typedef struct { double x; } D;\n#ifdef WIDE\ntypedef D R;\n#else\ntypedef F R;\n#endif\nvoid f(R *r);";
+    const types = "struct Narrow { float X; } struct Wide { double X; }";
+    expect(
+      findings(binding(header, 'void f(Narrow* r); [DllImport("lib")] static extern void f(Wide* r)', types)),
+    ).toEqual([]);
+    expect(findings(binding(header, "void f(Wide* r)", types))).toEqual(["error layout-mismatch Wide.X"]);
   });
 
   test("proves nothing where another platform's symbol changes it", () => {

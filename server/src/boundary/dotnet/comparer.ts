@@ -1,6 +1,6 @@
 import type { DotnetEngine } from "../../layout/dotnet/engine";
 import { type Assumption, attempt, describeAssumption, Unresolved } from "../../model/certainty";
-import { cached } from "../../model/collections";
+import { cached, uniqueBy } from "../../model/collections";
 import { endOf, type Measurer, type RecordLayout } from "../../model/layout";
 import { type NamedRecord, recordIn, withoutAliases } from "../../model/types";
 import type { Target } from "../../targets/target";
@@ -103,7 +103,13 @@ export class Comparer {
     const { hostType, deviceType } = meeting;
     const [host, device] = [shapeIn(meeting.host, hostType, "host"), shapeIn(meeting.device, deviceType, "device")];
     if ("why" in host || "why" in device) {
-      pair.gaps.push(...[host, device].filter((side) => "why" in side));
+      // Both sides of an ILGPU pair are one declaration, and often lack the same thing.
+      pair.gaps.push(
+        ...uniqueBy(
+          [host, device].filter((side) => "why" in side),
+          ({ why }) => why.reason,
+        ),
+      );
       return false;
     }
     const divergence = compare(host, device);

@@ -6,7 +6,7 @@ import { type Storage, storageOf } from "../../semantics/csharp/storage";
 import { type CsType, describe, type Instance, isNamed, structIn } from "../../semantics/csharp/types";
 import { isView } from "./intrinsics";
 import type { Item, Placed } from "./placing";
-import { ADDRESS, type Engine, primitiveType, type Rules, repeated, scalarItem, structItem } from "./scheme";
+import { ADDRESS, BYTE, type Engine, primitiveType, type Rules, repeated, scalarItem, structItem } from "./scheme";
 
 export const NATURAL = { kind: "Sequential", pack: 0, size: 0 } as const;
 
@@ -36,7 +36,8 @@ export const ilgpuRules: Rules = {
       return isView(type) ? viewItem(engine) : structItem(type, engine);
     const refusal = refusalOf(type);
     if (refusal || type.kind !== "primitive") throw new Unresolved(refusal ?? "");
-    // Its one-bit integer takes four bytes.
+    // Its one-bit integer takes four bytes, and it takes a char for an empty struct.
+    if (type.name === "char") return scalarItem(BYTE, engine);
     return scalarItem(type.name === "bool" ? integer("int", false) : primitiveType(type.name, engine), engine);
   },
 
@@ -44,10 +45,13 @@ export const ilgpuRules: Rules = {
     const refusal = refusalOf(type);
     if (refusal) throw new Unresolved(refusal);
     const { fields, isInlineArray, pack } = storage;
-    if (fields.some(({ type, syntax }) => syntax.bound && describe(type) === "bool"))
-      throw new Unresolved("ILGPU cannot compile a fixed buffer of 'bool'");
+    const isPadded = fields.length === 1 && storage.size > 4;
+    if (fields.some(({ type, syntax }) => (syntax.bound || isPadded) && describe(type) === "bool"))
+      throw new Unresolved("ILGPU cannot pad a lone 'bool', as a fixed buffer or a Size asks it to");
     const items = fields.map(({ type, count }) =>
-      count === undefined || isInlineArray ? engine.itemOf(type) : repeated(engine.itemOf(type), count),
+      count === undefined || isInlineArray
+        ? engine.itemOf(type)
+        : repeated(engine.itemOf(type), describe(type) === "char" ? count * 2 : count),
     );
     const placed = isNamed(type, "System.ValueTuple")
       ? placeTuple(type, items, engine)
@@ -100,6 +104,8 @@ function isBareView(type: CsType | undefined): boolean {
 
 /** The runtime's order and size, with ILGPU's own alignments. */
 function placeTuple(type: Instance, items: readonly Item[], engine: Engine): Placed {
+  if (type.args.some((arg) => isNamed(arg, "System.Nullable")))
+    throw new Unresolved("ILGPU refuses a tuple of a nullable");
   const managed = engine.under("managed").arrangementOf(type);
   const order = [...items.keys()].sort((a, b) => (managed.offsets[a] ?? 0) - (managed.offsets[b] ?? 0));
   const placed = flatten(

@@ -91,6 +91,12 @@ export class Project {
     const identifiers = listIn(
       this.evaluation.property("RuntimeIdentifiers") || this.evaluation.property("RuntimeIdentifier"),
     );
+    const isDesktop =
+      ["UseWPF", "UseWindowsForms"].some((name) => /true/i.test(this.evaluation.property(name))) ||
+      this.itemsOf("Reference").some(({ values }) =>
+        /^(System\.Windows\.Forms|PresentationFramework)\b/.test(values.get("include") ?? ""),
+      );
+    if (isDesktop) return ["windows"];
     return this.framework?.system ? [this.framework.system] : identifiers;
   }
 

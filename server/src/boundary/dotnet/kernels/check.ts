@@ -14,6 +14,7 @@ import { harmOf } from "../../harm";
 import { likenessOf, nearName } from "../../twins/likeness";
 import { csharpReader, nativeReader } from "../comparer";
 import { lessSure } from "../pinvoke/harm";
+import { runsOn } from "../pinvoke/platforms";
 import { describeScalar, scalarOf } from "../scalars";
 import type { DotnetSurvey } from "../survey";
 import { type Argument, kernelArgumentsIn } from "./arguments";
@@ -46,6 +47,8 @@ export function checkKernelLaunches(survey: DotnetSurvey): void {
       strength(program) * 1e6 + nearness(file.path, program.source.file.path);
     const rivalsOf = ({ kernelNames }: KernelProgram) =>
       tied.filter((other) => other.kernelNames.some((name) => kernelNames.includes(name)));
+    const platforms = (sides.hosts.areDefaults && solution.assemblyOf(file).project?.platforms) || [];
+    const meant = sides.runtimes.filter(({ native }) => runsOn(platforms, native));
     const options = strings.filter((text) => /(^|\s)-D/.test(text)).join(" ");
 
     for (const { source: main, language } of tied.filter((program) =>
@@ -54,7 +57,7 @@ export function checkKernelLaunches(survey: DotnetSurvey): void {
       const devices = sides.devices.filter(({ dialect = "opencl" }) => dialect === language);
       for (const target of devices) {
         const view = workspace.deviceView(main, target, definesIn(options));
-        const runtimes = sides.runtimes.filter(
+        const runtimes = meant.filter(
           ({ native, managed }) =>
             language === "opencl" ||
             !sides.devicesAreDefaults ||

@@ -76,7 +76,13 @@ export class Call {
     if (verdict?.kind === "records") {
       const { host, device, how } = verdict;
       const use = how === "raw" && this.context.lent.has(instanceBehind(host.record) as Instance) ? "lent" : how;
-      this.meet(verdict.passed.engine, host, device, use, `${subject} of the imported '${native.name.text}'`);
+      this.meet(
+        verdict.passed.engine,
+        host,
+        { ...device, assumed: native.assumed },
+        use,
+        `${subject} of the imported '${native.name.text}'`,
+      );
     } else if (verdict) {
       const modifier = ["out", "in", "ref"].find((word) => declared.modifiers.has(word));
       const typeText = modifier ? `${modifier} ${declared.typeText}` : declared.typeText;

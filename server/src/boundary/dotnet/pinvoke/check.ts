@@ -114,14 +114,17 @@ function lentBy(imports: readonly Import[]): Set<Instance> {
   return new Set(lent.flatMap((type) => structIn(type) ?? []));
 }
 
-/** A binding may import one function twice, and choose at run time the declaration that suits the platform. */
+/** A binding may import one function twice, and choose at run time the declaration that suits the platform or the library's build. */
 function givesWay(call: Call, all: readonly Call[]): boolean {
   const host = call.native.view.target;
-  const isClean = ({ faults, meetings }: Call): boolean =>
-    faults.every(({ severity }) => SEVERITY_RANK[severity] < SEVERITY_RANK.warning) && !meetings.some(diverges);
-  const rivals = all.filter(({ entry, native }) => entry !== call.entry && native.view.target === host);
-  if (rivals.length === 0 || isClean(call) || !rivals.some(isClean)) return false;
-  return isForOtherWidth(call.entry, host) || all.some((other) => other.entry === call.entry && isClean(other));
+  const troubles = ({ faults, meetings }: Call): number =>
+    faults.filter(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK.warning).length +
+    meetings.filter(diverges).length;
+  const isBetter = (other: Call): boolean => troubles(other) < troubles(call);
+  if (!all.some((other) => other.entry !== call.entry && other.native.view.target === host && isBetter(other)))
+    return false;
+  const isForOtherBuild = call.native.assumed.length > 0 || isForOtherWidth(call.entry, host);
+  return isForOtherBuild || all.some((other) => other.entry === call.entry && isBetter(other));
 }
 
 /** A fault proves nothing if it rests on a symbol or a macro that the build may set otherwise. */

@@ -54,7 +54,7 @@ function functionIn(entry: Entry, text: string, view: View): NativeFunction | un
     const declarator = declaration.kind === "declarators" ? declaration.declarators[0] : undefined;
     const span = (declarator?.name ?? part[0] ?? name).span;
     if (!declarator) return { name: undefined, span, type: undefined, typeText: "" };
-    const tracked = view.semantics.track(() => decayed(view.semantics.typeOf(declarator.type, scope)));
+    const tracked = view.semantics.track(() => followed(decayed(view.semantics.typeOf(declarator.type, scope))));
     assumed = mergeAssumptions(assumed, tracked.assumed);
     const type =
       "kind" in tracked.value && withoutAliases(tracked.value).kind !== "unknown" ? tracked.value : undefined;
@@ -69,6 +69,13 @@ function functionIn(entry: Entry, text: string, view: View): NativeFunction | un
   const isVoid = parameters.length === 1 && parameters[0]?.type && withoutAliases(parameters[0].type).kind === "void";
   const isOpen = list.at(-1)?.[0]?.text === "..." || (list.length === 0 && view.unit.language === "c");
   return { name, view, result, parameters: isVoid ? [] : parameters, isOpen, assumed };
+}
+
+/** A pointer's target is resolved on demand, so what that rests on is noted only if it is asked for here. */
+function followed(type: Type): Type {
+  let bare = withoutAliases(type);
+  for (let depth = 0; bare.kind === "pointer" && depth < 3; depth++) bare = withoutAliases(bare.pointee());
+  return type;
 }
 
 function decayed(type: Type): Type {

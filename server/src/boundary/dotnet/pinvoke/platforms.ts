@@ -37,8 +37,7 @@ export function isMeantFor(entry: Import, { system }: Target): boolean {
     wordsIn(around),
     wordsIn(nameOf(method.name)).slice(-1),
   ];
-  const systemsIn = (words: readonly string[]): System[] =>
-    SYSTEM_WORDS.flatMap(([pattern, systems]) => (words.some((word) => pattern.test(word)) ? systems : []));
+
   const systems = hints.map(systemsIn).find((found) => found.length > 0);
   return systems?.includes(system) ?? true;
 }
@@ -46,6 +45,16 @@ export function isMeantFor(entry: Import, { system }: Target): boolean {
 /** Whether its name, or its type's, marks it as the variant for another width of address. */
 export function isForOtherWidth({ method, scope }: Import, { pointerBits }: Target): boolean {
   return (pointerBits === 64 ? /32|x86/i : /64/).test(`${scope.type?.name} ${method.name.text}`);
+}
+
+/** Whether a project's platforms, if it names any, include a host's system. */
+export function runsOn(platforms: readonly string[], { system }: Target): boolean {
+  const systems = systemsIn(wordsIn(platforms.join(" ")));
+  return systems.length === 0 || systems.includes(system);
+}
+
+function systemsIn(words: readonly string[]): System[] {
+  return SYSTEM_WORDS.flatMap(([pattern, systems]) => (words.some((word) => pattern.test(word)) ? systems : []));
 }
 
 function wordsIn(text: string): string[] {

@@ -43,6 +43,8 @@ export function weigh(passed: Passed, native: Type, isResult: boolean, view: Vie
   const [ourScalar, theirScalar] = [scalarIn(passed), scalarOf(native, view.engine)];
   const records = recordsOf(passed, native, "value");
   if (records && !(ourScalar && theirScalar)) return records;
+  if (passed.pointee && theirScalar && !isResult && takesValue(passed.pointee, native, theirScalar))
+    return fault("an address", describeScalar(theirScalar), "error", "Native code takes the address for the value.");
   if (ourScalar && theirScalar) return weighScalars(ourScalar, theirScalar, isResult) ?? records;
 
   const [ourBytes, theirBytes] = [bytesOf(passed.type, passed.engine), bytesOf(native, view.engine)];
@@ -64,6 +66,17 @@ export function weigh(passed: Passed, native: Type, isResult: boolean, view: Vie
   return isIndirect || wrapsAddress
     ? undefined
     : fault(ours, other, "error", "One side passes the struct, and the other its address.");
+}
+
+/** An integer as wide as an address may be meant to hold one, unless it is just what the reference refers to. */
+function takesValue({ how, passed }: NonNullable<Passed["pointee"]>, native: Type, { sort, bytes }: Scalar): boolean {
+  if (sort === "pointer") return false;
+  if (sort === "float" || bytes * 8 < passed.engine.target.pointerBits) return true;
+  return (
+    how === "in" &&
+    scalarIn(passed)?.bytes === bytes &&
+    !(native.kind === "alias" && /ptr|param|handle/i.test(native.name))
+  );
 }
 
 function weighVoid(passed: Passed, native: Type, { engine }: View): Fault | undefined {

@@ -42,6 +42,9 @@ describe("names", () => {
 
   test("of the project beat the library's", () => {
     expect(managed("using System; struct Half { long a; } struct S { Half h; }").S).toBe("8/8");
+    expect(managed("using System; using Own; struct S { Half h; } namespace Own { struct Half { int a; } }").S).toBe(
+      "4/4",
+    );
   });
 
   test("are not guessed from an implicit using that the project lacks", () => {

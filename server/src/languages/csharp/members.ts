@@ -28,11 +28,13 @@ export function readMember(tokens: readonly Token[]): MemberSyntax[] {
   const prefix = readPrefix(tokens);
   const { modifiers } = prefix;
   const rest = tokens.slice(prefix.end);
-  const end = findAtTop(rest, 0, (text) => /^(=|=>|\{|;|:|where)$/.test(text));
+  const body = findAtTop(rest, 0, (text) => /^(=|=>|\{|;|:)$/.test(text));
+  // `where T :` starts a constraint, though a field may be called `where` too.
+  const end = rest[body]?.text === ":" && rest[body - 2]?.text === "where" ? body - 2 : body;
   const head = rest.slice(0, end);
   const plain = (kind: "constructor" | "other" | "unreadable"): MemberSyntax[] => [{ kind, tokens, modifiers }];
   if (end === rest.length) return plain("unreadable");
-  if (head[0]?.text === "~" || head[0]?.text === "extension") return plain("other");
+  if (head[0]?.text === "~" || (head[0]?.text === "extension" && !isIdentifier(head[1]))) return plain("other");
   if (findAtTop(head, 0, (text) => text === "operator" || text === "this") < end) return plain("other");
   if (isIdentifier(head[0]) && head[1]?.text === "(" && closerOf(head, 1) === end - 1) return plain("constructor");
 

@@ -33,6 +33,7 @@ export class Compilation {
   private readonly outlines = new Map<SourceFile, FileSyntax>();
   private readonly declared = new Map<string, readonly Definition[]>();
   private readonly namespaces = new Map<string, boolean>();
+  private readonly nested = new Map<Definition, Map<string, TypeDeclaration[]>>();
   private index: Map<string, SourceFile[]> | undefined;
   private usings: readonly GlobalUsing[] | undefined;
 
@@ -77,9 +78,13 @@ export class Compilation {
   }
 
   nestedIn(outer: Definition, name: string, arity: number): Definition | undefined {
-    const part = outer.parts
-      .flatMap(({ nested }) => nested)
-      .find((each) => nameOf(each.name) === name && each.typeParameters.length === arity);
+    const byName = cached(this.nested, outer, () =>
+      groupBy(
+        outer.parts.flatMap(({ nested }) => nested),
+        (each) => nameOf(each.name),
+      ),
+    );
+    const part = byName.get(name)?.find(({ typeParameters }) => typeParameters.length === arity);
     return part && this.definitionOf(part);
   }
 

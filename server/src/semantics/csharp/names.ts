@@ -1,7 +1,7 @@
 import { typeIn } from "../../languages/csharp/heads";
 import { type NamePart, type NamespaceSyntax, nameOf, type TypeSyntax } from "../../languages/csharp/syntax";
 import { attempt, Unresolved } from "../../model/certainty";
-import { cached, unique } from "../../model/collections";
+import { bestBy, cached, unique } from "../../model/collections";
 import { spell, type Token } from "../../model/token";
 import type { GlobalUsing } from "./compilation";
 import { assumedBy, type Scope, scopeIn } from "./scope";
@@ -183,12 +183,17 @@ function lookUp(name: string, args: readonly CsType[], scope: Scope): Entity | u
     const imported = unique(
       importsAt(level, usings, scope).flatMap((container) => memberOf(container, name, args, scope) ?? []),
     ).filter(({ kind }) => kind !== "namespace");
-    // The same primitive may be reached twice, and is a new object each time.
-    if (imported.length > 1 && imported.some(({ kind }) => kind === "named"))
-      return unknown(`'${name}' is ambiguous between several using directives`);
-    if (imported[0]) return imported[0];
+    const [best, rival] = bestBy(imported, certaintyOf);
+    if (rival?.kind === "named") return unknown(`'${name}' is ambiguous between several using directives`);
+    if (best) return best;
   }
   return undefined;
+}
+
+/** Code that compiles has no ambiguity, so the type that is less sure to exist, or to be imported, is not meant. */
+function certaintyOf(entity: Entity): number {
+  if (entity.kind !== "named") return 0;
+  return entity.isBuiltIn ? Number(!entity.fullName.startsWith("System.")) : 2;
 }
 
 /** The types whose constants a scope can name alone, through `using static`. */

@@ -35,7 +35,7 @@ namespace Stored
         public static string S = @"}"" public int X; {", T = $"{{{(1 > 0 ? "}" : "{")}:x", U = """ " public int Y; } """;
         public static char Brace = '}', Quote = '\'';
         public static Dictionary<int, (int, int)> D = new Dictionary<int, (int, int)> { { 1, (2, 3) } }, E = new();
-        public short required, file, @class;
+        public short where, required, file, @class;
         public (int, int) Pair() => (1, 2);
         public static bool operator ==(Text a, Text b) { return true; }
         public static bool operator !=(Text a, Text b) => false;

@@ -94,6 +94,23 @@ describe("kernels launched from C#", () => {
     expect(finding).toMatchObject({ code: "layout-mismatch", member: "At", related: [{ file: "A.cs" }] });
   });
 
+  test.each([
+    ["float3", "Vector3", ["error argument-mismatch"]],
+    ["float4", "Vector4", []],
+    ["float4", "float", []],
+    ["float", "Vector3", []],
+    ["float", "double", ["error argument-mismatch"]],
+    ["long", "int", ["warning argument-mismatch"]],
+    ["uchar4", "uint", []],
+    ["uchar", "bool", ["warning argument-mismatch"]],
+  ])("that read %s get a buffer of %s", (device, element, expected) => {
+    const source = host("Unused", "k.SetMemoryArgument(0, b);").replace(
+      "ComputeBuffer<Unused>",
+      `ComputeBuffer<${element}>`,
+    );
+    expect(findings({ "k.cl": `__kernel void step(__global ${device} *b) { }`, "A.cs": source })).toEqual(expected);
+  });
+
   test("take a value's bytes as they are", () => {
     const cuda = (args) => ({
       "k.cu": 'extern "C" __global__ void scale(float *v, int n, float by) { }',

@@ -86,6 +86,21 @@ describe("a signature", () => {
   });
 });
 
+describe("a callback", () => {
+  const event = "typedef struct { bool on; uint8_t level; } Event;";
+  test.each([
+    ["typedef void (*cb)(double x); void f(cb c);", "void Cb(float x)", ["error argument-mismatch"]],
+    ["typedef void cb(size_t n); void f(cb *c);", "void Cb(nuint n)", []],
+    ["void f(int (*c)(bool on));", "int Cb(bool on)", ["error argument-mismatch"]],
+    ["void f(bool (*c)(void *user, int n));", "bool Cb(IntPtr user)", []],
+    [`${event} void f(void (*c)(const Event *e));`, "void Cb(in Event e)", ["error layout-mismatch Event.On"]],
+  ])("%s against %s", (native, signature, expected) => {
+    expect(
+      findings(binding(native, "void f(Cb c)", `delegate ${signature}; struct Event { bool On; byte Level; }`)),
+    ).toEqual(expected);
+  });
+});
+
 describe("the native function", () => {
   test("is not a static one, nor the namesake of one in a system library", () => {
     const project = binding(

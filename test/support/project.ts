@@ -64,3 +64,5 @@ export function sizes(text, { file = "a.c", target = "x86_64-linux", others = {}
     ...unresolved.map(({ name, reason }) => [name, reason]),
   ]);
 }
+
+export const workspaceOf = (project, options = {}) => service.open(open(project, options), true);

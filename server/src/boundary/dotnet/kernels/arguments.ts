@@ -13,6 +13,8 @@ export interface Argument {
   /** The value's type, or what a buffer holds. */
   readonly type: CsType;
   readonly isBuffer: boolean;
+  /** Cloo and ManagedCuda take the size of what they copy from `Marshal.SizeOf`. */
+  readonly isCountedByMarshaller: boolean;
   readonly span: Span;
 }
 
@@ -58,7 +60,17 @@ export function kernelArgumentsIn(expressions: Expressions, kernels: ReadonlySet
       const type = stated ?? expressions.typeOf(isAddress ? value.slice(0, -2) : value);
       const element = type?.kind === "named" && BUFFER_NAMESPACE.test(type.fullName) ? type.args[0] : undefined;
       if (!type || !value[0] || index === undefined || (isAddress && !element)) return [];
-      return [{ kernel, index, type: element ?? type, isBuffer: element !== undefined, span: value[0].span }];
+      const isCountedByMarshaller = word.text.endsWith("Argument") || isAddress;
+      return [
+        {
+          kernel,
+          index,
+          type: element ?? type,
+          isBuffer: element !== undefined,
+          isCountedByMarshaller,
+          span: value[0].span,
+        },
+      ];
     };
     if (word.text.startsWith("Run"))
       return args.slice(Number(word.text === "RunAsync")).flatMap((value, index) => given(index, value));

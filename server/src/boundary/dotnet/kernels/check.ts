@@ -4,8 +4,9 @@ import { ifCertain } from "../../../model/certainty";
 import { bestBy, unique, uniqueBy } from "../../../model/collections";
 import type { SourceFile } from "../../../model/source";
 import { Expressions } from "../../../semantics/csharp/expressions";
-import { describe, type Instance, structIn } from "../../../semantics/csharp/types";
+import { type Instance, structIn } from "../../../semantics/csharp/types";
 import { type Assembly, solutionOf } from "../../../workspace/dotnet/solution";
+import { isDoubtful } from "../../../workspace/doubt";
 import { nearness } from "../../../workspace/paths";
 import { unqualified, type View } from "../../../workspace/view";
 import { type Crossing, interfaceOf } from "../../device/crossings";
@@ -15,10 +16,10 @@ import { likenessOf, nearName } from "../../twins/likeness";
 import { csharpReader, nativeReader } from "../comparer";
 import { lessSure } from "../pinvoke/harm";
 import { runsOn } from "../pinvoke/platforms";
-import { describeScalar, scalarOf } from "../scalars";
 import type { DotnetSurvey } from "../survey";
 import { type Argument, kernelArgumentsIn } from "./arguments";
 import { type KernelProgram, MAY_EMBED_KERNEL, programFilesIn, programsEmbeddedIn, tieOf } from "./programs";
+import { differenceOf } from "./values";
 
 const MAY_LAUNCH = /Kernel|Cuda|Cloo|OpenCL|\.(cl|cu|ptx|cubin)"/;
 
@@ -100,7 +101,7 @@ class Launches {
     const expressions = new Expressions(compilation, compilation.outline(this.file));
     const args = ifCertain(() => kernelArgumentsIn(expressions, new Set(kernels.map(({ name }) => name.text)))) ?? [];
     for (const crossing of crossings) this.pair(crossing, args);
-    for (const argument of args.filter(({ isBuffer }) => !isBuffer)) this.weigh(argument);
+    for (const argument of args) this.weigh(argument);
   }
 
   private pair(crossing: Crossing, args: readonly Argument[]): void {
@@ -126,11 +127,7 @@ class Launches {
       const isSure = passed.length > 0 || likenessOf(engine.recordOf(twin), crossing.named.record).sameOrder;
       survey.comparer.enter({
         host: csharpReader(engine, assembly),
-        device: nativeReader(
-          view,
-          survey.workspace,
-          (macro) => this.options.includes(macro) || /-D ?(\{|$)/.test(this.options),
-        ),
+        device: nativeReader(view, survey.workspace, (macro) => this.maySet(macro)),
         hostType: engine.named(twin),
         deviceType: crossing.named,
         evidence,
@@ -164,32 +161,29 @@ class Launches {
     return best.length === 1 ? best : [];
   }
 
-  /** A value's bytes are copied as they are, with no conversion to the parameter's type. */
-  private weigh({ kernel, index, type, span }: Argument): void {
+  private weigh(argument: Argument): void {
     const { engine, view } = this;
+    const { kernel, index, span } = argument;
     const parameter = interfaceOf(view).parameters.find(
       (each) => each.index === index && each.kernel.name.text === kernel,
     );
-    if (parameter?.space !== "value" || type.kind !== "primitive" || type.name === "bool" || type.name === "char")
+    const difference = parameter && differenceOf(argument, parameter, engine, view);
+    if (!parameter || !difference) return;
+    if (parameter.assumed.some((each) => this.maySet(each.macro) || isDoubtful(each, view, this.survey.workspace)))
       return;
-    const [ours, theirs] = [
-      ifCertain(() => scalarOf(engine.itemOf(type).type, engine)),
-      scalarOf(parameter.type, view.engine),
-    ];
-    if (!ours || !theirs) return;
-    const isSameSort = (ours.sort === "float") === (theirs.sort === "float");
-    // CUDA takes as many bytes as the parameter has, which are the low ones of a wider integer.
-    const isCut = view.target.system !== "opencl" && ours.sort !== "float" && ours.bytes > theirs.bytes;
-    if (isSameSort && (ours.bytes === theirs.bytes || isCut)) return;
-    if (ours.bytes === 2 && theirs.bytes === 2) return;
+    const { ours, theirs, ...harm } = difference;
     this.survey.argumentFaults.push({
-      severity: "error",
+      ...harm,
       callee: `kernel '${kernel}'`,
       subject: `parameter '${parameter.name}'`,
-      host: { target: engine.target, span, is: `${describeScalar(ours)} ('${describe(type)}')` },
-      device: { target: view.target, span: parameter.span, is: `${describeScalar(theirs)} ('${parameter.typeText}')` },
-      consequence: "A kernel's argument is copied, not converted.",
+      host: { target: engine.target, span, is: ours },
+      device: { target: view.target, span: parameter.span, is: theirs },
       program: this.file.path,
     });
+  }
+
+  /** Whether build options that are put together at run time may define a macro. */
+  private maySet(macro: string): boolean {
+    return this.options.includes(macro) || /-D ?(\{|$)/.test(this.options);
   }
 }

@@ -9,6 +9,7 @@ import type { ArgumentFault } from "../../argument-fault";
 import { normalName } from "../../compare/compare";
 import { likenessOf, nearnessOf } from "../../twins/likeness";
 import { csharpReader, type Meeting, nativeReader } from "../comparer";
+import { callbackIn } from "./callbacks";
 import { harmInCall, lessSure, NOUNS, type RecordUse } from "./harm";
 import type { Import } from "./imports";
 import type { NativeFunction, NativeValue } from "./native-function";
@@ -31,6 +32,8 @@ export class Call {
     readonly native: NativeFunction,
     private readonly managed: DotnetEngine,
     private readonly context: CallContext,
+    /** For a callback, the import that passes it. Its values then go the other way. */
+    private readonly passedBy?: Import,
   ) {
     const { method, hidesResult } = entry;
     const parameters = method.parameters();
@@ -39,7 +42,8 @@ export class Call {
     // A macro that we never saw may stand for any number of parameters.
     const isCountSure = !parameters.includes(undefined) && native.parameters.every(({ type, name }) => type ?? name);
     if (ours !== theirs && !(native.isOpen && ours > theirs)) {
-      if (isCountSure) this.miscounted(ours, theirs);
+      // A callback may ignore its last parameters.
+      if (isCountSure && !(passedBy && ours < theirs)) this.miscounted(ours, theirs);
       return;
     }
     for (const [index, parameter] of parameters.entries()) {
@@ -50,7 +54,7 @@ export class Call {
   }
 
   get program(): string {
-    return programOf(this.entry);
+    return programOf(this.passedBy ?? this.entry);
   }
 
   private miscounted(ours: number, theirs: number): void {
@@ -72,16 +76,27 @@ export class Call {
   private value(declared: Typed, twin: NativeValue, subject: string, isResult: boolean): void {
     const { entry, native } = this;
     const passed = passedFor(declared, isResult, entry, this.managed);
-    const verdict = passed && twin.type && weigh(passed, twin.type, isResult, native.view);
+    const flow = this.passedBy ? (isResult ? "argument" : "callback argument") : isResult ? "result" : "argument";
+    const verdict = passed && twin.type && weigh(passed, twin.type, flow, native.view);
+    const callback = passed && !this.passedBy ? callbackIn(passed.source, entry) : undefined;
+    const called = callback && twin.callback?.();
+    if (callback && called) {
+      const { faults, meetings } = new Call(callback, called, this.managed, this.context, entry);
+      this.faults.push(...faults);
+      this.meetings.push(...meetings);
+    }
     if (verdict?.kind === "records") {
       const { host, device, how } = verdict;
-      const use = how === "raw" && this.context.lent.has(instanceBehind(host.record) as Instance) ? "lent" : how;
+      const isLent = this.passedBy
+        ? how !== "value" && how !== "array"
+        : how === "raw" && this.context.lent.has(instanceBehind(host.record) as Instance);
+      const use = isLent ? "lent" : how;
       this.meet(
         verdict.passed.engine,
         host,
         { ...device, assumed: native.assumed },
         use,
-        `${subject} of the imported '${native.name.text}'`,
+        `${subject} of the ${this.passedBy ? "callback" : "imported"} '${native.name.text}'`,
       );
     } else if (verdict) {
       const modifier = ["out", "in", "ref"].find((word) => declared.modifiers.has(word));

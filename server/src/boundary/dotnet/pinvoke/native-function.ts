@@ -1,7 +1,7 @@
 import { looksLikeMacro } from "../../../languages/c-family/problems";
 import { type Assumption, ifCertain, mergeAssumptions } from "../../../model/certainty";
 import type { SourceFile, Span } from "../../../model/source";
-import { insideBrackets, splitAtCommas, stepOver, type Token } from "../../../model/token";
+import { insideBrackets, openerBefore, splitAtCommas, stepOver, type Token } from "../../../model/token";
 import { type Type, withoutAliases } from "../../../model/types";
 import { type Entry, functionKey, prototypeKey } from "../../../model/unit";
 import { NamespaceScope } from "../../../semantics/namespaces";
@@ -13,6 +13,8 @@ export interface NativeValue {
   /** Undefined where it cannot be read. An array or a function has become a pointer. */
   readonly type: Type | undefined;
   readonly typeText: string;
+  /** For a pointer to a function, that function. */
+  readonly callback?: () => NativeFunction | undefined;
 }
 
 export interface NativeFunction {
@@ -43,7 +45,47 @@ function functionIn(entry: Entry, text: string, view: View): NativeFunction | un
   const isHidden =
     before.some((token) => /^(static|template|typedef|=)$/.test(token.text)) || before.at(-1)?.text === "::";
   if (!name || at === 0 || isHidden || name.span.file.builtIn) return undefined;
-  const list = splitAtCommas(insideBrackets(tokens, at + 1));
+  return signatureOf(name, before, insideBrackets(tokens, at + 1), entry, view);
+}
+
+/** `R (*name)(...)` or `R name(...)`, in a parameter or a typedef. */
+function functionTypeIn(tokens: readonly Token[], entry: Entry, view: View): NativeFunction | undefined {
+  const open = tokens.at(-1)?.text === ")" ? openerBefore(tokens, tokens.length - 1) : 0;
+  const isPointer = tokens[open - 1]?.text === ")";
+  const name = tokens[open - (isPointer ? 2 : 1)];
+  const before = tokens
+    .slice(0, isPointer ? openerBefore(tokens, open - 1) : open - 1)
+    .filter(({ text }) => text !== "typedef");
+  if (name?.kind !== "word" || (isPointer && !/^(\*|\(|\w+)$/.test(tokens[open - 3]?.text ?? ""))) return undefined;
+  return signatureOf(name, before, insideBrackets(tokens, open), entry, view);
+}
+
+function callbackOf(
+  part: readonly Token[],
+  type: Type | undefined,
+  entry: Entry,
+  view: View,
+): NativeFunction | undefined {
+  const bare = type && withoutAliases(type);
+  if (bare?.kind !== "pointer" || withoutAliases(bare.pointee()).kind !== "function") return undefined;
+  if (part.at(-1)?.text === ")") return functionTypeIn(part, entry, view);
+  const typedefs = part
+    .flatMap(({ text }) => view.unit.entriesNamed(text).map((each) => ({ text, each })))
+    .filter(({ each }) => each.item.tokens[0]?.text === "typedef")
+    .flatMap(({ text, each }) =>
+      [functionTypeIn(each.item.tokens, each, view) ?? []].flat().filter(({ name }) => name.text === text),
+    );
+  return typedefs.length === 1 ? typedefs[0] : undefined;
+}
+
+function signatureOf(
+  name: Token,
+  before: readonly Token[],
+  inside: readonly Token[],
+  entry: Entry,
+  view: View,
+): NativeFunction {
+  const list = splitAtCommas(inside);
   const listed = list.filter((part) => part.length !== 1 || !/^(void|\.\.\.)$/.test(part[0]?.text ?? ""));
 
   // Finding a unit to share the work with costs more than reading one prototype.
@@ -58,7 +100,8 @@ function functionIn(entry: Entry, text: string, view: View): NativeFunction | un
     assumed = mergeAssumptions(assumed, tracked.assumed);
     const type =
       "kind" in tracked.value && withoutAliases(tracked.value).kind !== "unknown" ? tracked.value : undefined;
-    return { name: declarator.name?.text, span, type, typeText: declarator.typeText };
+    const callback = (): NativeFunction | undefined => ifCertain(() => callbackOf(part, type, entry, view));
+    return { name: declarator.name?.text, span, type, typeText: declarator.typeText, callback };
   };
   const specifiers = before.filter((token) => token.kind !== "string" && !NO_PART_OF_TYPE.test(token.text));
   const isKnown = (token: Token): boolean => !looksLikeMacro(token) || view.semantics.startsType([token], 0, scope);

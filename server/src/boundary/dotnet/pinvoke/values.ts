@@ -18,6 +18,9 @@ export type Verdict =
     }
   | ({ readonly kind: "fault"; readonly ours: string; readonly theirs: string } & Harm);
 
+/** An `argument` goes from C# to native code, as the result of a callback does. The other two come back. */
+export type Flow = "argument" | "result" | "callback argument";
+
 type Fault = Verdict & { kind: "fault" };
 
 const fault = (ours: string, theirs: string, severity: Harm["severity"], consequence: string): Fault => ({
@@ -29,9 +32,11 @@ const fault = (ours: string, theirs: string, severity: Harm["severity"], consequ
 });
 
 /** Undefined where the two agree, or where that cannot be told. */
-export function weigh(passed: Passed, native: Type, isResult: boolean, view: View): Verdict | undefined {
+export function weigh(passed: Passed, native: Type, flow: Flow, view: View): Verdict | undefined {
+  const isResult = flow === "result";
   const theirs = withoutAliases(native);
-  if (passed.type.kind === "void" || theirs.kind === "void") return weighVoid(passed, native, view);
+  if (passed.type.kind === "void" || theirs.kind === "void")
+    return isResult ? weighVoid(passed, native, view) : undefined;
   if (holdsInt128(passed.type, passed.engine))
     return fault(
       "a value that holds a 128-bit integer",
@@ -45,7 +50,7 @@ export function weigh(passed: Passed, native: Type, isResult: boolean, view: Vie
   if (records && !(ourScalar && theirScalar)) return records;
   if (passed.pointee && theirScalar && !isResult && takesValue(passed.pointee, native, theirScalar))
     return fault("an address", describeScalar(theirScalar), "error", "Native code takes the address for the value.");
-  if (ourScalar && theirScalar) return weighScalars(ourScalar, theirScalar, isResult) ?? records;
+  if (ourScalar && theirScalar) return weighScalars(ourScalar, theirScalar, flow, view) ?? records;
 
   const [ourBytes, theirBytes] = [bytesOf(passed.type, passed.engine), bytesOf(native, view.engine)];
   if (ourBytes === undefined || theirBytes === undefined) return undefined;
@@ -94,7 +99,8 @@ function weighVoid(passed: Passed, native: Type, { engine }: View): Fault | unde
     : undefined;
 }
 
-function weighScalars(ours: Scalar, theirs: Scalar, isResult: boolean): Fault | undefined {
+function weighScalars(ours: Scalar, theirs: Scalar, flow: Flow, { target }: View): Fault | undefined {
+  const isResult = flow !== "argument";
   const report = (severity: Harm["severity"], consequence: string): Fault =>
     fault(describeScalar(ours), describeScalar(theirs), severity, consequence);
   if ((ours.sort === "float") !== (theirs.sort === "float"))
@@ -110,8 +116,11 @@ function weighScalars(ours: Scalar, theirs: Scalar, isResult: boolean): Fault | 
       ? report("error", "The address is cut short.")
       : report("warning", "A large value is cut short.");
   }
+  // Outside Windows, compilers extend a small argument to 4 bytes.
+  if (flow === "callback argument" && to.bytes <= 4 && target.system !== "windows") return undefined;
   if (isResult) {
-    const advice = ours.sort === "bool" && theirs.bytes === 1 ? " It needs [return: MarshalAs(UnmanagedType.I1)]." : "";
+    const attribute = `[${flow === "result" ? "return: " : ""}MarshalAs(UnmanagedType.I1)]`;
+    const advice = ours.sort === "bool" && theirs.bytes === 1 ? ` It needs ${attribute}.` : "";
     return report("error", `Native code need not set the upper bytes, which C# reads.${advice}`);
   }
   if (to.bytes <= 4) return undefined;

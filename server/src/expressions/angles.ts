@@ -1,3 +1,4 @@
+import { LIMITS } from "../model/limits";
 import { isCloser, stepOver, type Token } from "../model/token";
 
 /** Angle brackets, found without a symbol table. */
@@ -9,6 +10,7 @@ export interface Angles {
 }
 
 const STARTS_TEMPLATED_THING = /^(struct|class|union|using)$/;
+const TOO_DEEP = -2;
 const MOST_COMPARISONS_TRIED = 16;
 
 /** Reads the brackets that the `<` at an index opens. Undefined if nothing closes them. */
@@ -16,7 +18,7 @@ export function readAngles(tokens: readonly Token[], open: number): Angles | und
   const inner: number[] = [];
   let close = closeOf(tokens, open, -1, inner);
   // Some `<` inside must compare, as in `Choose<N < 256, char, int>`.
-  for (const comparison of close < 0 ? inner.slice(0, MOST_COMPARISONS_TRIED) : []) {
+  for (const comparison of close === -1 ? inner.slice(0, MOST_COMPARISONS_TRIED) : []) {
     close = Math.max(close, closeOf(tokens, open, comparison, []));
   }
   const closer = tokens[close];
@@ -32,7 +34,7 @@ function closeOf(tokens: readonly Token[], open: number, comparison: number, inn
     const { text } = token;
     if (text === ";" || isCloser(token)) break;
     if (text === "<" && tokens[index - 1]?.kind === "word" && index !== comparison) {
-      openers.push(index);
+      if (openers.push(index) > LIMITS.nesting) return TOO_DEEP;
       inner.push(index);
     } else if (text === ">" || text === ">>") {
       const [closed = open] = openers.splice(-text.length);

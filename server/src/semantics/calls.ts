@@ -48,6 +48,9 @@ export function call(name: QualifiedName, args: readonly Token[], evaluation: Ev
       declared.kind === "function" ? [{ declared, scope: home }] : [],
     );
   if (callees.length === 0) throw notAFunction(name);
+  if (callees.some(({ scope: home }) => home.owner !== home.unit) && isSpecialisedMember(name.name, scope)) {
+    throw new Unresolved(`structlens does not follow the specialisations of the member function '${name.name}'`);
+  }
   const operands = items.map(({ tokens, scope: inner }) => evaluation.within(inner).of(context.parse(tokens, inner)));
   const explicit = argumentsOf(name);
   const written = explicit && expandedItems(explicit, scope, context);
@@ -59,6 +62,16 @@ export function call(name: QualifiedName, args: readonly Token[], evaluation: Ev
     [frames, exact, exact.filter(({ declared }) => !declared.template)].find(({ length }) => length === 1) ?? [];
   if (!frame || rival) throw new Unresolved(`cannot tell which '${name.name}' is called`);
   return resultOf(specialised(frame, callees, operands, context), evaluation);
+}
+
+/** `template <> constexpr int Traits<int>::width() {...}` */
+function isSpecialisedMember(name: string, { unit }: Scope): boolean {
+  return unit
+    .entriesNamed(functionKey(name))
+    .some(
+      ({ item: { tokens } }) =>
+        tokens[2]?.text === ">" && tokens.some(({ text }, at) => text === name && tokens[at - 1]?.text === "::"),
+    );
 }
 
 function isSpecialisation({ declared: { template } }: Callee): boolean {

@@ -20,6 +20,7 @@ interface Members {
   readonly byName: ReadonlyMap<string, readonly Indexed[]>;
   readonly bases: BaseScopes;
   readonly inherited: Map<string, Entity[]>;
+  isFullyKnown?: boolean;
 }
 
 const NEVER_INHERITED = /^(u?int\w+_t|size_t|cl_\w+|std)$/;
@@ -124,12 +125,23 @@ export class MemberScope extends InnerScope {
     const found = distinct.flat();
     // Typedefs that lay out alike need no choice, and the caller refuses those that do not.
     if (distinct.length <= 1 || found.every(({ declared }) => declared.kind === "typedef")) return found;
+    // Bases that are instances of one template all bring its name.
+    if (found.every(({ declared }) => declared.kind === "binding" && declared.isOwnName)) return found.slice(0, 1);
     return [
       failedEntity(name, new Unresolved(`'${name}' may come from more than one base of '${this.record?.name}'`), this),
     ];
   }
 
   private isFullyKnown(): boolean {
+    const { members } = this;
+    if (members.isFullyKnown === undefined) {
+      members.isFullyKnown = false;
+      members.isFullyKnown = this.showsAllNames();
+    }
+    return members.isFullyKnown;
+  }
+
+  private showsAllNames(): boolean {
     const { syntax, bases } = this.members;
     if (syntax.kind === "enum") return !syntax.problem;
     // A built-in class has only the members that can shape a layout.

@@ -12,10 +12,10 @@ const UNDER_WAY: Tracked<never> = { value: new Unresolved("it is being worked ou
 
 /** Things that are kept for each owner of a scope, keyed by their syntax. */
 export class PerOwner<Value> {
-  private readonly maps = new WeakMap<object, Map<object, Value>>();
+  private readonly maps = new WeakMap<object, WeakMap<object, Value>>();
 
-  in({ owner }: Scope): Map<object, Value> {
-    return cached(this.maps, owner, () => new Map());
+  in({ owner }: Scope): WeakMap<object, Value> {
+    return cached(this.maps, owner, () => new WeakMap());
   }
 }
 

@@ -1,7 +1,7 @@
 import { attempt, Unresolved } from "../../model/certainty";
 import { cached } from "../../model/collections";
 import { LIMITS } from "../../model/limits";
-import type { Token } from "../../model/token";
+import { spell, type Token } from "../../model/token";
 import type { RecordType, Type } from "../../model/types";
 import type { Context, Operand } from "../context";
 import type { Declared } from "../declared";
@@ -25,6 +25,7 @@ const LONGEST_NAME = 400;
 /** Instantiates class, alias and variable templates, each once for its arguments. */
 export class Templates {
   private readonly known = new WeakMap<object, Map<Declared, Template>>();
+  private readonly mentions = new WeakMap<Scope, Map<string, object>>();
 
   constructor(private readonly context: Context) {}
 
@@ -83,7 +84,10 @@ export class Templates {
   }
 
   private instanceOf(template: Template, list: readonly Token[], scope: Scope): Instance {
-    const args = argumentsFor(template, list, scope, this.context);
+    // Parsing asks what a name is before evaluation does, which would double the work at each level of nesting.
+    const mentions = cached(this.mentions, scope, () => new Map());
+    const key = cached(mentions, `${keyOf({ kind: "template", template, text: "" })} ${spell(list)}`, () => ({}));
+    const args = this.context.once(key, template.name, scope, () => argumentsFor(template, list, scope, this.context));
     return cached(template.instances, args.map(keyOf).join(", "), () => {
       if (template.instances.size >= LIMITS.instances) {
         throw new Unresolved(`'${template.name}' has more than ${LIMITS.instances} instances`);

@@ -2,6 +2,7 @@ import { argumentsOf, holderOf, spellName } from "../../expressions/names";
 import { attempt, ifCertain, Unresolved } from "../../model/certainty";
 import { cached } from "../../model/collections";
 import type { TemplateParameter } from "../../model/syntax";
+import type { Token } from "../../model/token";
 import type { Type } from "../../model/types";
 import type { Context } from "../context";
 import { type DeclaredVariant, declaredAs, type Templated, variantKey } from "../declared";
@@ -73,19 +74,16 @@ function variantsOf(template: Template, context: Context): readonly Variant[] {
   return cached(variantsByTemplate, template, () => {
     const home = template.declarations[0].scope;
     return variantsNamed(template.word, home).flatMap(({ declared, scope }): Variant[] => {
-      const found = context.lookup(declared.head, "ordinary", scope);
-      if (context.templates.named(found) === template) {
-        const isOutside = declared.head.qualifiers.length > 0;
-        return [{ declared, scope: isOutside ? withNamesOf(home, scope) : scope }];
-      }
-      // `Outer<T>::Inner<U>` cannot be looked up, and may be this one.
-      if (
-        home instanceof MemberScope &&
-        holderOf(declared.head)?.arguments?.some(Boolean) &&
-        declared.parameters.length > 0
-      )
+      const holder = holderOf(declared.head);
+      const isParameter = ({ text }: Token): boolean => declared.parameters.some(({ name }) => name === text);
+      if (holder?.arguments?.some((list) => list?.some(isParameter))) {
+        // `Outer<T>::Inner<U>` cannot be looked up, and may be this one.
+        const record = home instanceof MemberScope ? home.record : undefined;
+        if (!record?.name.includes(holder.name)) return [];
         throw new Unresolved(`structlens does not follow '${spellName(declared.head)}', a template within a template`);
-      return [];
+      }
+      const isThis = context.templates.named(context.lookup(declared.head, "ordinary", scope)) === template;
+      return isThis ? [{ declared, scope: holder ? withNamesOf(home, scope) : scope }] : [];
     });
   });
 }
@@ -121,7 +119,7 @@ export function choose(template: Template, args: readonly Argument[], name: stri
   if (fitting.length > 0)
     throw new Unresolved(`several specialisations fit '${name}', and none is sure to be the best`);
 
-  const primaries = [...template.declarations, ...variants.filter(({ declared }) => !argumentsOf(declared.head))];
+  const primaries = [...variants.filter(({ declared }) => !argumentsOf(declared.head)), ...template.declarations];
   const { declared, scope } = primaries.find(isDefinition) ?? template.declarations[0];
   return { entity: declared.entity, scope: boundInOrder(declared.parameters, args, scope) };
 }

@@ -66,6 +66,15 @@ describe("the two passes over a file are compared where a type crosses", () => {
     expect(inCu(text)).toEqual(["error layout-mismatch Vec<double>.x"]);
   });
 
+  test("a kernel that only templates launch gets the instances that the file uses", () => {
+    const text = `
+      template <class T> struct P { ${ARCH_MEMBER} T scale; };
+      template <class T> __global__ void k(P<T> p) { use(p); }
+      template <class T> void run(P<T> p) { k<<<1, 1>>>(p); }
+      template void run<float>(P<float>);`;
+    expect(inCu(text)).toEqual(["error layout-mismatch P<float>.gain"]);
+  });
+
   test("nvcc's device pass exempts an aligned member from #pragma pack", () => {
     const text = "#pragma pack(2)\nstruct S { char a; alignas(8) int b; };\n__global__ void k(S s) { use(s); }";
     expect(check({ "a.cu": text }).findings).toMatchObject([

@@ -8,6 +8,8 @@ export type TokenKind = "word" | "number" | "string" | "char" | "punctuation" | 
 export interface Packing {
   readonly maxAlignBits?: number;
   readonly msStruct?: boolean;
+  /** `vtordisp` or `pointers_to_members`, which change Microsoft's classes in ways that are not followed. */
+  readonly microsoftPragma?: string;
   /** Why the packing is not known, if it is not. */
   readonly doubt?: string;
   readonly assumed?: readonly Assumption[];

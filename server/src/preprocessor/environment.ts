@@ -114,6 +114,8 @@ export class Environment implements MacroScope {
       const mentions = (word: string): boolean => operands.some(({ text }) => text === word);
       if (mentions("ms_struct")) this.obscurePacking("'#pragma clang attribute' may change its bit-fields");
       else if (mentions("pop")) this.obscurePacking(undefined);
+    } else if (name?.text === "vtordisp" || name?.text === "pointers_to_members") {
+      this.set(this.pack, withPacking(this.state.read(this.pack), { microsoftPragma: name.text }));
     } else if (name?.text === "ms_struct") {
       this.set(this.pack, withPacking(this.state.read(this.pack), { msStruct: opener?.text === "on" || undefined }));
     } else if ((name?.text === "push_macro" || name?.text === "pop_macro") && operands[2]?.kind === "string") {

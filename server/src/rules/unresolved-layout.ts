@@ -13,10 +13,12 @@ export const unresolvedLayout: Rule = {
     const gaps = pairs.flatMap((pair) =>
       pair.gaps.filter(({ why }) => !(why instanceof Unportable)).map((gap) => ({ pair, ...gap })),
     );
-    for (const group of groupBy(
-      gaps,
-      ({ pair, side }) => `${side} ${spanKey(pair[side].span)} ${pair[side].name}`,
-    ).values()) {
+    // A declaration that both sides read, and that lacks the same name on both, is one finding.
+    const causeOf = ({ pair, side, why }: (typeof gaps)[number]): string => {
+      const isShared = spanKey(pair.host.span) === spanKey(pair.device.span);
+      return `${(isShared && why.missingName) || side} ${spanKey(pair[side].span)} ${pair[side].name}`;
+    };
+    for (const group of groupBy(gaps, causeOf).values()) {
       const [{ pair, side, why }] = group;
       const targets = unique(group.map(({ target }) => target.name));
       const twins = unique(group.map((gap) => gap.pair[side === "host" ? "device" : "host"]));

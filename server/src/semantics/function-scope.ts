@@ -1,7 +1,6 @@
 import { ifCertain } from "../model/certainty";
 import { cached } from "../model/collections";
-import type { QualifiedName } from "../model/syntax";
-import { type FunctionBody, type FunctionDefinition, INDEX_KEYS, type Unit } from "../model/unit";
+import type { FunctionBody, FunctionDefinition, LocalDeclaration, Unit } from "../model/unit";
 import type { Context } from "./context";
 import { NamespaceScope, reentered } from "./namespaces";
 import { LocalScope, type Scope } from "./scopes";
@@ -10,7 +9,7 @@ import { unbound } from "./templates/binding";
 /** The scopes in and around the functions of one unit. */
 export class FunctionScopes {
   private readonly outer = new Map<FunctionDefinition, Scope>();
-  private readonly withUsing = new Map<FunctionBody, Scope>();
+  private readonly directives = new Map<FunctionBody, readonly LocalDeclaration[]>();
 
   constructor(
     private readonly unit: Unit,
@@ -29,16 +28,14 @@ export class FunctionScopes {
     });
   }
 
-  /** A `using namespace` anywhere in the body is taken to hold for all of it. */
   inside(body: FunctionBody, position: number): Scope {
-    const outer = cached(this.withUsing, body, () => {
-      const around = this.around(body.definition);
-      const used = body.locals.flatMap(({ chunk }): QualifiedName[] => {
-        const declaration = chunk.names.includes(INDEX_KEYS.usingDirective) ? chunk.declaration : undefined;
-        return declaration?.kind === "using-namespace" ? [declaration.name] : [];
-      });
-      return used.length > 0 ? reentered(around, around.entry, used) : around;
-    });
-    return new LocalScope(outer, body, position);
+    const around = this.around(body.definition);
+    const directives = cached(this.directives, body, () =>
+      body.locals.filter(({ chunk }) => chunk.tokens[0]?.text === "using" && chunk.tokens[1]?.text === "namespace"),
+    );
+    const used = directives.flatMap(({ chunk: { declaration }, from, to }) =>
+      declaration.kind === "using-namespace" && from < position && position <= to ? [declaration.name] : [],
+    );
+    return new LocalScope(used.length > 0 ? reentered(around, around.entry, used) : around, body, position);
   }
 }

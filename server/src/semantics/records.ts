@@ -22,6 +22,11 @@ export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context)
   if (syntax.keyword !== "union" && fields.slice(0, -1).some(({ type }) => isFlexibleArray(type))) {
     throw new Unresolved("an array with no length is not its last member");
   }
+  const traits = inner && classTraits(syntax, byMember, bases, inner, context);
+  const pragma = context.target.family === "microsoft" ? packing?.microsoftPragma : undefined;
+  if (pragma && (traits?.hasVirtualBases || fields.some(({ type }) => elementOf(type).kind === "member-pointer"))) {
+    throw new Unresolved(`structlens does not follow '#pragma ${pragma}'`);
+  }
   return {
     fields,
     packed,
@@ -30,7 +35,7 @@ export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context)
     msStruct: hasAttribute(attributes, "gcc_struct")
       ? false
       : hasAttribute(attributes, "ms_struct") || packing?.msStruct,
-    cpp: inner && classTraits(syntax, byMember, bases, inner, context),
+    cpp: traits,
     assumed: mergeAssumptions(outer.assumed, packing?.assumed ?? NO_ASSUMPTIONS),
   };
 }

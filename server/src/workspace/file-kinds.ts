@@ -1,17 +1,7 @@
 import { basename, extensionOf } from "./paths";
 
 export type FileKind =
-  | "c"
-  | "cpp"
-  | "opencl"
-  | "cuda"
-  | "hip"
-  | "header"
-  | "cpp-header"
-  | "cuda-header"
-  | "csharp"
-  | "other-language"
-  | "build-script";
+  "c" | "cpp" | "opencl" | "cuda" | "hip" | "header" | "cpp-header" | "cuda-header" | "csharp" | "build-script";
 
 const EXTENSIONS: Readonly<Partial<Record<FileKind, string>>> = {
   c: ".c",

@@ -6,7 +6,7 @@ import type { View } from "../../workspace/view";
 import { castsOf } from "../device/casts";
 import type { KernelInterface, OtherWay, Use } from "../device/crossings";
 import { type Parameter, parameterOf } from "../device/parameters";
-import { launchedParameters } from "./launched";
+import { instantiatedParameters } from "./launched";
 import { symbolsOf } from "./symbols";
 
 /** One way in which a type crosses. */
@@ -34,7 +34,7 @@ export function cudaInterfaceOf(view: View): KernelInterface {
     );
     const own = all.filter((parameter) => !dependent.includes(parameter));
     parameters.push(...own);
-    const placed = [...own.map((parameter) => ({ parameter, place: "" })), ...launchedParameters(dependent, view)];
+    const placed = [...own.map((parameter) => ({ parameter, place: "" })), ...instantiatedParameters(dependent, view)];
     for (const { parameter, place } of placed) {
       const { type, assumed, index, name, space } = parameter;
       const route = `${spanKey(kernel.name.span)} ${kernel.name.text} ${index} ${place}`;

@@ -4,18 +4,36 @@ import { ifCertain } from "../../model/certainty";
 import { cached } from "../../model/collections";
 import { spanKey } from "../../model/source";
 import { findOutsideBrackets, insideBrackets, type Token } from "../../model/token";
-import { withoutAliases } from "../../model/types";
+import { type NamedRecord, withoutAliases } from "../../model/types";
 import type { FunctionDefinition } from "../../model/unit";
 import type { View } from "../../workspace/view";
 import type { Parameter } from "../device/parameters";
 
 const launchersByView = new WeakMap<View, readonly { holder: FunctionDefinition; text: string }[]>();
 
-/** A kernel template's parameters, with the types that plain functions pass for them between `<<<` and `>>>`. */
-export function launchedParameters(
-  parameters: readonly Parameter[],
-  view: View,
-): { parameter: Parameter; place: string }[] {
+const instancesByView = new WeakMap<View, Map<string, readonly NamedRecord[]>>();
+
+/** A parameter with one of the types that it gets, and what tells that use from the others. */
+export interface Instantiated {
+  readonly parameter: Parameter;
+  readonly place: string;
+}
+
+/** One kernel template's dependent parameters. `Params<T>` that only templates launch may be any instance in use. */
+export function instantiatedParameters(parameters: readonly Parameter[], view: View): Instantiated[] {
+  const launched = launchedParameters(parameters, view);
+  const others = parameters.filter(({ index }) => !launched.some(({ parameter }) => parameter.index === index));
+  const byInstance = others.flatMap((parameter) => {
+    const word = /^(?:\w+::)*(\w+)\s*<[^:]*>[\s*]*$/.exec(parameter.typeText)?.[1];
+    const known = cached(instancesByView, view, () => new Map());
+    const instances = word === undefined ? [] : cached(known, word, () => view.instancesOf(word));
+    return instances.map(({ name, record }) => ({ parameter: { ...parameter, type: record }, place: name }));
+  });
+  return [...launched, ...byInstance];
+}
+
+/** With the types that plain functions pass after `<<<` and `>>>`. */
+function launchedParameters(parameters: readonly Parameter[], view: View): Instantiated[] {
   const name = parameters[0]?.kernel.name.text;
   if (name === undefined) return [];
   const launchers = cached(launchersByView, view, () =>

@@ -27,13 +27,15 @@ export function passesFor({ hosts, devices, devicesAreDefaults }: Sides): Passes
     const isForced =
       !hosts.areDefaults &&
       !devicesAreDefaults &&
+      own.length === all.length &&
       !hosts.targets.some((host) => own.some((device) => suits(host, device)));
     const devicesBeside = (host: Target): Target[] => own.filter((device) => isForced || suits(host, device));
     return {
       dialect,
       hosts: { ...hosts, dialect, targets: hosts.targets.filter((host) => devicesBeside(host).length > 0) },
       // `--device hip` has hipcc compile the `.cu` files, as projects that serve both makers do.
-      compiles: (written) => written !== undefined && (written === dialect || !devicesAreDefaults),
+      compiles: (written) =>
+        written !== undefined && (written === dialect || (dialect === "hip" && !devicesAreDefaults)),
       devicesBeside,
     };
   });

@@ -43,7 +43,7 @@ const KERNEL_DEFINITION = /(?:^|[;}])[ \t]*(?:__kernel\b|kernel\s+void\b)[^;{]*\
 /** `.cl` files, and other files that hold a kernel outside any string. */
 export function isDeviceFile(source: Source, workspace: Workspace): boolean {
   if (workspace.languageOf(source) === "opencl") return true;
-  if (!source.text.includes("kernel") || workspace.dialectOf(source)) return false;
+  if (!source.text.includes("kernel") || /^(cuda|hip)/.test(kindOf(source.file.path) ?? "")) return false;
   const { code } = scanText(source);
   const before = code.slice(0, KERNEL_DEFINITION.exec(code)?.index);
   // Inside brackets, it is the argument of a macro that makes a string of it.

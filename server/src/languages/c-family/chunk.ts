@@ -108,6 +108,8 @@ function isPrototype(tokens: readonly Token[]): boolean {
   const isArray = findOutsideBrackets(tokens, 1, ({ text }) => text === "[") < tokens.length;
   if (tokens.at(-1)?.text !== ")" || isArray || tokens.slice(0, 2).some(({ text }) => text === "namespace"))
     return false;
+  // An explicit instantiation shows which instances a file uses.
+  if (tokens[0]?.text === "template" && tokens[1]?.text !== "<") return false;
   return !tokens.some(
     ({ kind, text }) =>
       kind === "string" || text === "{" || text === "typedef" || text === "=" || isAssertionKeyword(text),

@@ -4,7 +4,10 @@ import { check, findings, pairs, twins } from "./support/project";
 const USINGS = "using System; using System.Runtime.InteropServices; using System.Text;\n";
 const HEADERS = "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n";
 
-/** `import` is a declaration without its attribute and modifiers, unless it starts with an attribute. */
+const NET8 =
+  '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup></Project>';
+
+/** The declaration lacks its attribute and modifiers, unless it starts with an attribute. */
 function binding(native, declaration, types = "") {
   const head = declaration.startsWith("[") ? "" : '[DllImport("lib")] static extern ';
   return { "lib.h": HEADERS + native, "A.cs": `${USINGS}${types}\nunsafe partial class N { ${head}${declaration}; }` };
@@ -21,6 +24,9 @@ describe("a signature", () => {
     ["void f(size_t n);", "void f(int n)", "warning"],
     ["void f(float x);", "void f(double x)", "error"],
     ["void f(float x);", "void f(int x)", "error"],
+    ["void f(uint16_t c);", "void f(char c)", "warning"],
+    ["void f(uint16_t *text);", "void f(char[] text)", "error"],
+    ["void f(const char *text);", "void f(char* text)", "error"],
     ["void f(int x);", "void f(in int x)", "error"],
     ["void f(int a, int b);", "void f(int a)", "error"],
     ["void f(bool *flags);", "void f(bool[] flags)", "error"],
@@ -39,6 +45,7 @@ describe("a signature", () => {
   test.each([
     ["bool f(bool on);", '[DllImport("lib")] [return: MarshalAs(UnmanagedType.I1)] static extern bool f(bool on)'],
     ["int f(void);", "bool f()"],
+    ["char f(int c, char *text);", "char f(char c, char[] text)"],
     ["int f(void);", "void f()"],
     ["long f(unsigned long n);", "CLong f(CULong n)"],
     ["void f(bool *on);", "void f(out bool on)"],
@@ -158,6 +165,40 @@ describe("a struct", () => {
     const list = "typedef struct { long long id; } Item; typedef struct { Item *items; } List; void f(List *list);";
     const types = "struct Item { int Id; } unsafe struct List { Item* Items; }";
     expect(findings(binding(list, "void f(ref List list)", types))).toEqual(["error layout-mismatch Item.Id"]);
+  });
+
+  test.each([
+    ["struct Flags { byte[] On; }", "ref Flags flags", "Flags.On"],
+    ["[StructLayout(LayoutKind.Auto)] struct Flags { byte On, Level; }", "ref Flags flags", "Flags"],
+    ["class Flags { byte On, Level; }", "Flags flags", "Flags"],
+  ])("that the marshaller throws on is an error: %s", (type, parameter, subject) => {
+    const project = { ...binding(native, `void f(${parameter})`, type), "A.csproj": NET8 };
+    expect(findings(project, { hosts: ["x86_64-linux"] })).toEqual([`error unportable-type ${subject}`]);
+  });
+
+  test("is not what a class with an unknown base is", () => {
+    const project = {
+      ...binding(native, "void f(Flags flags)", "class Flags : Vendor.Handle { bool owns; }"),
+      "A.csproj": NET8,
+    };
+    expect(findings(project)).toEqual(["info unresolved-layout Flags"]);
+  });
+
+  test.each([
+    ["char name[6]; int id;", "[InlineArray(6)] struct Name { sbyte e0; } struct S { Name name; int id; }"],
+    ["struct { int x, y; } at[2];", "struct P { int x, y; } struct Buffer { P e0, e1; } struct S { Buffer at; }"],
+    ["struct { int x, y; } at[2];", "struct P { int x, y; } struct S { P at_0, at_1; }"],
+    [
+      "int kind; union { float f; void *p; };",
+      "[StructLayout(LayoutKind.Explicit)] struct U { [FieldOffset(0)] float f; [FieldOffset(0)] IntPtr p; } struct S { int kind; U Anonymous; }",
+    ],
+    ["uint32_t a : 3, b : 5; int c;", "struct S { uint _bitfield; int c; }"],
+    ["int count; int items[];", "struct S { int Count; }"],
+    ["struct { uint32_t a; uint16_t b, c; uint8_t d[8]; } id; int on;", "struct S { Guid Id; bool On; }"],
+  ])("agrees where C has { %s }", (members, types) => {
+    expect(twins(binding(`typedef struct { ${members} } S; void f(S *s);`, "void f(ref S s)", types))).toContain(
+      "S ~ S: agree",
+    );
   });
 
   test("that is empty stands for an opaque type", () => {

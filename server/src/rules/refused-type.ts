@@ -4,7 +4,7 @@ import type { Rule } from "./rule";
 
 const PLACES_SHOWN = 5;
 
-/** The part of `unportable-type` that is about ILGPU, which refuses some types only when the program runs. */
+/** The part of `unportable-type` that is about ILGPU and the interop marshaller, which refuse some types only when the program runs. */
 export const refusedType: Rule = {
   code: "unportable-type",
 
@@ -22,7 +22,7 @@ export const refusedType: Rule = {
         member,
         targets: unique(group.map(({ target }) => target.name)),
         message: `${reason}. That shows only at run time.`,
-        related: places.slice(0, PLACES_SHOWN).map((each) => ({ span: each, message: "it reaches the device here" })),
+        related: places.slice(0, PLACES_SHOWN).map((each) => ({ span: each, message: "it crosses here" })),
       };
     }
   },

@@ -19,7 +19,7 @@ export interface DotnetSides {
   readonly ilgpu: readonly DotnetTarget[];
 }
 
-/** A type or a member that ILGPU refuses at run time. */
+/** A type or a member that ILGPU or the marshaller refuses at run time. */
 export interface Refusal {
   readonly span: Span;
   readonly type?: string;
@@ -27,7 +27,7 @@ export interface Refusal {
   /** A sentence without its full stop. */
   readonly reason: string;
   readonly target: Target;
-  /** Where it reaches the device. */
+  /** Where it crosses. */
   readonly crossesAt: Span;
 }
 

@@ -1,4 +1,4 @@
-import { certain, Unresolved } from "../../model/certainty";
+import { attempt, certain, Unresolved } from "../../model/certainty";
 import { integer, type Type } from "../../model/types";
 import type { MarshalAs } from "../../semantics/csharp/attributes";
 import { baseOf, lineageOf, withoutEnum } from "../../semantics/csharp/names";
@@ -23,23 +23,41 @@ import {
 const TEXT_POINTER = /^(LPStr|LPWStr|LPTStr|LPUTF8Str|BStr|AnsiBStr|TBStr)$/;
 const COM_POINTER = /^(IUnknown|IDispatch|Interface|SafeArray)$/;
 
+/** The marshaller is known to throw on a type, where other reasons only say that its layout is not known. */
+export class Unmarshallable extends Unresolved {
+  constructor(
+    reason: string,
+    /** The innermost of the project's types that is at fault, and its field if that is the cause. */
+    readonly culprit?: { readonly type: Instance; readonly field?: StoredField },
+  ) {
+    super(reason);
+  }
+}
+
 /** How the interop marshaller lays a struct or class out for native code. */
 export const marshalledRules: Rules = {
   itemOf: (type, engine) => marshalled(type, undefined, "Ansi", engine),
 
   arrange(type, storage, engine) {
+    // A class that derives from an unknown one may be a SafeHandle.
+    const root = type.keyword === "class" ? baseOf(lineageOf(type).at(-1) ?? type) : undefined;
+    if (root?.kind === "unknown") throw root.why;
     if (storage.kind === "Auto")
-      throw new Unresolved(`'${type.name}' has automatic layout, so it cannot be marshalled`);
+      throw new Unmarshallable(
+        `'${type.name}' has automatic layout, so it cannot be marshalled`,
+        type.isBuiltIn ? undefined : { type },
+      );
     // A type that the runtime cannot load is not marshalled either.
     if (storage.kind === "Explicit")
       requireLoadable(managedItems(storage, engine.under("managed")), engine.target.pointerBits / 8);
     const base = baseArrangement(type, engine);
     if (base && storage.kind === "Explicit")
       throw new Unresolved("runtimes differ on a derived class with explicit layout");
-    const own = storage.fields.map((field) => ({
-      ...marshalledField(field, storage.charSet, engine),
-      offset: field.offset,
-    }));
+    const own = storage.fields.map((field) => {
+      const item = attempt(() => marshalledField(field, storage.charSet, engine));
+      const isBlamed = item instanceof Unmarshallable && !item.culprit && !type.isBuiltIn;
+      return { ...certain(isBlamed ? new Unmarshallable(item.reason, { type, field }) : item), offset: field.offset };
+    });
     const placed = placeMarshalled(type, storage, own, base, engine);
     const inherited = base?.fields.length ?? 0;
     return {
@@ -76,7 +94,7 @@ function placeMarshalled(
 
 function baseArrangement(type: Instance, engine: Engine): Arrangement | undefined {
   const base = type.keyword === "class" ? baseOf(type) : undefined;
-  if (base?.kind === "unknown") throw base.why;
+
   const isClass = base?.kind === "named" && base.keyword === "class" && !isNamed(base, "System.Object");
   const arrangement = isClass ? engine.arrangementOf(base) : undefined;
   // The one byte of an empty class is not inherited.
@@ -124,6 +142,8 @@ export function marshalled(given: CsType, how: MarshalAs | undefined, charSet: s
   if (type.kind === "primitive") return scalar((!how || keepsWidth(type.name, as)) && primitiveType(type.name, engine));
   if (type.kind === "array" && as === "ByValArray")
     return inPlace(marshalledElement(type.element, how?.elementAs, charSet, engine));
+  if (!how && !hasCom && (type.kind === "array" || isNamed(type, "System.Collections.Generic.List")))
+    throw new Unmarshallable(refusal(describe(type), how).reason);
   if (type.kind !== "named") return scalar(false);
   if (isNamed(type, "System.String")) {
     if (as === "ByValTStr") return inPlace(scalar(character(isWide(charSet, engine))));
@@ -149,7 +169,9 @@ export function marshalledElement(type: CsType, as: string | undefined, charSet:
     (type.kind === "named" && /^(class|delegate)$/.test(type.keyword) && !isNamed(type, "System.String"))
   )
     throw refusal(`${describe(type)}[]`, undefined);
-  return marshalled(type, counts ? { as } : undefined, charSet, engine);
+  const item = attempt(() => marshalled(type, counts ? { as } : undefined, charSet, engine));
+  // As the elements of an array, the runtime does marshal some automatic structs.
+  return certain(item instanceof Unmarshallable ? new Unresolved(item.reason) : item);
 }
 
 export function isCallback(type: Instance): boolean {

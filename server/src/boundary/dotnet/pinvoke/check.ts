@@ -1,3 +1,4 @@
+import { Unmarshallable } from "../../../layout/dotnet/marshalled";
 import { cached, groupBy, unique } from "../../../model/collections";
 import { SEVERITY_RANK } from "../../../model/finding";
 import { type SourceFile, spanKey } from "../../../model/source";
@@ -10,7 +11,7 @@ import type { Workspace } from "../../../workspace/workspace";
 import type { ArgumentFault } from "../../argument-fault";
 import { definitionKey } from "../../pair";
 import { diverges, isOpenSymbol, type Meeting } from "../comparer";
-import type { DotnetSurvey } from "../survey";
+import type { DotnetSurvey, Refusal } from "../survey";
 import { Call, type CallContext, pointedTo, programOf } from "./call";
 import { type Import, importsIn, MAY_IMPORT } from "./imports";
 import { type Library, pairNamesakes } from "./namesakes";
@@ -76,7 +77,11 @@ export function checkImports(survey: DotnetSurvey): void {
       )) {
         const again = (native: NativeFunction): Call => new Call(call.entry, native, engine, context);
         survey.argumentFaults.push(...call.faults.filter((fault) => isSure(fault, call, again, context)));
-        call.meetings.forEach(enter);
+        for (const meeting of call.meetings) {
+          const refusal = refusalIn(meeting, call.entry);
+          if (refusal) survey.refusals.push(refusal);
+          else enter(meeting);
+        }
       }
     }
   }
@@ -90,6 +95,23 @@ export function checkImports(survey: DotnetSurvey): void {
     const all = unique([...(libraries.get(owner) ?? []), ...headers.map((header) => natives.viewsOf(header))]);
     if (all.length > 0) pairNamesakes(files, all, survey);
   }
+}
+
+/** Mono, which older frameworks may run on, and COM on Windows marshal more than .NET does elsewhere. */
+function refusalIn({ host, hostType }: Meeting, { assembly, method }: Import): Refusal | undefined {
+  const why = host.layoutOf(hostType);
+  const { type, field } = (why instanceof Unmarshallable && why.culprit) || {};
+  const mayUseCom = host.target.system === "windows" && type?.keyword === "class";
+  if (!type || !("reason" in why) || mayUseCom || !assembly.project?.framework?.symbols.includes("NETCOREAPP"))
+    return undefined;
+  return {
+    span: (field?.syntax ?? type.definition.parts[0]).name.span,
+    type: type.name,
+    member: field?.name,
+    reason: field ? `'${field.name}' of '${type.name}' cannot be passed: ${why.reason}` : why.reason,
+    target: host.target,
+    crossesAt: method.name.span,
+  };
 }
 
 function importsAmong(files: readonly SourceFile[], workspace: Workspace, target: DotnetTarget): Import[] {

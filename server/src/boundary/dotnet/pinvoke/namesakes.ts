@@ -27,7 +27,7 @@ export function pairNamesakes(files: readonly SourceFile[], libraries: readonly 
     (views[0]?.recordsWritten((path) => !path.startsWith("<")) ?? []).map((named) => ({ named, views })),
   );
   const byName = groupBy(records, ({ named }) => nearName(unqualified(named.name)));
-  const paired = new Set(table.all.map(({ host }) => host.name));
+  const paired = new Set([...table.all.map(({ host }) => host.name), ...survey.refusals.map(({ type }) => type)]);
   const mentions = new Mentions(files);
 
   for (const file of files.filter(({ text }) => /\bstruct\b|StructLayout/.test(text))) {

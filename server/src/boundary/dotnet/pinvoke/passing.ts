@@ -7,7 +7,7 @@ import { ifCertain, Unresolved } from "../../../model/certainty";
 import { integer, type Type } from "../../../model/types";
 import { attributeCalled, type MarshalAs, marshalAsOf } from "../../../semantics/csharp/attributes";
 import { typeOf } from "../../../semantics/csharp/names";
-import { hasLayoutAttribute } from "../../../semantics/csharp/storage";
+
 import { type CsType, isNamed, structIn } from "../../../semantics/csharp/types";
 import type { Import } from "./imports";
 
@@ -91,7 +91,16 @@ class Conversion {
     )
       return plain(ADDRESS);
     if (source.kind === "named" && source.keyword !== "struct" && source.keyword !== "enum")
-      return this.addressOf(hasLayoutAttribute(source) ? plain(engine.recordOf(source)) : undefined, "ref", source);
+      return this.addressOf(
+        source.keyword === "class" &&
+          !source.isBuiltIn &&
+          (!how || as === "LPStruct") &&
+          entry.marshalling === "runtime"
+          ? plain(engine.recordOf(source))
+          : undefined,
+        "ref",
+        source,
+      );
     const struct = structIn(source);
     if (struct && as === "LPStruct") return this.addressOf(plain(engine.recordOf(struct)), "in", source);
     if (struct && !struct.isBuiltIn) return plain(engine.recordOf(struct));

@@ -50,6 +50,13 @@ export function weigh(passed: Passed, native: Type, flow: Flow, view: View): Ver
   if (records && !(ourScalar && theirScalar)) return records;
   if (passed.pointee && theirScalar && !isResult && takesValue(passed.pointee, native, theirScalar))
     return fault("an address", describeScalar(theirScalar), "error", "Native code takes the address for the value.");
+  if (isCharacter(passed) && ourScalar?.bytes === 1 && theirScalar && isWideCharacter(native, theirScalar))
+    return fault(
+      "a 1-byte character",
+      describeScalar(theirScalar),
+      "warning",
+      "Without CharSet.Unicode, only ASCII survives.",
+    );
   if (ourScalar && theirScalar) return weighScalars(ourScalar, theirScalar, flow, view) ?? records;
 
   const [ourBytes, theirBytes] = [bytesOf(passed.type, passed.engine), bytesOf(native, view.engine)];
@@ -147,7 +154,7 @@ function weighPointee({ how, passed }: NonNullable<Passed["pointee"]>, native: T
   if (!ourScalar || !theirScalar || theirs.kind === "record") return undefined;
   const report = (severity: Harm["severity"], consequence: string): Fault =>
     behindPointer(fault(describeScalar(ourScalar), describeScalar(theirScalar), severity, consequence));
-  if (how === "text")
+  if (how === "text" || isCharacter(passed))
     return ourScalar.bytes === theirScalar.bytes || theirScalar.sort !== "integer" || isBytes(native)
       ? undefined
       : report("error", "The text has another encoding than native code expects.");
@@ -191,6 +198,15 @@ function scalarIn({ type, engine, source }: Passed): Scalar | undefined {
   return scalar && source.kind === "primitive" && source.name === "bool" && type.kind === "integer"
     ? { ...scalar, sort: "bool" }
     : scalar;
+}
+
+function isCharacter({ source, pointee }: Passed): boolean {
+  return source.kind === "primitive" && source.name === "char" && !pointee;
+}
+
+/** An `int` may hold a narrow character, as it does for `putchar`. */
+function isWideCharacter(type: Type, { sort, bytes }: Scalar): boolean {
+  return sort === "integer" && (bytes === 2 || (bytes === 4 && type.kind === "alias" && /char/i.test(type.name)));
 }
 
 function isHandle({ engine }: Passed, scalar: Scalar | undefined): boolean {

@@ -111,3 +111,18 @@ test.each([
   const files = { "k.c": file("\n\tfloat a, v[4];\n"), "k.cl": kernel("float a; float4 v;") };
   expect(fixed(files)).toEqual({ "k.c": file("\n\tfloat a;\n\t_Alignas(16) float v[4];\n") });
 });
+
+test.each([
+  ["#ifdef GPU\n#include <CL/cl.h>\n#endif\n#include <stdint.h>\n", "int64_t"],
+  ["#ifdef __APPLE__\n#include <OpenCL/opencl.h>\n#else\n#include <CL/cl.h>\n#endif\n", "cl_long"],
+  ["", undefined],
+])("a new type is one that every build has at that place (%#)", (includes, type) => {
+  const text = `${includes}typedef struct { long n; } S;\n#include <stdint.h>\nS all[2];`;
+  expect(textOf(fixed({ "k.c": text, "k.cl": kernel("long n;") }))["k.c"]).toBe(type && text.replace("long", type));
+});
+
+test("padding is not offered where C++ assigns a list with no type in sight", () => {
+  const text = "struct S { float m; float v[8]; };\nvoid f(S &s) { if (s.m) return; else s = { 1, { 2, 3 } }; }";
+  const files = { "k.cpp": text, "k.cl": kernel("float m; float8 v;") };
+  expect(textOf(fixed(files))).toEqual({ "k.cpp": text.replace("float v", "alignas(32) float v") });
+});

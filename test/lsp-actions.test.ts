@@ -64,6 +64,10 @@ describe("quick-fixes", () => {
     expect(await swap("#define RED(l) (l).colour[0]\n")).toBeUndefined();
     expect(await swap("int n = sizeof lights[0].colour;")).toBeUndefined();
     expect(await swap("Light sun = { 1, 2, 3, 4, 5 };")).toBeUndefined();
+    expect(await swap("int n = offsetof(Light, colour[1]);")).toBeUndefined();
+    expect(await swap("#define COUNT(a) (sizeof a / sizeof *a)\nint n = COUNT(lights->colour);")).toBeUndefined();
+    await editor.apply(await swap("void f(float *colour) { memcpy(lights->colour, colour, 16); }"));
+    expect(editor.text("render.c")).toContain("memcpy(lights->colour.s, colour, 16)");
   });
 });
 
@@ -104,6 +108,21 @@ describe("reordering members", () => {
     expect((await editor.lenses("k.c"))[0].command.title).toBe("16 bytes · matches k.cl on 4 hosts");
   });
 
+  test("leaves a record at the start there", async () => {
+    await editor.load({ "a.c": "struct B { int t; }; struct $0S { struct B base; double b; int c; };" });
+    expect(editor.published.get(editor.uri("a.c"))[0].message).toMatch(/order: base, c, b\.$/);
+  });
+
+  test("is offered beside other types' lists, as a refactoring too, and keeps a continued comment whole", async () => {
+    const others =
+      '#define N 2\nint t[N] = { 1, 2 };\nenum E { A, B };\nextern "C" { void f() {} }\nS make(int a, int b);\n';
+    await editor.load({
+      "a.cpp": `struct $0S {\n  char a{}; // one\n            // two\n  double b = 1;\n  char c;\n};\n${others}`,
+    });
+    await editor.apply(await find("Reorder", undefined, undefined, { only: ["refactor"] }));
+    expect(editor.text("a.cpp")).toContain("{\n  double b = 1;\n  char a{}; // one\n            // two\n  char c;\n}");
+  });
+
   test.each([
     "S s = { 1, 2.0 };",
     "S s = { 1 };",
@@ -112,6 +131,8 @@ describe("reordering members", () => {
     "struct Outer { int n; S s; }; struct Outer o = { .s = { 1, 2.0 } };",
     "void f(void) { all[0] = (S){ 1, 2.0 }; }",
     "#define INIT { 1, 2.0 }",
+    "struct Holder { S s; } const held = { 1, 2.0 };",
+    'char *k = "typedef struct { char a; double b; char c, d; } S; kernel void j(global S *s) { S q = { 1, 2 }; }";',
   ])("is declined for %s", async (initialiser) => {
     await editor.load(twins(initialiser));
     const action = await find("Reorder");
@@ -126,7 +147,11 @@ describe("reordering members", () => {
     "void g(S); void f() { g({ 1, 2.0 }); }",
     "S s{ 1, 2.0 };",
     "S s = { .a = 1, .b = 2.0 };",
-    "void f(S s) { auto [a, b, c] = s; }",
+    "void f(S s) { auto const &[a, b, c] = s; }",
+    "void f(S s) { if (s.a) return; else s = { 1, 2.0 }; }",
+    "namespace n { S g; } void f(int i) { switch (i) { case 1: n::g = { 1, 2.0 }; } }",
+    "S s(1, 2.0, 3);",
+    "void f(std::vector<S> &v) { v.emplace_back(1, 2.0, 3); }",
   ])("is declined in C++ for %s", async (use) => {
     await editor.load({ "a.cpp": `struct $0S { char a; double b; char c; };\n${use}` });
     expect((await find("Reorder")).disabled.reason).toContain("a.cpp:2");
@@ -136,12 +161,16 @@ describe("reordering members", () => {
     ["an assertion", 'struct $0S { char a; double b; char c; };\n_Static_assert(sizeof(struct S) == 24, "");'],
     ["a conditional", "struct $0S { char a;\n#if 1\ndouble b;\n#endif\nchar c; };"],
     ["a comment that would swallow code", "struct $0S { char a; // first\n double b; char c; };"],
+    ["a default that reads another member", "struct $0S { char a = 3; double b = a * 2; char c; };"],
+    ["a type that is defined in a member", "struct $0S { enum { A, N } kind; double w[N]; char c; };"],
+    ["a union that holds it", "struct $0S { int type; double b; int c; };\nunion U { int type; S s; };"],
   ])("is declined for %s", async (_what, text) => {
-    await editor.load({ "a.c": text });
+    await editor.load({ "a.cpp": text });
     expect(await find("Reorder")).toMatchObject({ disabled: { reason: expect.stringContaining("Declined") } });
   });
 
   test.each([
+    ["a constructor", { "a.cpp": "struct $0S { char a; double b; char c; S() : a(7), b(a) {} };" }],
     ["bit-fields", { "a.c": "struct $0S { char a; double b; int c : 1; };" }],
     ["explicit padding", { "a.c": "struct $0S { char a, pad[7]; double b; char c; };" }],
     ["a kernel's type with no twin", { "k.cl": twins()["k.cl"].replace("struct", "$0struct") }],
@@ -181,6 +210,13 @@ _Static_assert(offsetof(struct S, b) == 4);
 
   test.each([
     ["C++", { "a.cpp": "namespace n { struct $0S { int a; }; }" }, "\nstatic_assert(alignof(S) == 4);"],
+    ["a nested class", { "a.cpp": "struct O { struct S; };\nstruct O::S { int $0a; };" }, "sizeof(O::S) == 4"],
+    ["a type that a variable hides", { "a.cpp": "struct S { int $0a; } S;" }, "sizeof(struct S) == 4"],
+    [
+      "a file with a licence and an include inside braces",
+      { "a.c": '// Licence\nint t[] = {\n#include "t.inc"\n};\nstruct S { int $0a; };', "t.inc": "1" },
+      "// Licence\n#include <stddef.h>\nint t[]",
+    ],
     ["OpenCL C", { "a.cl": "typedef struct { int $0a; } S;" }, "\n_Static_assert(__builtin_offsetof(S, a) == 0);"],
     [
       "a header that a kernel shares",

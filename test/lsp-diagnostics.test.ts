@@ -106,7 +106,9 @@ test("a folder that is reached through a link is named as the editor names it", 
   symlinkSync("real", `${editor.root}/link`);
   await editor.setFolders(["link"]);
   expect(await problems()).toEqual(BOTH_SIDES.map((each) => `link/${each}`));
+  await editor.open("real/shade.cl");
   await editor.replace("link/shade.cl", "float4 colour", "float colour[4]");
+  await editor.close("real/shade.cl");
   expect(await problems()).toEqual([]);
 });
 
@@ -135,10 +137,17 @@ test("settings change the targets, the include paths and whether anything is rep
 
 test("a wrong setting is named, and costs only itself", async () => {
   await editor.load(LIGHTS);
-  await editor.configure({ hosts: ["x86_64-linus"], numbers: "octal", devices: ["opencl32"] });
+  await editor.configure({
+    hosts: ["x86_64-linus"],
+    numbers: "octal",
+    devices: ["opencl32"],
+    inlayHints: { padding: "yes", offsets: true },
+  });
+  expect(await editor.withInlays("shade.cl")).toContain("«offset 0, size 4»");
   const messages = editor.heard.filter(([method]) => method === "window/showMessage").map(([, { message }]) => message);
   expect(messages).toEqual([
     expect.stringContaining("structlens.numbers is ignored"),
+    expect.stringContaining("structlens.inlayHints.padding is ignored"),
     expect.stringContaining("structlens.hosts is ignored. Unknown target 'x86_64-linus'. Did you mean 'x86_64-linux'?"),
   ]);
   expect(editor.published.get(editor.uri("render.c"))[0].message).toContain("16 on opencl32");

@@ -9,7 +9,8 @@ describe("inlay hints", () => {
   test.each([
     "struct S { char a;«7 bytes of padding» double b; short c[3];«2 bytes of tail padding» /* end */ };",
     "struct S { char a,«7 bytes of padding» *pointer; };",
-    "struct S { char a;«7 bytes of padding on x86_64-linux +2; 3 bytes of padding on x86_64-windows» long n; };",
+    "struct S { char a;«7 | 3 bytes of padding» long n; };",
+    "struct S { int a;«4 bytes of padding on x86_64-linux +2» long n; };",
     "typedef struct { struct { char c;«3 bytes of padding» int n; } inner; } T; typedef T Again;",
     "union U { char text[5]; int n;«3 bytes of tail padding» };",
     "void f(void) { struct L { int a; char b;«3 bytes of tail padding» } l; }",

@@ -20,6 +20,7 @@ export class LayoutPanel implements vscode.Disposable {
   private picture: Picture | undefined;
   private cursor: Anchor | undefined;
   private shown: Anchor | undefined;
+  private sentTo: vscode.Location | undefined;
   private column: vscode.ViewColumn | undefined;
   private timer: NodeJS.Timeout | undefined;
   private request: vscode.CancellationTokenSource | undefined;
@@ -72,7 +73,10 @@ export class LayoutPanel implements vscode.Disposable {
   private follow(editor: vscode.TextEditor | undefined): void {
     if (!isOurs(editor)) return;
     const { document, selection, viewColumn } = editor;
-    this.cursor = { document, offset: document.offsetAt(selection.active) };
+    // A click in the view moves the cursor, which must not then change the view.
+    const isOurMove =
+      this.sentTo?.uri.toString() === document.uri.toString() && this.sentTo.range.start.isEqual(selection.active);
+    this.cursor = isOurMove ? undefined : { document, offset: document.offsetAt(selection.active) };
     this.column = viewColumn ?? this.column;
     this.schedule();
   }
@@ -122,6 +126,7 @@ export class LayoutPanel implements vscode.Disposable {
 
   private async go({ uri, line, column }: Place): Promise<void> {
     const at = new vscode.Position(line - 1, column - 1);
+    this.sentTo = new vscode.Location(vscode.Uri.parse(uri), at);
     const isShowing = ({ document }: vscode.TextEditor): boolean =>
       document.uri.toString() === vscode.Uri.parse(uri).toString();
     const viewColumn = vscode.window.visibleTextEditors.find(isShowing)?.viewColumn ?? this.column;

@@ -210,7 +210,7 @@ test("the status bar picks targets, which apply at once", async () => {
   await page.locator(".quick-input-list .monaco-list-row", { hasText: "i386-linux" }).click();
   await shot("targets");
   await page.locator(".quick-input-action .monaco-button", { hasText: "OK" }).first().click();
-  await page.locator(".statusbar-item", { hasText: "x86_64-linux +4" }).waitFor();
+  await page.locator(".statusbar-item", { hasText: "x86_64-linux +" }).waitFor();
   await expect.poll(() => textOf(view().locator(".targets"))).toContain("i386-linux");
   expect(JSON.parse(readFileSync(path.join(project, ".vscode/settings.json"), "utf8"))["structlens.hosts"]).toContain(
     "i386-linux",

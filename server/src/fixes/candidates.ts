@@ -1,16 +1,17 @@
 import { membersIn } from "../boundary/compare/shape";
 import type { Pair } from "../boundary/pair";
 import { Unresolved } from "../model/certainty";
-import { groupBy } from "../model/collections";
+import { groupBy, uniqueBy } from "../model/collections";
 import type { Fix } from "../model/edit";
 import { listOf } from "../model/text";
 import type { Target } from "../targets/target";
 import type { Workspace } from "../workspace/workspace";
+import { wideIntegerName } from "./available";
 import { canEditBytes } from "./bytes";
 import { positionalInitialiser } from "./initialisers";
 import { editsFor, type MemberChange } from "./member-edits";
 import { type Adjustment, isSigned, planFor } from "./plan";
-import { alignmentSpelling, wideIntegerName } from "./spelling";
+import { alignmentSpelling } from "./spelling";
 import { vectorSwaps } from "./vector-swap";
 
 interface Described extends MemberChange {
@@ -22,7 +23,7 @@ const MALLOC_ALIGN_BITS = 128;
 
 /** Ways to bring a host's record into line with the device's, best first. None is verified yet. */
 export function candidateFixes(pair: Pair, workspace: Workspace): Fix[] {
-  const moves = memberMoves(pair, workspace);
+  const moves = uniqueBy(memberMoves(pair, workspace), ({ title }) => title);
   // A vector changes how the member is used, so it comes after what changes the declaration alone.
   return moves.length > 0 ? [...moves, ...vectorSwaps(pair, workspace)] : moves;
 }
@@ -49,8 +50,11 @@ function memberMoves(pair: Pair, workspace: Workspace): Fix[] {
 
   const widened = (needs: readonly Adjustment[]): { typeName?: string; titles: string[] } => {
     const { member } = needs.find(({ widen }) => widen) ?? {};
-    const typeName = member && wideIntegerName(isSigned(member), source, workspace);
-    return { typeName, titles: member && typeName ? [`make '${member.name}' a ${typeName}`] : [] };
+    const typeName = member && wideIntegerName(isSigned(member), mismatch.host.layout.record, source, workspace);
+    return {
+      typeName,
+      titles: member && typeName ? [`make '${member.name}' ${/^(i|un)/.test(typeName) ? "an" : "a"} ${typeName}`] : [],
+    };
   };
   const strictest = (needs: readonly Adjustment[]): number =>
     Math.max(0, ...needs.map(({ alignBits }) => alignBits ?? 0));

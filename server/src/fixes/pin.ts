@@ -5,6 +5,7 @@ import type { Edit, Fix } from "../model/edit";
 import type { Source } from "../model/source";
 import { listOf } from "../model/text";
 import type { NamedRecord } from "../model/types";
+import { Lexer } from "../preprocessor/lexer";
 import { outlineOf } from "../preprocessor/outline";
 import { scanText } from "../workspace/text-scan";
 import { unqualified } from "../workspace/view";
@@ -25,15 +26,22 @@ interface Dialect {
 export function pinLayout(named: NamedRecord, shapes: readonly SideShape[], workspace: Workspace): Fix[] {
   const { file, offset } = named.record.end;
   const source = workspace.files.source(file.path);
-  const name = unqualified(named.name);
+  const definition = file.text.slice(named.record.span.offset, offset);
+  // `struct Outer::Inner {` is defined outside the scope that knows it as `Inner`.
+  const name =
+    /^\w+\s*::/.test(definition) || /::\s*$/.test(file.text.slice(0, named.record.span.offset).slice(-10))
+      ? named.name
+      : unqualified(named.name);
+  // Another build has other members.
+  if (/^\s*#\s*if/m.test(definition)) return [];
   const rest = /^\}[^;{}"]*;(?:[ \t]*(?:\/\/[^\r\n]*|\/\*[^\r\n]*\*\/))?/.exec(file.text.slice(offset, offset + 1000));
   const body = named.record.body();
   // `offsetof` takes neither a private member nor a class that is more than plain data.
-  if (source?.file !== file || !rest || !/^\w+$/.test(name) || "reason" in body || body.cpp?.plainData === false)
+  if (source?.file !== file || !rest || !/^[\w:]+$/.test(name) || "reason" in body || body.cpp?.plainData === false)
     return [];
   const dialect = dialectOf(source, workspace);
   const type =
-    named.type.kind === "record" && dialect.alignof !== "alignof"
+    named.type.kind === "record" && (dialect.alignof !== "alignof" || rest[0].split(/\W+/).includes(name))
       ? `${named.record.isUnion ? "union" : "struct"} ${name}`
       : name;
   const eol = /\r\n|\n|\r/.exec(file.text)?.[0] ?? "\n";
@@ -102,21 +110,25 @@ function includesAlready(source: Source, header: string, before: number): boolea
   return plainIncludes(source, before).some(({ operandText }) => operandText.startsWith(`<${header}>`));
 }
 
-/** The includes before a place that no conditional encloses, other than the file's guard. */
+/** The includes before a place that no braces and no conditional enclose, other than the file's guard. */
 function plainIncludes(source: Source, before: number) {
-  const { directives, guard } = outlineOf(source);
+  const { directives, guard, braces } = outlineOf(source);
   let depth = guard === undefined ? 0 : -1;
   return directives.filter(({ name, start }) => {
     depth += Number(/^if/.test(name)) - Number(name === "endif");
-    return name === "include" && depth === 0 && source.spanAt(start, 0).offset < before;
+    const isInBraces = (): boolean =>
+      braces.reduce((sum, at) => sum + (at > start ? 0 : source.text[at] === "{" ? 1 : -1), 0) > 0;
+    return name === "include" && depth === 0 && source.spanAt(start, 0).offset < before && !isInBraces();
   });
 }
 
-/** Where a new include goes: after the file's own, else after its guard, else at its top. */
+/** Where a new include goes: after the file's own, else after its guard, else after its first comments. */
 function afterLastInclude(source: Source, before: number): number {
-  const last =
-    plainIncludes(source, before).at(-1) ?? (outlineOf(source).guard ? outlineOf(source).directives[1] : undefined);
-  if (!last) return 0;
-  const end = source.spanAt(last.end, 0).offset;
+  const { directives, guard } = outlineOf(source);
+  const once = directives[0]?.operandText === "once" ? directives[0] : undefined;
+  const last = plainIncludes(source, before).at(-1) ?? (guard ? directives[1] : once);
+  // A licence stays at the top.
+  const firstCode = new Lexer(source, 0, source.text.length).next()?.offset ?? 0;
+  const end = source.spanAt(last?.end ?? source.text.slice(0, firstCode).trimEnd().length, 0).offset;
   return source.file.text[end - 1] === "\r" ? end - 1 : end;
 }

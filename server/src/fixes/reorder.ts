@@ -1,11 +1,12 @@
 import type { Pair, SideShape } from "../boundary/pair";
-import { uniqueBy } from "../model/collections";
+import { unique, uniqueBy } from "../model/collections";
 import type { Edit, Fix } from "../model/edit";
 import type { RecordLayout } from "../model/layout";
 import { type Span, spanKey } from "../model/source";
 import { countOf } from "../model/text";
 import { type Run, tighterOrder } from "../rules/member-order";
 import { basename } from "../workspace/paths";
+import { unionHolding } from "./holders";
 import { positionalInitialiser } from "./initialisers";
 import { type Analysis, holds } from "./verify";
 
@@ -30,12 +31,25 @@ export function reorderMembers(
   const title = `reorder the members${definitions.length > 1 ? " on both sides" : ""} to save ${amount}`;
   const at = ({ file, offset }: Span): string => `${basename(file.path)}:${file.positionAt(offset).line}`;
 
+  const { workspace, boundary } = analysis;
   const edits: Edit[] = [];
   for (const layout of definitions) {
-    const initialiser = positionalInitialiser(layout.record, analysis.workspace, true);
+    const { record } = layout;
+    const builds = boundary.builds.filter(({ view }) =>
+      view.unit.sources.some(({ file }) => file === record.span.file),
+    );
+    const joined = unique(builds.flatMap(({ view }) => view.unit.sources)).filter(({ file }) => !file.builtIn);
+    const definer = workspace.files.source(record.span.file.path);
+    const union = definer && unionHolding(record, [...workspace.graph.reaching(definer), ...joined]);
+    if (union) return { title, reason: `the union at ${at(union.span)} may read its members by their places` };
+    const initialiser = positionalInitialiser(record, workspace, { byName: true, joined });
     if (initialiser) return { title, reason: `${at(initialiser)} may initialise it in the members' order` };
     const own = editsFor(layout, order.runs);
-    if (!own) return { title, reason: `the members at ${at(layout.record.span)} are not plain declarations in a row` };
+    if (!own)
+      return {
+        title,
+        reason: `the members at ${at(layout.record.span)} are not plain, independent declarations in a row`,
+      };
     edits.push(...own);
   }
   // Verification edits bytes, which takes ASCII. What else is moved stands in comments.
@@ -46,7 +60,7 @@ export function reorderMembers(
 }
 
 const COMMENT = String.raw`\/\/[^\r\n]*|\/\*(?:[^*]|\*(?!\/))*\*\/`;
-const DECLARATION_END = new RegExp(`(?:${COMMENT}|[^;{}#"\\\\/]|/(?![/*]))*;`, "y");
+const DECLARATION_END = new RegExp(`(?:${COMMENT}|[^;#"\\\\/]|/(?![/*]))*;`, "y");
 const TRAILING_COMMENTS = new RegExp(`(?:[ \\t]*(?:${COMMENT}))*`, "y");
 const ONLY_COMMENTS = new RegExp(`^(?:\\s|${COMMENT})*$`);
 
@@ -68,7 +82,20 @@ function editsFor({ record, placements }: RecordLayout, order: readonly Run[]): 
     if (!start || !last || !isWritten || start.span.file !== file) return undefined;
     previousEnd ??= matchEnd(TRAILING_COMMENTS, text.lastIndexOf("{", start.span.offset) + 1);
     const gap = text.slice(previousEnd, start.span.offset);
-    const end = matchEnd(TRAILING_COMMENTS, matchEnd(DECLARATION_END, last.span.offset));
+    const codeEnd = matchEnd(DECLARATION_END, last.span.offset);
+    const end = withContinuation(text, codeEnd, matchEnd(TRAILING_COMMENTS, codeEnd));
+    // A type that is defined in a member, or a default that reads another member, has to come before its use.
+    const words = text.slice(start.span.offset, codeEnd).replace(new RegExp(COMMENT, "g"), "");
+    const defaults =
+      words
+        .match(/[={][^;]*/g)
+        ?.join()
+        .match(/\w+/g) ?? [];
+    if (
+      /\b(enum|struct|union|class)\b[^;=]*\{/.test(words) ||
+      defaults.some((word) => word === "this" || record.memberNames().includes(word))
+    )
+      return undefined;
     const offset = previousEnd + gap.length - gap.trimStart().length;
     if (!ONLY_COMMENTS.test(gap) || !(end > last.span.offset) || /^\s*#/m.test(text.slice(offset, end)))
       return undefined;
@@ -85,4 +112,16 @@ function editsFor({ record, placements }: RecordLayout, order: readonly Run[]): 
     /\/\/[^\r\n]*$/.test(moved) &&
     !/^[ \t]*[\r\n]/.test(text.slice(span.offset + span.length, span.offset + span.length + 200));
   return edits.some(swallows) ? undefined : edits.filter((edit) => edit.text !== textOf(edit.span));
+}
+
+/** A comment at the end of a line goes on in those that are indented further than its member on the lines below. */
+function withContinuation(text: string, codeEnd: number, end: number): number {
+  const comment = text.slice(codeEnd, end).search(/\/[/*]/);
+  if (comment < 0) return end;
+  const indent = (/[^\r\n]*$/.exec(text.slice(Math.max(0, codeEnd - 400), codeEnd + comment))?.[0] ?? "").length;
+  const line = new RegExp(`(?:\\r\\n|\\n|\\r)([ \\t]+)(?:${COMMENT})`, "y");
+  const own = /^[ \t]*/.exec(text.slice(codeEnd + comment - indent, codeEnd))?.[0].length ?? 0;
+  let reached = end;
+  for (line.lastIndex = end; (line.exec(text)?.[1]?.length ?? 0) > own; ) reached = line.lastIndex;
+  return reached;
 }

@@ -1,20 +1,24 @@
 import { namesakesOf } from "../boundary/compare/compare";
 import type { Mismatch, Pair } from "../boundary/pair";
+import { unique } from "../model/collections";
 import type { Edit, Fix } from "../model/edit";
 import type { Member } from "../model/layout";
 import { type Source, spanKey } from "../model/source";
 import { listOf } from "../model/text";
+import { openerBefore } from "../model/token";
 import { withoutAliases } from "../model/types";
 import { buildableViews } from "../workspace/buildable";
-import { scanText, wordPattern } from "../workspace/text-scan";
+import { scanText, wordPattern, wordsIn } from "../workspace/text-scan";
+import { unqualified } from "../workspace/view";
 import { ViewInspector } from "../workspace/view-inspector";
 import type { Workspace } from "../workspace/workspace";
+import { hasOpenclTypes } from "./available";
 import { canEditBytes } from "./bytes";
+import { codeOf } from "./holders";
 import { positionalInitialiser } from "./initialisers";
 import { alignmentSpelling } from "./spelling";
 
 const LANE_NAMES: Readonly<Record<number, string>> = { 8: "char", 16: "short", 32: "int", 64: "long" };
-const INCLUDES_OPENCL = /#\s*include\s*[<"](Open)?CL\//;
 
 interface Swap {
   readonly member: Member;
@@ -28,7 +32,7 @@ export function vectorSwaps(pair: Pair, workspace: Workspace): Fix[] {
   const source = workspace.files.source(pair.host.span.file.path);
   const swaps = mismatch?.device.target.system === "opencl" ? swapsIn(mismatch) : [];
   if (!mismatch || !source || swaps.length === 0) return [];
-  const hasVectors = [...workspace.graph.reachedFrom(source)].some(({ text }) => INCLUDES_OPENCL.test(text));
+  const hasVectors = hasOpenclTypes(mismatch.host.layout.record, workspace);
   const isHostOnly = workspace.readersOf(source).every((reader) => workspace.languageOf(reader) !== "opencl");
   if (!hasVectors || !isHostOnly || positionalInitialiser(mismatch.host.layout.record, workspace)) return [];
   const uses = swaps.map(({ member }) => usesOf(member, source, mismatch, workspace));
@@ -54,7 +58,11 @@ function swapsIn({ host, device }: Mismatch): Swap[] {
     if (array.kind !== "array" || vector.kind !== "vector" || array.count !== vector.count) return [];
     const [ours, lane] = [withoutAliases(array.element), withoutAliases(vector.element)];
     const { sizeBits } = device.measurer.extentOf(lane);
-    if (ours.kind !== lane.kind || host.measurer.extentOf(ours).sizeBits !== sizeBits) return [];
+    const changesSign =
+      ours.kind === "integer" &&
+      lane.kind === "integer" &&
+      (ours.signed !== lane.signed || member.field.typeText.startsWith("char"));
+    if (ours.kind !== lane.kind || changesSign || host.measurer.extentOf(ours).sizeBits !== sizeBits) return [];
     const laneName =
       lane.kind === "integer" ? `${lane.signed ? "" : "u"}${LANE_NAMES[sizeBits]}` : "name" in lane ? lane.name : "";
     return { member, typeName: `cl_${laneName}${vector.count}`, alignBytes: twin.alignBits / 8 };
@@ -64,7 +72,7 @@ function swapsIn({ host, device }: Mismatch): Swap[] {
 function declarationEdit({ member: { name, field }, typeName }: Swap, attribute: string): Edit | undefined {
   const { file, offset } = field.span;
   const start = field.written?.declarators.length === 1 ? field.written.start.span : undefined;
-  const bound = /^\s*\[[^\]]*\]/.exec(file.text.slice(offset + name.length, offset + name.length + 100));
+  const bound = /^\s*\[[\w\s]*\]/.exec(file.text.slice(offset + name.length, offset + name.length + 100));
   const specifiers = start?.file === file ? file.text.slice(start.offset, offset) : "";
   if (!start || !bound || !/^[\w \t]+$/.test(specifiers) || /\b(const|volatile|mutable)\b/.test(specifiers))
     return undefined;
@@ -72,30 +80,55 @@ function declarationEdit({ member: { name, field }, typeName }: Swap, attribute:
   return { span, text: `${attribute}${typeName} ${name}` };
 }
 
-/** Undefined unless it is certain of every `.name` whether it means this member. */
-function usesOf({ name }: Member, definer: Source, { host }: Mismatch, workspace: Workspace): Edit[] | undefined {
+/** Undefined unless it is certain of every mention of the name that it is no use of this member, or one that `.s` keeps. */
+function usesOf(
+  { name, field }: Member,
+  definer: Source,
+  { host }: Mismatch,
+  workspace: Workspace,
+): Edit[] | undefined {
   const { record } = host.layout;
+  const readers = [...workspace.graph.reaching(definer)];
+  const sources = unique(readers.flatMap((reader) => [...workspace.graph.reachedFrom(reader)]));
+  const macros = sources.flatMap((source) => codeOf(source).macros);
+  // A method, or a derived class's, names the member bare.
+  const ownScope = new RegExp(
+    `${wordPattern(unqualified(record.name))}\\s*(::|\\{)|(public|protected|private|:)\\s+${wordPattern(unqualified(record.name))}`,
+    "g",
+  );
+  const hasMethods = sources
+    .flatMap((source) => scanText(source).code.match(ownScope) ?? [])
+    .some((each) => !/^\w+\s*\{/.test(each));
+  if (hasMethods || macros.some(({ body }) => body.some(({ text }) => text === name))) return undefined;
+
   const edits: Edit[] = [];
-  for (const source of workspace.graph.reaching(definer)) {
-    const { code } = scanText(source);
-    for (const { index } of code.matchAll(new RegExp(wordPattern(name), "g"))) {
-      const span = source.spanAt(index, name.length);
-      const isAccess = /(\.|->)\s*$/.test(code.slice(Math.max(0, index - 40), index));
-      // Inside the class a method names it bare, and a constructor may give it a list.
-      const isInside =
-        span.file === record.span.file && record.span.offset < span.offset && span.offset < record.end.offset;
-      if (!isAccess && !isInside) continue;
-      const hosts = { targets: [host.target], areDefaults: false };
-      const [view] = buildableViews(workspace, workspace.readersOf(source)[0] ?? source, hosts);
+  for (const source of sources.filter((each) => wordsIn(each).has(name))) {
+    const { code } = codeOf(source);
+    for (const [at, { text, span }] of code.entries()) {
+      if (text !== name || spanKey(span) === spanKey(field.span)) continue;
+      const callee = code[openerBefore(code, at) - 1]?.text ?? "";
+      const isInMacro = /offsetof$/.test(callee) || macros.some((macro) => macro.name === callee);
+      if (!/^(\.|->)$/.test(code[at - 1]?.text ?? "")) {
+        const isInside =
+          span.file === record.span.file && record.span.offset < span.offset && span.offset < record.end.offset;
+        if (isInside || isInMacro) return undefined;
+        continue;
+      }
+      const [view] = buildableViews(workspace, workspace.readersOf(source)[0] ?? source, {
+        targets: [host.target],
+        areDefaults: false,
+      });
       const subject = view && new ViewInspector(view).subjectAt(span.file, span.offset);
       if (subject?.kind !== "member") return undefined;
-      const isOurs = spanKey(subject.record.span) === spanKey(record.span);
-      // The size of the array would grow unseen.
-      if (isOurs && /sizeof[^;,=]{0,80}$/.test(code.slice(Math.max(0, index - 90), index))) return undefined;
-      if (isOurs && isAccess)
-        edits.push({ span: { ...span, offset: span.offset + span.length, length: 0 }, text: ".s" });
+      if (spanKey(subject.record.span) !== spanKey(record.span)) continue;
+      // Three lanes become four, which anything but an element or a plain pointer would notice.
+      const isPointer =
+        !isInMacro &&
+        /^[,)]$/.test(code[at + 1]?.text ?? "") &&
+        (view?.unit.language === "c" ? /^(?!sizeof|.*typeof)\w+$/ : /^mem(cpy|set|move|cmp)$/).test(callee);
+      if (code[at + 1]?.text !== "[" && !isPointer) return undefined;
+      edits.push({ span: { ...span, offset: span.offset + span.length, length: 0 }, text: ".s" });
     }
   }
-  const hasMethods = [...workspace.graph.reaching(definer)].some(({ text }) => text.includes(`${record.name}::`));
-  return hasMethods ? undefined : edits;
+  return edits;
 }

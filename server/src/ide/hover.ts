@@ -35,6 +35,7 @@ export function recordOf(subject: Subject): NamedRecord | undefined {
   if (subject.kind === "member") return namedRecordIn(subject.record, NO_ASSUMPTIONS);
   if (subject.kind === "template") return undefined;
   const element = elementOf(subject.type);
+  if (element.kind === "pointer" && subject.isMeasured) return undefined;
   return namedRecordIn(
     element.kind === "pointer" ? element.pointee() : subject.type,
     subject.assumed ?? NO_ASSUMPTIONS,

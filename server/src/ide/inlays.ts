@@ -1,7 +1,7 @@
 import { type Answer, type Column, columnsApart, columnsOf, shortLabel } from "../display/columns";
 import { placedHoles } from "../display/holes";
 import { placeOf } from "../display/layout-table";
-import { bytesIn } from "../display/numbers";
+import { bytesIn, numberIn } from "../display/numbers";
 import { briefly, describeDivergence, worstFirst } from "../display/verdict";
 import { Unresolved } from "../model/certainty";
 import { groupBy, unique } from "../model/collections";
@@ -73,21 +73,24 @@ class InlayWriter {
       }),
     );
     return Array.from(groupBy(holes, ({ previous }) => previous.name).values()).flatMap((here) => {
-      const labels = Array.from(
-        groupBy(here, ({ size }) => size),
-        ([size, same]) => {
-          const targets = same.flatMap((each) => each.targets);
-          const scope = targets.length > 2 ? shortLabel(targets) : listOf(targets);
-          const amount = `${bytesIn(this.open.settings.numbers, size)} of ${same[0].next ? "" : "tail "}padding`;
-          return same.length < columns.length ? `${amount} on ${scope}` : amount;
-        },
-      );
-      const causes = Array.from(
-        groupBy(here, ({ cause }) => cause),
-        ([cause, same]) => `On ${listOf(same.flatMap(({ targets }) => targets))}${cause ? `: ${cause}` : ""}.`,
-      );
+      const { numbers } = this.open.settings;
+      const sizes = unique(here.map(({ size }) => size));
+      const targets = here.flatMap((each) => each.targets);
+      // Editors cut a long hint short, so where sizes differ only the tooltip names the targets.
+      const amount = [
+        ...sizes.slice(0, -1).map((size) => numberIn(numbers, size)),
+        bytesIn(numbers, sizes.at(-1) ?? 0),
+      ];
+      const scope = here.length < columns.length ? ` on ${shortLabel(targets)}` : "";
+      const causes = Array.from(groupBy(here, ({ size, cause }) => `${size} ${cause}`).values(), (same) => {
+        const [{ size, cause }] = same;
+        return `${bytesIn(numbers, size)} on ${listOf(same.flatMap((each) => each.targets))}${cause ? `: ${cause}` : ""}.`;
+      });
       const [{ previous, next }] = here;
-      const hint = { label: labels.join("; "), tooltip: causes.join("\n") };
+      const hint = {
+        label: `${amount.join(" | ")} of ${next ? "" : "tail "}padding${scope}`,
+        tooltip: causes.join("\n"),
+      };
       if (this.isWrittenHere(previous)) return { ...hint, at: endOfDeclarator(previous.field.span) };
       // After a base or a table pointer, the hole is shown in front of the first member.
       const start = next && this.isWrittenHere(next) ? next.field.written?.start.span : undefined;

@@ -5,7 +5,9 @@ import { answerFor, type Defined, type OpenFile } from "./open-file";
 
 /** The byte map of the type that is named or defined at a place. */
 export function pictureAt(open: OpenFile, offset: number, placeOf: PictureOptions["placeOf"]): Picture | undefined {
-  const type = namedAt(open, offset) ?? open.definedAround(offset);
+  const named = namedAt(open, offset);
+  // A record with no name is best seen inside the one that holds it.
+  const type = named?.name ? named : (open.definedAround(offset) ?? named);
   if (!type) return undefined;
   const pair = open.project.isAnalysed ? open.pairingsOf(type.record)[0]?.pair : undefined;
   const options = { cacheLine: open.settings.layoutView.cacheLine, placeOf };

@@ -29,10 +29,16 @@ export const DEFAULT_SETTINGS: Settings = v.parse(SCHEMA, {});
 export function readSettings(given: unknown): { settings: Settings; complaints: string[] } {
   const result = v.safeParse(SCHEMA, given ?? {});
   if (result.success) return { settings: result.output, complaints: [] };
-  const wrong = new Set(result.issues.map(({ path }) => path?.[0].key));
-  const rest = wrong.has(undefined) ? [] : Object.entries(given as object).filter(([key]) => !wrong.has(key));
+  const paths = result.issues.map((issue) => v.getDotPath(issue) ?? "");
+  const without = (value: unknown, prefix: string): unknown => {
+    if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+    const isWrong = (name: string, each: unknown): boolean =>
+      paths.some((path) => path === name || (Array.isArray(each) && path.startsWith(`${name}.`)));
+    const kept = Object.entries(value).filter(([key, each]) => !isWrong(prefix + key, each));
+    return Object.fromEntries(kept.map(([key, each]) => [key, without(each, `${prefix}${key}.`)]));
+  };
   return {
-    settings: v.parse(SCHEMA, Object.fromEntries(rest)),
+    settings: v.parse(SCHEMA, paths.includes("") ? {} : without(given, "")),
     complaints: result.issues.map(
       (issue) =>
         `The setting ${["structlens", v.getDotPath(issue) ?? []].flat().join(".")} is ignored. ${issue.message}.`,

@@ -93,7 +93,14 @@ export class Answers {
       context.triggerKind !== CodeActionTriggerKind.Automatic && wants(CodeActionKind.RefactorRewrite);
     const analysis = open.project.analyse();
     const actions = actionsAt(spanOf(open.file, range), this.publisher.problemsIn(open), withRewrites, open, analysis);
-    return actions.flatMap((action) => this.codeAction(action) ?? []).filter(({ kind = "" }) => wants(kind));
+    // Reordering mends a hint, and is a refactoring all the same.
+    const asAsked = actions.map(
+      (action): Action =>
+        action.mends?.finding.severity === "hint" && !wants(CodeActionKind.QuickFix)
+          ? { ...action, kind: "rewrite" }
+          : action,
+    );
+    return asAsked.flatMap((action) => this.codeAction(action) ?? []).filter(({ kind = "" }) => wants(kind));
   }
 
   private codeAction({ kind, change, mends, isPreferred }: Action): CodeAction | undefined {

@@ -15,6 +15,8 @@ export class EngineThread {
   private restarts = 0;
   private lastId = 0;
   private readonly asked = new Map<number, { resolve: (result: never) => void; reject: (error: Error) => void }>();
+  /** The files that have diagnostics, which a new thread would not know to take back. */
+  private readonly marked = new Set<string>();
   /** All that a new thread has to be told. */
   private readonly state = new Map<string, Change>();
 
@@ -62,11 +64,17 @@ export class EngineThread {
       else if (message.kind === "answer") {
         this.asked.get(message.id)?.resolve(message.result as never);
         this.asked.delete(message.id);
-      } else this.onEvent(message);
+      } else {
+        if (message.kind === "diagnostics")
+          this.marked[message.params.diagnostics.length > 0 ? "add" : "delete"](message.params.uri);
+        this.onEvent(message);
+      }
     });
     this.worker.on("error", ({ message }) => {
       for (const id of this.asked.keys()) this.fail(id, ErrorCodes.InternalError, message);
       this.worker = undefined;
+      for (const uri of this.marked) this.onEvent({ kind: "diagnostics", params: { uri, diagnostics: [] } });
+      this.marked.clear();
       this.onEvent({ kind: "progress", message: undefined });
       if (++this.restarts <= MOST_RESTARTS) {
         this.onEvent({ kind: "log", message: `The analysis stopped, and starts again: ${message}` });

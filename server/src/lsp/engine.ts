@@ -106,14 +106,15 @@ export class Engine {
         // Their positions are those of the text before.
         for (const { question } of this.waiting.filter((each) => each.question.params?.textDocument?.uri === uri))
           this.reply(question, () => new Superseded());
-        const path = text === undefined ? places.close(uri) : places.open(uri, languageId, version);
-        if (text === undefined) this.answers.forget(path);
+        const now =
+          text === undefined ? places.close(uri) : { path: places.open(uri, languageId, version, text), text };
+        if (now.text === undefined) this.answers.forget(now.path);
         clearTimeout(this.settleTimer);
         this.settleTimer = setTimeout(
           () => this.answers.settleInlays() && this.send({ kind: "refresh" }),
           TYPING_ENDS_MS,
         );
-        return session.edit(path, text);
+        return session.edit(now.path, now.text);
       }
     }
   }

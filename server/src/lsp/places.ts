@@ -17,7 +17,7 @@ const EXTENSIONS: Readonly<Record<string, string>> = {
 
 /** Between the editor's URIs and the real paths that the core works with. A file is named back as the editor named it. */
 export class Places {
-  private readonly documents = new Map<string, { path: string; version: number }>();
+  private readonly documents = new Map<string, { path: string; version: number; text: string }>();
   private readonly uris = new Map<string, string>();
   private folders: readonly { path: string; uri: URI }[] = [];
 
@@ -30,21 +30,24 @@ export class Places {
   }
 
   /** A text that has no file, or whose name gives no language, is read under a name that does. */
-  open(uri: string, languageId: string, version: number): string {
+  open(uri: string, languageId: string, version: number, text: string): string {
     const parsed = URI.parse(uri);
     const named =
       parsed.scheme === "file" ? this.realPath(parsed) : `/${encodeURIComponent(uri)}/${basename(parsed.path)}`;
     const path = this.documents.get(uri)?.path ?? (kindOf(named) ? named : named + (EXTENSIONS[languageId] ?? ""));
-    this.documents.set(uri, { path, version });
+    this.documents.set(uri, { path, version, text });
     this.uris.set(path, uri);
     return path;
   }
 
-  close(uri: string): string {
+  /** Gives the text that still stands for the file, if it is open through a link as well. */
+  close(uri: string): { path: string; text: string | undefined } {
     const path = this.pathOf(uri);
     this.documents.delete(uri);
-    this.uris.delete(path);
-    return path;
+    const [otherUri, other] = [...this.documents].find(([, each]) => each.path === path) ?? [];
+    if (otherUri) this.uris.set(path, otherUri);
+    else this.uris.delete(path);
+    return { path, text: other?.text };
   }
 
   pathOf(uri: string): string {

@@ -6,10 +6,12 @@ import {
   type Connection,
   DidChangeConfigurationNotification,
   DidChangeWatchedFilesNotification,
+  ErrorCodes,
   type InitializeParams,
   type InitializeResult,
   type Location,
   MessageType,
+  ResponseError,
   ShowMessageNotification,
   TextDocumentSyncKind,
   TextDocuments,
@@ -119,10 +121,16 @@ class Server {
 
   private answerRequests(): void {
     const { connection, engine } = this;
+    let isShutDown = false;
+    connection.onShutdown(() => {
+      isShutDown = true;
+    });
     const ask =
       (method: string) =>
       (params: Question["params"], token: CancellationToken): Promise<never> =>
-        engine.ask(method, params, token);
+        isShutDown
+          ? Promise.reject(new ResponseError(ErrorCodes.InvalidRequest, "The server is shut down."))
+          : engine.ask(method, params, token);
     connection.onHover(ask("textDocument/hover"));
     connection.languages.inlayHint.on(ask("textDocument/inlayHint"));
     connection.onCodeLens(ask("textDocument/codeLens"));

@@ -3,7 +3,7 @@ import type { Pair, SideShape } from "../boundary/pair";
 import { bestBy, cached, groupBy, unique } from "../model/collections";
 import { type Placement, type RecordLayout, roundUp } from "../model/layout";
 import { spanKey } from "../model/source";
-import { withoutAliases } from "../model/types";
+import { recordIn, withoutAliases } from "../model/types";
 
 /** The members from `first` to `last`, which some side declares together and so move together. */
 export interface Run {
@@ -26,8 +26,13 @@ export function tighterOrder(layouts: readonly RecordLayout[]): MemberOrder | un
   const left = runsOf(layouts, count);
   // `data[]`, `data[0]` and `data[1]` all mean that more follows.
   const tail = layouts.some(endsOpen) ? left.splice(-1) : [];
-  const runs: Run[] = [];
-  let ends = layouts.map(() => 0);
+  // A record at the start is C's way of inheriting, and pointers to the two are cast into each other.
+  const isDerived = layouts.some(
+    ({ placements: [first] }) =>
+      first && withoutAliases(first.field.type).kind === "record" && !recordIn(first.field.type)?.span.file.builtIn,
+  );
+  const runs = isDerived ? left.splice(0, 1) : [];
+  let ends = layouts.map((layout) => place(layout, runs).endBits);
   while (left.length > 0) {
     const waste = ({ first }: Run): number =>
       layouts.reduce((sum, layout, at) => sum + roundUp(ends[at] ?? 0, alignOf(layout, first)) - (ends[at] ?? 0), 0);
@@ -58,6 +63,13 @@ function isMovable(layout: RecordLayout, count: number): boolean {
   const isPlain = ({ field }: Placement): boolean =>
     field.written !== undefined && field.widthBits === undefined && !isPadding(field.name ?? "pad");
   if (record.isUnion || placements.length !== count || !placements.every(isPlain)) return false;
+  const body = record.body();
+  // Constructors run, and a defaulted comparison compares, in the members' order.
+  const isOrdered =
+    "reason" in body ||
+    body.cpp?.declaresConstructorOrDestructor ||
+    record.span.file.text.slice(record.span.offset, record.end.offset).includes("<=>");
+  if (isOrdered) return false;
   const { offsets, sizeBits } = place(layout, [{ first: 0, last: count - 1 }]);
   return sizeBits === layout.sizeBits && placements.every(({ offsetBits }, index) => offsetBits === offsets[index]);
 }

@@ -12,6 +12,8 @@ export type Subject = { readonly span: Span } & (
       readonly type: Type;
       /** The type as the source spells it. */
       readonly typeText: string;
+      /** Under `sizeof`, a pointer does not stand for what it points to. */
+      readonly isMeasured?: boolean;
       readonly assumed?: readonly Assumption[];
     }
   | { readonly kind: "member"; readonly record: RecordType; readonly name: string }

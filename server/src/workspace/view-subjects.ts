@@ -48,7 +48,10 @@ class SubjectReader {
     if (previous === "." || previous === "->") return this.memberOf(this.objectBefore(index - 1));
     const measured = this.offsetofType(index);
     if (measured) return this.memberOf(measured);
-    if (QUERY.test(token.text)) return this.typeSubject(this.operandAfter(index));
+    if (QUERY.test(token.text)) {
+      const subject = this.typeSubject(this.operandAfter(index));
+      return subject?.kind === "type" ? { ...subject, isMeasured: true } : subject;
+    }
     if (TAG_KEYWORD.test(token.text)) return this.typeSubject(tokens.slice(index, this.nameEnd(index + 1)));
     return this.view.unit.isTypeKeyword(token.text) ? undefined : this.named(index);
   }
@@ -58,7 +61,7 @@ class SubjectReader {
     const { scope, isKernelParameter } = this.word;
     let start = index;
     while (tokens[start - 1]?.text === "::") start -= tokens[start - 2]?.kind === "word" ? 2 : 1;
-    if (TAG_KEYWORD.test(tokens[start - 1]?.text ?? "")) start--;
+    if (TAG_KEYWORD.test(tokens[start - 1]?.text ?? "") && tokens[start - 2]?.text !== "enum") start--;
     const name = tokens.slice(start, tokens[index + 1]?.text === "::" ? index + 1 : this.nameEnd(index));
 
     const variable = tokens.slice(start, index + 1);
@@ -105,6 +108,10 @@ class SubjectReader {
   private memberOf(type: Type | undefined): Subject | undefined {
     const record = type && withoutAliases(type);
     if (record?.kind !== "record") return undefined;
+    // A method may hide a base's member.
+    const isCalled =
+      this.tokens[this.word.index + 1]?.text === "(" && /^(\.|->)$/.test(this.tokens[this.word.index - 1]?.text ?? "");
+    if (isCalled && this.view.unit.language === "cpp") return undefined;
     return { kind: "member", span: this.span, record, name: this.token.text };
   }
 
@@ -203,15 +210,26 @@ class SubjectReader {
 
 /** Where the `a`, `a.b`, `(*a)->b[i]` or `.a.b` that ends just before an index starts. */
 function postfixStart(tokens: readonly Token[], end: number): number {
-  let start = end;
-  for (;;) {
-    while (/^[\])]$/.test(tokens[start - 1]?.text ?? "")) start = Math.max(openerBefore(tokens, start - 1), 0);
-    const word = tokens[start - 1];
-    if (word?.kind !== "word" || /^(return|sizeof|else|case)$/.test(word.text)) return start;
-    start--;
-    if (!/^(\.|->|::)$/.test(tokens[start - 1]?.text ?? "")) return start;
-    start--;
+  const isName = (token: Token | undefined): boolean =>
+    token?.kind === "word" && !/^(return|sizeof|else|case|do)$/.test(token.text);
+  for (let start = end; ; start--) {
+    while (tokens[start - 1]?.text === "]") start = Math.max(openerBefore(tokens, start - 1), 0);
+    if (tokens[start - 1]?.text === ")") {
+      start = Math.max(openerBefore(tokens, start - 1), 0);
+      // What stands before any other bracket is a cast or a condition, and no part of the object.
+      if (/^>+$/.test(tokens[start - 1]?.text ?? "")) return castStart(tokens, start);
+    }
+    if (!isName(tokens[start - 1])) return start;
+    if (!/^(\.|->|::)$/.test(tokens[--start - 1]?.text ?? "")) return start;
   }
+}
+
+/** Where the `static_cast<T>` before a bracket starts; the bracket itself if there is none. */
+function castStart(tokens: readonly Token[], open: number): number {
+  const start = tokens.findLastIndex(
+    ({ text }, index) => index < open && (text.endsWith("_cast") || /^[;{}()]$/.test(text)),
+  );
+  return tokens[start]?.text.endsWith("_cast") ? start : open;
 }
 
 /** An index has no say in an element's type, and is often a call, which a constant cannot hold. */

@@ -1,6 +1,6 @@
 import type { Span } from "../model/source";
 import type { Declaration, RecordSyntax } from "../model/syntax";
-import { closerOf, openerBefore, type Token } from "../model/token";
+import { closerOf, findOutsideBrackets, openerBefore, type Token } from "../model/token";
 import type { RecordType } from "../model/types";
 import type { Entry, FunctionBody } from "../model/unit";
 import { LocalScope, type Scope } from "../semantics/scopes";
@@ -71,7 +71,8 @@ function inDeclaration(entry: Entry, view: View, at: Span): Word | undefined {
   if (!token) return inInitialiser(tokens, scope, view, at);
 
   const standing = standingOf(token, declaration, { scope }, view);
-  const block = standing.inside && blockAround(tokens, index, standing.inside);
+  const block =
+    standing.inside && (blockAround(tokens, index, standing.inside) ?? bodyAfter(tokens, index, standing.inside));
   if (block === undefined) return { tokens, index, ...standing };
   const definition = view.unit.functionOf({ ...entry, item: entry.item.withTokens(methodAt(tokens, block)) });
   const body = definition && view.bodyOf(definition);
@@ -103,6 +104,17 @@ function blockAround(tokens: readonly Token[], index: number, record: RecordSynt
     if (tokens[open]?.text === "{") outermost = open;
   }
   return outermost;
+}
+
+/** The `{` of the method among whose parameters or initialisers a token of a record stands. */
+function bodyAfter(tokens: readonly Token[], index: number, record: RecordSyntax): number | undefined {
+  let start = index;
+  for (let open = openerBefore(tokens, index); tokens[open]?.text === "("; open = openerBefore(tokens, open))
+    start = open;
+  const next = findOutsideBrackets(tokens, start, ({ text }) => /^[;{}]$/.test(text));
+  return start < index && tokens[next]?.text === "{" && closerOf(tokens, next) < tokens.indexOf(record.end)
+    ? next
+    : undefined;
 }
 
 /** A method as a function at file scope would come: its head, and its body as one block. */

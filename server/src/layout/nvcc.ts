@@ -77,7 +77,7 @@ function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, type
     if (partsOf(record, types).isEmpty) return offsetBits > 0 || types.layoutOf(record).sizeBits > 8;
     const { plainData, movesByHand, hasVirtualBases } = traitsOf(record);
     const endsInBits = types.layoutOf(record).placements.at(-1)?.field.widthBits !== undefined;
-    const isSimple = !hasVirtualBases && !endsInBits && partsOf(record, types).largestEmptyBits === 0;
+    const isSimple = bases.length === 0 && !hasVirtualBases && !endsInBits && partsOf(record, types).largestEmptyBits === 0;
     return plainData ? movesByHand : !isSimple && sizeBits < types.layoutOf(record).sizeBits;
   };
   return placements.some(overlapsOddly) ? "a [[no_unique_address]] member" : undefined;

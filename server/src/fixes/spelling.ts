@@ -33,15 +33,3 @@ export function alignmentSpelling(
   const accepted = spellings.filter(([isAccepted]) => isAccepted);
   return (accepted.find(([, isInUse]) => isInUse.test(code)) ?? accepted[0])?.[2];
 }
-
-/** The name of a 64-bit integer that a file can use without another include. */
-export function wideIntegerName(signed: boolean, source: Source, workspace: Workspace): string | undefined {
-  const includes = (header: RegExp): boolean =>
-    [...workspace.graph.reachedFrom(source)].some(({ text }) => header.test(text));
-  const sign = signed ? "" : "u";
-  if (includes(/#\s*include\s*[<"](Open)?CL\//)) return `cl_${sign}long`;
-  if (includes(/#\s*include\s*<(stdint\.h|inttypes\.h|cstdint)>/)) return `${sign}int64_t`;
-  // Every C++ compiler, nvcc's device pass too, has 64 bits in this. OpenCL C does not.
-  const isOnlyCpp = workspace.readersOf(source).every((reader) => workspace.languageOf(reader) === "cpp");
-  return isOnlyCpp ? `${signed ? "" : "unsigned "}long long` : undefined;
-}

@@ -46,8 +46,9 @@ function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, type
   const isAligned = (base: RecordType): boolean => certain(base.body()).alignBits !== undefined;
   if (bases.some((base) => isAligned(base) && traitsOf(base).hasVirtualBases))
     return "an aligned base with a virtual base";
-  if (isPacked && bases.some((base) => partsOf(base, types).isEmpty && types.layoutOf(base).alignBits > 8)) {
-    return "packing and an aligned empty base";
+  const isUnusual = isPacked || body.cpp?.hasVirtualBases;
+  if (isUnusual && bases.some((base) => partsOf(base, types).isEmpty && types.layoutOf(base).alignBits > 8)) {
+    return "an aligned empty base, with packing or a virtual base";
   }
   const hasOnlyGaps = (record: RecordType): boolean =>
     !traitsOf(record).hasData && certain(record.body()).fields.length > 0;
@@ -59,7 +60,7 @@ function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, type
     const record = recordIn(type);
     return (
       record !== undefined &&
-      (!traitsOf(record).plainData || traitsOf(record).movesByHand) &&
+      (!traitsOf(record).plainData || traitsOf(record).isDisputedPlain) &&
       types.layoutOf(record).alignBits > 8
     );
   };
@@ -68,17 +69,18 @@ function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, type
     const { sizeBits, placements: own } = types.layoutOf(record);
     return own.length > 0 && Math.ceil(Math.max(...own.map(endOf)) / 8) * 8 < sizeBits;
   };
-  if (bases.some((base) => traitsOf(base).plainData && traitsOf(base).movesByHand && hasTail(base))) {
-    return "a base that is plain data but for a move assignment";
+  if (bases.some((base) => traitsOf(base).plainData && traitsOf(base).isDisputedPlain && hasTail(base))) {
+    return "a base that is plain data but for a move assignment or a deleted function";
   }
-  const overlapsOddly = ({ field, offsetBits, sizeBits }: Placement): boolean => {
+  const overlapsOddly = ({ field, offsetBits }: Placement): boolean => {
     const record = overlappingClassOf(field, types);
     if (!record) return false;
-    if (partsOf(record, types).isEmpty) return offsetBits > 0 || types.layoutOf(record).sizeBits > 8;
-    const { plainData, movesByHand, hasVirtualBases } = traitsOf(record);
-    const endsInBits = types.layoutOf(record).placements.at(-1)?.field.widthBits !== undefined;
-    const isSimple = bases.length === 0 && !hasVirtualBases && !endsInBits && partsOf(record, types).largestEmptyBits === 0;
-    return plainData ? movesByHand : !isSimple && sizeBits < types.layoutOf(record).sizeBits;
+    const { sizeBits, placements: inner } = types.layoutOf(record);
+    const isDynamic = body.cpp?.isPolymorphic || body.cpp?.hasVirtualBases;
+    if (partsOf(record, types).isEmpty) return offsetBits > 0 || sizeBits > 8 || isDynamic === true;
+    const traits = traitsOf(record);
+    const holdsOnlyScalars = inner.every(({ field }) => field.widthBits === undefined && !recordIn(field.type));
+    return traits.plainData ? traits.isDisputedPlain : bases.length + traits.bases.length > 0 || !holdsOnlyScalars;
   };
   return placements.some(overlapsOddly) ? "a [[no_unique_address]] member" : undefined;
 }

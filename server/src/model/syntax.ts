@@ -118,6 +118,8 @@ export interface Declarators {
   readonly isTypedef: boolean;
   readonly isStatic: boolean;
   readonly isConstant: boolean;
+  /** A function's parameter, for which an array or a function means a pointer. */
+  readonly isParameter?: boolean;
   readonly addressSpace: AddressSpace | undefined;
   /** Those among the specifiers. Each declarator has them too. */
   readonly attributes: readonly Attribute[];

@@ -137,8 +137,8 @@ export interface ClassTraits {
   readonly hasVirtualBases: boolean;
   /** Plain old data as C++03 has it. */
   readonly plainData: boolean;
-  /** It or a member has a move assignment written out, which only some compilers count against plain data. */
-  readonly movesByHand: boolean;
+  /** It or a member has a move assignment or a deleted special member, which nvcc counts against plain data. */
+  readonly isDisputedPlain: boolean;
   readonly isTrivial: boolean;
   readonly isStandardLayout: boolean;
   /** It or a base has a named data member. */

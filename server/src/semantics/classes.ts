@@ -75,7 +75,8 @@ export function classTraits(
   const initialises = syntax.members.some(initialisesMember);
   const special = functions.flatMap((each) => {
     const kind = specialKindOf(each, syntax, scope, context);
-    return kind ? [{ kind, isProvided: each.definedAs !== "default" && each.definedAs !== "delete" }] : [];
+    const isDeleted = each.definedAs === "delete";
+    return kind ? [{ kind, isDeleted, isProvided: !isDeleted && each.definedAs !== "default" }] : [];
   });
   const constructors = special.filter(({ kind }) => kind.endsWith("constructor"));
   const losesPlainness = ({ kind, isProvided }: (typeof special)[number]): boolean =>
@@ -91,9 +92,9 @@ export function classTraits(
       !(bases.length > 0 || isDynamic || holdsReference || initialises || special.some(losesPlainness)) &&
       [...access].every((each) => each === "public") &&
       held.every((member) => member.plainData),
-    movesByHand:
-      special.some(({ kind, isProvided }) => isProvided && kind === "move assignment") ||
-      held.some((member) => member.movesByHand),
+    isDisputedPlain:
+      special.some(({ kind, isProvided, isDeleted }) => isDeleted || (isProvided && kind === "move assignment")) ||
+      held.some((member) => member.isDisputedPlain),
     isTrivial:
       !(
         isDynamic ||

@@ -16,10 +16,18 @@ export function variableOperand({ declaration, declarator }: DeclaredObject, sco
   const braced = (): Token[] | undefined => (first?.kind === "block" ? scope.unit.expand(first) : undefined);
   const initial = (): Operand => context.evaluate(braced() ?? initialiser ?? [], scope);
 
-  const isAuto = declarator.type.kind === "name" && declarator.type.name.name === "auto";
-  let type: Type = isAuto ? canonical(initial().type, ~0) : context.declaredType(declarator, scope);
+  const { type: syntax, bitWidth: range } = declarator;
+  const plain = syntax.kind === "reference" || syntax.kind === "pointer" ? syntax.of : syntax;
+  const isAuto = plain.kind === "name" && plain.name.name === "auto";
+  // What follows the colon of a loop over a range is read as a bit-field's width.
+  const deduced = (): Type => (range ? elementOfRange(context.evaluate(range, scope).type) : initial().type);
+  let type = !isAuto
+    ? context.declaredType(declarator, scope)
+    : syntax.kind === "reference"
+      ? deduced()
+      : decayed(canonical(deduced(), ~0));
+  if (declaration.isParameter) type = decayed(type);
   const bare = withoutAliases(type);
-  if (isAuto && bare.kind === "array") type = { kind: "pointer", pointee: () => bare.element };
   if (bare.kind === "array" && bare.count === undefined && (first?.kind === "block" || first?.kind === "string")) {
     const count = attempt(() => initialisedLength(bare, braced() ?? initialiser ?? [], scope, context));
     if (!(count instanceof Unresolved)) type = { ...bare, count };
@@ -33,6 +41,18 @@ export function variableOperand({ declaration, declarator }: DeclaredObject, sco
   const element =
     declaration.isConstant && first?.kind === "block" ? constantElements(type, first, scope, context) : undefined;
   return { type, value, element, alignBits: requestedAlignBits(attributes, scope, context) };
+}
+
+function decayed(type: Type): Type {
+  const bare = withoutAliases(type);
+  if (bare.kind === "array") return { kind: "pointer", pointee: () => bare.element };
+  return bare.kind === "function" ? { kind: "pointer", pointee: () => bare } : type;
+}
+
+function elementOfRange(type: Type): Type {
+  const bare = withoutAliases(type);
+  if (bare.kind === "array") return bare.element;
+  throw bare.kind === "unknown" ? bare.why : new Unresolved("a loop goes over a range that is no array");
 }
 
 /** The elements of a constant array of numbers, as far as its initialiser lists them. */

@@ -42,6 +42,10 @@ function isWrittenIn({ item: { tokens } }: Entry, source: Source): boolean {
   return (last?.site ?? last)?.source === source;
 }
 
+function asParameter(declaration: Declaration): Declaration {
+  return declaration.kind === "declarators" ? { ...declaration, isParameter: true } : declaration;
+}
+
 function describeMissingHeader(note: Note): string[] {
   if (note.kind !== "missing-include") return [];
   return [note.ambiguous ? `several files could be ${note.name}` : `${note.name} was not found`];
@@ -151,7 +155,9 @@ export class TranslationUnit implements Unit {
       ...signature,
       entry,
       get parameters(): readonly Declaration[] {
-        parameters ??= signature.parameters().map((tokens) => reader.parameter(withoutDefault(tokens).own));
+        parameters ??= signature
+          .parameters()
+          .map((tokens) => asParameter(reader.parameter(withoutDefault(tokens).own)));
         return parameters;
       },
     };

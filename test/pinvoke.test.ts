@@ -26,7 +26,7 @@ describe("a signature", () => {
     ["void f(float x);", "void f(int x)", "error"],
     ["void f(uint16_t c);", "void f(char c)", "warning"],
     ["void f(uint16_t *text);", "void f(char[] text)", "error"],
-    ["void f(const char *text);", "void f(char* text)", "error"],
+    ["void f(const char *text);", "void f(char* text)", "warning"],
     ["void f(int x);", "void f(in int x)", "error"],
     ["void f(int a, int b);", "void f(int a)", "error"],
     ["void f(bool *flags);", "void f(bool[] flags)", "error"],
@@ -45,6 +45,7 @@ describe("a signature", () => {
   test.each([
     ["bool f(bool on);", '[DllImport("lib")] [return: MarshalAs(UnmanagedType.I1)] static extern bool f(bool on)'],
     ["int f(void);", "bool f()"],
+    ["const char *f(void);", "char* f()"],
     ["char f(int c, char *text);", "char f(char c, char[] text)"],
     ["int f(void);", "void f()"],
     ["long f(unsigned long n);", "CLong f(CULong n)"],

@@ -2,7 +2,7 @@ import type { DotnetEngine } from "../../../layout/dotnet/engine";
 import { NATURAL, viewItem } from "../../../layout/dotnet/ilgpu";
 import { isView } from "../../../layout/dotnet/intrinsics";
 import { type Item, placeAsDeclared } from "../../../layout/dotnet/placing";
-import { ifCertain } from "../../../model/certainty";
+import { ifCertain, Unresolved } from "../../../model/certainty";
 import { cached } from "../../../model/collections";
 import { type StoredField, storageOf } from "../../../semantics/csharp/storage";
 import { type CsType, type Instance, structIn } from "../../../semantics/csharp/types";
@@ -73,6 +73,8 @@ function shiftAmong(
 /** A struct that holds a view is copied member by member into a sequential twin. */
 function copied(type: CsType, managed: DotnetEngine): Item {
   const struct = structIn(type);
+  if (struct && !holdsView(struct) && managed.runtime < 7 && managed.arrangementOf(struct).isAutomatic)
+    throw new Unresolved("before .NET 7, an automatic struct reorders the arguments around it");
   if (!struct || !holdsView(struct)) return managed.itemOf(type);
   if (isView(struct)) return viewItem(managed);
   const { size, align } = placeAsDeclared(copiedFields(struct, managed), NATURAL);

@@ -44,6 +44,14 @@ export function weigh(passed: Passed, native: Type, flow: Flow, view: View): Ver
       "error",
       "The runtime throws on such a call; pass it by reference.",
     );
+  // A `char*` that comes back is often only handed on, or cast before it is read.
+  if (
+    flow !== "argument" &&
+    passed.pointee?.how === "raw" &&
+    isCharacter(passed.pointee.passed) &&
+    theirs.kind === "pointer"
+  )
+    return undefined;
   if (passed.pointee && theirs.kind === "pointer") return weighPointee(passed.pointee, theirs.pointee(), view);
   const [ourScalar, theirScalar] = [scalarIn(passed), scalarOf(native, view.engine)];
   const records = recordsOf(passed, native, "value");
@@ -157,7 +165,7 @@ function weighPointee({ how, passed }: NonNullable<Passed["pointee"]>, native: T
   if (how === "text" || isCharacter(passed))
     return ourScalar.bytes === theirScalar.bytes || theirScalar.sort !== "integer" || isBytes(native)
       ? undefined
-      : report("error", "The text has another encoding than native code expects.");
+      : report(how === "raw" ? "warning" : "error", "The text has another encoding than native code expects.");
 
   // Bytes stand for any buffer, on either side.
   const isBuffer =

@@ -75,6 +75,7 @@ function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, type
   const overlapsOddly = ({ field, offsetBits }: Placement): boolean => {
     const record = overlappingClassOf(field, types);
     if (!record) return false;
+    if (body.fields.some(({ widthBits }) => widthBits === 0)) return true;
     const { sizeBits, placements: inner } = types.layoutOf(record);
     const isDynamic = body.cpp?.isPolymorphic || body.cpp?.hasVirtualBases;
     if (partsOf(record, types).isEmpty) return offsetBits > 0 || sizeBits > 8 || isDynamic === true;

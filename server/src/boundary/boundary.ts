@@ -1,5 +1,5 @@
 import { uniqueBy } from "../model/collections";
-import { spanKey } from "../model/source";
+import { type Source, spanKey } from "../model/source";
 import { elementOf, type NamedRecord } from "../model/types";
 import type { Target } from "../targets/target";
 import type { Hosts } from "../workspace/buildable";
@@ -32,6 +32,8 @@ export interface Boundary {
   readonly kernelCount: number;
   /** Each program on each device. */
   readonly builds: readonly Build[];
+  /** The OpenCL programs that are tied to a host file, as it builds them on one of its targets. */
+  readonly buildsLoadedBy: (host: Source, target: Target) => readonly Build[];
 }
 
 /** `isWanted` limits the search to the programs in some files. */
@@ -65,5 +67,6 @@ export function findBoundary(
       builds.flatMap(({ view }) => interfaceOf(view).kernels.map(({ name }) => spanKey(name.span) + name.text)),
     ).size,
     builds,
+    buildsLoadedBy: (host, target) => opencl.buildsLoadedBy(host, target),
   };
 }

@@ -1,5 +1,6 @@
 import { Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
+import type { Source } from "../model/source";
 import type { NamedRecord } from "../model/types";
 import { withAddressWidth } from "../targets/registry";
 import type { Target } from "../targets/target";
@@ -23,6 +24,7 @@ import { type Twin, TwinFinder } from "./twins/twin-finder";
 /** Pairs what crosses in the OpenCL programs of a workspace. */
 export class OpenclSearch {
   readonly unpaired: NamedRecord[] = [];
+  private readonly hosts: readonly HostFile[];
   private readonly programs: Program[];
   private readonly ties: TieFinder;
   private readonly deviceViews: DeviceViews;
@@ -43,6 +45,7 @@ export class OpenclSearch {
       .filter((source) => isHostFile(source, workspace) && (!workspace.dialectOf(source) || usesOpencl(source)))
       .map((source) => new HostFile(source, workspace, sides.hosts));
     const files = sources.filter((source) => isDeviceFile(source, workspace)).map((source) => new Program(source));
+    this.hosts = hosts;
     this.programs = [...files, ...embeddedPrograms(hosts)];
     this.ties = new TieFinder(hosts, this.programs, workspace);
     this.deviceViews = new DeviceViews(workspace, hosts, this.ties);
@@ -70,6 +73,16 @@ export class OpenclSearch {
 
     return programs.flatMap((program) =>
       this.sides.devices.flatMap((each) => this.deviceViews.usual(program, each) ?? []),
+    );
+  }
+
+  /** The programs that are tied to a host file, as it builds them on one of its targets. */
+  buildsLoadedBy(source: Source, target: Target): Build[] {
+    const host = this.hosts.find((each) => each.source === source);
+    const view = host?.views.find((each) => each.target === target);
+    if (!host || !view) return [];
+    return [...this.ties.programsOf(host)].flatMap((program) =>
+      this.sides.devices.flatMap((device) => this.deviceViews.build(program, device, { host, view }) ?? []),
     );
   }
 

@@ -188,7 +188,8 @@ const cHeaders: Record<string, string> = {
   "tgmath.h": "#include <complex.h>\n",
   "threads.h": "",
   "stdnoreturn.h": "#define noreturn _Noreturn\n",
-  "assert.h": "#define assert(...) ((void)0)\n#ifndef __cplusplus\n#define static_assert _Static_assert\n#endif\n",
+  "assert.h":
+    "#define assert(...) ((void)(__VA_ARGS__))\n#ifndef __cplusplus\n#define static_assert _Static_assert\n#endif\n",
   "wchar.h": `${withStddef}typedef __WINT_TYPE__ wint_t;\n`,
   "uchar.h": "#ifndef __cplusplus\ntypedef __CHAR16_TYPE__ char16_t;\ntypedef __CHAR32_TYPE__ char32_t;\n#endif\n",
   "complex.h": "#ifndef __cplusplus\n#define complex _Complex\n#endif\n",

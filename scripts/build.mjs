@@ -1,8 +1,9 @@
 // Bundles the command line, the language server and the extension into dist/, and copies tree-sitter's WebAssembly files into grammars/.
-import { chmodSync, copyFileSync } from "node:fs";
+import { chmodSync, copyFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { toJsonSchema } from "@valibot/to-json-schema";
 import { build } from "esbuild";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -35,9 +36,12 @@ await build({
     cli: "server/src/cli/main.ts",
     server: "server/src/lsp/main.ts",
     engine: "server/src/lsp/engine-main.ts",
+    index: "server/src/library.ts",
     extension: "client/src/extension.ts",
   },
   external: ["vscode"],
+  // The default entry of jsonc-parser loads its parts in a way that a bundler cannot follow.
+  mainFields: ["module", "main"],
   platform: "node",
   target: "node20",
   format: "cjs",
@@ -47,3 +51,16 @@ await build({
     js: '#!/usr/bin/env node\n"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;',
   },
 });
+
+copyFileSync(path.join(root, "server/src/api.d.ts"), path.join(root, "dist/index.d.ts"));
+
+const entryPoints = ["server/src/workspace/configuration/schema.ts"];
+const { outputFiles } = await build({ ...common, entryPoints, format: "esm", write: false });
+const { CONFIGURATION_SCHEMA } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+const schema = {
+  ...toJsonSchema(CONFIGURATION_SCHEMA),
+  title: "structlens.json",
+  allowComments: true,
+  allowTrailingCommas: true,
+};
+writeFileSync(path.join(root, "dist/structlens.schema.json"), JSON.stringify(schema));

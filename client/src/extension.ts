@@ -3,6 +3,7 @@ import { LanguageClient, type StaticFeature, TransportKind } from "vscode-langua
 import { LANGUAGES } from "./languages";
 import { LayoutPanel } from "./layout-panel";
 import { TargetPicker } from "./target-picker";
+import { registerTasks } from "./tasks";
 
 /** Asks the server to say when a check has ended, which is when the layout view may have news. */
 const WANTS_CHECKED: StaticFeature = {
@@ -21,7 +22,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     "structlens",
     { module: context.asAbsolutePath("dist/server.js"), transport: TransportKind.stdio },
     {
-      documentSelector: LANGUAGES.flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme }))),
+      documentSelector: [
+        ...LANGUAGES.flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme }))),
+        { scheme: "file", pattern: "**/structlens.json" },
+      ],
       initializationOptions: () => vscode.workspace.getConfiguration("structlens"),
     },
   );
@@ -32,6 +36,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     panel,
     picker,
+    registerTasks(context),
     vscode.commands.registerCommand("structlens.showLayout", () => panel.show()),
     vscode.commands.registerCommand("structlens.pickTargets", () => picker.pick()),
     vscode.commands.registerCommand("structlens.restart", () => started.restart()),

@@ -1,97 +1,49 @@
-import { type Progress, SILENT } from "./boundary/boundary";
-import { findWholeBoundary, type WholeBoundary } from "./boundary/whole";
-import { type Analysis, compatibleFixes, fixesFor, withEdits } from "./fixes/verify";
+import { SILENT } from "./boundary/boundary";
+import { type AllSides, findWholeBoundary } from "./boundary/whole";
+import { type Analysis, compatibleFixes, fixesFor, type VariantAnalysis, withEdits } from "./fixes/verify";
 import { Grammar } from "./languages/c-family/grammar";
 import { findCSharpGrammarIn } from "./languages/csharp/grammar";
-import { unique, uniqueBy } from "./model/collections";
-import type { Fix } from "./model/edit";
-import type { Finding } from "./model/finding";
+import { listLayouts } from "./layouts";
+import { type Group, unique } from "./model/collections";
 import { spanKey } from "./model/source";
-import type { Dialect, Language } from "./model/syntax";
-import type { Define } from "./preprocessor/preprocessor";
+import { Baseline } from "./policy/baseline";
+import { layoutChanges } from "./policy/layout-changed";
+import { crossingTypesOf } from "./policy/lock";
+import { Setup } from "./policy/setup";
+import { wanted } from "./policy/sift";
+import { mergedBoundary, mergedFindings } from "./policy/variants";
+import type {
+  AppliedFix,
+  BoundaryRequest,
+  CheckResult,
+  Coverage,
+  FixResult,
+  LayoutRequest,
+  LayoutResult,
+  PairsResult,
+  Request,
+  StoredResult,
+} from "./request";
 import { runRules } from "./rules/all";
-import { sidesOf, targetsNamed } from "./sides";
-import { isDotnet } from "./targets/dotnet";
-import type { Target } from "./targets/target";
+import { sidesOf } from "./sides";
+import { CompileCommands, databaseNear } from "./workspace/build/compile-commands";
+import { ProjectFlags, parseDefine } from "./workspace/build/file-flags";
+import type { Configuration } from "./workspace/configuration/configuration";
 import { existingPath } from "./workspace/discovery";
-import { listCSharpRecords } from "./workspace/dotnet/inspector";
 import { selectedCSharp } from "./workspace/dotnet/sources";
 import { isReadable, kindOf } from "./workspace/file-kinds";
+import { FileListing } from "./workspace/file-listing";
 import type { FileSystem } from "./workspace/file-system";
-import { type FileProblem, Files } from "./workspace/files";
+import { Files } from "./workspace/files";
 import { InputError, suggestion } from "./workspace/input-error";
-import { type Listed, listRecords } from "./workspace/listing";
 import { Memory } from "./workspace/memory";
-import { unqualified } from "./workspace/view";
+import { resolvePath } from "./workspace/paths";
 import { Workspace } from "./workspace/workspace";
 
-export { sidesOf };
-
-export interface Request {
-  readonly cwd: string;
-  readonly paths: readonly string[];
-  readonly includeDirectories?: readonly string[];
-  /** Each `NAME` or `NAME=VALUE`. */
-  readonly defines?: readonly string[];
-  readonly language?: Language | Dialect | "csharp";
-  readonly progress?: Progress;
-}
-
-export interface BoundaryRequest extends Request {
-  readonly hosts?: readonly string[];
-  readonly devices?: readonly string[];
-  /** The fewest bytes that are worth a hint about padding. Undefined turns the hints off. */
-  readonly wastedPadding?: number;
-  /** Limits the search to the kernels and imports of some files. */
-  readonly programs?: (path: string) => boolean;
-}
-
-export interface LayoutRequest extends Request {
-  readonly targets?: readonly string[];
-  readonly types?: readonly string[];
-  /** Adds the types of included files. */
-  readonly all?: boolean;
-}
-
-/** How much of the input was read. */
-export interface Coverage {
-  readonly fileCount: number;
-
-  readonly problems: readonly FileProblem[];
-}
-
-export interface PairsResult extends Coverage {
-  readonly boundary: WholeBoundary;
-}
-
-export interface CheckResult extends PairsResult {
-  readonly findings: readonly Finding[];
-  readonly fixes: ReadonlyMap<Finding, Fix>;
-}
-
-export interface AppliedFix {
-  readonly finding: Finding;
-  readonly title: string;
-}
-
-export interface FileChange {
-  readonly path: string;
-  readonly before: Uint8Array;
-  readonly after: Uint8Array;
-}
-
-/** The findings are those that remain. */
-export interface FixResult extends CheckResult {
-  readonly applied: readonly AppliedFix[];
-  readonly changes: readonly FileChange[];
-}
-
-export interface LayoutResult extends Coverage {
-  readonly listed: readonly Listed[];
-}
-
-/** The one entry to the analysis. A wrong request throws `InputError`; a bad file never throws. */
+/** The one entry to the analysis. It writes nothing. A wrong request throws `InputError`; a bad source file never throws. */
 export class Service {
+  private readonly setups = new WeakMap<Memory, Setup>();
+
   private constructor(
     private readonly fs: FileSystem,
     private readonly grammar: Grammar,
@@ -106,7 +58,7 @@ export class Service {
     return resultOf(this.analyse(this.open(request, false), request));
   }
 
-  /** Applies verified fixes in memory until none is left. Nothing is written: the result holds the new contents. */
+  /** Applies verified fixes in memory until none is left. The result holds the new contents. */
   fix(request: BoundaryRequest): FixResult {
     const first = this.open(request, false);
     const applied: AppliedFix[] = [];
@@ -128,95 +80,158 @@ export class Service {
   }
 
   pairs(request: BoundaryRequest): PairsResult {
-    const sides = sidesOf(request);
     const workspace = this.open(request, false);
-    return { boundary: findWholeBoundary(workspace, sides, request.progress ?? SILENT), ...coverageOf(workspace) };
+    const variants = this.search(workspace, request);
+    return { boundary: mergedBoundary(boundariesOf(variants)), ...coverageOf(workspace) };
   }
 
   layout(request: LayoutRequest): LayoutResult {
-    const { progress = SILENT, types = [] } = request;
-    const targets = targetsNamed(request.targets);
     const workspace = this.open(request, true);
-    const found = listAll(workspace, targets, request.all ?? false, progress);
-    const all = uniqueBy(found, ({ named, target }) => `${spanKey(named.span)} ${named.name} ${target.name}`);
-    const matches = ({ named }: Listed, type: string): boolean =>
-      [named.name, unqualified(named.name), named.name.replace(/<.*/, "").replace(/.*\./, "")].includes(
-        type.replace(/^(struct|union|class)\s+/, ""),
-      );
-    const absent = types.find((type) => !all.some((each) => matches(each, type)));
-    if (absent !== undefined) {
-      const hint = suggestion(absent, unique(all.map(({ named }) => named.name)));
-      throw new InputError(
-        `No struct or union is called '${absent}'.${hint || (request.all ? "" : " To look in included files too, add --all.")}`,
-      );
-    }
-    const listed = types.length > 0 ? all.filter((each) => types.some((type) => matches(each, type))) : all;
-    return { listed, ...coverageOf(workspace) };
+    return { listed: listLayouts(workspace, request), ...coverageOf(workspace) };
+  }
+
+  lock(request: BoundaryRequest): StoredResult {
+    const workspace = this.open(request, false);
+    const { lock } = this.setupOf(workspace);
+    const variants = this.search(workspace, request);
+    const types = new Map(
+      variants.map((each) => [each.workspace.flags.project.variant, crossingTypesOf(each.boundary)]),
+    );
+    const locked = [...types.values()].flat().filter(({ shapes }) => shapes.length > 0);
+    return {
+      path: lock.path,
+      text: lock.textWith(types, (path) => workspace.files.covers(path), request.variant),
+      count: unique(locked.map(({ span, name }) => spanKey(span) + name)).length,
+      boundary: mergedBoundary(boundariesOf(variants)),
+      ...coverageOf(workspace),
+    };
+  }
+
+  /** Every finding of the run, whatever a baseline says of it now. */
+  baseline(request: BoundaryRequest, file: string): StoredResult {
+    const workspace = this.open(request, false);
+    const path = resolvePath(request.cwd, file);
+    const baseline = this.fs.stat(path) ? Baseline.read(path, this.fs) : Baseline.empty(path);
+    const { findings, boundary } = this.analyseInFull(workspace, request);
+    const text = baseline.textWith(findings, (each) => workspace.files.covers(each));
+    return { path, text, count: findings.length, boundary, ...coverageOf(workspace) };
   }
 
   /** For a caller that keeps the workspace from one edit to the next. */
   analyse(workspace: Workspace, request: BoundaryRequest): Analysis {
-    const { progress = SILENT, programs, wastedPadding } = request;
-    const sides = sidesOf(request);
-    const boundary = findWholeBoundary(workspace, sides, progress, programs);
-    return { workspace, sides, boundary, findings: runRules({ workspace, sides, boundary, progress, wastedPadding }) };
+    const { baseline } = this.setupOf(workspace);
+    const analysis = this.analyseInFull(workspace, request);
+    const sifted = baseline?.sift(analysis.findings, (path) => workspace.files.covers(path));
+    if (!sifted) return analysis;
+    return {
+      ...analysis,
+      findings: sifted.fresh,
+      baseline: { hidden: analysis.findings.length - sifted.fresh.length, gone: sifted.gone },
+    };
   }
 
-  /** `wide` lets files outside the paths count as a header's includers. */
-  open({ cwd, paths, includeDirectories = [], defines = [], language }: Request, wide: boolean): Workspace {
+  /** A side that the request does not name is the configuration's, or else has its defaults. */
+  targetNames(
+    { flags }: Workspace,
+    { hosts, devices }: BoundaryRequest,
+  ): Record<"hosts" | "devices", readonly string[]> {
+    const { written } = flags.project.configuration;
+    return {
+      hosts: hosts?.length ? hosts : (written.hosts ?? []),
+      devices: devices?.length ? devices : (written.devices ?? []),
+    };
+  }
+
+  /** Under the first variant. `wide` lets files outside the paths count as a header's includers. */
+  open(request: Request, wide: boolean): Workspace {
+    const { fs } = this;
+    const { cwd, paths, includeDirectories = [], defines = [], language, setup = Setup.find(request, fs) } = request;
+    const { configuration } = setup;
+    const listing = new FileListing(fs, cwd, paths, (path) =>
+      configuration.matches(configuration.written.exclude ?? [], path),
+    );
+    const files = new Files(fs, listing);
     const flags = {
       defines: defines.map(parseDefine),
-      includeDirectories: includeDirectories.map((directory) => existingPath(directory, cwd, this.fs)),
+      includeDirectories: includeDirectories.map((directory) => existingPath(directory, cwd, fs)),
       language,
+      project: new ProjectFlags(
+        configuration,
+        this.commandsFor(configuration, listing),
+        variantsOf(configuration, request)[0],
+      ),
     };
-    const files = new Files(this.fs, cwd, paths);
     const unknown = [...files.named].filter(
       (path) => !language && !isReadable(kindOf(path)) && kindOf(path) !== "csharp",
     );
     for (const path of unknown)
       files.report(path, "its extension names no language that is read; choose one with --language");
-    return new Workspace(files, flags, new Memory(this.grammar), wide);
+    const memory = new Memory(this.grammar);
+    this.setups.set(memory, setup);
+    return new Workspace(files, flags, memory, wide);
+  }
+
+  private setupOf({ memory }: Workspace): Setup {
+    return this.setups.get(memory) as Setup;
+  }
+
+  private commandsFor(configuration: Configuration, { folders, roots }: FileListing): CompileCommands | undefined {
+    const { compileCommands } = configuration.written;
+    if (compileCommands === false) return undefined;
+    const places = unique([
+      ...folders.slice(0, 1),
+      ...(configuration.path ? [configuration.root] : []),
+      ...roots.slice(0, 1),
+    ]);
+    const near = (): string | undefined => places.map((folder) => databaseNear(folder, this.fs)).find(Boolean);
+    return new CompileCommands(compileCommands ? configuration.resolve(compileCommands) : near(), places, this.fs);
+  }
+
+  private search(workspace: Workspace, request: BoundaryRequest): Group<Omit<VariantAnalysis, "findings">> {
+    const sides: AllSides = sidesOf(this.targetNames(workspace, request));
+    const variants = variantsOf(workspace.flags.project.configuration, request).map((name) => {
+      const own = workspace.forVariant(name);
+      return { workspace: own, sides, boundary: findWholeBoundary(own, sides, request.progress ?? SILENT) };
+    });
+    return variants as Group<(typeof variants)[number]>;
+  }
+
+  private analyseInFull(workspace: Workspace, request: BoundaryRequest): Analysis {
+    const { progress = SILENT, wastedPadding } = request;
+    const { configuration, lock } = this.setupOf(workspace);
+    const variants = this.search(workspace, request).map((found): VariantAnalysis => {
+      const { variant } = found.workspace.flags.project;
+      const types = lock.types.length > 0 ? crossingTypesOf(found.boundary) : [];
+      const changes = layoutChanges(lock, variant, types, (path) => workspace.files.covers(path));
+      return { ...found, findings: [...runRules({ ...found, progress, wastedPadding }), ...changes] };
+    }) as Group<VariantAnalysis>;
+    const boundary = mergedBoundary(boundariesOf(variants));
+    const findings = wanted(mergedFindings(variants), boundary.pairs, configuration);
+    return { workspace, sides: variants[0].sides, boundary, findings, variants };
   }
 }
 
-/** Each language gets those of the targets that are its own; with none named, its defaults. */
-function listAll(
-  workspace: Workspace,
-  targets: readonly Target[],
-  withIncluded: boolean,
-  progress: Progress,
-): Listed[] {
-  const [dotnet, native] = [targets.filter(isDotnet), targets.filter((target) => !isDotnet(target))];
-  const wants = (own: readonly Target[]): boolean => targets.length === 0 || own.length > 0;
-  const steps = [
-    ...(wants(native) ? workspace.sources : []).map(
-      (source) => () => listRecords(workspace, source, native, withIncluded),
-    ),
-    ...(wants(dotnet) ? selectedCSharp(workspace) : []).map((file) => () => listCSharpRecords(workspace, file, dotnet)),
-  ];
-  return steps.flatMap((step, index) => {
-    progress("Laying out", index, steps.length);
-    return step();
-  });
+/** Undefined stands for the one build of a project that names none. */
+function variantsOf({ written }: Configuration, { variant }: Request): Group<string | undefined> {
+  const [first, ...others] = Object.keys(written.variants ?? {});
+  if (variant === undefined) return [first, ...others];
+  if (Object.hasOwn(written.variants ?? {}, variant)) return [variant];
+  throw new InputError(
+    `The configuration has no variant '${variant}'.${suggestion(variant, Object.keys(written.variants ?? {}))}`,
+  );
+}
+
+function boundariesOf([first, ...others]: Group<Pick<Analysis, "boundary">>): Group<Analysis["boundary"]> {
+  return [first.boundary, ...others.map(({ boundary }) => boundary)];
 }
 
 function resultOf(analysis: Analysis): CheckResult {
-  const { workspace, boundary, findings } = analysis;
-  return { boundary, findings, fixes: fixesFor(analysis), ...coverageOf(workspace) };
+  const { workspace, boundary, findings, baseline } = analysis;
+  return { boundary, findings, baseline, fixes: fixesFor(analysis), ...coverageOf(workspace) };
 }
 
 function coverageOf(workspace: Workspace): Coverage {
-  const { files, sources } = workspace;
-
-  return {
-    fileCount: sources.length + selectedCSharp(workspace).length,
-
-    problems: files.problems,
-  };
-}
-
-function parseDefine(text: string): Define {
-  const [, name, value = "1"] = /^([A-Za-z_$][\w$]*(?:\([^)]*\))?)(?:=(.*))?$/s.exec(text) ?? [];
-  if (name === undefined) throw new InputError(`-D needs NAME or NAME=VALUE, not '${text}'.`);
-  return { name, value };
+  const { files, sources, flags } = workspace;
+  const problems = [...(flags.project.commands?.problems ?? []), ...files.problems];
+  return { fileCount: sources.length + selectedCSharp(workspace).length, problems };
 }

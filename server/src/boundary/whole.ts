@@ -4,6 +4,7 @@ import { selectedCSharp } from "../workspace/dotnet/sources";
 import type { Workspace } from "../workspace/workspace";
 import type { ArgumentFault } from "./argument-fault";
 import { type Boundary, findBoundary, type Progress, type Sides } from "./boundary";
+import { withDeclaredPairs } from "./declared-pairs";
 import { checkIlgpu } from "./dotnet/ilgpu/check";
 import { checkKernelLaunches } from "./dotnet/kernels/check";
 import { checkImports } from "./dotnet/pinvoke/check";
@@ -35,7 +36,7 @@ export function findWholeBoundary(
   const { table, argumentFaults, refusals, importCount, unmatchedImports } = survey;
   const counted = new Set(native.builds.map(({ view }) => view.recipe.main.file));
   const kernels = uniqueBy(survey.kernels, spanKey).filter(({ file }) => !counted.has(file));
-  return {
+  const found = {
     ...native,
     pairs: [...native.pairs, ...table.all],
     unpaired: uniqueBy([...native.unpaired, ...survey.unpaired], definitionKey).filter((named) => !table.covers(named)),
@@ -45,4 +46,5 @@ export function findWholeBoundary(
     importCount,
     unmatchedImports,
   };
+  return withDeclaredPairs(found, workspace, sides);
 }

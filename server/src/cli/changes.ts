@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import writeFileAtomic from "write-file-atomic";
-import type { FileChange } from "../service";
+import type { FileChange } from "../request";
 import { InputError } from "../workspace/input-error";
 import { displayPath } from "../workspace/paths";
 

@@ -5,7 +5,7 @@ import type { Fix } from "../model/edit";
 import { type Exhibit, type Finding, SEVERITY_RANK, type Severity } from "../model/finding";
 import type { Span } from "../model/source";
 import { countOf, listOf } from "../model/text";
-import type { CheckResult, FixResult } from "../service";
+import type { CheckResult, FixResult } from "../request";
 import { coverageSentence, problemLines } from "./summary-text";
 import { type Colours, location, printable, type Style, table } from "./terminal";
 
@@ -29,7 +29,7 @@ export function checkText(result: CheckResult | FixResult, style: Style): string
     counts.length > 0
       ? `${style.colours.bold(listOf(counts))}. `
       : result.boundary.pairs.length > 0
-        ? "No mismatch. "
+        ? `No ${result.baseline?.hidden ? "new " : ""}mismatch. `
         : "";
   return [
     ...problemLines(result, style),
@@ -39,8 +39,15 @@ export function checkText(result: CheckResult | FixResult, style: Style): string
       ...helpLines(result.fixes.get(finding), style),
       "",
     ]),
-    verdict + coverageSentence(result),
+    verdict + coverageSentence(result) + baselineSentence(result),
   ];
+}
+
+function baselineSentence({ baseline }: CheckResult): string {
+  if (!baseline) return "";
+  const gone =
+    baseline.gone > 0 ? `, and lists ${baseline.gone} that no longer occur${baseline.gone === 1 ? "s" : ""}` : "";
+  return ` The baseline hides ${countOf(baseline.hidden, "finding")}${gone}.`;
 }
 
 function helpLines(fix: Fix | undefined, { colours }: Style): string[] {

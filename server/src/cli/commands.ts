@@ -1,111 +1,24 @@
 import { createRequire } from "node:module";
-import path from "node:path";
-import v8 from "node:v8";
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { version } from "../../../package.json";
-import { SEVERITY_RANK } from "../model/finding";
-import { type FixResult, type Request, Service } from "../service";
+import { Setup } from "../policy/setup";
 import { allTargets, defaultDevices, defaultHosts } from "../targets/registry";
+import { databaseNear } from "../workspace/build/compile-commands";
+import { CONFIGURATION_NAME } from "../workspace/configuration/configuration";
 import { diskFileSystem } from "../workspace/file-system";
-import { patchOf, writeChanges } from "./changes";
-import { checkText } from "./check-text";
-import { checkJson, layoutJson, pairsJson, targetsJson } from "./json";
+import { InputError } from "../workspace/input-error";
+import { resolvePath } from "../workspace/paths";
+import { addCheck, store } from "./check-command";
+import { explanation } from "./explain";
+import { firstConfiguration } from "./init";
+import { layoutJson, pairsJson, targetsJson } from "./json";
 import { layoutHtml } from "./layout-html";
 import { layoutText } from "./layout-text";
+import { collect, examples, formatOption, type Options, withSideOptions, withSourceOptions } from "./options";
 import { pairsText } from "./pairs-text";
+import { analyse, print, printLines, workingDirectory, writeText } from "./run";
+import { coverageSentence } from "./summary-text";
 import { targetsText } from "./targets-text";
-import { coloursFor, progressLine, type Style } from "./terminal";
-
-interface Options {
-  readonly format: "text" | "json" | "html";
-  readonly wastedPadding?: number;
-  readonly I?: string[];
-  readonly D?: string[];
-  readonly language?: Request["language"];
-  readonly host?: string[];
-  readonly device?: string[];
-  readonly failOn: "error" | "warning" | "never";
-  readonly target?: string[];
-  readonly type?: string[];
-  readonly all?: boolean;
-  readonly fix?: boolean;
-  readonly diff?: boolean;
-}
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-const workingDirectory = (): string => diskFileSystem.realPath(process.cwd());
-
-function examples(...lines: [command: string, purpose: string][]): string {
-  const width = Math.max(...lines.map(([command]) => command.length));
-  return `\nExamples:\n${lines.map(([command, purpose]) => `  structlens ${command.padEnd(width)}  ${purpose}`).join("\n")}`;
-}
-
-const formatOption = (...more: string[]): Option =>
-  new Option("--format <format>", "how to print the result").choices(["text", "json", ...more]).default("text");
-
-function withSourceOptions(command: Command, ...moreFormats: string[]): Command {
-  return command
-    .option("-I <dir>", "search a folder for headers first (repeatable)", collect)
-    .option("-D <name[=value]>", "define a macro on both sides (repeatable)", collect)
-    .addOption(
-      new Option("--language <language>", "read the named files in this language").choices([
-        "c",
-        "cpp",
-        "opencl",
-        "cuda",
-        "hip",
-        "csharp",
-      ]),
-    )
-    .addOption(formatOption(...moreFormats));
-}
-
-function byteCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a number of bytes, from 1 up.");
-  return Number(text);
-}
-
-function withSideOptions(command: Command): Command {
-  const names = (targets: typeof allTargets): string => targets.map(({ name }) => name).join(", ");
-  return withSourceOptions(command)
-    .argument("[paths...]", "files and folders", ["."])
-    .option("--host <target>", `a host to check, in place of ${names(defaultHosts)} (repeatable)`, collect)
-    .option("--device <target>", `a device to check, in place of ${names(defaultDevices)} (repeatable)`, collect);
-}
-
-function print(options: Options, json: (cwd: string) => object, text: (style: Style) => string[]): void {
-  const cwd = workingDirectory();
-  const output =
-    options.format === "json"
-      ? JSON.stringify(json(cwd))
-      : text({ colours: coloursFor(process.stdout), cwd }).join("\n");
-  process.stdout.write(`${output}\n`);
-}
-
-async function analyse<Result>(
-  paths: string[],
-  options: Options,
-  run: (service: Service, request: Request) => Result,
-): Promise<Result> {
-  // Otherwise V8 optimises the grammar in the background, and exit waits for it. The server runs long enough to gain.
-  v8.setFlagsFromString("--liftoff-only");
-  const service = await Service.start(diskFileSystem, path.join(__dirname, "..", "grammars"));
-  const progress = progressLine(process.stderr);
-  const { I: includeDirectories, D: defines, language } = options;
-  try {
-    return run(service, {
-      cwd: workingDirectory(),
-      paths,
-      includeDirectories,
-      defines,
-      language,
-      progress: progress.report,
-    });
-  } finally {
-    progress.clear();
-  }
-}
 
 export function buildProgram(): Command {
   const program = new Command("structlens")
@@ -122,48 +35,7 @@ export function buildProgram(): Command {
       ),
     );
 
-  withSideOptions(program.command("check"))
-    .description("find the types that a host and a kernel share, and report where their layouts differ")
-    .option("--fix", "edit host types to match, where that is verified to work")
-    .option("--diff", "print the edits of --fix as a patch, and write nothing")
-    .option("--wasted-padding <bytes>", "add a hint where another member order saves this many bytes", byteCount)
-    .addOption(
-      new Option("--fail-on <severity>", "the least severity that gives exit status 1")
-        .choices(["error", "warning", "never"])
-        .default("error"),
-    )
-    .addHelpText(
-      "after",
-      `${examples(
-        ["check", "the project in this folder"],
-        ["check --diff", "preview the fixes"],
-        ["check --host i386-linux --device opencl32", "32-bit targets"],
-        ["check src ../sdk/include/sdk.h -D REAL=double", "one more header, and a macro"],
-      )}\n\nExit status: 0 nothing at or above --fail-on, 1 findings, 2 a wrong call.`,
-    )
-    .action(async (paths: string[], options: Options) => {
-      const { host: hosts, device: devices, failOn, wastedPadding } = options;
-      const result = await analyse(paths, options, (service, request) =>
-        service[options.fix || options.diff ? "fix" : "check"]({ ...request, hosts, devices, wastedPadding }),
-      );
-      const changes = "changes" in result ? (result as FixResult).changes : [];
-      if (options.diff) {
-        process.stdout.write(patchOf(changes, workingDirectory()));
-        process.exitCode = changes.length > 0 && failOn !== "never" ? 1 : 0;
-        return;
-      }
-      writeChanges(changes, workingDirectory());
-      print(
-        options,
-        (cwd) => checkJson(result, cwd),
-        (style) => checkText(result, style),
-      );
-      if (
-        failOn !== "never" &&
-        result.findings.some(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK[failOn])
-      )
-        process.exitCode = 1;
-    });
+  addCheck(program);
 
   withSourceOptions(program.command("layout"), "html")
     .description("print layouts, side by side for several targets")
@@ -179,24 +51,7 @@ export function buildProgram(): Command {
         ["layout src --type Particle --format html > particle.html", "a byte map, with the twin beside it"],
       ),
     )
-    .action(async (paths: string[], options: Options) => {
-      const { target: targets, type: types, all } = options;
-      if (options.format === "html") {
-        const page = await analyse(paths, options, (service, request) =>
-          layoutHtml(service, { ...request, targets, types, all }),
-        );
-        process.stdout.write(page);
-        return;
-      }
-      const result = await analyse(paths, options, (service, request) =>
-        service.layout({ ...request, targets, types, all }),
-      );
-      print(
-        options,
-        (cwd) => layoutJson(result, cwd),
-        (style) => layoutText(result, style),
-      );
-    });
+    .action(layout);
 
   withSideOptions(program.command("pairs"))
     .description("list the host/device pairs, why each was paired, and the kernel types that found no twin")
@@ -208,14 +63,30 @@ export function buildProgram(): Command {
       ),
     )
     .action(async (paths: string[], options: Options) => {
-      const { host: hosts, device: devices } = options;
-      const result = await analyse(paths, options, (service, request) => service.pairs({ ...request, hosts, devices }));
+      const result = await analyse(paths, options, (service, request) => service.pairs(request));
       print(
         options,
         (cwd) => pairsJson(result, cwd),
         (style) => pairsText(result, style),
       );
     });
+
+  withSideOptions(program.command("lock"))
+    .description("write the layouts of all crossing types to structlens.lock.json, after which check reports changes")
+    .action(async (paths: string[], options: Options) => {
+      store(await analyse(paths, options, (service, request) => service.lock(request)), "type", options);
+    });
+
+  program
+    .command("init")
+    .description(`write a first ${CONFIGURATION_NAME}, from what is found in this folder`)
+    .action(init);
+
+  program
+    .command("explain")
+    .description("print a rule's page of the manual, or list the rules")
+    .argument("[code]", "such as layout-mismatch")
+    .action((code: string | undefined) => void process.stdout.write(explanation(code)));
 
   program
     .command("targets")
@@ -238,4 +109,32 @@ export function buildProgram(): Command {
     // It is a bundle of its own, so that the other commands do not pay for loading it.
     .action(() => void createRequire(__filename)("./server.js"));
   return program;
+}
+
+async function layout(paths: string[], options: Options): Promise<void> {
+  const chosen = { targets: options.target, types: options.type, all: options.all };
+  if (options.format === "html") {
+    process.stdout.write(
+      await analyse(paths, options, (service, request) => layoutHtml(service, { ...request, ...chosen })),
+    );
+    return;
+  }
+  const result = await analyse(paths, options, (service, request) => service.layout({ ...request, ...chosen }));
+  print(
+    options,
+    (cwd) => layoutJson(result, cwd),
+    (style) => layoutText(result, style),
+  );
+}
+
+async function init(): Promise<void> {
+  const [cwd, fs] = [workingDirectory(), diskFileSystem];
+  const file = resolvePath(cwd, CONFIGURATION_NAME);
+  if (fs.stat(file)) throw new InputError(`${CONFIGURATION_NAME} is there already, and is left as it is.`);
+  const result = await analyse(["."], {}, (service, request) =>
+    service.pairs({ ...request, setup: Setup.none(cwd, fs) }),
+  );
+  const folders = fs.list(cwd).filter((name) => fs.stat(resolvePath(cwd, name))?.kind === "directory");
+  writeText(file, firstConfiguration({ ...result, folders: folders.sort(), database: databaseNear(cwd, fs) }, cwd));
+  printLines([`Wrote ${CONFIGURATION_NAME}. ${coverageSentence(result)}`]);
 }

@@ -1,10 +1,11 @@
+import type * as Api from "../api";
 import type { Boundary } from "../boundary/boundary";
 import { holesIn } from "../layout/padding";
 import { describeAssumption, Unresolved } from "../model/certainty";
 import { type Member, roundUp } from "../model/layout";
 import { type Span, spanKey } from "../model/source";
 import { elementOf } from "../model/types";
-import type { CheckResult, Coverage, FixResult, LayoutResult, PairsResult } from "../service";
+import type { CheckResult, Coverage, FixResult, LayoutResult, PairsResult, StoredResult } from "../request";
 import { defaultDotnetTargets } from "../targets/registry";
 import type { Target } from "../targets/target";
 import { displayPath } from "../workspace/paths";
@@ -17,13 +18,13 @@ export function placeOf({ file, offset }: Span, cwd: string): { file: string; li
   return { file: displayPath(file.path, cwd), ...file.positionAt(offset) };
 }
 
-function problemsOf({ problems }: Coverage, cwd: string): object[] {
+function problemsOf({ problems }: Coverage, cwd: string): Api.Report["problems"] {
   return problems.map(({ file, reason }) => ({ file: displayPath(file, cwd), reason }));
 }
 
-export function layoutJson(result: LayoutResult, cwd: string): object {
-  const layouts: object[] = [];
-  const unresolved: object[] = [];
+export function layoutJson(result: LayoutResult, cwd: string): Api.LayoutReport {
+  const layouts: Api.Layout[] = [];
+  const unresolved: Api.LayoutReport["unresolved"] = [];
   for (const { named, target, layout, members } of result.listed) {
     const { file, line } = placeOf(named.span, cwd);
     const head = { name: named.name, target: target.name, file, line };
@@ -42,7 +43,7 @@ export function layoutJson(result: LayoutResult, cwd: string): object {
   return { version: VERSION, layouts, unresolved, problems: problemsOf(result, cwd) };
 }
 
-function fieldJson({ name, field, offsetBits, sizeBits, alignBits }: Member): object {
+function fieldJson({ name, field, offsetBits, sizeBits, alignBits }: Member): Api.Field {
   const { typeText, widthBits } = field;
   const common = { name, type: typeText, offset: offsetBits / 8, size: sizeBits / 8, align: alignBits / 8 };
   if (widthBits === undefined) return common;
@@ -57,9 +58,9 @@ function fieldJson({ name, field, offsetBits, sizeBits, alignBits }: Member): ob
   };
 }
 
-export function checkJson(result: CheckResult | FixResult, cwd: string): object {
+export function checkJson(result: CheckResult | FixResult, cwd: string): Api.CheckReport {
   const findings = result.findings.map((finding) => {
-    const { code, severity, span, type, member, targets, message } = finding;
+    const { code, severity, span, type, member, targets, variants, message } = finding;
     const related = finding.related.map((each) => ({ ...placeOf(each.span, cwd), message: each.message }));
     return {
       code,
@@ -68,6 +69,7 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): object 
       type,
       member,
       targets,
+      variants,
       message,
       related,
       fixable: result.fixes.has(finding),
@@ -89,6 +91,7 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): object 
     unmatchedImports: unmatchedImports.length,
     // Every language that this once counted is now read.
     otherLanguageFiles: 0,
+    baselined: result.baseline?.hidden,
   };
   return { version: VERSION, findings, fixed, summary, problems: problemsOf(result, cwd) };
 }
@@ -98,8 +101,8 @@ function typeCount({ pairs, unpaired }: Boundary): number {
   return new Set(types.map(({ span }) => spanKey(span))).size;
 }
 
-export function pairsJson(result: PairsResult, cwd: string): object {
-  const typeJson = ({ name, span }: { name: string; span: Span }): object => {
+export function pairsJson(result: PairsResult, cwd: string): Api.PairsReport {
+  const typeJson = ({ name, span }: { name: string; span: Span }): Api.Definition => {
     const { file, line } = placeOf(span, cwd);
     return { type: name, file, line };
   };
@@ -119,6 +122,15 @@ export function pairsJson(result: PairsResult, cwd: string): object {
       return { kernel: kernel.name.text, parameter: name, ...placeOf(span, cwd), reason };
     }),
     unmatchedImports: unmatchedImports.map(({ name, library, span }) => ({ name, library, ...placeOf(span, cwd) })),
+    problems: problemsOf(result, cwd),
+  };
+}
+
+export function storedReport(result: StoredResult, cwd: string): object {
+  return {
+    version: VERSION,
+    file: displayPath(result.path, cwd),
+    count: result.count,
     problems: problemsOf(result, cwd),
   };
 }

@@ -4,7 +4,8 @@ import { picturePage, readPageAssets } from "../display/picture-page";
 import { groupBy, uniqueBy } from "../model/collections";
 import { type Span, spanKey } from "../model/source";
 import { listOf } from "../model/text";
-import type { LayoutRequest, Service } from "../service";
+import type { LayoutRequest } from "../request";
+import type { Service } from "../service";
 import { findTarget } from "../targets/registry";
 import { placeOf } from "./json";
 

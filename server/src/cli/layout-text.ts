@@ -4,7 +4,7 @@ import { describeAssumption, Unresolved } from "../model/certainty";
 import { type Group, groupBy, unique } from "../model/collections";
 import { spanKey } from "../model/source";
 import { countOf, listOf } from "../model/text";
-import type { LayoutResult } from "../service";
+import type { LayoutResult } from "../request";
 import type { Listed } from "../workspace/listing";
 import { problemLines, unreadFiles } from "./summary-text";
 import { location, printable, type Style } from "./terminal";

@@ -1,6 +1,7 @@
 import { CommanderError } from "commander";
 import { InputError } from "../workspace/input-error";
 import { buildProgram } from "./commands";
+import { workingDirectory } from "./run";
 import { printable } from "./terminal";
 
 const WRONG_CALL = 2;
@@ -17,7 +18,8 @@ buildProgram()
   .catch((error: unknown) => {
     // Exit status 1 means findings, so no failure may use it.
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : WRONG_CALL;
-    if (error instanceof InputError) process.stderr.write(`structlens: ${printable(error.message)}\n`);
+    if (error instanceof InputError)
+      process.stderr.write(`structlens: ${printable(error.message.replace(`${workingDirectory()}/`, ""))}\n`);
     else if (!(error instanceof CommanderError))
       console.error("structlens: internal error. Please report it.\n", error);
   });

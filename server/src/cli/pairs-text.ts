@@ -1,7 +1,7 @@
 import { groupBy } from "../model/collections";
 import { countOf } from "../model/text";
 import { elementOf } from "../model/types";
-import type { PairsResult } from "../service";
+import type { PairsResult } from "../request";
 import { coverageSentence, problemLines } from "./summary-text";
 import { location, printable, type Style, table } from "./terminal";
 

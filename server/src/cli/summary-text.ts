@@ -1,6 +1,6 @@
 import { unique } from "../model/collections";
 import { countOf, listOf } from "../model/text";
-import type { Coverage, PairsResult } from "../service";
+import type { Coverage, PairsResult } from "../request";
 import { displayPath } from "../workspace/paths";
 import { printable, type Style } from "./terminal";
 

@@ -2,7 +2,7 @@ import type { ArgumentFault } from "../boundary/argument-fault";
 import { type Boundary, SILENT } from "../boundary/boundary";
 import type { Pair } from "../boundary/pair";
 import { type AllSides, findWholeBoundary, type WholeBoundary } from "../boundary/whole";
-import { cached, groupBy, uniqueBy } from "../model/collections";
+import { cached, type Group, groupBy, uniqueBy } from "../model/collections";
 import type { Edit, Fix } from "../model/edit";
 import { type Finding, SEVERITY_RANK } from "../model/finding";
 import { spanKey } from "../model/source";
@@ -15,12 +15,18 @@ import { pairsAffectedBy } from "./csharp/affected";
 import { csharpFixes } from "./csharp/candidates";
 import { importFixes } from "./csharp/imports";
 
-/** A workspace with what was found in it. */
-export interface Analysis {
+/** A workspace, under one variant, with all that the rules found in it. */
+export interface VariantAnalysis {
   readonly workspace: Workspace;
   readonly sides: AllSides;
   readonly boundary: WholeBoundary;
   readonly findings: readonly Finding[];
+}
+
+/** The variants together. Its findings are those to report. */
+export interface Analysis extends VariantAnalysis {
+  readonly variants: Group<VariantAnalysis>;
+  readonly baseline?: { readonly hidden: number; readonly gone: number };
 }
 
 /** Each try reads the affected programs again, so one run offers only so many fixes. `--fix` goes round until none is left. */
@@ -45,7 +51,9 @@ interface Job {
   readonly candidates: () => Fix[];
 }
 
-function jobFor(finding: Finding, { boundary, workspace }: Analysis): Job | undefined {
+function jobFor(finding: Finding, { variants }: Analysis): Job | undefined {
+  const { boundary, workspace } =
+    variants.find((each) => each.workspace.flags.project.variant === finding.variants?.[0]) ?? variants[0];
   const key = spanKey(finding.span);
   if (finding.code === "argument-mismatch") {
     const faults = boundary.argumentFaults.filter(({ host }) => spanKey(host.span) === key);
@@ -108,8 +116,17 @@ export function pairOf({ span, type }: Finding, { pairs }: Boundary): Pair | und
 export function holds(
   edits: readonly Edit[],
   mended: readonly Pair[],
-  { workspace, sides, boundary, findings }: Analysis,
+  { variants }: Analysis,
   mendedFaults: readonly ArgumentFault[] = [],
+): boolean {
+  return variants.every((variant) => holdsIn(variant, edits, mended, mendedFaults));
+}
+
+function holdsIn(
+  { workspace, sides, boundary, findings }: VariantAnalysis,
+  edits: readonly Edit[],
+  mended: readonly Pair[],
+  mendedFaults: readonly ArgumentFault[],
 ): boolean {
   const inCSharp = edits.some(({ span }) => isCSharp(workspace, span.file.path));
   const edited = edits.flatMap(({ span }) => workspace.files.source(span.file.path) ?? []);

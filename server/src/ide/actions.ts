@@ -58,7 +58,7 @@ export function actionsAt(
 export function movableShapes(defined: Defined, open: OpenFile): Family {
   const { record, answers } = defined;
   const [pairing] = open.pairingsOf(record);
-  const family = pairing && familiesOf(open.project.analysis?.boundary.pairs ?? []).get(pairing.pair);
+  const family = pairing && familiesOf(open.project.boundary?.pairs ?? []).get(pairing.pair);
   if (family) return family;
   const crosses = open.pairs
     .unpairedIn(record.span.file.path)

@@ -57,10 +57,10 @@ class ViewChoice {
   }
 
   viewsThat(reads: Reads): View[] {
-    const { workspace, sides, analysis } = this.project;
+    const { workspace, sides, boundary } = this.project;
     const hostReaders = this.readers.filter((reader) => workspace.languageOf(reader) !== "opencl");
     const hosts = this.first(hostReaders, (reader) => buildableViews(workspace, reader, sides.hosts).flatMap(reads));
-    const builds = PairIndex.of(analysis?.boundary).buildsReading(this.source.file.path);
+    const builds = PairIndex.of(boundary).buildsReading(this.source.file.path);
     const built = groupBy(
       builds.map(({ view }) => view),
       ({ target }) => target,

@@ -36,7 +36,7 @@ export class OpenFile {
 
   /** From the last analysis, which may be of an earlier state. */
   get pairs(): PairIndex {
-    return PairIndex.of(this.project.analysis?.boundary);
+    return PairIndex.of(this.project.boundary);
   }
 
   inspectors(stretch: Span, throughEveryReader = false): Inspector[] {

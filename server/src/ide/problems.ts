@@ -1,6 +1,7 @@
 import type { Analysis } from "../fixes/verify";
 import type { Finding, Related } from "../model/finding";
 import { type Span, spanKey } from "../model/source";
+import { wanted } from "../policy/sift";
 import { paddingHint, wastedPadding } from "../rules/wasted-padding";
 import { movableShapes } from "./actions";
 import type { OpenFile } from "./open-file";
@@ -42,5 +43,5 @@ export function hintsIn(open: OpenFile): Finding[] {
       if (hint) hints.push({ code: wastedPadding.code, ...hint });
     }
   }
-  return hints;
+  return wanted(hints, [], open.project.workspace.flags.project.configuration);
 }

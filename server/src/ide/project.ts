@@ -1,7 +1,8 @@
-import { type Progress, SILENT, type Sides } from "../boundary/boundary";
+import { type Boundary, type Progress, SILENT, type Sides } from "../boundary/boundary";
 import type { Analysis } from "../fixes/verify";
 import { outlineOf } from "../preprocessor/outline";
-import type { BoundaryRequest, Service } from "../service";
+import type { BoundaryRequest } from "../request";
+import type { Service } from "../service";
 import { sidesOf, targetsNamed } from "../sides";
 import type { Target } from "../targets/target";
 import { scanText } from "../workspace/text-scan";
@@ -24,15 +25,21 @@ export class Project {
     private readonly request: BoundaryRequest,
     private readonly pause: () => void,
   ) {
-    this.sides = sidesOf(request);
-    this.namedTargets = targetsNamed([...(request.hosts ?? []), ...(request.devices ?? [])]);
     this.workspace = service.open(request, false);
+    const { hosts, devices } = service.targetNames(this.workspace, request);
+    this.sides = sidesOf({ hosts, devices });
+    this.namedTargets = targetsNamed([...hosts, ...devices]);
     this.workspace.memory.pause = pause;
     this.workspace.memory.expectEdits();
   }
 
   get isAnalysed(): boolean {
     return this.analysis?.workspace === this.workspace;
+  }
+
+  /** What the last analysis found in the variant that hovers and hints are of. */
+  get boundary(): Boundary | undefined {
+    return this.analysis?.variants[0].boundary;
   }
 
   /** What an analysis is likely to take. */

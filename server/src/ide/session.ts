@@ -1,14 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
-import { cached, groupBy } from "../model/collections";
-import type { BoundaryRequest, Service } from "../service";
+import { cached, groupBy, unique } from "../model/collections";
+import type { BoundaryRequest } from "../request";
+import type { Service } from "../service";
 import { sidesOf } from "../sides";
+import { FLAGS_NAME } from "../workspace/build/compile-commands";
 import { isReadable, kindOf } from "../workspace/file-kinds";
 import { InputError } from "../workspace/input-error";
+import type { FileError } from "../workspace/json-file";
 import { basename, dirname, resolvePath } from "../workspace/paths";
 import { OpenFile } from "./open-file";
 import type { OpenFiles } from "./open-files";
 import { Project } from "./project";
 import { DEFAULT_SETTINGS, readSettings, type Settings } from "./settings";
+import { WatchedSetup } from "./watched-setup";
 
 export interface SessionHooks {
   /** See `Memory.pause`. */
@@ -25,6 +29,7 @@ export class Session {
   settings: Settings = DEFAULT_SETTINGS;
   private folders: readonly string[] = [];
   private main: Project | undefined;
+  private readonly setups = new Map<string, WatchedSetup>();
   private readonly lone = new Map<string, Project>();
 
   constructor(
@@ -36,6 +41,7 @@ export class Session {
   /** Each of these tells whether it changed what a project holds. */
   setFolders(folders: readonly string[]): boolean {
     this.folders = folders;
+    this.setups.clear();
     return this.startOver();
   }
 
@@ -52,13 +58,15 @@ export class Session {
   edit(path: string, text: string | undefined): boolean {
     const opensOrCloses = this.files.has(path) === (text === undefined);
     this.files.set(path, text);
+    if (this.setupHasChanged([path])) return this.startOver();
     return this.reread((each) => each === path, opensOrCloses && !this.files.isOnDisk(path), opensOrCloses);
   }
 
   /** With no paths, anything may have changed. A path may be a folder's. */
   noticeDisk(changes: readonly { path: string; cameOrWent: boolean }[] | undefined): boolean {
-    if (!changes) return this.reread(() => true, true, true);
-    const watched = changes.filter(({ path }) => !NEVER_WATCHED.test(path));
+    const watched = changes?.filter(({ path }) => !NEVER_WATCHED.test(path));
+    if (this.setupHasChanged(watched?.map(({ path }) => path))) return this.startOver();
+    if (!watched) return this.reread(() => true, true, true);
     const paths = new Set(watched.map(({ path }) => path));
     const isStale = (path: string): boolean => paths.has(path) || (dirname(path) !== path && isStale(dirname(path)));
     const relists = watched.some(({ path, cameOrWent }) => cameOrWent || basename(path) === ".gitignore");
@@ -72,7 +80,13 @@ export class Session {
       (path) => dirname(path),
     );
     for (const folder of this.lone.keys()) if (!lone.has(folder)) this.lone.delete(folder);
+    for (const folder of this.setups.keys())
+      if (!lone.has(folder) && !this.folders.includes(folder)) this.setups.delete(folder);
     return [...(main ? [main] : []), ...Array.from(lone.keys(), (folder) => this.loneProject(folder))];
+  }
+
+  get setupErrors(): FileError[] {
+    return [...this.setups.values()].flatMap(({ error }) => error ?? []);
   }
 
   isLone(project: Project): boolean {
@@ -87,7 +101,7 @@ export class Session {
   /** Undefined for a file that is in no project, or cannot be read. */
   file(path: string): OpenFile | undefined {
     const project = this.projectOf(path);
-    const source = project?.workspace.files.source(path);
+    const source = path.endsWith(".json") ? undefined : project?.workspace.files.source(path);
     return project && source && new OpenFile(source, project, this.settings);
   }
 
@@ -100,8 +114,9 @@ export class Session {
   }
 
   private mainProject(): Project | undefined {
-    const [first] = this.existingFolders();
-    if (first !== undefined) this.main ??= this.open(first, this.existingFolders());
+    const folders = this.main ? [] : this.existingFolders();
+    const first = folders.find((folder) => this.setupOf(folder).setup.configuration.path) ?? folders[0];
+    if (first !== undefined) this.main = this.open(first, unique([first, ...folders]));
     return this.main;
   }
 
@@ -129,7 +144,7 @@ export class Session {
     const includeDirectories = includePaths.map((path) =>
       resolvePath(base, path.replace(/^\$\{workspaceFolder\}/, ".")),
     );
-    let request: BoundaryRequest = { cwd, paths };
+    let request: BoundaryRequest = { cwd, paths, setup: this.setupOf(cwd).setup };
     // Each setting is tried by itself, so that one wrong value costs only its own.
     for (const [name, part] of Object.entries({
       hosts: { hosts },
@@ -147,6 +162,19 @@ export class Session {
       }
     }
     return new Project(this.service, request, this.hooks.pause);
+  }
+
+  private setupOf(folder: string): WatchedSetup {
+    return cached(this.setups, folder, () => new WatchedSetup(folder, this.files));
+  }
+
+  /** With no paths, any may have changed. */
+  private setupHasChanged(paths: readonly string[] | undefined): boolean {
+    const affected = [...this.setups.values()].filter((each) => paths?.some((path) => each.mayDependOn(path)) ?? true);
+    return (
+      affected.map((each) => each.reread()).includes(true) ||
+      (paths ?? []).some((path) => basename(path) === FLAGS_NAME)
+    );
   }
 
   private reread(isStale: (path: string) => boolean, relistsMain: boolean, relistsLone: boolean): boolean {

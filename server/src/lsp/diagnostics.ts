@@ -54,6 +54,13 @@ export class Publisher {
       ...problems.map((problem) => ({ path: problem.span.file.path, diagnostic: this.diagnosticOf(problem) })),
       ...(session.settings.diagnostics.enabled ? session.files.paths.flatMap((path) => this.unread(path)) : []),
     ];
+    for (const { span, reason } of session.setupErrors) {
+      const message = `${reason} The last good version is used meanwhile.`;
+      found.push({
+        path: span.file.path,
+        diagnostic: { range: rangeOf(span), severity: DiagnosticSeverity.Error, source: "structlens", message },
+      });
+    }
     const byUri = groupBy(found, ({ path }) => places.uriOf(path));
     for (const uri of new Set([
       ...this.sent.keys(),

@@ -30,6 +30,8 @@ export interface Finding {
   readonly type?: string;
   readonly member?: string;
   readonly targets: readonly string[];
+  /** The configuration's variants in which it is found. */
+  readonly variants?: readonly string[];
   readonly related: readonly Related[];
   readonly exhibits?: readonly [host: Exhibit, device: Exhibit];
 }

@@ -2,6 +2,8 @@ import type { Extent } from "../model/layout";
 import type { Dialect } from "../model/syntax";
 import type { IntegerName, IntegerType, ScalarName } from "../model/types";
 
+import type { AbiOptions } from "./abi-options";
+
 export type System = "linux" | "macos" | "windows" | "wasm" | "opencl";
 
 /** One ABI, as data. Sizes and alignments count bits. */
@@ -37,6 +39,8 @@ export interface Target {
   readonly alignedMembersEscapePack?: boolean;
   /** For a device whose code is C++. Its `system` is then that of its host. */
   readonly dialect?: Dialect;
+  /** What the build's flags change, for the files that are compiled with them. */
+  readonly options?: AbiOptions;
   /** Beside those that follow from the table. A key may have parameters, as in `-D`. */
   readonly macros: Readonly<Record<string, string>>;
 }

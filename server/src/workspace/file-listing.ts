@@ -9,23 +9,41 @@ const WIDE_FOLDER = /^(\w:)?(\/(home|Users)(\/[^/]+)?|\/root|\/tmp|\/usr|\/)?$/;
 export class FileListing {
   readonly named: ReadonlySet<string>;
   readonly selected: readonly string[];
+  /** Each path that is a folder, and the folder of each that is not. */
+  readonly folders: readonly string[];
   readonly roots: readonly string[];
   readonly problems: { file: string; reason: string }[] = [];
-  private readonly folders = new Map<string, readonly string[]>();
+  private readonly paths: readonly string[];
+  private readonly listed = new Map<string, readonly string[]>();
   private projectFiles: readonly string[] | undefined;
   private byName: Map<string, readonly string[]> | undefined;
 
   constructor(
     private readonly fs: FileSystem,
-    cwd: string,
+    private readonly cwd: string,
     paths: readonly string[],
+    private readonly isExcluded: (path: string) => boolean,
   ) {
     const resolved = paths.map((path) => existingPath(path, cwd, fs));
+    this.paths = resolved;
     const isDirectory = (path: string): boolean => fs.stat(path)?.kind === "directory";
     this.named = new Set(resolved.filter((path) => !isDirectory(path)));
-    this.selected = unique(resolved.flatMap((path) => (isDirectory(path) ? this.under(path, true) : [path])));
-    const folders = unique(resolved.map((path) => (isDirectory(path) ? path : dirname(path))));
-    this.roots = unique(folders.map((folder) => projectAround(folder, cwd, fs)));
+    this.selected = unique(
+      resolved.flatMap((path) =>
+        isDirectory(path) ? this.under(path, true).filter((each) => !isExcluded(each)) : [path],
+      ),
+    );
+    this.folders = unique(resolved.map((path) => (isDirectory(path) ? path : dirname(path))));
+    this.roots = unique(this.folders.map((folder) => projectAround(folder, cwd, fs)));
+  }
+
+  again(paths: readonly string[]): FileListing {
+    return new FileListing(this.fs, this.cwd, paths, this.isExcluded);
+  }
+
+  /** Whether a file at a path would be checked, be it there or not. */
+  covers(path: string): boolean {
+    return this.paths.some((each) => isUnder(each, path)) && !this.isExcluded(path);
   }
 
   get project(): readonly string[] {
@@ -54,7 +72,7 @@ export class FileListing {
   private under(directory: string, isDeep: boolean): readonly string[] {
     const { fs } = this;
     const report = (file: string, { message }: Error): void => void this.problems.push({ file, reason: message });
-    return cached(this.folders, directory, () => {
+    return cached(this.listed, directory, () => {
       try {
         if (isDeep) return filesUnder(directory, fs, report);
         const paths = fs.list(directory).map((name) => resolvePath(directory, name));

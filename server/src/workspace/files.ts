@@ -2,7 +2,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { cached } from "../model/collections";
 import { LIMITS } from "../model/limits";
 import { type Source, SourceFile, sourceOf } from "../model/source";
-import { FileListing } from "./file-listing";
+import type { FileListing } from "./file-listing";
 import type { FileSystem } from "./file-system";
 
 /** A file that could not be read, or not in full. */
@@ -18,28 +18,22 @@ export class Files {
   readonly selected: readonly string[];
   readonly roots: readonly string[];
   private readonly problemsByKey = new Map<string, FileProblem>();
-  private readonly listing: FileListing;
-  /** As first read, so that an edit goes into the very bytes that were analysed. */
-  private readonly onDisk: Map<string, Uint8Array>;
   private readonly sources = new Map<string, Source | null>();
 
   constructor(
     private readonly fs: FileSystem,
-    private readonly cwd: string,
-    private readonly paths: readonly string[],
+    private readonly listing: FileListing,
     /** Contents that stand in for those on disk. */
     readonly changed: ReadonlyMap<string, Uint8Array> = new Map(),
-    kept: { readonly listing?: FileListing | undefined; readonly onDisk?: Map<string, Uint8Array> } = {},
+    /** As first read, so that an edit goes into the very bytes that were analysed. */
+    private readonly onDisk = new Map<string, Uint8Array>(),
   ) {
-    this.onDisk = kept.onDisk ?? new Map();
-    this.listing = kept.listing ?? new FileListing(fs, cwd, paths);
-    ({ named: this.named, selected: this.selected, roots: this.roots } = this.listing);
+    ({ named: this.named, selected: this.selected, roots: this.roots } = listing);
   }
 
   /** The same files with new contents for some. The others keep their sources, and so all that is known of them. */
   with(changes: ReadonlyMap<string, Uint8Array>): Files {
-    const { listing, onDisk } = this;
-    const files = new Files(this.fs, this.cwd, this.paths, new Map([...this.changed, ...changes]), { listing, onDisk });
+    const files = new Files(this.fs, this.listing, new Map([...this.changed, ...changes]), this.onDisk);
     for (const [path, source] of this.sources)
       if (source && !changes.has(source.file.path)) files.sources.set(path, source);
     return files;
@@ -50,12 +44,10 @@ export class Files {
    * With `paths`, files may have come and gone too.
    */
   reread(isStale: (path: string) => boolean, paths?: readonly string[]): Files {
-    const listing = paths && new FileListing(this.fs, this.cwd, paths);
+    const listing = paths && this.listing.again(paths);
     const isListedAlike = !listing || listing.equals(this.listing);
-    const files = new Files(this.fs, this.cwd, paths ?? this.paths, this.changed, {
-      listing: isListedAlike ? this.listing : listing,
-      onDisk: new Map([...this.onDisk].filter(([path]) => !isStale(path))),
-    });
+    const onDisk = new Map([...this.onDisk].filter(([path]) => !isStale(path)));
+    const files = new Files(this.fs, isListedAlike ? this.listing : listing, this.changed, onDisk);
     // A file that could not be read is tried again, or its problem would be forgotten.
     const unreadable = new Set(this.problems.map(({ file }) => file));
     const keeps = (path: string, source: Source | null): boolean =>
@@ -72,9 +64,8 @@ export class Files {
     return isSame ? this : files;
   }
 
-  /** Whether a path has been asked for, be it there or not. */
-  hasLookedAt(path: string): boolean {
-    return this.sources.has(path);
+  covers(path: string): boolean {
+    return this.listing.covers(path);
   }
 
   bytes(path: string): Uint8Array {

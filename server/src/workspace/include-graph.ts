@@ -9,7 +9,7 @@ export class IncludeGraph {
   private includers: Map<Source, Source[]> | undefined;
 
   constructor(
-    private readonly search: IncludeSearch,
+    private readonly searchFrom: (source: Source) => IncludeSearch,
     /** The files that count as includers. */
     private readonly sources: () => readonly Source[],
   ) {}
@@ -38,7 +38,7 @@ export class IncludeGraph {
   includedAt(directive: Directive): Source | undefined {
     if (directive.name !== "include") return undefined;
     const header = literalHeaderName(directive.operandText) ?? computedHeaderName(directive.operands);
-    const found = header && this.search.find(header, directive.source, false);
+    const found = header && this.searchFrom(directive.source).find(header, directive.source, false);
     return typeof found === "object" && !found.file.builtIn && found !== directive.source ? found : undefined;
   }
 

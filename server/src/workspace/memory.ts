@@ -9,15 +9,14 @@ import type { IncludeSearch } from "../preprocessor/includes";
 import { Paragraphs } from "../preprocessor/paragraphs";
 import { holdsUnder } from "../preprocessor/reading";
 import type { Semantics } from "../semantics/semantics";
-import type { Target } from "../targets/target";
 import type { View } from "./view";
 import type { Workspace } from "./workspace";
 
 /** What a workspace hands on to the next state of its files. All of it is checked against those files before use. */
 export class Memory {
   readonly frontEnd: FrontEnd;
-  readonly engines = new Map<Target, LayoutEngine>();
-  readonly semantics = new Map<Target, Semantics>();
+  readonly engines = new Map<string, LayoutEngine>();
+  readonly semantics = new Map<LayoutEngine, Semantics>();
   /** What outlives a workspace goes through this one, so that it keeps no earlier one alive. */
   latest: Workspace | undefined;
   /** Called between long steps, where the caller may answer questions or throw to stop the work. */

@@ -6,8 +6,10 @@ import type { Dialect, Language } from "../model/syntax";
 import type { Unit } from "../model/unit";
 import type { Define } from "../preprocessor/preprocessor";
 import { Semantics } from "../semantics/semantics";
+import { type AbiOptions, withAbiOptions } from "../targets/abi-options";
 import { wellKnownNames } from "../targets/headers/built-in";
 import type { Target } from "../targets/target";
+import type { FileFlags, ProjectFlags } from "./build/file-flags";
 import { macrosSetByBuild } from "./build-scripts";
 import { guessDialect } from "./dialects";
 import { isHeader, isReadable, kindOf } from "./file-kinds";
@@ -24,6 +26,8 @@ export interface Flags {
   readonly includeDirectories: readonly string[];
   /** Replaces the guess for the files that were named one by one. */
   readonly language: Language | Dialect | "csharp" | undefined;
+  /** Those above are the command line's, and override these. */
+  readonly project: ProjectFlags;
 }
 
 const LOOKS_LIKE_CPP = /\bnamespace\s+[\w:]*\s*\{|\bclass\s+\w+[^;(){]{0,200}\{|\btemplate\s*<|\bstd::/;
@@ -49,12 +53,22 @@ export class Workspace {
       paths.filter((path) => this.canRead(path)).flatMap((path) => files.source(path) ?? []);
     memory.latest = this;
     this.sources = read(files.selected);
-    this.graph = new IncludeGraph(this.searchIn([]), () => (wide ? read(files.project) : this.sources));
+    this.graph = new IncludeGraph(
+      (source) => this.searchIn(flags.project.forFile(source, undefined).includeDirectories),
+      () => (wide ? read(files.project) : this.sources),
+    );
   }
 
   /** The same project in another state. What did not depend on a changed file is not worked out again. */
   withFiles(files: Files): Workspace {
     return new Workspace(files, this.flags, this.memory, this.wide);
+  }
+
+  forVariant(name: string | undefined): Workspace {
+    const project = this.flags.project.forVariant(name);
+    return project === this.flags.project
+      ? this
+      : new Workspace(this.files, { ...this.flags, project }, this.memory, this.wide);
   }
 
   /** The language of a file when it is read alone. */
@@ -104,6 +118,7 @@ export class Workspace {
       includeDirectories,
       prefixIds,
       recipe.prototypes,
+      this.flags.project.variant,
     ]);
     const views = cached(this.views, main, () => new Map());
     const view = cached(views, key, () => attempt(() => this.recall(recipe, key)));
@@ -129,14 +144,24 @@ export class Workspace {
     return this.view({ main, language: dialect ? "cpp" : "opencl", dialect, target, defines });
   }
 
-  isSetByBuild(macro: string): boolean {
+  /** Whether the configuration or the build's own command says for certain what a macro is. */
+  settles(macro: string, { recipe }: View): boolean {
+    return this.flags.project.settles(macro, this.flagsOf(recipe));
+  }
+
+  isSetByBuild(macro: string, { recipe }: View): boolean {
+    if (this.flagsOf(recipe).isComplete) return false;
     this.buildMacros ??= macrosSetByBuild(this.files);
     return this.buildMacros.has(macro);
   }
 
+  private flagsOf({ main, target }: Recipe): FileFlags {
+    return this.flags.project.forFile(main, target);
+  }
+
   private recall(recipe: Recipe, key: string): View {
     const { main } = recipe;
-    const search = this.searchIn(recipe.includeDirectories ?? []);
+    const search = this.searchIn([...this.flagsOf(recipe).includeDirectories, ...(recipe.includeDirectories ?? [])]);
     const view = this.memory.view(main, key, search, () => this.read(recipe, search));
     // A kernel in a string is often a piece that the host completes at run time, and no fault of the file.
     const isFile = this.files.source(main.file.path) === main;
@@ -151,21 +176,22 @@ export class Workspace {
   private read(recipe: Recipe, search: WorkspaceIncludeSearch): View {
     const { main, language, dialect, target } = recipe;
     const { memory } = this;
+    const own = this.flagsOf(recipe);
     const unit = memory.frontEnd.read({
       main,
       language,
       dialect,
       target,
-      prefix: recipe.prefix ?? [],
-      defines: [...(recipe.defines ?? []), ...this.flags.defines],
+      prefix: [...own.prelude, ...(recipe.prefix ?? [])],
+      defines: [...own.buildDefines, ...(recipe.defines ?? []), ...own.defines, ...this.flags.defines],
       search,
       paragraphs: memory.paragraphs,
       prototypes: recipe.prototypes,
       // Recording what a file consulted pays only where the file is large, and so more than its headers' macros.
       rememberMain: main.text.length > 100_000,
     });
-    const engine = cached(memory.engines, target, () => new LayoutEngine(target));
-    const semantics = cached(memory.semantics, target, () => semanticsFor(engine, memory));
+    const engine = engineFor(target, own.abi, memory);
+    const semantics = cached(memory.semantics, engine, () => semanticsFor(engine, memory));
     return new View(recipe, unit, engine, semantics);
   }
 
@@ -182,6 +208,15 @@ export class Workspace {
   private forcedLanguage(path: string): Flags["language"] {
     return this.files.named.has(path) ? this.flags.language : undefined;
   }
+}
+
+function engineFor(target: Target, options: AbiOptions, memory: Memory): LayoutEngine {
+  const key = JSON.stringify(options);
+  return cached(
+    memory.engines,
+    `${target.name} ${key}`,
+    () => new LayoutEngine(key === "{}" ? target : withAbiOptions(target, options)),
+  );
 }
 
 /** Apart from the class, so that the closure holds no workspace. */

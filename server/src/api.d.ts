@@ -1,0 +1,125 @@
+/** structlens as a library. Each function resolves to what the command of its name prints with `--format json`. */
+
+export interface Options {
+  /** Files and folders; by default the working directory. */
+  readonly paths?: readonly string[];
+  /** What paths, in options and in results, are relative to; by default the process's. */
+  readonly cwd?: string;
+  /** As `-I`. */
+  readonly includePaths?: readonly string[];
+  /** As `-D`: each `NAME` or `NAME=VALUE`. */
+  readonly defines?: readonly string[];
+  readonly language?: "c" | "cpp" | "opencl" | "cuda" | "hip" | "csharp";
+  /** In place of the nearest structlens.json. */
+  readonly config?: string;
+  readonly variant?: string;
+}
+
+export interface PairsOptions extends Options {
+  readonly hosts?: readonly string[];
+  readonly devices?: readonly string[];
+}
+
+export interface CheckOptions extends PairsOptions {
+  readonly baseline?: string;
+  readonly wastedPadding?: number;
+}
+
+export interface LayoutOptions extends Options {
+  readonly targets?: readonly string[];
+  readonly types?: readonly string[];
+  readonly all?: boolean;
+}
+
+/** Lines and columns count from 1. */
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export interface Report {
+  version: 1;
+  /** The files that were not read in full. */
+  problems: { file: string; reason: string }[];
+}
+
+export interface Finding extends Place {
+  code: string;
+  severity: "error" | "warning" | "info" | "hint";
+  type?: string;
+  member?: string;
+  targets: readonly string[];
+  variants?: readonly string[];
+  message: string;
+  related: (Place & { message: string })[];
+  fixable: boolean;
+}
+
+export interface CheckReport extends Report {
+  findings: Finding[];
+  /** Only with `--fix`. */
+  fixed?: (Place & { type?: string; title: string })[];
+  summary: {
+    files: number;
+    types: number;
+    pairs: number;
+    unresolved: number;
+    unpaired: number;
+    unknownParameters: number;
+    imports: number;
+    unmatchedImports: number;
+    otherLanguageFiles: number;
+    baselined?: number;
+  };
+}
+
+export interface Field {
+  name: string;
+  type: string;
+  offset: number;
+  size: number;
+  align: number;
+  bitOffset?: number;
+  bitWidth?: number;
+}
+
+export interface TypeOnTarget {
+  name: string;
+  target: string;
+  file: string;
+  line: number;
+}
+
+export interface Layout extends TypeOnTarget {
+  size: number;
+  align: number;
+  fields: Field[];
+  padding: { offset: number; size: number }[];
+  assumed?: string[];
+}
+
+export interface LayoutReport extends Report {
+  layouts: Layout[];
+  unresolved: (TypeOnTarget & { reason: string })[];
+}
+
+export interface Definition {
+  type: string;
+  file: string;
+  line: number;
+}
+
+export interface PairsReport extends Report {
+  pairs: { host: Definition; device: Definition; evidence: string; status: "agree" | "diverge" | "unresolved" }[];
+  unpaired: Definition[];
+  unknownParameters: (Place & { kernel: string; parameter: string; reason?: string })[];
+  unmatchedImports: (Place & { name: string; library: string })[];
+}
+
+/** What a wrong option, a bad configuration or a missing path is rejected with. */
+export class InputError extends Error {}
+
+export function check(options?: CheckOptions): Promise<CheckReport>;
+export function layout(options?: LayoutOptions): Promise<LayoutReport>;
+export function pairs(options?: PairsOptions): Promise<PairsReport>;

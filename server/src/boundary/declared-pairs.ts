@@ -1,0 +1,191 @@
+import { Unresolved } from "../model/certainty";
+import { groupBy, unique } from "../model/collections";
+import { type Span, spanKey } from "../model/source";
+import { ownHostOf } from "../targets/cuda";
+import { isDotnet, nativeHostOf } from "../targets/dotnet";
+import { findTarget } from "../targets/registry";
+import type { Target } from "../targets/target";
+import { buildableViews } from "../workspace/buildable";
+import type { Configuration } from "../workspace/configuration/configuration";
+import { isCompiledFor } from "../workspace/default-views";
+import { listCSharpRecords } from "../workspace/dotnet/inspector";
+import { selectedCSharp } from "../workspace/dotnet/sources";
+import type { Listed } from "../workspace/listing";
+import { wordsIn } from "../workspace/text-scan";
+import { unqualified, type View } from "../workspace/view";
+import type { Workspace } from "../workspace/workspace";
+import { compare } from "./compare/compare";
+import { Pair, type TypeName } from "./pair";
+import type { AllSides, WholeBoundary } from "./whole";
+
+type Declared = NonNullable<Configuration["written"]["pairs"]>[number];
+type Found = Pick<Listed, "named" | "target" | "layout" | "measurer">;
+
+const EVIDENCE = "named in the configuration";
+const READERS_TRIED = 4;
+
+/** Applies the configuration's `pairs` and `nonPairs`, which overrule what the search found. */
+export function withDeclaredPairs(boundary: WholeBoundary, workspace: Workspace, sides: AllSides): WholeBoundary {
+  const { configuration } = workspace.flags.project;
+  const { pairs: declared = [], nonPairs = [] } = configuration.written;
+  if (declared.length + nonPairs.length === 0) return boundary;
+  const isType = ({ name, span }: TypeName, wanted: string, pattern: string | undefined): boolean =>
+    (name === wanted || lastPartOf(name) === wanted) && (!pattern || configuration.matches([pattern], span.file.path));
+  const finder = new Finder(boundary, workspace, sides, isType);
+
+  const made = declared.flatMap((entry, index) => {
+    const pairs = finder.pairsFor(entry);
+    const at = configuration.spanAt(["pairs", index]);
+    if (pairs.length === 0 && at && workspace.files.covers(configuration.root)) {
+      const reason = `'${entry.host}' and '${entry.device}' were not both found, so they were not compared`;
+      workspace.files.report(at.file.path, `line ${at.file.positionAt(at.offset).line}: ${reason}`);
+    }
+    return pairs.map((pair) => ({ pair, isForAllTargets: !entry.targets }));
+  });
+  const isSame = (a: TypeName, b: TypeName): boolean => spanKey(a.span) === spanKey(b.span);
+  // Where the search found the same two, its pair knows how the kernels use them, and so the harm.
+  const confirmed = (pair: Pair) =>
+    made.find(
+      (each) => each.isForAllTargets && isSame(each.pair.host, pair.host) && isSame(each.pair.device, pair.device),
+    );
+  const isOverruled = (pair: Pair): boolean =>
+    nonPairs.some(
+      (each) => isType(pair.host, each.host, each.hostFile) && isType(pair.device, each.device, each.deviceFile),
+    ) ||
+    (made.some((each) => isSame(each.pair.device, pair.device)) &&
+      !isSame(pair.host, pair.device) &&
+      !(confirmed(pair) && isSure(pair)));
+  const kept = boundary.pairs.filter((pair) => !isOverruled(pair));
+  const pairs = [
+    ...kept,
+    ...made.filter((each) => !kept.some((pair) => confirmed(pair) === each)).map(({ pair }) => pair),
+  ];
+  const paired = new Set(pairs.map(({ device }) => spanKey(device.span)));
+  return { ...boundary, pairs, unpaired: boundary.unpaired.filter(({ record }) => !paired.has(spanKey(record.span))) };
+}
+
+function isSure({ mismatches }: Pair): boolean {
+  return mismatches.every(({ severity }) => severity !== "warning");
+}
+
+function lastPartOf(name: string): string {
+  return unqualified(name).replace(/^[\w.]*\./, "");
+}
+
+class Finder {
+  constructor(
+    private readonly boundary: WholeBoundary,
+    private readonly workspace: Workspace,
+    private readonly sides: AllSides,
+    private readonly isType: (type: TypeName, wanted: string, pattern: string | undefined) => boolean,
+  ) {}
+
+  pairsFor({ host, hostFile, device, deviceFile, targets = [] }: Declared): Pair[] {
+    const { sides } = this;
+    const named = targets.flatMap((name) => findTarget(name) ?? []);
+    const on = (side: string, usual: readonly Target[]): readonly Target[] =>
+      named.some((target) => target.side === side) ? named.filter((target) => target.side === side) : usual;
+    const hostTargets = on("host", [...sides.hosts.targets, ...sides.runtimes.map(({ managed }) => managed)]);
+    const hosts = this.find(host, hostFile, hostTargets);
+    const onDevices = this.find(device, deviceFile, on("device", sides.devices));
+    // A C# type with no twin on a device has it in a native library.
+    const isNative = onDevices.length === 0 && hosts.some(({ target }) => isDotnet(target));
+    const devices = isNative
+      ? this.find(
+          device,
+          deviceFile,
+          hostTargets.filter((target) => !isDotnet(target)),
+        )
+      : onDevices;
+
+    const byDefinition = (found: readonly Found[]) => [
+      ...groupBy(found, ({ named }) => spanKey(named.record.span)).values(),
+    ];
+    return byDefinition(hosts).flatMap((ours) =>
+      byDefinition(devices).flatMap((theirs) => {
+        const nameOf = ({ named: { name, record } }: Found): { name: string; span: Span } => ({
+          name,
+          span: record.span,
+        });
+        const pair = new Pair(nameOf(ours[0]), nameOf(theirs[0]), EVIDENCE);
+        pair.programs.add(pair.device.span.file.path);
+        for (const each of ours)
+          for (const other of theirs) if (meet(each.target, other.target)) judge(pair, each, other);
+        return pair.targets.size > 0 || pair.gaps.length > 0 ? pair : [];
+      }),
+    );
+  }
+
+  private find(name: string, pattern: string | undefined, targets: readonly Target[]): Found[] {
+    const { workspace } = this;
+    const word = /\w+/.exec(lastPartOf(name))?.[0] ?? name;
+    const managed = targets.filter(isDotnet);
+    const inCSharp = (managed.length > 0 ? selectedCSharp(workspace) : [])
+      .filter(({ text }) => text.includes(word))
+      .flatMap((file) => listCSharpRecords(workspace, file, managed));
+    const inViews = this.viewsNaming(
+      word,
+      targets.filter((target) => !isDotnet(target)),
+    ).flatMap((view) =>
+      (name.includes("<") ? view.instancesOf(word) : view.recordsNamed(word)).map((named) => ({
+        named,
+        target: view.target,
+        layout: view.layoutOf(named),
+        measurer: view.engine,
+      })),
+    );
+    return [...inCSharp, ...inViews].filter(({ named }) =>
+      this.isType({ name: named.name, span: named.record.span }, name, pattern),
+    );
+  }
+
+  /** A device's as the search built them, with their hosts' options. */
+  private viewsNaming(word: string, targets: readonly Target[]): View[] {
+    const { workspace, sides, boundary } = this;
+    const sources = workspace.sources.filter((source) => source.text.includes(word) && wordsIn(source).has(word));
+    const readers = unique(sources.flatMap((source) => workspace.readersOf(source).slice(0, READERS_TRIED)));
+    const hosts = {
+      targets: targets.filter(({ side }) => side === "host"),
+      areDefaults: sides.hosts.areDefaults && sides.hosts.targets.every((each) => targets.includes(each)),
+    };
+    const hostViews = readers.flatMap((reader) =>
+      workspace.languageOf(reader) === "opencl" ? [] : buildableViews(workspace, reader, hosts),
+    );
+    const deviceViews = targets
+      .filter(({ side }) => side === "device")
+      .flatMap((target) => {
+        const alike = boundary.builds.filter(
+          ({ view }) => view.target.dialect === target.dialect && view.unit.entriesNamed(word).length > 0,
+        );
+        const own = alike.filter(({ view }) => view.target === target);
+        if (alike.length > 0)
+          return (own.length > 0 ? own : alike).flatMap(({ view }) => workspace.view({ ...view.recipe, target }) ?? []);
+        return readers.flatMap(
+          (reader) => (isCompiledFor(workspace, reader, target) && workspace.deviceView(reader, target)) || [],
+        );
+      });
+    return [...hostViews, ...deviceViews];
+  }
+}
+
+/** Whether two targets can be in one running program. */
+function meet(host: Target, other: Target): boolean {
+  const native = isDotnet(host) ? nativeHostOf(host) : host;
+  if (other.side === "host") return isDotnet(host) && native === other;
+  return !other.dialect || ownHostOf(other) === native;
+}
+
+function judge(pair: Pair, ours: Found, theirs: Found): void {
+  if (ours.layout instanceof Unresolved) pair.gaps.push({ why: ours.layout, side: "host", target: ours.target });
+  else if (theirs.layout instanceof Unresolved)
+    pair.gaps.push({ why: theirs.layout, side: "device", target: theirs.target });
+  else {
+    const [host, device] = [
+      { ...ours, layout: ours.layout },
+      { ...theirs, layout: theirs.layout },
+    ];
+    const divergence = compare(host, device);
+    pair.compared({ host, device, divergence });
+    if (divergence) pair.mismatches.push({ severity: "error", host, device, divergence, blamed: undefined });
+  }
+}

@@ -1,0 +1,96 @@
+import { type Command, Option } from "commander";
+import { SEVERITY_RANK } from "../model/finding";
+import { countOf } from "../model/text";
+import type { CheckResult, FixResult, StoredResult } from "../request";
+import { repositoryOf } from "../workspace/discovery";
+import { diskFileSystem } from "../workspace/file-system";
+import { displayPath } from "../workspace/paths";
+import { patchOf, writeChanges } from "./changes";
+import { checkText } from "./check-text";
+import { githubLines, msvcLines } from "./ci-lines";
+import { checkJson, storedReport } from "./json";
+import { byteCount, examples, type Options, withSideOptions } from "./options";
+import { analyse, print, printLines, workingDirectory, writeText } from "./run";
+import { sarifLog } from "./sarif";
+import { coverageSentence, problemLines } from "./summary-text";
+import { printable } from "./terminal";
+
+export function addCheck(program: Command): void {
+  withSideOptions(program.command("check"), "sarif", "github", "msvc")
+    .description("find the types that a host and a kernel share, and report where their layouts differ")
+    .option("--fix", "edit host types to match, where that is verified to work")
+    .option("--diff", "print the edits of --fix as a patch, and write nothing")
+    .option("--baseline <file>", "do not report the findings in this file")
+    .addOption(
+      new Option("--write-baseline <file>", "write all findings to this file, and exit 0").conflicts(["fix", "diff"]),
+    )
+    .option("--wasted-padding <bytes>", "add a hint where another member order saves this many bytes", byteCount)
+    .addOption(
+      new Option("--fail-on <severity>", "the least severity that gives exit status 1")
+        .choices(["error", "warning", "never"])
+        .default("error"),
+    )
+    .addHelpText(
+      "after",
+      `${examples(
+        ["check", "the project in this folder"],
+        ["check --diff", "preview the fixes"],
+        ["check --host i386-linux --device opencl32", "32-bit targets"],
+        ["check src ../sdk/include/sdk.h -D REAL=double", "one more header, and a macro"],
+        ["check --write-baseline structlens.baseline.json", "accept what is wrong today"],
+      )}\n\nExit status: 0 nothing at or above --fail-on, 1 findings, 2 a wrong call.`,
+    )
+    .action(check);
+}
+
+async function check(paths: string[], options: Options): Promise<void> {
+  const { failOn, writeBaseline } = options;
+  if (writeBaseline !== undefined) {
+    store(
+      await analyse(paths, options, (service, request) => service.baseline(request, writeBaseline)),
+      "finding",
+      options,
+    );
+    return;
+  }
+  const result = await analyse(paths, options, (service, request) =>
+    service[options.fix || options.diff ? "fix" : "check"](request),
+  );
+  const changes = "changes" in result ? (result as FixResult).changes : [];
+  if (options.diff) {
+    process.stdout.write(patchOf(changes, workingDirectory()));
+    process.exitCode = changes.length > 0 && failOn !== "never" ? 1 : 0;
+    return;
+  }
+  writeChanges(changes, workingDirectory());
+  report(result, options);
+  if (failOn !== "never" && result.findings.some(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK[failOn]))
+    process.exitCode = 1;
+}
+
+function report(result: CheckResult, options: Options): void {
+  // A code host knows files by their paths in the repository, wherever the job runs.
+  const root = repositoryOf(workingDirectory(), diskFileSystem) ?? workingDirectory();
+  if (options.format === "sarif") printLines([JSON.stringify(sarifLog(result, root))]);
+  else if (options.format === "github") printLines(githubLines(result, root));
+  else if (options.format === "msvc") printLines(msvcLines(result));
+  else
+    print(
+      options,
+      (cwd) => checkJson(result, cwd),
+      (style) => checkText(result, style),
+    );
+}
+
+/** Writes a baseline or a lock. */
+export function store(result: StoredResult, noun: string, options: Options): void {
+  writeText(result.path, result.text);
+  print(
+    options,
+    (cwd) => storedReport(result, cwd),
+    (style) => [
+      ...problemLines(result, style),
+      `Wrote ${countOf(result.count, noun)} to ${printable(displayPath(result.path, style.cwd))}. ${coverageSentence(result)}`,
+    ],
+  );
+}

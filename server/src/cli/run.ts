@@ -1,0 +1,50 @@
+import path from "node:path";
+import v8 from "node:v8";
+import writeFileAtomic from "write-file-atomic";
+import type { BoundaryRequest } from "../request";
+import { Service } from "../service";
+import { diskFileSystem } from "../workspace/file-system";
+import { InputError } from "../workspace/input-error";
+import { displayPath } from "../workspace/paths";
+import { type Options, requestOf } from "./options";
+import { coloursFor, progressLine, type Style } from "./terminal";
+
+export const workingDirectory = (): string => diskFileSystem.realPath(process.cwd());
+
+export async function analyse<Result>(
+  paths: readonly string[],
+  options: Partial<Options>,
+  run: (service: Service, request: BoundaryRequest) => Result,
+): Promise<Result> {
+  // Otherwise V8 optimises the grammar in the background, and exit waits for it. The server runs long enough to gain.
+  v8.setFlagsFromString("--liftoff-only");
+  const service = await Service.start(diskFileSystem, path.join(__dirname, "..", "grammars"));
+  const progress = progressLine(process.stderr);
+  try {
+    return run(service, { ...requestOf(paths, options, workingDirectory()), progress: progress.report });
+  } finally {
+    progress.clear();
+  }
+}
+
+export function printLines(lines: readonly string[]): void {
+  process.stdout.write(`${lines.join("\n")}\n`);
+}
+
+export function print(
+  { format }: Pick<Options, "format">,
+  json: (cwd: string) => object,
+  text: (style: Style) => string[],
+): void {
+  const cwd = workingDirectory();
+  printLines(format === "json" ? [JSON.stringify(json(cwd))] : text({ colours: coloursFor(process.stdout), cwd }));
+}
+
+/** In one step, so that a failure leaves the old file whole. */
+export function writeText(file: string, text: string): void {
+  try {
+    writeFileAtomic.sync(file, text);
+  } catch (error) {
+    throw new InputError(`Cannot write ${displayPath(file, workingDirectory())}: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,35 @@
+/** The package's entry. api.d.ts declares it. */
+import path from "node:path";
+import type * as Api from "./api";
+import { checkJson, layoutJson, pairsJson } from "./cli/json";
+import type { Request } from "./request";
+import { Service } from "./service";
+import { existingPath } from "./workspace/discovery";
+import { diskFileSystem } from "./workspace/file-system";
+
+export { InputError } from "./workspace/input-error";
+
+let started: Promise<Service> | undefined;
+
+async function run<Given extends Api.Options, Result>(
+  options: Given,
+  answer: (service: Service, request: Given & Request) => Result,
+): Promise<Result> {
+  started ??= Service.start(diskFileSystem, path.join(__dirname, "..", "grammars"));
+  const cwd = existingPath(options.cwd ?? ".", process.cwd(), diskFileSystem);
+  return answer(await started, {
+    ...options,
+    cwd,
+    paths: options.paths ?? ["."],
+    includeDirectories: options.includePaths,
+  });
+}
+
+export const check: typeof Api.check = (options = {}) =>
+  run(options, (service, request) => checkJson(service.check(request), request.cwd));
+
+export const layout: typeof Api.layout = (options = {}) =>
+  run(options, (service, request) => layoutJson(service.layout(request), request.cwd));
+
+export const pairs: typeof Api.pairs = (options = {}) =>
+  run(options, (service, request) => pairsJson(service.pairs(request), request.cwd));

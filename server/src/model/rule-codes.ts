@@ -1,0 +1,14 @@
+/** What each finding code reports. Each has a page of the same name in docs/rules. */
+export const RULE_SUMMARIES = {
+  "layout-mismatch": "The two sides of a type disagree on an offset, a member's width or kind, or the size.",
+  "argument-mismatch": "What a launch or a P/Invoke call passes or returns is not what the other side declares.",
+  "unportable-type": "A type's size is left open or forbidden by the device's language.",
+  "assertion-failed": "A static assertion on a layout is false on one of the targets.",
+  "unresolved-layout": "One side of a pair could not be laid out, so it was not checked.",
+  "layout-changed": "A layout differs from the one in structlens.lock.json.",
+  "wasted-padding": "Another order of members makes a struct smaller.",
+} as const;
+
+export type RuleCode = keyof typeof RULE_SUMMARIES;
+
+export const RULE_CODES = Object.keys(RULE_SUMMARIES) as RuleCode[];

@@ -1,0 +1,29 @@
+import { extent, type Target } from "./target";
+
+/** What a compiler's flags change about its ABI. */
+export interface AbiOptions {
+  /** From `-fpack-struct=N` or `/ZpN`. */
+  readonly packBits?: number | undefined;
+  /** From a bare `-fpack-struct`, which gcc takes as the `packed` attribute and clang as `#pragma pack(1)`. */
+  readonly packsByAttribute?: boolean;
+  readonly shortEnums?: boolean;
+  readonly alignsDouble?: boolean;
+  readonly msBitFields?: boolean;
+  readonly charIsSigned?: boolean;
+  /** A flag that changes layouts in a way that we do not model. */
+  readonly unmodelled?: string;
+}
+
+export function withAbiOptions(target: Target, options: AbiOptions): Target {
+  const { alignsDouble, msBitFields = target.msBitFields, charIsSigned = target.charIsSigned } = options;
+  // gcc leaves `long double` as it is under -malign-double, and clang does not.
+  const realigned = { double: extent(8), "long long": extent(8), "long double": undefined };
+  const isRealigned = alignsDouble && target.scalars.double?.alignBits === 32;
+  return {
+    ...target,
+    options,
+    msBitFields,
+    charIsSigned,
+    scalars: { ...target.scalars, ...(isRealigned && realigned) },
+  };
+}

@@ -1,0 +1,134 @@
+import { cached } from "../../model/collections";
+import { type Source, SourceFile, sourceOf } from "../../model/source";
+import type { Define } from "../../preprocessor/preprocessor";
+import type { AbiOptions } from "../../targets/abi-options";
+import type { Target } from "../../targets/target";
+import type { Configuration } from "../configuration/configuration";
+import type { WrittenFlags } from "../configuration/schema";
+import { kindOf } from "../file-kinds";
+import { InputError } from "../input-error";
+import type { CompileFlags } from "./command-line";
+import type { CompileCommands } from "./compile-commands";
+
+/** What a project's own files say of how one source is compiled. */
+export interface FileFlags {
+  /** The build's, which a host's run-time options override. */
+  readonly buildDefines: readonly Define[];
+  /** The configuration's, which override those. */
+  readonly defines: readonly Define[];
+  readonly includeDirectories: readonly string[];
+  /** Texts of nothing but `#include` lines, to be read first. */
+  readonly prelude: readonly Source[];
+  readonly abi: AbiOptions;
+  /** The database lists the file, so no build script can give it another macro. */
+  readonly isComplete: boolean;
+}
+
+export function parseDefine(text: string): Define {
+  const [, name, value = "1"] = /^([A-Za-z_$][\w$]*(?:\([^)]*\))?)(?:=(.*))?$/s.exec(text) ?? [];
+  if (name === undefined) throw new InputError(`-D needs NAME or NAME=VALUE, not '${text}'.`);
+  return { name, value };
+}
+
+function definesOf({ defines = [], undefines = [] }: WrittenFlags): Define[] {
+  return [...undefines.map((name) => ({ name, value: undefined })), ...defines.map(parseDefine)];
+}
+
+/** The flags of structlens.json, under one of its variants, over those of the build. */
+export class ProjectFlags {
+  private readonly known = new Map<string, FileFlags>();
+  private readonly preludes = new Map<string, Source>();
+
+  constructor(
+    readonly configuration: Configuration,
+    readonly commands: CompileCommands | undefined,
+    readonly variant: string | undefined,
+    private readonly siblings = new Map<string | undefined, ProjectFlags>(),
+  ) {
+    siblings.set(variant, this);
+  }
+
+  forVariant(name: string | undefined): ProjectFlags {
+    return this.siblings.get(name) ?? new ProjectFlags(this.configuration, this.commands, name, this.siblings);
+  }
+
+  /** Those that hold for every file, which is all that C# is given. */
+  get commonDefines(): Define[] {
+    const { written } = this.configuration;
+    return [written, written.variants?.[this.variant ?? ""] ?? {}]
+      .flatMap(definesOf)
+      .filter(({ value }) => value !== undefined);
+  }
+
+  /** A macro that some variant defines is certain not to be defined in the others. */
+  settles(macro: string, flags: FileFlags): boolean {
+    const variants = Object.values(this.configuration.written.variants ?? {}).flatMap(definesOf);
+    return [...variants, ...flags.defines, ...flags.buildDefines].some(({ name }) => name === macro);
+  }
+
+  /** With no target, as far as it can be said for either side. */
+  forFile({ file }: Source, target: Target | undefined): FileFlags {
+    const isOpencl = target ? target.system === "opencl" : kindOf(file.path) === "opencl";
+    const side = target?.side ?? (isOpencl ? "device" : "host");
+    return cached(this.known, `${side} ${isOpencl} ${file.path}`, () => this.gather(file, side, isOpencl));
+  }
+
+  private gather({ path, builtIn }: SourceFile, side: Target["side"], isOpencl: boolean): FileFlags {
+    const { configuration, variant } = this;
+    const { written, root } = configuration;
+    const overrides = (written.overrides ?? []).filter(
+      (each) => (each.side ?? side) === side && (!each.files || configuration.matches(each.files, path)),
+    );
+    const chosen: WrittenFlags[] = builtIn ? [] : [written, ...overrides, written.variants?.[variant ?? ""] ?? {}];
+    const program =
+      side === "device"
+        ? written.programs?.find((files) => files.some((each) => configuration.resolve(each) === path))
+        : undefined;
+    const joined =
+      program?.slice(
+        0,
+        program.findIndex((each) => configuration.resolve(each) === path),
+      ) ?? [];
+    const forced = [...chosen.flatMap((each) => each.forcedIncludes ?? []), ...joined].map((each) =>
+      configuration.resolve(each),
+    );
+
+    // A kernel in a string is not compiled with its host's command.
+    const entry = builtIn || (isOpencl && kindOf(path) !== "opencl") ? undefined : this.commands?.entryFor(path);
+    const list = entry || builtIn ? undefined : this.commands?.listFor(path);
+    const build = entry ?? (list?.isOpencl === isOpencl ? list : undefined);
+    return {
+      buildDefines: build?.defines ?? [],
+      defines: chosen.flatMap(definesOf),
+      includeDirectories: [
+        ...chosen
+          .toReversed()
+          .flatMap((each) => each.includePaths?.map((folder) => configuration.resolve(folder)) ?? []),
+        ...(build?.includeDirectories ?? []),
+      ],
+      prelude: [
+        ...this.preludeOf(build?.forcedIncludes ?? [], build?.directory ?? root),
+        ...this.preludeOf(forced, root),
+      ],
+      abi: abiOf(build, side === "device" && !isOpencl),
+      isComplete: entry !== undefined,
+    };
+  }
+
+  private preludeOf(headers: readonly string[], directory: string): Source[] {
+    const text = headers.map((header) => `#include "${header}"\n`).join("");
+    const make = (): Source => sourceOf(new SourceFile(`${directory}/(forced includes)`, text));
+    return headers.length > 0 ? [cached(this.preludes, directory + text, make)] : [];
+  }
+}
+
+/** nvcc hands these flags to the host's compiler, and what its own pass makes of them is not documented. */
+function abiOf(build: CompileFlags | undefined, isDevicePass: boolean): AbiOptions {
+  const { packBits, shortEnums, msBitFields } = build?.abi ?? {};
+  const flag = packBits
+    ? "a packing flag"
+    : shortEnums
+      ? "-fshort-enums"
+      : msBitFields !== undefined && "a bit-field flag";
+  return isDevicePass && flag ? { unmodelled: `${flag} in a device pass` } : (build?.abi ?? {});
+}

@@ -72,6 +72,10 @@ function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, type
   if (bases.some((base) => traitsOf(base).plainData && traitsOf(base).isDisputedPlain && hasTail(base))) {
     return "a base that is plain data but for a move assignment or a deleted function";
   }
+  const overlapsWithin = (base: RecordType): boolean =>
+    types.layoutOf(base).placements.some(({ field, sizeBits }) => sizeBits > 0 && overlappingClassOf(field, types)) ||
+    traitsOf(base).bases.some(({ record }) => overlapsWithin(record));
+  if (bases.length > 1 && bases.some(overlapsWithin)) return "several bases, one with a [[no_unique_address]] member";
   const overlapsOddly = ({ field, offsetBits }: Placement): boolean => {
     const record = overlappingClassOf(field, types);
     if (!record) return false;

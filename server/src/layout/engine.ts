@@ -16,6 +16,7 @@ import { itaniumRules } from "./itanium";
 import { membersIn, refuseTooManyBases } from "./members";
 import { microsoftRules } from "./microsoft";
 import { leftOpenOnWindows, refuseWhatNvccLeavesOpen } from "./nvcc";
+import { underOptions } from "./options";
 import type { MemberTypes, RuleSet } from "./rule-set";
 
 const RULE_SETS: Readonly<Record<Target["family"], RuleSet>> = { itanium: itaniumRules, microsoft: microsoftRules };
@@ -101,7 +102,7 @@ export class LayoutEngine implements Measurer, MemberTypes {
     if (this.underWay.size >= LIMITS.nesting) throw new Unresolved(`records nest more than ${LIMITS.nesting} deep`);
     this.underWay.add(record);
     try {
-      return this.arrange(record, certain(record.body()));
+      return this.arrange(record, underOptions(certain(record.body()), this.target));
     } finally {
       this.underWay.delete(record);
     }

@@ -85,9 +85,7 @@ function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, type
     if (partsOf(record, types).isEmpty) return offsetBits > 0 || sizeBits > 8 || isDynamic === true;
     const traits = traitsOf(record);
     const holdsOnlyScalars = inner.every(({ field }) => field.widthBits === undefined && !recordIn(field.type));
-    return (
-      bases.length > 0 || (traits.plainData ? traits.isDisputedPlain : traits.bases.length > 0 || !holdsOnlyScalars)
-    );
+    return bases.length + traits.bases.length > 0 || traits.isDisputedPlain || !holdsOnlyScalars;
   };
   return placements.some(overlapsOddly) ? "a [[no_unique_address]] member" : undefined;
 }

@@ -94,7 +94,8 @@ export class Enumeration {
   }
 
   private typeThatFits(): IntegerType {
-    return this.narrowest(this.allValues, hasAttribute(this.syntax.attributes, "packed"));
+    const isPacked = hasAttribute(this.syntax.attributes, "packed") || this.context.target.options?.shortEnums === true;
+    return this.narrowest(this.allValues, isPacked);
   }
 
   /** C++ computes with an enum as an int where it can, while C uses the unsigned type that holds it. */

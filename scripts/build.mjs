@@ -5,15 +5,17 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { build } from "esbuild";
+import { noticesFor } from "./notices.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const { resolve } = createRequire(import.meta.url);
 
-for (const file of [
+const GRAMMARS = [
   "web-tree-sitter/web-tree-sitter.wasm",
   "tree-sitter-c/tree-sitter-c.wasm",
   "tree-sitter-c-sharp/tree-sitter-c_sharp.wasm",
-]) {
+];
+for (const file of GRAMMARS) {
   const copy = path.join(root, "grammars", path.basename(file));
   copyFileSync(resolve(file), copy);
   chmodSync(copy, 0o644);
@@ -30,8 +32,9 @@ await build({
   minify: true,
 });
 
-await build({
+const { metafile } = await build({
   ...common,
+  metafile: true,
   entryPoints: {
     cli: "server/src/cli/main.ts",
     server: "server/src/lsp/main.ts",
@@ -52,6 +55,8 @@ await build({
   },
 });
 
+const bundled = [...Object.keys(metafile.inputs), ...GRAMMARS.map((file) => `node_modules/${file}`)];
+writeFileSync(path.join(root, "dist/NOTICES.txt"), noticesFor(root, bundled));
 copyFileSync(path.join(root, "server/src/api.d.ts"), path.join(root, "dist/index.d.ts"));
 
 const entryPoints = ["server/src/workspace/configuration/schema.ts"];

@@ -1,38 +1,15 @@
-import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import {
-  chmodSync,
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { chmodSync, cpSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { writeChanges } from "../server/src/cli/changes";
 import { coloursFor, progressLine } from "../server/src/cli/terminal";
 import { Service } from "../server/src/service";
 import { diskFileSystem } from "../server/src/workspace/file-system";
+import { folderWith, run } from "./support/folder";
 import { grammars, repository } from "./support/project";
 
-const run = (args, cwd = repository) =>
-  spawnSync(process.execPath, [`${repository}/dist/cli.js`, ...args.split(" ")], { cwd, encoding: "utf8" });
 const lastLine = ({ stdout }) => stdout.trimEnd().split("\n").at(-1);
-
-function folderWith(files) {
-  const folder = mkdtempSync(path.join(tmpdir(), "structlens test "));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    writeFileSync(path.join(folder, name), text);
-  }
-  return folder;
-}
 
 describe("the manual shows real output", () => {
   const transcripts = ["README.md", "docs/commands.md"].flatMap((page) =>

@@ -162,3 +162,25 @@ test("a file that cannot be read says so, and the rest is still checked", async 
   ]);
   expect(editor.problems()).toEqual(expect.arrayContaining(BOTH_SIDES));
 });
+
+test("structlens.json applies as it is typed, and while it is wrong the last good one stays", async () => {
+  await editor.load({ ...LIGHTS, "structlens.json": "{}" });
+  await editor.open("structlens.json", undefined, "jsonc");
+  await editor.replace("structlens.json", "{}", '{ "rules": { "layout-mismatch": "off" } }');
+  expect(await problems()).toEqual([]);
+  await editor.replace("structlens.json", "rules", "rulez");
+  expect(await problems()).toEqual(['structlens.json: "rulez": undefined']);
+  expect(editor.published.get(editor.uri("structlens.json"))[0].message).toContain("Did you mean 'rules'?");
+  await editor.close("structlens.json");
+  expect(await problems()).toEqual(BOTH_SIDES);
+});
+
+test("a compilation database is followed on disk", async () => {
+  await editor.load({ "a.c": '_Static_assert(sizeof(char[N]) == 1, "");' });
+  editor.write(
+    "build/compile_commands.json",
+    JSON.stringify([{ directory: editor.root, file: "a.c", command: "cc -DN=2" }]),
+  );
+  await editor.noticed({ "build/compile_commands.json": "created" });
+  expect(editor.problems()).toEqual(["a.c: _Static_assert: assertion-failed"]);
+});

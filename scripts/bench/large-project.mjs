@@ -2,7 +2,7 @@ const SCALARS = ["int", "float", "unsigned char", "double", "short", "unsigned",
 const CROSSING_RECORDS = 20;
 
 /** A header of records, prototypes and inline functions, with a host and a kernel file that share twenty of its types. */
-export function largeProject(lineCount) {
+export function largeProject(lineCount, hasFunctions = true) {
   const lines = [
     "#ifndef TYPES_H",
     "#define TYPES_H",
@@ -19,17 +19,14 @@ export function largeProject(lineCount) {
         index === 3 && count % 4 !== 0 ? `record${count - 1}_t` : SCALARS[(count + index * 3) % SCALARS.length];
       return `  ${type} member${index}${index === 4 ? `[${2 + (count % 7)}]` : ""};`;
     });
-    lines.push(
-      `/* Record ${count}. */`,
-      `typedef struct ${name} {`,
-      ...members,
-      `} ${name}_t;`,
+    const functions = [
       `int ${name}_load(${name}_t *into, int flags);`,
       `static inline int ${name}_sum(const ${name}_t *from) {`,
       "  return (int)(from->member0 + from->member1 * from->member2);",
       "}",
-      "",
-    );
+    ];
+    const record = [`/* Record ${count}. */`, `typedef struct ${name} {`, ...members, `} ${name}_t;`];
+    lines.push(...record, ...(hasFunctions ? functions : []), "");
   }
   const crossing = Array.from(
     { length: CROSSING_RECORDS },

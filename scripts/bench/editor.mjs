@@ -1,26 +1,14 @@
-// Measures the language server on a generated header of 10,000 lines, beside clangd where that is installed.
-// Usage: node scripts/bench-editor.mjs [--edits N] [--clangd PROGRAM]
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import path from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { parseArgs } from "node:util";
+import { pathToFileURL } from "node:url";
 import { createProtocolConnection } from "vscode-languageserver-protocol/node";
-import { largeProject } from "./bench/large-project.mjs";
+import { largeProject } from "./large-project.mjs";
+import { CLI, inFolderWith, percentile } from "./timing.mjs";
 
-const { values: options } = parseArgs({
-  options: { edits: { type: "string", default: "2000" }, clangd: { type: "string", default: "clangd-19" } },
-});
-const cli = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
-const folder = mkdtempSync(path.join(tmpdir(), "structlens-bench-"));
 const files = largeProject(10_000);
-for (const [name, text] of Object.entries(files)) writeFileSync(path.join(folder, name), text);
-const uri = pathToFileURL(path.join(folder, "types.h")).href;
 const lines = files["types.h"].split("\n");
 const records = lines.flatMap((text, line) => (text.startsWith("typedef struct") ? [line] : []));
 
-const percentile = (times, share) => times.toSorted((a, b) => a - b)[Math.floor((times.length - 1) * share)];
 const spread = (times) => `${percentile(times, 0.5).toFixed(1)} / ${percentile(times, 0.95).toFixed(1)}`;
 
 async function timed(action) {
@@ -29,7 +17,8 @@ async function timed(action) {
   return performance.now() - start;
 }
 
-async function measure(command, args, editCount) {
+async function measure(folder, command, args, editCount) {
+  const uri = pathToFileURL(path.join(folder, "types.h")).href;
   const started = performance.now();
   const server = spawn(command, args, { cwd: folder, stdio: ["pipe", "pipe", "ignore"] });
   const connection = createProtocolConnection(server.stdout, server.stdin);
@@ -97,12 +86,11 @@ async function measure(command, args, editCount) {
   };
 }
 
-try {
-  const edits = Number(options.edits);
-  console.log(`${lines.length} lines, ${records.length} records`);
-  console.log("structlens", await measure(process.execPath, [cli, "lsp", "--stdio"], edits));
-  if (spawnSync(options.clangd, ["--version"]).error) console.log(`${options.clangd} is not installed`);
-  else console.log("clangd", await measure(options.clangd, ["--background-index=false"], Math.min(edits, 100)));
-} finally {
-  rmSync(folder, { recursive: true });
-}
+/** The language server on a header of 10,000 lines, beside clangd where that is installed. */
+export const editor = ({ edits, clangd }) =>
+  inFolderWith(files, async (folder) => ({
+    structlens: await measure(folder, process.execPath, [CLI, "lsp", "--stdio"], Number(edits)),
+    ...(!spawnSync(clangd, ["--version"]).error && {
+      clangd: await measure(folder, clangd, ["--background-index=false"], Math.min(edits, 100)),
+    }),
+  }));

@@ -101,6 +101,7 @@ test("a host's flags reach neither another file nor the kernel in its strings", 
   };
   expect(findings(project)).toEqual([]);
   expect(findings({ ...project, ...database("cc -fpack-struct=4") })).toEqual(["error layout-mismatch S.n"]);
+  expect(check({ ...project, ...database("cc -fpack-struct=4") }).findings[0].message).toContain("packing flag");
   expect(sizes(project["b.c"], { file: "b.c", others: { "a.c": "", ...database("cc -fpack-struct=1") } })).toEqual({
     B: "8/4",
   });

@@ -178,7 +178,7 @@ describe("other host files", () => {
       "main.cpp":
         'struct P { double x, y; }; void go(P p) { load("k.cu"); const char *o[] = {"-DWIDE"}; nvrtcCompileProgram(g, 1, o); }',
     };
-    expect(twins(project)).toEqual(["P ~ P: agree", "P ~ P: agree"]);
+    expect(twins(project)).toEqual(["P ~ P: agree"]);
   });
 
   test("a CUDA file is no host of the OpenCL kernel that shares its name", () => {

@@ -232,3 +232,16 @@ _Static_assert(offsetof(struct S, b) == 4);
     expect(await pinned({ "a.c": "struct $0S { long n; };" }, title)).toContain("sizeof(struct S) == 4");
   });
 });
+
+test("a C# struct, and the twin of one, are not rewritten as C", async () => {
+  const members = "public byte a; public double b; public byte c; public double d;";
+  await editor.load({
+    "a.cs": `using System.Runtime.InteropServices;
+struct S { ${members} }
+static class Native { [DllImport("n")] static extern void use(ref S s); }`,
+    "n.h": "typedef struct { unsigned char a; double b; unsigned char c; double d; } S;\nvoid use(S *s);",
+  });
+  expect(await editor.actions("a.cs", "struct $0S")).toEqual([]);
+  expect((await find("Reorder", "n.h", "char $0a"))?.edit).toBeUndefined();
+  expect(editor.problems()).toEqual([]);
+});

@@ -40,7 +40,7 @@ export function twinLines(open: OpenFile, record: RecordType, member: string | u
     const file = basename(place.file.path);
     const link = isShared(pairing)
       ? `Shared with ${markup.link(markup.prose(file), place)}`
-      : `${pairing.side === "host" ? "Device" : "Host"} twin ${markup.link(`${markup.code(name)} in ${markup.prose(`${file}:${place.file.positionAt(place.offset).line}`)}`, place)}`;
+      : `${markup.prose(sideOfTwin(pairing))} twin ${markup.link(`${markup.code(name)} in ${markup.prose(`${file}:${place.file.positionAt(place.offset).line}`)}`, place)}`;
     if (!isAnalysed) return link;
     const places = Array.from(
       groupBy(theirs, (each) => placeOf(each.member, open.settings.numbers).join(", size ")),
@@ -51,6 +51,11 @@ export function twinLines(open: OpenFile, record: RecordType, member: string | u
   });
   const more = pairings.length - MOST_TWINS;
   return more > 0 ? [...lines, `And ${countOf(more, "more twin")}.`] : lines;
+}
+
+function sideOfTwin({ pair, side }: Pairing): string {
+  const name = pair.nouns[side === "host" ? "device" : "host"].replace(/^the | side$/g, "");
+  return name.charAt(0).toUpperCase() + name.slice(1);
 }
 
 function verdictOn(pairing: Pairing, open: OpenFile, markup: Markup): string {

@@ -16,7 +16,7 @@ import { itaniumRules } from "./itanium";
 import { membersIn, refuseTooManyBases } from "./members";
 import { microsoftRules } from "./microsoft";
 import { leftOpenOnWindows, refuseWhatNvccLeavesOpen } from "./nvcc";
-import { underOptions } from "./options";
+import { blamingPackingFlag, underOptions } from "./options";
 import type { MemberTypes, RuleSet } from "./rule-set";
 
 const RULE_SETS: Readonly<Record<Target["family"], RuleSet>> = { itanium: itaniumRules, microsoft: microsoftRules };
@@ -102,7 +102,10 @@ export class LayoutEngine implements Measurer, MemberTypes {
     if (this.underWay.size >= LIMITS.nesting) throw new Unresolved(`records nest more than ${LIMITS.nesting} deep`);
     this.underWay.add(record);
     try {
-      return this.arrange(record, underOptions(certain(record.body()), this.target));
+      const written = certain(record.body());
+      const body = underOptions(written, this.target);
+      const layout = this.arrange(record, body);
+      return body.maxFieldAlignBits === written.maxFieldAlignBits ? layout : blamingPackingFlag(layout);
     } finally {
       this.underWay.delete(record);
     }

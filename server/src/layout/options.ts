@@ -1,4 +1,5 @@
 import { Unresolved } from "../model/certainty";
+import type { RecordLayout } from "../model/layout";
 import type { RecordBody } from "../model/types";
 import type { Target } from "../targets/target";
 
@@ -15,4 +16,14 @@ export function underOptions(body: RecordBody, { options }: Target): RecordBody 
     : fields.some((field) => field.widthBits === 0);
   if (isDisputed) throw new Unresolved("gcc and clang disagree on what the packing flag does to it");
   return { ...body, maxFieldAlignBits: maxFieldAlignBits ?? options.packBits };
+}
+
+/** The flag packs as the pragma does, but a reader would look for a pragma in vain. */
+export function blamingPackingFlag(layout: RecordLayout): RecordLayout {
+  const placements = layout.placements.map((each) =>
+    each.rule === "pragma-pack"
+      ? { ...each, cause: `the compiler's packing flag caps its alignment at ${each.alignBits / 8}` }
+      : each,
+  );
+  return { ...layout, placements };
 }

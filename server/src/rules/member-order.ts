@@ -4,6 +4,7 @@ import { bestBy, cached, groupBy, unique } from "../model/collections";
 import { type Placement, type RecordLayout, roundUp } from "../model/layout";
 import { spanKey } from "../model/source";
 import { recordIn, withoutAliases } from "../model/types";
+import { isDotnet } from "../targets/dotnet";
 
 /** The members from `first` to `last`, which some side declares together and so move together. */
 export interface Run {
@@ -129,7 +130,8 @@ export function familiesOf(all: readonly Pair[]): ReadonlyMap<Pair, Family> {
       const offsetsOf = ({ layout }: SideShape): string => layout.placements.map((each) => each.offsetBits).join();
       const corresponds =
         pairs.every(({ status }) => status === "agree") &&
-        comparisons.every(({ host, device }) => offsetsOf(host) === offsetsOf(device));
+        // Orders are worked out by C's rules alone.
+        comparisons.every(({ host, device }) => !isDotnet(host.target) && offsetsOf(host) === offsetsOf(device));
       const family = { pairs, shapes: corresponds ? comparisons.flatMap(({ host, device }) => [host, device]) : [] };
       for (const pair of pairs) families.set(pair, family);
     }

@@ -2,6 +2,7 @@ import type { Source } from "../../model/source";
 import type { Dialect } from "../../model/syntax";
 import type { Define } from "../../preprocessor/preprocessor";
 import type { Target } from "../../targets/target";
+import { basename } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
@@ -67,4 +68,11 @@ export class Builders {
 /** They are sure to be meant for a program only where the host compiles just one. */
 function optionsOf(host: HostFile, view: View): BuildOptions {
   return host.optionsIn(view, scanText(host.source).code.match(COMPILES)?.length === 1);
+}
+
+/** NVRTC takes device code alone, so a file that launches a kernel is not for it. */
+export function compilesAtRunTime(loader: Source, program: Source): boolean {
+  const { code, strings } = scanText(loader);
+  const isNamed = strings.some((text) => basename(text) === basename(program.file.path));
+  return isNamed && code.search(COMPILES) >= 0 && !scanText(program).code.includes("<<<");
 }

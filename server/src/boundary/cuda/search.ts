@@ -11,7 +11,7 @@ import { isHostFile } from "../device/programs";
 import { HostFile } from "../host/host-file";
 import { counterpartIn, type Judge } from "../judge";
 import { type Twin, TwinFinder } from "../twins/twin-finder";
-import { type Builder, Builders } from "./builders";
+import { type Builder, Builders, compilesAtRunTime } from "./builders";
 import { Callers } from "./callers";
 import { twinInPrototype } from "./declared-twin";
 import type { Passes } from "./passes";
@@ -71,7 +71,8 @@ export class CudaSearch {
     const own = this.hostOf(program);
     const builder = this.builders.ofFile(own);
     const built = this.buildsOf(own, builder);
-    for (const { hostView, build } of built) {
+    const hasHostPass = !loaders.some((loader) => loader !== program && compilesAtRunTime(loader, program));
+    for (const { hostView, build } of hasHostPass ? built : []) {
       for (const crossing of interfaceOf(build.view).crossings) {
         const named = inHostPass(crossing, hostView)?.named ?? counterpartIn(hostView, crossing.named);
         const twin = named && {

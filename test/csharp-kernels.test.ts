@@ -22,9 +22,16 @@ describe("ILGPU", () => {
     ["a.LoadStreamKernel<Job>(J);", "struct Job { int n; ArrayView1D<Wide, Stride1D.Dense> v; }"],
     ["a.Allocate2DDenseX<Wide>(extent);", ""],
     ["a.Allocate1D(given);", ""],
+    ["var data = Make(); a.Allocate1D(data);", "static Wide[] Make() => null;"],
+    ["a.LaunchAutoGrouped(action: K, 8, view);", kernel],
     ["var data = new Wide[4]; a.Allocate1D(data);", ""],
   ])("finds what crosses in %s", (body, members) => {
     expect(findings(program(body, members))).toEqual(["error layout-mismatch Wide.Y"]);
+  });
+
+  test("takes no other object's Launch for its own", () => {
+    const members = "Rocket rocket; static void Done(bool ok) { }";
+    expect(findings(program("rocket.Launch(Done, 3); Get().Launch(Done);", members))).toEqual([]);
   });
 
   test("leaves alone a struct that no kernel gets, and a generic kernel's open type", () => {
@@ -102,6 +109,8 @@ describe("kernels launched from C#", () => {
     ["float", "double", ["error argument-mismatch"]],
     ["long", "int", ["warning argument-mismatch"]],
     ["uchar4", "uint", []],
+    ["float4", "Vector3", ["error argument-mismatch"]],
+    ["float4", "Matrix4x4", []],
     ["uchar", "bool", ["warning argument-mismatch"]],
   ])("that read %s get a buffer of %s", (device, element, expected) => {
     const source = host("Unused", "k.SetMemoryArgument(0, b);").replace(
@@ -111,12 +120,29 @@ describe("kernels launched from C#", () => {
     expect(findings({ "k.cl": `__kernel void step(__global ${device} *b) { }`, "A.cs": source })).toEqual(expected);
   });
 
+  test.each([
+    ["int i = 0; k.SetMemoryArgument(i++, other); k.SetValueArgument(i++, 0.5);", ["error argument-mismatch"]],
+    ["int i = 0; if (x) k.SetMemoryArgument(i++, other); k.SetValueArgument(i++, 0.5);", []],
+    ["k.SetValueArgument(1, (int)n);", ["error argument-mismatch"]],
+    ["k.SetValueArgument(1, (int)n * 0.5f);", []],
+    ["Handle h; clSetKernelArg(k, 0, 8, ref h);", []],
+  ])("get their arguments from %s", (body, expected) => {
+    const source = `${host("Unused", body)} struct Handle { nint Value; }`;
+    expect(findings({ "k.cl": opencl, "A.cs": source })).toEqual(expected);
+  });
+
+  test("pair with the struct that is made for the device, where there are two of a like name", () => {
+    const source = `${host("Body", "")} struct GpuBody { int Id, a, b, c; Vector4 At; }`;
+    expect(twins({ "k.cl": opencl, "A.cs": source })).toEqual(["GpuBody ~ body: agree"]);
+  });
+
   test("take a value's bytes as they are", () => {
-    const cuda = (args) => ({
+    const cuda = (args, name = "scale") => ({
       "k.cu": 'extern "C" __global__ void scale(float *v, int n, float by) { }',
-      "A.cs": `class P { void Run(long n) { var k = context.LoadKernel("k.ptx", "scale"); k.Run(${args}); } }`,
+      "A.cs": `class P { void Run(long n) { var k = context.LoadKernel("k.ptx", "${name}"); k.Run(${args}); } }`,
     });
     expect(findings(cuda("v.DevicePointer, n, 0.5f"))).toEqual([]);
     expect(findings(cuda("v.DevicePointer, 4, 0.5"))).toEqual(["error argument-mismatch"]);
+    expect(findings(cuda("new object[] { v, 4, 0.5 }", "_Z5scalePfif"))).toEqual(["error argument-mismatch"]);
   });
 });

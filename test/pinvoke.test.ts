@@ -235,3 +235,44 @@ describe("a struct", () => {
     expect(findings(project)).toEqual(["info unresolved-layout S"]);
   });
 });
+
+describe("a record behind an address", () => {
+  const native = "typedef struct { int id; float w; } T; typedef struct { float x, y, z, w; } V4;";
+  const types = `using System.Numerics; struct T { int Id; float W; }
+    [StructLayout(LayoutKind.Sequential)] class C { int Id; float W; }`;
+
+  test.each([
+    ["T *t", "ref C t", true],
+    ["T **t", "out T t", true],
+    ["V4 *v", "Vector3[] v", true],
+    ["V4 *v", "out Vector3 v", true],
+    ["double *v", "ref Vector3 v", true],
+    ["T *t", "C t", false],
+    ["T **t", "ref C t", false],
+    ["T **t", "out T* t", false],
+    ["V4 *v", "Matrix4x4[] v", false],
+    ["float *v", "ref Vector3 v", false],
+  ])("%s given %s is a fault: %s", (theirs, ours, isFault) => {
+    const found = findings(binding(`${native} void f(${theirs});`, `void f(${ours})`, types));
+    expect(found).toEqual(isFault ? ["error argument-mismatch"] : []);
+  });
+});
+
+describe("a project", () => {
+  const within = (property, files) => ({ ...files, "A.csproj": NET8.replace("</Prop", `${property}</Prop`) });
+  const X86 = "<PlatformTarget>x86</PlatformTarget>";
+
+  test("that is built for x86 alone is checked there, and on no other default host", () => {
+    expect(findings(within(X86, binding("void f(size_t *n);", "void f(out uint n)")))).toEqual([]);
+    const [finding] = check(within(X86, binding("void f(double *n);", "void f(out float n)"))).findings;
+    expect(finding.message).toContain("marshal-x86");
+  });
+
+  test("may define a symbol on some machines alone", () => {
+    const types = "#if LP\nusing L = System.Int64;\n#else\nusing L = System.Int32;\n#endif\n";
+    const files = binding("long f(void);", "L f()", types);
+    const defining = (condition) => within(`<DefineConstants Condition="${condition}">LP</DefineConstants>`, files);
+    expect(findings(defining("'$(OS)' != 'Windows_NT'"))).toEqual([]);
+    expect(findings(defining("'$(TargetFramework)' == 'net8.0'"))).toEqual(["error argument-mismatch"]);
+  });
+});

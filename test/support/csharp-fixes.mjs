@@ -68,6 +68,33 @@ export const FIXES = [
     after: `${USING}class N\n{\n    [DllImport("lib")]\n    [return: MarshalAs(UnmanagedType.I1)]\n    static extern bool f();\n}\n`,
   },
   {
+    name: "a project that has its own LayoutKind",
+    files: header("uint8_t tag; int id;", "#pragma pack(1)"),
+    before: `${USING}enum LayoutKind { Grid }\nstruct S { byte Tag; int Id; }\n${IMPORT}`,
+    after: `${USING}enum LayoutKind { Grid }\n[StructLayout(System.Runtime.InteropServices.LayoutKind.Sequential, Pack = 1)]\nstruct S { byte Tag; int Id; }\n${IMPORT}`,
+    layout: "5 Id:1 Tag:0",
+  },
+  {
+    name: "nothing, where a variable is filled field by field",
+    files: ilgpu,
+    before: `struct S { public long X; public System.UInt128 Y; }\n${ALLOCATE}class Q { S Make() { S s; s.X = 1; s.Y = 2; return s; } }`,
+  },
+  {
+    name: "nothing, where an older C# needs a constructor to set every field",
+    files: {
+      "A.csproj": ilgpu["A.csproj"].replace(
+        "<Item",
+        "<PropertyGroup><TargetFramework>netstandard2.1</TargetFramework></PropertyGroup><Item",
+      ),
+    },
+    before: `struct S { long X; System.UInt128 Y; S(int x) { X = x; Y = 0; } }\n${ALLOCATE}`,
+  },
+  {
+    name: "nothing, where the program makes the array that would be too short",
+    files: header("float v[4]; int n;"),
+    before: `${USING}struct S { [MarshalAs(UnmanagedType.ByValArray, SizeConst = 3)] float[] V; int N; S(int n) { V = new float[3]; } }\n${IMPORT}`,
+  },
+  {
     name: "nothing, where a member is missing",
     files: header("int a, b, c;"),
     before: `struct S { int A, C; }\n${IMPORT}`,

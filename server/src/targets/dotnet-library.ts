@@ -27,7 +27,7 @@ ${interfaces("IDisposable IComparable IComparable<T> IEquatable<T> IFormatProvid
 delegate void Action(); delegate void EventHandler(); delegate void EventHandler<T>(); delegate void Predicate<T>();
 ${numbered(16, (n) => `delegate void Action${typeParameters(n)}(); delegate void Func${typeParameters(n)}();`).join("\n")}
 ${numbered(8, tuple).join("\n")}
-struct Nullable<T> { bool hasValue; T value; }
+struct Nullable<T> { bool hasValue; T value; T Value => value; }
 ${bytes("Decimal", 16)}
 struct Guid { int a; short b, c; fixed byte d[8]; }
 struct TimeSpan { long ticks; }
@@ -76,6 +76,11 @@ struct Quaternion { float X, Y, Z, W; } struct Plane { Vector3 Normal; float D; 
 struct Matrix3x2 { float ${matrix(3, 2)}; } struct Matrix4x4 { float ${matrix(4, 4)}; }
 struct Complex { double Real, Imaginary; }
 struct Vector<T> {}
+}
+namespace System.Runtime.CompilerServices {
+#if NET10_0_OR_GREATER
+${numbered(15, (n) => `[InlineArray(${n + 1})] struct InlineArray${n + 1}<T> { T element; }`).join("\n")}
+#endif
 }
 namespace System.Runtime.Intrinsics {
 ${bytes("Vector64<T>", 8)} ${bytes("Vector128<T>", 16)} ${bytes("Vector256<T>", 32)}

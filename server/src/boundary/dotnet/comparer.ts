@@ -76,7 +76,12 @@ export function nativeReader(view: View, workspace: Workspace, maySet = (_macro:
 }
 
 /** Whether the two are known to differ. Nothing is entered. */
-export function diverges({ host, device, hostType, deviceType }: Meeting): boolean {
+export function diverges({
+  host,
+  device,
+  hostType,
+  deviceType,
+}: Pick<Meeting, "host" | "device" | "hostType" | "deviceType">): boolean {
   const [ours, theirs] = [shapeIn(host, hostType, "host"), shapeIn(device, deviceType, "device")];
   return !("why" in ours || "why" in theirs) && compare(ours, theirs) !== undefined;
 }

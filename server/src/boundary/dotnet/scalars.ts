@@ -28,3 +28,35 @@ export function sized(bytes: number, noun: string): string {
 export function describeScalar({ sort, bytes }: Scalar): string {
   return sort === "pointer" ? "a pointer" : sized(bytes, sort);
 }
+
+/** A scalar, or a vector or a struct of nothing but like scalars. */
+export interface Lanes extends Scalar {
+  readonly count: number;
+  readonly totalBytes: number;
+}
+
+export function lanesOf(type: Type, measurer: Measurer): Lanes | undefined {
+  return ifCertain(() => {
+    const bare = withoutAliases(type);
+    const totalBytes = measurer.extentOf(bare).sizeBits / 8;
+    const parts =
+      bare.kind === "record"
+        ? measurer.membersOf(bare).map(({ field }) => field.type)
+        : bare.kind === "vector"
+          ? new Array<Type>(bare.count).fill(bare.element)
+          : [bare];
+    const [first, ...rest] = parts.map((part) => scalarOf(part, measurer));
+    const areAlike = first && rest.every((each) => each?.sort === first.sort && each.bytes === first.bytes);
+    return areAlike ? { ...first, count: parts.length, totalBytes } : undefined;
+  });
+}
+
+export function describeLanes(lanes: Lanes): string {
+  const { count, totalBytes, sort } = lanes;
+  return count === 1 ? describeScalar(lanes) : `${sized(totalBytes, "vector")} of ${count} ${sort}s`;
+}
+
+/** Whether neither is a whole number of the other, so that an array of one cannot stand for an array of the other. */
+export function areOutOfStep({ totalBytes: a }: Lanes, { totalBytes: b }: Lanes): boolean {
+  return Math.max(a, b) % Math.min(a, b) !== 0;
+}

@@ -2,6 +2,7 @@ import type { Attribute, FileSyntax, Prefix, TypeDeclaration } from "../../langu
 import { splitList } from "../../languages/csharp/words";
 import type { Edit } from "../../model/edit";
 import { insideBrackets, spell, type Token } from "../../model/token";
+import { memberCalled } from "../../semantics/csharp/members";
 import type { Scope } from "../../semantics/csharp/scope";
 
 const INTEROP = "System.Runtime.InteropServices";
@@ -58,8 +59,23 @@ export function withStructLayout(
   return insertion(holder.start, holder.start.offset, `[StructLayout(${args})]${separatorBefore(holder.start)}`);
 }
 
-/** The `using` that the interop attributes need, unless the place has it already. */
-export function withInteropUsing({ file, namespace, compilation }: Scope): Edit[] {
+/** The edits with the `using` that they need, and with the full name of each enum that the project's own names hide. */
+export function withInteropNames(edits: readonly Edit[], scope: Scope): Edit[] {
+  const { compilation, type } = scope;
+  const isHidden = (name: string): boolean =>
+    [compilation, ...compilation.input.references()].some((each) => each.definitionsNamed(name).length > 0) ||
+    (type !== undefined && memberCalled(name, type) !== undefined);
+  const qualified = edits.map((edit) => ({
+    ...edit,
+    text: edit.text.replace(/(?<![\w.])(LayoutKind|CharSet|UnmanagedType)(?=\.)/g, (name) =>
+      isHidden(name) ? `${INTEROP}.${name}` : name,
+    ),
+  }));
+  const needsUsing = edits.some(({ text }) => /Layout|Marshal|FieldOffset|CharSet/.test(text));
+  return needsUsing ? [...qualified, ...interopUsing(scope)] : qualified;
+}
+
+function interopUsing({ file, namespace, compilation }: Scope): Edit[] {
   const usings = compilation.input.nearness ? [] : compilation.globalUsings.map(({ using }) => using);
   for (let level: Scope["namespace"] | undefined = namespace; level; level = level.outer) usings.push(...level.usings);
   const isThere = usings.some(({ alias, target }) => !alias && spell(target).replace("global::", "") === INTEROP);

@@ -11,7 +11,7 @@ import { type Storage, storageOf } from "../../semantics/csharp/storage";
 import type { Instance } from "../../semantics/csharp/types";
 import { isDotnet } from "../../targets/dotnet";
 import { canEditBytes } from "../bytes";
-import { withInteropUsing, withStructLayout } from "./attribute-edits";
+import { withInteropNames, withStructLayout } from "./attribute-edits";
 import { resizeFor, type Slot, slotsOf } from "./members";
 import { type Gap, offsetEdits, paddingEdits } from "./placement";
 
@@ -38,7 +38,7 @@ export function csharpFixes(pair: Pair): Fix[] {
   const isCovered = (member: Member): boolean =>
     isPadding(member.name) || twins.some((twin) => twin.offsetBits < endOf(member) && member.offsetBits < endOf(twin));
   if (!membersIn(mismatch.device).every(isCovered)) return [];
-  const resizes = slots.map((slot) => resizeFor(slot, engine.target.scheme === "marshal"));
+  const resizes = slots.map((slot) => resizeFor(slot, type, engine.target.scheme === "marshal"));
   const sizes = slots.map(({ own }, index) => (resizes[index] ?? own).sizeBits / 8);
   const changes = resizes.filter((each) => each !== undefined);
   const charSet = changes.find((each) => each.charSet)?.charSet;
@@ -50,12 +50,11 @@ export function csharpFixes(pair: Pair): Fix[] {
       const layout =
         kind || Object.keys(all).length > 0 ? [withStructLayout(type.definition.parts, holder, kind, all)] : [];
       // Fields that are declared together share their attributes.
-      const edits = uniqueBy(
+      const written = uniqueBy(
         [...layout, ...moving, ...changes.flatMap((each) => each.edits)],
         ({ span, text }) => `${span.offset} ${text}`,
       );
-      const needsUsing = edits.some(({ text }) => /Layout|Marshal|FieldOffset|CharSet/.test(text));
-      if (needsUsing) edits.push(...withInteropUsing(scopeIn(type, holder)));
+      const edits = withInteropNames(written, scopeIn(type, holder));
       const isSound =
         edits.length > 0 && edits.every((edit) => canEditBytes(edit) && edit.span.file === holder.file.file);
       return isSound
@@ -135,7 +134,9 @@ function movesFor(
   if (storage.kind === "Explicit") return [{}, ...explicit()];
 
   const moves: Move[] = storage.kind === "Auto" ? [{ title: "make it sequential", kind: "Sequential" }] : [];
-  for (const pack of unique([storage.pack, 0, ...(isIlgpu ? [] : [device.layout.alignBits / 8])])) {
+  const theirAlign = device.layout.alignBits / 8;
+  const capsAny = !isIlgpu && theirAlign < Math.max(...naturalAligns);
+  for (const pack of unique([storage.pack, 0, ...(capsAny ? [theirAlign] : [])])) {
     const repack =
       pack === storage.pack
         ? undefined

@@ -1,11 +1,13 @@
 import { importsIn } from "../../boundary/dotnet/pinvoke/imports";
 import type { Fix } from "../../model/edit";
 import type { Span } from "../../model/source";
+import { typeOf } from "../../semantics/csharp/names";
+import { describe } from "../../semantics/csharp/types";
 import { solutionOf } from "../../workspace/dotnet/solution";
 import { isCSharp } from "../../workspace/dotnet/sources";
 import type { Workspace } from "../../workspace/workspace";
 import { canEditBytes } from "../bytes";
-import { withAttribute, withInteropUsing } from "./attribute-edits";
+import { withAttribute, withInteropNames } from "./attribute-edits";
 
 /** Attributes that may mend a parameter or a result of an import, best first. None is verified yet. */
 export function importFixes(span: Span, workspace: Workspace): Fix[] {
@@ -14,13 +16,14 @@ export function importFixes(span: Span, workspace: Workspace): Fix[] {
   return importsIn(assembly.compilation.outline(span.file), assembly).flatMap(({ method, scope }) => {
     const declared = [method, ...method.parameters()].find((each) => each?.name.offset === span.offset);
     const isResult = declared === method;
-    const text = declared?.typeText.replace(/\?$/, "") ?? "";
+    const text = declared ? describe(typeOf(declared.type, scope)) : "";
+    // .NET Standard 2.0, and .NET Framework before 4.7, have no LPUTF8Str.
+    const hasUtf8 = assembly.project?.framework?.symbols.includes("NETCOREAPP") ?? !assembly.project;
     const choices = {
       bool: ["I1", "Bool"],
       "bool[]": ["LPArray, ArraySubType = UnmanagedType.I1"],
-      // .NET Framework before 4.7 has no LPUTF8Str.
-      string: isResult ? [] : [assembly.compilation.runtime >= 5 ? "LPUTF8Str" : "LPStr", "LPWStr"],
-      StringBuilder: ["LPStr", "LPWStr"],
+      "System.String": isResult ? [] : [hasUtf8 ? "LPUTF8Str" : "LPStr", "LPWStr"],
+      "System.Text.StringBuilder": ["LPStr", "LPWStr"],
     }[text];
     if (
       !declared ||
@@ -29,10 +32,8 @@ export function importFixes(span: Span, workspace: Workspace): Fix[] {
     )
       return [];
     return choices.flatMap((as) => {
-      const edits = [
-        withAttribute(declared, `MarshalAs(UnmanagedType.${as})`, isResult ? "return" : undefined),
-        ...withInteropUsing(scope),
-      ];
+      const edit = withAttribute(declared, `MarshalAs(UnmanagedType.${as})`, isResult ? "return" : undefined);
+      const edits = withInteropNames([edit], scope);
       const subject = isResult ? "the result" : `'${declared.name.text}'`;
       return edits.every(canEditBytes) ? { title: `marshal ${subject} as ${as.replace(/.*\./, "")}`, edits } : [];
     });

@@ -6,8 +6,9 @@ import type { Edit } from "../../model/edit";
 import type { Member } from "../../model/layout";
 import { elementOf, withoutAliases } from "../../model/types";
 import type { StoredField } from "../../semantics/csharp/storage";
-import { isNamed } from "../../semantics/csharp/types";
+import { type Instance, isNamed } from "../../semantics/csharp/types";
 import { replacement, withAttribute } from "./attribute-edits";
+import { isAssigned } from "./users";
 
 /** A C# field with its place, and the member that it stands for on the other side. */
 export interface Slot {
@@ -42,7 +43,7 @@ export function targetOf({ origin }: StoredField): string | undefined {
 }
 
 /** What gives a field the size of its twin. `isMarshalled` says whether the marshaller's attributes count. */
-export function resizeFor({ field, own, twin }: Slot, isMarshalled: boolean): Resize | undefined {
+export function resizeFor({ field, own, twin }: Slot, owner: Instance, isMarshalled: boolean): Resize | undefined {
   const { type, syntax, name } = field;
   if (!twin || twin.sizeBits === own.sizeBits || twin.field.widthBits !== undefined) return undefined;
   const { sizeBits } = twin;
@@ -64,6 +65,7 @@ export function resizeFor({ field, own, twin }: Slot, isMarshalled: boolean): Re
     const written = syntax.bound ?? syntax.attributes.find((each) => each.name === "MarshalAs")?.named.get("SizeConst");
     // Code that fills the array would overrun a shorter fixed buffer.
     if (!written?.length || (syntax.bound && theirCount < ourCount)) return undefined;
+    if (type.kind === "array" && theirCount > ourCount && isAssigned(name, owner)) return undefined;
     return {
       title: `give '${name}' ${theirCount} elements`,
       sizeBits,

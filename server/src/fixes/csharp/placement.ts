@@ -6,6 +6,7 @@ import type { Token } from "../../model/token";
 import type { Instance } from "../../semantics/csharp/types";
 import { endOf, insertion, replacement, separatorBefore, withAttribute } from "./attribute-edits";
 import { type Slot, targetOf } from "./members";
+import { isFilledByField } from "./users";
 
 /** Gives each field the offset of its twin. Undefined unless each has one. */
 export function offsetEdits(slots: readonly Slot[]): Edit[] | undefined {
@@ -54,7 +55,10 @@ export function paddingEdits(
 ): Edit[] | undefined {
   const { parts, compilation } = type.definition;
   // Before C# 11, a constructor that leaves a field unassigned does not compile.
-  if (compilation.runtime < 7 && parts.flatMap(membersOf).some(({ kind }) => kind === "constructor")) return undefined;
+  const hasConstructor = parts.some(
+    (part) => part.parameters.length > 0 || membersOf(part).some(({ kind }) => kind === "constructor"),
+  );
+  if ((hasConstructor && !compilation.input.defaultsFields) || isFilledByField(type)) return undefined;
   const modifiers = parts.some((part) => part.modifiers.has("readonly")) ? "private readonly" : "private";
   const taken = new Set(parts.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
   let count = 0;

@@ -19,7 +19,7 @@ export interface Lexed {
   readonly damage: number[];
 }
 
-/** The tokens of a file's active lines. The holes of an interpolated string are its `detail.contents`. */
+/** The tokens of a file's active lines. An interpolated string's holes, each in brackets, are its `detail.contents`. */
 export function lex(file: SourceFile, symbols: SymbolTable): Lexed {
   return new Lexer(file, symbols).run();
 }
@@ -126,6 +126,8 @@ class Lexer {
   private finishHole(holes: Token[]): boolean {
     if (this.holeDepth >= LIMITS.nesting) return false;
     this.holeDepth++;
+    const bracket = (text: string): Token => new Token("punctuation", text, this.source, this.at, false);
+    holes.push(bracket("("));
     let depth = 0;
     let token = this.next();
     for (; token && !ENDS_CODE.test(token.text) && (depth > 0 || !/^[}:;]$/.test(token.text)); token = this.next()) {
@@ -133,6 +135,7 @@ class Lexer {
         depth += Number("([{".includes(token.text)) - Number(")]}".includes(token.text));
       holes.push(token);
     }
+    holes.push(bracket(")"));
     this.holeDepth--;
     if (!token || /^[}:]$/.test(token.text)) return token !== undefined;
     this.at = token.offset;

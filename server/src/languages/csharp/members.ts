@@ -13,6 +13,13 @@ export function membersOf(declaration: TypeDeclaration): readonly MemberSyntax[]
   );
 }
 
+/** The name that code in its type can use for it. What implements an interface explicitly has none. */
+export function simpleNameOf(member: MemberSyntax): string | undefined {
+  if (!("name" in member)) return undefined;
+  const isExplicit = member.kind !== "field" && member.tokens[member.tokens.indexOf(member.name) - 1]?.text === ".";
+  return isExplicit ? undefined : nameOf(member.name);
+}
+
 export function parametersIn(list: readonly Token[]): (Typed | undefined)[] {
   return splitList(list).map((tokens) => {
     if (tokens.length === 0) return undefined;

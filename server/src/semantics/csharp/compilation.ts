@@ -17,6 +17,8 @@ export interface CompilationInput {
   readonly library?: Compilation;
   /** No project file says which files belong together, so this ranks them. */
   readonly nearness?: (from: string, to: string) => number;
+  /** It is known to be C# 11 or later, where a struct's constructor need not assign every field. */
+  readonly defaultsFields?: boolean;
   /** Whether a template may generate further parts of its partial types. */
   readonly hasTemplates?: () => boolean;
 }
@@ -35,6 +37,7 @@ export class Compilation {
   private readonly namespaces = new Map<string, boolean>();
   private readonly nested = new Map<Definition, Map<string, TypeDeclaration[]>>();
   private index: Map<string, SourceFile[]> | undefined;
+  private friends: boolean | undefined;
   private usings: readonly GlobalUsing[] | undefined;
 
   constructor(readonly input: CompilationInput) {
@@ -70,7 +73,9 @@ export class Compilation {
       (!part.modifiers.has("file") || part.file.file === from);
     const builtIn = this.library.definitionsNamed(name).find(isWanted);
     for (const compilation of [this, ...this.input.references()]) {
-      const own = compilation.nearestOf(compilation.definitionsNamed(name).filter(isWanted), from);
+      const isSeen = ({ parts }: Definition): boolean =>
+        compilation === this || parts.some(({ modifiers }) => modifiers.has("public")) || compilation.hasFriends;
+      const own = compilation.nearestOf(compilation.definitionsNamed(name).filter(isWanted).filter(isSeen), from);
       // In the library's own repository, the rest of such a type is generated.
       if (own) return builtIn && own.parts[0].modifiers.has("partial") ? builtIn : own;
     }
@@ -107,6 +112,12 @@ export class Compilation {
       const groups = groupBy(parts, (part) => (part.modifiers.has("partial") ? this.identityOf(part) : part));
       return Array.from(groups.values(), (group) => new Definition(fullNameOf(group[0]), group, this));
     });
+  }
+
+  /** Whether it lets some other project use its internal types. */
+  private get hasFriends(): boolean {
+    this.friends ??= this.input.files().some(({ text }) => text.includes("InternalsVisibleTo"));
+    return this.friends;
   }
 
   private identityOf(part: TypeDeclaration): string {

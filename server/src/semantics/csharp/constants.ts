@@ -1,7 +1,7 @@
 import { typeIn } from "../../languages/csharp/heads";
-import { membersOf } from "../../languages/csharp/members";
+import { membersOf, simpleNameOf } from "../../languages/csharp/members";
 import { readPrefix } from "../../languages/csharp/prefix";
-import { nameOf, type TypeDeclaration } from "../../languages/csharp/syntax";
+import { type MemberSyntax, nameOf, type TypeDeclaration } from "../../languages/csharp/syntax";
 import { isIdentifier, TYPE_KEYWORDS } from "../../languages/csharp/words";
 import { type Assumption, attempt, certain, Unresolved } from "../../model/certainty";
 import { cached, unique } from "../../model/collections";
@@ -9,7 +9,7 @@ import { LIMITS } from "../../model/limits";
 import { closerOf, insideBrackets, spell, type Token } from "../../model/token";
 import { BITS, converted, type Integer, integerLiteral, isIntegral, operate, promoted } from "./integers";
 import { entityNamed, lineageOf, staticImportsOf, typeNamed, typeOf, withoutEnum } from "./names";
-import { assumedBy, type Scope, scopeIn } from "./scope";
+import { assumedBy, isAccessible, type Scope, scopeIn } from "./scope";
 import type { CsType, Instance } from "./types";
 
 export type Constant = Integer | boolean | string;
@@ -166,7 +166,8 @@ function constantNamed(tokens: readonly Token[], scope: Scope): Constant {
   const owners =
     tokens.length === 1 ? [...enclosing, ...staticImportsOf(scope)] : owner?.kind === "named" ? [owner] : [];
   for (const type of owners.flatMap(lineageOf)) {
-    const constant = constantIn(type, name, scope);
+    const member = type.definition.parts.map((part) => namedIn(part, name)).find(Boolean);
+    const constant = member && !isAccessible(member, type, scope) ? undefined : constantIn(type, name, scope);
     if (constant !== undefined) return constant;
   }
   throw new Unresolved(`unknown constant '${spell(tokens)}'`, name);
@@ -208,7 +209,7 @@ function computationFor(
       return convert({ ...from, value: from.value + BigInt(index - Math.max(given, 0)) }, type);
     };
   }
-  const member = membersOf(part).find((each) => "name" in each && nameOf(each.name) === name);
+  const member = namedIn(part, name);
   if (!member) return undefined;
   return (assumed) => {
     if (member.kind !== "field" || !member.modifiers.has("const")) throw new Unresolved(`'${name}' is not a constant`);
@@ -216,6 +217,10 @@ function computationFor(
     const scope = scopeIn(type, part, assumed);
     return convert(evaluate(member.initialiser ?? [], scope), typeOf(member.type, scope));
   };
+}
+
+function namedIn(part: TypeDeclaration, name: string): MemberSyntax | undefined {
+  return membersOf(part).find((each) => simpleNameOf(each) === name);
 }
 
 export function enumeratorsOf({ members }: TypeDeclaration): { name: string; value: readonly Token[] }[] {

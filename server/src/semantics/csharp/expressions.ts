@@ -1,23 +1,15 @@
-import { membersOf, parametersIn } from "../../languages/csharp/members";
-import { covers, type FileSyntax, nameOf, type Typed } from "../../languages/csharp/syntax";
+import { membersOf } from "../../languages/csharp/members";
+import { covers, type FileSyntax, nameOf } from "../../languages/csharp/syntax";
 import { afterTypeArguments, findAtTop, isIdentifier, MODIFIERS, TYPE_KEYWORDS } from "../../languages/csharp/words";
 import { ifCertain } from "../../model/certainty";
 import { cached, countAtMost } from "../../model/collections";
 import { closerOf, insideBrackets, isCloser, openerBefore, spell, stepOver, type Token } from "../../model/token";
 import type { Compilation } from "./compilation";
 import { integerLiteral } from "./integers";
-import { lineageOf, typeNamed, typeOf } from "./names";
-import { declarationAt, type Scope, scopeAt, scopeIn } from "./scope";
-import { type CsType, type Instance, isNamed, primitive } from "./types";
-
-/** A variable, a field or a property. The type is undefined where it is inferred in a way that is not followed. */
-export interface Variable {
-  readonly name: Token;
-  readonly type: CsType | undefined;
-  readonly typeText?: string;
-  /** The type of which it is a member. */
-  readonly owner?: Instance;
-}
+import { elementOf, memberCalled, reached, resultOf, type Variable } from "./members";
+import { typeNamed } from "./names";
+import { declarationAt, type Scope, scopeAt } from "./scope";
+import { type CsType, primitive } from "./types";
 
 const DEEPEST = 16;
 /** How far back a local's declaration is looked for. */
@@ -101,37 +93,46 @@ export class Expressions {
     if (/^(ref|in|out)$/.test(first.text)) return this.typeOf(tokens.slice(1));
     if (first.text === "new") return this.created(tokens);
     if (first.text === "default" && second?.text === "(") return this.typeNamed(insideBrackets(tokens, 1));
+    if (first.text === "-" && second?.kind === "number" && !/u/i.test(second.text)) return this.typeOf(tokens.slice(1));
+    if (first.text === "true" || first.text === "false") return second ? undefined : primitive("bool");
     if (first.kind === "number") return second ? undefined : literalType(first.text);
+    if (first.text === "*") {
+      const pointer = this.typeOf(tokens.slice(1));
+      return pointer?.kind === "pointer" ? pointer.to() : undefined;
+    }
     if (first.text === "(") {
-      const [inside, after] = [insideBrackets(tokens, 0), tokens[stepOver(tokens, 0)]];
-      if (!after) return this.typeOf(inside);
-      return after.kind !== "punctuation" || after.text === "(" ? this.typeNamed(inside) : undefined;
+      const [inside, rest] = [insideBrackets(tokens, 0), tokens.slice(stepOver(tokens, 0))];
+      if (!rest[0] || /^[.[]$/.test(rest[0].text)) return reached(this.typeOf(inside), rest);
+      return isOperand(rest) ? this.typeNamed(inside) : undefined;
     }
-    let type =
-      first.text === "this" ? this.scopeOf(first).type : isIdentifier(first) ? this.variable(first)?.type : undefined;
-    for (let index = 1; type && index < tokens.length; index = stepOver(tokens, index)) {
-      const { text } = tokens[index] as Token;
-      if (text === "[") type = elementOf(type);
-      else if (text !== "." && (text !== "-" || tokens[++index]?.text !== ">")) return undefined;
-      else {
-        const holder: CsType = type.kind === "pointer" ? type.to() : type;
-        const name = tokens[++index];
-        const element = name?.text === "ToArray" && tokens[++index] ? elementOf(holder) : undefined;
-        type = element
-          ? { kind: "array", element }
-          : name && holder.kind === "named"
-            ? memberCalled(nameOf(name), holder)?.type
-            : undefined;
-      }
-    }
-    return type;
+    const isCall = second?.text === "(";
+    const start =
+      first.text === "this" ? this.scopeOf(first).type : isIdentifier(first) ? this.startOf(first, isCall) : undefined;
+    return reached(start, tokens.slice(isCall ? stepOver(tokens, 1) : 1));
+  }
+
+  /** The first word of a chain: a variable, a method of the type around it, or a type whose static member follows. */
+  private startOf(word: Token, isCall: boolean): CsType | undefined {
+    const variable = this.variable(word);
+    if (variable) return isCall ? undefined : variable.type;
+    const { type } = this.scopeOf(word);
+    if (isCall) return type && !this.declaresLocalFunction(word) ? resultOf(nameOf(word), type) : undefined;
+    const named = this.tokens[this.indexAt(word.offset) + 1]?.text === "." ? this.typeNamed([word]) : undefined;
+    return named?.kind === "named" && !named.isBuiltIn ? named : undefined;
+  }
+
+  private declaresLocalFunction({ text, offset }: Token): boolean {
+    const member = declarationAt(this.file, offset)?.members.find((each) => covers(each, offset)) ?? [];
+    return member.some(
+      (token, at) => token.text === text && /^(\{|=>)$/.test(member[stepOver(member, at + 1)]?.text ?? ""),
+    );
   }
 
   private created(tokens: readonly Token[]): CsType | undefined {
     const open = findAtTop(tokens, 1, (text) => /^[([{]$/.test(text));
     let end = open;
     while (/^[([{]$/.test(tokens[end]?.text ?? "")) end = stepOver(tokens, end);
-    if (end < tokens.length) return undefined;
+    if (end < tokens.length && tokens[end]?.text !== "with") return undefined;
     if (tokens[open]?.text !== "[") return this.typeNamed(tokens.slice(1, open));
     const values = insideBrackets(tokens, stepOver(tokens, open));
     const element =
@@ -204,6 +205,12 @@ export class Expressions {
   }
 }
 
+/** Whether a cast in front of these tokens takes them all, as it does not in `(int)n * 0.5f`. */
+function isOperand(tokens: readonly Token[]): boolean {
+  const end = findAtTop(tokens, 0, (text) => !/^[\p{L}\p{N}_@.(["']/u.test(text) || /^(is|as|switch)$/.test(text));
+  return end === tokens.length;
+}
+
 function literalType(text: string): CsType | undefined {
   const name = /^[\d_.]+f$/i.test(text)
     ? "float"
@@ -211,41 +218,4 @@ function literalType(text: string): CsType | undefined {
       ? "double"
       : ifCertain(() => integerLiteral(text).type);
   return name && primitive(name);
-}
-
-export function memberCalled(name: string, type: Instance): Variable | undefined {
-  for (const owner of lineageOf(type)) {
-    for (const part of owner.definition.parts) {
-      const declared = [
-        ...membersOf(part).filter((each) => each.kind === "field" || each.kind === "property"),
-        ...parametersIn(part.parameters),
-      ];
-      const found: Typed | undefined = declared.find((each) => each && nameOf(each.name) === name);
-      if (!found) continue;
-      const own = typeOf(found.type, scopeIn(owner, part));
-      const isBuffer = found.modifiers.has("fixed");
-      return {
-        name: found.name,
-        type: isBuffer ? { kind: "pointer", to: () => own } : own,
-        typeText: found.typeText,
-        owner,
-      };
-    }
-  }
-  return undefined;
-}
-
-export function elementOf(type: CsType): CsType | undefined {
-  if (type.kind === "array") return type.element;
-  if (type.kind === "pointer") return type.to();
-  const isSequence = isNamed(
-    type,
-    "System.Collections.Generic.List",
-    "System.Span",
-    "System.ReadOnlySpan",
-    "ILGPU.ArrayView",
-  );
-  return type.kind === "named" && (isSequence || /^ILGPU\.Runtime\.ArrayView\dD$/.test(type.fullName))
-    ? type.args[0]
-    : undefined;
 }

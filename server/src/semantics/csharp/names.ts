@@ -4,7 +4,7 @@ import { attempt, Unresolved } from "../../model/certainty";
 import { bestBy, cached, unique } from "../../model/collections";
 import { spell, type Token } from "../../model/token";
 import type { GlobalUsing } from "./compilation";
-import { assumedBy, type Scope, scopeIn } from "./scope";
+import { assumedBy, isAccessible, type Scope, scopeIn } from "./scope";
 import {
   type CsType,
   type Definition,
@@ -63,12 +63,13 @@ export function baseOf(type: Instance): CsType | undefined {
   }
 }
 
-/** A type and its base classes, as far as they are known. */
+/** A type and its base classes, or an interface and its first bases, as far as they are known. */
 export function lineageOf(type: Instance): Instance[] {
   const lineage = [type];
   for (const each of lineage) {
-    const base = each.keyword === "class" ? baseOf(each) : undefined;
-    if (base?.kind === "named" && !lineage.some(({ definition }) => definition === base.definition)) lineage.push(base);
+    const base = each.keyword === "class" || each.keyword === "interface" ? baseOf(each) : undefined;
+    if (base?.kind !== "named" || base.keyword !== each.keyword) continue;
+    if (!lineage.some(({ definition }) => definition === base.definition)) lineage.push(base);
   }
   return lineage;
 }
@@ -149,7 +150,8 @@ function memberOf(container: Entity, name: string, args: readonly CsType[], scop
   }
   for (const outer of container.kind === "named" ? lineageOf(container) : []) {
     const definition = outer.definition.compilation.nestedIn(outer.definition, name, args.length);
-    if (definition) return instantiate(definition, outer, args, scope);
+    if (definition?.parts.some((part) => isAccessible(part, outer, scope)))
+      return instantiate(definition, outer, args, scope);
   }
   return undefined;
 }

@@ -1,4 +1,10 @@
-import { covers, type FileSyntax, type NamespaceSyntax, type TypeDeclaration } from "../../languages/csharp/syntax";
+import {
+  covers,
+  type FileSyntax,
+  type NamespaceSyntax,
+  type Prefix,
+  type TypeDeclaration,
+} from "../../languages/csharp/syntax";
 import type { Assumption } from "../../model/certainty";
 import type { Token } from "../../model/token";
 import type { Compilation } from "./compilation";
@@ -20,6 +26,13 @@ export interface Scope {
 
 export function scopeIn(type: Instance, { file, namespace }: TypeDeclaration, assumed: Assumption[] = []): Scope {
   return { compilation: type.definition.compilation, file, namespace, type, assumed };
+}
+
+/** A private member of a base class, or of a type that `using static` imports, hides no other of its name. */
+export function isAccessible({ modifiers }: Pick<Prefix, "modifiers">, owner: Instance, from: Scope): boolean {
+  for (let type = from.type; type; type = type.outer) if (type.definition === owner.definition) return true;
+  const isOpenByDefault = owner.keyword === "interface" || owner.isBuiltIn;
+  return isOpenByDefault || ["public", "internal", "protected"].some((word) => modifiers.has(word));
 }
 
 /** The innermost type whose declaration holds an offset. */

@@ -1,5 +1,5 @@
-import { usesOuterName } from "../../languages/csharp/captures";
-import { membersOf, parametersIn } from "../../languages/csharp/members";
+import { usesOuterName, withHoles } from "../../languages/csharp/captures";
+import { membersOf, parametersIn, simpleNameOf } from "../../languages/csharp/members";
 import { covers, type MemberSyntax, nameOf, type TypeDeclaration, type Typed } from "../../languages/csharp/syntax";
 import { type Assumption, attempt, certain, Unresolved } from "../../model/certainty";
 import { cached, uniqueBy } from "../../model/collections";
@@ -55,7 +55,7 @@ export function storageOf(type: Instance): Storage {
 
 export function slotsOf(definition: Definition): Slot[] {
   const members = definition.parts.flatMap(membersOf);
-  const declared = new Set(members.flatMap((member) => ("name" in member ? nameOf(member.name) : [])));
+  const declared = new Set(members.map(simpleNameOf));
   const parameters = definition.parts.flatMap((part) =>
     parametersIn(part.parameters).flatMap((syntax): Slot[] => {
       const name = syntax && nameOf(syntax.name);
@@ -73,7 +73,9 @@ export function slotsOf(definition: Definition): Slot[] {
       const isStored =
         syntax.kind === "field" ||
         (syntax.isAutomatic && !syntax.modifiers.has("partial")) ||
-        (isFieldKeyword && syntax.accessors.some(({ text }) => text === "field") && usesOuterName(syntax, "field"));
+        (isFieldKeyword &&
+          withHoles(syntax.accessors).some(({ text }) => text === "field") &&
+          usesOuterName(syntax, "field"));
       return isStored ? [{ origin: syntax.kind, syntax, part }] : [];
     }),
   );
@@ -110,6 +112,11 @@ function readStorage(type: Instance): Storage {
     throw new Unresolved(`'${type.name}' has fields in several files, and C# leaves their order open`);
   if (slots.length === 0 && mayBeGenerated(definition))
     throw new Unresolved(`the fields of the partial '${type.name}' may be generated at build time`);
+  const twofold = slots.find((slot) => isCaptured(slot) && slot.syntax.name.text === slot.syntax.typeText);
+  if (twofold)
+    throw new Unresolved(
+      `'${twofold.syntax.typeText}' may mean the type or the parameter, which is stored only if used`,
+    );
   const fields = slots.map((slot) => fieldOf(slot, scopeIn(type, slot.part, assumed), length));
   const unplaced = layout.kind === "Explicit" ? fields.find(({ offset }) => offset === undefined) : undefined;
   if (unplaced) throw new Unresolved(`'${unplaced.name}' has no [FieldOffset]`);
@@ -123,9 +130,14 @@ function readStorage(type: Instance): Storage {
   };
 }
 
+/** The field behind a plain constructor's parameter takes no attributes, unlike a record's. */
+function isCaptured({ origin, part }: Slot): boolean {
+  return origin === "parameter" && !part.isRecord;
+}
+
 function fieldOf(slot: Slot, scope: Scope, inlineLength: number | undefined): StoredField {
   const { name, type, typeText, attributes, modifiers, bound } = slot.syntax;
-  const targets = slot.origin === "field" ? [undefined, "field"] : ["field"];
+  const targets = slot.origin === "field" ? [undefined, "field"] : isCaptured(slot) ? [] : ["field"];
   const offset = attributeCalled("FieldOffset", attributes, scope, targets);
   const marshalAs = attributeCalled("MarshalAs", attributes, scope, targets);
   const count = bound ? countOf(bound, scope) : inlineLength;

@@ -8,7 +8,8 @@ import type { SourceFile, Span } from "../../model/source";
 import { openerBefore, spell, type Token } from "../../model/token";
 import type { NamedRecord } from "../../model/types";
 import type { Compilation } from "../../semantics/csharp/compilation";
-import { Expressions, memberCalled, type Variable } from "../../semantics/csharp/expressions";
+import { Expressions } from "../../semantics/csharp/expressions";
+import { holderIn, memberCalled, type Variable } from "../../semantics/csharp/members";
 import { typeNamed } from "../../semantics/csharp/names";
 import { assumedBy } from "../../semantics/csharp/scope";
 import { hasLayoutAttribute, slotsOf } from "../../semantics/csharp/storage";
@@ -117,6 +118,11 @@ class CSharpInspector implements Inspector {
     const { tokens } = syntax;
     const declaration = syntax.types.find(({ name }) => name === word);
     if (declaration) return this.typeSubject(word, this.compilation.instanceOf(declaration));
+    const inferred =
+      word.text === "var" && isIdentifier(tokens[index + 1])
+        ? expressions.variable(tokens[index + 1] as Token)
+        : undefined;
+    if (inferred) return inferred.type && this.typeSubject(word, inferred.type);
     const end = afterTypeArguments(tokens, index + 1) ?? index + 1;
     const start = expressions.typeStartBefore(end);
     const isCalled = tokens[end]?.text === "(" && tokens[start - 1]?.text !== "new";
@@ -133,8 +139,11 @@ class CSharpInspector implements Inspector {
       return type && this.typeSubject(word, type, spell(tokens.slice(start, end)));
     }
     const { owner, name, type, typeText } = variable;
-    if (owner && this.hasLayout(owner) && slotsOf(owner.definition).some(({ syntax }) => syntax.name === name))
+    const isStored = owner && slotsOf(owner.definition).some(({ syntax }) => syntax.name === name);
+    if (isStored && this.hasLayout(owner))
       return { kind: "member", span: word.span, record: this.measurer.recordOf(owner), name: nameOf(name) };
+    // Its place in the marshalled class says more than its type does here.
+    if (isStored && hasLayoutAttribute(owner)) return undefined;
     return type && this.typeSubject(word, type, typeText);
   }
 
@@ -144,16 +153,20 @@ class CSharpInspector implements Inspector {
     const { tokens } = expressions;
     const textAt = (at: number): string => tokens[at]?.text ?? "";
     const accessLength = (at: number): number =>
-      textAt(at - 1) === "." ? 1 : textAt(at - 2) + textAt(at - 1) === "->" ? 2 : 0;
+      /^(->|[?!]\.)$/.test(textAt(at - 2) + textAt(at - 1)) ? 2 : Number(textAt(at - 1) === ".");
     const memberOf = (holder: CsType | undefined): Variable | undefined => {
-      const type = holder?.kind === "pointer" ? holder.to() : holder;
+      const type = holder && holderIn(holder, textAt(index - 2) === "?");
       return type?.kind === "named" ? memberCalled(nameOf(word), type) : undefined;
     };
     if (accessLength(index) > 0) {
       let start = index;
       while (accessLength(start) > 0) {
         start -= accessLength(start) + 1;
-        while (/^[\])]$/.test(textAt(start))) start = openerBefore(tokens, start) - 1;
+        while (/^[\])]$/.test(textAt(start))) {
+          start = openerBefore(tokens, start);
+          if (!isIdentifier(tokens[start - 1]) && !/^([\])]|this)$/.test(textAt(start - 1))) break;
+          start--;
+        }
       }
       return memberOf(expressions.typeOf(tokens.slice(start, index - accessLength(index))));
     }
@@ -162,6 +175,8 @@ class CSharpInspector implements Inspector {
       const end = textAt(open - 1) === ")" ? openerBefore(tokens, open - 1) : open;
       const start = expressions.typeStartBefore(end);
       if (textAt(start - 1) === "new") return memberOf(expressions.typeNamed(tokens.slice(start, end))) ?? null;
+      if (textAt(open - 1) === "with" && textAt(open - 3) !== ".")
+        return memberOf(expressions.typeOf(tokens.slice(open - 2, open - 1))) ?? null;
       if (/^(with|=)$/.test(textAt(open - 1))) return null;
     }
     return expressions.variable(word);

@@ -19,6 +19,8 @@ export class Evaluation {
   readonly items: ProjectItem[] = [];
   /** Every symbol that some configuration defines. */
   readonly possibleSymbols = new Set<string>();
+  /** Those that it defines only under a condition on the machine, or on a property that the build may be given. */
+  readonly unsureSymbols = new Set<string>();
   readonly isSdkStyle: boolean;
   private readonly properties = new Map<string, string>();
   private readonly imported = new Set<string>();
@@ -37,7 +39,8 @@ export class Evaluation {
       elementsIn(root).some((each) => each.name === "Sdk" || "Sdk" in each.attributes);
     const defaults = {
       configuration: "Debug",
-      platform: "AnyCPU",
+      // An old project names its own default.
+      platform: this.isSdkStyle || !/<Platform\b/.test(files.source(path)?.text ?? "") ? "AnyCPU" : "",
       msbuildversion: "18.0",
       msbuildprojectdirectory: dirname(path),
       msbuildprojectname: basename(path).replace(/\.\w+$/, ""),
@@ -54,6 +57,10 @@ export class Evaluation {
 
   property(name: string): string {
     return this.properties.get(name.toLowerCase()) ?? "";
+  }
+
+  get symbols(): string[] {
+    return this.property("DefineConstants").split(/[;,\s]+/);
   }
 
   private above(name: string, directory: string): string | undefined {
@@ -78,6 +85,7 @@ export class Evaluation {
 
   private readChildren(parent: XmlElement, path: string): void {
     for (const element of elementsIn(parent)) {
+      const before = this.symbols;
       if (element.name === "PropertyGroup") this.readProperties(element, path);
       else if (element.name === "ItemGroup") this.itemGroups.push({ group: element, path });
       else if (element.name === "Import" && this.applies(element, path))
@@ -88,6 +96,7 @@ export class Evaluation {
         const chosen = elementsIn(element).find((branch) => this.applies(branch, path));
         if (chosen) this.readChildren(chosen, path);
       }
+      if ([element, ...(element.name === "Choose" ? elementsIn(element) : [])].some(isUnsure)) this.doubtAllBut(before);
     }
   }
 
@@ -95,9 +104,15 @@ export class Evaluation {
     this.noteSymbols(group);
     for (const element of this.applies(group, path) ? elementsIn(group) : []) {
       const name = element.name.toLowerCase();
+      const before = this.symbols;
       if (this.applies(element, path) && !(name === "targetframework" && this.framework))
         this.properties.set(name, this.expand(element.text.trim(), path).slice(0, 100_000));
+      if (isUnsure(element)) this.doubtAllBut(before);
     }
+  }
+
+  private doubtAllBut(known: readonly string[]): void {
+    for (const symbol of this.symbols) if (!known.includes(symbol)) this.unsureSymbols.add(symbol);
   }
 
   private noteSymbols(element: XmlElement): void {
@@ -141,6 +156,11 @@ export class Evaluation {
         },
       );
   }
+}
+
+/** Whether its condition reads anything but the configuration and the framework, which are chosen here. */
+function isUnsure({ attributes: { Condition = "" } }: XmlElement): boolean {
+  return /\$\((?!Configuration\b|Platform\b|MSBuild|(\[MSBuild\]::Is)?TargetFramework)/i.test(Condition);
 }
 
 function parse(text: string): XmlElement | Error {

@@ -16,6 +16,8 @@ export class Project {
   readonly directory: string;
   readonly framework: Framework | undefined;
   readonly evaluation: Evaluation;
+  /** It is built for 32-bit x86, and no configuration names a 64-bit platform. */
+  readonly isX86: boolean;
   private readonly matchers = new Map<string, (path: string) => boolean>();
 
   constructor(
@@ -33,12 +35,23 @@ export class Project {
     const chosen = runtime ? `net${runtime}.0${/-.*/.exec(newest)?.[0] ?? ""}` : newest;
     this.framework = frameworkNamed(chosen);
     this.evaluation = chosen === outer.property("TargetFramework") ? outer : new Evaluation(path, files, chosen);
+    this.isX86 =
+      ["PlatformTarget", "RuntimeIdentifier"].some((name) => /^(win\d*-)?x86$/i.test(this.evaluation.property(name))) &&
+      !/(x|arm)64/i.test(files.source(path)?.text ?? "");
   }
 
   get symbols(): string[] {
     const { evaluation } = this;
-    const own = evaluation.property("DefineConstants").split(/[;,\s]+/);
+    const own = evaluation.symbols;
     return evaluation.isSdkStyle ? [...own, "DEBUG", "TRACE", ...(this.framework?.symbols ?? [])] : own;
+  }
+
+  /** The major version of C#. Unless the project names one, its framework decides. */
+  get languageVersion(): number {
+    const named = this.evaluation.property("LangVersion");
+    if (/^(latest|preview)/i.test(named)) return Number.POSITIVE_INFINITY;
+    const { framework } = this;
+    return Number.parseInt(named, 10) || (framework?.symbols.includes("NET") ? framework.runtime + 4 : 7);
   }
 
   get references(): string[] {
@@ -62,6 +75,7 @@ export class Project {
     const attributes = this.itemsOf("AssemblyAttribute").map(({ values }) => `[assembly: ${values.get("include")}]`);
     if (/true/i.test(this.evaluation.property("DisableRuntimeMarshalling")))
       attributes.push("[assembly: DisableRuntimeMarshalling]");
+    if (this.itemsOf("InternalsVisibleTo").length > 0) attributes.push("[assembly: InternalsVisibleTo]");
     return [...implicit, ...usings]
       .filter((line) => !removed.includes(line))
       .concat(attributes)

@@ -105,6 +105,7 @@ export class Solution {
         runtime,
         symbols: this.symbolsOf(project, runtime),
         library: this.libraryFor(runtime),
+        defaultsFields: (project?.languageVersion ?? 0) >= 11,
         nearness: project ? undefined : nearness,
         files: () => (files ??= this.filesOf(project)),
         references: () =>
@@ -132,7 +133,15 @@ export class Solution {
   }
 
   private symbolsOf(project: Project | undefined, runtime: number): SymbolTable {
-    const given = new Set(this.workspace.flags.defines.map(({ name }) => name));
+    const { flags } = this.workspace;
+    const given = new Set([...flags.project.commonDefines, ...flags.defines].map(({ name }) => name));
+    // A symbol that some variant defines is certain not to be defined in the others.
+    const settled = Object.keys(flags.project.configuration.written.variants ?? {})
+      .flatMap((variant) => flags.project.forVariant(variant).commonDefines)
+      .map(({ name }) => name)
+      .concat(...given);
+    const isUnsure = (name: string): boolean =>
+      name === "DEBUG" || project?.evaluation.unsureSymbols.has(name) === true;
     const byFramework =
       project?.framework || project?.evaluation.isSdkStyle === false
         ? []
@@ -140,7 +149,7 @@ export class Solution {
     const defined = new Set([...given, ...(project?.symbols ?? []), ...byFramework]);
     return (name) => ({
       isDefined: defined.has(name),
-      isAssumed: !given.has(name) && !FRAMEWORK_SYMBOL.test(name) && (!defined.has(name) || name === "DEBUG"),
+      isAssumed: !settled.includes(name) && !FRAMEWORK_SYMBOL.test(name) && (!defined.has(name) || isUnsure(name)),
     });
   }
 

@@ -4,7 +4,8 @@ import { type MemberSyntax, nameOf, type Typed } from "../../../languages/csharp
 import { afterTypeArguments, findAtTop, isIdentifier, splitList } from "../../../languages/csharp/words";
 import type { Span } from "../../../model/source";
 import { insideBrackets, stepOver, type Token } from "../../../model/token";
-import { type Expressions, elementOf } from "../../../semantics/csharp/expressions";
+import type { Expressions } from "../../../semantics/csharp/expressions";
+import { elementOf } from "../../../semantics/csharp/members";
 import { lineageOf, staticImportsOf, typeOf } from "../../../semantics/csharp/names";
 import { type Scope, scopeIn } from "../../../semantics/csharp/scope";
 import { type CsType, describe, type Instance, isNamed } from "../../../semantics/csharp/types";
@@ -48,6 +49,7 @@ export function ilgpuUsesIn(expressions: Expressions): { kernels: Kernel[]; allo
     );
     const args = tokens[open]?.text === "(" ? splitList(insideBrackets(tokens, open)) : [];
     if (isLoader) {
+      if (word.text === "Launch" && (args.length < 2 || !mayBeAccelerator(tokens[index - 2], expressions))) continue;
       const kernel = args[0] && kernelIn(args[0], typeArguments, word, expressions);
       if (kernel) kernels.push(kernel);
     } else {
@@ -57,6 +59,12 @@ export function ilgpuUsesIn(expressions: Expressions): { kernels: Kernel[]; allo
     }
   }
   return { kernels, allocations };
+}
+
+/** `Launch` is an everyday name for a method. */
+function mayBeAccelerator(receiver: Token | undefined, expressions: Expressions): boolean {
+  const type = receiver && isIdentifier(receiver) ? expressions.typeOf([receiver]) : undefined;
+  return !type || /Accelerator|^ILGPU\./.test(describe(type));
 }
 
 function kernelIn(
@@ -112,6 +120,7 @@ function withoutConversion(
   tokens: readonly Token[],
   expressions: Expressions,
 ): { value: readonly Token[]; action?: CsType } {
+  if (tokens[1]?.text === ":") return withoutConversion(tokens.slice(2), expressions);
   if (tokens[0]?.text === "new") {
     const open = findAtTop(tokens, 1, (text) => text === "(");
     return { value: insideBrackets(tokens, open), action: expressions.typeNamed(tokens.slice(1, open)) };

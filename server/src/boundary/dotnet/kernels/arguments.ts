@@ -1,10 +1,11 @@
 import { afterTypeArguments, findAtTop, splitList } from "../../../languages/csharp/words";
 import { ifCertain } from "../../../model/certainty";
 import type { Span } from "../../../model/source";
-import { insideBrackets, type Token } from "../../../model/token";
+import { insideBrackets, spell, type Token } from "../../../model/token";
 import { countOf, evaluate } from "../../../semantics/csharp/constants";
 import type { Expressions } from "../../../semantics/csharp/expressions";
 import type { CsType } from "../../../semantics/csharp/types";
+import { demangled } from "./programs";
 
 /** What C# hands a kernel through Cloo, ManagedCuda or a wrapper of `clSetKernelArg`. */
 export interface Argument {
@@ -18,7 +19,52 @@ export interface Argument {
   readonly span: Span;
 }
 
+const BRANCHES = /^([{}?]|=>|&&|\|\||if|else|for|foreach|while|case)$/;
 const BUFFER_NAMESPACE = /^(Cloo|ManagedCuda|OpenCL\.Net)\.\w+$/;
+
+/** The parts of `new object[] { a, b }` where that is all that is passed. */
+function spread(args: Token[][]): Token[][] {
+  const [only = [], second] = args;
+  const isArray =
+    !second &&
+    /^new object\??\[\]$/.test(
+      spell(
+        only.slice(
+          0,
+          findAtTop(only, 0, (text) => text === "{"),
+        ),
+      ),
+    );
+  return isArray
+    ? splitList(
+        insideBrackets(
+          only,
+          findAtTop(only, 0, (text) => text === "{"),
+        ),
+      )
+    : args;
+}
+
+/** The value of `i++`, where `i = 0` comes before it in the same block with only plain statements between. */
+function countedUp(position: readonly Token[], expressions: Expressions): number | undefined {
+  const { tokens } = expressions;
+  const [counter] = position;
+  const from = (at: number, count: number): string =>
+    tokens
+      .slice(at, at + count)
+      .map(({ text }) => text)
+      .join(" ");
+  const own = counter && position.length === 3 ? expressions.indexAt(counter.offset) : -1;
+  if (!counter || own < 0 || from(own + 1, 2) !== "+ +") return undefined;
+  let count = 0;
+  for (let at = own - 1; at >= 0 && !BRANCHES.test(from(at, 1)); at--) {
+    if (from(at, 1) !== counter.text) continue;
+    if (from(at + 1, 3) === "= 0 ;") return count;
+    if (from(at + 1, 2) !== "+ +") return undefined;
+    count++;
+  }
+  return undefined;
+}
 
 export function kernelArgumentsIn(expressions: Expressions, kernels: ReadonlySet<string>): Argument[] {
   const { tokens } = expressions;
@@ -34,10 +80,8 @@ export function kernelArgumentsIn(expressions: Expressions, kernels: ReadonlySet
     const names = splitList(insideBrackets(value, open)).map((each) =>
       ifCertain(() => evaluate(each, expressions.scopeOf(token))),
     );
-    const kernel = names.find((name) => typeof name === "string" && kernels.has(name));
-    return kernel || /Kernel/.test(value[open - 1]?.text ?? "")
-      ? { variable: token, kernel: kernel as string | undefined }
-      : [];
+    const kernel = names.map((name) => demangled(String(name))).find((name) => kernels.has(name));
+    return kernel || /Kernel/.test(value[open - 1]?.text ?? "") ? { variable: token, kernel } : [];
   });
   const kernelIn = (variable: Token | undefined): string | undefined => {
     const declaration = variable && expressions.variable(variable)?.name;
@@ -57,7 +101,8 @@ export function kernelArgumentsIn(expressions: Expressions, kernels: ReadonlySet
     const stated = open > at + 1 ? expressions.typeNamed(tokens.slice(at + 2, open - 1)) : undefined;
     const given = (index: number | undefined, value: readonly Token[] = []): Argument[] => {
       const isAddress = value.at(-1)?.text === "DevicePointer";
-      const type = stated ?? expressions.typeOf(isAddress ? value.slice(0, -2) : value);
+      const type =
+        stated ?? expressions.typeOf(isAddress ? value.slice(0, -2) : value.slice(Number(value[0]?.text === "&")));
       const element = type?.kind === "named" && BUFFER_NAMESPACE.test(type.fullName) ? type.args[0] : undefined;
       if (!type || !value[0] || index === undefined || (isAddress && !element)) return [];
       const isCountedByMarshaller = word.text.endsWith("Argument") || isAddress;
@@ -73,8 +118,9 @@ export function kernelArgumentsIn(expressions: Expressions, kernels: ReadonlySet
       ];
     };
     if (word.text.startsWith("Run"))
-      return args.slice(Number(word.text === "RunAsync")).flatMap((value, index) => given(index, value));
-    const index = ifCertain(() => countOf(args[Number(isFree)] ?? [], expressions.scopeOf(word)));
+      return spread(args.slice(Number(word.text === "RunAsync"))).flatMap((value, index) => given(index, value));
+    const position = args[Number(isFree)] ?? [];
+    const index = ifCertain(() => countOf(position, expressions.scopeOf(word))) ?? countedUp(position, expressions);
     // With a size among the arguments, the last may be the value or only its address.
     return given(index, args.at(-1)).filter(
       ({ type, isBuffer }) => !isFree || args.length === 3 || isBuffer || type.kind === "named",

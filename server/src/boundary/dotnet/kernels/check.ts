@@ -3,6 +3,7 @@ import type { DotnetEngine } from "../../../layout/dotnet/engine";
 import { ifCertain } from "../../../model/certainty";
 import { bestBy, unique, uniqueBy } from "../../../model/collections";
 import type { SourceFile } from "../../../model/source";
+import type { NamedRecord } from "../../../model/types";
 import { Expressions } from "../../../semantics/csharp/expressions";
 import { type Instance, structIn } from "../../../semantics/csharp/types";
 import { type Assembly, solutionOf } from "../../../workspace/dotnet/solution";
@@ -13,7 +14,7 @@ import { type Crossing, interfaceOf } from "../../device/crossings";
 import { kernelUseOf } from "../../device/kernel-use";
 import { harmOf } from "../../harm";
 import { likenessOf, nearName } from "../../twins/likeness";
-import { csharpReader, nativeReader } from "../comparer";
+import { csharpReader, diverges, nativeReader } from "../comparer";
 import { lessSure } from "../pinvoke/harm";
 import { runsOn } from "../pinvoke/platforms";
 import type { DotnetSurvey } from "../survey";
@@ -83,6 +84,8 @@ function definesIn(options: string): { name: string; value: string }[] {
   return found.filter(({ name, value }) => found.every((other) => other.name !== name || other.value === value));
 }
 
+const ownName = ({ definition }: Instance): string => definition.parts[0].name.text;
+
 /** One C# file and one program, on one host and one device. */
 class Launches {
   constructor(
@@ -106,9 +109,14 @@ class Launches {
 
   private pair(crossing: Crossing, args: readonly Argument[]): void {
     const { survey, engine, view, assembly } = this;
-    const own = args.filter(({ kernel, index }) =>
+    // A value that is given for a pointer is a handle, and says nothing of what lies behind it.
+    const own = args.filter(({ kernel, index, isBuffer }) =>
       crossing.uses.some(
-        ({ parameter, cast }) => !cast && parameter.index === index && parameter.kernel.name.text === kernel,
+        ({ parameter, cast }) =>
+          !cast &&
+          parameter.index === index &&
+          parameter.kernel.name.text === kernel &&
+          isBuffer !== (parameter.space === "value"),
       ),
     );
     const passed = own.flatMap(({ type, kernel, index }) => {
@@ -152,13 +160,24 @@ class Launches {
         .filter(({ keyword, typeParameters }) => keyword === "struct" && typeParameters.length === 0)
         .map(({ parts }) => each.instanceOf(parts[0])),
     );
-    const alike = candidates.filter((type) => likenessOf(this.engine.recordOf(type), named.record).overlap > 0.5);
+    const likeness = (type: Instance) => likenessOf(this.engine.recordOf(type), named.record);
+    // A program may keep its own `Light` beside the `GpuLight` that it sends.
+    const distance = (type: Instance): number => nearness(this.file.path, this.engine.recordOf(type).span.file.path);
+    const alike = candidates.filter((type) => likeness(type).overlap > 0.5);
+    const isSent = (type: Instance): boolean =>
+      alike.every((other) => other === type || ownName(other) !== ownName(type)) &&
+      likeness(type).oneHoldsTheOther &&
+      this.agrees(type, named);
+    const sent = candidates.filter(isSent);
     const isExact = ({ fullName }: Instance): boolean => `.${fullName}`.endsWith(`.${unqualified(named.name)}`);
-    const best = bestBy(
-      alike,
-      (type) => nearness(this.file.path, this.engine.recordOf(type).span.file.path) + Number(!isExact(type)) / 2,
-    );
+    const best = bestBy(sent.length > 0 ? sent : alike, (type) => distance(type) + Number(!isExact(type)) / 2);
     return best.length === 1 ? best : [];
+  }
+
+  private agrees(type: Instance, deviceType: NamedRecord): boolean {
+    const { engine, view, survey } = this;
+    const [host, device] = [csharpReader(engine), nativeReader(view, survey.workspace)];
+    return !diverges({ host, device, hostType: engine.named(type), deviceType });
   }
 
   private weigh(argument: Argument): void {

@@ -45,5 +45,11 @@ export function tieOf(strings: readonly string[], { source, kernelNames }: Kerne
   const names = [basename(path), ...["ptx", "cubin", "fatbin"].map((extension) => `${stemOf(path)}.${extension}`)];
   const namesFile = (text: string): boolean =>
     names.some((name) => text.endsWith(name) && !/\w/.test(text.at(-name.length - 1) ?? ""));
-  return strings.some(namesFile) ? 2 : Number(kernelNames.some((name) => strings.includes(name)));
+  return strings.some(namesFile) ? 2 : Number(strings.some((text) => kernelNames.includes(demangled(text))));
+}
+
+/** A CUDA kernel that is not `extern "C"` is loaded by a name such as `_Z4stepPf`. */
+export function demangled(name: string): string {
+  const [, length, rest] = /^_Z(\d+)(\w+)$/.exec(name) ?? [];
+  return rest?.slice(0, Number(length)) ?? name;
 }

@@ -1,23 +1,16 @@
 import type { DotnetEngine } from "../../../layout/dotnet/engine";
 import { ifCertain } from "../../../model/certainty";
-import type { Measurer } from "../../../model/layout";
-import { type Type, withoutAliases } from "../../../model/types";
-import { describe } from "../../../semantics/csharp/types";
+import { withoutAliases } from "../../../model/types";
+import { describe, structIn } from "../../../semantics/csharp/types";
 import type { View } from "../../../workspace/view";
 import type { Parameter } from "../../device/crossings";
 import type { Harm } from "../../harm";
-import { describeScalar, type Scalar, scalarOf, sized } from "../scalars";
+import { areOutOfStep, describeLanes, type Lanes, lanesOf } from "../scalars";
 import type { Argument } from "./arguments";
 
 export interface Difference extends Harm {
   readonly ours: string;
   readonly theirs: string;
-}
-
-/** A scalar, or a vector or a struct of nothing but like scalars. */
-interface Lanes extends Scalar {
-  readonly count: number;
-  readonly totalBytes: number;
 }
 
 /** How an argument differs from a parameter, apart from the layouts of two records, which are a pair. */
@@ -54,9 +47,8 @@ export function differenceOf(
 
   const [ours, theirs] = [lanesOf(managed.type, engine), lanesOf(parameter.type, view.engine)];
   const device = withoutAliases(parameter.type);
-  if (!ours || !theirs || (device.kind === "record" && !device.span.file.builtIn)) return undefined;
-  const name = (lanes: Lanes): string =>
-    lanes.count === 1 ? describeScalar(lanes) : `${sized(lanes.totalBytes, "vector")} of ${lanes.count} ${lanes.sort}s`;
+  const isOwnRecord = device.kind === "record" && !device.span.file.builtIn;
+  if (!ours || !theirs || (isOwnRecord && !structIn(type)?.isBuiltIn)) return undefined;
   const isFloat = (lanes: Lanes): boolean => lanes.sort === "float" && lanes.bytes > 2;
   const isSameLane = isFloat(ours) === isFloat(theirs) && (!isFloat(ours) || ours.bytes === theirs.bytes);
   if (!isBuffer) {
@@ -64,30 +56,17 @@ export function differenceOf(
     const isCut =
       view.target.system !== "opencl" && ours.count === 1 && ours.sort !== "float" && ours.bytes > theirs.totalBytes;
     const agrees = isSameLane && (ours.totalBytes === theirs.totalBytes || isCut);
-    return agrees ? undefined : report(name(ours), name(theirs), "A kernel's argument is copied, not converted.");
+    return agrees
+      ? undefined
+      : report(describeLanes(ours), describeLanes(theirs), "A kernel's argument is copied, not converted.");
   }
   // A kernel may take any buffer as bytes or words, and a buffer of scalars as vectors.
   if (isFloat(ours) && isFloat(theirs) && !isSameLane)
-    return report(name(ours), name(theirs), "The bits of one are no number to the other.");
+    return report(describeLanes(ours), describeLanes(theirs), "The bits of one are no number to the other.");
   const areCounterparts =
     ours.count === theirs.count && ours.sort === theirs.sort && ours.bytes > 1 && theirs.bytes > 1;
-  if (!areCounterparts || ours.totalBytes === theirs.totalBytes) return undefined;
+  const isOtherVector = ours.count > 1 && theirs.count > 1 && ours.sort === theirs.sort && areOutOfStep(ours, theirs);
+  if (!(areCounterparts || isOtherVector) || ours.totalBytes === theirs.totalBytes) return undefined;
   const consequence = "Every element after the first is read from the wrong bytes.";
-  return report(name(ours), name(theirs), consequence, ours.count > 1 ? "error" : "warning");
-}
-
-function lanesOf(type: Type, measurer: Measurer): Lanes | undefined {
-  return ifCertain(() => {
-    const bare = withoutAliases(type);
-    const totalBytes = measurer.extentOf(bare).sizeBits / 8;
-    const parts =
-      bare.kind === "record"
-        ? measurer.membersOf(bare).map(({ field }) => field.type)
-        : bare.kind === "vector"
-          ? new Array<Type>(bare.count).fill(bare.element)
-          : [bare];
-    const [first, ...rest] = parts.map((part) => scalarOf(part, measurer));
-    const areAlike = first && rest.every((each) => each?.sort === first.sort && each.bytes === first.bytes);
-    return areAlike ? { ...first, count: parts.length, totalBytes } : undefined;
-  });
+  return report(describeLanes(ours), describeLanes(theirs), consequence, ours.count > 1 ? "error" : "warning");
 }

@@ -7,13 +7,14 @@ import { type Instance, structIn } from "../../../semantics/csharp/types";
 import type { Workspace } from "../../../workspace/workspace";
 import type { ArgumentFault } from "../../argument-fault";
 import { normalName } from "../../compare/compare";
-import { likenessOf, nearnessOf } from "../../twins/likeness";
+import { likenessOf } from "../../twins/likeness";
 import { csharpReader, type Meeting, nativeReader } from "../comparer";
 import { callbackIn } from "./callbacks";
 import { harmInCall, lessSure, NOUNS, type RecordUse } from "./harm";
 import type { Import } from "./imports";
 import type { NativeFunction, NativeValue } from "./native-function";
 import { passedFor } from "./passing";
+import { areAlike } from "./records";
 import { weigh } from "./values";
 
 export interface CallContext {
@@ -144,14 +145,6 @@ export class Call {
 /** A binding may hold thousands of imports in one file, so each is a program of its own. */
 export function programOf({ scope, entryPoints }: Import): string {
   return `${scope.file.file.path}#${entryPoints[0]}`;
-}
-
-export function areAlike(host: NamedRecord, device: NamedRecord): boolean {
-  const name = host.name.replace(/<.*/, "").replace(/.*\./, "");
-  return (
-    nearnessOf([name], [device.name, device.record.name].filter(Boolean)) !== "unrelated" ||
-    likenessOf(host.record, device.record).overlap >= 0.5
-  );
 }
 
 /** The records that two paired ones point to from members of one name. Nothing behind a pointer is marshalled. */

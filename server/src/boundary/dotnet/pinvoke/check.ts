@@ -17,14 +17,15 @@ import { type Import, importsIn, MAY_IMPORT } from "./imports";
 import { type Library, pairNamesakes } from "./namesakes";
 import { functionsCalled, type NativeFunction } from "./native-function";
 import { Natives } from "./natives";
-import { isForOtherWidth, isMeantFor } from "./platforms";
+import { isForOtherWidth, isMeantFor, runtimesOf } from "./platforms";
 
 /** Compares each P/Invoke declaration, and the structs that it passes, with the native function of its name. */
 export function checkImports(survey: DotnetSurvey): void {
   const { workspace, sides } = survey;
+  const allRuntimes = runtimesOf(survey);
   const natives = new Natives(workspace, {
     ...sides.hosts,
-    targets: unique(sides.runtimes.map(({ native }) => native)),
+    targets: unique(allRuntimes.map(({ native }) => native)),
   });
   const libraries = new Map<string | undefined, Set<Library>>();
   // Which structs are paired by name depends on every import, so wanting one C# file is wanting them all.
@@ -42,7 +43,7 @@ export function checkImports(survey: DotnetSurvey): void {
   };
 
   // Each version of the runtime has its own conditional symbols, and so its own reading of the C#.
-  for (const [index, runtimes] of [...groupBy(sides.runtimes, ({ managed }) => managed.version).values()].entries()) {
+  for (const [index, runtimes] of [...groupBy(allRuntimes, ({ managed }) => managed.version).values()].entries()) {
     const imports = importsAmong(survey.files, workspace, runtimes[0].managed);
     const context = { workspace, lent: lentBy(imports) };
     const groups = [...groupBy(imports, ({ entryPoints, library }) => `${library} ${entryPoints[0]}`).values()];
@@ -93,7 +94,7 @@ export function checkImports(survey: DotnetSurvey): void {
   const solution = solutionOf(workspace);
   for (const [owner, files] of groupBy(survey.files, (file) => solution.assemblyOf(file).project?.path)) {
     const all = unique([...(libraries.get(owner) ?? []), ...headers.map((header) => natives.viewsOf(header))]);
-    if (all.length > 0) pairNamesakes(files, all, survey);
+    if (all.length > 0) pairNamesakes(files, all, allRuntimes, survey);
   }
 }
 

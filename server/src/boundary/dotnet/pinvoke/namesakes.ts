@@ -11,6 +11,7 @@ import { likenessOf, nearName } from "../../twins/likeness";
 import { csharpReader, diverges, type Meeting, nativeReader } from "../comparer";
 import type { DotnetSurvey, Runtime } from "../survey";
 import { harmInCall, lessSure, NOUNS } from "./harm";
+import { hasWidthOf } from "./platforms";
 
 /** One native file on each host for which it can be built. */
 export type Library = readonly View[];
@@ -20,7 +21,12 @@ const MARSHALLED =
 const ADDRESSED = /\b(sizeof)\s*\(\s*(\w+)\s*\)|\b(\w+)\s*\*/g;
 
 /** Pairs the structs that no signature shows, because they cross behind an `IntPtr` or in a callback, by their names. */
-export function pairNamesakes(files: readonly SourceFile[], libraries: readonly Library[], survey: DotnetSurvey): void {
+export function pairNamesakes(
+  files: readonly SourceFile[],
+  libraries: readonly Library[],
+  runtimes: readonly Runtime[],
+  survey: DotnetSurvey,
+): void {
   const { workspace, sides, table } = survey;
   const isNamed = (named: NamedRecord): boolean => workspace.files.named.has(named.span.file.path);
   const records = libraries.flatMap((views) =>
@@ -35,6 +41,7 @@ export function pairNamesakes(files: readonly SourceFile[], libraries: readonly 
     const meetingsOn = ({ native, managed: target }: Runtime): Meeting[] => {
       const solution = solutionOf(workspace, target);
       const assembly = solution.assemblyOf(file);
+      if (sides.hosts.areDefaults && !hasWidthOf(assembly, native)) return [];
       const managed = solution.engineFor(assembly, target);
       return assembly.compilation.outline(file).types.flatMap((part): Meeting[] => {
         const name = nameOf(part.name);
@@ -73,7 +80,7 @@ export function pairNamesakes(files: readonly SourceFile[], libraries: readonly 
         return [isRaw ? raw : marshalled];
       });
     };
-    for (const meeting of sides.runtimes.flatMap(meetingsOn)) survey.comparer.enter(meeting);
+    for (const meeting of runtimes.flatMap(meetingsOn)) survey.comparer.enter(meeting);
   }
 }
 

@@ -1,7 +1,11 @@
 import { nameOf } from "../../../languages/csharp/syntax";
+import type { SourceFile } from "../../../model/source";
+import { type DotnetTarget, dotnetOn, nativeHostOf } from "../../../targets/dotnet";
 import type { System, Target } from "../../../targets/target";
+import { type Assembly, solutionOf } from "../../../workspace/dotnet/solution";
 import { stemOf } from "../../../workspace/paths";
-import type { Import } from "./imports";
+import type { DotnetSurvey, Runtime } from "../survey";
+import { type Import, MAY_IMPORT } from "./imports";
 
 const SYSTEM_WORDS: readonly [RegExp, readonly System[]][] = [
   [/^(win|windows|winapi|msvc)$/, ["windows"]],
@@ -25,9 +29,24 @@ export function isFromSystem(entry: Import): boolean {
   return SYSTEM_LIBRARY.test(libraryStemOf(entry));
 }
 
+/** The runtimes of a check. A project that is built for x86 alone adds its own to the default ones. */
+export function runtimesOf({ sides, files, workspace }: DotnetSurvey): readonly Runtime[] {
+  const isX86 = (file: SourceFile): boolean =>
+    MAY_IMPORT.test(file.text) && solutionOf(workspace).assemblyOf(file).project?.isX86 === true;
+  if (!sides.hosts.areDefaults || !files.some(isX86)) return sides.runtimes;
+  const native = nativeHostOf({ processor: "x86" });
+  return [...sides.runtimes, { native, managed: dotnetOn(native, "managed") as DotnetTarget }];
+}
+
+/** Whether a default host has the width of address that a project is built for. */
+export function hasWidthOf({ project }: Assembly, { pointerBits }: Target): boolean {
+  return (pointerBits === 32) === (project?.isX86 === true);
+}
+
 /** Whether an import can be meant for a host, by its attributes, its project, its library and the names around it. */
-export function isMeantFor(entry: Import, { system }: Target): boolean {
-  const { platforms, library, method, scope } = entry;
+export function isMeantFor(entry: Import, host: Target): boolean {
+  const { platforms, library, method, scope, assembly } = entry;
+  if (assembly.project?.isX86 || host.pointerBits === 32) return hasWidthOf(assembly, host);
   const extension = /\.(dll|so|dylib)(\.[\d.]+)?$/i.exec(library)?.[1]?.toLowerCase() ?? "";
   const around = `${scope.type?.name ?? scope.namespace.name} ${stemOf(scope.file.file.path)}`;
   // A function's own name says so only at its end, since `window` and `mac` are everyday words.
@@ -39,7 +58,7 @@ export function isMeantFor(entry: Import, { system }: Target): boolean {
   ];
 
   const systems = hints.map(systemsIn).find((found) => found.length > 0);
-  return systems?.includes(system) ?? true;
+  return systems?.includes(host.system) ?? true;
 }
 
 /** Whether its name, or its type's, marks it as the variant for another width of address. */

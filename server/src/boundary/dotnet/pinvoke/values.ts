@@ -6,6 +6,7 @@ import type { View } from "../../../workspace/view";
 import type { Harm } from "../../harm";
 import { describeScalar, type Scalar, scalarOf, sized } from "../scalars";
 import type { Indirection, Passed } from "./passing";
+import { misaddressed, otherLanes } from "./records";
 
 /** What comes of holding one C# value against the native one. */
 export type Verdict =
@@ -145,7 +146,10 @@ function weighScalars(ours: Scalar, theirs: Scalar, flow: Flow, { target }: View
   );
 }
 
-function weighPointee({ how, passed }: NonNullable<Passed["pointee"]>, native: Type, view: View): Verdict | undefined {
+function weighPointee(pointee: NonNullable<Passed["pointee"]>, native: Type, view: View): Verdict | undefined {
+  const { how, passed } = pointee;
+  const found = misaddressed(pointee, native) ?? otherLanes(pointee, native, view);
+  if (found) return behindPointer({ kind: "fault", severity: "error", ...found });
   const theirs = elementOf(native);
   if (passed.pointee && theirs.kind === "pointer") {
     const inner = weighPointee(passed.pointee, theirs.pointee(), view);

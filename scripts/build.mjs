@@ -1,4 +1,5 @@
 // Bundles the command line, the language server and the extension into dist/, and copies tree-sitter's WebAssembly files into grammars/.
+import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
@@ -22,6 +23,7 @@ for (const file of GRAMMARS) {
 }
 
 const common = { absWorkingDir: root, outdir: "dist", bundle: true, logLevel: "warning" };
+const forNode = { platform: "node", target: "node20", format: "cjs" };
 
 await build({
   ...common,
@@ -36,7 +38,7 @@ const { metafile } = await build({
   ...common,
   metafile: true,
   entryPoints: {
-    cli: "server/src/cli/main.ts",
+    program: "server/src/cli/main.ts",
     server: "server/src/lsp/main.ts",
     engine: "server/src/lsp/engine-main.ts",
     index: "server/src/library.ts",
@@ -45,15 +47,19 @@ const { metafile } = await build({
   external: ["vscode"],
   // The default entry of jsonc-parser loads its parts in a way that a bundler cannot follow.
   mainFields: ["module", "main"],
-  platform: "node",
-  target: "node20",
-  format: "cjs",
-  // web-tree-sitter reads import.meta.url, which CommonJS lacks.
-  define: { "import.meta.url": "bundleUrl" },
-  banner: {
-    js: '#!/usr/bin/env node\n"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;',
-  },
+  ...forNode,
+  // Its ES module reads import.meta and calls import(), which a script that is compiled by hand cannot.
+  alias: { "web-tree-sitter": resolve("web-tree-sitter") },
+  supported: { "dynamic-import": false },
 });
+
+await build({
+  ...common,
+  ...forNode,
+  entryPoints: { cli: "server/src/cli/launch.ts" },
+  banner: { js: "#!/usr/bin/env node" },
+});
+execFileSync(process.execPath, ["scripts/keep-bytecode.mjs", "check", "examples"], { cwd: root });
 
 const bundled = [...Object.keys(metafile.inputs), ...GRAMMARS.map((file) => `node_modules/${file}`)];
 writeFileSync(path.join(root, "dist/NOTICES.txt"), noticesFor(root, bundled));

@@ -12,16 +12,9 @@ const fromClient = ["README.md", "icon.png", "languages"];
 const fromRoot = [
   "LICENSE",
   "docs/rules",
-  ...[
-    "extension.js",
-    "cli.js",
-    "structlens.schema.json",
-    "server.js",
-    "engine.js",
-    "view.js",
-    "view.css",
-    "NOTICES.txt",
-  ].map((name) => `dist/${name}`),
+  ...["extension.js", "structlens.schema.json", "server.js", "engine.js", "view.js", "view.css", "NOTICES.txt"].map(
+    (name) => `dist/${name}`,
+  ),
   ...readdirSync(path.join(root, "grammars"))
     .filter((name) => name.endsWith(".wasm"))
     .map((name) => `grammars/${name}`),
@@ -31,6 +24,8 @@ const stage = mkdtempSync(path.join(tmpdir(), "structlens-vsix-"));
 try {
   for (const file of fromClient) cpSync(path.join(root, "client", file), path.join(stage, file), { recursive: true });
   for (const file of fromRoot) cpSync(path.join(root, file), path.join(stage, file), { recursive: true });
+  // The editor's own Node would reject the bytecode that the launcher is for.
+  cpSync(path.join(root, "dist/program.js"), path.join(stage, "dist/cli.js"));
   const manifest = { ...readJson("client/manifest.json"), version: readJson("package.json").version };
   writeFileSync(path.join(stage, "package.json"), JSON.stringify(manifest, null, 2));
   writeFileSync(path.join(stage, ".vscodeignore"), "");

@@ -1,3 +1,4 @@
+import { cpSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { CLANG_TRIPLES } from "../compare/clang-layouts.mjs";
 import { largeProject } from "./large-project.mjs";
@@ -38,11 +39,14 @@ export async function layouts({ clang }) {
 
 /** What `check` costs over Node's own start, on a project with one fault and its verified fix. */
 export function startUp() {
-  const folder = fileURLToPath(new URL("../../examples/lights", import.meta.url));
-  const [check, node] = medians(
-    15,
-    () => succeeding(process.execPath, [CLI, "check"], folder, 1),
-    () => succeeding(process.execPath, ["-e", "0"], folder),
-  );
-  return { "examples/lights": { "check, ms": milliseconds(check), "node -e 0, ms": milliseconds(node) } };
+  const example = fileURLToPath(new URL("../../examples/lights", import.meta.url));
+  return inFolderWith({}, (folder) => {
+    cpSync(example, folder, { recursive: true });
+    const [check, node] = medians(
+      15,
+      () => succeeding(process.execPath, [CLI, "check"], folder, 1),
+      () => succeeding(process.execPath, ["-e", "0"], folder),
+    );
+    return { "examples/lights": { "check, ms": milliseconds(check), "node -e 0, ms": milliseconds(node) } };
+  });
 }

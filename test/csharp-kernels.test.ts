@@ -131,6 +131,15 @@ describe("kernels launched from C#", () => {
     expect(findings({ "k.cl": opencl, "A.cs": source })).toEqual(expected);
   });
 
+  test.each([
+    ["0", []],
+    ["get_global_id(0)", ["error argument-mismatch"]],
+  ])("may get longer vectors than they read, if they take only the first: b[%s]", (index, expected) => {
+    const source = host("Unused", "k.SetMemoryArgument(0, b);").replace("Buffer<Unused>", "Buffer<Vector3>");
+    const kernel = `__kernel void step(__global float2 *b) { b[${index}] = 0; }`;
+    expect(findings({ "k.cl": kernel, "A.cs": source })).toEqual(expected);
+  });
+
   test("pair with the struct that is made for the device, where there are two of a like name", () => {
     const source = `${host("Body", "")} struct GpuBody { int Id, a, b, c; Vector4 At; }`;
     expect(twins({ "k.cl": opencl, "A.cs": source })).toEqual(["GpuBody ~ body: agree"]);

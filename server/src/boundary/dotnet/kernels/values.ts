@@ -4,6 +4,7 @@ import { withoutAliases } from "../../../model/types";
 import { describe, structIn } from "../../../semantics/csharp/types";
 import type { View } from "../../../workspace/view";
 import type { Parameter } from "../../device/crossings";
+import { kernelUseOf } from "../../device/kernel-use";
 import type { Harm } from "../../harm";
 import { areOutOfStep, describeLanes, type Lanes, lanesOf } from "../scalars";
 import type { Argument } from "./arguments";
@@ -67,6 +68,8 @@ export function differenceOf(
     ours.count === theirs.count && ours.sort === theirs.sort && ours.bytes > 1 && theirs.bytes > 1;
   const isOtherVector = ours.count > 1 && theirs.count > 1 && ours.sort === theirs.sort && areOutOfStep(ours, theirs);
   if (!(areCounterparts || isOtherVector) || ours.totalBytes === theirs.totalBytes) return undefined;
+  const hasRoomForFirst = ours.count > 1 && ours.totalBytes > theirs.totalBytes;
+  if (hasRoomForFirst && kernelUseOf([{ parameter }], view).reach !== "array") return undefined;
   const consequence = "Every element after the first is read from the wrong bytes.";
   return report(describeLanes(ours), describeLanes(theirs), consequence, ours.count > 1 ? "error" : "warning");
 }

@@ -19,7 +19,7 @@ runs:
     - name: Build structlens
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: npm ci --ignore-scripts --no-audit --no-fund && npm run build
+      run: npm ci --include=dev --ignore-scripts --no-audit --no-fund && npm run build
     - name: Check
       shell: bash
       working-directory: ${{ inputs.working-directory }}

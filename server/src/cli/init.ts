@@ -2,7 +2,7 @@ import path from "node:path";
 import { Unresolved } from "../model/certainty";
 import { unique, uniqueBy } from "../model/collections";
 import type { PairsResult } from "../request";
-import { defaultDevices, defaultHosts } from "../targets/registry";
+import { defaultHosts } from "../targets/registry";
 import { CONFIGURATION_NAME } from "../workspace/configuration/configuration";
 
 const VENDORED = /^(3rd_?party|third[_-]?party|extern(al)?s?|vendor|deps)$/i;
@@ -41,7 +41,9 @@ export function firstConfiguration({ boundary, folders, database }: Findings, ro
       (reason) => /if (\w+) is /.exec(reason)?.[1] ?? /^unknown name '([A-Z_\d]+)'/.exec(reason)?.[1] ?? [],
     ),
   );
-  const devices = unique(builds.map(({ view }) => view.target.name));
+  // ILGPU and a mirror's second address width have pairs, and no build of their own.
+  const checked = [...builds.map(({ view }) => view.target), ...pairs.flatMap(({ targets }) => [...targets])];
+  const devices = unique(checked.filter(({ side }) => side === "device").map(({ name }) => name));
   const suggestion = (isWanted: boolean, why: string, ...lines: string[]): string[] =>
     isWanted ? ["", `// ${why}`, ...lines.map((line) => `// ${line}`)] : [];
 
@@ -52,7 +54,7 @@ export function firstConfiguration({ boundary, folders, database }: Findings, ro
       true,
       "The targets that you ship on; 'structlens targets' lists them. These are checked now:",
       `"hosts": ${json(defaultHosts.map(({ name }) => name))},`,
-      `"devices": ${json(devices.length > 0 ? devices : defaultDevices.map(({ name }) => name))},`,
+      ...(devices.length > 0 ? [`"devices": ${json(devices)},`] : []),
     ),
     ...suggestion(
       folders.some((name) => VENDORED.test(name)),

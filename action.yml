@@ -1,7 +1,7 @@
 name: structlens
 description: Finds structs that a host program and a GPU kernel lay out differently.
 branding:
-  icon: columns
+  icon: layout
   color: blue
 inputs:
   args:

@@ -19,6 +19,7 @@ const SETTINGS = {
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
+  "task.saveBeforeRun": "never",
 };
 const PACKET = `#include <stdint.h>
 
@@ -79,6 +80,8 @@ async function openFile(name) {
 beforeAll(async () => {
   cpSync(path.join(repository, "examples/lights"), project, { recursive: true });
   writeFileSync(path.join(project, "packet.h"), PACKET);
+  writeFileSync(path.join(project, "Sample.cs"), "struct Sample {\n    public byte Kind;\n    public int Count;\n}\n");
+  writeFileSync(path.join(project, "body.cu"), "struct Body {\n    float mass;\n    float4 where;\n};\n");
   mkdirSync(path.join(scratch, "data/User"), { recursive: true });
   writeFileSync(path.join(scratch, "data/User/settings.json"), JSON.stringify(SETTINGS));
   const places = [
@@ -215,4 +218,21 @@ test("the status bar picks targets, which apply at once", async () => {
   expect(JSON.parse(readFileSync(path.join(project, ".vscode/settings.json"), "utf8"))["structlens.hosts"]).toContain(
     "i386-linux",
   );
+});
+
+test.each([
+  ["Sample.cs", "3 bytes of padding"],
+  ["body.cu", "12 bytes of padding"],
+])("%s shows its padding", async (name, inlay) => {
+  await openFile(name);
+  await expect.poll(code).toContain(inlay);
+});
+
+test("the task fills the Problems panel from the files on the disk, where the fix is not saved", async () => {
+  await expect.poll(problemCount).toBe("No Problems");
+  await command("Tasks: Run Task");
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: "structlens" }).first().click();
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: "structlens: check" }).first().click();
+  await expect.poll(problemCount).toContain("Errors: 1");
+  await shot("task");
 });

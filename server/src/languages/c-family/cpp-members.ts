@@ -27,7 +27,10 @@ export function readUsing(tokens: readonly Token[]): Declaration | undefined {
   if (first?.text === "namespace" && second && third?.text === "=") {
     return { kind: "using-name", alias: second.text, name: nameFrom(3) ?? plainName(third.text) };
   }
-  if (first?.text !== "using" || tokens.some((token) => token.text === "=")) return undefined;
+  if (first?.text !== "using") return undefined;
+  if (tokens.some(({ text }, at) => text === "operator" && tokens[at - 1]?.text === "::") && third?.text !== "=")
+    return NO_STORAGE;
+  if (tokens.some((token) => token.text === "=")) return undefined;
   const name = nameFrom(/^(namespace|typename)$/.test(second?.text ?? "") ? 2 : 1);
   // `using Base::Base` brings constructors, and no name.
   if (!name || (second?.text !== "namespace" && name.name === name.qualifiers.at(-1))) return NO_STORAGE;
@@ -60,7 +63,8 @@ export function readNonData(tokens: readonly Token[], className: string | undefi
   // A body that was taken for something else runs on into the next member, which must not vanish with it.
   const afterBody = tokens.some((token, at) => token.kind === "block" && tokens[at + 1]?.kind === "word");
   if (afterBody) throw cannotRead(tokens);
-  if (first.text === "friend") return { declaration: NO_STORAGE };
+  // The handlers of a function that is one `try` block come as members of their own.
+  if (first.text === "friend" || first.text === "catch") return { declaration: NO_STORAGE };
   const { nameAt, open } = functionNameAt(tokens, start);
   const close = closerOf(tokens, open);
   if (tokens[nameAt]?.text === "operator") {

@@ -120,6 +120,7 @@ function roleOfBrace(tokens: readonly Token[], language: Language): BraceRole {
   const cpp = language === "cpp";
   const last = tokens.at(-1);
   if (last?.kind === "string" && tokens.at(-2)?.text === "extern") return "scope";
+  if (cpp && opensRequirements(tokens)) return "initialiser";
   const endsInName = last?.kind === "word" && !AFTER_PARAMETERS.has(last.text);
   let tagAt = -1;
   let hasCall = false;
@@ -146,6 +147,14 @@ function roleOfBrace(tokens: readonly Token[], language: Language): BraceRole {
   if (tagAt >= 0 && (!hasCall || endsInName)) return cpp && declaresObject(tokens, tagAt) ? "initialiser" : "type-body";
   // A brace on its own follows an old-style parameter list.
   return hasCall || !cpp || tokens.length === 0 ? "function-body" : "initialiser";
+}
+
+/** `requires {` and `requires requires (T a) {`, as opposed to the body in `void f() requires (N > 2) {`. */
+function opensRequirements(tokens: readonly Token[]): boolean {
+  const at = tokens.findLastIndex(({ text }) => text === "requires");
+  if (at < 0 || at === tokens.length - 1) return at >= 0;
+  const hasParameters = tokens[at + 1]?.text === "(" && closerOf(tokens, at + 1) === tokens.length - 1;
+  return hasParameters && /^(requires|&&|\|\||and|or)$/.test(tokens[at - 1]?.text ?? "");
 }
 
 /** `struct T value{}` and `struct T *pointer{}`, as opposed to `struct EXPORTED T {`. */

@@ -23,10 +23,16 @@ export function readTemplateHead(tokens: readonly Token[]): TemplateHead | undef
     end = angles.end;
     for (let joiner = /^requires$/; joiner.test(tokens[end]?.text ?? ""); joiner = /^(&&|\|\||and|or)$/) {
       isConstrained = true;
-      end = readQualifiedName(tokens, end + 1, ANY_TEMPLATE)?.end ?? stepOver(tokens, end + 1);
+      end = afterConstraint(tokens, end + 1);
     }
   }
   return end > 0 ? { parameters, isConstrained, end } : undefined;
+}
+
+function afterConstraint(tokens: readonly Token[], start: number): number {
+  if (tokens[start]?.text !== "requires")
+    return readQualifiedName(tokens, start, ANY_TEMPLATE)?.end ?? stepOver(tokens, start);
+  return stepOver(tokens, tokens[start + 1]?.text === "(" ? stepOver(tokens, start + 1) : start + 1);
 }
 
 /** Splits a parameter, of a template or of a function, from its default. */

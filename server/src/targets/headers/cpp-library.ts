@@ -81,6 +81,12 @@ template <class... _Ts> struct conjunction : bool_constant<(bool(_Ts::value) && 
 template <class... _Ts> struct disjunction : bool_constant<(bool(_Ts::value) || ...)> {};
 ${lines(["conjunction", "disjunction"], (name) => `template <class... _Ts> constexpr bool ${name}_v = ${name}<_Ts...>::value;`)}
 ${transformation("decay", "conditional_t<is_array_v<remove_reference_t<_Tp>>, remove_extent_t<remove_reference_t<_Tp>> *, remove_cvref_t<_Tp>>")}
+template <class _Tp, class _Up> struct _Common { typedef decltype(_Tp() + _Up()) type; };
+template <class _Tp> struct _Common<_Tp, _Tp> { typedef _Tp type; };
+template <class _Tp, class... _Ts> struct common_type { typedef decay_t<_Tp> type; };
+template <class _Tp, class _Up, class... _Ts>
+struct common_type<_Tp, _Up, _Ts...> : common_type<typename _Common<decay_t<_Tp>, decay_t<_Up>>::type, _Ts...> {};
+template <class... _Ts> using common_type_t = typename common_type<_Ts...>::type;
 template <class _Tp> struct alignment_of : integral_constant<size_t, alignof(_Tp)> {};
 template <class _Tp> constexpr size_t alignment_of_v = alignof(_Tp);
 template <class _Tp> struct extent : integral_constant<size_t, 0> {};
@@ -116,6 +122,13 @@ template <class _Tp> struct numeric_limits : _Limits<_Tp> {};
 const vocabulary = `
 template <class _Tp, size_t _Np> struct array { typedef _Tp value_type; _Tp elements[_Np]; };
 template <class _Tp> struct array<_Tp, 0>;
+template <class _Tp> struct tuple_size;
+template <class _Tp> struct tuple_size<const _Tp> : tuple_size<_Tp> {};
+template <class _Tp, size_t _Np> struct tuple_size<array<_Tp, _Np>> : integral_constant<size_t, _Np> {};
+template <class _Tp> constexpr size_t tuple_size_v = tuple_size<_Tp>::value;
+template <class _Tp> struct _Length : tuple_size<_Tp> {};
+template <class _Tp, size_t _Np> struct _Length<_Tp[_Np]> : integral_constant<size_t, _Np> {};
+template <class _Tp> constexpr size_t size(const _Tp &_all) { return _Length<_Tp>::value; }
 template <class _Tp, class _Up> struct pair { typedef _Tp first_type; typedef _Up second_type; pair(); _Tp first; _Up second; };
 template <class _Tp> struct complex { typedef _Tp value_type; complex(); _Tp real, imag; };
 template <class _Tp, bool _If = sizeof(_Tp) <= 8 && (sizeof(_Tp) & (sizeof(_Tp) - 1)) == 0> struct _Atomic_value;

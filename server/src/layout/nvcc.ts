@@ -43,13 +43,14 @@ function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, type
   if (body.packed && bases.some((base) => types.layoutOf(base).alignBits > 8)) return "the packed attribute and a base";
   if (isPacked && body.fields.some(({ name, widthBits }) => name === undefined && widthBits !== undefined))
     return "packing and an unnamed bit-field";
-  const isAligned = (base: RecordType): boolean => certain(base.body()).alignBits !== undefined;
-  if (bases.some((base) => isAligned(base) && traitsOf(base).hasVirtualBases))
-    return "an aligned base with a virtual base";
-  const isUnusual = isPacked || body.cpp?.hasVirtualBases;
-  if (isUnusual && bases.some((base) => partsOf(base, types).isEmpty && types.layoutOf(base).alignBits > 8)) {
-    return "an aligned empty base, with packing or a virtual base";
+  const isDynamic = body.cpp?.isPolymorphic || body.cpp?.hasVirtualBases;
+  if (isPacked && isDynamic) return "packing and a virtual table";
+  if (body.cpp?.hasVirtualBases) {
+    if (parts?.largestEmptyBits) return "a virtual base and an empty class";
+    if (bases.some((base) => certain(base.body()).alignBits)) return "a virtual base and an aligned one";
   }
+  if (isPacked && bases.some((base) => partsOf(base, types).isEmpty && types.layoutOf(base).alignBits > 8))
+    return "packing and an aligned empty base";
   const hasOnlyGaps = (record: RecordType): boolean =>
     !traitsOf(record).hasData && certain(record.body()).fields.length > 0;
   const overlapping = body.fields.flatMap((field) => overlappingClassOf(field, types) ?? []);
@@ -79,13 +80,12 @@ function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, type
   const overlapsOddly = ({ field, offsetBits }: Placement): boolean => {
     const record = overlappingClassOf(field, types);
     if (!record) return false;
-    if (body.fields.some(({ widthBits }) => widthBits === 0)) return true;
+    if (isDynamic || body.fields.some(({ widthBits }) => widthBits === 0)) return true;
     const { sizeBits, placements: inner } = types.layoutOf(record);
-    const isDynamic = body.cpp?.isPolymorphic || body.cpp?.hasVirtualBases;
-    if (partsOf(record, types).isEmpty) return offsetBits > 0 || sizeBits > 8 || isDynamic === true;
+    if (partsOf(record, types).isEmpty) return offsetBits > 0 || sizeBits > 8;
     const traits = traitsOf(record);
     const holdsOnlyScalars = inner.every(({ field }) => field.widthBits === undefined && !recordIn(field.type));
-    return bases.length + traits.bases.length > 0 || traits.isDisputedPlain || !holdsOnlyScalars;
+    return bases.length + traits.bases.length > 0 || traits.isPolymorphic || traits.isDisputedPlain || !holdsOnlyScalars;
   };
   return placements.some(overlapsOddly) ? "a [[no_unique_address]] member" : undefined;
 }

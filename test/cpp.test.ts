@@ -14,6 +14,30 @@ test.each([
     "struct T { int a; }; struct S { struct T t{}; struct T *p{nullptr}; int b; };",
     "24/8",
   ],
+  ["a using-declaration of an operator", "struct B { int a; }; struct S : B { using B::operator=; char c; };", "8/4"],
+  ["a function that is one try block", "struct S { S() try : a(1) {} catch (...) {} int a; char b; };", "8/4"],
+  [
+    "a requires-expression on a template",
+    "template <class T> requires requires(T a) { a + a; } struct W { T a; char b; }; using S = W<double>;",
+    "16/8",
+  ],
+  [
+    "a requires-expression on a method",
+    "struct S { int a; template <class T> void f(T) requires requires { typename T::x; } {} char b; };",
+    "8/4",
+  ],
+  [
+    "std::common_type",
+    "#include <type_traits>\nstruct S { std::common_type_t<char, bool> a; std::common_type_t<char, const char> b[5]; };",
+    "12/4",
+  ],
+  [
+    "the lengths and elements of arrays",
+    `#include <array>
+     constexpr int dims[] = {1, 2, 3}; std::array<short, 5> five;
+     struct S { char a[std::size(dims)], b[std::tuple_size_v<decltype(five)>], c[sizeof five[0]]; };`,
+    "10/1",
+  ],
   ["a trailing return type", "struct S { int a; auto self() -> struct S * { return this; } int b; };", "8/4"],
   [
     "a template whose default compares",

@@ -66,6 +66,40 @@ describe("the two passes over a file are compared where a type crosses", () => {
     expect(inCu(text)).toEqual(["error layout-mismatch Vec<double>.x"]);
   });
 
+  test("launches that one macro makes are not taken for each other", () => {
+    const text = `
+      struct A { int a; }; struct B { double x, y; };
+      template <class T> __global__ void k(T t) { use(t); }
+      #define BOTH(x, y) k<<<1, 1>>>(x); k<<<1, 1>>>(y);
+      void run(A a, B b) { BOTH(a, b) }`;
+    expect(twins({ "a.cu": text })).toEqual(["A ~ A: agree", "B ~ B: agree"]);
+  });
+
+  describe("a bare T that a template launches", () => {
+    const start = `struct S { ${ARCH_MEMBER} };
+      template <class T> __global__ void k(T t) { use(t); }
+      template <int N, class T> void run(const T *p) { T copy = *p; k<<<N, 1>>>(copy); }\n`;
+    test.each([
+      ["deduced", "void go() { S all[2]; run<1>(all); }"],
+      ["written out", "void go() { run<1, S>(nullptr); }"],
+      ["through another template", "template <class U> void outer(U &&u) { run<2>(&u); } void go(S s) { outer(s); }"],
+      ["in an explicit instantiation", "template void run<1, S>(const S *);"],
+    ])("is followed when it is %s", (_how, rest) => {
+      expect(inCu(start + rest)).toEqual(["error layout-mismatch S.gain"]);
+    });
+
+    test.each([
+      ["nothing calls it", "S unused;"],
+      ["an overload takes the call", "template <int N> void run(S *) {} void go(S s) { run<1>(&s); }"],
+      [
+        "if constexpr keeps the type away",
+        "template <class U> void outer(U u) { if constexpr (sizeof u > 64) run<1>(&u); } void go(S s) { outer(s); }",
+      ],
+    ])("is left alone when %s", (_how, rest) => {
+      expect(inCu(start + rest)).toEqual([]);
+    });
+  });
+
   test("a kernel that only templates launch gets the instances that the file uses", () => {
     const text = `
       template <class T> struct P { ${ARCH_MEMBER} T scale; };
@@ -95,6 +129,22 @@ describe("what nvcc leaves open is a warning and no number", () => {
       { code: "unportable-type", severity: "warning", type: "S", targets: [target] },
     ]);
     expect(sizes(text, { file: "a.cu", target }).S).toMatch(/nvcc may lay out/);
+  });
+
+  // nvcc 13 gives 320 bytes to this one, and clang 336.
+  test("a virtual base beside empty classes", () => {
+    const text = `struct alignas(16) E { E(int); E() = default; }; struct I { int i; }; struct F : E {};
+      struct A : E, I { unsigned b : 30; float f; }; struct V : E { virtual void f(); };
+      struct B : E { E e; char c; I i; double d; }; struct M : virtual B, virtual I { A a; bool b; F f; void *p[2]; };
+      struct S : virtual A, virtual V { M m[2]; };`;
+    expect(sizes(text, { file: "a.cu", target: "cuda-linux" }).S).toMatch(/nvcc may lay out/);
+  });
+
+  // nvcc 13 puts `v` at 96, on top of the first base, and clang at 128.
+  test("an empty base that is moved from offset 0", () => {
+    const text = `struct alignas(32) E {}; struct V : E { virtual void f(); }; struct B : V { char c[54]; };
+      struct S : E, B { char d; V v[1]; };`;
+    expect(sizes(text, { file: "a.cu", target: "cuda-linux" }).S).toMatch(/nvcc may lay out/);
   });
 
   test.each([

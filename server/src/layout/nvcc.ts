@@ -51,6 +51,8 @@ function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, type
   }
   if (isPacked && bases.some((base) => partsOf(base, types).isEmpty && types.layoutOf(base).alignBits > 8))
     return "packing and an aligned empty base";
+  if (parts?.bases.some(({ record, offsetBits }) => offsetBits > 0 && partsOf(record, types).isEmpty))
+    return "an empty base that cannot lie at offset 0";
   const hasOnlyGaps = (record: RecordType): boolean =>
     !traitsOf(record).hasData && certain(record.body()).fields.length > 0;
   const overlapping = body.fields.flatMap((field) => overlappingClassOf(field, types) ?? []);
@@ -85,7 +87,9 @@ function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, type
     if (partsOf(record, types).isEmpty) return offsetBits > 0 || sizeBits > 8;
     const traits = traitsOf(record);
     const holdsOnlyScalars = inner.every(({ field }) => field.widthBits === undefined && !recordIn(field.type));
-    return bases.length + traits.bases.length > 0 || traits.isPolymorphic || traits.isDisputedPlain || !holdsOnlyScalars;
+    return (
+      bases.length + traits.bases.length > 0 || traits.isPolymorphic || traits.isDisputedPlain || !holdsOnlyScalars
+    );
   };
   return placements.some(overlapsOddly) ? "a [[no_unique_address]] member" : undefined;
 }

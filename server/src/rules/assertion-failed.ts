@@ -10,6 +10,7 @@ import type { Target } from "../targets/target";
 import { buildableViews } from "../workspace/buildable";
 import { isDoubtful } from "../workspace/doubt";
 import type { View } from "../workspace/view";
+import { type InstanceAssertion, instanceAssertions } from "./instance-assertions";
 import type { Rule, RuleContext } from "./rule";
 
 interface Failure {
@@ -18,7 +19,10 @@ interface Failure {
   readonly target: string;
   /** Such as "sizeof(T) is 12". */
   readonly actual: string | undefined;
+  readonly instance: InstanceAssertion["instance"] | undefined;
 }
+
+type Stated = Omit<InstanceAssertion, "instance"> & Partial<InstanceAssertion>;
 
 const ABOUT_LAYOUT = /^(sizeof|_Alignof|alignof|__alignof(__)?|(__builtin_)?offsetof)$/;
 const ASSERTS = /\b(static_assert|_Static_assert|G_STATIC_ASSERT)\b/;
@@ -35,14 +39,18 @@ export const assertionFailed: Rule = {
     const asserting = assertingPattern(sources);
     const holders = sources.filter(({ text }) => asserting.test(text));
     const tries = new Map<Target, Map<Entry, number>>();
-    const failures = viewsOf(holders, context).flatMap((view) => {
+    const held = new Set<string>();
+    const all = viewsOf(holders, context).flatMap((view) => {
       const counts = cached(tries, view.target, () => new Map());
       // Views share an entry only where its header read alike, and C++ works each out anew.
       const isWanted = (entry: Entry): boolean =>
         view.unit.language !== "cpp" ||
         (counts.set(entry, (counts.get(entry) ?? 0) + 1).get(entry) ?? 0) <= TRIES_PER_CPP_ENTRY;
-      return failuresIn(view, view.assertions(asserting, isWanted), context);
+      const stated = [...view.assertions(asserting, isWanted), ...instanceAssertions(view, isAboutLayout, isWanted)];
+      return failuresIn(view, stated, held, context);
     });
+    // A template that fails everywhere stands in for a specialisation that is out of sight.
+    const failures = all.filter(({ span, instance }) => !instance || held.has(`${spanKey(span)} ${instance.key}`));
     const selected = new Set(sources.map(({ file }) => file));
     for (const group of groupBy(
       failures.filter(({ span }) => selected.has(span.file)),
@@ -50,11 +58,11 @@ export const assertionFailed: Rule = {
     ).values()) {
       const [{ span, text }] = group;
       const clauses = Array.from(
-        groupBy(group, ({ actual }) => actual),
-        ([actual, same]) => {
-          const names = listOf(unique(same.map(({ target }) => target)));
-          return actual ? `${names}, where ${actual}` : names;
-        },
+        groupBy(
+          group,
+          ({ actual, instance }) => (instance ? ` for '${instance.name}'` : "") + (actual ? `, where ${actual}` : ""),
+        ),
+        ([detail, same]) => listOf(unique(same.map(({ target }) => target))) + detail,
       );
       const targets = unique(group.map(({ target }) => target));
       yield {
@@ -95,12 +103,23 @@ function viewsOf(holders: readonly Source[], { workspace, sides, boundary, progr
   return [...hostViews, ...deviceViews];
 }
 
-function failuresIn(view: View, assertions: ReturnType<View["assertions"]>, { workspace }: RuleContext): Failure[] {
+function isAboutLayout(condition: readonly Token[]): boolean {
+  return condition.some(({ text }) => ABOUT_LAYOUT.test(text));
+}
+
+/** `held` gathers the assertions of instances that are true. */
+function failuresIn(
+  view: View,
+  assertions: readonly Stated[],
+  held: Set<string>,
+  { workspace }: RuleContext,
+): Failure[] {
   const { semantics, target } = view;
-  return assertions.flatMap(({ assertion: { start, condition }, scope }) => {
-    if (!condition.some(({ text }) => ABOUT_LAYOUT.test(text))) return [];
+  return assertions.flatMap(({ assertion: { start, condition }, scope, instance }) => {
+    if (!isAboutLayout(condition)) return [];
     // An assertion that cannot be evaluated is unknown, which is not false.
     const { value, assumed } = semantics.track(() => semantics.evaluate(condition, scope).value);
+    if (instance && value === 1n) held.add(`${spanKey(start.span)} ${instance.key}`);
     const restsOn = mergeAssumptions(assumed, scope.assumed);
     if (value !== 0n || restsOn.some((assumption) => isDoubtful(assumption, view, workspace))) return [];
     const measured = measuredSide(condition);
@@ -111,6 +130,7 @@ function failuresIn(view: View, assertions: ReturnType<View["assertions"]>, { wo
         span: start.span,
         text,
         target: target.name,
+        instance,
         actual: measured && typeof actual === "bigint" ? `${readable(measured)} is ${actual}` : undefined,
       },
     ];

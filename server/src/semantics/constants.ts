@@ -2,12 +2,13 @@ import { COMPARISONS, calculate, isShift } from "../expressions/arithmetic";
 import type { Expression, Query } from "../expressions/expression";
 import { attempt, certain, IllFormed, Unresolved } from "../model/certainty";
 import type { Token } from "../model/token";
-import { integer, type Type, withoutAliases } from "../model/types";
+import { integer, type RecordType, type Type, withoutAliases } from "../model/types";
 import { type Context, NOT_CONSTANT, type Operand } from "./context";
 import { commonType, converted, formatOf, INT, promoted } from "./conversions";
 import { cppOperand } from "./cpp-expressions";
 import { characterOperand, numberOperand, stringOperand } from "./literal-operands";
 import type { Scope } from "./scopes";
+import { instanceIn, isSameType } from "./templates/argument";
 
 const FLOAT_OPERATORS = new Map<string, (left: number, right: number) => number>([
   ["+", (left, right) => left + right],
@@ -228,9 +229,18 @@ interface Pointer {
   readonly address: bigint | undefined;
 }
 
+/** What `[]` gives of the library's containers. For a `vector<bool>` that is no `bool`. */
+function containedIn(record: RecordType): Type | undefined {
+  const instance = record.span.file.builtIn ? instanceIn(record) : undefined;
+  const first = instance && /^(array|vector|span)$/.test(instance.template.word) ? instance.args[0] : undefined;
+  return first?.kind === "type" && !isSameType(first.type, integer("bool", false)) ? first.type : undefined;
+}
+
 function asPointer({ type, value, address }: Operand): Pointer | undefined {
   const bare = withoutAliases(type);
   if (bare.kind === "array") return { pointee: bare.element, address };
+  const element = bare.kind === "record" ? containedIn(bare) : undefined;
+  if (element) return { pointee: element, address: undefined };
   if (bare.kind !== "pointer") return undefined;
   return { pointee: bare.pointee(), address: typeof value === "bigint" ? value : undefined };
 }

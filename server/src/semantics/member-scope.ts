@@ -1,6 +1,6 @@
 import { attempt, IllFormed, Unresolved } from "../model/certainty";
 import { cached, groupBy, uniqueBy } from "../model/collections";
-import type { EnumSyntax, RecordSyntax } from "../model/syntax";
+import type { Assertion, EnumSyntax, RecordSyntax } from "../model/syntax";
 import type { RecordType } from "../model/types";
 import { functionKey } from "../model/unit";
 import { type Declared, declaredBy, enumeratorsOf, isTag } from "./declared";
@@ -87,6 +87,13 @@ export class MemberScope extends InnerScope {
   /** The members that the class itself declares under a name, wherever they stand in it. */
   own(name: string): Entity[] {
     return (this.members.byName.get(name) ?? []).map((each) => this.entityOf(each));
+  }
+
+  assertions(): { assertion: Assertion; scope: Scope }[] {
+    const { syntax } = this.members;
+    return (syntax.kind === "record" ? syntax.members : []).flatMap((member, index) =>
+      member.kind === "assertion" ? { assertion: member, scope: this.seenFrom(index) } : [],
+    );
   }
 
   private entityOf({ declared, index }: Indexed): Entity {

@@ -1,16 +1,14 @@
 import { readAngles, splitList } from "../../expressions/angles";
-import { blockText } from "../../languages/c-family/translation-unit";
 import { ifCertain } from "../../model/certainty";
 import { cached } from "../../model/collections";
-import { spanKey } from "../../model/source";
 import { findOutsideBrackets, insideBrackets, type Token } from "../../model/token";
 import { type NamedRecord, withoutAliases } from "../../model/types";
-import type { FunctionDefinition } from "../../model/unit";
+import { doubtAboutType } from "../../semantics/templates/argument";
 import type { View } from "../../workspace/view";
 import type { Parameter } from "../device/parameters";
+import { placeOf, type Run, Runs } from "./runs";
 
-const launchersByView = new WeakMap<View, readonly { holder: FunctionDefinition; text: string }[]>();
-
+const runsByView = new WeakMap<View, Runs>();
 const instancesByView = new WeakMap<View, Map<string, readonly NamedRecord[]>>();
 
 /** A parameter with one of the types that it gets, and what tells that use from the others. */
@@ -21,7 +19,16 @@ export interface Instantiated {
 
 /** One kernel template's dependent parameters. `Params<T>` that only templates launch may be any instance in use. */
 export function instantiatedParameters(parameters: readonly Parameter[], view: View): Instantiated[] {
-  const launched = launchedParameters(parameters, view);
+  const name = parameters[0]?.kernel.name.text;
+  if (name === undefined) return [];
+  const runs = cached(runsByView, view, () => new Runs(view));
+  const launchers = runs.holdersOf("<<", name);
+  const launchedBy = (areTemplates: boolean): Instantiated[] =>
+    launchers
+      .filter(({ templateParameters }) => templateParameters.length > 0 === areTemplates)
+      .flatMap((holder) => runs.of(holder))
+      .flatMap((run) => launchedIn(run, name, parameters, view));
+  const launched = launchedBy(false);
   const others = parameters.filter(({ index }) => !launched.some(({ parameter }) => parameter.index === index));
   const byInstance = others.flatMap((parameter) => {
     const word = /^(?:\w+::)*(\w+)\s*<[^:]*>[\s*]*$/.exec(parameter.typeText)?.[1];
@@ -29,37 +36,23 @@ export function instantiatedParameters(parameters: readonly Parameter[], view: V
     const instances = word === undefined ? [] : cached(known, word, () => view.instancesOf(word));
     return instances.map(({ name, record }) => ({ parameter: { ...parameter, type: record }, place: name }));
   });
-  return [...launched, ...byInstance];
+  // An instance that still has an open parameter is no type at all.
+  const settled = launchedBy(true).filter(({ parameter }) => !doubtAboutType(parameter.type));
+  return [...launched, ...settled, ...byInstance];
 }
 
-/** With the types that plain functions pass after `<<<` and `>>>`. */
-function launchedParameters(parameters: readonly Parameter[], view: View): Instantiated[] {
-  const name = parameters[0]?.kernel.name.text;
-  if (name === undefined) return [];
-  const launchers = cached(launchersByView, view, () =>
-    view.unit.functions().flatMap((holder) => {
-      const text = holder.templateParameters.length === 0 ? blockText(holder.block) : "";
-      return text.includes("<<") ? [{ holder, text }] : [];
-    }),
-  );
-  return launchers.flatMap(({ holder, text }) => {
-    const body = text.includes(name) ? view.bodyOf(holder) : undefined;
-    return (body?.tokens ?? []).flatMap((token, at, tokens) => {
-      const args = token.text === name ? launchArgumentsAt(tokens, at) : [];
-      return parameters.flatMap((parameter) => {
-        const argument = args[parameter.index];
-        const type =
-          body && argument && ifCertain(() => view.semantics.evaluate(argument, view.scopeIn(body, at)).type);
-        const bare = type && withoutAliases(type);
-        if (!type || !bare) return [];
-        const held = bare.kind === "pointer" ? bare.pointee() : bare.kind === "array" ? bare.element : undefined;
-        return [
-          {
-            parameter: { ...parameter, type: held ?? type, space: held ? "global" : "value" },
-            place: spanKey(token.span),
-          } as const,
-        ];
-      });
+/** With the types that are passed after `<<<` and `>>>`. */
+function launchedIn(run: Run, name: string, parameters: readonly Parameter[], view: View): Instantiated[] {
+  return run.tokens.flatMap((token, at, tokens) => {
+    const args = token.text === name ? launchArgumentsAt(tokens, at) : [];
+    return parameters.flatMap((parameter): Instantiated[] => {
+      const argument = args[parameter.index];
+      const type = argument && ifCertain(() => view.semantics.evaluate(argument, run.scopeAt(at)).type);
+      if (!type) return [];
+      const bare = withoutAliases(type);
+      const held = bare.kind === "pointer" ? bare.pointee() : bare.kind === "array" ? bare.element : undefined;
+      const place = `${run.place} ${placeOf(tokens, at)}`;
+      return [{ parameter: { ...parameter, type: held ?? type, space: held ? "global" : "value" }, place }];
     });
   });
 }

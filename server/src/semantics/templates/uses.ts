@@ -11,9 +11,9 @@ import { instancesByRecord } from "./argument";
 /** Enough for any list that a person reads, and an end for templates that point to ever new instances. */
 const MOST_RECORDS = 2000;
 
-/** A template's name, and those of the templates that may instantiate it. */
-export function namesLeadingTo(word: string, unit: Unit): Set<string> {
-  const words = new Set([word]);
+/** The names of some templates, and those of the templates that may instantiate them. */
+export function namesLeadingTo(first: string | readonly string[], unit: Unit): Set<string> {
+  const words = new Set([first].flat());
   const templates = unit.entriesNamed(INDEX_KEYS.template).filter(({ item }) => !item.tokens[0]?.span.file.builtIn);
   for (const each of words) {
     for (const { item } of templates)

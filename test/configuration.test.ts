@@ -21,6 +21,7 @@ test.each([
   ['{ "defines": "A" }', `"A" is not allowed in 'defines': it must be a list.`],
   ['{ "defines": ["1A"] }', "it must be NAME or NAME=VALUE."],
   ['{ "forcedIncludes": ["k.cc"] }', "1:22: 'k.cc' does not exist. Did you mean 'k.c'?"],
+  ['{ "version": "1" }', `"1" is not allowed in 'version': it must be 1.`],
   ['{ "version": 2, "new": 1 }', "Version 2 needs a later release of structlens."],
   ['{ "hosts": [] "devices": [] }', "1:15: It is not JSON: comma expected."],
   ["[]", "It must hold an object, not a list."],

@@ -79,12 +79,12 @@ export class JsonFile<Value> {
       return new FileError(this.spanAt(path, true), `Unknown key ${name}.${choose(path.at(-1), known)}`);
     }
     if (issue.input === undefined) return this.errorAt(path, `The key ${name} is missing.`);
-    if (path[0] === "version")
+    if (path[0] === "version" && typeof issue.input === "number" && issue.input > 1)
       return this.errorAt(path, `Version ${issue.received} needs a later release of structlens.`);
     const options = partAt(schema, path)?.options;
     if (issue.type === "picklist" && options)
       return this.errorAt(path, `${issue.received} is not allowed in ${name}.${choose(issue.input, options)}`);
-    const expected = { Array: "a list", Object: "an object" }[issue.expected ?? ""] ?? `a ${issue.expected}`;
+    const expected = { Array: "a list", Object: "an object", 1: "1" }[issue.expected ?? ""] ?? `a ${issue.expected}`;
     const isOurs = issue.message.startsWith("it ");
     return this.errorAt(
       path,

@@ -17,6 +17,8 @@ export interface ArgumentFault extends Harm {
   readonly subject: string;
   readonly host: ArgumentSide;
   readonly device: ArgumentSide;
+  /** Completes "the call ...", for a fault that lies in the call alone. */
+  readonly statement?: string | undefined;
   /** As in `Pair.programs`. */
   readonly program: string;
 }

@@ -9,6 +9,7 @@ import { checkIlgpu } from "./dotnet/ilgpu/check";
 import { checkKernelLaunches } from "./dotnet/kernels/check";
 import { checkImports } from "./dotnet/pinvoke/check";
 import { type DotnetSides, DotnetSurvey, type ImportName, type Refusal } from "./dotnet/survey";
+import { checkLaunches } from "./launches/check";
 import { definitionKey } from "./pair";
 
 export interface AllSides extends Sides, DotnetSides {}
@@ -41,7 +42,7 @@ export function findWholeBoundary(
     pairs: [...native.pairs, ...table.all],
     unpaired: uniqueBy([...native.unpaired, ...survey.unpaired], definitionKey).filter((named) => !table.covers(named)),
     kernelCount: native.kernelCount + kernels.length,
-    argumentFaults,
+    argumentFaults: [...checkLaunches(workspace, sides, native), ...argumentFaults],
     refusals,
     importCount,
     unmatchedImports,

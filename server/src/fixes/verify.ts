@@ -1,5 +1,5 @@
 import type { ArgumentFault } from "../boundary/argument-fault";
-import { type Boundary, SILENT } from "../boundary/boundary";
+import { type Boundary, findBoundary, SILENT } from "../boundary/boundary";
 import type { Pair } from "../boundary/pair";
 import { type AllSides, findWholeBoundary, type WholeBoundary } from "../boundary/whole";
 import { cached, type Group, groupBy, uniqueBy } from "../model/collections";
@@ -9,6 +9,7 @@ import { spanKey } from "../model/source";
 import { assertionFailed } from "../rules/assertion-failed";
 import { isCSharp, selectedCSharp } from "../workspace/dotnet/sources";
 import type { Workspace } from "../workspace/workspace";
+import { addressFixes, isAboutAddress, type Trial } from "./addresses";
 import { editBytes } from "./bytes";
 import { candidateFixes } from "./candidates";
 import { pairsAffectedBy } from "./csharp/affected";
@@ -48,13 +49,27 @@ interface Job {
   readonly key: string;
   readonly pairs: readonly Pair[];
   readonly faults: readonly ArgumentFault[];
-  readonly candidates: () => Fix[];
+  /** With `isUnattended`, only those that `--fix` may apply. */
+  readonly candidates: (isUnattended: boolean) => Fix[];
 }
 
 function jobFor(finding: Finding, { variants }: Analysis): Job | undefined {
-  const { boundary, workspace } =
+  const variant =
     variants.find((each) => each.workspace.flags.project.variant === finding.variants?.[0]) ?? variants[0];
+  const { boundary, workspace, sides } = variant;
   const key = spanKey(finding.span);
+  if (isAboutAddress(finding)) {
+    const trial: Trial = (edits, programs) => {
+      const after = withEdits(workspace, edits);
+      return { workspace: after, sides, boundary: findBoundary(after, sides, SILENT, (path) => programs.has(path)) };
+    };
+    return {
+      key,
+      pairs: [],
+      faults: [],
+      candidates: (isUnattended) => addressFixes(finding, variant, trial, isUnattended),
+    };
+  }
   if (finding.code === "argument-mismatch") {
     const faults = boundary.argumentFaults.filter(({ host }) => spanKey(host.span) === key);
     return { key, pairs: [], faults, candidates: () => importFixes(finding.span, workspace) };
@@ -69,7 +84,7 @@ function jobFor(finding: Finding, { variants }: Analysis): Job | undefined {
 /** Every candidate for one finding that passes verification, best first. */
 export function verifiedFixes(finding: Finding, analysis: Analysis): Fix[] {
   const job = jobFor(finding, analysis);
-  return job?.candidates().filter(({ edits }) => holds(edits, job.pairs, analysis, job.faults)) ?? [];
+  return job?.candidates(false).filter(({ edits }) => holds(edits, job.pairs, analysis, job.faults)) ?? [];
 }
 
 /** For each mismatch that does harm, the first candidate that passes verification. */
@@ -80,7 +95,7 @@ export function fixesFor(analysis: Analysis): Map<Finding, Fix> {
   const selected = new Set([...workspace.sources.map(({ file }) => file), ...selectedCSharp(workspace)]);
   for (const finding of findings.filter(isLoud)) {
     const job = tried.size < FIXES_PER_RUN ? jobFor(finding, analysis) : undefined;
-    const candidates = job && selected.has((job.pairs[0]?.host ?? finding).span.file) ? job.candidates() : [];
+    const candidates = job && selected.has((job.pairs[0]?.host ?? finding).span.file) ? job.candidates(true) : [];
     if (!job || candidates.length === 0) continue;
     const verified = (): Fix | null =>
       candidates.find(({ edits }) => holds(edits, job.pairs, analysis, job.faults)) ?? null;

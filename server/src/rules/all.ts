@@ -3,8 +3,10 @@ import { compareSpans } from "../model/source";
 import { argumentMismatch } from "./argument-mismatch";
 import { assertionFailed } from "./assertion-failed";
 import { layoutMismatch } from "./layout-mismatch";
+import { misalignedAccess } from "./misaligned-access";
 import { refusedType } from "./refused-type";
 import type { Rule, RuleContext } from "./rule";
+import { uncheckedPromotion } from "./unchecked-promotion";
 import { unportableType } from "./unportable-type";
 import { unresolvedLayout } from "./unresolved-layout";
 import { wastedPadding } from "./wasted-padding";
@@ -14,6 +16,8 @@ const RULES: readonly Rule[] = [
   argumentMismatch,
   unportableType,
   refusedType,
+  misalignedAccess,
+  uncheckedPromotion,
   assertionFailed,
   unresolvedLayout,
   wastedPadding,

@@ -12,7 +12,7 @@ export const argumentMismatch: Rule = {
   *check({ boundary: { argumentFaults } }) {
     for (const all of groupBy(argumentFaults, ({ host, subject }) => `${spanKey(host.span)} ${subject}`).values()) {
       const chief = bestBy(all, ({ severity }) => SEVERITY_RANK[severity])[0] ?? all[0];
-      const { callee, subject, severity, consequence, host, device } = chief;
+      const { callee, subject, severity, consequence, statement, host, device } = chief;
       const targetsOf = (faults: readonly ArgumentFault[], side: "host" | "device"): string[] =>
         unique(faults.map((fault) => fault[side].target.name));
       const alike = all.filter((fault) => fault.host.is === host.is && fault.device.is === device.is);
@@ -20,7 +20,9 @@ export const argumentMismatch: Rule = {
       const targets = [...targetsOf(all, "host"), ...targetsOf(all, "device")];
       const further = targets.filter((name) => !hosts.includes(name) && !devices.includes(name));
       const sentences = [
-        `In ${callee}, ${subject} is ${host.is} on ${listOf(hosts)} but ${device.is} on ${listOf(devices)}.`,
+        statement
+          ? `For ${subject} of ${callee}, the call ${statement} on ${listOf(hosts)}.`
+          : `In ${callee}, ${subject} is ${host.is} on ${listOf(hosts)} but ${device.is} on ${listOf(devices)}.`,
         consequence,
         further.length > 0 ? `The two differ on ${listOf(further)} too.` : undefined,
       ];
@@ -32,7 +34,7 @@ export const argumentMismatch: Rule = {
         message: sentences.filter(Boolean).join(" "),
         related: others
           .filter((span) => spanKey(span) !== spanKey(host.span))
-          .map((span) => ({ span, message: `the other side of ${callee}`, sharesFault: true })),
+          .map((span) => ({ span, message: `the other side of ${callee}`, sharesFault: !statement })),
       };
     }
   },

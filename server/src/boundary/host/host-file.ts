@@ -6,7 +6,7 @@ import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { type BuildOptions, buildOptionsIn, HOLDS_OPTIONS } from "./build-options";
-import { type Argument, argumentsIn, NAMES_KERNELS } from "./launches";
+import { type Argument, argumentsIn } from "./launches";
 import { passagesIn } from "./passages";
 import { sourceOfString } from "./string-source";
 import { type ComposedString, composedStringsIn } from "./strings";
@@ -108,13 +108,7 @@ export class HostFile {
 
   get passed(): readonly Argument[] {
     const [view] = this.views;
-    this.passedList ??=
-      view && NAMES_KERNELS.test(this.source.text)
-        ? argumentsIn(
-            passagesIn(view, this.source, (text) => text.includes("(")),
-            view,
-          )
-        : [];
+    this.passedList ??= view ? argumentsIn(view) : [];
     return this.passedList;
   }
 

@@ -1,0 +1,160 @@
+import { ifCertain } from "../model/certainty";
+import { withoutAliases } from "../model/types";
+import { requestedAlignBits } from "../semantics/layout-attributes";
+import { isAuto } from "../semantics/statements";
+import { eachArm, executeSwitch } from "./branches";
+import { construct } from "./calls";
+import type { Local, Node, Statement } from "./code";
+import { evaluate, evaluateAll, locate } from "./evaluate";
+import type { Frame } from "./frame";
+import { executeLoop, forgetWrites } from "./loops";
+import { converted, pointeeText } from "./operators";
+import { addressOf, elementPlace, memberPlace, variablePlace, write } from "./places";
+import { joined } from "./run";
+import { exactly, type Traits } from "./sums";
+import { bareTypeOf, type Place, pointeeOf, type Site, type Value } from "./values";
+
+export function execute(statement: Statement, frame: Frame): void {
+  const { run, jumps } = frame;
+  if (statement.kind === "label") {
+    run.cells = joined(run.cells, jumps.goto && new Map(jumps.goto));
+    forgetWrites({ at: 0, end: frame.parsed.code.tokens.length }, frame);
+  }
+  if (!run.cells) return;
+  switch (statement.kind) {
+    case "block": {
+      const outerCount = frame.owned.length;
+      frame.blocks.push(new Map());
+      for (const item of statement.items) execute(item, frame);
+      frame.blocks.pop();
+      for (const key of frame.owned.splice(outerCount)) run.cells?.delete(key);
+      return;
+    }
+    case "expression":
+      evaluate(statement.node, frame);
+      return;
+    case "declaration":
+      for (const local of statement.locals) declare(local, frame);
+      return;
+    case "initialiser": {
+      const site = { frame, node: statement.member };
+      const name = statement.member.kind === "name" ? statement.member.name.name : "";
+      const args = evaluateAll(statement.args, frame);
+      if (frame.self) initialise(memberPlace(frame.self, name, site), { items: args }, "", site);
+      return;
+    }
+    case "if": {
+      const { condition, ifTrue, ifFalse } = statement;
+      eachArm(
+        { frame, node: condition },
+        () => execute(ifTrue, frame),
+        () => execute(ifFalse, frame),
+      );
+      return;
+    }
+    case "switch":
+      executeSwitch(statement, frame);
+      return;
+    case "loop":
+      executeLoop(statement, frame);
+      return;
+    case "return":
+    case "break":
+    case "continue":
+    case "goto":
+      if (statement.kind === "return" && statement.value) frame.returned.push(resultOf(statement.value, frame));
+      // Nothing follows the function in which the run began.
+      if (statement.kind !== "return" || frame.caller) jumps[statement.kind] = joined(jumps[statement.kind], run.cells);
+      run.cells = undefined;
+      return;
+    case "throw":
+      run.cells = undefined;
+  }
+}
+
+function resultOf(node: Node, frame: Frame): Value {
+  const value = evaluate(node, frame);
+  const { routine, scope } = frame;
+  const typed = frame.isLambda ? {} : frame.meaningOf(routine, () => frame.typeNamed(routine.result, scope));
+  const typeText = (): string => pointeeText(routine.result.map(({ text }) => text).join(" "));
+  const result = typed.type ? converted(value, typed, typeText, { frame, node }) : value;
+  const decided = frame.run.arms.flatMap(({ branch }) => branch.condition.remainders ?? []);
+  if (!frame.caller && result.widening) frame.run.observer.used?.(result, { frame, node });
+  return decided.length > 0 && !pointeeOf(result)
+    ? { ...result, remainders: [...new Set([...(result.remainders ?? []), ...decided])] }
+    : result;
+}
+
+function declare(local: Local, frame: Frame): void {
+  const { declarator, declaration, isShared, at, end } = local;
+  const { name, type: syntax, attributes } = declarator;
+  if (!name || declaration.isTypedef) return;
+  const block = frame.blocks.at(-1);
+  if (syntax.kind === "reference" && local.value) {
+    block?.set(name.text, locate(local.value, frame));
+    return;
+  }
+  const scope = frame.scopeAt(at);
+  const value = local.args ? { items: evaluateAll(local.args, frame) } : local.value && evaluate(local.value, frame);
+  let typed = isAuto(declaration.base)
+    ? { type: value?.type, typeName: value?.typeName }
+    : frame.meaningOf(local, () => frame.typed(declarator, scope));
+  const bare = bareTypeOf(typed);
+  if (
+    bare?.kind === "array" &&
+    bare.count === undefined &&
+    value?.items &&
+    !value.items.some(({ sum, type, origins, items }) => !sum && !type && !origins && !items)
+  )
+    typed = { ...typed, type: { ...bare, count: value.items.length } };
+  const traits = (): Traits => {
+    const alignBits = ifCertain(() => requestedAlignBits(attributes, scope, frame.view.semantics));
+    return { ...(alignBits && { alignBytes: alignBits / 8 }), ...(isShared && { storage: "shared" }) };
+  };
+  const place = variablePlace(frame, name, typed, traits);
+  block?.set(name.text, place);
+  frame.owned.push(place.key);
+  const site: Site = { frame, node: local.value ?? { kind: "unread", at, end } };
+  // A static variable keeps what an earlier call left in it.
+  if (declaration.isStatic && !declaration.isConstant && value?.origins?.length === 0 && !pointeeOf(typed)) return;
+  if (value) initialise(place, value, declarator.typeText, site);
+  else frame.run.cells?.set(place.key, { origins: [] });
+}
+
+function initialise(place: Place, value: Value, typeText: string, site: Site): void {
+  const { frame } = site;
+  const bare = bareTypeOf(place);
+  const { items } = value;
+  const isContainer = /^(vector|array)$/.test(place.typeName?.name.name ?? "") && site.node.kind === "list";
+  if (items && (bare?.kind === "array" || isContainer)) {
+    write(place, { items }, frame);
+    const pointer = isContainer ? { place } : addressOf(place, site);
+    for (const [index, item] of items.slice(0, 256).entries())
+      initialise(elementPlace(pointer, exactly(index), site), item, typeText, site);
+  } else if (items && (!bare || bare.kind === "record")) {
+    const made = construct(place, items, site);
+    if (made) frame.run.observer.stored?.(place, made);
+    if (made) frame.run.cells?.set(place.key, made);
+    else if (bare && !frame.run.partsOf(place).length) fillMembers(place, items, site);
+  } else {
+    const given = items ? (items[0] ?? {}) : value;
+    const isConverted = bare && bare.kind !== "array";
+    write(
+      place,
+      isConverted ? converted(given, place, () => pointeeText(typeText.replace(/\[.*/, "")), site) : given,
+      frame,
+    );
+  }
+}
+
+/** A plain record's members, in order. A designator cannot be read, and leaves one unknown item. */
+function fillMembers(place: Place, items: readonly Value[], site: Site): void {
+  const record = bareTypeOf(place);
+  const body =
+    record?.kind === "record" && !record.isUnion
+      ? ifCertain(() => site.frame.view.engine.membersOf(record))
+      : undefined;
+  const isFlat = body?.every(({ field }) => /^(integer|float|pointer)$/.test(withoutAliases(field.type).kind));
+  if (site.node.kind !== "list" || !isFlat || body?.length !== items.length) return;
+  for (const [index, { name }] of body.entries()) write(memberPlace(place, name, site), items[index] ?? {}, site.frame);
+}

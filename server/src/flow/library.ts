@@ -1,0 +1,123 @@
+import { integer } from "../model/types";
+import { instanceIn } from "../semantics/templates/argument";
+import { threadNumber } from "./names";
+import { binaryValue } from "./operators";
+import { forget, unknownValue, use, write } from "./places";
+import type { Routine } from "./routines";
+import type { Call } from "./run";
+import { add, constantIn, derived, exactly, gcd, rootsOf, type Sum, strideOf, sumOf, Unknown } from "./sums";
+import { bareTypeOf, eitherValue, type Place, pointeeOf, pointerType, remaindersOf, type Value } from "./values";
+
+/** What the functions of C, C++, OpenCL and CUDA give, and what any other function may do. */
+
+/** CUDA and HIP align every allocation to at least this. */
+const DEVICE_ALLOCATION_BYTES = 256;
+const ALLOCATES_ON_DEVICE =
+  /^(cuda|hip)(Malloc(Managed|Async|Host|Pitch)?|HostAlloc|HostMalloc)$|^cuMemAlloc(Managed|Async|Host|_v2)?$/;
+const NEVER_RETURNS = /^(exit|_Exit|abort|__trap|__builtin_trap|__builtin_unreachable)$/;
+const TAKES_ANY_ADDRESS = /mem(cpy|set|move|cmp)|print|free|prefetch|align|assert|^clEnqueue(Read|Write)/i;
+const ONLY_READS = /^(clEnqueueWrite|cl(Release|Retain)|printf|fprintf|(cuda|hip)Free|free$)/;
+
+export function libraryValue(call: Call, isDefined: boolean): Value | undefined {
+  const { frame, node, args, receiver } = call;
+  const { name } = call.name;
+  const [first = {}, second = {}, third = {}] = args;
+  if (receiver) return isDefined ? undefined : methodValue(call, receiver);
+  if (/^get_(global|local|group|sub_group|sub_group_local)(_linear)?_id$/.test(name))
+    return threadNumber(`${name}(${constantIn(first.sum) ?? ""})`, frame);
+  if (ALLOCATES_ON_DEVICE.test(name) && first.target) {
+    const origins = [{ kind: "buffer", measured: second.measured, copied: undefined } as const];
+    write(first.target, { ...allocation(first.target.name, DEVICE_ALLOCATION_BYTES), origins }, frame);
+    return {};
+  }
+  if (isDefined) return undefined;
+
+  if (NEVER_RETURNS.test(name)) frame.run.cells = undefined;
+  if (/^(malloc|calloc|realloc)$/.test(name)) return allocation(`${name}()`, frame.view.target.pointerBits / 4);
+  if (/^(aligned_alloc|memalign)$/.test(name)) return allocation(`${name}()`, constantIn(first.sum) ?? 1);
+  if (/^(atom|atomic)_?(inc|add|fetch_add|Add)$/.test(name)) {
+    use(first, call);
+    return { sum: counted(/inc/.test(name) ? exactly(1) : second.sum) };
+  }
+  if (/^(ato[il]|sto[il]|strtou?l)$/.test(name)) return { sum: derived("count", [], frame.quote(node)) };
+  if (/^(min|max)$/.test(name) && args.length === 2) return eitherValue({ ...first, place: undefined }, second);
+  if (/^(__u?)?mul24$/.test(name)) return binaryValue("*", first, second, call);
+  if (name === "mad24") return binaryValue("+", binaryValue("*", first, second, call), third, call);
+  if (/^(move|forward|__builtin_expect|(un)?likely)$/.test(name) && args.length > 0) return first;
+  return undefined;
+}
+
+/** A counter's value. It may have started anywhere, though it is hardly meant to start between two steps. */
+function counted(step: Sum | undefined): Sum {
+  const constant = constantIn(step);
+  const turns = sumOf(new Unknown("index", "i"));
+  if (constant === 1) return turns;
+  const start = sumOf(new Unknown("opaque", "counter", { presumedBytes: step && gcd(strideOf(step), step.constant) }));
+  return constant ? add(start, turns, constant) : start;
+}
+
+function allocation(name: string, alignBytes: number): Value {
+  return {
+    type: pointerType({ kind: "void" }),
+    sum: sumOf(new Unknown("base", name, { storage: "allocation", alignBytes })),
+  };
+}
+
+function methodValue({ name: { name }, args, frame }: Call, receiver: Value): Value | undefined {
+  if (args.length > 0) return undefined;
+  if (/^(c_str|get|operator\(\))$/.test(name)) return { origins: receiver.origins };
+  const [element] = (receiver.type && instanceIn(receiver.type)?.args) ?? [];
+  const isContainer = /^(vector|array)$/.test(receiver.typeName?.name.name ?? "") || element !== undefined;
+  if (!isContainer || !receiver.place) return undefined;
+  if (name === "size" && receiver.typeName?.name.qualifiers[0] === "std") {
+    const sum = receiver.items
+      ? exactly(receiver.items.length)
+      : frame.run.firstValue(`${receiver.place.key}size`, () => ({ sum: derived("opaque", []) })).sum;
+    return { type: integer(frame.view.target.sizeType, false), sum };
+  }
+  if (name !== "data" || element?.kind !== "type") return undefined;
+  const pointer = unknownValue(frame, { type: pointerType(element.type) }, receiver.place.name);
+  return {
+    ...pointer,
+    target: { ...receiver.place, type: { kind: "array", element: element.type, count: receiver.items?.length } },
+  };
+}
+
+/** A call that is not run may use any pointer, test any value, and change whatever it is given the address of. */
+export function unfollowed(call: Call, callee: Routine | undefined, self: Place | undefined): Value {
+  const { frame, args, node } = call;
+  const { run } = frame;
+  const { name } = call.name;
+  for (const [index, value] of args.entries()) {
+    const formal = callee?.formals[index];
+    const isPointer = pointeeOf(value) !== undefined;
+    run.test(value);
+    run.observer.escaped?.(value, call);
+    // An address that is handed over as a number can only be meant for a test.
+    if (/align|assume|multiple|divisible/i.test(name)) run.guard(rootsOf(value.sum));
+    else if (bareTypeOf(value)?.kind === "integer") run.guard(rootsOf(value.sum).filter(({ kind }) => kind === "base"));
+    if (isPointer && !TAKES_ANY_ADDRESS.test(name)) use(value, call);
+    if (ONLY_READS.test(name) || /\bconst\b/.test(formal?.text ?? "")) continue;
+    const changed = formal?.declarator?.type.kind === "reference" ? value.place : value.target;
+    if (changed) forget(changed, frame);
+  }
+  if (self && !/^(size|getInfo|getWorkGroupInfo|begin|end|empty)$/.test(name)) {
+    const kept = run.cells?.get(self.key)?.origins;
+    for (const part of run.partsOf(self)) run.cells?.set(self.key + part, {});
+    if (run.cells?.has(self.key))
+      run.cells.set(self.key, { origins: /^(get|set|add|enqueue)/.test(name) ? kept : undefined });
+  }
+  const typed =
+    callee?.definition.templateParameters.length === 0
+      ? frame.meaningOf(callee, () => frame.typeNamed(callee.result, callee.scope))
+      : {};
+  const sources = args.map(({ sum }) => sum);
+  const result = pointeeOf(typed)
+    ? unknownValue(frame, typed, frame.quote(node))
+    : { ...typed, sum: derived("opaque", sources, frame.quote(node)) };
+  // If the result decides something, the function may have been a test of the addresses.
+  const roots = /^(cu|hip|cl[A-Z])/.test(name) ? [] : rootsOf(...sources).filter(({ kind }) => kind === "base");
+  const test =
+    roots.length > 0 && !pointeeOf(typed) ? [{ frame, node, roots, modulus: Number.POSITIVE_INFINITY }] : undefined;
+  return { ...result, remainders: remaindersOf(...args, { remainders: test }) };
+}

@@ -1,0 +1,85 @@
+import { stringValue } from "../expressions/literals";
+import { blockText } from "../languages/c-family/translation-unit";
+import { ifCertain } from "../model/certainty";
+import { spanKey } from "../model/source";
+import type { QualifiedName } from "../model/syntax";
+import { splitAtCommas, type Token } from "../model/token";
+import { requestedAlignBits } from "../semantics/layout-attributes";
+import { MemberScope } from "../semantics/member-scope";
+import type { Node } from "./code";
+import type { Frame } from "./frame";
+import { addressOf, memberPlace, temporary, variablePlace } from "./places";
+import { derived, exactly, sumOf, Unknown } from "./sums";
+import { type Place, pointerType, type Site, type Value } from "./values";
+
+/** What a name stands for: a variable, a member of the object, a global or a constant. */
+
+export const THREAD_NUMBER = /^(threadIdx|blockIdx)$|^hip(Thread|Block)Idx_/;
+
+export function threadNumber(name: string, frame: Frame): Value {
+  return frame.run.firstValue(name, () => ({ sum: sumOf(new Unknown("index", name)) }));
+}
+
+export function placeNamed(name: QualifiedName, site: Site): Place {
+  const { frame, node } = site;
+  const { semantics } = frame.view;
+  const local = name.qualifiers.length === 0 ? frame.variable(name.name) : undefined;
+  if (local) return local;
+  if (name.name === "this" && frame.self) return temporary(frame, addressOf(frame.self, site));
+  if (/^(NULL|nullptr)$/.test(name.name))
+    return temporary(frame, { type: pointerType({ kind: "void" }), sum: exactly(0), origins: [] });
+  if (THREAD_NUMBER.test(name.name)) return temporary(frame, threadNumber(name.name, frame));
+
+  const scope = frame.scopeAt(node.at);
+  const [entity] = frame.meaningOf(name, () => ifCertain(() => semantics.lookup(name, "ordinary", scope)) ?? []);
+  const declared = entity?.declared;
+  const isVariable = declared?.kind === "variable" && declared.declarator.type.kind !== "function";
+  const mayBeConstant = isVariable ? declared.declarator.initialiser : declared || /^(true|false)$/.test(name.name);
+  const constant = mayBeConstant ? frame.meaningOf(node, () => constantValue(node, frame)) : undefined;
+  if (constant?.sum) return temporary(frame, constant);
+  if (!entity || !isVariable) {
+    const value: Value = { sum: derived("opaque", [], name.name), origins: [{ kind: "function", name, scope }] };
+    const make = (): Value => ({ place: { ...temporary(frame, value), name: name.name } });
+    return (name.arguments ? make() : frame.run.firstValue(`?${name.name}`, make)).place as Place;
+  }
+  const { declarator, declaration } = declared;
+  if (entity.scope instanceof MemberScope && frame.self && !declaration.isStatic) {
+    const self = { ...frame.self, type: frame.self.type ?? entity.scope.record };
+    return memberPlace(self, name.name, site);
+  }
+  const token = declarator.name ?? declarator.start;
+  const identity = spanKey(token.span);
+  const make = (): Value => {
+    const alignBits = ifCertain(() => requestedAlignBits(declarator.attributes, entity.scope, semantics));
+    const isShared = entity.scope.entry?.item.tokens.some(({ text }) => text === "__shared__");
+    const traits = { ...(alignBits && { alignBytes: alignBits / 8 }), ...(isShared && { storage: "shared" as const }) };
+    const place = {
+      ...variablePlace(frame, token, frame.typed(declarator, entity.scope), () => traits),
+      path: [identity],
+    };
+    // Kernels' names are kept in constant strings, and in arrays of them.
+    const initialiser =
+      /const/.test(declarator.typeText) || declaration.isConstant ? (declarator.initialiser ?? []) : [];
+    const [block] = initialiser;
+    const listsTexts =
+      block?.kind === "block" && /char|string/.test(declarator.typeText) && blockText(block).includes('"');
+    for (const [index, item] of listsTexts ? splitAtCommas(frame.view.unit.expand(block)).entries() : [])
+      frame.run.firstValue(`${place.key}[${index}]`, () => textIn(item) ?? {});
+    const text = textIn(initialiser);
+    return { place: text ? temporary(frame, text) : place };
+  };
+  return frame.run.firstValue(`@${identity}`, make).place as Place;
+}
+
+export function constantValue(node: Node, frame: Frame): Value | undefined {
+  const operand = ifCertain(() => frame.view.semantics.evaluate(frame.tokensOf(node), frame.scopeAt(node.at)));
+  if (!operand) return undefined;
+  const { type, value } = operand;
+  const sum = typeof value === "bigint" ? exactly(Number(BigInt.asIntN(64, value))) : undefined;
+  return { type, sum, origins: value === 0n ? [] : undefined };
+}
+
+function textIn(tokens: readonly Token[]): Value | undefined {
+  const isText = tokens.length > 0 && tokens.every(({ kind }) => kind === "string");
+  return isText ? { origins: [{ kind: "text", text: tokens.map(stringValue).join("") }] } : undefined;
+}

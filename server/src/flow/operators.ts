@@ -1,0 +1,193 @@
+import { ifCertain } from "../model/certainty";
+import { integer, type Type, withoutAliases } from "../model/types";
+import { commonType, promoted } from "../semantics/conversions";
+import { unknownValue } from "./places";
+import {
+  add,
+  constantIn,
+  derived,
+  divide,
+  exactly,
+  lowestBit,
+  mask,
+  multiply,
+  remainder,
+  rootsOf,
+  type Sum,
+} from "./sums";
+import {
+  bareTypeOf,
+  pointeeOf,
+  type Remainder,
+  remaindersOf,
+  type Site,
+  type Typed,
+  truthOf,
+  type Value,
+} from "./values";
+
+const COMPARISONS = new Map<string, (left: number, right: number) => boolean>([
+  ["==", (left, right) => left === right],
+  ["!=", (left, right) => left !== right],
+  ["<", (left, right) => left < right],
+  [">", (left, right) => left > right],
+  ["<=", (left, right) => left <= right],
+  [">=", (left, right) => left >= right],
+]);
+const BITWISE = new Map<string, (left: bigint, right: bigint) => bigint>([
+  ["&", (left, right) => left & right],
+  ["|", (left, right) => left | right],
+  ["^", (left, right) => left ^ right],
+]);
+
+export function truthValue(holds: boolean | undefined, operands: readonly Value[], { frame }: Site): Value {
+  const type = frame.view.unit.language === "cpp" ? integer("bool", false) : integer("int", true);
+  const sum =
+    holds === undefined
+      ? derived(
+          "opaque",
+          operands.map((operand) => operand.sum),
+        )
+      : exactly(Number(holds));
+  return { type, sum, remainders: remaindersOf(...operands) };
+}
+
+export function unaryValue(operator: string, operand: Value, site: Site): Value {
+  if (operator === "!") {
+    site.frame.run.single(operand);
+    const holds = truthOf(operand);
+    return truthValue(holds === undefined ? undefined : !holds, [operand], site);
+  }
+  const { type, sum, remainders } = operand;
+  const result = sum && operator !== "+" ? add(exactly(operator === "~" ? -1 : 0), sum, -1) : sum;
+  return { type: type && ifCertain(() => promoted(type)), sum: result, remainders };
+}
+
+export function binaryValue(operator: string, left: Value, right: Value, site: Site): Value {
+  const { frame } = site;
+  const [a, b] = [constantIn(left.sum), constantIn(right.sum)];
+  const compare = COMPARISONS.get(operator);
+  if (compare) {
+    if (operator === "==" || operator === "!=" || b === 0 || b === 1) frame.run.single(left, right);
+    // Signs are not tracked, and a negative number may stand for a large one.
+    return truthValue(
+      a !== undefined && b !== undefined && a >= 0 && b >= 0 ? compare(a, b) : undefined,
+      [left, right],
+      site,
+    );
+  }
+  const [isPointer, isOtherPointer] = [left, right].map((value) => pointeeOf(value) !== undefined);
+  if (isPointer !== isOtherPointer && /^[-+]$/.test(operator))
+    return isPointer ? advanced(left, right, operator === "+" ? 1 : -1, site) : advanced(right, left, 1, site);
+
+  const type = isPointer ? undefined : resultType(operator, left, right, site);
+  const isFloat = [left, right].some((value) => bareTypeOf(value)?.kind === "float");
+  const name = frame.quote(site.node);
+  const known =
+    left.sum && right.sum && !isFloat && !isPointer ? calculate(operator, left.sum, right.sum, name) : undefined;
+  const taken = remainderTaken(operator, left, right, site);
+  // An address is rounded or split only by code that minds its alignment.
+  if (taken)
+    frame.run.guard(
+      taken.roots.filter(({ kind }) => kind === "base"),
+      taken.modulus,
+    );
+  const measures = [left.measured, right.measured].filter((measured) => measured !== undefined);
+  return {
+    type,
+    sum: known ?? derived("opaque", [left.sum, right.sum], name),
+    remainders: remaindersOf(left, right, { remainders: taken && [taken] }),
+    measured: operator === "*" && measures.length === 1 ? measures[0] : undefined,
+    holder: /^[-+]$/.test(operator) ? left.holder : undefined,
+  };
+}
+
+function resultType(
+  operator: string,
+  { type: left }: Value,
+  { type: right }: Value,
+  { frame }: Site,
+): Type | undefined {
+  const isNumber = (type: Type | undefined): type is Type =>
+    type !== undefined && /^(integer|float)$/.test(withoutAliases(type).kind);
+  if (!isNumber(left) || !isNumber(right)) return undefined;
+  return ifCertain(() =>
+    operator === "<<" || operator === ">>" ? promoted(left) : commonType(left, right, frame.view.semantics),
+  );
+}
+
+function calculate(operator: string, left: Sum, right: Sum, name: string): Sum | undefined {
+  const [a, b] = [constantIn(left), constantIn(right)];
+  const bitwise = BITWISE.get(operator);
+  if (bitwise && a !== undefined && b !== undefined) return exactly(Number(bitwise(BigInt(a), BigInt(b))));
+  if (operator === "+" || operator === "-") return add(left, right, operator === "+" ? 1 : -1);
+  if (operator === "*") return multiply(left, right, name);
+  if (operator === "&")
+    return b !== undefined ? mask(left, b, name) : a !== undefined ? mask(right, a, name) : undefined;
+  if (b === undefined || b < 0) return undefined;
+  if (operator === "<<" && b < 48) return multiply(left, exactly(2 ** b), name);
+  if (operator === ">>" && b < 48 && (a ?? 0) >= 0) return divide(left, 2 ** b, name);
+  if (operator === "/" && b > 0) return divide(left, b, name);
+  return operator === "%" && b > 0 ? remainder(left, b, name) : undefined;
+}
+
+function remainderTaken(operator: string, left: Value, right: Value, site: Site): Remainder | undefined {
+  if (operator !== "%" && operator !== "&") return undefined;
+  const [subject, by] = operator === "&" && constantIn(left.sum) !== undefined ? [right, left] : [left, right];
+  const constant = constantIn(by.sum);
+  const modulus =
+    constant === undefined
+      ? Number.POSITIVE_INFINITY
+      : operator === "%"
+        ? constant
+        : Math.max(lowestBit(constant + 1), lowestBit(constant));
+  const roots = rootsOf(subject.sum);
+  return roots.length > 0 ? { ...site, roots, modulus } : undefined;
+}
+
+function advanced(pointer: Value, amount: Value, sign: number, { frame, node }: Site): Value {
+  const pointee = pointeeOf(pointer);
+  const elementBytes = pointee && withoutAliases(pointee).kind === "void" ? 1 : frame.bytesOf(pointee);
+  const count = elementBytes && amount.sum ? amount.sum : derived("opaque", [amount.sum]);
+  const added = node.kind === "binary" ? node.right : node.kind === "assignment" ? node.value : undefined;
+  const { type, typeName, widening, holder } = pointer;
+  return {
+    type,
+    typeName,
+    widening,
+    holder,
+    sum: pointer.sum && add(pointer.sum, count, sign * (elementBytes ?? 1)),
+    advance: added && elementBytes && sign > 0 ? { frame, node: added, elementBytes } : undefined,
+  };
+}
+
+/** A value as another type, by a cast or without one. `typeText` names what a pointer then points to. */
+export function converted(value: Value, { type, typeName }: Typed, typeText: () => string, site: Site): Value {
+  const { frame } = site;
+  const bare = type && withoutAliases(type);
+  const result = { ...value, type, typeName };
+  if (bare?.kind === "float") return { type, typeName };
+  if (bare?.kind === "integer") {
+    if (bare.name === "bool" && value.type && bareTypeOf(value)?.kind !== "pointer")
+      return { ...truthValue(truthOf(value), [value], site), type, typeName };
+    return { ...result, widening: undefined, place: undefined };
+  }
+  if (bare?.kind !== "pointer") return { ...result, widening: type ? undefined : value.widening };
+
+  const pointee = pointeeOf({ type }) as Type;
+  const needBytes = frame.alignBytesOf(pointee);
+  const { widening } = value;
+  if (!value.sum) return { ...result, sum: unknownValue(frame, { type }, "").sum };
+  if (widening?.needBytes === needBytes) return result;
+  const widens = needBytes > (widening ? 1 : frame.alignBytesOf(pointeeOf(value)));
+  return { ...result, widening: widens ? { ...site, type: pointee, typeText: typeText(), needBytes } : undefined };
+}
+
+/** `float4` for `const __global float4 *`. */
+export function pointeeText(pointerText: string): string {
+  return pointerText
+    .replace(/\b(const|volatile|typename|(__)?(restrict|global|local|constant|private|generic)(__)?)\b/g, "")
+    .replace(/[*&]\s*$/, "")
+    .replace(/\s+/g, " ")
+    .trim();
+}

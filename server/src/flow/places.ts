@@ -1,0 +1,238 @@
+import { ifCertain } from "../model/certainty";
+import { spanKey } from "../model/source";
+import type { Token } from "../model/token";
+import { elementOf, type RecordType, type Type, withoutAliases } from "../model/types";
+import type { Frame } from "./frame";
+import {
+  add,
+  baseOf,
+  constantIn,
+  derived,
+  exactly,
+  keyOf,
+  rootsOf,
+  type Sum,
+  sumOf,
+  type Traits,
+  Unknown,
+} from "./sums";
+import { bareTypeOf, type Place, pointeeOf, pointerType, type Site, type Typed, type Value } from "./values";
+
+/** Variables, members and elements: where they lie, and what they hold. */
+
+/** A number with such a name is taken to have been rounded by whoever passes it. */
+const NAMES_ROUNDED_NUMBER = /align|pad|pitch|stride|off|round|^(ld|nb)/i;
+
+function once(compute: () => Sum): () => Sum {
+  let sum: Sum | undefined;
+  return () => {
+    sum ??= compute();
+    return sum;
+  };
+}
+
+export function variablePlace(frame: Frame, name: Token, typed: Typed, traits: () => Traits = () => ({})): Place {
+  const base = (): Unknown =>
+    new Unknown("base", name.text, {
+      storage: "object",
+      alignBytes: frame.alignBytesOf(typed.type && elementOf(typed.type)),
+      ...traits(),
+    });
+  const address = once(() => sumOf(base()));
+  return { ...typed, key: frame.run.newKey(), name: name.text, role: "variable", address, path: [], declaredAt: name };
+}
+
+/** A place for a value that has none. */
+export function temporary(frame: Frame, value: Value): Place {
+  const { type, typeName } = value;
+  const address = once(() => derived("opaque", []));
+  const place: Place = { type, typeName, key: frame.run.newKey(), name: "", role: "temporary", address, path: [] };
+  frame.run.firstValue(place.key, () => value);
+  return place;
+}
+
+export function unknownValue(
+  frame: Frame,
+  typed: Typed,
+  name: string,
+  traits: Traits = {},
+  sources: readonly (Sum | undefined)[] = [],
+): Value {
+  const { type, typeName } = typed;
+  const bare = bareTypeOf(typed);
+  if (bare?.kind === "pointer") {
+    const pointee = pointeeOf(typed) as Type;
+    const { kind } = withoutAliases(pointee);
+    const storage = kind === "record" ? "object" : "unknown";
+    const alignBytes = kind === "unknown" ? undefined : frame.alignBytesOf(pointee);
+    return {
+      type,
+      typeName,
+      sum: sumOf(new Unknown("base", name, { storage, alignBytes, ...traits })),
+    };
+  }
+  const kind = traits.isParameter && bare?.kind === "integer" && !NAMES_ROUNDED_NUMBER.test(name) ? "count" : "opaque";
+  const indices = rootsOf(...sources).filter((root) => root.kind !== "base");
+  return { type, typeName, sum: sumOf(new Unknown(kind, name, { isParameter: traits.isParameter }, indices)) };
+}
+
+export function addressOf(place: Place, { frame, node }: Site): Value {
+  const pointee = bareTypeOf(place)?.kind === "array" && node.kind !== "unary" ? pointeeOf(place) : place.type;
+  const needBytes = place.isPacked ? frame.alignBytesOf(pointee) : 1;
+  const typeText = place.holder?.member.field.typeText.replace(/\[.*/, "") ?? "";
+  const packed =
+    pointee && needBytes > 1 ? { frame, node, type: pointee, typeText, needBytes, isPackedMember: true } : undefined;
+  const { through, holder, typeName } = place;
+  const widening = packed ?? (place.role === "element" ? through?.widening : undefined);
+  return {
+    type: pointerType(pointee),
+    typeName,
+    sum: place.address(),
+    target: place,
+    holder,
+    widening,
+    advance: through?.advance,
+  };
+}
+
+/** Tells the observer that memory is reached through a pointer. */
+export function use(pointer: Value | undefined, site: Site): void {
+  if (!pointer) return;
+  const { run } = site.frame;
+  run.widestBytes = Math.max(run.widestBytes, pointer.widening?.needBytes ?? 0);
+  run.observer.used?.(pointer, site);
+}
+
+export function peek(place: Place, frame: Frame): Value {
+  const { run } = frame;
+  const first = (): Value => {
+    const address = place.role === "variable" ? undefined : place.address();
+    const origins = place.path.length > 0 ? [{ kind: "stored", path: place.path } as const] : undefined;
+    return { ...unknownValue(frame, place, place.name, {}, [address]), origins };
+  };
+  let value = run.cells?.get(place.key) ?? run.firstValue(place.key, first);
+  if (!value.sum && place.role !== "temporary") {
+    // It was forgotten, and is a new unknown from here on.
+    const fresh = first();
+    value = { ...value, sum: fresh.sum, origins: value.origins ?? fresh.origins };
+    run.cells?.set(place.key, value);
+  }
+  return { ...value, type: place.type ?? value.type, typeName: place.typeName ?? value.typeName, place };
+}
+
+export function read(place: Place, site: Site): Value {
+  if (bareTypeOf(place)?.kind === "array")
+    return { ...addressOf(place, site), origins: site.frame.run.cells?.get(place.key)?.origins, place };
+  use(place.through, site);
+  return peek(place, site.frame);
+}
+
+export function write(place: Place, value: Value, frame: Frame): void {
+  const { run } = frame;
+  const { cells } = run;
+  if (place.path.length > 0) run.observer.stored?.(place, value);
+  if (!cells) return;
+  if (place.whole && place.key.endsWith("?]"))
+    for (const part of run.partsOf(place.whole)) cells.set(place.whole.key + part, {});
+  const kind = bareTypeOf(place)?.kind;
+  if (kind !== "integer" && kind !== "float" && kind !== "pointer") {
+    const source = value.place;
+    const copies = source ? run.partsOf(source).map((part) => [part, cells.get(source.key + part) ?? {}] as const) : [];
+    for (const part of run.partsOf(place)) cells.delete(place.key + part);
+    for (const [part, copy] of copies) cells.set(place.key + part, copy);
+  }
+  cells.set(place.key, value);
+}
+
+/** What a place and its parts held is no longer known. */
+export function forget(place: Place, frame: Frame): void {
+  write(place, {}, frame);
+}
+
+export function elementPlace(pointer: Value, index: Sum, site: Site): Place {
+  const { frame, node } = site;
+  const { target } = pointer;
+  const isArray = target !== undefined && (bareTypeOf(target)?.kind === "array" || target.role === "temporary");
+  const constant = constantIn(index);
+  if (target && !isArray && constant === 0 && frame.bytesOf(target.type) === frame.bytesOf(pointeeOf(pointer)))
+    return { ...target, through: pointer };
+
+  const type = pointeeOf(pointer);
+  const elementBytes = frame.bytesOf(type);
+  const start = pointer.sum ?? derived("opaque", []);
+  const address = once(() =>
+    elementBytes === undefined ? add(start, derived("opaque", [index])) : add(start, index, elementBytes),
+  );
+  // A class with an `operator[]` keeps its elements under its own key.
+  const whole = isArray ? target : type ? undefined : pointer.place;
+  const label = constant === undefined ? `[${keyOf(index)}?]` : `[${constant}]`;
+  const outerPath = (whole ?? pointer.place)?.path ?? [];
+  const isDirect = isArray && pointer.widening?.isPackedMember === true && pointer.place === target;
+  const advance = node.kind === "index" && elementBytes ? { frame, node: node.index, elementBytes } : pointer.advance;
+  return {
+    type: type && withoutAliases(type).kind !== "unknown" ? type : undefined,
+    typeName: pointer.typeName,
+    key: (whole?.key ?? `*${keyOf(start)};`) + label,
+    name: frame.quote(node),
+    role: "element",
+    address,
+    path:
+      outerPath.length > 0 && node.kind === "index"
+        ? [...outerPath, constant === undefined ? "[]" : label]
+        : outerPath.length > 0
+          ? [...outerPath, "[0]"]
+          : [],
+    through: isDirect ? target.through : { ...pointer, sum: address(), advance },
+    holder: pointer.holder,
+    isPacked: isDirect,
+    whole,
+  };
+}
+
+export function memberPlace(object: Place, name: string, { frame, node }: Site): Place {
+  const record = bareTypeOf(object);
+  const found = record?.kind === "record" ? memberOf(record, name, frame) : undefined;
+  const { member, typed = {}, declaredAt } = found ?? {};
+  const key = `${object.key}.${name};`;
+  const address = once(() =>
+    member && member.field.widthBits === undefined
+      ? add(object.address(), exactly(member.offsetBits / 8))
+      : derived("opaque", [object.address()]),
+  );
+  const identity = declaredAt ?? `${frame.view.recipe.main.file.path} ${name}`;
+  const place: Place = {
+    ...typed,
+    key,
+    name: frame.quote(node),
+    role: "member",
+    address,
+    path: [...object.path, identity],
+    through: object.through,
+    holder: member && record?.kind === "record" ? { record, member } : undefined,
+    isPacked:
+      member &&
+      (object.isPacked || (/pack/.test(member.rule) && member.alignBits < frame.alignBytesOf(typed.type) * 8)),
+    whole: object,
+  };
+  // The members of a record that a caller passes are as much the caller's choice as a parameter is.
+  const isPassed = (baseOf(object.through?.sum) ?? baseOf(object.role === "variable" ? object.address() : undefined))
+    ?.traits.isParameter;
+  if (isPassed && bareTypeOf(typed)?.kind === "integer" && object.address().terms.size === 1)
+    frame.run.firstValue(key, () => unknownValue(frame, typed, place.name, { isParameter: true }));
+  return place;
+}
+
+/** A member's type can be known where the record's layout is not. */
+function memberOf(record: RecordType, name: string, frame: Frame) {
+  const { engine, semantics } = frame.view;
+  const member = ifCertain(() => engine.membersOf(record))?.find((each) => each.name === name);
+  if (member) return { member, typed: { type: member.field.type } as Typed, declaredAt: spanKey(member.field.span) };
+  const entity = ifCertain(() => semantics.membersOf(record).member(name))?.[0];
+  if (entity?.declared.kind !== "variable") return undefined;
+  const { declarator } = entity.declared;
+  return {
+    member,
+    typed: frame.typed(declarator, entity.scope),
+    declaredAt: spanKey((declarator.name ?? declarator.start).span),
+  };
+}

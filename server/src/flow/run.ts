@@ -1,0 +1,148 @@
+import { Unresolved } from "../model/certainty";
+import { cached } from "../model/collections";
+import type { QualifiedName } from "../model/syntax";
+import type { Routine } from "./routines";
+import { rootsOf, type Unknown } from "./sums";
+import { eitherValue, type Place, type Remainder, type Site, type Typed, type Value } from "./values";
+
+export interface Call extends Site {
+  readonly name: QualifiedName;
+  readonly args: readonly Value[];
+  /** The object of a method, or the variable that is itself called. */
+  readonly receiver?: Value | undefined;
+  /** Set where the name is that of a type. */
+  readonly constructs?: Typed | undefined;
+}
+
+/** What a rule wants of a run. */
+export interface Observer {
+  /** Whether a call is worth running through. */
+  follows(callee: Routine, args: readonly Value[]): boolean;
+  /** The result of a call that the observer knows the meaning of. */
+  called?(call: Call): Value | undefined;
+  /** A function that another file defines. */
+  definedElsewhere?(name: string): Routine | undefined;
+  /** Memory is reached through a pointer, or the pointer goes out of sight. */
+  used?(pointer: Value, site: Site): void;
+  /** A value goes to a function that is not followed. */
+  escaped?(value: Value, call: Call): void;
+  stored?(place: Place, value: Value): void;
+  /** A short loop with constant bounds is run turn by turn if it has a word that matches this. */
+  readonly unrolls?: RegExp;
+}
+
+/** One way through a branch. */
+export interface Arm {
+  /** `site` is the condition of an `if` or a `?`. */
+  readonly branch: { readonly condition: Value; readonly site?: Site };
+  readonly index: number;
+}
+
+/** A test of an unknown, after which it may be a multiple of the modulus. */
+export interface Guard {
+  readonly root: Unknown;
+  readonly modulus: number;
+  /** It only compared an index with something, which says nothing once the branch is over. */
+  readonly isEquality?: boolean;
+}
+
+/** The values that were written on the way to a point. Undefined where no way leads. */
+export type Cells = Map<string, Value> | undefined;
+
+const UNKNOWN: Value = {};
+const MOST_STEPS = 200_000;
+const OUT_OF_STEPS = new Unresolved("the function takes too many steps to follow");
+
+export function joined(first: Cells, second: Cells, condition?: Value): Cells {
+  if (!first || !second) return first ?? second;
+  const cells = new Map(first);
+  for (const [key, value] of first)
+    if (second.get(key) !== value)
+      cells.set(key, second.has(key) ? eitherValue(value, second.get(key) as Value, condition) : UNKNOWN);
+  for (const key of second.keys()) if (!first.has(key)) cells.set(key, UNKNOWN);
+  return cells;
+}
+
+export function areExclusive(first: readonly Arm[], second: readonly Arm[]): boolean {
+  return first.some((arm) => second.some(({ branch, index }) => branch === arm.branch && index !== arm.index));
+}
+
+/** One pass through a function and what it calls, with every branch taken that is not sure to be skipped. */
+export class Run {
+  cells: Cells = new Map();
+  arms: readonly Arm[] = [];
+  guards: readonly Guard[] = [];
+  /** The most alignment that an access has needed since the current branch began. */
+  widestBytes = 0;
+  private readonly firstValues = new Map<string, Value>();
+  private steps = 0;
+  private serial = 0;
+  private silenced = 0;
+
+  constructor(private readonly listener: Observer) {}
+
+  get observer(): Observer {
+    return this.silenced > 0 ? { follows: (callee, args) => this.listener.follows(callee, args) } : this.listener;
+  }
+
+  step(): void {
+    if (++this.steps > MOST_STEPS) throw OUT_OF_STEPS;
+  }
+
+  newKey(): string {
+    return `#${this.serial++};`;
+  }
+
+  fork(): Cells {
+    return this.cells && new Map(this.cells);
+  }
+
+  /** Evaluates something with no trace left. */
+  aside<Result>(compute: () => Result): Result {
+    const { cells, guards } = this;
+    this.cells = this.fork();
+    this.silenced++;
+    try {
+      return compute();
+    } finally {
+      [this.cells, this.guards] = [cells, guards];
+      this.silenced--;
+    }
+  }
+
+  /** The same unknown each time, so that a test of one reading holds for the next. */
+  firstValue(key: string, make: () => Value): Value {
+    return cached(this.firstValues, key, make);
+  }
+
+  /** The keys of a place's parts, less the place's own key. */
+  partsOf({ key }: Place): string[] {
+    const parts: string[] = [];
+    for (const other of this.cells?.keys() ?? [])
+      if (other.length > key.length && other.startsWith(key)) parts.push(other.slice(key.length));
+    return parts;
+  }
+
+  guard(roots: readonly Unknown[], modulus = Number.POSITIVE_INFINITY, isEquality = false): void {
+    const isNew = (root: Unknown): boolean =>
+      !this.guards.some((guard) => guard.root === root && guard.modulus >= modulus && !guard.isEquality);
+    const added = roots.filter(isNew).map((root) => ({ root, modulus, isEquality }));
+    if (added.length > 0) this.guards = [...this.guards, ...added];
+  }
+
+  /** Notes that a value decides something. */
+  test({ remainders = [] }: { remainders?: readonly Remainder[] | undefined }): void {
+    for (const { roots, modulus } of remainders) this.guard(roots, modulus);
+  }
+
+  /** Notes that a value is singled out, as by `==` or `switch`. */
+  single(...values: readonly Value[]): void {
+    const indices = rootsOf(...values.map(({ sum }) => sum)).filter(({ kind }) => kind === "index");
+    this.guard(indices, Number.POSITIVE_INFINITY, true);
+    for (const value of values) this.test(value);
+  }
+
+  isGuarded({ roots }: Unknown, modulus = 1): boolean {
+    return this.guards.some((guard) => roots.has(guard.root) && guard.modulus >= modulus);
+  }
+}

@@ -1,0 +1,55 @@
+import { deviceCorpora, hostCorpora, type Subject } from "../addresses/corpora";
+import { type Misalignment, misalignmentsIn } from "../addresses/misalignments";
+import { cached, groupBy, unique, uniqueBy } from "../model/collections";
+import type { Related } from "../model/finding";
+import { spanKey } from "../model/source";
+import { listOf } from "../model/text";
+import type { Rule } from "./rule";
+
+const known = new WeakMap<Subject["boundary"], readonly Misalignment[]>();
+
+export function misalignmentsOf(subject: Subject): readonly Misalignment[] {
+  return cached(known, subject.boundary, () => misalignmentsIn([...deviceCorpora(subject), ...hostCorpora(subject)]));
+}
+
+/** A pointer is used with an alignment that its address provably, or for some index, lacks. */
+export const misalignedAccess: Rule = {
+  code: "misaligned-access",
+
+  *check(context) {
+    for (const all of groupBy(misalignmentsOf(context), ({ span }) => spanKey(span)).values()) {
+      const chief = all.find(({ kind }) => kind === "always") ?? all[0];
+      const { span, kind, view, address, typeText, needBytes, isPackedMember, holder } = chief;
+      const targets = unique(all.map((each) => each.view.target.name));
+      const alike = unique(all.filter((each) => each.address === address).map((each) => each.view.target.name));
+      const subject = isPackedMember
+        ? `The address of the packed member '${holder?.member.name}'`
+        : `This pointer to '${typeText}'`;
+      const related: Related[] = uniqueBy(
+        all.flatMap(({ call }) => call ?? []),
+        spanKey,
+      ).map((call) => ({ span: call, message: "the address comes from this call" }));
+      if (holder && !holder.member.field.span.file.builtIn)
+        related.unshift({
+          span: holder.member.field.span,
+          message: `'${holder.member.name}' is at offset ${holder.member.offsetBits / 8}`,
+        });
+      yield {
+        // The default hosts' processors put up with most misaligned accesses, and no device need do so.
+        severity: kind === "always" && view.target.side === "device" ? "error" : "warning",
+        span,
+        targets,
+        message: `${subject} is misaligned on ${listOf(alike)}${whenOf(chief)}: ${address}; '${typeText}' needs ${needBytes}.`,
+        related,
+      };
+    }
+  },
+};
+
+function whenOf({ kind, witness }: Misalignment): string {
+  if (kind === "always") return "";
+  if (kind === "header") return " unless its offset makes up for the header";
+  return kind === "unless"
+    ? " whenever its base is aligned"
+    : ` for some values of ${witness ? `'${witness}'` : "its index"}`;
+}

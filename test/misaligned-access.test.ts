@@ -1,0 +1,135 @@
+import { describe, expect, test } from "vitest";
+import { check, findings, fixed } from "./support/project";
+
+const [ERROR, WARNING] = [["error misaligned-access"], ["warning misaligned-access"]];
+const opencl = (code, before = "") => ({
+  "k.cl": `${before}\nkernel void k(global uchar *bytes, global float *floats, local float *scratch, int n, ulong offset) {
+    int i = get_global_id(0); ${code} }`,
+});
+const cuda = (code, rest = "") => ({
+  "k.cu": `__global__ void k(float *floats, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; ${code} }\n${rest}`,
+});
+
+describe("offsets", () => {
+  test.each([
+    ["*(global uint *)(bytes + 2) = 0;", ERROR],
+    ["*(global float4 *)&floats[4 * i + 1] = 0;", ERROR],
+    ["*(global float4 *)(floats + 4 * n + 2) = 0;", ERROR],
+    ["global uchar *p = bytes; p += sizeof(int); *(global ulong *)p = 0;", ERROR],
+    ["*(global double *)((((ulong)bytes + n + 7) & ~7UL) + 4) = 0;", ERROR],
+    ["global void *p = bytes + 1; global int *q = p; *q = 0;", ERROR],
+    ["*(global float4 *)(floats + i) = 0;", WARNING],
+    ["*(global float4 *)(floats + n + 6 * i) = 0;", WARNING],
+    ["for (int j = 0; j < n; j += 2) *(global float4 *)(floats + j) = 0;", WARNING],
+    ["for (int j = 0; j < n; j++) { *(global uint *)bytes = 0; bytes += 6; }", WARNING],
+    ["*(local double *)(scratch + n) = 0;", WARNING],
+    ["local float tile[64]; *(local double *)(tile + 33) = 0;", WARNING],
+  ])("%s is reported", (code, expected) => {
+    expect(findings(opencl(code))).toEqual(expected);
+  });
+
+  test.each([
+    "*(global float4 *)(bytes + offset) = 0;",
+    "*(global float4 *)(floats + i * n) = 0;",
+    "*(global float4 *)(floats + (i << 2)) = 0;",
+    "*(global float4 *)(floats + (i & ~3)) = 0;",
+    "*(global float4 *)(floats + i - i % 4) = 0;",
+    "*(global float4 *)(floats + (4 * i) % 32) = 0;",
+    "if (i % 4 == 0) *(global float4 *)(floats + i) = 0;",
+    "if (i & 3) return; *(global float4 *)(floats + i) = 0;",
+    "if (i == 0) *(global float4 *)(floats + i) = 0;",
+    "global float *p = floats + i; if ((size_t)p % 16 == 0) *(global float4 *)p = 0;",
+    "for (int j = 0; j < 1; j++) *(global float4 *)(floats + j) = 0;",
+    "for (int j = 0; j < n; j++) { *(global uint *)bytes = 0; bytes += 1; bytes += 3; }",
+    "for (int j = 4 * i; j < n; j += 4 * get_global_size(0)) *(global float4 *)(floats + j) = 0;",
+    "float4 v = vload4(0, floats + 1);",
+    "size_t size = sizeof(*(global float4 *)(floats + 1));",
+    "*(local double *)(scratch + (n + 1) / 2 * 2) = 0;",
+    "*(local double *)(scratch + get_local_size(0)) = 0;",
+    "local uchar raw[64]; *(local double *)raw = 0;",
+    "if (sizeof(int) == 8) *(global ulong *)(bytes + 4) = 0;",
+    "typedef uint loose __attribute__((aligned(1))); *(global loose *)(bytes + 1) = 0;",
+  ])("%s is not", (code) => {
+    expect(findings(opencl(code))).toEqual([]);
+  });
+
+  test("the message gives the arithmetic", () => {
+    expect(check(opencl("*(global ulong *)(bytes + 12 + 8 * i) = 0;")).findings[0].message).toContain(
+      "offset 12 + 8·get_global_id(0) from a 64-aligned base ('bytes'); 'ulong' needs 8",
+    );
+  });
+});
+
+describe("packed records", () => {
+  const RECORD = "typedef struct __attribute__((packed)) { uchar tag; uint value; float rest[2]; uchar end[3]; } R;";
+  test.each([
+    ["atomic_inc(&r->value);", ERROR],
+    ["global uint *p = &r[i].value; *p = 1;", ERROR],
+    ["global float *p = r->rest; p[1] = 1;", ERROR],
+    ["r[i].value = r->rest[1];", []],
+    ["global uchar *p = (global uchar *)&r->value; *p = 1;", []],
+  ])("%s", (code, expected) => {
+    expect(findings({ "k.cl": `${RECORD} kernel void k(global R *r) { int i = get_global_id(0); ${code} }` })).toEqual(
+      expected,
+    );
+  });
+});
+
+describe("callers", () => {
+  const CARVE = "extern __shared__ float all[]; double *rest = (double *)&all[n]; rest[i] = 0;";
+  test.each([
+    ["any count", cuda(CARVE), WARNING],
+    ["an even count", cuda(CARVE, "void run(float *p, int n) { k<<<1, 1>>>(p, 2 * n); }"), []],
+    [
+      "a count that is asserted",
+      cuda(CARVE, "#include <assert.h>\nvoid run(float *p, int n) { assert(n % 2 == 0); k<<<1, 1>>>(p, n); }"),
+      [],
+    ],
+    ["an odd count", cuda(CARVE, "void run(float *p) { k<<<1, 1>>>(p, 33); }"), WARNING],
+    ["no launch in sight", cuda("*(float4 *)(floats + 1) = {};"), WARNING],
+    [
+      "a launch that makes up for it",
+      cuda("*(float4 *)(floats + 1) = {};", "void run() { float *p; cudaMalloc(&p, 64); k<<<1, 1>>>(p + 3, 1); }"),
+      [],
+    ],
+    [
+      "a launch at an odd offset",
+      cuda("((float4 *)floats)[i] = {};", "void run() { float *p; cudaMalloc(&p, 64); k<<<1, 1>>>(p + 1, 1); }"),
+      ERROR,
+    ],
+    ["a reference cast", cuda("reinterpret_cast<float4 &>(floats[2 * i]) = {};"), WARNING],
+    ["a helper", opencl("put(bytes + 4);", "void put(global uchar *p) { *(global ulong *)p = 0; }"), ERROR],
+    [
+      "a helper that is given the rest",
+      opencl("put(bytes + 4);", "void put(global uchar *p) { *(global ulong *)(p + 4) = 0; }"),
+      [],
+    ],
+  ])("%s", (_what, project, expected) => {
+    expect(findings(project)).toEqual(expected);
+  });
+});
+
+describe("a heap's header", () => {
+  const heap = (bytes) => ({
+    "k.cl": `struct page { global struct page *next; uint used; uchar data[${bytes}]; };
+      kernel void k(global struct page *page) { *(global ulong *)page->data = 0; }`,
+  });
+  const devices = ["opencl32", "opencl64"];
+
+  test("is at fault on one address width", () => {
+    expect(check(heap(64), { devices }).findings).toContainEqual(
+      expect.objectContaining({ code: "misaligned-access", targets: ["opencl64"] }),
+    );
+  });
+
+  test("is padded by an expression", () => {
+    expect(String(fixed(heap(64), { devices })["k.cl"])).toContain(
+      "__attribute__((aligned(__alignof__(ulong)))) uchar data[64];",
+    );
+  });
+
+  test("is left alone where the page would outgrow its size", () => {
+    expect(findings(heap(4084))).toContain(ERROR[0]);
+    expect(fixed(heap(4084))).toEqual({});
+  });
+});

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { CommanderError } from "commander";
 import { InputError } from "../workspace/input-error";
 import { buildProgram } from "./commands";
@@ -5,6 +6,18 @@ import { workingDirectory } from "./run";
 import { printable } from "./terminal";
 
 const WRONG_CALL = 2;
+
+// Node's stream over a file takes a short write for a whole one, so a full disk would cut a report off unnoticed.
+if (fs.fstatSync(process.stdout.fd).isFile()) {
+  process.stdout._write = (chunk: Uint8Array, _encoding, done) => {
+    try {
+      fs.writeFileSync(process.stdout.fd, chunk);
+    } catch (error) {
+      return done(error as Error);
+    }
+    done();
+  };
+}
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader such as `head` may stop early, which is no failure.

@@ -1,12 +1,12 @@
 import path from "node:path";
 import v8 from "node:v8";
-import writeFileAtomic from "write-file-atomic";
 import type { BoundaryRequest } from "../request";
 import { Service } from "../service";
 import { diskFileSystem } from "../workspace/file-system";
 import { InputError } from "../workspace/input-error";
 import { displayPath } from "../workspace/paths";
 import { type Options, requestOf } from "./options";
+import { replaceFiles } from "./replace-files";
 import { coloursFor, progressLine, type Style } from "./terminal";
 
 export const workingDirectory = (): string => diskFileSystem.realPath(process.cwd());
@@ -42,9 +42,8 @@ export function print(
 
 /** In one step, so that a failure leaves the old file whole. */
 export function writeText(file: string, text: string): void {
-  try {
-    writeFileAtomic.sync(file, text);
-  } catch (error) {
-    throw new InputError(`Cannot write ${displayPath(file, workingDirectory())}: ${(error as Error).message}`);
-  }
+  replaceFiles(
+    [{ path: file, after: text }],
+    (_, { message }) => new InputError(`Cannot write ${displayPath(file, workingDirectory())}: ${message}`),
+  );
 }

@@ -9,6 +9,8 @@ interface IgnoreRules {
   readonly rules: Ignore;
 }
 
+type OnProblem = (path: string, error: Error) => void;
+
 const NEVER_SEARCHED = new Set([".git", ".hg", ".svn", "node_modules"]);
 
 /** Resolves a path that the user gave, or says that it is not there and what is. */
@@ -33,7 +35,7 @@ export function repositoryOf(directory: string, fs: FileSystem): string | undefi
 }
 
 /** Every file under a directory that git would not ignore, in a fixed order. */
-export function filesUnder(root: string, fs: FileSystem, onProblem: (path: string, error: Error) => void): string[] {
+export function filesUnder(root: string, fs: FileSystem, onProblem: OnProblem): string[] {
   const files: string[] = [];
   const visited = new Set<string>();
   const visit = (directory: string, inherited: readonly IgnoreRules[]): void => {
@@ -41,7 +43,9 @@ export function filesUnder(root: string, fs: FileSystem, onProblem: (path: strin
     if (visited.has(real)) return;
     visited.add(real);
     const names = fs.list(directory).sort();
-    const rules = names.includes(".gitignore") ? [...inherited, ...rulesIn(directory, ".gitignore", fs)] : inherited;
+    const rules = names.includes(".gitignore")
+      ? [...inherited, ...rulesIn(directory, ".gitignore", fs, onProblem)]
+      : inherited;
     for (const name of names) {
       const path = resolvePath(directory, name);
       const kind = NEVER_SEARCHED.has(name) ? undefined : fs.stat(path)?.kind;
@@ -57,27 +61,31 @@ export function filesUnder(root: string, fs: FileSystem, onProblem: (path: strin
   // A folder that was asked for by name is searched even if a rule above it ignores it.
   visit(
     root,
-    rulesAbove(root, fs).filter((rules) => !isIgnored(`${root}/`, [rules])),
+    rulesAbove(root, fs, onProblem).filter((rules) => !isIgnored(`${root}/`, [rules])),
   );
   return [...new Set(files)];
 }
 
-function rulesAbove(directory: string, fs: FileSystem): IgnoreRules[] {
+function rulesAbove(directory: string, fs: FileSystem, onProblem: OnProblem): IgnoreRules[] {
   const repository = repositoryOf(directory, fs);
   if (repository === undefined) return [];
   const rules: IgnoreRules[] = [];
   for (let current = directory; current !== repository; current = dirname(current)) {
-    rules.unshift(...rulesIn(dirname(current), ".gitignore", fs));
+    rules.unshift(...rulesIn(dirname(current), ".gitignore", fs, onProblem));
   }
-  return [...rulesIn(repository, ".git/info/exclude", fs), ...rules];
+  return [...rulesIn(repository, ".git/info/exclude", fs, onProblem), ...rules];
 }
 
-function rulesIn(directory: string, name: string, fs: FileSystem): IgnoreRules[] {
+function rulesIn(directory: string, name: string, fs: FileSystem, onProblem: OnProblem): IgnoreRules[] {
   const file = resolvePath(directory, name);
   if (fs.stat(file)?.kind !== "file") return [];
-  return [
-    { directory, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(legacyHookDecode(fs.read(file))) },
-  ];
+  try {
+    const text = legacyHookDecode(fs.read(file));
+    return [{ directory, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }];
+  } catch (error) {
+    onProblem(file, error as Error);
+    return [];
+  }
 }
 
 /** The innermost rule that speaks of a path decides. */

@@ -1,0 +1,56 @@
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+
+export interface Replacement {
+  readonly path: string;
+  readonly after: Uint8Array | string;
+}
+
+/**
+ * Writes every new content beside its file, and only then renames them into place, so a full disk changes nothing.
+ * `write-file-atomic` will not do: it takes a short write for a whole one. `failure` gives the error to throw.
+ */
+export function replaceFiles(
+  replacements: readonly Replacement[],
+  failure: (path: string, cause: Error) => Error,
+): void {
+  const staged = replacements.map(({ path: given, after }) => {
+    const file = fs.existsSync(given) ? fs.realpathSync(given) : given;
+    return { given, file, after, temporary: path.join(path.dirname(file), `.structlens-${randomUUID()}`) };
+  });
+  const forEach = (action: (each: (typeof staged)[number]) => void): void => {
+    for (const each of staged) {
+      try {
+        action(each);
+      } catch (error) {
+        for (const { temporary } of staged) if (fs.existsSync(temporary)) fs.rmSync(temporary);
+        throw failure(each.given, error as Error);
+      }
+    }
+  };
+  forEach(({ file, temporary, after }) => writeLike(fs.statSync(file, { throwIfNoEntry: false }), temporary, after));
+  forEach(({ file, temporary }) => fs.renameSync(temporary, file));
+}
+
+function writeLike(old: fs.Stats | undefined, file: string, content: Uint8Array | string): void {
+  if (old && !old.isFile()) throw new Error("it is not a regular file");
+  const descriptor = fs.openSync(file, "wx", old?.mode);
+  try {
+    fs.writeFileSync(descriptor, content);
+    fs.fsyncSync(descriptor);
+    if (old) keepAccess(old, descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function keepAccess({ uid, gid, mode }: fs.Stats, descriptor: number): void {
+  for (const keep of [() => fs.fchownSync(descriptor, uid, gid), () => fs.fchmodSync(descriptor, mode)]) {
+    try {
+      keep();
+    } catch {
+      // Only root can give a file away, and some file systems have neither owners nor modes.
+    }
+  }
+}

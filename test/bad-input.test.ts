@@ -26,6 +26,7 @@ test("extensions may be in upper case", () => {
   expect(check({ "K.C": HOST, "K.CL": KERNEL }).findings).toMatchObject([{ file: "K.C", member: "colour" }]);
 });
 
+const nested = (open, inner, close, depth) => open.repeat(depth) + inner + close.repeat(depth);
 const doublings = Array.from({ length: 40 }, (_, n) => `#define M${n + 1} M${n} M${n}`).join("\n");
 
 test.each([
@@ -36,6 +37,18 @@ test.each([
     `#define F(x) x\n${"F(".repeat(400)}1${")".repeat(400)}`,
     /macro calls nest more than 256 deep/,
   ],
+  [
+    "doubles a word",
+    `#define C(a) a##a\n#define D(a) C(a)\n${nested("D(", "x", ")", 40)}`,
+    /'D' makes a token of more/,
+  ],
+  [
+    "doubles a string",
+    `#define C(a) #a\n#define D(a) C(a)\n${nested("D(", "x", ")", 40)}`,
+    /'D' makes a token of more/,
+  ],
+  ["repeats an argument", `#define W(a) ${"a ".repeat(2100)}\nW(W(x))`, /'W' expands to more than/],
+  ["nests conditionals", nested("#ifndef A\n", "", "#endif\n", 300), /#if nests more than 256 deep/],
   ["is binary", "\u007fELF\0\0\0", /NUL bytes/],
   ["leaves an #if open", "#if 1\n", /an #if has no #endif/],
   ["leaves a function open", "void f() {", /never closed/],
@@ -43,6 +56,14 @@ test.each([
   const { layouts, problems } = layout({ "bad.c": bad, "good.c": "struct Good { int a; };" });
   expect(layouts).toMatchObject([{ name: "Good", size: 4 }]);
   expect(problems).toEqual([{ file: "bad.c", reason: expect.stringMatching(reason) }]);
+});
+
+test("headers that each include the next twice are refused, though each is read only once", () => {
+  const headers = Array.from({ length: 40 }, (_, n) => [`${n}.h`, `#include "${n + 1}.h"\n`.repeat(2)]);
+  const project = { "bad.c": '#include "0.h"', ...Object.fromEntries(headers), "40.h": "#define X 1" };
+  expect(layout(project, { paths: ["bad.c"] }).problems).toEqual([
+    { file: "bad.c", reason: "it includes files more than 200000 times" },
+  ]);
 });
 
 test.each([

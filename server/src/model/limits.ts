@@ -5,6 +5,10 @@ export const LIMITS = {
   includesPerView: 200_000,
   /** Tokens made while one macro call in the source is expanded. */
   expansionTokens: 4_000_000,
+  /** The same for all the calls in one file. */
+  expansionTokensPerFile: 8_000_000,
+  /** Of a token that `#` or `##` makes. */
+  tokenCharacters: 1_000_000,
   /** Brackets, macro calls within arguments, and types or constants that are defined by way of others. */
   nesting: 256,
   /** Tokens of one declaration, outside its braces, bounds and initialisers. */

@@ -2,7 +2,7 @@ import { Unresolved } from "../model/certainty";
 import { LIMITS } from "../model/limits";
 import type { Token } from "../model/token";
 import type { Macro } from "./macro";
-import { substitute } from "./substitution";
+import { substitute, tooManyTokens } from "./substitution";
 
 export interface TokenInput {
   next(): Token | undefined;
@@ -26,6 +26,8 @@ interface Context {
 interface Progress {
   readonly expanding: Set<string>;
   tokensMade: number;
+  /** By the calls before the present one. */
+  tokensMadeEarlier: number;
   depth: number;
 }
 
@@ -41,7 +43,7 @@ export class Expander {
   constructor(
     private readonly scope: MacroScope,
     private readonly input: TokenInput,
-    private readonly progress: Progress = { expanding: new Set(), tokensMade: 0, depth: 0 },
+    private readonly progress: Progress = { expanding: new Set(), tokensMade: 0, tokensMadeEarlier: 0, depth: 0 },
   ) {}
 
   static over(tokens: readonly Token[], scope: MacroScope, progress?: Progress): Expander {
@@ -57,7 +59,7 @@ export class Expander {
 
   next(): Token | undefined {
     for (;;) {
-      if (this.progress.depth === 0 && this.contexts.length === 0) this.progress.tokensMade = 0;
+      if (this.progress.depth === 0 && this.contexts.length === 0 && this.progress.tokensMade > 0) this.endCall();
       const token = this.nextUnexpanded();
       if (token?.kind !== "word" || token.painted) return token;
       const macro = this.scope.lookup(token.text);
@@ -66,12 +68,18 @@ export class Expander {
       if (!args) return token;
       const tokens = substitute({ macro, name: token, args, expand: (argument) => this.expandArgument(argument) });
       this.progress.tokensMade += tokens.length + 1;
-      if (this.progress.tokensMade > LIMITS.expansionTokens) {
-        throw new Unresolved(`'${(token.site ?? token).text}' expands to more than ${LIMITS.expansionTokens} tokens`);
-      }
+      if (this.progress.tokensMade > LIMITS.expansionTokens) throw tooManyTokens(token);
       this.progress.expanding.add(macro.name);
       this.contexts.push({ tokens, macro: macro.name, index: 0 });
     }
+  }
+
+  private endCall(): void {
+    const { progress } = this;
+    progress.tokensMadeEarlier += progress.tokensMade;
+    progress.tokensMade = 0;
+    if (progress.tokensMadeEarlier > LIMITS.expansionTokensPerFile)
+      throw new Unresolved(`the macros in one file expand to more than ${LIMITS.expansionTokensPerFile} tokens`);
   }
 
   rest(): Token[] {

@@ -1,5 +1,6 @@
 import { type Assumption, mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
 import { cached, countAtMost } from "../model/collections";
+import { LIMITS } from "../model/limits";
 import type { Source } from "../model/source";
 import { spell, type Token } from "../model/token";
 import { systemsWithHeader } from "../targets/headers/system";
@@ -140,8 +141,9 @@ export class FileReader<Item> implements TokenInput {
     environment.assumed = NO_ASSUMPTIONS;
     const skipsBranch = this.carryOut(directive) === "skip";
     // A declaration that a conditional cuts through rests on that conditional too.
-    const cutThrough = mergeAssumptions(mergeAssumptions(assumedSoFar, enclosing), this.assumed);
-    environment.assumed = this.run.betweenItems ? NO_ASSUMPTIONS : cutThrough;
+    environment.assumed = this.run.betweenItems
+      ? NO_ASSUMPTIONS
+      : mergeAssumptions(mergeAssumptions(assumedSoFar, enclosing), this.assumed);
 
     const following = skipsBranch ? (directive.branchEnd ?? directives.length) : this.upcoming + 1;
     if (skipsBranch) this.doubtSkipped(directives.slice(this.upcoming + 1, following));
@@ -179,6 +181,7 @@ export class FileReader<Item> implements TokenInput {
     const { name } = directive;
     const { environment } = this.run;
     if (opensConditional(name)) this.conditionals.push({ taken: false, assumed: this.assumed });
+    if (this.conditionals.length > LIMITS.nesting) throw new Unresolved(`#if nests more than ${LIMITS.nesting} deep`);
     if (opensConditional(name) || continuesConditional(name)) return this.entersBranch(directive) ? undefined : "skip";
     switch (name) {
       case "endif":

@@ -1,3 +1,5 @@
+import { Unresolved } from "../model/certainty";
+import { LIMITS } from "../model/limits";
 import { closerOf, type Token } from "../model/token";
 import { tokenizeAt } from "./lexer";
 import type { Macro } from "./macro";
@@ -15,6 +17,10 @@ export function substitute(call: MacroCall): Token[] {
   const tokens = new Substitution(call).of(call.macro.body);
   if (tokens[0]) tokens[0] = withSpacing(tokens[0], call.name.spaceBefore);
   return tokens;
+}
+
+export function tooManyTokens(name: Token): Unresolved {
+  return new Unresolved(`'${(name.site ?? name).text}' expands to more than ${LIMITS.expansionTokens} tokens`);
 }
 
 class Substitution {
@@ -35,6 +41,7 @@ class Substitution {
       const { tokens, end } = this.operand(body, index, pasting);
       const [first] = tokens;
       const start = output.length;
+      if (start + tokens.length > LIMITS.expansionTokens) throw tooManyTokens(this.site);
       for (const token of tokens) output.push(token);
 
       if (pasting && body[index - 2]?.text === "," && this.isRest(written)) {
@@ -83,12 +90,14 @@ class Substitution {
   }
 
   private paste(left: Token, right: Token): Token[] {
+    this.checkLength(left.text.length + right.text.length);
     const [pasted, ...more] = tokenizeAt(this.site, left.text + right.text);
     if (!pasted || more.length > 0) return [left, right];
     return [this.fromBody(withSpacing(pasted, left.spaceBefore))];
   }
 
   private stringise(operator: Token, tokens: readonly Token[]): Token {
+    this.checkLength(tokens.reduce((sum, { text }) => sum + text.length, 0));
     const pieces = tokens.map((token, index) => {
       const isLiteral = token.kind === "string" || token.kind === "char";
       const text = isLiteral ? token.text.replace(/["\\]/g, "\\$&") : token.text;
@@ -97,6 +106,12 @@ class Substitution {
     const literal = operator.copy("string", `"${pieces.join("")}"`);
     literal.detail = { stringised: tokens };
     return this.fromBody(literal);
+  }
+
+  /** Nested calls can double one token's length at each level, and make no more tokens. */
+  private checkLength(length: number): void {
+    if (length > LIMITS.tokenCharacters)
+      throw new Unresolved(`'${this.site.text}' makes a token of more than ${LIMITS.tokenCharacters} characters`);
   }
 
   private fromBody(token: Token): Token {

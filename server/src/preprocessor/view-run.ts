@@ -26,6 +26,8 @@ export interface StoredReading<Item> {
   readonly context: string;
   readonly consulted: Consulted;
   readonly reading: Reading<Item>;
+  /** The includes within it, which count against the limit each time that it is reused. */
+  readonly includeCount: number;
 }
 
 export type ReadingStore<Item> = WeakMap<Source, StoredReading<Item>[]>;
@@ -97,9 +99,7 @@ export class ViewRun<Item> {
     if (this.state.read(this.onceSlot(source))) return;
     if (guard !== undefined && this.state.read(this.state.macroSlot(guard))?.macro) return;
     if (this.depth >= LIMITS.includeDepth) throw new Unresolved(`includes nest more than ${LIMITS.includeDepth} deep`);
-    if (++this.includeCount > LIMITS.includesPerView) {
-      throw new Unresolved(`it includes files more than ${LIMITS.includesPerView} times`);
-    }
+    this.countIncludes(1);
     const read = (): void => {
       this.depth++;
       new FileReader(source, this, assumed).read();
@@ -110,6 +110,12 @@ export class ViewRun<Item> {
         ? this.recallOrRead(source, assumptionsKey(assumed), read)
         : this.readInto(newReading(source), read),
     );
+  }
+
+  private countIncludes(count: number): void {
+    this.includeCount += count;
+    if (this.includeCount > LIMITS.includesPerView)
+      throw new Unresolved(`it includes files more than ${LIMITS.includesPerView} times`);
   }
 
   /** The rest of the current file as a reading of its own. The context tells where that rest starts, and under what. */
@@ -177,13 +183,16 @@ export class ViewRun<Item> {
     const known = stored[at];
     if (known && !holdsUnder(known.reading, this.setting.search)) stored.splice(at, 1);
     else if (known) {
+      this.countIncludes(known.includeCount);
       this.state.replay(known.consulted, changesOf(known.reading));
       return known.reading;
     }
     const reading = newReading<Item>(source);
+    const countBefore = this.includeCount;
     const consulted = this.state.record(() => this.readInto(reading, read));
+    const includeCount = this.includeCount - countBefore;
     if (this.betweenItems && this.consumer.context === consumerContext) {
-      if (stored.push({ context, consulted, reading }) > READINGS_KEPT_PER_FILE) stored.shift();
+      if (stored.push({ context, consulted, reading, includeCount }) > READINGS_KEPT_PER_FILE) stored.shift();
     }
     return reading;
   }

@@ -75,6 +75,14 @@ describe("the two passes over a file are compared where a type crosses", () => {
     expect(twins({ "a.cu": text })).toEqual(["A ~ A: agree", "B ~ B: agree"]);
   });
 
+  test("nor are overloads that one macro defines", () => {
+    const text = `
+      struct A { int a; }; struct B { double x, y; };
+      #define BOTH(X, Y) __global__ void k(X v) { use(v); } __global__ void k(Y v) { use(v); }
+      BOTH(A, B)`;
+    expect(twins({ "a.cu": text })).toEqual(["A ~ A: agree", "B ~ B: agree"]);
+  });
+
   describe("a bare T that a template launches", () => {
     const start = `struct S { ${ARCH_MEMBER} };
       template <class T> __global__ void k(T t) { use(t); }
@@ -137,6 +145,12 @@ describe("what nvcc leaves open is a warning and no number", () => {
       struct A : E, I { unsigned b : 30; float f; }; struct V : E { virtual void f(); };
       struct B : E { E e; char c; I i; double d; }; struct M : virtual B, virtual I { A a; bool b; F f; void *p[2]; };
       struct S : virtual A, virtual V { M m[2]; };`;
+    expect(sizes(text, { file: "a.cu", target: "cuda-linux" }).S).toMatch(/nvcc may lay out/);
+  });
+
+  // nvcc 13 gives it 38 bytes, and clang 64.
+  test("a packed class with a member that is more aligned than the class", () => {
+    const text = "struct __attribute__((aligned(2), packed)) S { int a; int b __attribute__((aligned(32))); char c; };";
     expect(sizes(text, { file: "a.cu", target: "cuda-linux" }).S).toMatch(/nvcc may lay out/);
   });
 
@@ -268,6 +282,12 @@ describe("HIP", () => {
 
   test.each(["a.hip", "a.cpp"])("%s is checked against the hip target with no option", (file) => {
     expect(check({ [file]: text }).findings).toMatchObject([{ member: "gain", targets: ["x86_64-linux", "hip"] }]);
+  });
+
+  test.each(["k", "(k<S, 2>)", "HIP_KERNEL_NAME(k<S, 2>)"])("hipLaunchKernelGGL(%s, ...) is a launch", (kernel) => {
+    const templated = text.replace("__global__ void k(S s)", "template <class T, int N = 1> __global__ void k(T s)");
+    const launch = `void run(S s) { hipLaunchKernelGGL(${kernel}, dim3(1, 1), 1, 0, 0, s); }`;
+    expect(loud({ "a.hip": templated + launch })).toEqual(["error layout-mismatch S.gain"]);
   });
 
   test("--device hip reads a .cu file as hipcc does", () => {

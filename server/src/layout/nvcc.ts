@@ -37,12 +37,18 @@ export function refuseWhatNvccLeavesOpen(
 }
 
 /** Found by comparing nvcc 13 with clang on random classes. */
-function quirkOnLinux(body: RecordBody, { placements, parts }: Arrangement, types: MemberTypes): string | undefined {
+function quirkOnLinux(
+  body: RecordBody,
+  { placements, parts, alignBits }: Arrangement,
+  types: MemberTypes,
+): string | undefined {
   const bases = [...(parts?.bases ?? []), ...(parts?.virtualBases ?? [])].map(({ record }) => record);
   const isPacked = body.packed || body.maxFieldAlignBits !== undefined;
   if (body.packed && bases.some((base) => types.layoutOf(base).alignBits > 8)) return "the packed attribute and a base";
   if (isPacked && body.fields.some(({ name, widthBits }) => name === undefined && widthBits !== undefined))
     return "packing and an unnamed bit-field";
+  if (body.packed && body.alignBits !== undefined && body.alignBits < alignBits)
+    return "the packed attribute and a member that is more aligned than itself";
   const isDynamic = body.cpp?.isPolymorphic || body.cpp?.hasVirtualBases;
   if (isPacked && isDynamic) return "packing and a virtual table";
   if (body.cpp?.hasVirtualBases) {

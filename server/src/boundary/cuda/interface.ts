@@ -26,7 +26,12 @@ export function cudaInterfaceOf(view: View): KernelInterface {
   const kernels = view.unit.functions("kernel");
   const parameters: Parameter[] = [];
   const ways: Way[] = [];
+  const counts = new Map<string, number>();
   for (const kernel of kernels) {
+    // Overloads that one macro defines share a name and a span.
+    const site = `${spanKey(kernel.name.span)} ${kernel.name.text}`;
+    const ordinal = counts.get(site) ?? 0;
+    counts.set(site, ordinal + 1);
     const templated = new Set(kernel.templateParameters.map(({ name }) => name));
     const all = kernel.parameters.flatMap((declaration, index) => parameterOf(declaration, kernel, index, view) ?? []);
     const dependent = all.filter(({ typeText }) =>
@@ -37,7 +42,7 @@ export function cudaInterfaceOf(view: View): KernelInterface {
     const placed = [...own.map((parameter) => ({ parameter, place: "" })), ...instantiatedParameters(dependent, view)];
     for (const { parameter, place } of placed) {
       const { type, assumed, index, name, space } = parameter;
-      const route = `${spanKey(kernel.name.span)} ${kernel.name.text} ${index} ${place}`;
+      const route = `${site} ${ordinal} ${index} ${place}`;
       ways.push({ type, assumed, route, use: { parameter } });
       for (const { named, cast } of space !== "value" && isUntyped(type) ? castsOf(kernel, name, view) : []) {
         ways.push({ type: named.type, assumed, route: `${route} as ${named.name}`, use: { parameter, cast } });

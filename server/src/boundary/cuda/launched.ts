@@ -1,12 +1,16 @@
 import { readAngles, splitList } from "../../expressions/angles";
 import { ifCertain } from "../../model/certainty";
-import { cached } from "../../model/collections";
+import { cached, unique } from "../../model/collections";
 import { findOutsideBrackets, insideBrackets, type Token } from "../../model/token";
 import { type NamedRecord, withoutAliases } from "../../model/types";
 import { doubtAboutType } from "../../semantics/templates/argument";
 import type { View } from "../../workspace/view";
 import type { Parameter } from "../device/parameters";
 import { placeOf, type Run, Runs } from "./runs";
+
+const HIP_LAUNCH = "hipLaunchKernelGGL";
+/** Before the arguments come the kernel, the grid, the block, the shared bytes and the stream. */
+const HIP_SETTINGS = 5;
 
 const runsByView = new WeakMap<View, Runs>();
 const instancesByView = new WeakMap<View, Map<string, readonly NamedRecord[]>>();
@@ -22,7 +26,7 @@ export function instantiatedParameters(parameters: readonly Parameter[], view: V
   const name = parameters[0]?.kernel.name.text;
   if (name === undefined) return [];
   const runs = cached(runsByView, view, () => new Runs(view));
-  const launchers = runs.holdersOf("<<", name);
+  const launchers = unique([...runs.holdersOf("<<", name), ...runs.holdersOf(HIP_LAUNCH, name)]);
   const launchedBy = (areTemplates: boolean): Instantiated[] =>
     launchers
       .filter(({ templateParameters }) => templateParameters.length > 0 === areTemplates)
@@ -59,7 +63,12 @@ function launchedIn(run: Run, name: string, parameters: readonly Parameter[], vi
 
 /** None unless a launch starts at the index. The lexer cuts `<<<` into `<<` and `<`. */
 function launchArgumentsAt(tokens: readonly Token[], at: number): Token[][] {
-  const start = (tokens[at + 1]?.text === "<" ? readAngles(tokens, at + 1)?.end : undefined) ?? at + 1;
+  let first = at;
+  while (tokens[first - 1]?.text === "::") first -= 2;
+  while (/^(\(|HIP_KERNEL_NAME)$/.test(tokens[first - 1]?.text ?? "")) first--;
+  if (tokens[first - 1]?.text === HIP_LAUNCH) return splitList(insideBrackets(tokens, first)).slice(HIP_SETTINGS);
+  let start = (tokens[at + 1]?.text === "<" ? readAngles(tokens, at + 1)?.end : undefined) ?? at + 1;
+  while (first < at && tokens[start]?.text === ")") start++;
   if (tokens[start]?.text !== "<<" || tokens[start + 1]?.text !== "<") return [];
   for (let close = start; close < tokens.length; ) {
     close = findOutsideBrackets(tokens, close + 1, ({ text }) => text === ">>" || text === ";");

@@ -2,8 +2,9 @@ import type * as Api from "../api";
 import type { Boundary } from "../boundary/boundary";
 import { holesIn } from "../layout/padding";
 import { describeAssumption, Unresolved } from "../model/certainty";
+import { cached } from "../model/collections";
 import { type Member, roundUp } from "../model/layout";
-import { type Span, spanKey } from "../model/source";
+import { type SourceFile, type Span, spanKey } from "../model/source";
 import { elementOf } from "../model/types";
 import type { CheckResult, Coverage, FixResult, LayoutResult, PairsResult, StoredResult } from "../request";
 import { defaultDotnetTargets } from "../targets/registry";
@@ -25,13 +26,18 @@ function problemsOf({ problems }: Coverage, cwd: string): Api.Report["problems"]
 export function layoutJson(result: LayoutResult, cwd: string): Api.LayoutReport {
   const layouts: Api.Layout[] = [];
   const unresolved: Api.LayoutReport["unresolved"] = [];
+  const paths = new Map<SourceFile, string>();
   for (const { named, target, layout, members } of result.listed) {
-    const { file, line } = placeOf(named.span, cwd);
-    const head = { name: named.name, target: target.name, file, line };
-    if (layout instanceof Unresolved) unresolved.push({ ...head, reason: layout.reason });
+    const { name, span } = named;
+    const file = cached(paths, span.file, () => displayPath(span.file.path, cwd));
+    const { line } = span.file.positionAt(span.offset);
+    if (layout instanceof Unresolved) unresolved.push({ name, target: target.name, file, line, reason: layout.reason });
     else {
       layouts.push({
-        ...head,
+        name,
+        target: target.name,
+        file,
+        line,
         size: layout.sizeBits / 8,
         align: layout.alignBits / 8,
         fields: members.map(fieldJson),

@@ -125,7 +125,8 @@ export class LayoutEngine implements Measurer, MemberTypes {
     ]) {
       if (held) assumed = mergeAssumptions(assumed, this.layoutOf(held).assumed);
     }
-    return { ...arrangement, record, sizeBits: exact(arrangement.sizeBits), assumed };
+    const { placements, parts, sizeBits, alignBits, requiredAlignBits } = arrangement;
+    return { record, placements, parts, sizeBits: exact(sizeBits), alignBits, requiredAlignBits, assumed };
   }
 
   private memberPointerExtent({ isMethod, inheritance }: MemberPointerType): Extent {

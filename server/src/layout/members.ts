@@ -1,5 +1,5 @@
 import { Unresolved } from "../model/certainty";
-import { groupBy } from "../model/collections";
+import { flatMapped, groupBy } from "../model/collections";
 import type { Measurer, Member, RecordLayout } from "../model/layout";
 import { LIMITS } from "../model/limits";
 import { integer, type RecordType, recordIn, type Type } from "../model/types";
@@ -51,9 +51,10 @@ export function membersIn(layout: RecordLayout, measurer: Measurer): readonly Me
 }
 
 function ownMembers({ placements }: RecordLayout, measurer: Measurer): Member[] {
-  return placements.flatMap((placement): readonly Member[] => {
-    const { name, type, widthBits } = placement.field;
-    if (name !== undefined) return [{ ...placement, name }];
+  return flatMapped(placements, (placement): readonly Member[] => {
+    const { field, offsetBits, sizeBits, alignBits, rule, cause } = placement;
+    const { name, type, widthBits } = field;
+    if (name !== undefined) return [{ name, field, offsetBits, sizeBits, alignBits, rule, cause }];
     const anonymous = widthBits === undefined ? recordIn(type) : undefined;
     const inner = anonymous ? measurer.membersOf(anonymous) : [];
     return inner.map((member) => ({ ...member, offsetBits: placement.offsetBits + member.offsetBits }));

@@ -32,7 +32,23 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
 
 /** The first item for each key, in order. */
 export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
-  return [...groupBy(items, keyOf).values()].map((group) => group[0]);
+  const firsts = new Map<unknown, Item>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!firsts.has(key)) firsts.set(key, item);
+  }
+  return [...firsts.values()];
+}
+
+/** For the hottest paths: V8's own `flatMap` is several times slower. */
+export function flatMapped<Item, Result>(
+  items: readonly Item[],
+  resultsOf: (item: Item, index: number) => readonly Result[],
+): Result[] {
+  const all: Result[] = [];
+  for (let index = 0; index < items.length; index++)
+    for (const result of resultsOf(items[index] as Item, index)) all.push(result);
+  return all;
 }
 
 /** Every item that shares the highest score. */

@@ -1,5 +1,6 @@
 import { holderOf, spellName } from "../expressions/names";
 import { attempt, Unresolved } from "../model/certainty";
+import { flatMapped } from "../model/collections";
 import { LIMITS } from "../model/limits";
 import type { Language, QualifiedName } from "../model/syntax";
 import type { Unit } from "../model/unit";
@@ -75,7 +76,7 @@ export class NameLookup {
     if (entities.length === 0) return [];
     const cpp = entities[0]?.scope.unit.language === "cpp";
     const targets = new Set<string>();
-    const candidates = entities.flatMap((entity) => {
+    const candidates = flatMapped(entities, (entity) => {
       const { declared, scope } = entity;
       if (declared.kind !== "using") return isIn(space, declared, cpp) ? [entity] : [];
       // Headers repeat a `using`, and following each copy from within every other would take factorial time.

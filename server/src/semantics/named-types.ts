@@ -40,7 +40,9 @@ export function typeOfEntities(
     (entity) => !list && entity.declared.kind === best?.declared.kind && !context.isUnderWay(entity),
   );
   const own = usable.filter(({ declared }) => !isBuiltIn(declared));
-  const [type, ...others] = (own.length > 0 ? own : usable).flatMap((entity) => entityType(entity, context) ?? []);
+  const [type, ...others] = (own.length > 0 ? own : usable)
+    .map((entity) => entityType(entity, context))
+    .filter((each) => each !== undefined);
   if (type && others.some((other) => !alike(type, other, context))) {
     throw new Unresolved(`'${spellName(name)}' is defined more than once, in different ways`);
   }

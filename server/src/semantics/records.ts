@@ -1,6 +1,6 @@
 import { plainName, spellName } from "../expressions/names";
 import { mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
-import { unique } from "../model/collections";
+import { flatMapped, unique } from "../model/collections";
 import type { Declaration, Declarator, Declarators, RecordSyntax } from "../model/syntax";
 import { spell } from "../model/token";
 import { elementOf, type Field, type RecordBody, type RecordType, type Type, withoutAliases } from "../model/types";
@@ -17,7 +17,7 @@ export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context)
   const { attributes, packing, members } = syntax;
   const bases = basesOf(syntax, outer, context);
   const byMember = members.map((member, index) => fieldsOf(member, inner?.seenFrom(index) ?? outer, context));
-  const fields = byMember.flat();
+  const fields = flatMapped(byMember, (own) => own);
   const packed = hasAttribute(attributes, "packed");
   if (syntax.keyword !== "union" && fields.slice(0, -1).some(({ type }) => isFlexibleArray(type))) {
     throw new Unresolved("an array with no length is not its last member");
@@ -47,12 +47,12 @@ export function inheritedNames(record: RecordType): string[] {
 }
 
 export function memberNamesOf({ members }: RecordSyntax): string[] {
-  return members.flatMap((member): string[] => {
+  return flatMapped(members, (member): string[] => {
     if (member.kind === "unreadable") return member.names.map((name) => name.text);
     if (member.kind !== "declarators" || member.isStatic || member.isTypedef) return [];
     const { base, declarators } = member;
     if (declarators.length === 0 && base.kind === "record" && !base.tag) return memberNamesOf(base);
-    return declarators.flatMap(({ name, type }) => (name && type.kind !== "function" ? [name.text] : []));
+    return flatMapped(declarators, ({ name, type }) => (name && type.kind !== "function" ? [name.text] : []));
   });
 }
 
@@ -85,10 +85,10 @@ function fieldsOf(member: Declaration, scope: Scope, context: Context): Field[] 
   }
   if (member.declarators.length === 0) return anonymousField(member, scope, context);
   const declarators = member.declarators.map(({ start }) => start);
-  return member.declarators.flatMap((declarator, index) => {
+  return flatMapped(member.declarators, (declarator, index) => {
     const type = context.declaredType(declarator, scope);
     if (withoutAliases(type).kind !== "function")
-      return fieldOf(declarator, type, { start: member.start, declarators, index }, scope, context);
+      return [fieldOf(declarator, type, { start: member.start, declarators, index }, scope, context)];
     if (cpp) return [];
     const name = declarator.name?.text ?? "";
     throw context.explain({ reason: `'${name}(...)' is not a member that C allows`, unknownMacro: name }, scope);

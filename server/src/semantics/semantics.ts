@@ -212,7 +212,8 @@ export class Semantics implements Context {
           const { value, assumed } = this.track(resolveBody);
           // A failure may only mean that the body was asked for from within itself, and the memo knows which.
           if (value instanceof Unresolved) return value;
-          body = { ...value, assumed: mergeAssumptions(value.assumed, assumed) };
+          const all = mergeAssumptions(value.assumed, assumed);
+          body = all === value.assumed ? value : { ...value, assumed: all };
           return body;
         },
       };

@@ -1,4 +1,5 @@
 import { ifCertain } from "../model/certainty";
+import { flatMapped } from "../model/collections";
 import type { Assertion, Declaration, RecordSyntax } from "../model/syntax";
 import { type NamedRecord, type RecordType, withoutAliases } from "../model/types";
 import { declaredBy } from "./declared";
@@ -15,7 +16,7 @@ export function recordsIn(declaration: Declaration, scope: Scope, semantics: Sem
     const nested = inner ? members.flatMap((member, index) => recordsIn(member, inner.seenFrom(index), semantics)) : [];
     return isNamed ? [{ name: record.name, span: record.span, type: record, record, assumed }, ...nested] : nested;
   };
-  return declaredBy(declaration, cpp).flatMap((declared): NamedRecord[] => {
+  return flatMapped(declaredBy(declaration, cpp), (declared): NamedRecord[] => {
     if (declared.kind === "record")
       return withNested(declared.syntax, semantics.recordOf(declared.syntax, scope), declared.name !== "");
     if (declared.kind === "variant" && declared.parameters.length === 0) {

@@ -1,7 +1,7 @@
 import { blockText, type TranslationUnit } from "../languages/c-family/translation-unit";
 import type { LayoutEngine } from "../layout/engine";
 import { attempt, ifCertain, mergeAssumptions, type Unresolved } from "../model/certainty";
-import { cached, uniqueBy } from "../model/collections";
+import { cached, flatMapped, uniqueBy } from "../model/collections";
 import type { RecordLayout } from "../model/layout";
 import type { Source } from "../model/source";
 import type { Declaration, Dialect, Language } from "../model/syntax";
@@ -73,7 +73,8 @@ export class View {
     return attempt(() => {
       const layout = this.engine.layoutOf(record);
       const { alignBits } = this.engine.extentOf(type);
-      return { ...layout, alignBits, assumed: mergeAssumptions(layout.assumed, assumed) };
+      const all = mergeAssumptions(layout.assumed, assumed);
+      return alignBits === layout.alignBits && all === layout.assumed ? layout : { ...layout, alignBits, assumed: all };
     });
   }
 
@@ -93,7 +94,7 @@ export class View {
       )
       .toSorted((a, b) => unit.positionOf(a) - unit.positionOf(b));
     const outer = uniqueBy(
-      entries.flatMap((entry) => this.recordsOf(entry)),
+      flatMapped(entries, (entry) => this.recordsOf(entry)),
       ({ name }) => name,
     );
     const taken = new Set(outer.map(({ name }) => name));

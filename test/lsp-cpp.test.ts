@@ -37,3 +37,26 @@ test("a derived class that a CUDA kernel takes gets a fix", async () => {
   expect(editor.text("m.cpp")).toContain("struct P : H { alignas(8) float at[2]; };");
   expect(editor.problems()).toEqual([]);
 });
+
+const KERNEL = "typedef struct { int kind; float4 rgba; } Light; kernel void k(global Light *l) { use(l->rgba); }";
+const fixTitles = async (types) => {
+  const host = `#include <CL/opencl.hpp>\n${types}\nLight all[2]; const char *file = "k.cl";`;
+  await editor.load({ "k.cl": KERNEL, "m.cpp": host }, { settings });
+  return (await editor.actions()).filter(({ kind }) => kind === "quickfix").map(({ title }) => title);
+};
+
+test("an inherited member is aligned where its base declares it", async () => {
+  const titles = await fixTitles("struct B { cl_int kind; float $0rgba[4]; }; struct Light : B {};");
+  expect(titles).toEqual(["Align 'rgba' to 16"]);
+});
+
+test("a template's member keeps its type, which other instances need", async () => {
+  const titles = await fixTitles("template <class T> struct L { cl_int kind; T $0rgba[4]; }; using Light = L<float>;");
+  expect(titles).toEqual(["Align 'rgba' to 16", "Pad before 'rgba'"]);
+});
+
+test("the name of a partial specialisation lists the template's instances", async () => {
+  const text = "template <class T, int N> struct V; template <class T> struct $0V<T, 1> { T only; }; V<short, 1> v;";
+  await editor.load({ "a.cpp": text }, { settings });
+  expect(await editor.hover()).toMatch(/V<short, 1> +2 +2 +0/);
+});

@@ -204,3 +204,24 @@ test("positions count UTF-16 units, and survive CRLF and continued lines", async
   expect(range).toEqual({ start: { line: 2, character: 45 }, end: { line: 2, character: 46 } });
   expect(await editor.withInlays("a.c")).toContain("char c;«3 bytes of padding» /* 😀 */");
 });
+
+describe("a kernel's name shows", () => {
+  // The offsets are those of the parameters in nvcc's PTX.
+  test("its parameter block in CUDA", async () => {
+    const text = await hover({ "k.cu": "__global__ void st$0ep(char mode, float4 by, float *all, int n) {}" });
+    expect(text).toMatch(/^Parameters of \*\*`step`\*\* · size 44/);
+    expect(text).toMatch(/mode +0 +1\n\(hole\) +1 +15\nfloat4 +by +16 +16\nfloat \* +all +32 +8\nint +n +40 +4\n```/);
+  });
+
+  test("what each argument must be in OpenCL", async () => {
+    const text = await hover({ "k.cl": "kernel void st$0ep(global int *all, local int *t, float3 by, Lost x) {}" });
+    expect(text).toMatch(/0 .* all +buffer\n1 .* t +local memory\n2 +float3 +by +16 bytes\n3 +Lost +x +unresolved/);
+  });
+
+  test("no number for a template's parameters, and nothing for another function", async () => {
+    expect(await hover({ "k.cu": "template <class T> __global__ void st$0ep(T by, int n) {}" })).toContain(
+      "Unresolved",
+    );
+    expect(await hover({ "k.cu": "__device__ void st$0ep(int n) {}" })).toBeFalsy();
+  });
+});

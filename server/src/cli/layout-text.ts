@@ -3,7 +3,7 @@ import { layoutTable } from "../display/layout-table";
 import { describeAssumption, Unresolved } from "../model/certainty";
 import { type Group, groupBy, unique } from "../model/collections";
 import { spanKey } from "../model/source";
-import { countOf, listOf } from "../model/text";
+import { countOf, listOf, shortListOf } from "../model/text";
 import type { LayoutResult } from "../request";
 import type { Listed } from "../workspace/listing";
 import { problemLines, unreadFiles } from "./summary-text";
@@ -38,7 +38,7 @@ function typeLines(names: Group<Group<Listed>>, style: Style): string[] {
     ({ targets, reason }) => `${colours.yellow("unresolved")} on ${listOf(targets)}: ${printable(reason)}`,
   );
   const assumed = unique(columns.flatMap(({ layout }) => layout.assumed.map(describeAssumption)));
-  if (assumed.length > 0) notes.push(colours.dim(printable(`assumes that ${listOf(assumed)}`)));
+  if (assumed.length > 0) notes.push(colours.dim(printable(`assumes that ${shortListOf(assumed)}`)));
   const scope = columns.length === 1 ? columns.map(({ targets }) => colours.dim(`on ${listOf(targets)}`)) : [];
   const body = [...scope, ...(columns.length > 0 ? layoutTable(columns, { colours }) : []), ...notes];
   return [`${title}  ${colours.dim(location(named.span, style))}`, ...body.map((line) => `  ${line}`)];

@@ -85,7 +85,9 @@ function memberMoves(pair: Pair, workspace: Workspace): Fix[] {
   });
 
   // An attribute comes first, since a padding member shifts the values of a positional initialiser.
-  const options = [aligned, ...(positionalInitialiser(mismatch.host.layout.record, workspace) ? [] : [padded])];
+  const { record, placements } = mismatch.host.layout;
+  const padsBase = padded.some(({ field }) => !placements.some((own) => own.field === field));
+  const options = [aligned, ...(padsBase || positionalInitialiser(record, workspace) ? [] : [padded])];
   if (mismatch.device.layout.alignBits > MALLOC_ALIGN_BITS) options.reverse();
   return options.flatMap((changes) => {
     const edits = changes.length > 0 ? editsFor(changes) : undefined;

@@ -36,11 +36,16 @@ export function planFor({ host, device }: Mismatch): Plan | undefined {
   const adjustments: Adjustment[] = [];
   // A class's own members start after what it inherits.
   const inherited = membersIn(host).filter(
-    ({ offsetBits }) => offsetBits < (host.layout.placements[0]?.offsetBits ?? 0),
+    ({ offsetBits }) => offsetBits < (host.layout.placements[0]?.offsetBits ?? Number.POSITIVE_INFINITY),
   );
+  const isAstray = (member: Member): boolean =>
+    (theirs[ours.indexOf(member)] ?? member).offsetBits !== member.offsetBits;
+  const moved = inherited.some(isAstray) ? inherited.splice(inherited.findIndex(isAstray)) : [];
+  // A base from another file may be a library's.
+  if (moved.some(({ field }) => field.span.file !== host.layout.record.span.file)) return undefined;
   let endBits = Math.max(0, ...inherited.map(endOf));
   let alignBits = Math.max(8, ...inherited.map((member) => member.alignBits));
-  for (const placement of host.layout.placements) {
+  for (const placement of [...moved, ...host.layout.placements]) {
     const member = ours.find(({ field }) => field === placement.field);
     const twin = member && theirs[ours.indexOf(member)];
     const widen =

@@ -53,7 +53,13 @@ export function vectorSwaps(pair: Pair, workspace: Workspace): Fix[] {
 }
 
 function swapsIn({ host, device }: Mismatch): Swap[] {
+  const { record, placements } = host.layout;
+  // A template's member has other types in other instances, and a base's has uses that name only the base.
+  if (record.name.includes("<")) return [];
+  const isInherited = ({ offsetBits }: Member): boolean =>
+    offsetBits < (placements[0]?.offsetBits ?? Number.POSITIVE_INFINITY);
   return Array.from(namesakesOf(host, device)).flatMap(([member, twin]) => {
+    if (isInherited(member)) return [];
     const [array, vector] = [withoutAliases(member.field.type), withoutAliases(twin.field.type)];
     if (array.kind !== "array" || vector.kind !== "vector" || array.count !== vector.count) return [];
     const [ours, lane] = [withoutAliases(array.element), withoutAliases(vector.element)];

@@ -4,7 +4,7 @@ import { bytesIn, type NumberStyle, numberIn } from "../display/numbers";
 import { table } from "../display/table";
 import { type Assumption, describeAssumption } from "../model/certainty";
 import { groupBy, unique } from "../model/collections";
-import { listOf } from "../model/text";
+import { listOf, shortListOf } from "../model/text";
 import type { Markup } from "./markup";
 
 /** Some named figures on some targets. */
@@ -81,6 +81,6 @@ export class HoverText {
 
   assumed(assumed: readonly Assumption[]): string[] {
     const clauses = unique(assumed.map((each) => describeAssumption({ ...each, macro: `'${each.macro}'` })));
-    return clauses.length > 0 ? [this.markup.prose(`Assumes that ${listOf(clauses)}.`)] : [];
+    return clauses.length > 0 ? [this.markup.prose(`Assumes that ${shortListOf(clauses)}.`)] : [];
   }
 }

@@ -6,6 +6,7 @@ import type { Span } from "../model/source";
 import { elementOf, type NamedRecord, namedRecordIn, type RecordType, withoutAliases } from "../model/types";
 import type { Inspector, Subject } from "../workspace/inspector";
 import { type Figures, HoverText } from "./hover-text";
+import { kernelHover } from "./kernel-hover";
 import type { Markup } from "./markup";
 import { answerFor, type OpenFile } from "./open-file";
 import { templateHover } from "./template-hover";
@@ -16,10 +17,14 @@ type Found<Kind> = { readonly inspector: Inspector; readonly subject: Subject & 
 const MOST_MEMBERS = 40;
 
 export function hoverAt(open: OpenFile, offset: number, markup: Markup): { span: Span; text: string } | undefined {
-  const found = open.settings.hover.enabled ? open.subjectsAt(offset) : [];
-  const [first] = found;
-  if (!first) return undefined;
+  if (!open.settings.hover.enabled) return undefined;
   const text = new HoverText(markup, open.settings.numbers);
+  const found = open.subjectsAt(offset);
+  const [first] = found;
+  if (!first) {
+    const kernel = kernelHover(open, offset, text);
+    return kernel && { span: kernel.span, text: kernel.paragraphs.join("\n\n") };
+  }
   const alike = <Kind>(all: typeof found): Found<Kind>[] =>
     all.filter(({ subject }) => subject.kind === first.subject.kind) as Found<Kind>[];
   const paragraphs = {

@@ -3,6 +3,11 @@ export function listOf(items: readonly string[]): string {
   return items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join("");
 }
 
+/** As `listOf`, ending in "and 3 more" past a length. */
+export function shortListOf(items: readonly string[], most = 6): string {
+  return listOf(items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items);
+}
+
 export function countOf(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

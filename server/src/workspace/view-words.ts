@@ -143,7 +143,7 @@ function standingOf(
   if (!syntax) return outer;
   const { scope, template } = outer;
   const own = view.semantics.recordOf(syntax, scope);
-  if (token === syntax.start || token === syntax.tag)
+  if (token === syntax.start || (template ? token.span.offset === syntax.tag?.span.offset : token === syntax.tag))
     return { scope, template, defines: { record: own, isMember: false } };
 
   const isAnonymous = !syntax.tag && declaration.kind === "declarators" && declaration.declarators.length === 0;

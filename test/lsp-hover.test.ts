@@ -206,7 +206,7 @@ test("positions count UTF-16 units, and survive CRLF and continued lines", async
 });
 
 describe("a kernel's name shows", () => {
-  // The offsets are those of the parameters in nvcc's PTX.
+  // nvcc's PTX gives the parameters these sizes and alignments.
   test("its parameter block in CUDA", async () => {
     const text = await hover({ "k.cu": "__global__ void st$0ep(char mode, float4 by, float *all, int n) {}" });
     expect(text).toMatch(/^Parameters of \*\*`step`\*\* · size 44/);

@@ -178,3 +178,9 @@ test("records that each hold the one before twice are compared level by level", 
     "error layout-mismatch T0.x",
   ]);
 });
+
+test("a member that has moved is named, though the other side calls it something else", () => {
+  expect(findings(project("float weight; float where[4];", "float m; float4 pos;"))).toEqual([
+    "error layout-mismatch S.where",
+  ]);
+});

@@ -47,9 +47,27 @@ function firstDivergence(host: Shape, device: Shape): Divergence | undefined {
   }
   const shorterBits = Math.min(host.layout.sizeBits, device.layout.sizeBits);
   if (host.layout.sizeBits === device.layout.sizeBits) return undefined;
+  const renamed = movedInPosition(host, device, namesakes);
+  if (renamed) return renamed;
   const beyond = (shape: Shape): Member | undefined =>
     membersIn(shape).find((member) => endOf(member) > shorterBits && !isPadding(member.name));
   return { kind: "size", host: beyond(host), device: beyond(device) };
+}
+
+/** Two lists of members that are alike in all but their names stand for each other in order. */
+function movedInPosition(host: Shape, device: Shape, namesakes: ReadonlyMap<Member, Member>): Divergence | undefined {
+  const [hosts, devices] = [membersIn(host), membersIn(device)];
+  if (hosts.length !== devices.length || host.layout.record.isUnion || device.layout.record.isUnion) return undefined;
+  const inOrder = hosts.map((member, index) => ({ host: member, device: devices[index] as Member }));
+  const areAlike = inOrder.every(
+    ({ host, device }) =>
+      host.sizeBits === device.sizeBits &&
+      !isPadding(host.name) &&
+      !isPadding(device.name) &&
+      (namesakes.get(host) ?? device) === device,
+  );
+  const moved = areAlike && inOrder.find(({ host, device }) => host.offsetBits !== device.offsetBits);
+  return moved && !namesakes.has(moved.host) ? { kind: "offset", ...moved } : undefined;
 }
 
 /** For each host member, the device's member of the same name, ignoring case and underscores. */

@@ -69,7 +69,8 @@ class Substitution {
       const { tokens, end } = this.operand(body, index + 1, true);
       return { tokens: [this.stringise(token, tokens)], end };
     }
-    if (token.text === "__VA_OPT__" && macro.variadic && body[index + 1]?.text === "(") {
+    // One `__VA_OPT__` may not hold another.
+    if (token.text === "__VA_OPT__" && macro.variadic && body === macro.body && body[index + 1]?.text === "(") {
       const close = closerOf(body, index + 1);
       const hasRest = this.expandedArgument(args.length - 1).length > 0;
       return { tokens: hasRest ? this.of(body.slice(index + 2, close)) : [], end: close + 1 };

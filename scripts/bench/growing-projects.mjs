@@ -1,4 +1,4 @@
-// Projects that grow in one direction. In each, a host shares records with a kernel or a library, and all of them agree.
+// Projects that grow in one direction. In each, a host shares records with a kernel or a library.
 
 const members = (count, prefix = "m") =>
   Array.from({ length: count }, (_, index) => [index % 2 ? "float" : "int", prefix + index]);
@@ -28,12 +28,16 @@ function withOpenCL(extension) {
   });
 }
 
+/** CUDA's two passes agree on `long`, so there it takes a macro to make them part. */
+const inCuda = (records) =>
+  `#ifdef __CUDA_ARCH__\n#define WORD int\n#else\n#define WORD long long\n#endif\n${inC(records).replaceAll(" long ", " WORD ")}`;
+
 /** Each gives the files for some records, of which those named cross the boundary. */
 export const LANGUAGES = {
   C: withOpenCL("c"),
   "C++": withOpenCL("cpp"),
   CUDA: (file, records, crossing) => ({
-    [`${file}.h`]: inC(records) + each(crossing, (name) => `void run_${name}(${name} *all);\n`),
+    [`${file}.h`]: inCuda(records) + each(crossing, (name) => `void run_${name}(${name} *all);\n`),
     [`${file}.cu`]: `#include "${file}.h"\n${each(
       crossing,
       (name) => `__global__ void use_${name}(${name} *all) { all[0] = all[1]; }
@@ -74,6 +78,14 @@ export const DIRECTIONS = {
         names.map((name) => ({ name, fields: members(4, `${name}_`) })),
         names,
       );
+    },
+  },
+  mismatches: {
+    size: 30,
+    project(size, write) {
+      const names = Array.from({ length: size }, (_, index) => `Odd${index}`);
+      const records = names.map((name) => ({ name, fields: [["long", "count"], ...members(3, `${name}_`)] }));
+      return write("odd", records, names);
     },
   },
   members: {

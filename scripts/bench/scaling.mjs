@@ -17,7 +17,7 @@ function measure(files) {
   const cwd = mkdtempSync(path.join(tmpdir(), "structlens-"));
   try {
     for (const [name, text] of Object.entries(files)) writeFileSync(path.join(cwd, name), text);
-    const args = ["--import", REPORT_USAGE, CLI, "check", "--format", "json"];
+    const args = ["--import", REPORT_USAGE, CLI, "check", "--fail-on", "never", "--format", "json"];
     const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: "utf8", maxBuffer: 1 << 30 });
     if (status !== 0) throw new Error(`The check failed: ${stderr}${stdout.slice(0, 1000)}`);
     const { summary } = JSON.parse(stdout);

@@ -69,6 +69,8 @@ export class Bench {
       const numbers = [size, align, ...fields.flatMap((field) => [field.offset, field.size])];
       if (!numbers.every((number) => Number.isSafeInteger(number) && number >= 0))
         throw new Error(`A layout has a number that cannot be\n${name} on ${target}: ${numbers}`);
+      const outside = fields.find((field) => field.bitWidth === undefined && field.offset + field.size > size);
+      if (outside) throw new Error(`A member lies outside its record\n${name}.${outside.name} on ${target}`);
     }
   }
 

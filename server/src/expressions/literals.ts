@@ -16,10 +16,13 @@ export interface FloatLiteral {
   readonly suffix: string;
 }
 
+const LONGEST_NUMBER = 1024;
 const INTEGER = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?(?:ll|l|i64|i32)?|(?:ll|l)u)$/;
 const FLOAT = /^((?:\d+\.\d*|\.\d+)(?:e[-+]?\d+)?|\d+e[-+]?\d+)([fl]?)$/;
 
 export function readNumber(spelling: string): IntegerLiteral | FloatLiteral {
+  // No integer type holds one so long, and reading it takes more than linear time.
+  if (spelling.length > LONGEST_NUMBER) throw new Unresolved(`a number has more than ${LONGEST_NUMBER} characters`);
   const text = spelling.toLowerCase().replaceAll("'", "");
   const [, digits, suffix = ""] = INTEGER.exec(text) ?? [];
   if (digits !== undefined) {

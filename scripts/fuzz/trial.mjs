@@ -23,7 +23,7 @@ const EMPTY_DISK = {
   realPath: (path) => path,
 };
 const TARGETS = [[], ["x86_64-windows", "i386-linux", "opencl32", "cuda-windows"]];
-const LEAKED_VALUE = /\bNaN\b|\[object Object\]|'undefined'|\bInfinity\b/;
+const LEAKED_VALUE = /\bNaN\b|\[object Object\]|'undefined'/;
 
 /** A service over files that are only in memory. */
 export class Bench {

@@ -178,6 +178,13 @@ describe.each([
   });
 });
 
+test("a kernel is found in literals that part after its keyword", () => {
+  const host = `#include <CL/cl.h>
+    const char *text = "kernel \\n" "void f(int n) {}";
+    void run(cl_program p, float v) { clSetKernelArg(clCreateKernel(p, "f", 0), 0, sizeof v, &v); }`;
+  expect(findings({ "main.c": host })).toEqual(ERROR);
+});
+
 test("a functor needs a type for each parameter", () => {
   expect(findings(project('void run(cl::Program p) { cl::KernelFunctor<cl::Buffer, int> f(p, "scale"); }'))).toEqual(
     ERROR,

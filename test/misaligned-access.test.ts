@@ -97,6 +97,30 @@ describe("callers", () => {
       cuda("((float4 *)floats)[i] = {};", "void run() { float *p; cudaMalloc(&p, 64); k<<<1, 1>>>(p + 1, 1); }"),
       ERROR,
     ],
+    [
+      "an allocation that is asserted to be aligned",
+      cuda(
+        "*(float4 *)(floats + 1) = {};",
+        "void run() { float *p; cudaMalloc(&p, 64); check((size_t)p % 128 == 0); k<<<1, 1>>>(p, 1); }",
+      ),
+      ERROR,
+    ],
+    [
+      "a template's argument",
+      cuda(
+        "",
+        "template <int N> __global__ void t() { extern __shared__ int all[]; *(double *)(all + N) = 0; } void run() { t<33><<<1, 1>>>(); }",
+      ),
+      WARNING,
+    ],
+    [
+      "an allocator",
+      opencl(
+        "global ulong *p = alloc(bytes, 5); *p = 1;",
+        "global void *alloc(global uchar *h, uint size) { return h + 4 + atomic_add((global uint *)h, (size + 7) & ~7); }",
+      ),
+      WARNING,
+    ],
     ["a reference cast", cuda("reinterpret_cast<float4 &>(floats[2 * i]) = {};"), WARNING],
     ["a helper", opencl("put(bytes + 4);", "void put(global uchar *p) { *(global ulong *)p = 0; }"), ERROR],
     [

@@ -5,6 +5,9 @@ import type { Target } from "../targets/target";
 import type { View } from "../workspace/view";
 import { widenersIn, wordsOf } from "./suspects";
 
+/** How many callers are run, one, two and three calls up. */
+const MOST_CALLERS = [12, 3, 2];
+
 /** The code that is compiled for one target. Each source is read in the first view that holds it. */
 export class Corpus {
   readonly target: Target;
@@ -34,8 +37,10 @@ export class Corpus {
     return [...this.homes].flatMap(([source, view]) => widenersIn(source, view));
   }
 
-  /** The functions that name another and can see its body. Undefined if there are more than so many. */
-  callersOf(callee: Routine, most: number): Routine[] | undefined {
+  /** The functions that name another and can see its body. Undefined if they are too many to run. */
+  callersOf(callee: Routine, callsClimbed: number): Routine[] | undefined {
+    const most = MOST_CALLERS[callsClimbed];
+    if (most === undefined) return undefined;
     const { name, key, definition, view } = callee;
     const home = view.unit.sources.find(({ file }) => file === definition.block.span.file) ?? view.recipe.main;
     const sources = cached(this.callers, key, () =>

@@ -35,8 +35,7 @@ interface Outcome {
   readonly isOpen: boolean;
 }
 
-const MOST_CALLERS = 12;
-const MOST_CALLS_CLIMBED = 3;
+const MOST_STEPS = 30_000;
 
 export function misalignmentsIn(corpora: readonly Corpus[]): Misalignment[] {
   // A function that uses no widened pointer on one target is not run again for another of that address width.
@@ -64,7 +63,8 @@ function settle(
   const outcomes = new Map([...outcomesOf(routine, chain)].filter(([key]) => isWanted(key)));
   const faults = new Map(Array.from(outcomes, ([key, { fault }]) => [key, fault ? [fault] : []]));
   const { isKernel } = routine.definition;
-  const { isGeneric } = routine;
+  // Device helpers are too many to try with every argument.
+  const isGeneric = routine.isGeneric && (isKernel || !routine.runsOnDevice);
   const first = chain.at(-1) ?? routine;
   // A template's casts mean little, or nothing, until a caller gives it arguments.
   const isOpen = (key: string): boolean =>
@@ -72,7 +72,7 @@ function settle(
   if ((!isGeneric && ![...outcomes.keys()].some(isOpen)) || (isKernel && routine.view.unit.language === "opencl"))
     return faults;
 
-  const callers = chain.length < MOST_CALLS_CLIMBED ? corpus.callersOf(routine, MOST_CALLERS) : undefined;
+  const callers = corpus.callersOf(routine, chain.length);
   if (callers?.length === 0) return faults;
   const answers = (callers ?? [])
     .filter(({ key }) => !chain.some((each) => each.key === key))
@@ -99,6 +99,7 @@ function outcomesOf(routine: Routine, chain: readonly Routine[]): ReadonlyMap<st
     () => {
       const accesses: (Outcome & { key: string })[] = [];
       runRoutine(routine, {
+        mostSteps: MOST_STEPS,
         follows: (callee, args) => keys.includes(callee.key) || isHelper(callee, args),
         used: (pointer, site) => {
           const { widening, sum } = pointer;

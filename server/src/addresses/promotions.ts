@@ -45,8 +45,7 @@ interface Access {
 const TAKES_REMAINDER = /%|[\w)]\s*&\s*(\d|\(\s*\w+\s*-\s*1)/;
 const TESTS_REMAINDER = /(%|&(?!&))[^;{}]{1,60}[=!]=\s*0|(if\s*\(|!\s*\()[^;{}]{0,80}(%|&\s*\d)/;
 const DEEPEST_CAST = 6;
-const MOST_CALLERS = 12;
-const MOST_CALLS_CLIMBED = 3;
+const MOST_STEPS = 30_000;
 
 /** `suspects` limits the search to the functions with those keys. */
 export function promotionsIn(corpus: Corpus, workspace: Workspace, suspects?: ReadonlySet<string>): Promotion[] {
@@ -93,7 +92,7 @@ function isAlwaysGivenAligned(routine: Routine, chain: readonly Routine[], surro
       (source) => source !== view.recipe.main && source.text.includes(name) && wordsIn(source).has(name),
     );
   const isInstantiated = new RegExp(`\\btemplate\\s+[^<;{]{1,80}\\b${name}\\b`).test(definition.name.span.file.text);
-  const callers = chain.length < MOST_CALLS_CLIMBED ? corpus.callersOf(routine, MOST_CALLERS) : undefined;
+  const callers = corpus.callersOf(routine, chain.length);
   if (!callers?.length || isInstantiated || (!isStatic && isNamedElsewhere())) return false;
   const longer = [routine, ...chain];
   return callers.every((caller) => {
@@ -129,7 +128,7 @@ function uncheckedIn(
     };
     runRoutine(
       routine,
-      { follows, used, escaped: (value, call) => used({ ...value, widening: undefined }, call) },
+      { mostSteps: MOST_STEPS, follows, used, escaped: (value, call) => used({ ...value, widening: undefined }, call) },
       trialScope(routine),
     );
     // A caller's constant length settles the branch, and leaves no other arm to compare with.

@@ -24,12 +24,14 @@ export function shortfallOf(address: Sum, needBytes: number, run: Run, holder?: 
   const strideOf = ([unknown, factor]: [Unknown, number]): number => factor * (unknown.traits.alignBytes ?? 1);
   const loose = [...address.terms].filter((term) => strideOf(term) % needBytes !== 0);
   // Code that tests an address, or what goes into it, has seen to the case.
-  if (
-    address.terms.size === 0 ||
-    (base && run.isGuarded(base, needBytes)) ||
-    loose.some(([unknown]) => unknown !== base && run.isGuarded(unknown))
-  )
-    return undefined;
+  if (address.terms.size === 0 || (base && run.isGuarded(base, needBytes))) return undefined;
+  const tested = run.guards.filter(({ root }) =>
+    loose.some(([unknown]) => unknown !== base && unknown.roots.has(root)),
+  );
+  const followsHeader = base && holder && startsOffBoundary(holder, address, needBytes);
+  // An allocator tests its slots' numbers for other reasons.
+  if (tested.length > 0)
+    return followsHeader && !tested.some(({ modulus }) => modulus === needBytes) ? { kind: "header" } : undefined;
 
   const lacks = (terms: [Unknown, number][]): boolean =>
     modulo(address.constant, terms.map(strideOf).reduce(gcd, needBytes)) !== 0;
@@ -43,7 +45,7 @@ export function shortfallOf(address: Sum, needBytes: number, run: Run, holder?: 
   if (!base || run.isGuarded(base, 2)) return undefined;
   const doubtful = offsets.filter(([{ traits }, factor]) => (factor * (traits.presumedBytes ?? 1)) % needBytes !== 0);
   if (address.constant > 0 && lacks(doubtful)) return { kind: "unless" };
-  if (holder && startsOffBoundary(holder, address, needBytes)) return { kind: "header" };
+  if (followsHeader) return { kind: "header" };
 
   const isDivided = base.traits.storage === "allocation" || base.traits.storage === "shared";
   // A number of bytes may have been rounded by whoever gives it.
@@ -66,8 +68,8 @@ export function describeAddress(address: Sum): string {
   const base = baseOf(address);
   const parts = [...address.terms]
     .filter(([unknown]) => unknown !== base)
-    .map(([{ name }, factor]) => {
-      const shown = /^[\w.]*(\(\w*\))?$/.test(name) ? name || "k" : `(${name})`;
+    .map(([{ name }, factor], index) => {
+      const shown = /^[\w.]*(\(\w*\))?$/.test(name) ? name || `k${index + 1}` : `(${name})`;
       return factor === 1 ? shown : `${factor}·${shown}`;
     });
   const offset = [...(address.constant !== 0 || parts.length === 0 ? [address.constant] : []), ...parts]

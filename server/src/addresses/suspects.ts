@@ -18,7 +18,7 @@ const LONGEST_HOST_FUNCTION = 6000;
 const IS_BYTES = /\b(void|u?char|[us]8|u?int8_t)\b[\s\w]*$/;
 /** A pointer can also be widened with no cast: from a `void *`, or by taking a packed member's address. */
 const FROM_VOID = /\bvoid\b[\w\s]{0,20}\*/;
-const SETS_POINTER = /\*\s*\w+\s*=[^;]{0,200}(\+|alloc)/;
+const SETS_POINTER = /\*\s*\w+\s*=[^;]{0,200}\+/;
 const PACKS = /\b(__)?packed(__)?\b|pragma\s*\(?"?\s*pack/;
 const RECORD = /\b(?:struct|union|class)\b[^;{}]{0,200}\{([^{}]*)\}[^;{}]{0,200}/g;
 const MEMBER_NAME = /(\w+)\s*(?:\[[^\]]*\]\s*)*(?:[;,]|__attribute)/g;
@@ -91,9 +91,8 @@ export function widenersIn(source: Source, view: View): Routine[] {
     return (
       (mayCast && casts(routine)) ||
       (packed.size > 0 && [...text.matchAll(TAKES_MEMBER)].some(([, name = ""]) => packed.has(name))) ||
-      (traits.hasVoidPointers &&
-        SETS_POINTER.test(text) &&
-        (takesVoid() || (routine.runsOnDevice && text.includes("alloc"))))
+      (traits.hasVoidPointers && SETS_POINTER.test(text) && takesVoid()) ||
+      (text.includes("alloc") && routine.runsOnDevice)
     );
   });
 }

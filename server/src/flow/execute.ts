@@ -117,8 +117,15 @@ function declare(local: Local, frame: Frame): void {
   const site: Site = { frame, node: local.value ?? { kind: "unread", at, end } };
   // A static variable keeps what an earlier call left in it.
   if (declaration.isStatic && !declaration.isConstant && value?.origins?.length === 0 && !pointeeOf(typed)) return;
+  if (value) lendName(value, name.text);
   if (value) initialise(place, value, declarator.typeText, site);
   else frame.run.cells?.set(place.key, { origins: [] });
+}
+
+/** A message calls an unknown by the first variable that holds it, where its expression is too long to quote. */
+function lendName({ sum }: Value, name: string): void {
+  const [only, other] = sum?.terms ?? [];
+  if (only && !other && only[1] === 1 && only[0].name === "") only[0].name = name;
 }
 
 function initialise(place: Place, value: Value, typeText: string, site: Site): void {

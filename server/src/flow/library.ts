@@ -16,6 +16,7 @@ const ALLOCATES_ON_DEVICE =
   /^(cuda|hip)(Malloc(Managed|Async|Host|Pitch)?|HostAlloc|HostMalloc)$|^cuMemAlloc(Managed|Async|Host|_v2)?$/;
 const NEVER_RETURNS = /^(exit|_Exit|abort|__trap|__builtin_trap|__builtin_unreachable)$/;
 const TAKES_ANY_ADDRESS = /mem(cpy|set|move|cmp)|print|free|prefetch|align|assert|^clEnqueue(Read|Write)/i;
+const IS_OF_PLATFORM = /^(cu(da)?[A-Z]|hip[A-Z]|cl[A-Z]|atom|vload|__ld|mem[cms])/;
 const ONLY_READS = /^(clEnqueueWrite|cl(Release|Retain)|printf|fprintf|(cuda|hip)Free|free$)/;
 
 export function libraryValue(call: Call, isDefined: boolean): Value | undefined {
@@ -111,12 +112,13 @@ export function unfollowed(call: Call, callee: Routine | undefined, self: Place 
     callee?.definition.templateParameters.length === 0
       ? frame.meaningOf(callee, () => frame.typeNamed(callee.result, callee.scope))
       : {};
-  const sources = args.map(({ sum }) => sum);
+  // What a library gives for a pointer is read from memory, and tells nothing of the address.
+  const sources = args.flatMap((value) => (pointeeOf(value) && IS_OF_PLATFORM.test(name) ? [] : [value.sum]));
   const result = pointeeOf(typed)
     ? unknownValue(frame, typed, frame.quote(node))
     : { ...typed, sum: derived("opaque", sources, frame.quote(node)) };
   // If the result decides something, the function may have been a test of the addresses.
-  const roots = /^(cu|hip|cl[A-Z])/.test(name) ? [] : rootsOf(...sources).filter(({ kind }) => kind === "base");
+  const roots = rootsOf(...sources).filter(({ kind }) => kind === "base");
   const test =
     roots.length > 0 && !pointeeOf(typed) ? [{ frame, node, roots, modulus: Number.POSITIVE_INFINITY }] : undefined;
   return { ...result, remainders: remaindersOf(...args, { remainders: test }) };

@@ -4,6 +4,7 @@ import { commonType, promoted } from "../semantics/conversions";
 import { unknownValue } from "./places";
 import {
   add,
+  baseOf,
   constantIn,
   derived,
   divide,
@@ -141,7 +142,12 @@ function remainderTaken(operator: string, left: Value, right: Value, site: Site)
       : operator === "%"
         ? constant
         : Math.max(lowestBit(constant + 1), lowestBit(constant));
-  const roots = rootsOf(subject.sum);
+  // That an allocation is aligned is no news, and says nothing of what is later added to it.
+  const isKnown =
+    subject.sum?.constant === 0 &&
+    subject.sum.terms.size === 1 &&
+    (baseOf(subject.sum)?.traits.alignBytes ?? 1) >= modulus;
+  const roots = isKnown && baseOf(subject.sum)?.traits.storage === "allocation" ? [] : rootsOf(subject.sum);
   return roots.length > 0 ? { ...site, roots, modulus } : undefined;
 }
 

@@ -29,6 +29,8 @@ export interface Observer {
   stored?(place: Place, value: Value): void;
   /** A short loop with constant bounds is run turn by turn if it has a word that matches this. */
   readonly unrolls?: RegExp;
+  /** The run ends after so many expressions. */
+  readonly mostSteps?: number;
 }
 
 /** One way through a branch. */
@@ -86,7 +88,7 @@ export class Run {
   }
 
   step(): void {
-    if (++this.steps > MOST_STEPS) throw OUT_OF_STEPS;
+    if (++this.steps > (this.listener.mostSteps ?? MOST_STEPS)) throw OUT_OF_STEPS;
   }
 
   newKey(): string {

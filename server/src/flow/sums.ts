@@ -28,7 +28,7 @@ export class Unknown {
 
   constructor(
     readonly kind: UnknownKind,
-    readonly name: string,
+    public name: string,
     readonly traits: Traits = {},
     sources: readonly Unknown[] = [],
   ) {

@@ -51,5 +51,5 @@ function whenOf({ kind, witness }: Misalignment): string {
   if (kind === "header") return " unless its offset makes up for the header";
   return kind === "unless"
     ? " whenever its base is aligned"
-    : ` for some values of ${witness ? `'${witness}'` : "its index"}`;
+    : ` for some values of ${witness ? `'${witness}'` : "an index"}`;
 }

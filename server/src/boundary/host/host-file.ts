@@ -12,6 +12,7 @@ import { sourceOfString } from "./string-source";
 import { type ComposedString, composedStringsIn } from "./strings";
 
 const KERNEL_TEXT = /__kernel\b|(?:\b|\\[nt])kernel\s+(?:void|__attribute)/;
+const ENDS_IN_KERNEL = /kernel\s*(\\n)?$/;
 const CUDA_KERNEL_TEXT = /__global__\s/;
 const DEFINITION_TEXT = /(?:\b|\\[nt])(?:typedef|struct)\s|#\s*define\s/;
 const MAY_BE_DEVICE_TEXT = /["\s]-(D|I|cl-std|-define)|kernel|__global__|typedef|struct\s|define\s/;
@@ -31,7 +32,12 @@ interface Traits {
 export function traitsOf(source: Source): Traits {
   return cached(traitsBySource, source, () => {
     const { code, strings } = scanText(source);
-    const holdsKernelText = KERNEL_TEXT.test(code) || strings.some((text) => KERNEL_TEXT.test(text));
+    const holdsKernelText =
+      KERNEL_TEXT.test(code) ||
+      strings.some(
+        (text, at) =>
+          KERNEL_TEXT.test(text) || (ENDS_IN_KERNEL.test(text) && /^\s*(void|__attribute)/.test(strings[at + 1] ?? "")),
+      );
     // A macro such as `STRINGIFY(...)` may make the string.
     const holdsCudaText =
       source.text.includes("__global__") &&

@@ -148,7 +148,10 @@ export class ApiModel {
   private launch(call: Call, arrayAt: number): Value {
     const { args, frame } = call;
     const launch = this.callOf(call, "cuda", args[Number(/Ex/.test(call.name.name))] ?? {});
-    const entriesOf = (array: Value | undefined): Value[] => {
+    const entriesOf = (pointer: Value | undefined): Value[] => {
+      const first = pointer?.target;
+      // `&args[0]` is as good as `args`.
+      const array = first?.whole && first.key.endsWith("[0]") ? { ...pointer, target: first.whole } : pointer;
       const bare = array?.target && bareTypeOf(array.target);
       const count = bare?.kind === "array" ? Math.min(bare.count ?? 0, MOST_ARGUMENTS) : 0;
       return Array.from({ length: count }, (_, index) =>

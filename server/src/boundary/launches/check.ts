@@ -19,6 +19,7 @@ import { sizeVerdict, type Verdict, verdictOn } from "./verdict";
 
 /** How far after a call a test may say that it expects the call to fail. */
 const EXPECTATION_REACH = 400;
+const INCLUDE_GUARD = /_H(PP)?_*$/;
 
 /** Compares what C and C++ hosts pass to kernels with the kernels' parameters. */
 export function checkLaunches(workspace: Workspace, sides: Sides, boundary: Boundary): ArgumentFault[] {
@@ -141,8 +142,8 @@ class LaunchCheck {
         launch.api === "cuda" ? "The runtime reads past the end of the array." : "The runtime refuses the launch.";
       return {
         severity: "error",
-        given: `without argument${lacking.length > 1 ? "s" : ""} ${listOf(lacking)}`,
-        wanted: `${parameters.length} long`,
+        given: `short of argument${lacking.length > 1 ? "s" : ""} ${listOf(lacking)}`,
+        wanted: `the kernel has ${countOf(parameters.length, "parameter")}`,
         consequence,
       };
     });
@@ -206,22 +207,21 @@ class LaunchCheck {
     const names: string[] = [];
     for (let alias of [type, measured])
       for (; alias?.kind === "alias"; alias = alias.aliased) names.push(alias.name.replace(/.*::/, ""));
-    return names.some((name) =>
-      host.unit
-        .entriesNamed(name)
-        .some(
-          ({ item, assumed }) =>
-            !item.tokens[0]?.span.file.builtIn &&
-            !/^cl_/.test(name) &&
-            assumed.some((each) => !/_H(PP)?_*$/.test(each.macro) && isDoubtful(each, host, this.workspace)),
-        ),
+    // A name such as `u64` means the same under any setting.
+    const entries = names
+      .filter((name) => !/^cl_|(8|16|32|64)(_t)?$/.test(name))
+      .flatMap((name) => host.unit.entriesNamed(name));
+    return entries.some(
+      ({ item, assumed }) =>
+        !item.tokens[0]?.span.file.builtIn &&
+        assumed.some((each) => !INCLUDE_GUARD.test(each.macro) && isDoubtful(each, host, this.workspace)),
     );
   }
 }
 
 function surplus({ api }: Passing, { parameters, kernel }: Signature): Verdict | undefined {
   if (kernel.templateParameters.some(({ isPack }) => isPack)) return undefined;
-  const wanted = `not there, as the kernel takes ${countOf(parameters.length, "argument")},`;
+  const wanted = `the kernel has only ${countOf(parameters.length, "parameter")}`;
   return api === "cuda"
     ? { severity: "warning", given: "passed", wanted, consequence: "It is ignored." }
     : { severity: "error", given: "set", wanted, consequence: "The runtime refuses the index." };

@@ -71,7 +71,9 @@ export function usersIn(view: View, api: Api, foreign: readonly string[] = []): 
 /** It is short, and a kernel, a kernel's name or a value to pass goes into or out of it. */
 function isWrapper({ text, name, formals, result, isMethod }: Routine): boolean {
   const handles = /kernel|function/i;
-  if (formals.some((formal) => handles.test(formal.text))) return text.length < LONGEST_WRAPPER * 4;
+  const made = /clCreateKernel\s*\([^,;]{1,80},\s*(\w+)\s*,/.exec(text)?.[1];
+  if (formals.some((formal) => handles.test(formal.text) || (made && formal.declarator?.name?.text === made)))
+    return text.length < LONGEST_WRAPPER * 4;
   const isFed = isMethod ? formals.length > 0 : formals.some((formal) => /char|string/.test(formal.text));
   return (
     name !== "main" && text.length < LONGEST_WRAPPER && (isFed || result.some((token) => handles.test(token.text)))

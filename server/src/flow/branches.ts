@@ -65,7 +65,7 @@ export function executeSwitch({ subject, items }: Statement & { kind: "switch" }
   frame.blocks.push(new Map());
   for (const [index, item] of items.entries()) {
     if (taken.some((label) => label.item === item)) {
-      run.cells = joined(run.cells, entry && new Map(entry), condition);
+      run.cells = joined(run.cells, entry?.copy(), condition);
       run.arms = match ? arms : [...arms, { branch, index }];
     } else execute(item, frame);
   }

@@ -17,7 +17,7 @@ import { bareTypeOf, type Place, pointeeOf, type Site, type Value } from "./valu
 export function execute(statement: Statement, frame: Frame): void {
   const { run, jumps } = frame;
   if (statement.kind === "label") {
-    run.cells = joined(run.cells, jumps.goto && new Map(jumps.goto));
+    run.cells = joined(run.cells, jumps.goto?.copy());
     forgetWrites({ at: 0, end: frame.parsed.code.tokens.length }, frame);
   }
   if (!run.cells) return;

@@ -39,7 +39,17 @@ export function variablePlace(frame: Frame, name: Token, typed: Typed, traits: (
       ...traits(),
     });
   const address = once(() => sumOf(base()));
-  return { ...typed, key: frame.run.newKey(), name: name.text, role: "variable", address, path: [], declaredAt: name };
+  const { type, typeName } = typed;
+  return {
+    type,
+    typeName,
+    key: frame.run.newKey(),
+    name: name.text,
+    role: "variable",
+    address,
+    path: [],
+    declaredAt: name,
+  };
 }
 
 /** A place for a value that has none. */
@@ -117,7 +127,9 @@ export function peek(place: Place, frame: Frame): Value {
     value = { ...value, sum: fresh.sum, origins: value.origins ?? fresh.origins };
     run.cells?.set(place.key, value);
   }
-  return { ...value, type: place.type ?? value.type, typeName: place.typeName ?? value.typeName, place };
+  // A spread that is followed by further keys is several times slower in V8.
+  const placed = { type: place.type ?? value.type, typeName: place.typeName ?? value.typeName, place };
+  return Object.assign({}, value, placed);
 }
 
 export function read(place: Place, site: Site): Value {

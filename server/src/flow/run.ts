@@ -1,9 +1,10 @@
 import { Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
 import type { QualifiedName } from "../model/syntax";
+import { CellMap } from "./cells";
 import type { Routine } from "./routines";
 import { rootsOf, type Unknown } from "./sums";
-import { eitherValue, type Place, type Remainder, type Site, type Typed, type Value } from "./values";
+import type { Place, Remainder, Site, Typed, Value } from "./values";
 
 export interface Call extends Site {
   readonly name: QualifiedName;
@@ -49,20 +50,13 @@ export interface Guard {
 }
 
 /** The values that were written on the way to a point. Undefined where no way leads. */
-export type Cells = Map<string, Value> | undefined;
+export type Cells = CellMap | undefined;
 
-const UNKNOWN: Value = {};
 const MOST_STEPS = 200_000;
 const OUT_OF_STEPS = new Unresolved("the function takes too many steps to follow");
 
 export function joined(first: Cells, second: Cells, condition?: Value): Cells {
-  if (!first || !second) return first ?? second;
-  const cells = new Map(first);
-  for (const [key, value] of first)
-    if (second.get(key) !== value)
-      cells.set(key, second.has(key) ? eitherValue(value, second.get(key) as Value, condition) : UNKNOWN);
-  for (const key of second.keys()) if (!first.has(key)) cells.set(key, UNKNOWN);
-  return cells;
+  return first && second ? first.joinedWith(second, condition) : (first ?? second);
 }
 
 export function areExclusive(first: readonly Arm[], second: readonly Arm[]): boolean {
@@ -71,7 +65,7 @@ export function areExclusive(first: readonly Arm[], second: readonly Arm[]): boo
 
 /** One pass through a function and what it calls, with every branch taken that is not sure to be skipped. */
 export class Run {
-  cells: Cells = new Map();
+  cells: Cells = new CellMap();
   arms: readonly Arm[] = [];
   guards: readonly Guard[] = [];
   /** The most alignment that an access has needed since the current branch began. */
@@ -96,7 +90,7 @@ export class Run {
   }
 
   fork(): Cells {
-    return this.cells && new Map(this.cells);
+    return this.cells?.copy();
   }
 
   /** Evaluates something with no trace left. */
@@ -117,12 +111,8 @@ export class Run {
     return cached(this.firstValues, key, make);
   }
 
-  /** The keys of a place's parts, less the place's own key. */
   partsOf({ key }: Place): string[] {
-    const parts: string[] = [];
-    for (const other of this.cells?.keys() ?? [])
-      if (other.length > key.length && other.startsWith(key)) parts.push(other.slice(key.length));
-    return parts;
+    return this.cells?.partsOf(key) ?? [];
   }
 
   guard(roots: readonly Unknown[], modulus = Number.POSITIVE_INFINITY, isEquality = false): void {

@@ -6,9 +6,12 @@ import { groupBy, unique, uniqueBy } from "../model/collections";
 import type { Edit, Fix } from "../model/edit";
 import type { Finding } from "../model/finding";
 import { type Span, spanKey } from "../model/source";
-import { elementOf, type Type } from "../model/types";
+import { elementOf, type RecordType, type Type } from "../model/types";
+import type { Entry } from "../model/unit";
 import { misalignedAccess, misalignmentsOf } from "../rules/misaligned-access";
 import { promotionsOf, uncheckedPromotion } from "../rules/unchecked-promotion";
+import { keywordType } from "../semantics/keyword-types";
+import { entriesAt } from "../workspace/entry-places";
 import type { View } from "../workspace/view";
 import { canEditBytes } from "./bytes";
 import { editsFor } from "./member-edits";
@@ -69,7 +72,8 @@ function alignedMember(faults: readonly Misalignment[], { workspace }: Subject):
     member.field.type.kind !== "array"
   )
     return undefined;
-  const strictest = strictestPartOf(type, typeText, view);
+  const strictest = strictestPartOf(type, typeText, view).find((text) => isDeclaredBefore(text, record, view));
+  if (!strictest) return undefined;
   const source = workspace.files.source(record.span.file.path);
   const languages = unique((source ? workspace.readersOf(source) : []).map((reader) => workspace.languageOf(reader)));
   // No one spelling serves OpenCL C and every host's compiler.
@@ -83,14 +87,27 @@ function alignedMember(faults: readonly Misalignment[], { workspace }: Subject):
   return edits && { title: `align '${member.name}' as '${strictest}'`, edits };
 }
 
-/** A record may be declared after the one that is to hold it, but the scalar or vector that aligns it is known anywhere. */
-function strictestPartOf(type: Type, text: string, view: View): string {
+/** The spellings of the scalar or vector that aligns a type, which itself may be declared too late to be named. */
+function strictestPartOf(type: Type, text: string, view: View): string[] {
   const element = elementOf(type);
-  if (element.kind !== "record" || element.span.file.builtIn)
-    return text.replace(/\[.*/, "").replace(/.*\*$/, "void *");
+  if (element.kind !== "record" || element.span.file.builtIn) {
+    const spellings = [text.replace(/\[.*/, "").replace(/.*\*$/, "void *")];
+    for (let alias = type; alias.kind === "alias" && !alias.alignBits; alias = alias.aliased)
+      if (alias.aliased.kind === "alias") spellings.push(alias.aliased.name);
+    return spellings;
+  }
   const { alignBits } = view.engine.extentOf(element);
   const part = view.engine.membersOf(element).find((member) => member.alignBits === alignBits);
-  return part ? strictestPartOf(part.field.type, part.field.typeText, view) : text;
+  return part ? strictestPartOf(part.field.type, part.field.typeText, view) : [text];
+}
+
+function isDeclaredBefore(text: string, record: RecordType, view: View): boolean {
+  const { unit } = view;
+  const [holder] = entriesAt(view, record.span);
+  const isEarlier = (entry: Entry): boolean => holder !== undefined && unit.positionOf(entry) < unit.positionOf(holder);
+  return (text.match(/\w+/g) ?? []).every(
+    (word) => unit.isTypeKeyword(word) || keywordType(word, view.target) || unit.entriesNamed(word).some(isEarlier),
+  );
 }
 
 /** A record whose size is a large power of two is a page, and the code around it relies on that size. */

@@ -107,7 +107,9 @@ export function fixesFor(analysis: Analysis): Map<Finding, Fix> {
 
 /** One fix for each host record or parameter, if they hold together; otherwise the first alone. */
 export function compatibleFixes(fixes: ReadonlyMap<Finding, Fix>, analysis: Analysis): [Finding, Fix][] {
-  const distinct = uniqueBy(fixes, ([finding]) => jobFor(finding, analysis)?.key);
+  const distinct: [Finding, Fix][] = [];
+  for (const next of uniqueBy(fixes, ([finding]) => jobFor(finding, analysis)?.key))
+    if (!distinct.some(([, fix]) => collide(fix, next[1]))) distinct.push(next);
   const jobs = distinct.flatMap(([finding]) => jobFor(finding, analysis) ?? []);
   const edits = distinct.flatMap(([, fix]) => fix.edits);
   const together =
@@ -119,6 +121,16 @@ export function compatibleFixes(fixes: ReadonlyMap<Finding, Fix>, analysis: Anal
       jobs.flatMap(({ faults }) => faults),
     );
   return together ? distinct : distinct.slice(0, 1);
+}
+
+/** Two changes to the same text. The later waits for the next round, which sees the result of the first. */
+function collide(first: Fix, second: Fix): boolean {
+  const overlap = ({ span: a, text }: Edit, { span: b, text: other }: Edit): boolean =>
+    a.file === b.file &&
+    a.offset < b.offset + b.length &&
+    b.offset < a.offset + a.length &&
+    (spanKey(a) !== spanKey(b) || a.length !== b.length || text !== other);
+  return first.edits.some((edit) => second.edits.some((other) => overlap(edit, other)));
 }
 
 export function pairOf({ span, type }: Finding, { pairs }: Boundary): Pair | undefined {

@@ -11,3 +11,10 @@ export function shortListOf(items: readonly string[], most = 6): string {
 export function countOf(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+const LITERAL_OR_COMMENT = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'"'|(\/\/.*|\/\*[\s\S]*?(?:\*\/|$))/g;
+
+/** C text with a space for each comment, so that none hides what a pattern looks for. */
+export function withoutComments(text: string): string {
+  return text.replace(LITERAL_OR_COMMENT, (match, comment) => (comment ? " " : match));
+}

@@ -62,6 +62,15 @@ describe("clSetKernelArg", () => {
       "reduce",
       "struct { float x, y, z, w; } v; clSetKernelArg(k, 2, sizeof(cl_float4), &v.x);",
     ],
+    ["a run of members", "reduce", "struct { float r, g, b, a; } v; clSetKernelArg(k, 2, 4 * sizeof(float), &v.r);"],
+    [
+      "handles that are swapped",
+      "scale",
+      'cl_kernel o = clCreateKernel(p, "shift", 0); std::swap(k, o); clSetKernelArg(k, 1, sizeof size, &size);',
+    ],
+    ["a reference to a converted copy", "scale", "const float &r = d; clSetKernelArg(k, 2, sizeof r, &r);"],
+    ["a name that a condition hides", "scale", "if (float d = f) clSetKernelArg(k, 2, sizeof d, &d);"],
+    ["a name that a binding hides", "scale", "{ auto [d, e] = both(); clSetKernelArg(k, 2, sizeof d, &d); }"],
     [
       "a handle that is reused",
       "scale",
@@ -219,6 +228,7 @@ describe("CUDA", () => {
     ["void *args[] = {&wide, &x, &n};", ERROR],
     ["void *args[] = {&a, &small, &n};", ERROR],
     ["void *args[] = {&a, &x};", ERROR],
+    ["float *data = find(); void *args[] = {&a, data, &n};", ERROR],
     ["void *args[] = {&a, &x, &n, &n};", ["warning argument-mismatch"]],
     ["void *args[3]; args[0] = &a; args[1] = &x; args[2] = &small;", ERROR],
     ["std::vector<void *> args = {&a, &x, &small};", ERROR],

@@ -18,6 +18,7 @@ const CHOICE = "if (n % 4 == 0) WIDE; else NARROW;";
 
 test.each([
   CHOICE,
+  "if (n % 4 == 0) hipLaunchKernelGGL((copy<4>), 1, n, 0, 0, to, from); else NARROW;",
   "if (n & 3) { NARROW; return; } WIDE;",
   "int width = n % 4 == 0 ? 4 : 1; switch (width) { case 4: WIDE; break; default: NARROW; }",
   "bool fits = n % 4 == 0; if (fits) WIDE; else cudaMemcpy(to, from, n, cudaMemcpyDefault);",
@@ -35,6 +36,7 @@ test.each([
   "if (n % 4 || (size_t)to % 16 || (size_t)from % 16) NARROW; else WIDE;",
   `assert((uintptr_t)to % 16 == 0 && (uintptr_t)from % 16 == 0); ${CHOICE}`,
   "auto fits = [](const void *p) { return uintptr_t(p) % 16 == 0; }; if (n % 4 == 0 && fits(to) && fits(from)) WIDE; else NARROW;",
+  "if (n % 4 == 0 && (size_t)to / 4 % 4 == 0 && ((size_t)from >> 4 << 4) == (size_t)from) WIDE; else NARROW;",
   "if (n % 4 == 0 && can_widen(to, from)) WIDE; else NARROW;",
 ])("%s is not", (code) => {
   expect(findings(library(code))).toEqual([]);
@@ -42,7 +44,7 @@ test.each([
 
 test.each([
   ["a, b", []],
-  ["a, other()", WARNING],
+  ["a, other()", []],
   ["a + 1, b", WARNING],
 ])("the only caller passes %s", (pointers, expected) => {
   const main = `float *other(); int main(int n) { float *a, *b; cudaMalloc(&a, 64); cudaMalloc(&b, 64); move_all(${pointers}, n); }`;

@@ -1,16 +1,20 @@
 import { isLibraryHeader, type Routine, routinesIn } from "../flow/routines";
 import { cached, type Group } from "../model/collections";
-import type { Source } from "../model/source";
+import type { Source, SourceFile } from "../model/source";
 import type { Target } from "../targets/target";
 import type { View } from "../workspace/view";
 import { widenersIn, wordsOf } from "./suspects";
 
 /** How many callers are run, one, two and three calls up. */
 const MOST_CALLERS = [12, 3, 2];
+const MOST_CLIMBS = 24;
+const MOST_CLIMBS_IN_LONG_FILE = 6;
+const LONG_FILE = 12_000;
 
 /** The code that is compiled for one target. Each source is read in the first view that holds it. */
 export class Corpus {
   readonly target: Target;
+  private readonly climbs = new Map<SourceFile, number>();
   private readonly homes = new Map<Source, View>();
   private readonly routines = new Map<Source, readonly Routine[]>();
   private readonly callers = new Map<string, readonly Source[]>();
@@ -35,6 +39,14 @@ export class Corpus {
 
   wideners(): Routine[] {
     return [...this.homes].flatMap(([source, view]) => widenersIn(source, view));
+  }
+
+  /** Counts a search of callers against the file that holds the cast. */
+  mayClimbFrom({ definition }: Routine): boolean {
+    const { file } = definition.name.span;
+    const climbs = (this.climbs.get(file) ?? 0) + 1;
+    this.climbs.set(file, climbs);
+    return climbs <= (file.text.length > LONG_FILE ? MOST_CLIMBS_IN_LONG_FILE : MOST_CLIMBS);
   }
 
   /** The functions that name another and can see its body. Undefined if they are too many to run. */

@@ -9,12 +9,14 @@ import type { Type } from "../model/types";
 import type { View } from "../workspace/view";
 import type { Corpus } from "./corpus";
 import { describeAddress, type Shortfall, shortfallOf } from "./shortfall";
-import { isHelper } from "./suspects";
+import { castTraitsOf, isHelper } from "./suspects";
 
 /** A pointer that is used, on one target, with an alignment that its address lacks. */
 export interface Misalignment extends Shortfall {
   readonly view: View;
   readonly span: Span;
+  /** The function in which the run began. */
+  readonly root: Routine;
   readonly type: Type;
   readonly typeText: string;
   readonly needBytes: number;
@@ -37,14 +39,18 @@ interface Outcome {
 
 const MOST_STEPS = 30_000;
 
+function usesLong({ view }: Routine): boolean {
+  return view.unit.sources.some((source) => castTraitsOf(source).usesLong);
+}
+
 export function misalignmentsIn(corpora: readonly Corpus[]): Misalignment[] {
-  // A function that uses no widened pointer on one target is not run again for another of that address width.
+  // A function that is sound on one target is not run again for another of that address width.
   const idle = new Set<string>();
   return corpora.flatMap((corpus) =>
     corpus.wideners().flatMap((routine) => {
       const key = `${corpus.target.pointerBits} ${routine.key} ${routine.text.length}`;
       const faults = idle.has(key) ? [] : [...settle(routine, [], () => true, corpus).values()];
-      if (faults.length === 0) idle.add(key);
+      if (faults.length === 0 || (faults.flat().length === 0 && !usesLong(routine))) idle.add(key);
       return faults.flat();
     }),
   );
@@ -72,7 +78,9 @@ function settle(
   if ((!isGeneric && ![...outcomes.keys()].some(isOpen)) || (isKernel && routine.view.unit.language === "opencl"))
     return faults;
 
-  const callers = corpus.callersOf(routine, chain.length);
+  // A fault is always put to the callers. Looking for one through them has a limit.
+  const mayClimb = [...faults.values()].some(({ length }) => length > 0) || corpus.mayClimbFrom(first);
+  const callers = mayClimb ? corpus.callersOf(routine, chain.length) : undefined;
   if (callers?.length === 0) return faults;
   const answers = (callers ?? [])
     .filter(({ key }) => !chain.some((each) => each.key === key))
@@ -128,7 +136,10 @@ function outcomesOf(routine: Routine, chain: readonly Routine[]): ReadonlyMap<st
 
 function faultOf({ widening, sum, holder, advance }: Value, { frame }: Site): Misalignment | undefined {
   const shortfall = widening && sum && shortfallOf(sum, widening.needBytes, frame.run, holder);
-  if (!shortfall) return undefined;
+  // A host reads files and packets at any offset, and nothing says where they start.
+  const isHostData =
+    !frame.routine.runsOnDevice && baseOf(sum)?.traits.storage === "unknown" && !widening?.isPackedMember;
+  if (!shortfall || (isHostData && widening.needBytes <= 8)) return undefined;
   const { type, typeText, needBytes, isPackedMember = false } = widening;
   const [, ...calls] = stackOf(widening);
   const outermost = calls.at(-1);
@@ -136,6 +147,7 @@ function faultOf({ widening, sum, holder, advance }: Value, { frame }: Site): Mi
   return {
     ...shortfall,
     view: frame.view,
+    root: (outermost ?? widening).frame.routine,
     span: spanAt(widening),
     type,
     typeText,

@@ -3,7 +3,7 @@ import { spanAt, stackOf } from "../flow/frame";
 import { trialScope } from "../flow/overloads";
 import { type Routine, routinesNamed } from "../flow/routines";
 import { type Arm, areExclusive } from "../flow/run";
-import { baseOf, type Unknown } from "../flow/sums";
+import { baseOf, rootsOf, type Unknown } from "../flow/sums";
 import { pointeeOf, type Remainder, type Site, type Value } from "../flow/values";
 import { cached, groupBy, uniqueBy } from "../model/collections";
 import { type Span, spanKey } from "../model/source";
@@ -20,6 +20,8 @@ export interface Promotion {
   readonly holder: Routine;
   readonly pointer: string;
   readonly elementBytes: number;
+  /** The address is known to be off the width. */
+  readonly isOffset: boolean;
   /** The most that its address is tested against, if it is tested at all. */
   readonly testedBytes: number | undefined;
   readonly cast: Span;
@@ -54,7 +56,7 @@ export function promotionsIn(corpus: Corpus, workspace: Workspace, suspects?: Re
   const byName = groupBy(all, ({ name }) => name);
   const calleesOf = (routine: Routine): Routine[] =>
     [...wordsOf(routine)].flatMap((word) => (byName.has(word) ? routinesNamed(word, routine.view) : []));
-  const codeOf = ({ text }: Routine): string => text.replace(STRINGS, "");
+  const codeOf = ({ text }: Routine): string => text.replace(STRINGS, "").replace(/assert\w*\s*\([^;]*;/gi, "");
   const widening = new Set(all.filter(casts).map(({ name }) => name));
   for (let round = 0; round < DEEPEST_CAST; round++)
     for (const routine of all)
@@ -94,9 +96,13 @@ function isAlwaysGivenAligned(routine: Routine, chain: readonly Routine[], surro
   const isInstantiated = new RegExp(`\\btemplate\\s+[^<;{]{1,80}\\b${name}\\b`).test(definition.name.span.file.text);
   const callers = corpus.callersOf(routine, chain.length);
   if (!callers?.length || isInstantiated || (!isStatic && isNamedElsewhere())) return false;
+  const isOwn = (chain.at(-1) ?? routine).definition.name.span.file === view.recipe.main.file;
   const longer = [routine, ...chain];
   return callers.every((caller) => {
-    const found = uncheckedIn(caller, longer, widening);
+    // A program's own pointers are taken for allocations, whereas a header's callers may pass anything.
+    const isAllocated = ({ isParameter, isOffset, pointer }: Found): boolean =>
+      !isParameter && !isOffset && (isOwn || /raw_pointer_cast|alloc/i.test(pointer));
+    const found = uncheckedIn(caller, longer, widening)?.filter((each) => !isAllocated(each));
     return (
       found?.every(({ isParameter }) => isParameter) &&
       (found.length === 0 || isAlwaysGivenAligned(caller, longer, surroundings))
@@ -119,7 +125,8 @@ function uncheckedIn(
     const accesses: Access[] = [];
     let arrives = chain.length === 0;
     const used = (pointer: Value, site: Site): void => {
-      const access = accessOf(pointer, site);
+      const isBelow = chain.length === 0 || stackOf(site).some(({ frame }) => frame.routine.key === keys.at(-1));
+      const access = isBelow ? accessOf(pointer, site) : undefined;
       if (access) accesses.push(access);
     };
     const follows = (callee: Routine, args: readonly Value[]): boolean => {
@@ -160,6 +167,7 @@ function accessOf({ sum, widening }: Value, { frame: { run, view } }: Site): Acc
     widening && !isSafe && !isOwn
       ? {
           view,
+          isOffset: shortfallOf(sum, needBytes, run) !== undefined,
           pointer: base.name,
           elementBytes,
           testedBytes,
@@ -197,6 +205,9 @@ function promotionOf(
     all.some((other) => other.base === base && other.needBytes < needBytes && areExclusive([arm], other.arms));
   const arm = arms.findLast((each) => lengthTestIn(each) && hasNarrowerArm(each));
   const test = arm && lengthTestIn(arm);
+  // The caller vouches for the alignment.
+  if (arms.some(({ branch }) => rootsOf(branch.condition.sum).some(({ name }) => /align/i.test(name))))
+    return undefined;
   if (!arm || !test || needBytes <= (base.traits.alignBytes ?? needBytes)) return undefined;
   return {
     ...unchecked,

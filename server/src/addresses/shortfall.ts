@@ -69,7 +69,7 @@ export function describeAddress(address: Sum): string {
   const parts = [...address.terms]
     .filter(([unknown]) => unknown !== base)
     .map(([{ name }, factor], index) => {
-      const shown = /^[\w.]*(\(\w*\))?$/.test(name) ? name || `k${index + 1}` : `(${name})`;
+      const shown = /^([\w.]*(\(\w*\))?|\([^()]*\))$/.test(name) ? name || `k${index + 1}` : `(${name})`;
       return factor === 1 ? shown : `${factor}·${shown}`;
     });
   const offset = [...(address.constant !== 0 || parts.length === 0 ? [address.constant] : []), ...parts]

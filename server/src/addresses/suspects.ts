@@ -32,6 +32,8 @@ function hasWideCast(text: string, cast = POINTER_CAST): boolean {
 interface SourceTraits {
   readonly casts: boolean;
   readonly hasVoidPointers: boolean;
+  /** A record has a `long`, or a size is taken of one, which differs between systems of one address width. */
+  readonly usesLong: boolean;
   /** Those that take the pointer or add to it. */
   readonly castingMacros: readonly string[];
   readonly packedMembers: readonly string[];
@@ -56,7 +58,13 @@ export function castTraitsOf(source: Source): SourceTraits {
     const packedMembers = records.flatMap(([, body = ""]) =>
       Array.from(body.matchAll(MEMBER_NAME), ([, name = ""]) => name),
     );
-    return { casts, castingMacros, packedMembers, hasVoidPointers: FROM_VOID.test(text) };
+    return {
+      casts,
+      castingMacros,
+      packedMembers,
+      hasVoidPointers: FROM_VOID.test(text),
+      usesLong: !file.builtIn && /(?<!long )\blong\s*(\)|\w+\s*[;[])/.test(text),
+    };
   });
 }
 

@@ -51,6 +51,7 @@ export function executeSwitch({ subject, items }: Statement & { kind: "switch" }
   const { run, jumps } = frame;
   const condition = evaluate(subject, frame);
   run.single(condition);
+  run.pin(condition);
   const wanted = constantIn(condition.sum);
   const labels = items.flatMap((item) =>
     item.kind === "case" ? [{ item, value: item.value && constantIn(evaluate(item.value, frame).sum) }] : [],

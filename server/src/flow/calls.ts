@@ -65,6 +65,8 @@ export function callValue(node: Node & { kind: "call" }, frame: Frame): Value {
   const { callee } = node;
   const { view } = frame;
   const site = { frame, node };
+  const [kernel, ...rest] = callee.kind === "name" && callee.name.name === "hipLaunchKernelGGL" ? node.args : [];
+  if (kernel) return callValue({ ...node, callee: kernel, args: rest.slice(4) }, frame);
   const isFunction = callee.kind === "name" && !frame.variable(callee.name.name);
   if (callee.kind === "member") {
     const object = objectOf(callee, frame);
@@ -135,7 +137,11 @@ function follow(call: Call, candidates: readonly Routine[], self: Place | undefi
   const isRecursive = (): boolean =>
     stackOf(call).some((site) => site.frame.routine === callee) && !callee?.formals.some(({ isPack }) => isPack);
   const parsed =
-    callee && frame.depth < DEEPEST_CALL && run.observer.follows(callee, args) && !isRecursive()
+    callee &&
+    frame.depth < DEEPEST_CALL &&
+    run.observer.follows(callee, args) &&
+    !isRecursive() &&
+    !callee.head.some(({ text }) => text === "virtual" || text === "override")
       ? callee.parsed
       : undefined;
   if (!callee || !parsed) return unfollowed(call, callee, self);
@@ -154,13 +160,21 @@ function callLambda({ frame: maker, node }: Site, args: readonly Value[], site: 
   if (node.kind !== "lambda" || site.frame.depth >= DEEPEST_CALL) return {};
   const inner = new Frame(maker.run, maker.routine, maker.parsed, maker.scope, maker.self, site, true);
   inner.blocks.unshift(...maker.blocks);
-  return enter(
+  const result = enter(
     inner,
     node.parameters.map((tokens) => readFormal(tokens, maker.view.unit)),
     node.body,
     args,
     site,
   );
+  const tokens = maker.tokensOf(node);
+  const convertsResult = tokens
+    .slice(
+      0,
+      tokens.findIndex(({ text }) => text === "{"),
+    )
+    .some(({ text }) => text === "->");
+  return convertsResult ? { ...result, type: undefined, place: undefined } : result;
 }
 
 function enter(frame: Frame, formals: readonly Formal[], body: Statement, args: readonly Value[], site: Site): Value {

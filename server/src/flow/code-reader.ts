@@ -112,15 +112,22 @@ class CodeReader extends NodeReader {
     const [semicolon, close] = [this.semicolonFrom(open + 1), closerOf(this.tokens, open)];
     this.index = open + 1;
     const first = semicolon < close ? this.simple(semicolon) : undefined;
-    const condition = this.upTo(close);
+    const declares =
+      this.tokens[findOutsideBrackets(this.tokens, this.index, (token) => token.text === "=" || isCloser(token))]
+        ?.text === "=";
+    const declared = !first && declares && this.words.isCpp ? this.declaration(close) : undefined;
+    if (declared) this.index = close;
+    const condition: Node = declared ? { kind: "unread", at: close, end: close } : this.upTo(close);
     const ifTrue = this.after(close + 1);
     const branch: Statement = {
       kind: "if",
       condition,
       ifTrue,
       ifFalse: this.accept("else") ? this.statement() : NOTHING,
+      end: this.index,
     };
-    return first ? { kind: "block", items: [first, branch] } : branch;
+    const before = first ?? declared;
+    return before ? { kind: "block", items: [before, branch] } : branch;
   }
 
   private loop(): Statement {
@@ -151,7 +158,9 @@ class CodeReader extends NodeReader {
       this.index = end + 1;
       return node;
     };
-    const condition: Node | undefined = isRange ? { kind: "unread", at, end: at } : part(this.semicolonFrom(start));
+    const condition: Node | undefined = isRange
+      ? { kind: "unread", at: start, end: tokens[start]?.text === "{" ? close : start }
+      : part(this.semicolonFrom(start));
     const step = isRange ? undefined : part(close);
     const body = this.after(close + 1);
     return {
@@ -164,6 +173,14 @@ class CodeReader extends NodeReader {
     const { tokens, index: at } = this;
     if (!this.startsDeclaration()) return undefined;
     const written = tokens.slice(at, end);
+    const open = written.findIndex(
+      ({ text }, index) => text === "[" && /^(auto|&&?)$/.test(written[index - 1]?.text ?? ""),
+    );
+    if (open >= 0 && open < 4)
+      return {
+        kind: "bindings",
+        names: written.slice(open, closerOf(written, open)).filter(({ kind }) => kind === "word"),
+      };
     const declaration = this.unit.readDeclaration(written);
     if (declaration.kind !== "declarators") return undefined;
     const isShared = written.some(({ text }) => text === "__shared__") || declaration.addressSpace === "local";
@@ -186,7 +203,7 @@ class CodeReader extends NodeReader {
   /** A keyword, or a name that another name follows. */
   private startsDeclaration(): boolean {
     const { tokens, index, text } = this;
-    if (keywordOf(text, this.unit.language)) return true;
+    if (keywordOf(text, this.unit.language) || text === "auto") return true;
     let next = readQualifiedName(tokens, index, this.words.isCpp ? ANY_TEMPLATE : undefined)?.end ?? -1;
     while (/^(\*|&|&&)$/.test(tokens[next]?.text ?? "")) next++;
     if (tokens[next]?.text === "(" && tokens[next + 1]?.text === "*") return this.words.startsType(index);

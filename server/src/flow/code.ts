@@ -59,9 +59,17 @@ export type Statement =
   | { readonly kind: "block"; readonly items: readonly Statement[] }
   | { readonly kind: "expression"; readonly node: Node }
   | { readonly kind: "declaration"; readonly locals: readonly Local[] }
+  /** The names in `auto [a, b] = ...`. */
+  | { readonly kind: "bindings"; readonly names: readonly Token[] }
   /** One of a constructor's initialisers. */
   | { readonly kind: "initialiser"; readonly member: Node; readonly args: readonly Node[] }
-  | { readonly kind: "if"; readonly condition: Node; readonly ifTrue: Statement; readonly ifFalse: Statement }
+  | {
+      readonly kind: "if";
+      readonly condition: Node;
+      readonly ifTrue: Statement;
+      readonly ifFalse: Statement;
+      readonly end?: number;
+    }
   | { readonly kind: "switch"; readonly subject: Node; readonly items: readonly Statement[] }
   | { readonly kind: "case" | "return"; readonly value: Node | undefined }
   | { readonly kind: "break" | "continue" | "goto" | "throw" | "label" };

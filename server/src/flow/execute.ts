@@ -4,7 +4,7 @@ import { requestedAlignBits } from "../semantics/layout-attributes";
 import { isAuto } from "../semantics/statements";
 import { eachArm, executeSwitch } from "./branches";
 import { construct } from "./calls";
-import type { Local, Node, Statement } from "./code";
+import type { Local, Node, Statement, Stretch } from "./code";
 import { evaluate, evaluateAll, locate } from "./evaluate";
 import type { Frame } from "./frame";
 import { executeLoop, forgetWrites } from "./loops";
@@ -13,6 +13,8 @@ import { addressOf, elementPlace, memberPlace, variablePlace, write } from "./pl
 import { joined } from "./run";
 import { exactly, type Traits } from "./sums";
 import { bareTypeOf, type Place, pointeeOf, type Site, type Value } from "./values";
+
+const LONG_BODY_TOKENS = 15_000;
 
 export function execute(statement: Statement, frame: Frame): void {
   const { run, jumps } = frame;
@@ -36,6 +38,9 @@ export function execute(statement: Statement, frame: Frame): void {
     case "declaration":
       for (const local of statement.locals) declare(local, frame);
       return;
+    case "bindings":
+      for (const name of statement.names) frame.blocks.at(-1)?.set(name.text, variablePlace(frame, name, {}));
+      return;
     case "initialiser": {
       const site = { frame, node: statement.member };
       const name = statement.member.kind === "name" ? statement.member.name.name : "";
@@ -44,7 +49,8 @@ export function execute(statement: Statement, frame: Frame): void {
       return;
     }
     case "if": {
-      const { condition, ifTrue, ifFalse } = statement;
+      const { condition, ifTrue, ifFalse, end } = statement;
+      if (end !== undefined && stepsOver({ at: condition.at, end }, frame)) return;
       eachArm(
         { frame, node: condition },
         () => execute(ifTrue, frame),
@@ -72,6 +78,20 @@ export function execute(statement: Statement, frame: Frame): void {
   }
 }
 
+/** In a very long function, a branch that does not concern the observer only makes the constants that it names unknown. */
+function stepsOver(stretch: Stretch, frame: Frame): boolean {
+  const { concerns } = frame.run.observer;
+  const { tokens } = frame.parsed.code;
+  if (!concerns || tokens.length < LONG_BODY_TOKENS) return false;
+  for (let at = stretch.at; at < stretch.end; at++)
+    if (tokens[at]?.kind === "word" && concerns.test(tokens[at]?.text ?? "")) return false;
+  for (const { text } of frame.tokensOf(stretch)) {
+    const variable = frame.variable(text);
+    if (variable && frame.run.cells?.get(variable.key)?.sum?.terms.size === 0) frame.run.cells.set(variable.key, {});
+  }
+  return true;
+}
+
 function resultOf(node: Node, frame: Frame): Value {
   const value = evaluate(node, frame);
   const { routine, scope } = frame;
@@ -91,7 +111,14 @@ function declare(local: Local, frame: Frame): void {
   if (!name || declaration.isTypedef) return;
   const block = frame.blocks.at(-1);
   if (syntax.kind === "reference" && local.value) {
-    block?.set(name.text, locate(local.value, frame));
+    const referred = locate(local.value, frame);
+    const declared = frame.typed(declarator, frame.scopeAt(at));
+    const kind = bareTypeOf(declared)?.kind;
+    // A constant reference to another type of number is one to a converted copy.
+    const isCopy =
+      (kind === "integer" || kind === "float") &&
+      (kind !== bareTypeOf(referred)?.kind || frame.bytesOf(declared.type) !== frame.bytesOf(referred.type));
+    block?.set(name.text, isCopy ? variablePlace(frame, name, declared) : referred);
     return;
   }
   const scope = frame.scopeAt(at);

@@ -1,5 +1,6 @@
 import { integer } from "../model/types";
 import { instanceIn } from "../semantics/templates/argument";
+import type { Frame } from "./frame";
 import { threadNumber } from "./names";
 import { binaryValue } from "./operators";
 import { forget, unknownValue, use, write } from "./places";
@@ -17,6 +18,7 @@ const ALLOCATES_ON_DEVICE =
 const NEVER_RETURNS = /^(exit|_Exit|abort|__trap|__builtin_trap|__builtin_unreachable)$/;
 const TAKES_ANY_ADDRESS = /mem(cpy|set|move|cmp)|print|free|prefetch|align|assert|^clEnqueue(Read|Write)/i;
 const IS_OF_PLATFORM = /^(cu(da)?[A-Z]|hip[A-Z]|cl[A-Z]|atom|vload|__ld|mem[cms])/;
+const REPLACES = /swap|exchange|(create|build|load|make|get)_?kernel/i;
 const ONLY_READS = /^(clEnqueueWrite|cl(Release|Retain)|printf|fprintf|(cuda|hip)Free|free$)/;
 
 export function libraryValue(call: Call, isDefined: boolean): Value | undefined {
@@ -25,7 +27,7 @@ export function libraryValue(call: Call, isDefined: boolean): Value | undefined 
   const [first = {}, second = {}, third = {}] = args;
   if (receiver) return isDefined ? undefined : methodValue(call, receiver);
   if (/^get_(global|local|group|sub_group|sub_group_local)(_linear)?_id$/.test(name))
-    return threadNumber(`${name}(${constantIn(first.sum) ?? ""})`, frame);
+    return workItemNumber(name, constantIn(first.sum), frame);
   if (ALLOCATES_ON_DEVICE.test(name) && first.target) {
     const origins = [{ kind: "buffer", measured: second.measured, copied: undefined } as const];
     write(first.target, { ...allocation(first.target.name, DEVICE_ALLOCATION_BYTES), origins }, frame);
@@ -41,6 +43,7 @@ export function libraryValue(call: Call, isDefined: boolean): Value | undefined 
     return { sum: counted(/inc/.test(name) ? exactly(1) : second.sum) };
   }
   if (/^(ato[il]|sto[il]|strtou?l)$/.test(name)) return { sum: derived("count", [], frame.quote(node)) };
+  if (/^(min|max|forward)$/.test(name) && call.name.arguments && !frame.routine.isGeneric) return {};
   if (/^(min|max)$/.test(name) && args.length === 2) return eitherValue({ ...first, place: undefined }, second);
   if (/^(__u?)?mul24$/.test(name)) return binaryValue("*", first, second, call);
   if (name === "mad24") return binaryValue("+", binaryValue("*", first, second, call), third, call);
@@ -55,6 +58,18 @@ function counted(step: Sum | undefined): Sum {
   if (constant === 1) return turns;
   const start = sumOf(new Unknown("opaque", "counter", { presumedBytes: step && gcd(strideOf(step), step.constant) }));
   return constant ? add(start, turns, constant) : start;
+}
+
+/** A work-item's global, local and sub-group numbers go together, so a test of one bears on the others. */
+function workItemNumber(name: string, dimension: number | undefined, frame: Frame): Value {
+  const { head } = frame.routine;
+  const sizes = head.findIndex(({ text }) => text === "reqd_work_group_size");
+  if (name === "get_local_id" && sizes >= 0 && head[sizes + 2 + 2 * (dimension ?? 0)]?.text === "1")
+    return { sum: exactly(0) };
+  const label = `${name}(${dimension ?? ""})`;
+  if (name === "get_group_id") return threadNumber(label, frame);
+  const item = threadNumber(`work-item ${dimension ?? 0}`, frame);
+  return frame.run.firstValue(label, () => ({ sum: derived("index", [item.sum], label) }));
 }
 
 function allocation(name: string, alignBytes: number): Value {
@@ -101,6 +116,13 @@ export function unfollowed(call: Call, callee: Routine | undefined, self: Place 
     if (ONLY_READS.test(name) || /\bconst\b/.test(formal?.text ?? "")) continue;
     const changed = formal?.declarator?.type.kind === "reference" ? value.place : value.target;
     if (changed) forget(changed, frame);
+    // With no declaration in sight, only the name tells that it takes a reference.
+    const isCounter =
+      constantIn(value.sum) !== undefined &&
+      args.some(({ origins }) => origins?.some(({ kind }) => kind !== "text")) &&
+      !IS_OF_PLATFORM.test(name);
+    const mayReplace = !callee && frame.view.unit.language === "cpp" && (REPLACES.test(name) || isCounter);
+    if (mayReplace && value.place && value.place.role !== "temporary") forget(value.place, frame);
   }
   if (self && !/^(size|getInfo|getWorkGroupInfo|begin|end|empty)$/.test(name)) {
     const kept = run.cells?.get(self.key)?.origins;

@@ -65,7 +65,9 @@ export function placeNamed(name: QualifiedName, site: Site): Place {
       block?.kind === "block" && /char|string/.test(declarator.typeText) && blockText(block).includes('"');
     for (const [index, item] of listsTexts ? splitAtCommas(frame.view.unit.expand(block)).entries() : [])
       frame.run.firstValue(`${place.key}[${index}]`, () => textIn(item) ?? {});
-    const text = textIn(initialiser);
+    const isReassigned = (): boolean =>
+      token.span.file.text.split(new RegExp(`\\b${token.text.replace(/\W/g, ".")}\\s*=[^=]`)).length > 2;
+    const text = textIn(initialiser) && !isReassigned() ? textIn(initialiser) : undefined;
     return { place: text ? temporary(frame, text) : place };
   };
   return frame.run.firstValue(`@${identity}`, make).place as Place;

@@ -70,6 +70,7 @@ export function binaryValue(operator: string, left: Value, right: Value, site: S
   const compare = COMPARISONS.get(operator);
   if (compare) {
     if (operator === "==" || operator === "!=" || b === 0 || b === 1) frame.run.single(left, right);
+    if (/^[=!]=$/.test(operator) && (b ?? 0) > 1) frame.run.pin(left);
     // Signs are not tracked, and a negative number may stand for a large one.
     return truthValue(
       a !== undefined && b !== undefined && a >= 0 && b >= 0 ? compare(a, b) : undefined,
@@ -93,6 +94,7 @@ export function binaryValue(operator: string, left: Value, right: Value, site: S
       taken.roots.filter(({ kind }) => kind === "base"),
       taken.modulus,
     );
+  if (operator === "/" || operator === ">>") frame.run.guard(rootsOf(left.sum).filter(({ kind }) => kind === "base"));
   const measures = [left.measured, right.measured].filter((measured) => measured !== undefined);
   return {
     type,
@@ -184,6 +186,8 @@ export function converted(value: Value, { type, typeName }: Typed, typeText: () 
   const needBytes = frame.alignBytesOf(pointee);
   const { widening } = value;
   if (!value.sum) return { ...result, sum: unknownValue(frame, { type }, "").sum };
+  if (withoutAliases(pointee).kind === "void")
+    return { ...result, widening: undefined, erased: value.erased ?? pointeeOf(value) };
   if (widening?.needBytes === needBytes) return result;
   const widens = needBytes > (widening ? 1 : frame.alignBytesOf(pointeeOf(value)));
   return { ...result, widening: widens ? { ...site, type: pointee, typeText: typeText(), needBytes } : undefined };

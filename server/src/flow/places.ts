@@ -146,6 +146,7 @@ export function write(place: Place, value: Value, frame: Frame): void {
   if (!cells) return;
   if (place.whole && place.key.endsWith("?]"))
     for (const part of run.partsOf(place.whole)) cells.set(place.whole.key + part, {});
+  if (place.whole && cells.get(place.whole.key)?.origins?.[0]?.kind === "text") cells.set(place.whole.key, {});
   const kind = bareTypeOf(place)?.kind;
   if (kind !== "integer" && kind !== "float" && kind !== "pointer") {
     const source = value.place;

@@ -30,6 +30,8 @@ export interface Observer {
   stored?(place: Place, value: Value): void;
   /** A short loop with constant bounds is run turn by turn if it has a word that matches this. */
   readonly unrolls?: RegExp;
+  /** The words without which a branch of a very long function need not be run. */
+  readonly concerns?: RegExp;
   /** The run ends after so many expressions. */
   readonly mostSteps?: number;
 }
@@ -132,6 +134,11 @@ export class Run {
     const indices = rootsOf(...values.map(({ sum }) => sum)).filter(({ kind }) => kind === "index");
     this.guard(indices, Number.POSITIVE_INFINITY, true);
     for (const value of values) this.test(value);
+  }
+
+  /** Notes that a count is compared with particular values, and so may be none but those. */
+  pin({ sum }: Value): void {
+    this.guard(rootsOf(sum).filter(({ kind }) => kind === "count"));
   }
 
   isGuarded({ roots }: Unknown, modulus = 1): boolean {

@@ -68,6 +68,8 @@ export interface Value extends Typed {
   readonly remainders?: readonly Remainder[] | undefined;
   /** The type in `n * sizeof(T)`. */
   readonly measured?: Type | undefined;
+  /** What a `void *` pointed to before it became one. */
+  readonly erased?: Type | undefined;
   /** Of a braced list or a pack. */
   readonly items?: readonly Value[] | undefined;
   readonly lambda?: Site | undefined;

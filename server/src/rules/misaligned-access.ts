@@ -1,5 +1,8 @@
 import { deviceCorpora, hostCorpora, type Subject } from "../addresses/corpora";
 import { type Misalignment, misalignmentsIn } from "../addresses/misalignments";
+import { tracedHosts } from "../boundary/launches/hosts";
+import { Stores } from "../boundary/launches/trace";
+import type { Origin } from "../flow/values";
 import { cached, groupBy, unique, uniqueBy } from "../model/collections";
 import type { Related } from "../model/finding";
 import { spanKey } from "../model/source";
@@ -9,7 +12,28 @@ import type { Rule } from "./rule";
 const known = new WeakMap<Subject["boundary"], readonly Misalignment[]>();
 
 export function misalignmentsOf(subject: Subject): readonly Misalignment[] {
-  return cached(known, subject.boundary, () => misalignmentsIn([...deviceCorpora(subject), ...hostCorpora(subject)]));
+  return cached(known, subject.boundary, () =>
+    misalignmentsIn([...deviceCorpora(subject), ...hostCorpora(subject)]).filter(
+      (each) => !isGivenRounded(each, subject),
+    ),
+  );
+}
+
+/** An OpenCL kernel's callers are the hosts that set its arguments. */
+function isGivenRounded({ kind, root, witness }: Misalignment, { workspace, sides }: Subject): boolean {
+  if (kind !== "count" || root.view.unit.language !== "opencl") return false;
+  const index = root.formals.findIndex(({ declarator }) =>
+    witness?.split(/\W+/).includes(declarator?.name?.text ?? " "),
+  );
+  const traces = tracedHosts(workspace, sides.hosts, "opencl").flatMap(({ view, like, traceOf }) =>
+    like ? [] : traceOf(view),
+  );
+  const stores = new Stores(traces);
+  const isOwn = (origin: Origin): boolean => origin.kind === "kernel" && origin.name === root.name;
+  const own = traces
+    .flatMap(({ passings }) => passings)
+    .filter((each) => each.index === index && stores.resolve(each.kernels)?.some(isOwn));
+  return own.length > 0 && own.every(({ given }) => given.isRounded);
 }
 
 /** A pointer is used with an alignment that its address provably, or for some index, lacks. */

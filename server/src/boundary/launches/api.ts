@@ -3,7 +3,7 @@ import { argumentsOf } from "../../expressions/names";
 import { spanAt, stackOf } from "../../flow/frame";
 import { elementPlace, peek, write } from "../../flow/places";
 import type { Call } from "../../flow/run";
-import { baseOf, constantIn, exactly } from "../../flow/sums";
+import { baseOf, constantIn, exactly, gcd, strideOf } from "../../flow/sums";
 import { bareTypeOf, type Origin, pointeeOf, type Typed, truthOf, type Value } from "../../flow/values";
 import { ifCertain } from "../../model/certainty";
 import { spell } from "../../model/token";
@@ -34,7 +34,7 @@ export const API_WORDS: Readonly<Record<Api, readonly string[]>> = {
 /** Gives the calls of OpenCL, its C++ bindings, CUDA and HIP their meaning, over one run. */
 export class ApiModel {
   readonly passings: Passing[] = [];
-  private readonly counted: Launch[] = [];
+  private counted: Launch[] = [];
   private readonly enqueued: KernelCall[] = [];
   /** The kernels that were made in this run and have stayed in sight. */
   private readonly inSight = new Set<Origin>();
@@ -100,6 +100,8 @@ export class ApiModel {
         this.passings.push({ ...launch, index, given: givenValue(value), isConverted: true });
       return {};
     }
+    // A functor's other arguments can be set on its kernel.
+    if (name.name === "getKernel") this.counted = this.counted.filter(({ kernels }) => kernels !== receiver.origins);
     if (!/^(operator\(\)|get\w*)$/.test(name.name)) this.loseSightOf(receiver);
     return undefined;
   }
@@ -160,7 +162,7 @@ export class ApiModel {
     };
     const entries = entriesOf(args[arrayAt]);
     for (const [index, entry] of entries.entries())
-      if (entry.target || entry.origins?.[0]?.kind === "buffer")
+      if (entry.target || (entry.erased && truthOf(entry) !== false) || entry.origins?.[0]?.kind === "buffer")
         this.passings.push({ ...launch, index, given: givenAt(entry, call) });
     if (entries.length > 0) this.counted.push({ ...launch, indices: new Set(entries.keys()) });
 
@@ -213,7 +215,14 @@ function buffer(size: Value, data: Value): Value {
   };
 }
 
-function givenValue({ type, typeName, origins, place }: Value): Given {
+/** It is even, or comes from somewhere out of sight. */
+function isRounded({ sum }: Value): boolean {
+  return (
+    !sum || gcd(strideOf(sum), sum.constant) % 2 === 0 || [...sum.terms.keys()].some(({ kind }) => kind === "opaque")
+  );
+}
+
+function givenValue({ type, typeName, origins, place, sum }: Value): Given {
   const [origin] = origins ?? [];
   const held = place && bareTypeOf(place)?.kind === "array" ? place.type : type;
   return {
@@ -223,6 +232,7 @@ function givenValue({ type, typeName, origins, place }: Value): Given {
     origins,
     name: place?.name ?? "",
     role: "variable",
+    isRounded: isRounded({ sum }),
   };
 }
 
@@ -239,6 +249,7 @@ function givenAt(pointer: Value, { frame }: Call, size?: Value): Given {
       origins: held.origins,
       name: target.name,
       role: target.role,
+      isRounded: isRounded(held),
       ...stated,
     };
   }
@@ -247,5 +258,11 @@ function givenAt(pointer: Value, { frame }: Call, size?: Value): Given {
     : origins?.[0]?.kind === "buffer";
   const name = place?.name ?? baseOf(pointer.sum)?.name ?? "";
   if (isHandle) return { form: "handle", name: size ? name : (baseOf(pointer.sum)?.name ?? ""), ...stated };
-  return { form: "bytes", type: pointeeOf(pointer), name: name && `*${name}`, role: "element", ...stated };
+  return {
+    form: "bytes",
+    type: pointer.erased ?? pointeeOf(pointer),
+    name: name && `*${name}`,
+    role: "element",
+    ...stated,
+  };
 }

@@ -219,8 +219,10 @@ class LaunchCheck {
   }
 }
 
-function surplus({ api }: Passing, { parameters, kernel }: Signature): Verdict | undefined {
+function surplus({ api, spans, arms }: Passing, { parameters, kernel }: Signature): Verdict | undefined {
   if (kernel.templateParameters.some(({ isPack }) => isPack)) return undefined;
+  // The host may have asked how many there are.
+  if (arms.length > 0 && spans[0].file.text.includes("CL_KERNEL_NUM_ARGS")) return undefined;
   const wanted = `the kernel has only ${countOf(parameters.length, "parameter")}`;
   return api === "cuda"
     ? { severity: "warning", given: "passed", wanted, consequence: "It is ignored." }

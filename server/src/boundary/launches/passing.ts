@@ -19,6 +19,8 @@ export interface Given extends Typed {
   /** More may follow an element, or a member. */
   readonly role?: Place["role"] | undefined;
   readonly origins?: readonly Origin[] | undefined;
+  /** It may be a count that the host has rounded. */
+  readonly isRounded?: boolean;
   /** Its place in a block of parameters that the host packs itself. */
   readonly offsetBytes?: number;
 }
@@ -56,4 +58,6 @@ export interface Trace {
   readonly passings: readonly Passing[];
   readonly launches: readonly Launch[];
   readonly stores: readonly Store[];
+  /** The members and globals in which kernels are stored. */
+  readonly handleNames: ReadonlySet<string>;
 }

@@ -106,6 +106,7 @@ function runUsers(view: View, api: Api, foreign: readonly Routine[]): Trace {
   const run = (routine: Routine): void => {
     const model = new ApiModel(routine.key);
     runRoutine(routine, {
+      concerns: /Kernel|kernel$|etArg|GetFunction|^kernel_|_kernel_/,
       unrolls: /set\w*arg|Kernel$|^(args|params)$/i,
       follows: (callee) =>
         wrappers.has(callee) ||
@@ -122,16 +123,22 @@ function runUsers(view: View, api: Api, foreign: readonly Routine[]): Trace {
           handleNames.add(/(\w+)(\[.*)?$/.exec(name)?.[1] ?? "_");
       },
     });
-    for (const passing of model.passings) passings.push(passing);
-    for (const launch of model.launches) launches.push(launch);
+    for (const passing of model.passings) if (passing.api === api) passings.push(passing);
+    for (const launch of model.launches) if (launch.api === api) launches.push(launch);
   };
   routines.forEach(run);
 
   // Any other function that assigns to such a member may put another kernel there.
-  const assigns = new RegExp(`(?:${[...handleNames].map(wordPattern).join("|")})\\s*(?:\\[[^\\]]{0,80}\\]\\s*)?=[^=]`);
+  const assigns = assignsAnyOf(handleNames);
   const others = handleNames.size > 0 ? routinesIn(view.recipe.main, view) : [];
   others.filter((each) => !routines.includes(each) && assigns.test(each.text)).forEach(run);
-  return { passings, launches, stores };
+  return { passings, launches, stores, handleNames };
+}
+
+/** Matches an assignment to one of some variables or members, and the taking of its address. */
+export function assignsAnyOf(names: Iterable<string>, qualifier = ""): RegExp {
+  const name = `${qualifier}(?:${[...names].map(wordPattern).join("|")})`;
+  return new RegExp(`${name}\\s*(?:\\[[^\\]]{0,80}\\]\\s*)?=[^=]${qualifier ? "" : `|&${name}`}`);
 }
 
 /** What members and globals hold, by all that any function stores in them. */

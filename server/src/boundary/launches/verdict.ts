@@ -73,6 +73,7 @@ export function sizeVerdict(given: Given, host: View): (Harm & { statement: stri
   // A vector may be read from the members or elements that follow.
   const mayRunOn =
     role === "element" || (role === "member" && !/^(integer|float)$/.test(bareTypeOf({ type: measured })?.kind ?? ""));
+  if (role === "member" && bytesIn(host, measured) === bytes) return undefined;
   if (form !== "bytes" || !bytes || !statedBytes || statedBytes === bytes || mayRunOn) return undefined;
   const statement = `reads ${statedBytes} bytes from ${describe(host, type, name)}`;
   if (statedBytes > bytes)
@@ -120,6 +121,9 @@ function forMemory(given: Given, wanted: Wanted, { api, host, signature }: Sides
   if (form === "local memory" || (form === "null" && statedBytes !== undefined && statedBytes !== handleBytes))
     return fault("local memory");
   if (form !== "bytes") return undefined;
+  const element = api === "cuda" && given.role === "element" ? numberIn(host, type) : undefined;
+  if (element && (element.isFloat || element.bytes !== handleBytes))
+    return fault(describe(host, type, name), "The array needs the pointer's address.");
   if (statedBytes !== undefined && statedBytes !== handleBytes)
     return fault(
       isMemoryObject(given) || !bare ? `given the size ${statedBytes}` : own,
@@ -133,7 +137,11 @@ function forMemory(given: Given, wanted: Wanted, { api, host, signature }: Sides
   if (api === "cuda") return undefined;
   if (bare?.kind === "integer" && !/ptr|handle|mem/i.test(`${name} ${given.typeName?.name.name}`)) return fault(own);
   // The bindings take a pointer for shared virtual memory.
-  const pointsToData = bare?.kind === "pointer" && statedBytes !== undefined && numberIn(host, bare.pointee());
+  const pointsToData =
+    bare?.kind === "pointer" &&
+    statedBytes !== undefined &&
+    given.origins?.[0]?.kind !== "buffer" &&
+    numberIn(host, bare.pointee());
   return pointsToData ? fault(`a host pointer ('${name}')`, "A kernel can reach only a cl_mem.") : undefined;
 }
 
@@ -195,12 +203,13 @@ function forValue(
         ? undefined
         : fault(own, "The rest comes from whatever lies after it.");
     if (ours?.kind === "array" || (ours?.kind === "record" && theirs?.kind !== "record")) return undefined;
+    if (ours?.kind === "record" && ifCertain(() => host.engine.layoutOf(ours).parts?.bases.length)) return undefined;
     const isLowPart = ours?.kind === "integer" && theirs?.kind === "integer";
     return isLowPart
       ? { ...fault(own, "The kernel takes its low part."), severity: "info" }
       : fault(own, NOT_CONVERTED);
   }
-  if (a && b && (a.isFloat !== b.isFloat || (a.isFloat && a.bytes !== b.bytes)))
+  if (a && b && !/bits|raw/i.test(name) && (a.isFloat !== b.isFloat || (a.isFloat && a.bytes !== b.bytes)))
     return fault(isWhole ? own : describe(host, given.type, name), NOT_CONVERTED);
   if (ours?.kind === "pointer" && b?.isFloat) return fault(own);
   if (ours?.kind !== "record" || theirs?.kind !== "record") return undefined;

@@ -44,6 +44,7 @@ describe("offsets", () => {
     "for (int j = 4 * i; j < n; j += 4 * get_global_size(0)) *(global float4 *)(floats + j) = 0;",
     "if (get_local_id(0) == 0) *(global float4 *)(floats + i) = 0;",
     "if (n != 64 && n != 128) return; *(local double *)(scratch + n) = 0;",
+    "_mm_loadu_si128((global int4 *)(bytes + i));",
     "float4 v = vload4(0, floats + 1);",
     "size_t size = sizeof(*(global float4 *)(floats + 1));",
     "*(local double *)(scratch + (n + 1) / 2 * 2) = 0;",

@@ -107,7 +107,7 @@ function outcomesOf(routine: Routine, chain: readonly Routine[]): ReadonlyMap<st
     () => {
       const accesses: (Outcome & { key: string })[] = [];
       runRoutine(routine, {
-        mostSteps: MOST_STEPS,
+        mostSteps: chain.length > 0 ? MOST_STEPS / 4 : MOST_STEPS,
         follows: (callee, args) => keys.includes(callee.key) || isHelper(callee, args),
         used: (pointer, site) => {
           const { widening, sum } = pointer;

@@ -7,12 +7,13 @@ import { baseOf, rootsOf, type Unknown } from "../flow/sums";
 import { pointeeOf, type Remainder, type Site, type Value } from "../flow/values";
 import { cached, groupBy, uniqueBy } from "../model/collections";
 import { type Span, spanKey } from "../model/source";
+import { withoutAliases } from "../model/types";
 import { wordsIn } from "../workspace/text-scan";
 import type { View } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
 import type { Corpus } from "./corpus";
 import { shortfallOf } from "./shortfall";
-import { casts, isHelper, STRINGS, wordsOf } from "./suspects";
+import { casts, isGpuCode, isHelper, STRINGS, wordsOf } from "./suspects";
 
 /** A pointer that is widened because a length allows it, with no look at its address. */
 export interface Promotion {
@@ -47,7 +48,7 @@ interface Access {
 const TAKES_REMAINDER = /%|[\w)]\s*&\s*(\d|\(\s*\w+\s*-\s*1)/;
 const TESTS_REMAINDER = /(%|&(?!&))[^;{}]{1,60}[=!]=\s*0|(if\s*\(|!\s*\()[^;{}]{0,80}(%|&\s*\d)/;
 const DEEPEST_CAST = 6;
-const MOST_STEPS = 30_000;
+const MOST_STEPS = 8000;
 
 /** `suspects` limits the search to the functions with those keys. */
 export function promotionsIn(corpus: Corpus, workspace: Workspace, suspects?: ReadonlySet<string>): Promotion[] {
@@ -67,13 +68,25 @@ export function promotionsIn(corpus: Corpus, workspace: Workspace, suspects?: Re
     (suspects?.has(routine.key) ?? true) &&
     widening.has(routine.name) &&
     !routine.runsOnDevice &&
-    routine.formals.some(({ text }) => text.includes("*")) &&
+    isGpuCode(routine) &&
+    takesData(routine) &&
     (TAKES_REMAINDER.test(codeOf(routine)) ||
       calleesOf(routine).some((callee) => TESTS_REMAINDER.test(codeOf(callee))));
   return all.filter(isCandidate).flatMap((routine) => {
     const found = uncheckedIn(routine, [], widening)?.filter(({ isParameter }) => isParameter) ?? [];
     const stands = found.length > 0 && !isAlwaysGivenAligned(routine, [], { corpus, workspace, widening });
     return stands ? found : [];
+  });
+}
+
+/** It has a pointer to numbers, or to a template's type. */
+function takesData({ formals, view, scope }: Routine): boolean {
+  return formals.some(({ declarator }) => {
+    const pointee =
+      declarator?.type.kind === "pointer"
+        ? withoutAliases(view.semantics.typeOf(declarator.type.of, scope))
+        : undefined;
+    return pointee !== undefined && (pointee.kind !== "record" || pointee.span.file.builtIn);
   });
 }
 

@@ -1,7 +1,7 @@
 import { type Routine, routinesIn } from "../flow/routines";
 import type { Value } from "../flow/values";
 import { cached } from "../model/collections";
-import type { Source } from "../model/source";
+import type { Source, SourceFile } from "../model/source";
 import { outlineOf } from "../preprocessor/outline";
 import { scanText } from "../workspace/text-scan";
 import type { View } from "../workspace/view";
@@ -85,6 +85,18 @@ export function casts({ text, view }: Routine): boolean {
   return hasWideCast(text) || namesIn(view).macros.some((macro) => text.includes(macro));
 }
 
+const gpuFiles = new WeakMap<SourceFile, boolean>();
+
+/** A CUDA file also includes image readers and the like, which have nothing to do with the device. */
+export function isGpuCode({ runsOnDevice, definition, view }: Routine): boolean {
+  const { file } = definition.name.span;
+  return (
+    runsOnDevice ||
+    !view.recipe.dialect ||
+    cached(gpuFiles, file, () => /<<<|__(global|device)__|\b(cuda|hip|cu)(Malloc|Mem|Launch|Stream)/.test(file.text))
+  );
+}
+
 /** The functions of a source whose text suggests that they widen a pointer. */
 export function widenersIn(source: Source, view: View): Routine[] {
   const traits = castTraitsOf(source);
@@ -92,6 +104,7 @@ export function widenersIn(source: Source, view: View): Routine[] {
   const mayCast = traits.casts || macros.some((macro) => source.text.includes(macro));
   return (mayCast || packed.size > 0 || traits.hasVoidPointers ? routinesIn(source, view) : []).filter((routine) => {
     const { text } = routine;
+    if (!isGpuCode(routine)) return false;
     const takesVoid = (): boolean =>
       FROM_VOID.test(text) || routine.formals.some((formal) => FROM_VOID.test(formal.text));
     if (text.length > LONGEST_HOST_FUNCTION && !routine.runsOnDevice && !hasWideCast(text, CAST_OF_OFFSET))

@@ -140,6 +140,7 @@ function follow(call: Call, candidates: readonly Routine[], self: Place | undefi
     callee &&
     frame.depth < DEEPEST_CALL &&
     run.observer.follows(callee, args) &&
+    run.mayEnter(callee) &&
     !isRecursive() &&
     !callee.head.some(({ text }) => text === "virtual" || text === "override")
       ? callee.parsed

@@ -16,7 +16,8 @@ const DEVICE_ALLOCATION_BYTES = 256;
 const ALLOCATES_ON_DEVICE =
   /^(cuda|hip)(Malloc(Managed|Async|Host|Pitch)?|HostAlloc|HostMalloc)$|^cuMemAlloc(Managed|Async|Host|_v2)?$/;
 const NEVER_RETURNS = /^(exit|_Exit|abort|__trap|__builtin_trap|__builtin_unreachable)$/;
-const TAKES_ANY_ADDRESS = /mem(cpy|set|move|cmp)|print|free|prefetch|align|assert|^clEnqueue(Read|Write)/i;
+const TAKES_ANY_ADDRESS =
+  /mem(cpy|set|move|cmp)|print|free|prefetch|align|assert|^_mm\d*_(?!(load|store|stream)_)|^v(ld|st)\d|^clEnqueue(Read|Write)/i;
 const IS_OF_PLATFORM = /^(cu(da)?[A-Z]|hip[A-Z]|cl[A-Z]|atom|vload|__ld|mem[cms])/;
 const REPLACES = /swap|exchange|(create|build|load|make|get)_?kernel/i;
 const ONLY_READS = /^(clEnqueueWrite|cl(Release|Retain)|printf|fprintf|(cuda|hip)Free|free$)/;

@@ -32,7 +32,7 @@ export interface Observer {
   readonly unrolls?: RegExp;
   /** The words without which a branch of a very long function need not be run. */
   readonly concerns?: RegExp;
-  /** The run ends after so many expressions. */
+  /** The run ends after so many expressions, and follows only some of the calls of one function. */
   readonly mostSteps?: number;
 }
 
@@ -54,6 +54,9 @@ export interface Guard {
 /** The values that were written on the way to a point. Undefined where no way leads. */
 export type Cells = CellMap | undefined;
 
+const SHORT_FUNCTION = 500;
+const MOST_SHORT_CALLS = 48;
+const MOST_LONG_CALLS = 4;
 const MOST_STEPS = 200_000;
 const OUT_OF_STEPS = new Unresolved("the function takes too many steps to follow");
 
@@ -73,6 +76,7 @@ export class Run {
   /** The most alignment that an access has needed since the current branch began. */
   widestBytes = 0;
   private readonly firstValues = new Map<string, Value>();
+  private readonly entries = new Map<Routine, number>();
   private steps = 0;
   private serial = 0;
   private silenced = 0;
@@ -85,6 +89,16 @@ export class Run {
 
   step(): void {
     if (++this.steps > (this.listener.mostSteps ?? MOST_STEPS)) throw OUT_OF_STEPS;
+  }
+
+  /** A dispatch over many template arguments calls one function again and again. The first few calls stand for all. */
+  mayEnter(callee: Routine): boolean {
+    const count = (this.entries.get(callee) ?? 0) + 1;
+    this.entries.set(callee, count);
+    return (
+      this.listener.mostSteps === undefined ||
+      count <= (callee.text.length > SHORT_FUNCTION ? MOST_LONG_CALLS : MOST_SHORT_CALLS)
+    );
   }
 
   newKey(): string {

@@ -276,3 +276,11 @@ describe("a project", () => {
     expect(findings(defining("'$(TargetFramework)' == 'net8.0'"))).toEqual(["error argument-mismatch"]);
   });
 });
+
+test("a pointer in a comment does not say that a struct crosses unmarshalled", () => {
+  const types = `[StructLayout(LayoutKind.Sequential)] struct Event {
+    public int id; [MarshalAs(UnmanagedType.ByValArray, SizeConst = 4)] public float[] at; }
+    /// Event*`;
+  const project = binding("struct Event { int id; float at[4]; }; void f(void *p);", "void f(IntPtr p)", types);
+  expect([twins(project), findings(project)]).toEqual([["Event ~ Event: agree"], []]);
+});

@@ -3,7 +3,7 @@ import { spanKey } from "../model/source";
 import { selectedCSharp } from "../workspace/dotnet/sources";
 import type { Workspace } from "../workspace/workspace";
 import type { ArgumentFault } from "./argument-fault";
-import { type Boundary, findBoundary, type Progress, type Sides } from "./boundary";
+import { type Boundary, findBoundary, type Progress, SILENT, type Sides } from "./boundary";
 import { withDeclaredPairs } from "./declared-pairs";
 import { checkIlgpu } from "./dotnet/ilgpu/check";
 import { checkKernelLaunches } from "./dotnet/kernels/check";
@@ -32,6 +32,27 @@ export function findWholeBoundary(
   isWanted = (_program: string): boolean => true,
 ): WholeBoundary {
   const native = findBoundary(workspace, sides, progress, isWanted);
+  const whole = withCSharp(native, workspace, sides, progress, isWanted);
+  return { ...whole, argumentFaults: [...checkLaunches(workspace, sides, native), ...whole.argumentFaults] };
+}
+
+/** Only what crosses from C#. */
+export function findCSharpBoundary(
+  workspace: Workspace,
+  sides: AllSides,
+  isWanted: (program: string) => boolean,
+): WholeBoundary {
+  const nothing = { pairs: [], unpaired: [], unknownParameters: [], kernelCount: 0, builds: [] };
+  return withCSharp({ ...nothing, buildsLoadedBy: () => [] }, workspace, sides, SILENT, isWanted);
+}
+
+function withCSharp(
+  native: Boundary,
+  workspace: Workspace,
+  sides: AllSides,
+  progress: Progress,
+  isWanted: (program: string) => boolean,
+): WholeBoundary {
   const survey = new DotnetSurvey(workspace, sides, selectedCSharp(workspace), progress, isWanted);
   if (survey.files.length > 0) for (const check of [checkIlgpu, checkImports, checkKernelLaunches]) check(survey);
   const { table, argumentFaults, refusals, importCount, unmatchedImports } = survey;
@@ -42,7 +63,7 @@ export function findWholeBoundary(
     pairs: [...native.pairs, ...table.all],
     unpaired: uniqueBy([...native.unpaired, ...survey.unpaired], definitionKey).filter((named) => !table.covers(named)),
     kernelCount: native.kernelCount + kernels.length,
-    argumentFaults: [...checkLaunches(workspace, sides, native), ...argumentFaults],
+    argumentFaults,
     refusals,
     importCount,
     unmatchedImports,

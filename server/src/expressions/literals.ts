@@ -73,7 +73,9 @@ export function charactersOf({ text }: Token): LiteralCharacter[] {
 /** A string literal's value, for reading names and options. */
 export function stringValue(literal: Token): string {
   const { text } = literal;
-  if (text.startsWith('"') && !text.includes("\\")) return text.slice(1, -1);
+  // Kernels in strings are long, and have little but line ends to unescape.
+  const plain = text.startsWith('"') && !text.includes("\\\\") && text.slice(1, -1).replaceAll("\\n", "\n");
+  if (plain !== false && !plain.includes("\\")) return plain;
   return charactersOf(literal)
     .map(({ code }) => String.fromCodePoint(Math.min(code, 0x10ffff)))
     .join("");

@@ -1,7 +1,7 @@
 import type { ArgumentFault } from "../boundary/argument-fault";
 import { type Boundary, findBoundary, SILENT } from "../boundary/boundary";
 import type { Pair } from "../boundary/pair";
-import { type AllSides, findWholeBoundary, type WholeBoundary } from "../boundary/whole";
+import { type AllSides, findCSharpBoundary, findWholeBoundary, type WholeBoundary } from "../boundary/whole";
 import { cached, type Group, groupBy, uniqueBy } from "../model/collections";
 import type { Edit, Fix } from "../model/edit";
 import { type Finding, SEVERITY_RANK } from "../model/finding";
@@ -169,7 +169,10 @@ function holdsIn(
   ]);
 
   const after = withEdits(workspace, edits);
-  const boundaryAfter = findWholeBoundary(after, sides, SILENT, (path) => programs.has(path));
+  const isWanted = (path: string): boolean => programs.has(path);
+  const boundaryAfter = inCSharp
+    ? findCSharpBoundary(after, sides, isWanted)
+    : findWholeBoundary(after, sides, SILENT, isWanted);
   const pairsAfter = groupBy(boundaryAfter.pairs, identityOf);
   const isNoWorse = (pair: Pair): boolean => {
     const now = pairsAfter.get(identityOf(pair));

@@ -9,7 +9,7 @@ import { type Program, TIE_STRENGTH } from "./programs";
 
 const FILE_NAME = /[\w./\\+-]+/g;
 const MENTIONS_OPENCL = /\bcl[A-Z_:]|[kK]ernel|KERNEL|[oO]pen[cC][lL]|\bocl/;
-const KERNEL_NUMBER = /\b\w*(?:KERN|[kK]ern)\w*(?:\s*=\s*|[ \t]+)(\d+)\b/g;
+const KERNEL_NUMBER = /(?:KERN|[kK]ern)\w*(?:\s*=\s*|[ \t]+)(\d+)\b/g;
 
 /** Works out which host files and device programs belong together. */
 export class TieFinder {

@@ -18,6 +18,7 @@ export type Library = readonly View[];
 
 const MARSHALLED =
   /\b(?:PtrToStructure|Marshal\s*\.\s*(SizeOf))\s*(?:<\s*|\([^;()]{0,80}\btypeof\s*\(\s*)(?:\w+\.)*(\w+)/g;
+const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const ADDRESSED = /\b(sizeof)\s*\(\s*(\w+)\s*\)|\b(\w+)\s*\*/g;
 
 /** Pairs the structs that no signature shows, because they cross behind an `IntPtr` or in a callback, by their names. */
@@ -93,7 +94,9 @@ class Mentions {
   of(name: string): ReadonlySet<"marshalled" | "addressed" | "measured"> {
     if (!this.uses) {
       this.uses = new Map();
-      for (const { text } of this.files) {
+      for (const file of this.files) {
+        // Generators note each member's C type in a comment.
+        const text = file.text.replace(COMMENT, " ");
         for (const [pattern, use] of [
           [MARSHALLED, "marshalled"],
           [ADDRESSED, "addressed"],

@@ -47,6 +47,8 @@ interface Access {
 
 const TAKES_REMAINDER = /%|[\w)]\s*&\s*(\d|\(\s*\w+\s*-\s*1)/;
 const TESTS_REMAINDER = /(%|&(?!&))[^;{}]{1,60}[=!]=\s*0|(if\s*\(|!\s*\()[^;{}]{0,80}(%|&\s*\d)/;
+const ALLOCATES = /Malloc|MemAlloc|device_vector/;
+const VECTOR_BYTES = 16;
 const DEEPEST_CAST = 6;
 const MOST_STEPS = 8000;
 
@@ -109,7 +111,8 @@ function isAlwaysGivenAligned(routine: Routine, chain: readonly Routine[], surro
   const isInstantiated = new RegExp(`\\btemplate\\s+[^<;{]{1,80}\\b${name}\\b`).test(definition.name.span.file.text);
   const callers = corpus.callersOf(routine, chain.length);
   if (!callers?.length || isInstantiated || (!isStatic && isNamedElsewhere())) return false;
-  const isOwn = (chain.at(-1) ?? routine).definition.name.span.file === view.recipe.main.file;
+  const { main } = view.recipe;
+  const isOwn = (chain.at(-1) ?? routine).definition.name.span.file === main.file && ALLOCATES.test(main.text);
   const longer = [routine, ...chain];
   return callers.every((caller) => {
     // A program's own pointers are taken for allocations, whereas a header's callers may pass anything.
@@ -218,6 +221,11 @@ function promotionOf(
     all.some((other) => other.base === base && other.needBytes < needBytes && areExclusive([arm], other.arms));
   const arm = arms.findLast((each) => lengthTestIn(each) && hasNarrowerArm(each));
   const test = arm && lengthTestIn(arm);
+  // A `void *` that is given its element type is not widened.
+  const isUntyped = holder.formals.some(
+    ({ declarator, text }) => declarator?.name?.text === base.name && /\bvoid\b/.test(text),
+  );
+  if (isUntyped && needBytes < VECTOR_BYTES) return undefined;
   // The caller vouches for the alignment.
   if (arms.some(({ branch }) => rootsOf(branch.condition.sum).some(({ name }) => /align/i.test(name))))
     return undefined;

@@ -1,3 +1,4 @@
+import { Unresolved } from "../model/certainty";
 import type { TypeSyntax } from "../model/syntax";
 import { insideBrackets, type Token } from "../model/token";
 import { type PointerType, type Type, withoutAliases } from "../model/types";
@@ -46,9 +47,16 @@ function unqualified(syntax: TypeSyntax, scope: Scope, context: Context): Type {
         const bare = withoutAliases(type);
         return bare.kind === "pointer" && bare.isReference ? bare : undefined;
       };
+      let isUnderWay = false;
       const pointee = (): Type => {
-        const referred = inner(syntax.of);
-        return referenceIn(referred)?.pointee() ?? referred;
+        if (isUnderWay) return { kind: "unknown", why: new Unresolved("a reference is defined in terms of itself") };
+        isUnderWay = true;
+        try {
+          const referred = inner(syntax.of);
+          return referenceIn(referred)?.pointee() ?? referred;
+        } finally {
+          isUnderWay = false;
+        }
       };
       const isRvalue = syntax.isRvalue && referenceIn(inner(syntax.of))?.isRvalue !== false;
       return { kind: "pointer", pointee, isReference: true, isRvalue };

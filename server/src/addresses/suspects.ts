@@ -2,6 +2,7 @@ import { type Routine, routinesIn } from "../flow/routines";
 import type { Value } from "../flow/values";
 import { cached } from "../model/collections";
 import type { Source, SourceFile } from "../model/source";
+import { withoutComments } from "../model/text";
 import { outlineOf } from "../preprocessor/outline";
 import { scanText } from "../workspace/text-scan";
 import type { View } from "../workspace/view";
@@ -44,7 +45,7 @@ const sourceTraits = new WeakMap<Source, SourceTraits>();
 export function castTraitsOf(source: Source): SourceTraits {
   return cached(sourceTraits, source, () => {
     const { text, file } = source;
-    const casts = !file.builtIn && hasWideCast(text);
+    const casts = !file.builtIn && hasWideCast(withoutComments(text));
     const castingMacros = (casts ? outlineOf(source).directives : [])
       .filter(
         ({ name, operandText }) => name === "define" && /^\s*\w+\(|\+/.test(operandText) && hasWideCast(operandText),

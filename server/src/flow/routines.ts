@@ -8,6 +8,7 @@ import { ifCertain } from "../model/certainty";
 import { cached } from "../model/collections";
 import { type Source, type SourceFile, spanKey } from "../model/source";
 import type { Declarator, Declarators } from "../model/syntax";
+import { withoutComments } from "../model/text";
 import { closerOf, findOutsideBrackets, openerBefore, spell, type Token } from "../model/token";
 import type { Unit } from "../model/unit";
 import { type Entry, type FunctionBody, type FunctionDefinition, functionKey } from "../model/unit";
@@ -72,7 +73,11 @@ export class Routine {
   /** Its initialisers and body, with macros unexpanded. Searching this is cheap, and reading the code is not. */
   get text(): string {
     const { definition } = this;
-    return cached(texts, definition, () => `${spell(this.initialisers)} ${blockText(definition.block)}`);
+    return cached(
+      texts,
+      definition,
+      () => `${spell(this.initialisers)} ${withoutComments(blockText(definition.block))}`,
+    );
   }
 
   get head(): readonly Token[] {

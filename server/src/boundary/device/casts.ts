@@ -2,6 +2,7 @@ import { readAngles } from "../../expressions/angles";
 import { blockText } from "../../languages/c-family/translation-unit";
 import { NO_ASSUMPTIONS } from "../../model/certainty";
 import { cached } from "../../model/collections";
+import { withoutComments } from "../../model/text";
 import { closerOf, openerBefore, splitAtCommas, type Token } from "../../model/token";
 import { type NamedRecord, namedRecordIn, type Type, withoutAliases } from "../../model/types";
 import type { FunctionBody, FunctionDefinition } from "../../model/unit";
@@ -29,11 +30,13 @@ const pointedTo = new WeakMap<FunctionDefinition, readonly string[]>();
 
 function pointedToIn(definition: FunctionDefinition): readonly string[] {
   return cached(pointedTo, definition, () => {
-    const lines = blockText(definition.block)
-      .split("\n")
-      .filter((line) => line.includes("*") && MEANS_SHARED_MEMORY.test(line));
-    return lines.flatMap((line) =>
-      Array.from(line.matchAll(POINTER_TYPE), ([, cast, declared]) => (cast ?? declared ?? "").split(/\s+/)).flat(),
+    const statements = withoutComments(blockText(definition.block))
+      .split(";")
+      .filter((statement) => statement.includes("*") && MEANS_SHARED_MEMORY.test(statement));
+    return statements.flatMap((statement) =>
+      Array.from(statement.replace(/\s+/g, " ").matchAll(POINTER_TYPE), ([, cast, declared]) =>
+        (cast ?? declared ?? "").split(" "),
+      ).flat(),
     );
   });
 }

@@ -2,6 +2,7 @@ import type { FileSyntax } from "../../../languages/csharp/syntax";
 import { cached } from "../../../model/collections";
 import type { Source } from "../../../model/source";
 import { basename, extensionOf, stemOf } from "../../../workspace/paths";
+import { scanText } from "../../../workspace/text-scan";
 import type { Workspace } from "../../../workspace/workspace";
 import { stringsIn } from "./strings";
 
@@ -22,7 +23,7 @@ const embedded = new WeakMap<FileSyntax, readonly KernelProgram[]>();
 
 function programIn(source: Source): KernelProgram | undefined {
   const find = (): KernelProgram | null => {
-    const found = [...source.text.matchAll(KERNEL)];
+    const found = [...scanText(source).code.matchAll(KERNEL)];
     const language = found[0]?.[1] === "__global__" ? "cuda" : "opencl";
     return found.length > 0 ? { source, language, kernelNames: found.map(([, , name = ""]) => name) } : null;
   };

@@ -4,7 +4,7 @@ import type { Source } from "../../model/source";
 import { elementOf, type RecordType, recordIn, type Type } from "../../model/types";
 import type { FunctionDefinition } from "../../model/unit";
 import { nearest, nearness } from "../../workspace/paths";
-import { definedNamesIn, scanText, wordPattern, wordsIn } from "../../workspace/text-scan";
+import { definedNamesIn, scanText, wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import type { Crossing } from "../device/crossings";
@@ -20,7 +20,19 @@ export interface Caller {
   /** It calls a function that takes the type, so a copy of its own counts, and not only a header that both include. */
   readonly passesIt: boolean;
   /** With C linkage, the parameter that is the type or points to it. The caller may declare that as any type. */
-  readonly parameter?: { readonly functionName: string; readonly index: number };
+  readonly parameter?: CParameter;
+}
+
+interface CParameter {
+  readonly functionName: string;
+  readonly index: number;
+}
+
+/** The functions of a program that one file calls. The numbers are places in `called`, or its length for none. */
+interface Calls {
+  readonly called: readonly FunctionDefinition[];
+  readonly firstTaking: ReadonlyMap<RecordType, number>;
+  readonly firstTakingVoid: number;
 }
 
 const USES_GPU_API = /\b(cu|cuda|hip)(Mem|Malloc|Launch)\w*\s*[(<]/;
@@ -29,6 +41,9 @@ const CALLERS_PER_TYPE = 4;
 
 export class Callers {
   private definers: Map<string, Source[]> | undefined;
+  private readonly functionDefiners = new Map<string, readonly Source[]>();
+  private readonly cParameters = new Map<View, Map<RecordType, CParameter[]>>();
+  private readonly calls = new Map<View, Map<Source, Calls>>();
   private readonly exported = new Map<View, readonly FunctionDefinition[]>();
 
   constructor(
@@ -46,10 +61,7 @@ export class Callers {
     const copiers = names
       .flatMap((name) => this.definersOf(name))
       .flatMap((source) => [...workspace.graph.reaching(source)]);
-    const direct = this.exportedBy(view).flatMap((definition) => {
-      const index = typesOfParameters(definition, view).findIndex((type) => recordIn(type) === crossing.named.record);
-      return index >= 0 && /extern\s*"C"/.test(main.text) ? [{ functionName: definition.name.text, index }] : [];
-    });
+    const direct = this.withCLinkage(view).get(crossing.named.record) ?? [];
     const namers = direct.flatMap(({ functionName }) =>
       workspace.sources.filter((source) => wordsIn(source).has(functionName)),
     );
@@ -59,13 +71,11 @@ export class Callers {
     );
     const callers = candidates.flatMap((source): Caller[] => {
       const words = wordsIn(source);
-      const called = this.exportedBy(view).filter(
-        ({ name, holder }) =>
-          words.has(name.text) && (!holder || words.has(holder.name)) && this.isDefinedFor(source, name.text, main),
-      );
-      const taker = called.find((each) =>
-        takes(each, crossing.named.record, view, mentionsIn([source], names).measured > 0),
-      );
+      const { called, firstTaking, firstTakingVoid } = this.callsFrom(source, view);
+      const typed = firstTaking.get(crossing.named.record) ?? called.length;
+      // A `void *` leads to the record if the caller takes the size of such a type.
+      const taker =
+        called[firstTakingVoid < typed && mentionsIn([source], names).measured > 0 ? firstTakingVoid : typed];
       const parameter = direct.find(({ functionName }) => functionName === taker?.name.text);
       if (taker) return [{ source, how: `calls '${taker.name.text}'`, passesIt: true, parameter }];
       if (!sharers.has(source) || !names.some((name) => words.has(name))) return [];
@@ -81,6 +91,44 @@ export class Callers {
     return callers.sort((a, b) => rank(a) - rank(b)).slice(0, CALLERS_PER_TYPE);
   }
 
+  private withCLinkage(view: View): Map<RecordType, CParameter[]> {
+    return cached(this.cParameters, view, () => {
+      const byRecord = new Map<RecordType, CParameter[]>();
+      for (const definition of /extern\s*"C"/.test(view.recipe.main.text) ? this.exportedBy(view) : []) {
+        const records = typesOfParameters(definition, view).map((type) => recordIn(type));
+        for (const record of new Set(records)) {
+          const parameter = { functionName: definition.name.text, index: records.indexOf(record) };
+          if (record) cached(byRecord, record, () => []).push(parameter);
+        }
+      }
+      return byRecord;
+    });
+  }
+
+  private callsFrom(source: Source, view: View): Calls {
+    return cached(
+      cached(this.calls, view, () => new Map()),
+      source,
+      (): Calls => {
+        const words = wordsIn(source);
+        const called = this.exportedBy(view).filter(
+          ({ name, holder }) =>
+            words.has(name.text) &&
+            (!holder || words.has(holder.name)) &&
+            this.isDefinedFor(source, name.text, view.recipe.main),
+        );
+        const firstTaking = new Map<RecordType, number>();
+        let firstTakingVoid = called.length;
+        for (const [index, definition] of called.entries()) {
+          const types = typesOfParameters(definition, view);
+          for (const record of recordsBehind(types)) if (!firstTaking.has(record)) firstTaking.set(record, index);
+          if (types.some((type) => elementOf(type).kind === "void")) firstTakingVoid = Math.min(firstTakingVoid, index);
+        }
+        return { called, firstTaking, firstTakingVoid };
+      },
+    );
+  }
+
   private exportedBy(view: View): readonly FunctionDefinition[] {
     return cached(this.exported, view, () =>
       view.unit.sources
@@ -92,15 +140,13 @@ export class Callers {
 
   /** Sibling programs often give their functions the same names. The caller means the nearest. */
   private isDefinedFor(caller: Source, name: string, program: Source): boolean {
-    const definition = new RegExp(`${wordPattern(name)}\\s*\\([^;{}]{0,2000}\\)\\s*(const\\s*)?\\{`);
-    const defines = (source: Source): boolean =>
-      wordsIn(source).has(name) &&
-      scanText(source)
-        .code.split(/\b(?:if|while|switch|for)\s*\(.*/)
-        .some((part) => definition.test(part));
+    const defines = (source: Source): boolean => wordsIn(source).has(name) && functionsDefinedIn(source).has(name);
     const near = (source: Source): number => nearness(caller.file.path, source.file.path);
     return (
-      !defines(caller) && !this.workspace.sources.some((source) => defines(source) && near(source) > near(program))
+      !defines(caller) &&
+      !cached(this.functionDefiners, name, () => this.workspace.sources.filter(defines)).some(
+        (source) => near(source) > near(program),
+      )
     );
   }
 
@@ -123,17 +169,27 @@ function typesOfParameters(definition: FunctionDefinition, view: View): Type[] {
   );
 }
 
-/** Whether a parameter leads to the record. A `void *` does if the caller takes the size of such a type. */
-function takes(definition: FunctionDefinition, record: RecordType, view: View, isMeasured: boolean): boolean {
-  const types = typesOfParameters(definition, view);
+/** The records that parameters of these types lead to. */
+function recordsBehind(types: readonly Type[]): Set<RecordType> {
   const seen = new Set<RecordType>();
-  const leadsToIt = (type: Type): boolean => {
+  const visit = (type: Type): void => {
     const element = elementOf(type);
-    if (element.kind === "pointer") return seen.size < 200 && leadsToIt(element.pointee());
-    if (element.kind !== "record" || seen.has(element)) return false;
+    if (element.kind === "pointer" && seen.size < 200) visit(element.pointee());
+    if (element.kind !== "record" || seen.has(element)) return;
     seen.add(element);
     const body = element.body();
-    return element === record || (!(body instanceof Unresolved) && body.fields.some((field) => leadsToIt(field.type)));
+    if (!(body instanceof Unresolved)) for (const field of body.fields) visit(field.type);
   };
-  return types.some((type) => leadsToIt(type) || (isMeasured && elementOf(type).kind === "void"));
+  types.forEach(visit);
+  return seen;
+}
+
+const FUNCTION_HEAD = /(?<![\w$])[\w$]+(?=\s*\([^;{}]{0,2000}\)\s*(?:const\s*)?\{)/g;
+const definedFunctions = new WeakMap<Source, ReadonlySet<string>>();
+
+function functionsDefinedIn(source: Source): ReadonlySet<string> {
+  return cached(definedFunctions, source, () => {
+    const parts = scanText(source).code.split(/\b(?:if|while|switch|for)\s*\(.*/);
+    return new Set(parts.flatMap((part) => part.match(FUNCTION_HEAD) ?? []));
+  });
 }

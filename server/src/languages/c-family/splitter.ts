@@ -33,6 +33,10 @@ export class Splitter<Item> implements Consumer<Item> {
     return this.tokens.length === 0;
   }
 
+  get scopeDepth(): number {
+    return this.scopes.length;
+  }
+
   get context(): string {
     return this.language + this.variety + this.scopes.map((names) => `{${names.join("::")}`).join("");
   }

@@ -2,6 +2,7 @@ import { splitList, stepOverAngles } from "../../expressions/angles";
 import { plainName, readQualifiedName } from "../../expressions/names";
 import { attempt, IllFormed, Unresolved } from "../../model/certainty";
 import { unique } from "../../model/collections";
+import { LIMITS } from "../../model/limits";
 import type { TemplateParameter } from "../../model/syntax";
 import { spell, type Token } from "../../model/token";
 import { type Type, withoutAliases } from "../../model/types";
@@ -97,7 +98,10 @@ export function argumentsFor(template: Template, list: readonly Token[], scope: 
   const { parameters } = first.declared;
   const args: Argument[] = [];
   const soFar = ({ declared, scope: outer } = first): Scope => boundInOrder(declared.parameters, args, outer);
-  for (const written of expandedItems(list, scope, context)) {
+  const given = expandedItems(list, scope, context);
+  if (given.length > LIMITS.instances)
+    throw new Unresolved(`'${template.name}' is given more than ${LIMITS.instances} arguments`);
+  for (const written of given) {
     const parameter = parameters[args.length] ?? parameters.findLast(({ isPack }) => isPack);
     if (!parameter) throw new Unresolved(`'${template.name}' is given too many arguments`);
     args.push(readArgument(parameter, written, soFar, context));

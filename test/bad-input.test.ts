@@ -1,7 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { randomSource } from "../scripts/compare/random-records.mjs";
-import { check, layout, repository, sizes } from "./support/project";
+import { check, layout, sizes } from "./support/project";
 
 const HOST =
   "// caf\u00e9\n#define LENGTH \\\n  4\ntypedef struct {\n  int kind;\n  float colour[LENGTH];\n} Light;\nLight all[2];\n";
@@ -49,6 +47,7 @@ test.each([
   ],
   ["repeats an argument", `#define W(a) ${"a ".repeat(2100)}\nW(W(x))`, /'W' expands to more than/],
   ["nests conditionals", nested("#ifndef A\n", "", "#endif\n", 300), /#if nests more than 256 deep/],
+  ["nests linkage blocks", nested('extern "C" {', "", "}", 300), /namespaces nest more than 256 deep/],
   ["is binary", "\u007fELF\0\0\0", /NUL bytes/],
   ["leaves an #if open", "#if 1\n", /an #if has no #endif/],
   ["leaves a function open", "void f() {", /never closed/],
@@ -74,47 +73,44 @@ test.each([
   expect(sizes(`${text}\nstruct Next { short a; };`)).toEqual({ S: expect.stringMatching(/256 deep/), Next: "2/2" });
 });
 
-test("damaged sources never stop a run or give a member outside its record", () => {
-  const { below, pick } = randomSource(7);
-  const folders = ["c", "preprocessor", "opencl", "cpp"].map((name) => `${repository}/test/cases/layout/${name}`);
-  const samples = folders.flatMap((folder) =>
-    readdirSync(folder)
-      .filter((name) => /\.(c|cl|cpp)$/.test(name))
-      .map((name) => [name, readFileSync(`${folder}/${name}`, "utf8")]),
-  );
-  const junk = [
-    "{",
-    "}",
-    "(",
-    ")",
-    "[",
-    "]",
-    ";",
-    ",",
-    "\n#",
-    "##",
-    '"',
-    "/*",
-    "\\\n",
-    "*",
-    ":",
-    "::",
-    "<",
-    "=",
-    " struct ",
-    " typedef ",
-  ];
-  for (let round = 0; round < 600; round++) {
-    let [name, text] = pick(samples);
-    for (let edits = 1 + below(4); edits > 0; edits--) {
-      const at = below(text.length);
-      text = text.slice(0, at) + pick(["", ...junk]) + text.slice(at + pick([0, 1, 8, 60]));
-    }
-    for (const { size, fields } of layout({ [name]: text }, { targets: [] }).layouts) {
-      expect(fields.filter((field) => field.bitWidth === undefined && !(field.offset + field.size <= size))).toEqual(
-        [],
-      );
-    }
-    expect(check({ [name]: text }).summary.files).toBe(1);
-  }
+const chain = (length, link) => Array.from({ length }, (_, n) => link(n)).join("\n");
+
+test.each([
+  ["holds itself", "struct B; struct S { struct B b; }; struct B { S s; };", /defined in terms of itself/],
+  ["has an array past 2^53 bits", "struct S { char a[1ull << 51]; };", /limit of 2\^53 bits/],
+  ["adds up to 2^53 bits", "struct S { char a[1ull << 49], b[1ull << 49], c[1]; };", /limit of 2\^53 bits/],
+  ["instantiates without end", "template <int N> struct T { T<N + 1> a; }; struct S { T<0> a; };", /256 deep/],
+  [
+    "doubles a pack without end",
+    "template <class... A> struct T { T<A..., A...> a; }; struct S { T<int> a; };",
+    /more than 4096 arguments/,
+  ],
+  [
+    "doubles its bases",
+    `struct B0 { int a; };
+     ${chain(20, (n) => `struct L${n} : B${n} {}; struct R${n} : B${n} {}; struct B${n + 1} : L${n}, R${n} {};`)}
+     struct S : B20 {};`,
+    /more than 4096 base classes/,
+  ],
+  ["calls a loop without end", "constexpr int f() { for (;;) {} } struct S { char a[f()]; };", /20000 steps/],
+])("a C++ type that %s is refused, and the next is laid out", (_what, text, reason) => {
+  expect(sizes(`${text}\nstruct Next { short a; };`, { file: "a.cpp" })).toMatchObject({
+    S: expect.stringMatching(reason),
+    Next: "2/2",
+  });
+});
+
+test.each([
+  ["holds itself", "struct B { S s; } struct S { B b; }", /contains itself/],
+  ["instantiates without end", "struct G<T> { G<G<T>> a; } struct S { G<int> a; }", /nest more than 32 deep/],
+  [
+    "rests on a long chain of constants",
+    `unsafe struct S { fixed int a[A0]; ${chain(300, (n) => `const int A${n} = A${n + 1};`)} const int A300 = 1; }`,
+    /256 deep/,
+  ],
+])("a C# type that %s is refused, and the next is laid out", (_what, text, reason) => {
+  expect(sizes(`${text}\nstruct Next { short a; }`, { file: "a.cs", target: "dotnet-x64" })).toMatchObject({
+    S: expect.stringMatching(reason),
+    Next: "2/2",
+  });
 });

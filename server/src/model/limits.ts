@@ -13,7 +13,7 @@ export const LIMITS = {
   nesting: 256,
   /** Tokens of one declaration, outside its braces, bounds and initialisers. */
   declarationTokens: 20_000,
-  /** Instances of one template in one view, and base classes of one class at any remove. */
+  /** Instances of one template in one view, arguments of one instance, and base classes of one class at any remove. */
   instances: 4096,
   /** Statements run for one call of a `constexpr` function. */
   constexprSteps: 20_000,

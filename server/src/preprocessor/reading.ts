@@ -47,6 +47,8 @@ export interface Consumer<Item> {
   skipsBlock(): boolean;
   /** Whether it is between items. */
   readonly idle: boolean;
+  /** How many namespaces and linkage blocks are open. */
+  readonly scopeDepth: number;
   /** Whatever else decides what it makes of tokens. */
   readonly context: string;
   /** Items out of tokens that are left at the end. */

@@ -263,6 +263,9 @@ export class ViewRun<Item> {
     if (item !== undefined) {
       this.current.output.push({ kind: "item", item, assumed: mergeAssumptions(enclosing, this.environment.assumed) });
     }
-    if (this.consumer.idle) this.environment.assumed = NO_ASSUMPTIONS;
+    if (!this.consumer.idle) return;
+    this.environment.assumed = NO_ASSUMPTIONS;
+    if (this.consumer.scopeDepth > LIMITS.nesting)
+      throw new Unresolved(`namespaces nest more than ${LIMITS.nesting} deep`);
   }
 }

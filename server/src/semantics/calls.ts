@@ -160,7 +160,9 @@ function frameFor(
     const args = given.length > 0 ? given : deduced;
     if (args.length === 0 && !parameter.isPack) {
       if (!parameter.fallback)
-        throw new Unresolved(`cannot deduce '${parameter.name}' in a call of '${callee.declared.syntax.name}'`);
+        throw new Unresolved(
+          `cannot deduce ${parameter.name ? `'${parameter.name}'` : "an unnamed parameter"} in a call of '${callee.declared.syntax.name}'`,
+        );
       args.push(read({ tokens: parameter.fallback, scope }));
     }
     bind(scope, parameter, args);

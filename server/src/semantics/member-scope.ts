@@ -73,7 +73,7 @@ export class MemberScope extends InnerScope {
   member(name: string): Entity[] {
     const found = this.search(name, true);
     if (found.length > 0) return found;
-    const reason = `'${this.record?.name}' has no member '${name}'`;
+    const reason = `${this.record?.name ? `'${this.record.name}'` : "the class"} has no member '${name}'`;
     const isSure = this.isFullyKnown() && this.search(functionKey(name), true).length === 0;
     return [failedEntity(name, isSure ? new IllFormed(reason) : new Unresolved(reason), this)];
   }

@@ -85,7 +85,9 @@ export class Deduction {
     for (const parameter of this.parameters) {
       const args = this.found.get(parameter.name ?? "");
       if (!args) {
-        throw new Unresolved(`cannot deduce '${parameter.name}' for a specialisation`);
+        throw new Unresolved(
+          `cannot deduce ${parameter.name ? `'${parameter.name}'` : "an unnamed parameter"} for a specialisation`,
+        );
       }
       bind(
         scope,

@@ -255,3 +255,24 @@ describe("CUDA", () => {
     expect(findings({ "k.cu": file })).toEqual(expected);
   });
 });
+
+test("setArg converts to the type that it is told", () => {
+  const project = (call) => ({
+    "k.cl": "kernel void k(float a) {}",
+    "h.cpp": `#include <CL/opencl.hpp>\nvoid f(cl::Program p) { cl::Kernel k(p, "k"); k.${call}; }`,
+  });
+  expect(findings(project("setArg<float>(0, 1)"))).toEqual([]);
+  expect(findings(project("setArg<double>(0, 1.f)"))).toEqual(["error argument-mismatch"]);
+});
+
+test.each(["Params p", "float *x, int2 size"])("a packed block may be grouped as (%s)", (parameters) => {
+  const types = "struct Params { float *x; int w, h; };";
+  const project = {
+    "k.cu": `${types} extern "C" __global__ void k(${parameters}) {}`,
+    "h.cpp": `#include <cuda.h>\n${types} void f(CUmodule m, Params p, size_t n) {
+      CUfunction k; cuModuleGetFunction(&k, m, "k");
+      void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &p, CU_LAUNCH_PARAM_BUFFER_SIZE, &n, CU_LAUNCH_PARAM_END};
+      cuLaunchKernel(k, 1, 1, 1, 1, 1, 1, 0, 0, 0, extra); }`,
+  };
+  expect(findings(project)).toEqual([]);
+});

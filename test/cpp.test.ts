@@ -110,3 +110,8 @@ test.each([
 ])("a type that %s is unresolved", (_why, text, reason) => {
   expect(sizes(text, { file: "a.cpp" }).S).toMatch(reason);
 });
+
+test("on Apple's Arm, a class that starts with an array of its base lends its tail", () => {
+  const text = "struct E {}; struct B : E { E e[3]; void *p; E f; }; struct S : B { char c; };";
+  expect(sizes(text, { file: "a.cpp", target: "aarch64-macos" }).S).toBe("24/8");
+});

@@ -10,6 +10,13 @@ const cuda = (code, rest = "") => ({
   "k.cu": `__global__ void k(float *floats, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; ${code} }\n${rest}`,
 });
 
+test.each([
+  "if (tile.thread_rank() == 0) *(float4 *)(floats + threadIdx.x) = float4();",
+  "int c = 0; for (int j = 0; j < n; j++) if (++c == 4) { *(float4 *)(floats + j - 3) = float4(); c = 0; }",
+])("an access that only some turns make is not reported: %s", (code) => {
+  expect(findings(cuda(code))).toEqual([]);
+});
+
 describe("offsets", () => {
   test.each([
     ["*(global uint *)(bytes + 2) = 0;", ERROR],

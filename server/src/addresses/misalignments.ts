@@ -134,13 +134,13 @@ function outcomesOf(routine: Routine, chain: readonly Routine[]): ReadonlyMap<st
   );
 }
 
-function faultOf({ widening, sum, holder, advance }: Value, { frame }: Site): Misalignment | undefined {
+function faultOf({ widening, sum, holder }: Value, { frame }: Site): Misalignment | undefined {
   const shortfall = widening && sum && shortfallOf(sum, widening.needBytes, frame.run, holder);
   // A host reads files and packets at any offset, and nothing says where they start.
   const isHostData =
     !frame.routine.runsOnDevice && baseOf(sum)?.traits.storage === "unknown" && !widening?.isPackedMember;
   if (!shortfall || (isHostData && widening.needBytes <= 8)) return undefined;
-  const { type, typeText, needBytes, isPackedMember = false } = widening;
+  const { type, typeText, needBytes, advance, isPackedMember = false } = widening;
   const [, ...calls] = stackOf(widening);
   const outermost = calls.at(-1);
   const ends = advance ? [advance.node.at - 1, advance.node.end].map((at) => advance.frame.parsed.code.tokens[at]) : [];

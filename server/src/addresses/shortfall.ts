@@ -1,4 +1,4 @@
-import type { Run } from "../flow/run";
+import type { Arm, Run } from "../flow/run";
 import { baseOf, gcd, modulo, type Sum, type Unknown } from "../flow/sums";
 import type { Holder } from "../flow/values";
 import { elementOf, withoutAliases } from "../model/types";
@@ -41,7 +41,7 @@ export function shortfallOf(address: Sum, needBytes: number, run: Run, holder?: 
   const isFree = ([unknown]: [Unknown, number]): boolean =>
     loose.every(([other]) => other === unknown || ![...other.roots].some((root) => unknown.roots.has(root)));
   const index = offsets.find((term) => term[0].kind === "index" && isFree(term));
-  if (index) return { kind: "index", witness: index[0].name };
+  if (index) return run.arms.some(picksSomeTurns) ? undefined : { kind: "index", witness: index[0].name };
   if (!base || run.isGuarded(base, 2)) return undefined;
   const doubtful = offsets.filter(([{ traits }, factor]) => (factor * (traits.presumedBytes ?? 1)) % needBytes !== 0);
   if (address.constant > 0 && lacks(doubtful)) return { kind: "unless" };
@@ -53,6 +53,12 @@ export function shortfallOf(address: Sum, needBytes: number, run: Run, holder?: 
     (term) => term[0].kind === "count" && (term[1] > 1 || !NAMES_BYTES.test(term[0].name)) && isFree(term),
   );
   return isDivided && counts && offsets[0] ? { kind: "count", witness: offsets[0][0].name } : undefined;
+}
+
+/** A test of a thread's rank in its group, or of a running count, may admit just the indices that are aligned. */
+function picksSomeTurns({ branch: { site } }: Arm): boolean {
+  const words = site?.frame.tokensOf(site.node).map(({ text }) => text) ?? [];
+  return words.some((word) => /^(\+\+|--)$|rank|lane|leader|^elect/i.test(word));
 }
 
 function startsOffBoundary({ member }: Holder, address: Sum, needBytes: number): boolean {

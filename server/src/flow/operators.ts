@@ -190,7 +190,10 @@ export function converted(value: Value, { type, typeName }: Typed, typeText: () 
     return { ...result, widening: undefined, erased: value.erased ?? pointeeOf(value) };
   if (widening?.needBytes === needBytes) return result;
   const widens = needBytes > (widening ? 1 : frame.alignBytesOf(pointeeOf(value)));
-  return { ...result, widening: widens ? { ...site, type: pointee, typeText: typeText(), needBytes } : undefined };
+  return {
+    ...result,
+    widening: widens ? { ...site, type: pointee, typeText: typeText(), needBytes, advance: value.advance } : undefined,
+  };
 }
 
 /** `float4` for `const __global float4 *`. */

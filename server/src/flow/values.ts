@@ -40,6 +40,8 @@ export interface Remainder extends Site {
 
 /** A pointer that claims more alignment than the one that it was made from. */
 export interface Widening extends Site {
+  /** The last step that the pointer took before it was cast. */
+  readonly advance?: Value["advance"];
   readonly typeText: string;
   readonly type: Type;
   readonly needBytes: number;

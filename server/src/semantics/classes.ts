@@ -5,6 +5,7 @@ import { findOutsideBrackets, spell, type Token } from "../model/token";
 import {
   type BaseClass,
   type ClassTraits,
+  elementOf,
   type Field,
   type Inheritance,
   type Method,
@@ -82,7 +83,7 @@ export function classTraits(
   const losesPlainness = ({ kind, isProvided }: (typeof special)[number]): boolean =>
     context.target.system === "macos" || (isProvided && kind !== "move assignment");
   const basesWithData = inherited.filter((base) => base.hasData).length;
-  const first = data[0] && withoutAliases(data[0].type);
+  const first = data[0] && elementOf(data[0].type);
   return {
     bases,
     methods: functions.filter(({ role }) => role !== "constructor").map((each) => methodOf(each, scope, context)),

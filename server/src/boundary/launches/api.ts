@@ -3,10 +3,11 @@ import { argumentsOf } from "../../expressions/names";
 import { spanAt, stackOf } from "../../flow/frame";
 import { elementPlace, peek, write } from "../../flow/places";
 import type { Call } from "../../flow/run";
-import { baseOf, constantIn, exactly, gcd, strideOf } from "../../flow/sums";
+import { constantIn, exactly } from "../../flow/sums";
 import { bareTypeOf, type Origin, pointeeOf, type Typed, truthOf, type Value } from "../../flow/values";
 import { ifCertain } from "../../model/certainty";
 import { spell } from "../../model/token";
+import { givenAs, givenAt, givenValue } from "./given";
 import type { Api, Given, KernelCall, Launch, Passing } from "./passing";
 
 /** For each call that takes an array of arguments, where that array is among its own. */
@@ -93,7 +94,7 @@ export class ApiModel {
     const { args, name } = call;
     const [first = {}, second = {}, third = {}] = args;
     if (name.name === "setArg" && isOfBindings(receiver) && args.length >= 2)
-      return this.pass(call, receiver, first, args.length === 2 ? givenValue(second) : givenAt(third, call, second));
+      return this.pass(call, receiver, first, args.length === 2 ? givenAs(second, call) : givenAt(third, call, second));
     if (name.name === "operator()" && args.length > 0 && functorOf(receiver)) {
       const launch = this.callOf(call, "opencl", receiver);
       for (const [index, value] of args.slice(1).entries())
@@ -178,7 +179,14 @@ export class ApiModel {
       this.passings.push({
         ...launch,
         index,
-        given: { form: "bytes", name, type: field.type, role: "variable", offsetBytes: offsetBits / 8 },
+        given: {
+          form: "bytes",
+          name,
+          type: field.type,
+          role: "variable",
+          offsetBytes: offsetBits / 8,
+          blockLength: members.length,
+        },
       });
     return {};
   }
@@ -212,57 +220,5 @@ function buffer(size: Value, data: Value): Value {
     origins: [
       { kind: "buffer", measured: size.measured, copied: truthOf(data) === false ? undefined : pointeeOf(data) },
     ],
-  };
-}
-
-/** It is even, or comes from somewhere out of sight. */
-function isRounded({ sum }: Value): boolean {
-  return (
-    !sum || gcd(strideOf(sum), sum.constant) % 2 === 0 || [...sum.terms.keys()].some(({ kind }) => kind === "opaque")
-  );
-}
-
-function givenValue({ type, typeName, origins, place, sum }: Value): Given {
-  const [origin] = origins ?? [];
-  const held = place && bareTypeOf(place)?.kind === "array" ? place.type : type;
-  return {
-    form: origin?.kind === "local memory" ? "local memory" : "bytes",
-    type: held,
-    typeName,
-    origins,
-    name: place?.name ?? "",
-    role: "variable",
-    isRounded: isRounded({ sum }),
-  };
-}
-
-function givenAt(pointer: Value, { frame }: Call, size?: Value): Given {
-  const stated = { statedBytes: constantIn(size?.sum), measured: size?.measured };
-  const { target, origins, place } = pointer;
-  if (truthOf(pointer) === false) return { form: "null", name: "", ...stated };
-  if (target && target.role !== "temporary") {
-    const held = peek(target, frame);
-    return {
-      form: "bytes",
-      type: held.type,
-      typeName: held.typeName,
-      origins: held.origins,
-      name: target.name,
-      role: target.role,
-      isRounded: isRounded(held),
-      ...stated,
-    };
-  }
-  const isHandle = size
-    ? pointer.type?.kind === "alias" && pointer.type.name === "cl_mem"
-    : origins?.[0]?.kind === "buffer";
-  const name = place?.name ?? baseOf(pointer.sum)?.name ?? "";
-  if (isHandle) return { form: "handle", name: size ? name : (baseOf(pointer.sum)?.name ?? ""), ...stated };
-  return {
-    form: "bytes",
-    type: pointer.erased ?? pointeeOf(pointer),
-    name: name && `*${name}`,
-    role: "element",
-    ...stated,
   };
 }

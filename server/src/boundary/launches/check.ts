@@ -110,8 +110,11 @@ class LaunchCheck {
     const subject = index === undefined ? "an argument" : `argument ${index}${name ? ` ('${name}')` : ""}`;
     const arePaired = ({ span }: { span: Span }, device: { span: Span }): boolean =>
       this.pairs.has(`${spanKey(span)} ${spanKey(device.span)}`);
+    // A block may group the same bytes otherwise than the kernel's parameters do.
+    const isRegrouped = ({ parameters }: Signature): boolean =>
+      given.blockLength !== undefined && given.blockLength !== parameters.length;
     const verdictIn = (signature: Signature): Verdict | undefined =>
-      index === undefined
+      index === undefined || isRegrouped(signature)
         ? undefined
         : index < signature.parameters.length
           ? verdictOn(given, index, { api, host, signature, arePaired })

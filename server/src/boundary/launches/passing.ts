@@ -23,6 +23,8 @@ export interface Given extends Typed {
   readonly isRounded?: boolean;
   /** Its place in a block of parameters that the host packs itself. */
   readonly offsetBytes?: number;
+  /** How many members that block has. */
+  readonly blockLength?: number;
 }
 
 /** A call that deals with a kernel. */

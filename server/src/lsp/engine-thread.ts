@@ -6,8 +6,6 @@ import type { Change, EngineSetup, FromEngine, Question, ToEngine } from "./mess
 export type EngineEvent = Exclude<FromEngine, { id: number }>;
 
 const MOST_RESTARTS = 3;
-/** The tokens of an edited file live until the next edit. With room for them, they die young and cost little. */
-const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 96 };
 
 /** The analysing thread as the protocol's side sees it. If it dies, of a full heap say, another takes its place. */
 export class EngineThread {
@@ -55,10 +53,7 @@ export class EngineThread {
   }
 
   private start(): void {
-    this.worker = new Worker(path.join(__dirname, "engine.js"), {
-      workerData: this.setup,
-      resourceLimits: RESOURCE_LIMITS,
-    });
+    this.worker = new Worker(path.join(__dirname, "engine.js"), { workerData: this.setup });
     this.worker.on("message", (message: FromEngine) => {
       if (message.kind === "failure") this.fail(message.id, message.code, message.message);
       else if (message.kind === "answer") {

@@ -189,6 +189,8 @@ export class Engine {
 
   private check(): void {
     const { projects } = this.session;
+    // Now, so that the room lasts through this check and the questions after it.
+    globalThis.gc?.({ type: "minor" });
     for (const project of projects) this.analyse(project);
     const isFirstStep = this.due !== "hints";
     const isComplete = this.publisher.publish(projects, !isFirstStep);

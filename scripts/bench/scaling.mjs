@@ -1,24 +1,17 @@
 // What `structlens check` costs when a project grows tenfold. Arguments choose rows, such as `CUDA files`.
 // Time is CPU time and memory the peak, both of the whole process. Run `npm run build` first.
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { DIRECTIONS, LANGUAGES } from "./growing-projects.mjs";
+import { CLI, inFolderWith, timedRun } from "./timing.mjs";
 
 const GROWTH = 10;
 const MOST_COST = 12;
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const REPORT_USAGE =
   'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
 
 function measure(files) {
-  const cwd = mkdtempSync(path.join(tmpdir(), "structlens-"));
-  try {
-    for (const [name, text] of Object.entries(files)) writeFileSync(path.join(cwd, name), text);
+  return inFolderWith(files, (cwd) => {
     const args = ["--import", REPORT_USAGE, CLI, "check", "--fail-on", "never", "--format", "json"];
-    const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: "utf8", maxBuffer: 1 << 30 });
+    const { status, stdout, stderr } = timedRun(process.execPath, args, cwd);
     if (status !== 0) throw new Error(`The check failed: ${stderr}${stdout.slice(0, 1000)}`);
     const { summary } = JSON.parse(stdout);
     // A refusal is quick, and would flatter the figures.
@@ -26,9 +19,7 @@ function measure(files) {
       throw new Error(`Not everything was compared: ${JSON.stringify(summary)}`);
     const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr);
     return { seconds: (userCPUTime + systemCPUTime) / 1e6, mebibytes: maxRSS / 1024 };
-  } finally {
-    rmSync(cwd, { recursive: true });
-  }
+  });
 }
 
 function chosen(table) {
@@ -43,9 +34,10 @@ const growth = (small, large, digits) =>
 row("Language", "Grows", "CPU seconds", "The same, less start-up", "MiB");
 row(...Array(5).fill("---"));
 for (const [language, write] of chosen(LANGUAGES)) {
-  const startUp = measure(DIRECTIONS.files.project(1, write)).seconds;
+  const { seconds: startUp } = await measure(DIRECTIONS.files.project(1, write));
   for (const [direction, { size, project }] of chosen(DIRECTIONS)) {
-    const [small, large] = [size, size * GROWTH].map((each) => measure(project(each, write)));
+    const small = await measure(project(size, write));
+    const large = await measure(project(size * GROWTH, write));
     row(
       language,
       `${direction}, ${size} → ${size * GROWTH}`,

@@ -12,6 +12,7 @@ const { values: options, positionals } = parseArgs({
     clangd: { type: "string", default: "clangd-19" },
     edits: { type: "string", default: "2000" },
     folder: { type: "string" },
+    file: { type: "string" },
     "clang-flag": { type: "string", multiple: true, default: [] },
   },
 });

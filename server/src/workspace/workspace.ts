@@ -34,12 +34,11 @@ const LOOKS_LIKE_CPP = /\bnamespace\s+[\w:]*\s*\{|\bclass\s+\w+[^;(){]{0,200}\{|
 
 /** The files of a run and their views. */
 export class Workspace {
-  /** The selected files that are in a language we read. */
-  readonly sources: readonly Source[];
   readonly graph: IncludeGraph;
   private readonly searches = new Map<string, WorkspaceIncludeSearch>();
   private readonly views = new Map<Source, Map<string, View | Unresolved>>();
   private readonly languages = new Map<Source, Language>();
+  private selectedSources: readonly Source[] | undefined;
   private buildMacros: ReadonlySet<string> | undefined;
 
   /** `wide` lets files outside the selection count as a header's includers. */
@@ -49,14 +48,21 @@ export class Workspace {
     readonly memory: Memory,
     private readonly wide = false,
   ) {
-    const read = (paths: readonly string[]): Source[] =>
-      paths.filter((path) => this.canRead(path)).flatMap((path) => files.source(path) ?? []);
     memory.latest = this;
-    this.sources = read(files.selected);
     this.graph = new IncludeGraph(
       (source) => this.searchIn(flags.project.forFile(source, undefined).includeDirectories),
-      () => (wide ? read(files.project) : this.sources),
+      () => (wide ? this.readAll(files.project) : this.sources),
     );
+  }
+
+  /** The selected files that are in a language we read. A hover needs few of them, so they are read on demand. */
+  get sources(): readonly Source[] {
+    this.selectedSources ??= this.readAll(this.files.selected);
+    return this.selectedSources;
+  }
+
+  private readAll(paths: readonly string[]): Source[] {
+    return paths.filter((path) => this.canRead(path)).flatMap((path) => this.files.source(path) ?? []);
   }
 
   /** The same project in another state. What did not depend on a changed file is not worked out again. */

@@ -4,6 +4,7 @@ import type { HeaderName, IncludeSearch } from "../preprocessor/includes";
 import { builtInHeader, isSystemHeader } from "../targets/headers/built-in";
 import type { Files } from "./files";
 import { basename, dirname, isUnder, nearest, resolvePath } from "./paths";
+import { definedNamesIn } from "./text-scan";
 
 type Found = Source | "missing" | "ambiguous";
 
@@ -30,8 +31,10 @@ export class WorkspaceIncludeSearch implements IncludeSearch {
       if (source && !(next && source.file.path === from)) return source;
     }
     const inProject = next || isSystemHeader(name, angled) ? undefined : this.byEnding(name, from);
+    const builtIn = builtInHeader(name);
+    if (angled && builtIn && typeof inProject === "object" && isMereNamesake(inProject, builtIn)) return builtIn;
     const byFileName = (): Found | undefined => (computed ? this.byEnding(basename(name), from) : undefined);
-    return inProject ?? builtInHeader(name) ?? byFileName() ?? "missing";
+    return inProject ?? builtIn ?? byFileName() ?? "missing";
   }
 
   private byEnding(name: string, from: string): Found | undefined {
@@ -43,4 +46,16 @@ export class WorkspaceIncludeSearch implements IncludeSearch {
     const [first, ...others] = nearest(from, matching, (path) => path).flatMap((path) => this.files.source(path) ?? []);
     return others.some((other) => other.text !== first?.text) ? "ambiguous" : first;
   }
+}
+
+/**
+ * A project's `builder/cuda.h` is not the toolkit's `<cuda.h>`. A copy or a stand-in defines some name that the
+ * real one does. A folder in the name, as in `CL/cl.h`, rules chance out.
+ */
+function isMereNamesake(own: Source, builtIn: Source): boolean {
+  if (builtIn.file.path.includes("/")) return false;
+  const { macros, types } = definedNamesIn(builtIn);
+  const defined = definedNamesIn(own);
+  const names = [...macros, ...types];
+  return names.length > 0 && !names.some((name) => defined.macros.has(name) || defined.types.has(name));
 }

@@ -3,7 +3,7 @@ import { cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { elementOf, type RecordType, recordIn, type Type } from "../../model/types";
 import type { FunctionDefinition } from "../../model/unit";
-import { nearest, nearness } from "../../workspace/paths";
+import { nearest, nearness, stemOf } from "../../workspace/paths";
 import { definedNamesIn, scanText, wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
@@ -35,7 +35,7 @@ interface Calls {
   readonly firstTakingVoid: number;
 }
 
-const USES_GPU_API = /\b(cu|cuda|hip)(Mem|Malloc|Launch)\w*\s*[(<]/;
+const USES_GPU_API = /\b(cu|cuda|hip)(Mem|Malloc|Launch)\w*\s*[(<]|\boptixLaunch\s*\(/;
 /** A header may read differently through each includer, but a few of them show nearly all the ways. */
 const CALLERS_PER_TYPE = 4;
 
@@ -70,7 +70,6 @@ export class Callers {
         !view.unit.sources.includes(source) && !workspace.isHeader(source) && workspace.languageOf(source) !== "opencl",
     );
     const callers = candidates.flatMap((source): Caller[] => {
-      const words = wordsIn(source);
       const { called, firstTaking, firstTakingVoid } = this.callsFrom(source, view);
       const typed = firstTaking.get(crossing.named.record) ?? called.length;
       // A `void *` leads to the record if the caller takes the size of such a type.
@@ -78,7 +77,7 @@ export class Callers {
         called[firstTakingVoid < typed && mentionsIn([source], names).measured > 0 ? firstTakingVoid : typed];
       const parameter = direct.find(({ functionName }) => functionName === taker?.name.text);
       if (taker) return [{ source, how: `calls '${taker.name.text}'`, passesIt: true, parameter }];
-      if (!sharers.has(source) || !names.some((name) => words.has(name))) return [];
+      if (!sharers.has(source) || !this.namesAnyOf(source, names)) return [];
       // With no call between them, the file must at least work the GPU, and have no other program nearer to hand.
       const rivals = [...sharers].filter((each) => this.programs.has(each));
       const isOwn =
@@ -89,6 +88,13 @@ export class Callers {
     const rank = ({ source }: Caller): number =>
       Number(this.programs.has(source)) * 1e9 - nearness(main.file.path, source.file.path);
     return callers.sort((a, b) => rank(a) - rank(b)).slice(0, CALLERS_PER_TYPE);
+  }
+
+  /** A class's members are declared in the header that goes with its file. */
+  private namesAnyOf(source: Source, names: readonly string[]): boolean {
+    const stem = stemOf(source.file.path);
+    const own = [...this.workspace.graph.reachedFrom(source)].filter(({ file }) => stemOf(file.path) === stem);
+    return own.some((each) => names.some((name) => wordsIn(each).has(name)));
   }
 
   private withCLinkage(view: View): Map<RecordType, CParameter[]> {

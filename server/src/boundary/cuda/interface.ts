@@ -1,7 +1,9 @@
+import { blockText } from "../../languages/c-family/translation-unit";
 import { type Assumption, NO_ASSUMPTIONS, Unresolved } from "../../model/certainty";
 import { groupBy, unique } from "../../model/collections";
 import { spanKey } from "../../model/source";
 import { elementOf, type NamedRecord, namedRecordIn, type RecordType, type Type } from "../../model/types";
+import type { FunctionDefinition } from "../../model/unit";
 import type { View } from "../../workspace/view";
 import { castsOf } from "../device/casts";
 import type { KernelInterface, OtherWay, Use } from "../device/crossings";
@@ -20,6 +22,8 @@ interface Way {
 
 /** Pointers can lead to ever new instances of a template. */
 const MOST_WAYS = 5000;
+const OPTIX_PROGRAM = /^__(raygen|miss|closesthit|anyhit|intersection|exception)__/;
+const SBT_DATA = "optixGetSbtDataPointer";
 
 /** What crosses in a CUDA or HIP file. Both passes have an interface, and their routes say what corresponds. */
 export function cudaInterfaceOf(view: View): KernelInterface {
@@ -49,6 +53,9 @@ export function cudaInterfaceOf(view: View): KernelInterface {
       }
     }
   }
+  for (const named of bindingRecordsOf(kernels, view)) {
+    ways.push({ type: named.type, assumed: named.assumed, route: `${SBT_DATA} as ${named.name}`, other: "pointer" });
+  }
   for (const { name, type, assumed, isArray } of symbolsOf(view)) {
     ways.push({ type, assumed, route: name, other: isArray ? "array symbol" : "symbol" });
   }
@@ -69,6 +76,13 @@ export function cudaInterfaceOf(view: View): KernelInterface {
     holders: [],
   }));
   return { kernels, parameters, crossings };
+}
+
+/** OptiX programs take no parameters. They cast a pointer to the data that the host put in its binding table. */
+function bindingRecordsOf(kernels: readonly FunctionDefinition[], view: View): NamedRecord[] {
+  if (!kernels.some(({ name }) => OPTIX_PROGRAM.test(name.text))) return [];
+  const readers = view.unit.functions().filter(({ block }) => blockText(block).includes(SBT_DATA));
+  return readers.flatMap((reader) => castsOf(reader, SBT_DATA, view).map(({ named }) => named));
 }
 
 function isUntyped(type: Type): boolean {

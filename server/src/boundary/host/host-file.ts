@@ -1,5 +1,5 @@
 import { cached } from "../../model/collections";
-import { type Source, spanKey } from "../../model/source";
+import { type Source, type SourceFile, spanKey } from "../../model/source";
 import { outlineOf } from "../../preprocessor/outline";
 import { buildableViews, type Hosts } from "../../workspace/buildable";
 import { scanText } from "../../workspace/text-scan";
@@ -102,6 +102,15 @@ export class HostFile {
   get reached(): readonly Source[] {
     this.reachedSources ??= [...this.workspace.graph.reachedFrom(this.source)];
     return this.reachedSources;
+  }
+
+  /** The host files that include one of its headers. */
+  sharersOf(header: SourceFile): Source[] {
+    const { workspace } = this;
+    const source = this.reached.find(({ file }) => file === header);
+    return [...(source ? workspace.graph.reaching(source) : [])].filter(
+      (each) => !workspace.isHeader(each) && workspace.languageOf(each) !== "opencl",
+    );
   }
 
   get mayEmbedKernel(): boolean {

@@ -39,7 +39,7 @@ export class DistantHosts {
     if (sharing) return { host: sharing, how: "includes its header", isPlausible: true };
 
     const definers = unique(names.flatMap((name) => this.definersOf(nearName(name)))).filter(
-      (source) => source !== header,
+      (source) => source !== header && !this.leavesOut(source, names, program),
     );
     const [definer, ...rivals] = nearest(program.path, definers, ({ file }) => file.path);
     const isBeside = definer !== undefined && dirname(definer.file.path) === dirname(program.path);
@@ -53,6 +53,14 @@ export class DistantHosts {
       how: `has the only such type ${definers.length > 1 ? "beside the kernel" : "in the project"}`,
       isPlausible,
     };
+  }
+
+  /** Whether a tied host's own definition is in a branch that is not compiled, such as `#if 0`. */
+  private leavesOut(definer: Source, names: readonly string[], program: Program): boolean {
+    const host = this.hostsBySource.get(definer);
+    const view = host && program.ties.has(host) ? host.views[0] : undefined;
+    const written = names.filter((name) => definedNamesIn(definer).types.has(name));
+    return view !== undefined && written.length > 0 && written.every((name) => view.recordsNamed(name).length === 0);
   }
 
   /** The nearest untied host file that reads a source, best one that names the type. */

@@ -59,7 +59,14 @@ export class TwinFinder {
     const rivals = (): readonly NamedRecord[] => (shared ? [] : this.ownRecords());
     const twin = this.lookAlike(named, others, rivals, device, how);
     const staysOnHost = twin && arePlainNumbers(args) && !this.agree(twin.named, named, device);
-    return (staysOnHost ? undefined : twin) ?? sharedTwin;
+    return (staysOnHost || (twin && shared && this.isConvertedTo(shared, twin.named)) ? undefined : twin) ?? sharedTwin;
+  }
+
+  /** Where another host file fills the shared type, a look-alike that is never measured is what it is filled from. */
+  private isConvertedTo(shared: NamedRecord, lookAlike: NamedRecord): boolean {
+    if (mentionsIn(this.host.reached, namesOf(lookAlike, this.view)).measured > 0) return false;
+    const { measured, other } = mentionsIn(this.host.sharersOf(shared.record.span.file), namesOf(shared, this.view));
+    return measured + other > 0;
   }
 
   private declared(device: NamedRecord, deviceView: View): Twin | undefined {

@@ -5,10 +5,13 @@ import { cLibraryHeaders } from "./c-library";
 import { cudaHeaders, cudaPrelude } from "./cuda";
 import { hipHeaders, hipPrelude } from "./hip";
 import { openclHostHeaders, openclPrelude } from "./opencl";
+import { optixHeaders } from "./optix";
 import { libraryHeaders, packingHeaders, systemHeaders } from "./system";
 
 const ofTheSystem = new Map(Object.entries({ ...cLibraryHeaders, ...systemHeaders }));
-const ofLibraries = new Map(Object.entries({ ...openclHostHeaders, ...cudaHeaders, ...hipHeaders, ...libraryHeaders }));
+const ofLibraries = new Map(
+  Object.entries({ ...openclHostHeaders, ...cudaHeaders, ...optixHeaders, ...hipHeaders, ...libraryHeaders }),
+);
 const unguarded = new Map(Object.entries(packingHeaders));
 const sources = new Map<string, Source>();
 

@@ -13,6 +13,8 @@ export interface Attribute {
   readonly name: string;
   readonly spelling: "gnu" | "declspec" | "standard" | "alignas";
   readonly args: readonly Token[];
+  /** It stands where it belongs to a type and not to what is declared. gcc obeys an alignment there, and clang does not. */
+  readonly isOnType?: boolean;
 }
 
 export interface QualifiedName {

@@ -176,6 +176,18 @@ export function elementOf(type: Type): BareType {
   return bare;
 }
 
+/** An array or a function as a parameter gets it. */
+export function decayed(type: Type): Type {
+  const bare = withoutAliases(type);
+  if (bare.kind === "array") return { kind: "pointer", pointee: () => bare.element };
+  return bare.kind === "function" ? { kind: "pointer", pointee: () => bare } : type;
+}
+
+export function isReference(type: Type): boolean {
+  const bare = withoutAliases(type);
+  return bare.kind === "pointer" && bare.isReference === true;
+}
+
 export function recordIn(type: Type): RecordType | undefined {
   const element = elementOf(type);
   return element.kind === "record" ? element : undefined;

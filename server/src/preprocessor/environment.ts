@@ -1,6 +1,6 @@
 import { stringValue } from "../expressions/literals";
 import { type Assumption, mergeAssumptions, NO_ASSUMPTIONS } from "../model/certainty";
-import { insideBrackets, type Token } from "../model/token";
+import { closerOf, insideBrackets, type Token } from "../model/token";
 import { Expander, type MacroScope, readUpToCloser } from "./expander";
 import { tokenizeAt } from "./lexer";
 import type { Binding, Macro } from "./macro";
@@ -103,7 +103,7 @@ export class Environment implements MacroScope {
     const [name, opener] = operands;
     if (name?.text === "pack" && opener?.text === "(") {
       const inside = Expander.over(insideBrackets(operands, 1), this).rest();
-      const state = afterPackPragma(this.state.read(this.pack), inside);
+      const state = afterPackPragma(this.state.read(this.pack), inside, closerOf(operands, 1) < operands.length - 1);
       const restores = inside.length === 0 || inside[0]?.text === "pop";
       this.set(this.pack, restores ? state : withAssumptions(state, mergeAssumptions(assumed, this.assumed)));
     } else if (name?.text === "align" || (name?.text === "options" && opener?.text === "align")) {

@@ -1,6 +1,6 @@
 import { readNumber } from "../expressions/literals";
 import { type Assumption, ifCertain, mergeAssumptions } from "../model/certainty";
-import type { Packing, Token } from "../model/token";
+import { type Packing, spell, type Token } from "../model/token";
 
 /** The packing in force, over the stack of those that were pushed. Immutable. */
 export interface PackState {
@@ -11,8 +11,14 @@ export interface PackState {
 const NATURAL: PackState = { packing: {} };
 const VALID_BYTES = new Set([0, 1, 2, 4, 8, 16]);
 
-/** The state after `#pragma pack(...)` with these operands. A form that compilers reject changes nothing. */
-export function afterPackPragma(before: PackState = NATURAL, operands: readonly Token[]): PackState | undefined {
+const AGREED_FORM = /^(\w+|(push|pop)(,[A-Za-z_]\w*)?(,\w+)?)?$/;
+
+/** The state after `#pragma pack(...)`. A form that compilers reject changes nothing. `hasMore` is for text after the bracket. */
+export function afterPackPragma(
+  before: PackState = NATURAL,
+  operands: readonly Token[],
+  hasMore: boolean,
+): PackState | undefined {
   const [first, ...more] = operands.filter((token) => token.kind !== "punctuation");
   const action = first?.kind === "word" ? first.text : undefined;
   const label = more.find((token) => token.kind === "word")?.text;
@@ -23,6 +29,12 @@ export function afterPackPragma(before: PackState = NATURAL, operands: readonly 
   let state = before;
   if (action === "push") state = { packing: before.packing, pushed: { label, state: before } };
   if (action === "pop") state = popped(before, label);
+  const isAgreed = !hasMore && AGREED_FORM.test(spell(operands).replace(/ ?, ?/g, ","));
+  if (number && !isAgreed)
+    return withPacking(state, {
+      maxAlignBits: undefined,
+      doubt: "only some compilers obey its #pragma pack, as that is written",
+    });
   // A word where the number belongs is a macro that we do not have. After `push`, only its look tells it from a label.
   const isValue = action !== "push" && action !== "pop";
   const unknown = isValue

@@ -3,12 +3,13 @@ import { notAFunction } from "../expressions/parser";
 import { Unresolved } from "../model/certainty";
 import type { QualifiedName, TemplateParameter, TypeSyntax } from "../model/syntax";
 import { findOutsideBrackets, spell, type Token } from "../model/token";
-import { CONST, type Type } from "../model/types";
+import { CONST, decayed, type Type, withoutAliases } from "../model/types";
 import { functionKey } from "../model/unit";
 import type { Evaluation } from "./constants";
 import type { Context, Operand } from "./context";
 import { converted } from "./conversions";
 import type { DeclaredFunction } from "./declared";
+import { enumsByType } from "./enums";
 import { canonical } from "./qualifiers";
 import { BindingScope, type Scope } from "./scopes";
 import { isAuto, run } from "./statements";
@@ -58,10 +59,33 @@ export function call(name: QualifiedName, args: readonly Token[], evaluation: Ev
     .filter((callee) => !isSpecialisation(callee) && (!written || callee.declared.template))
     .flatMap((callee) => frameFor(callee, written ?? [], operands, context) ?? []);
   const exact = frames.filter(({ isExact }) => isExact);
-  const [frame, rival] =
+  const [frame] =
     [frames, exact, exact.filter(({ declared }) => !declared.template)].find(({ length }) => length === 1) ?? [];
-  if (!frame || rival) throw new Unresolved(`cannot tell which '${name.name}' is called`);
+  const mayBeAnother = (chosen: Frame): boolean =>
+    (frames.length > 1 && isDefinedLater(chosen, scope)) ||
+    (!chosen.isExact && mayBeFoundByArgument(name, callees, operands, scope));
+  if (!frame || mayBeAnother(frame)) throw new Unresolved(`cannot tell which '${name.name}' is called`);
   return resultOf(specialised(frame, callees, operands, context), evaluation);
+}
+
+/** Only a prototype, which is not kept, could bring it into sight. */
+function isDefinedLater({ scope: { entry: own } }: Callee, { unit, entry }: Scope): boolean {
+  return own !== undefined && entry !== undefined && unit.positionOf(own) > unit.positionOf(entry);
+}
+
+/** An enum's namespace is searched too, and may hold a function that takes it as it is. */
+function mayBeFoundByArgument(
+  name: QualifiedName,
+  callees: readonly Callee[],
+  operands: readonly Operand[],
+  { unit }: Scope,
+): boolean {
+  const isEnum = ({ type }: Operand): boolean => enumsByType.has(withoutAliases(type));
+  return (
+    name.qualifiers.length === 0 &&
+    operands.some(isEnum) &&
+    unit.entriesNamed(functionKey(name.name)).length > callees.length
+  );
 }
 
 /** `template <> constexpr int Traits<int>::width() {...}` */
@@ -112,6 +136,10 @@ function copied(syntax: TypeSyntax): TypeSyntax {
   return syntax.of;
 }
 
+function asPassed(type: Type, byReference = false): Type {
+  return canonical(byReference ? type : decayed(type), ~0);
+}
+
 function valueType(syntax: TypeSyntax, scope: Scope, context: Context): Type {
   return canonical(context.typeOf(copied(syntax), scope), ~0);
 }
@@ -130,6 +158,7 @@ function parametersOf({ declared, scope }: Callee) {
       type,
       typeName,
       isPack: own.length < end,
+      isReference: declarator.type.kind === "reference",
       fallback: tokens.slice(end + 1),
     };
   });
@@ -154,7 +183,11 @@ function frameFor(
     const user = parameters.findIndex(({ typeName }) => typeName !== undefined && typeName === parameter.name);
     const limit = parameter.isPack ? undefined : 1;
     const deduced = (user < 0 ? [] : operands.slice(user).slice(0, limit)).map(
-      ({ type }): Argument => ({ kind: "type", type: canonical(type, ~0), text: parameter.name ?? "" }),
+      ({ type }): Argument => ({
+        kind: "type",
+        type: asPassed(type, parameters[user]?.isReference),
+        text: parameter.name ?? "",
+      }),
     );
     const given = explicit.slice(index).slice(0, limit).map(read);
     const args = given.length > 0 ? given : deduced;
@@ -170,12 +203,12 @@ function frameFor(
   }
 
   let isExact = true;
-  for (const [index, { name, type: syntax, typeName, isPack, fallback }] of parameters.entries()) {
+  for (const [index, { name, type: syntax, typeName, isPack, isReference, fallback }] of parameters.entries()) {
     const isDeduced =
       isAuto(syntax) ||
       (isPack && callee.declared.template?.parameters.some((each) => each.isPack && each.name === typeName));
     const passed = (operand: Operand): Argument => {
-      const own = canonical(operand.type, ~0);
+      const own = asPassed(operand.type, isReference);
       const type = isDeduced ? own : valueType(syntax, scope, context);
       isExact &&= isSameType(own, type);
       return { kind: "value", ...converted(operand, type, context), text: name };
@@ -186,7 +219,8 @@ function frameFor(
         kind: "binding",
         name,
         argument: passed(operands[index] ?? context.evaluate(fallback, scope)),
-        isVariable: true,
+        // An assignment through a reference would have to reach the caller's variable.
+        isVariable: !isReference,
       });
   }
   return { declared: callee.declared, scope, templateArguments, isExact };

@@ -8,6 +8,7 @@ import {
   elementOf,
   type Field,
   type Inheritance,
+  isReference,
   type Method,
   type RecordType,
   recordIn,
@@ -119,11 +120,6 @@ function functionsIn(member: Declaration): FunctionSyntax[] {
   if (member.kind === "function") return [member];
   const inner = member.kind === "template" ? member.declaration : undefined;
   return inner?.kind === "function" && inner.role === "constructor" ? [inner] : [];
-}
-
-function isReference(type: Type): boolean {
-  const bare = withoutAliases(type);
-  return bare.kind === "pointer" && bare.isReference === true;
 }
 
 function initialisesMember(member: Declaration): boolean {

@@ -6,6 +6,7 @@ import { integer, type RecordType, type Type, withoutAliases } from "../model/ty
 import { type Context, NOT_CONSTANT, type Operand } from "./context";
 import { commonType, converted, formatOf, INT, promoted } from "./conversions";
 import { cppOperand } from "./cpp-expressions";
+import { enumsByType } from "./enums";
 import { characterOperand, numberOperand, stringOperand } from "./literal-operands";
 import type { Scope } from "./scopes";
 import { instanceIn, isSameType } from "./templates/argument";
@@ -44,7 +45,7 @@ export class Evaluation {
   declaredTypeOf(expression: Expression, tokens: readonly Token[]): Type {
     const isObject =
       tokens[0]?.text === "(" ||
-      /^(choice|assignment)$/.test(expression.kind) ||
+      /^(choice|assignment|string)$/.test(expression.kind) ||
       (expression.kind === "unary" && expression.operator === "*");
     const endsInMember = expression.kind === "member" && tokens.at(-1)?.kind === "word";
     if (this.scope.unit.language === "cpp" && isObject && !endsInMember)
@@ -126,6 +127,7 @@ export class Evaluation {
       if (!pointer) throw bare.kind === "unknown" ? bare.why : NOT_CONSTANT;
       return { type: pointer.pointee, value: NOT_CONSTANT, address: pointer.address };
     }
+    refuseOverloaded(operator, operand);
     const type = promoted(operand.type);
     if (value instanceof Unresolved || operator === "+") return { type, value };
     if (operator === "~" && typeof value !== "bigint")
@@ -149,6 +151,9 @@ export class Evaluation {
 
     const type = isShift(operator) ? promoted(left.type) : commonType(left.type, right.type, context);
     const compare = COMPARISONS.get(operator);
+    if (!compare) refuseOverloaded(operator, left, right);
+    if (!compare && type.kind === "float" && !FLOAT_OPERATORS.has(operator))
+      throw new Unresolved(`'${operator}' is applied to a floating-point number`);
     const value = attempt(() => {
       const a = certain(converted(left, type, context).value);
       const b = certain(isShift(operator) ? right.value : converted(right, type, context).value);
@@ -183,7 +188,12 @@ export class Evaluation {
       (holds === false ? this : this.dry).of(second),
     ];
     const [a, b] = [withoutAliases(ifTrue.type), withoutAliases(ifFalse.type)];
-    const isSame = a.kind === "integer" && b.kind === "integer" && a.name === b.name && a.signed === b.signed;
+    const isSame =
+      a.kind === "integer" &&
+      b.kind === "integer" &&
+      a.name === b.name &&
+      a.signed === b.signed &&
+      a.ownName === b.ownName;
     const type = isSame && this.scope.unit.language === "cpp" ? a : commonType(a, b, this.context);
     if (value instanceof Unresolved) return { type, value };
     return converted(holds ? ifTrue : ifFalse, type, this.context);
@@ -222,6 +232,12 @@ export class Evaluation {
     const type = this.scope.unit.language === "cpp" ? integer("bool", false) : INT;
     return { type, value: holds instanceof Unresolved ? holds : BigInt(holds) };
   }
+}
+
+/** A scoped enum has no arithmetic but what the program gives it. */
+function refuseOverloaded(operator: string, ...operands: Operand[]): void {
+  if (operands.some(({ type }) => enumsByType.get(withoutAliases(type))?.syntax.scoped))
+    throw new Unresolved(`structlens does not follow an overloaded '${operator}'`);
 }
 
 interface Pointer {

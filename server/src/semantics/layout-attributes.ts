@@ -60,9 +60,22 @@ function alignBitsOf({ spelling, args }: Attribute, scope: Scope, context: Conte
 
 /** Applies the attributes that make another type of a declarator's: `mode` and the vector attributes. */
 export function withTypeAttributes(type: Type, attributes: readonly Attribute[], scope: Scope, context: Context): Type {
+  if (attributes.length === 0) return type;
+  const made = withModeAndLanes(type, attributes, scope, context);
+  const disputedBits = requestedAlignBits(
+    attributes.filter(({ isOnType }) => isOnType),
+    scope,
+    context,
+  );
+  if (disputedBits && disputedBits !== context.measurer.extentOf(made).alignBits)
+    throw new Unresolved("it has an alignment on a type and not on a name, which gcc obeys and clang ignores");
+  return made;
+}
+
+function withModeAndLanes(type: Type, attributes: readonly Attribute[], scope: Scope, context: Context): Type {
   if (!attributes.some(({ name }) => name === "mode" || name.includes("vector"))) return type;
   // `float v[2]` with `vector_size` is an array of vectors, and `float *p` still a pointer.
-  if (type.kind === "array") return { ...type, element: withTypeAttributes(type.element, attributes, scope, context) };
+  if (type.kind === "array") return { ...type, element: withModeAndLanes(type.element, attributes, scope, context) };
   if (type.kind === "pointer" && !hasAttribute(attributes, "mode")) {
     return { ...type, pointee: () => ({ kind: "unknown", why: new Unresolved("a vector is made behind a pointer") }) };
   }

@@ -1,7 +1,7 @@
-import { Unresolved } from "../model/certainty";
+import { IllFormed, Unresolved } from "../model/certainty";
 import type { TypeSyntax } from "../model/syntax";
 import { insideBrackets, type Token } from "../model/token";
-import { type PointerType, type Type, withoutAliases } from "../model/types";
+import { isReference, type PointerType, type Type, withoutAliases } from "../model/types";
 import { inheritanceOf } from "./classes";
 import { Evaluation } from "./constants";
 import type { Context } from "./context";
@@ -40,7 +40,7 @@ function unqualified(syntax: TypeSyntax, scope: Scope, context: Context): Type {
     case "atomic":
       return { kind: syntax.kind, element: resolve(syntax.of, scope, context) };
     case "pointer":
-      return { kind: "pointer", pointee: () => inner(syntax.of), bits: syntax.bits };
+      return { kind: "pointer", pointee: () => pointedTo(inner(syntax.of)), bits: syntax.bits };
     case "reference": {
       // A typedef or a template can make a reference to a reference. That is one, and `&&` only if both are.
       const referenceIn = (type: Type): PointerType | undefined => {
@@ -53,6 +53,7 @@ function unqualified(syntax: TypeSyntax, scope: Scope, context: Context): Type {
         isUnderWay = true;
         try {
           const referred = inner(syntax.of);
+          if (withoutAliases(referred).kind === "void") return illFormed("a reference to void");
           return referenceIn(referred)?.pointee() ?? referred;
         } finally {
           isUnderWay = false;
@@ -69,11 +70,23 @@ function unqualified(syntax: TypeSyntax, scope: Scope, context: Context): Type {
     }
     case "array": {
       const count = syntax.bound.length > 0 ? context.count(syntax.bound, scope) : undefined;
-      return { kind: "array", element: resolve(syntax.of, scope, context), count };
+      const element = resolve(syntax.of, scope, context);
+      if (withoutAliases(element).kind === "void" || isReference(element))
+        throw new IllFormed("an array cannot hold void or references");
+      return { kind: "array", element, count };
     }
     case "unknown":
       throw context.explain(syntax.problem, scope);
   }
+}
+
+/** A template's argument can make such a type, which rules a specialisation out. */
+function illFormed(what: string): Type {
+  return { kind: "unknown", why: new IllFormed(`there is no such type as ${what}`) };
+}
+
+function pointedTo(type: Type): Type {
+  return isReference(type) ? illFormed("a pointer to a reference") : type;
 }
 
 function typeOfOperand(operand: readonly Token[], scope: Scope, context: Context): Type {

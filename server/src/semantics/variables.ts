@@ -1,9 +1,9 @@
 import { attempt, certain, Unresolved } from "../model/certainty";
 import { closerOf, insideBrackets, splitAtCommas, type Token } from "../model/token";
-import { type ArrayType, CONST, elementOf, type Type, withoutAliases } from "../model/types";
+import { type ArrayType, CONST, decayed, elementOf, type Type, withoutAliases } from "../model/types";
 import type { Context, Operand } from "./context";
 import { converted } from "./conversions";
-import type { DeclaredObject } from "./declared";
+import { type DeclaredObject, declaredAs, variantKey } from "./declared";
 import { requestedAlignBits } from "./layout-attributes";
 import { canonical, qualified, qualifiersOf } from "./qualifiers";
 import type { Scope } from "./scopes";
@@ -12,6 +12,8 @@ import { expandedItems } from "./templates/binding";
 /** A variable as an operand: its complete type, and its value if it is a constant. */
 export function variableOperand({ declaration, declarator }: DeclaredObject, scope: Scope, context: Context): Operand {
   const { initialiser, name, attributes } = declarator;
+  if (name && scope.owner !== scope.unit && declaration.isStatic && isSpecialised(name.text, scope))
+    throw new Unresolved(`structlens does not follow the specialisations of the static member '${name.text}'`);
   const [first] = initialiser ?? [];
   const braced = (): Token[] | undefined => (first?.kind === "block" ? scope.unit.expand(first) : undefined);
   const initial = (): Operand => context.evaluate(braced() ?? initialiser ?? [], scope);
@@ -43,10 +45,17 @@ export function variableOperand({ declaration, declarator }: DeclaredObject, sco
   return { type, value, element, alignBits: requestedAlignBits(attributes, scope, context) };
 }
 
-function decayed(type: Type): Type {
-  const bare = withoutAliases(type);
-  if (bare.kind === "array") return { kind: "pointer", pointee: () => bare.element };
-  return bare.kind === "function" ? { kind: "pointer", pointee: () => bare } : type;
+/** `template <> constexpr int Traits<int>::width = 4;` */
+function isSpecialised(name: string, { unit, prefix }: Scope): boolean {
+  return unit
+    .entriesNamed(name)
+    .flatMap(({ item }) => declaredAs(variantKey(name), item.declaration, true))
+    .some(
+      (each) =>
+        each.kind === "variant" &&
+        each.parameters.length === 0 &&
+        each.head.qualifiers.some((holder) => prefix.includes(`${holder}<`)),
+    );
 }
 
 function elementOfRange(type: Type): Type {

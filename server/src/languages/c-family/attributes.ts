@@ -56,3 +56,7 @@ function declspecs(tokens: readonly Token[]): Attribute[] {
     return aligns ? [{ name: "aligned", spelling: "declspec", args: insideBrackets(tokens, at + 1) }] : [];
   });
 }
+
+export function onType(attributes: readonly Attribute[]): Attribute[] {
+  return attributes.map((attribute) => ({ ...attribute, isOnType: true }));
+}

@@ -12,7 +12,7 @@ import type {
   TypeSyntax,
 } from "../../model/syntax";
 import { closerOf, findOutsideBrackets, insideBrackets, splitAtCommas, type Token } from "../../model/token";
-import { readAttributeRun } from "./attributes";
+import { onType, readAttributeRun } from "./attributes";
 import { isConstexpr, NO_STORAGE, readNonData, readUsing, withoutAccessLabels } from "./cpp-members";
 import { readDeclarators } from "./declarators";
 import { declaredWords } from "./declared-words";
@@ -137,7 +137,7 @@ export class DeclarationReader {
     const [declarator] = typedef.declarators;
     if (!declarator || declarator.name || tokens[end]?.text !== "=") throw cannotRead(tokens);
     if (declarator.type.kind === "record") declarator.type.typedefName = tokens[1];
-    const named = { ...declarator, name: tokens[1], attributes: [...attributes, ...declarator.attributes] };
+    const named = { ...declarator, name: tokens[1], attributes: [...attributes, ...onType(declarator.attributes)] };
     return { ...typedef, isTypedef: true, declarators: [named] };
   }
 

@@ -137,6 +137,8 @@ export function readArgument(
   const isConstrainedType = declared?.kind === "unknown" && context.startsType(tokens, 0, scope);
   if (parameter.kind === "type" || isConstrainedType) {
     const type = attempt(() => canonical(context.typeNamed(tokens, scope)));
+    if ("count" in type && type.count === 0 && scope.owner !== scope.unit)
+      throw new Unresolved(`'${text}' has no elements, which may rule a specialisation out`);
     return refuseIllFormed({
       kind: "type",
       type: type instanceof Unresolved ? { kind: "unknown", why: type } : type,

@@ -2,7 +2,7 @@ import { readAngles, splitList } from "../../expressions/angles";
 import { ifCertain } from "../../model/certainty";
 import type { TemplateParameter, TypeSyntax } from "../../model/syntax";
 import { insideBrackets, type Token } from "../../model/token";
-import { type Type, withoutAliases } from "../../model/types";
+import { decayed } from "../../model/types";
 import type { FunctionDefinition } from "../../model/unit";
 import type { Context } from "../context";
 import type { Declared } from "../declared";
@@ -65,9 +65,4 @@ function loosened(syntax: TypeSyntax): TypeSyntax {
   if (syntax.kind === "reference") return loosened(syntax.of);
   if (syntax.kind === "pointer") return { kind: "pointer", of: loosened(syntax.of) };
   return syntax.kind === "name" ? { kind: "name", name: syntax.name } : syntax;
-}
-
-function decayed(type: Type): Type {
-  const bare = withoutAliases(type);
-  return bare.kind === "array" ? { kind: "pointer", pointee: () => bare.element } : type;
 }

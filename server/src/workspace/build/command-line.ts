@@ -27,24 +27,26 @@ const search: Reader = (path, flags) => void flags.includeDirectories.push(comma
 const force: Reader = (path, flags) => void flags.forcedIncludes.push(path.replaceAll("\\", "/"));
 const ignore: Reader = () => {};
 
-const STANDARDS: Readonly<Record<string, string>> = {
-  ...{ 99: "199901L", 11: "201112L", 17: "201710L", 18: "201710L", 23: "202311L" },
-  ...{
-    "++98": "199711L",
-    "++03": "199711L",
-    "++11": "201103L",
-    "++0x": "201103L",
-    "++14": "201402L",
-    "++1y": "201402L",
-  },
-  ...{ "++17": "201703L", "++1z": "201703L", "++20": "202002L", "++2a": "202002L", "++23": "202302L" },
-};
+/** The value of the language's macro, and the names of that standard after `c` or `gnu`. */
+const STANDARDS = Object.entries({
+  "199901L": "99 9x",
+  "201112L": "11 1x",
+  "201710L": "17 18",
+  "202311L": "23 2x 2y",
+  "199711L": "++98 ++03",
+  "201103L": "++11 ++0x",
+  "201402L": "++14 ++1y",
+  "201703L": "++17 ++1z",
+  "202002L": "++20 ++2a",
+  "202302L": "++23 ++2b ++23preview",
+  "202400L": "++26 ++2c ++latest",
+});
 
 const standard =
   (cppMacro: string): Reader =>
   (name, { defines }) => {
     const version = name.replace(/^(c|gnu)/, "");
-    const value = Object.hasOwn(STANDARDS, version) ? STANDARDS[version] : undefined;
+    const [value] = STANDARDS.find(([, names]) => names.split(" ").includes(version)) ?? [];
     if (value) defines.push({ name: version.startsWith("+") ? cppMacro : "__STDC_VERSION__", value });
   };
 

@@ -44,14 +44,15 @@ export function predefinedMacros(target: Target, cpp: boolean): Record<string, s
     __DATE__: '"Jan  1 1970"',
     __TIME__: '"00:00:00"',
     __CHAR_BIT__: "8",
-    __FLT_MANT_DIG__: "24",
-    __DBL_MANT_DIG__: "53",
-    __LDBL_MANT_DIG__: String(target.longDoubleDigits),
+
     __ORDER_LITTLE_ENDIAN__: "1234",
     __ORDER_BIG_ENDIAN__: "4321",
     __ORDER_PDP_ENDIAN__: "3412",
     __BYTE_ORDER__: "__ORDER_LITTLE_ENDIAN__",
     __BIGGEST_ALIGNMENT__: String(target.defaultAlignBits / 8),
+    ...floatMacros("FLT", 24),
+    ...floatMacros("DBL", 53),
+    ...floatMacros("LDBL", target.longDoubleDigits),
     ...sizeMacros(target),
     ...integerMacros(target),
     ...target.macros,
@@ -66,6 +67,28 @@ export function predefinedMacros(target: Target, cpp: boolean): Record<string, s
   if (longBits === 64 && target.pointerBits === 64) Object.assign(macros, { __LP64__: "1", _LP64: "1" });
   if (longBits === 32 && target.family === "itanium" && target.pointerBits === 32) macros.__ILP32__ = "1";
   return macros;
+}
+
+/** For each precision in bits, the least and the greatest binary exponent. POWER's 106 bits are a pair of doubles. */
+const EXPONENTS: Readonly<Record<number, readonly [number, number]>> = {
+  24: [-125, 128],
+  53: [-1021, 1024],
+  64: [-16381, 16384],
+  106: [-968, 1024],
+  113: [-16381, 16384],
+};
+
+function floatMacros(stem: string, digits: number): Record<string, string> {
+  const [least, most] = EXPONENTS[digits] ?? [0, 0];
+  const decimal = (bits: number): number => Math.trunc(bits * Math.log10(2));
+  return {
+    [`__${stem}_MANT_DIG__`]: String(digits),
+    [`__${stem}_DIG__`]: String(decimal(digits - 1)),
+    [`__${stem}_MAX_EXP__`]: String(most),
+    [`__${stem}_MAX_10_EXP__`]: String(decimal(most)),
+    [`__${stem}_MIN_EXP__`]: `(${least})`,
+    [`__${stem}_MIN_10_EXP__`]: `(${decimal(least - 1)})`,
+  };
 }
 
 function sizeMacros(target: Target): Record<string, string> {
@@ -103,6 +126,7 @@ function integerMacros(target: Target): Record<string, string> {
   define("SIZE", target.sizeType, false);
   define("PTRDIFF", target.sizeType, true);
   define("WCHAR", target.wchar.name, target.wchar.signed);
+  macros.__WCHAR_MIN__ = target.wchar.signed ? "(-__WCHAR_MAX__ - 1)" : "0";
   define("WINT", target.wchar.name, target.wchar.signed && target.system !== "linux");
   define("CHAR16", "short", false);
   define("CHAR32", "int", false);

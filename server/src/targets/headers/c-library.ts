@@ -28,6 +28,8 @@ typedef __UINT${as}_TYPE__ uint${stem}${bits}_t;
 #define INT${`${stem}${bits}`.toUpperCase()}_MIN (-__INT${as}_MAX__ - 1)
 #define UINT${`${stem}${bits}`.toUpperCase()}_MAX __UINT${as}_MAX__`;
 
+const wcharLimits = "#define WCHAR_MAX __WCHAR_MAX__\n#define WCHAR_MIN __WCHAR_MIN__\n";
+
 const stdint = `
 ${WIDTHS.map((bits) => exactWidth("", bits, bits) + exactWidth("_least", bits, bits)).join("")}
 ${exactWidth("", "ptr", "PTR")}
@@ -48,7 +50,7 @@ ${[...WIDTHS, "MAX"].map((bits) => `#define INT${bits}_C(n) __INT${bits}_C(n)\n#
 #define SIZE_MAX __SIZE_MAX__
 #define PTRDIFF_MAX __PTRDIFF_MAX__
 #define PTRDIFF_MIN (-__PTRDIFF_MAX__ - 1)
-#define WCHAR_MAX __WCHAR_MAX__
+${wcharLimits}
 #include <features.h>
 `;
 
@@ -84,6 +86,9 @@ ${integerLimits}
 #if defined(__linux__)
 #define PATH_MAX 4096
 #define NAME_MAX 255
+#define HOST_NAME_MAX 64
+#define LOGIN_NAME_MAX 256
+#define PIPE_BUF 4096
 #elif defined(__APPLE__)
 #define PATH_MAX 1024
 #define NAME_MAX 255
@@ -129,18 +134,14 @@ const inStd = (names: readonly string[]): string =>
 
 const withStddef = "#include <features.h>\n#include <stddef.h>\n";
 
-const float = Object.entries({
-  ...{ FLT_RADIX: 2, FLT_MANT_DIG: 24, FLT_DIG: 6, FLT_MAX_EXP: 128, FLT_MAX_10_EXP: 38 },
-  ...{ DBL_MANT_DIG: 53, DBL_DIG: 15, DBL_MAX_EXP: 1024, DBL_MAX_10_EXP: 308, LDBL_MANT_DIG: "__LDBL_MANT_DIG__" },
-  ...{
-    FLT_MAX: "3.40282347e+38F",
-    FLT_EPSILON: "1.19209290e-7F",
-    DBL_MAX: "1.7976931348623157e+308",
-    DBL_EPSILON: "2.2204460492503131e-16",
-  },
-})
-  .map(([name, value]) => `#define ${name} ${value}\n`)
-  .join("");
+const float = `
+#define FLT_RADIX 2
+${["FLT", "DBL", "LDBL"].flatMap((type) => ["MANT_DIG", "DIG", "MAX_EXP", "MAX_10_EXP", "MIN_EXP", "MIN_10_EXP"].map((limit) => `#define ${type}_${limit} __${type}_${limit}__`)).join("\n")}
+#define FLT_MAX 3.40282347e+38F
+#define FLT_EPSILON 1.19209290e-7F
+#define DBL_MAX 1.7976931348623157e+308
+#define DBL_EPSILON 2.2204460492503131e-16
+`;
 
 const stdio = `${withStddef}
 #define EOF (-1)
@@ -190,7 +191,7 @@ const cHeaders: Record<string, string> = {
   "stdnoreturn.h": "#define noreturn _Noreturn\n",
   "assert.h":
     "#define assert(...) ((void)(__VA_ARGS__))\n#ifndef __cplusplus\n#define static_assert _Static_assert\n#endif\n",
-  "wchar.h": `${withStddef}typedef __WINT_TYPE__ wint_t;\n`,
+  "wchar.h": `${withStddef}${wcharLimits}typedef __WINT_TYPE__ wint_t;\n`,
   "uchar.h": "#ifndef __cplusplus\ntypedef __CHAR16_TYPE__ char16_t;\ntypedef __CHAR32_TYPE__ char32_t;\n#endif\n",
   "complex.h": "#ifndef __cplusplus\n#define complex _Complex\n#endif\n",
   "stdalign.h": "#ifndef __cplusplus\n#define alignas _Alignas\n#define alignof _Alignof\n#endif\n",

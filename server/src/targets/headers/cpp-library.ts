@@ -36,6 +36,14 @@ const withSign = (sign: string): string =>
     ]),
   );
 
+/** It derives from the first argument whose value is not `goesOn`, or else from the last. */
+const junction = (name: string, goesOn: boolean): string => `
+template <class... _Ts> struct ${name} : bool_constant<${goesOn}> {};
+template <class _Tp> struct ${name}<_Tp> : _Tp {};
+template <class _Tp, class _Up, class... _Ts>
+struct ${name}<_Tp, _Up, _Ts...> : conditional_t<bool(_Tp::value) == ${goesOn}, ${name}<_Up, _Ts...>, _Tp> {};
+template <class... _Ts> constexpr bool ${name}_v = ${name}<_Ts...>::value;`;
+
 const typeTraits = `
 template <class _Tp, _Tp _Vp> struct integral_constant {
   static constexpr _Tp value = _Vp;
@@ -59,9 +67,9 @@ ${transformation("remove_volatile", "_Tp", { "volatile _Tp": "_Tp" })}
 ${transformation("remove_cv", "remove_const_t<remove_volatile_t<_Tp>>")}
 ${transformation("remove_reference", "_Tp", { "_Tp &": "_Tp", "_Tp &&": "_Tp" })}
 ${transformation("remove_cvref", "remove_cv_t<remove_reference_t<_Tp>>")}
-${transformation("remove_pointer", "_Tp", { "_Tp *": "_Tp", "_Tp *const": "_Tp", "_Tp *volatile": "_Tp" })}
+${transformation("remove_pointer", "_Tp", { "_Tp *": "_Tp", "_Tp *const": "_Tp", "_Tp *volatile": "_Tp", "_Tp *const volatile": "_Tp" })}
 ${transformation("remove_extent", "_Tp", { "_Tp[]": "_Tp", "_Tp[_Np]": "_Tp" })}
-${transformation("remove_all_extents", "_Tp", { "_Tp[_Np]": "typename remove_all_extents<_Tp>::type" })}
+${transformation("remove_all_extents", "_Tp", { "_Tp[]": "typename remove_all_extents<_Tp>::type", "_Tp[_Np]": "typename remove_all_extents<_Tp>::type" })}
 ${transformation("add_pointer", "remove_reference_t<_Tp> *")}
 ${transformation("underlying_type", "__underlying_type(_Tp)")}
 ${withSign("signed")}
@@ -77,9 +85,8 @@ ${test("is_pointer", "!is_same_v<remove_pointer_t<_Tp>, _Tp>")}
 ${test("is_reference", "!is_same_v<remove_reference_t<_Tp>, _Tp>")}
 ${test("is_array", "!is_same_v<remove_extent_t<_Tp>, _Tp>")}
 ${test("negation", "!_Tp::value")}
-template <class... _Ts> struct conjunction : bool_constant<(bool(_Ts::value) && ...)> {};
-template <class... _Ts> struct disjunction : bool_constant<(bool(_Ts::value) || ...)> {};
-${lines(["conjunction", "disjunction"], (name) => `template <class... _Ts> constexpr bool ${name}_v = ${name}<_Ts...>::value;`)}
+${junction("conjunction", true)}
+${junction("disjunction", false)}
 ${transformation("decay", "conditional_t<is_array_v<remove_reference_t<_Tp>>, remove_extent_t<remove_reference_t<_Tp>> *, remove_cvref_t<_Tp>>")}
 template <class _Tp, class _Up> struct _Common { typedef decltype(_Tp() + _Up()) type; };
 template <class _Tp> struct _Common<_Tp, _Tp> { typedef _Tp type; };

@@ -134,12 +134,25 @@ const each = (names: string, text: string): Record<string, string> =>
 
 const WITH_SYS_TYPES = "#include <sys/types.h>\n";
 
-const posixHeaders = each(
-  `unistd pthread semaphore dirent dlfcn getopt libgen poll pwd grp sched spawn strings syslog termios netdb alloca
-   arpa/inet netinet/in sys/file sys/ioctl sys/mman sys/param sys/resource sys/select sys/socket sys/time sys/times
+const sysParam = `${WITH_SYS_TYPES}#include <limits.h>
+#define MAXPATHLEN PATH_MAX
+#ifdef __linux__
+#define MAXHOSTNAMELEN 64
+#else
+#define MAXHOSTNAMELEN 256
+#endif
+`;
+
+const posixHeaders = {
+  ...each(
+    `unistd pthread semaphore dlfcn getopt libgen poll pwd grp sched spawn strings syslog termios netdb alloca
+   arpa/inet netinet/in sys/file sys/ioctl sys/mman sys/resource sys/select sys/socket sys/time sys/times
    sys/uio sys/utsname sys/wait`,
-  WITH_SYS_TYPES,
-);
+    WITH_SYS_TYPES,
+  ),
+  "sys/param.h": sysParam,
+  "dirent.h": `${WITH_SYS_TYPES}#ifdef __linux__\n#define NAME_MAX 255\n#define PATH_MAX 4096\n#endif\n`,
+};
 const linuxHeaders = {
   ...each("byteswap sys/epoll sys/prctl sys/sysinfo linux/version", ""),
   "endian.h": endian,

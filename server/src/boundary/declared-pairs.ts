@@ -1,8 +1,8 @@
-import { Unresolved } from "../model/certainty";
+import { type Assumption, Unresolved } from "../model/certainty";
 import { groupBy, unique } from "../model/collections";
 import { type Span, spanKey } from "../model/source";
 import { ownHostOf } from "../targets/cuda";
-import { isDotnet, nativeHostOf } from "../targets/dotnet";
+import { dotnetOn, inScheme, isDotnet } from "../targets/dotnet";
 import { findTarget } from "../targets/registry";
 import type { Target } from "../targets/target";
 import { buildableViews } from "../workspace/buildable";
@@ -15,11 +15,15 @@ import { wordsIn } from "../workspace/text-scan";
 import { unqualified, type View } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
 import { compare } from "./compare/compare";
-import { Pair, type TypeName } from "./pair";
+import { nativeReader } from "./dotnet/comparer";
+import { Pair, type SideShape, type TypeName, unsettled } from "./pair";
 import type { AllSides, WholeBoundary } from "./whole";
 
 type Declared = NonNullable<Configuration["written"]["pairs"]>[number];
-type Found = Pick<Listed, "named" | "target" | "layout" | "measurer">;
+interface Found extends Pick<Listed, "named" | "target" | "layout" | "measurer"> {
+  /** An assumption that shapes the record, and that the build may overturn. */
+  readonly doubt?: () => Assumption | undefined;
+}
 
 const EVIDENCE = "named in the configuration";
 const READERS_TRIED = 4;
@@ -85,18 +89,22 @@ class Finder {
     const named = targets.flatMap((name) => findTarget(name) ?? []);
     const on = (side: string, usual: readonly Target[]): readonly Target[] =>
       named.some((target) => target.side === side) ? named.filter((target) => target.side === side) : usual;
-    const hostTargets = on("host", [...sides.hosts.targets, ...sides.runtimes.map(({ managed }) => managed)]);
-    const hosts = this.find(host, hostFile, hostTargets);
     const onDevices = this.find(device, deviceFile, on("device", sides.devices));
-    // A C# type with no twin on a device has it in a native library.
-    const isNative = onDevices.length === 0 && hosts.some(({ target }) => isDotnet(target));
-    const devices = isNative
-      ? this.find(
-          device,
-          deviceFile,
-          hostTargets.filter((target) => !isDotnet(target)),
-        )
-      : onDevices;
+    // A C# type with no twin on a device has it in a native library, and may reach that through the marshaller.
+    const isNative = onDevices.length === 0;
+    const runtimes = sides.runtimes.flatMap(({ managed }) =>
+      isNative ? [inScheme(managed, "marshal"), managed] : managed,
+    );
+    const hostTargets = on("host", [...sides.hosts.targets, ...runtimes]);
+    const hosts = this.find(host, hostFile, hostTargets);
+    const devices =
+      isNative && hosts.some(({ target }) => isDotnet(target))
+        ? this.find(
+            device,
+            deviceFile,
+            hostTargets.filter((target) => !isDotnet(target)),
+          )
+        : onDevices;
 
     const byDefinition = (found: readonly Found[]) => [
       ...groupBy(found, ({ named }) => spanKey(named.record.span)).values(),
@@ -109,8 +117,7 @@ class Finder {
         });
         const pair = new Pair(nameOf(ours[0]), nameOf(theirs[0]), EVIDENCE);
         pair.programs.add(pair.device.span.file.path);
-        for (const each of ours)
-          for (const other of theirs) if (meet(each.target, other.target)) judge(pair, each, other);
+        for (const other of theirs) for (const each of crossingTo(other, ours)) judge(pair, each, other);
         return pair.targets.size > 0 || pair.gaps.length > 0 ? pair : [];
       }),
     );
@@ -127,12 +134,12 @@ class Finder {
       word,
       targets.filter((target) => !isDotnet(target)),
     ).flatMap((view) =>
-      (name.includes("<") ? view.instancesOf(word) : view.recordsNamed(word)).map((named) => ({
-        named,
-        target: view.target,
-        layout: view.layoutOf(named),
-        measurer: view.engine,
-      })),
+      (name.includes("<") ? view.instancesOf(word) : view.recordsNamed(word)).map((named) => {
+        const layout = view.layoutOf(named);
+        const doubt = () =>
+          layout instanceof Unresolved ? undefined : nativeReader(view, workspace).doubtOn(named, layout);
+        return { named, target: view.target, layout, measurer: view.engine, doubt };
+      }),
     );
     return [...inCSharp, ...inViews].filter(({ named }) =>
       this.isType({ name: named.name, span: named.record.span }, name, pattern),
@@ -168,24 +175,38 @@ class Finder {
   }
 }
 
-/** Whether two targets can be in one running program. */
-function meet(host: Target, other: Target): boolean {
-  const native = isDotnet(host) ? nativeHostOf(host) : host;
-  if (other.side === "host") return isDotnet(host) && native === other;
-  return !other.dialect || ownHostOf(other) === native;
+/** The host's layouts that meet one of the twin's. Nothing shows which of C#'s two reaches a library, so one that agrees will do. */
+function crossingTo(theirs: Found, all: readonly Found[]): Found[] {
+  const ours = all.filter(({ target }) => meet(target, theirs.target));
+  if (theirs.target.side === "device") return ours;
+  const agrees = (each: Found): boolean => hasLayout(each) && hasLayout(theirs) && !compare(each, theirs);
+  const chosen = ours.find(agrees) ?? ours.find(hasLayout) ?? ours[0];
+  return chosen ? [chosen] : [];
 }
 
-function judge(pair: Pair, ours: Found, theirs: Found): void {
-  if (ours.layout instanceof Unresolved) pair.gaps.push({ why: ours.layout, side: "host", target: ours.target });
-  else if (theirs.layout instanceof Unresolved)
-    pair.gaps.push({ why: theirs.layout, side: "device", target: theirs.target });
-  else {
-    const [host, device] = [
-      { ...ours, layout: ours.layout },
-      { ...theirs, layout: theirs.layout },
-    ];
-    const divergence = compare(host, device);
-    pair.compared({ host, device, divergence });
-    if (divergence) pair.mismatches.push({ severity: "error", host, device, divergence, blamed: undefined });
+/** Whether two targets can be in one running program. */
+function meet(host: Target, other: Target): boolean {
+  if (other.system === "opencl") return true;
+  const machine = other.dialect ? ownHostOf(other) : other;
+  if (!isDotnet(host)) return other.side === "device" && machine === host;
+  return machine?.system === host.system && dotnetOn(machine, "managed")?.processor === host.processor;
+}
+
+function hasLayout(found: Found): found is Found & SideShape {
+  return !(found.layout instanceof Unresolved);
+}
+
+function judge(pair: Pair, host: Found, device: Found): void {
+  const divergence = hasLayout(host) && hasLayout(device) ? compare(host, device) : undefined;
+  for (const [side, { layout, target, doubt }] of [
+    ["host", host],
+    ["device", device],
+  ] as const) {
+    const assumption = divergence && doubt?.();
+    const why = assumption ? unsettled(assumption) : layout;
+    if (why instanceof Unresolved) return void pair.gaps.push({ why, side, target });
   }
+  if (!hasLayout(host) || !hasLayout(device)) return;
+  pair.compared({ host, device, divergence });
+  if (divergence) pair.mismatches.push({ severity: "error", host, device, divergence, blamed: undefined });
 }

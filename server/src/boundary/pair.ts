@@ -1,4 +1,4 @@
-import type { Unresolved } from "../model/certainty";
+import { type Assumption, describeAssumption, Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
 import { type Span, spanKey } from "../model/source";
 import type { NamedRecord } from "../model/types";
@@ -29,6 +29,13 @@ export interface Gap {
   readonly why: Unresolved;
   readonly side: "host" | "device";
   readonly target: Target;
+}
+
+/** Why a mismatch that rests on a doubtful macro proves nothing. */
+export function unsettled(assumption: Assumption): Unresolved {
+  return new Unresolved(
+    `it differs from its twin if ${describeAssumption(assumption)}, but the build may set that otherwise; settle it with -D`,
+  );
 }
 
 export interface TypeName {

@@ -93,3 +93,39 @@ test("a copy in a branch that is not compiled is no rival of the project's only 
     __kernel void scale(__global block *b) { b[get_global_id(0)].d = 1; }`);
   expect(found.map(({ host, status }) => [host.file, status])).toEqual([["common/blocks.h", "agree"]]);
 });
+
+describe("a kernel member", () => {
+  const project = (inHeader: string, inOtherFile: string) => `
+    //- k.cl
+    __kernel void narrow(int n) {}
+    __kernel void wide(long n) {}
+    //- engine.h
+    #include <CL/cl.h>
+    struct Engine { cl_kernel active, spare; };
+    ${inHeader}
+    //- engine.cpp
+    #include "engine.h"
+    void start(Engine *e, cl_program p) {
+      load("k.cl");
+      e->active = clCreateKernel(p, "narrow", 0);
+      e->spare = clCreateKernel(p, "wide", 0);
+    }
+    void run(Engine *e) { cl_long n = 1; clSetKernelArg(e->active, 0, sizeof(n), &n); }
+    //- modes.cpp
+    #include "engine.h"
+    ${inOtherFile}`;
+  const widen = "inline void widen(Engine *e) { e->active = e->spare; }";
+
+  test("is checked against the one kernel that it is given", () => {
+    expect(findings(project("", "int count() { int active = 1; return active; }"))).toEqual([
+      "error argument-mismatch",
+    ]);
+  });
+
+  test.each([
+    ["a file that calls no OpenCL", project("", widen)],
+    ["a header", project(widen, "")],
+  ])("may be given another in %s", (_where, text) => {
+    expect(findings(text)).toEqual([]);
+  });
+});

@@ -4,15 +4,17 @@ import { groupBy, unique, uniqueBy } from "../../model/collections";
 import { type Span, spanKey } from "../../model/source";
 import { countOf, listOf } from "../../model/text";
 import type { Target } from "../../targets/target";
+import type { Hosts } from "../../workspace/buildable";
 import { isDoubtful } from "../../workspace/doubt";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import type { ArgumentFault } from "../argument-fault";
 import type { Boundary, Sides } from "../boundary";
 import { passesFor } from "../cuda/passes";
-import { type TracedHost, tracedHosts } from "./hosts";
+import { tracedHosts } from "./hosts";
 import { KernelFinder } from "./kernel-finder";
-import type { Given, KernelCall, Launch, Passing, Trace } from "./passing";
+import type { Api, Given, KernelCall, Launch, Passing, Store, Trace } from "./passing";
+import { storesElsewhere } from "./reassigned";
 import { type Signature, signaturesOfFunction, signaturesOtherwise } from "./signatures";
 import { Stores } from "./trace";
 import { sizeVerdict, type Verdict, verdictOn } from "./verdict";
@@ -24,30 +26,35 @@ const INCLUDE_GUARD = /_H(PP)?_*$/;
 /** Compares what C and C++ hosts pass to kernels with the kernels' parameters. */
 export function checkLaunches(workspace: Workspace, sides: Sides, boundary: Boundary): ArgumentFault[] {
   const opencl = sides.devices.filter(({ system }) => system === "opencl");
-  const check = (hosts: readonly TracedHost[], devicesBeside: (host: Target) => readonly Target[]): ArgumentFault[] => {
+  const check = (hosts: Hosts, api: Api, devicesBeside: (host: Target) => readonly Target[]): ArgumentFault[] => {
     const faulty = new Set<View>();
-    return [...groupBy(hosts, ({ view }) => view.target)].flatMap(([target, own]) => {
+    return [...groupBy(tracedHosts(workspace, hosts, api), ({ view }) => view.target)].flatMap(([target, own]) => {
       // A file that is right on one host is not run again for another like it.
       const chosen = own.map(({ view, like, traceOf }) => {
         const isSkipped = like !== undefined && !faulty.has(like);
         return { view, isSkipped, trace: traceOf(isSkipped ? like : view) };
       });
-      return devicesBeside(target).flatMap((device) => {
-        const launches = new LaunchCheck(workspace, boundary, chosen, device);
-        return chosen.flatMap(({ view, isSkipped, trace }) => {
-          const faults = isSkipped ? [] : launches.faultsIn(view, trace);
-          if (faults.length > 0) faulty.add(view);
-          return faults;
+      const faultsWith = (elsewhere: readonly Store[]): ArgumentFault[] =>
+        devicesBeside(target).flatMap((device) => {
+          const launches = new LaunchCheck(workspace, boundary, chosen, elsewhere, device);
+          return chosen.flatMap(({ view, isSkipped, trace }) => {
+            const faults = isSkipped ? [] : launches.faultsIn(view, trace);
+            if (faults.length > 0) faulty.add(view);
+            return faults;
+          });
         });
-      });
+      // More stores can only take faults away, so the rest of the project is searched only when there are some.
+      const faults = faultsWith([]);
+      const elsewhere = faults.length > 0 ? storesElsewhere(chosen, workspace, hosts, api) : [];
+      return elsewhere.length > 0 ? faultsWith(elsewhere) : faults;
     });
   };
   const hasKernels = (dialect: string): boolean => boundary.builds.some(({ view }) => view.recipe.dialect === dialect);
   return [
-    ...(opencl.length > 0 ? check(tracedHosts(workspace, sides.hosts, "opencl"), () => opencl) : []),
+    ...(opencl.length > 0 ? check(sides.hosts, "opencl", () => opencl) : []),
     ...passesFor(sides)
       .filter(({ dialect }) => hasKernels(dialect))
-      .flatMap(({ hosts, devicesBeside }) => check(tracedHosts(workspace, hosts, "cuda"), devicesBeside)),
+      .flatMap(({ hosts, devicesBeside }) => check(hosts, "cuda", devicesBeside)),
   ];
 }
 
@@ -70,10 +77,11 @@ class LaunchCheck {
     private readonly workspace: Workspace,
     boundary: Boundary,
     hosts: readonly { readonly view: View; readonly trace: Trace }[],
+    elsewhere: readonly Store[],
     private readonly device: Target,
   ) {
     this.kernels = new KernelFinder(boundary, device);
-    this.stores = new Stores(hosts.map(({ trace }) => trace));
+    this.stores = new Stores([...hosts.map(({ trace }) => trace), { stores: elsewhere }]);
     this.pairs = new Set(boundary.pairs.map(({ host, device }) => `${spanKey(host.span)} ${spanKey(device.span)}`));
     for (const { view, trace } of hosts)
       for (const { origins = [] } of trace.stores) for (const origin of origins) this.makers.set(origin, view);

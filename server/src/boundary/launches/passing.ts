@@ -62,4 +62,6 @@ export interface Trace {
   readonly stores: readonly Store[];
   /** The members and globals in which kernels are stored. */
   readonly handleNames: ReadonlySet<string>;
+  /** The keys of the functions that were run. */
+  readonly ran: ReadonlySet<string>;
 }

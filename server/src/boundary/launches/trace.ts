@@ -93,7 +93,12 @@ export function traceOf(view: View, api: Api, foreign: readonly Routine[] = []):
   return trace;
 }
 
-function runUsers(view: View, api: Api, foreign: readonly Routine[]): Trace {
+/** What some more functions of a view store. */
+export function storesBy(chosen: readonly Routine[], view: View, api: Api): readonly Store[] {
+  return runUsers(view, api, [], chosen).stores;
+}
+
+function runUsers(view: View, api: Api, foreign: readonly Routine[], chosen?: readonly Routine[]): Trace {
   const { routines, wrappers } = usersIn(
     view,
     api,
@@ -103,7 +108,9 @@ function runUsers(view: View, api: Api, foreign: readonly Routine[]): Trace {
   const launches: Launch[] = [];
   const stores: Store[] = [];
   const handleNames = new Set<string>();
+  const ran = new Set<string>();
   const run = (routine: Routine): void => {
+    ran.add(routine.key);
     const model = new ApiModel(routine.key);
     runRoutine(routine, {
       concerns: /Kernel|kernel$|etArg|GetFunction|^kernel_|_kernel_/,
@@ -126,26 +133,26 @@ function runUsers(view: View, api: Api, foreign: readonly Routine[]): Trace {
     for (const passing of model.passings) if (passing.api === api) passings.push(passing);
     for (const launch of model.launches) if (launch.api === api) launches.push(launch);
   };
-  routines.forEach(run);
+  (chosen ?? routines).forEach(run);
 
   // Any other function that assigns to such a member may put another kernel there.
   const assigns = assignsAnyOf(handleNames);
-  const others = handleNames.size > 0 ? routinesIn(view.recipe.main, view) : [];
+  const others = handleNames.size > 0 && !chosen ? routinesIn(view.recipe.main, view) : [];
   others.filter((each) => !routines.includes(each) && assigns.test(each.text)).forEach(run);
-  return { passings, launches, stores, handleNames };
+  return { passings, launches, stores, handleNames, ran };
 }
 
 /** Matches an assignment to one of some variables or members, and the taking of its address. */
-export function assignsAnyOf(names: Iterable<string>, qualifier = ""): RegExp {
-  const name = `${qualifier}(?:${[...names].map(wordPattern).join("|")})`;
-  return new RegExp(`${name}\\s*(?:\\[[^\\]]{0,80}\\]\\s*)?=[^=]${qualifier ? "" : `|&${name}`}`);
+export function assignsAnyOf(names: Iterable<string>): RegExp {
+  const name = `(?:${[...names].map(wordPattern).join("|")})`;
+  return new RegExp(`${name}\\s*(?:\\[[^\\]]{0,80}\\]\\s*)?=[^=]|&${name}`);
 }
 
 /** What members and globals hold, by all that any function stores in them. */
 export class Stores {
   private readonly byName = new Map<string | undefined, Store[]>();
 
-  constructor(traces: readonly Trace[]) {
+  constructor(traces: readonly Pick<Trace, "stores">[]) {
     for (const { stores } of traces)
       for (const store of stores) cached(this.byName, lastName(store.path), () => []).push(store);
   }

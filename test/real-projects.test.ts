@@ -129,3 +129,75 @@ describe("a kernel member", () => {
     expect(findings(text)).toEqual([]);
   });
 });
+
+describe("a cast whose address turns on threadIdx.y", () => {
+  const project = (launch: string) => `
+    //- a.cu
+    __global__ void copy(float *out, const float *in) {
+      *(float4 *)(out + threadIdx.x * 4) = *(const float4 *)(in + threadIdx.x * 4 + threadIdx.y);
+    }
+    void run(float *out, const float *in, int n) { ${launch}(out, in); }`;
+
+  test.each([
+    "copy<<<(n + 255) / 256, 256>>>",
+    "const int threads = 256; copy<<<dim3(n, n), threads>>>",
+    "copy<<<n, dim3(min(n, 256))>>>",
+    "dim3 grid(n, n), block(256, 1, 1); copy<<<grid, block>>>",
+  ])("is sound after %s", (launch) => {
+    expect(findings(project(launch))).toEqual([]);
+  });
+
+  test.each([
+    "copy<<<n, dim3(16, 16)>>>",
+    "dim3 grid(n), block(16, 16); copy<<<grid, block>>>",
+    "dim3 block(16); block.y = 16; copy<<<n, block>>>",
+    "auto block = shapeFor(n); copy<<<n, block>>>",
+  ])("is reported after %s", (launch) => {
+    expect(findings(project(launch))).toEqual(["warning misaligned-access"]);
+  });
+});
+
+test("a vector whose width the host chooses is no parameter of unknown type", () => {
+  const { unknownParameters } = pairs(`
+    //- k.cl
+    #define PASTE(type, n) type##n
+    #define VECTOR(type, n) PASTE(type, n)
+    __kernel void add(__global VECTOR(uint, WIDTH) *words, __global VECTOR(Cell, WIDTH) *cells) {}
+    //- main.c
+    void run(int n) { load("k.cl"); sprintf(o, "-D WIDTH=%d", n); clBuildProgram(p, 0, 0, o, 0, 0); }`);
+  expect(unknownParameters.map(({ parameter }) => parameter)).toEqual(["cells"]);
+});
+
+describe("a binding of a struct that a build's switch changes", () => {
+  const project = (members: string, bands = "#ifdef OCTAVES\n#define BANDS 4\n#else\n#define BANDS 2\n#endif") => ({
+    "CMakeLists.txt": "add_definitions(-DOCTAVES -DBANDS=8)",
+    "eq.h": `${bands}\ntypedef struct { float gain[BANDS]; int order; } Eq;\nvoid eq_get(Eq *eq);`,
+    "Eq.cs": `using System.Runtime.InteropServices;
+      struct Eq { ${members} }
+      static class Api { [DllImport("eq")] static extern void eq_get(ref Eq eq); }`,
+  });
+
+  test("is at fault if it fits neither setting", () => {
+    expect(findings(project("float low, high;"))).toEqual(["error layout-mismatch Eq.order"]);
+  });
+
+  test("is unresolved if it fits the other, or the macro may have any value", () => {
+    expect(twins(project("float a, b, c, d; int order;"))).toEqual(["Eq ~ Eq: unresolved"]);
+    expect(twins(project("float low, high;", "#ifndef BANDS\n#define BANDS 2\n#endif"))).toEqual([
+      "Eq ~ Eq: unresolved",
+    ]);
+  });
+});
+
+test("a host that runs its own copy of a kernel is still a host", () => {
+  const project = `
+    //- k.cl
+    typedef struct { int kind; float4 colour; } Light;
+    __kernel void shade(__global Light *lights) { lights[get_global_id(0)].kind = 1; }
+    //- shade.cpp
+    #define __kernel
+    struct Light { int kind; float colour[4]; };
+    __kernel void shadeOnHost(Light *lights) { lights[0].kind = 1; }
+    void run(Light *lights) { load("k.cl"); upload(lights, sizeof(Light)); }`;
+  expect(findings(project)).toEqual(["error layout-mismatch Light.colour"]);
+});

@@ -55,18 +55,26 @@ export function findBoundary(
     for (const build of search.builds) builds.push(build);
     for (const named of search.crossing) unpaired.push(named);
   }
-  const parameters = builds.flatMap(({ view }) => interfaceOf(view).parameters);
   return {
     pairs: table.all,
     unpaired: uniqueBy(unpaired, definitionKey).filter((named) => !table.covers(named)),
-    unknownParameters: uniqueBy(
-      parameters.filter(({ type }) => elementOf(type).kind === "unknown"),
-      ({ span }) => spanKey(span),
-    ),
+    unknownParameters: uniqueBy(builds.flatMap(unknownParametersOf), ({ span }) => spanKey(span)),
     kernelCount: new Set(
       builds.flatMap(({ view }) => interfaceOf(view).kernels.map(({ name }) => spanKey(name.span) + name.text)),
     ).size,
     builds,
     buildsLoadedBy: (host, target) => opencl.buildsLoadedBy(host, target),
   };
+}
+
+const PASTED_VECTOR = /^(?:u?(?:char|short|int|long)|half|float|double)([A-Z_]\w*)$/;
+
+/** `float##WIDTH` is a vector whatever width the host chooses, so no record crosses there. */
+function unknownParametersOf({ view, options }: Build): Parameter[] {
+  return interfaceOf(view).parameters.filter(({ type }) => {
+    const element = elementOf(type);
+    return (
+      element.kind === "unknown" && !options.unsure.has(PASTED_VECTOR.exec(element.why.missingName ?? "")?.[1] ?? "")
+    );
+  });
 }

@@ -1,4 +1,5 @@
 import { deviceCorpora, hostCorpora, type Subject } from "../addresses/corpora";
+import { turnsOnUnusedDimension } from "../addresses/launch-shapes";
 import { type Misalignment, misalignmentsIn } from "../addresses/misalignments";
 import { tracedHosts } from "../boundary/launches/hosts";
 import { Stores } from "../boundary/launches/trace";
@@ -14,7 +15,7 @@ const known = new WeakMap<Subject["boundary"], readonly Misalignment[]>();
 export function misalignmentsOf(subject: Subject): readonly Misalignment[] {
   return cached(known, subject.boundary, () =>
     misalignmentsIn([...deviceCorpora(subject), ...hostCorpora(subject)]).filter(
-      (each) => !isGivenRounded(each, subject),
+      (each) => !turnsOnUnusedDimension(each) && !isGivenRounded(each, subject),
     ),
   );
 }

@@ -39,6 +39,8 @@ export class Program {
 }
 
 const KERNEL_DEFINITION = /(?:^|[;}])[ \t]*(?:__kernel\b|kernel\s+void\b)[^;{]*\{/m;
+/** A host that runs its own copy of a kernel defines the keyword away. */
+const IS_FOR_HOST = /\bcl(Create|Enqueue|SetKernelArg|Finish)|cl::|main\s*\(|#\s*define\s+__kernel\b/;
 
 /** `.cl` files, and other files that hold a kernel outside any string. */
 export function isDeviceFile(source: Source, workspace: Workspace): boolean {
@@ -54,7 +56,7 @@ export function isHostFile(source: Source, workspace: Workspace): boolean {
   if (workspace.languageOf(source) === "opencl" || kindOf(source.file.path) === "opencl") return false;
   if (workspace.isHeader(source) && workspace.graph.includersOf(source).length > 0) return false;
   // A single file may be compiled for both sides, but a kernel that is merely called `.c` is no host.
-  return !isDeviceFile(source, workspace) || /clCreate|cl::|main\s*\(/.test(scanText(source).code);
+  return !isDeviceFile(source, workspace) || IS_FOR_HOST.test(scanText(source).code);
 }
 
 export function embeddedPrograms(hosts: readonly HostFile[]): Program[] {

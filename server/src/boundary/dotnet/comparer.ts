@@ -20,8 +20,8 @@ export interface Reader {
   readonly target: Target;
   readonly measurer: Measurer;
   layoutOf(named: NamedRecord): RecordLayout | Unresolved;
-  /** An assumption that shapes the record, and that the build may overturn. */
-  doubtOn(named: NamedRecord, layout: RecordLayout): Assumption | undefined;
+  /** An assumption that the build may overturn, so that the record might then agree with its twin. */
+  doubtOn(named: NamedRecord, layout: RecordLayout, twin?: Shape): Assumption | undefined;
 }
 
 /** A C# type and its twin, on one host and one device. */
@@ -56,23 +56,44 @@ export function csharpReader(engine: DotnetEngine, assembly?: Assembly): Reader 
 }
 
 export function nativeReader(view: View, workspace: Workspace, maySet = (_macro: string): boolean => false): Reader {
-  const fingerprintIn = (each: View, named: NamedRecord | undefined): string | undefined => {
-    const layout = named && each.layoutOf(named);
-    return layout && (layout instanceof Unresolved ? "" : fingerprintOf({ layout, measurer: each.engine }));
-  };
   return {
     target: view.target,
     measurer: view.engine,
     layoutOf: (named) => view.layoutOf(named),
-    doubtOn(named, { assumed }) {
-      const own = fingerprintIn(view, named);
+    doubtOn(named, layout, twin) {
+      const own = fingerprintOf({ layout, measurer: view.engine });
+      const doubtful = layout.assumed.filter((each) => maySet(each.macro) || isDoubtful(each, view, workspace));
+      const shapesWith = (assumption: Assumption): (Shape | undefined)[] =>
+        viewsOtherwise(assumption, [], view, workspace).flatMap((other) => {
+          const counterpart = counterpartIn(other, named);
+          const otherwise = counterpart && other.layoutOf(counterpart);
+          return !otherwise
+            ? []
+            : otherwise instanceof Unresolved
+              ? undefined
+              : { layout: otherwise, measurer: other.engine };
+        });
       const matters = (assumption: Assumption): boolean =>
-        viewsOtherwise(assumption, [], view, workspace).some(
-          (other) => (fingerprintIn(other, counterpartIn(other, named)) ?? own) !== own,
-        );
-      return assumed.filter((each) => maySet(each.macro) || isDoubtful(each, view, workspace)).find(matters);
+        shapesWith(assumption).some((shape) => !shape || fingerprintOf(shape) !== own);
+      const first = doubtful.find(matters);
+      const isAlone = (): boolean => !doubtful.some((each) => each !== first && matters(each));
+      return first && twin && differsEitherWay(first, shapesWith(first), layout, twin) && isAlone() ? undefined : first;
     },
   };
+}
+
+/** A macro that is only on or off gives just one other layout, and the twin may fit neither. */
+function differsEitherWay(
+  { value, comparedWith }: Assumption,
+  shapes: readonly (Shape | undefined)[],
+  usual: RecordLayout,
+  twin: Shape,
+): boolean {
+  const [first] = shapes;
+  if (!first || value !== undefined || comparedWith?.length) return false;
+  const isSwitch = shapes.every((shape) => shape && fingerprintOf(shape) === fingerprintOf(first));
+  const opensOthers = first.layout.assumed.some(({ macro }) => !usual.assumed.some((each) => each.macro === macro));
+  return isSwitch && !opensOthers && compare(twin, first) !== undefined;
 }
 
 /** Whether the two are known to differ. Nothing is entered. */
@@ -120,7 +141,8 @@ export class Comparer {
     const divergence = compare(host, device);
     const gap =
       divergence &&
-      (doubtOn(meeting.host, hostType, host, "host") ?? doubtOn(meeting.device, deviceType, device, "device"));
+      (doubtOn(meeting.host, hostType, host, device, "host") ??
+        doubtOn(meeting.device, deviceType, device, host, "device"));
     if (gap) {
       pair.gaps.push(gap);
       return false;
@@ -184,9 +206,10 @@ function doubtOn(
   reader: Reader,
   named: NamedRecord,
   { layout, target }: SideShape,
+  twin: Shape,
   side: Gap["side"],
 ): Gap | undefined {
-  const assumption = reader.doubtOn(named, layout);
+  const assumption = reader.doubtOn(named, layout, twin);
   if (!assumption) return undefined;
   const reason = `it differs from its twin if ${describeAssumption(assumption)}, but the build may set that otherwise; settle it with -D`;
   return { why: new Unresolved(reason), side, target };

@@ -1,3 +1,5 @@
+import { Unresolved } from "./certainty";
+
 /** Input past one of these gets a refusal that names it. docs/limits.md lists them for users. */
 export const LIMITS = {
   fileBytes: 64 * 1024 * 1024,
@@ -7,8 +9,14 @@ export const LIMITS = {
   expansionTokens: 4_000_000,
   /** The same for all the calls in one file. */
   expansionTokensPerFile: 8_000_000,
+  /** Tokens and directives of a file with all that it includes, but for the text that is stepped over. */
+  tokensPerView: 5_000_000,
+  /** Of a function body or an initialiser that has to be opened. */
+  blockCharacters: 2_000_000,
   /** Of a token that `#` or `##` makes. */
   tokenCharacters: 1_000_000,
+  /** Those that were tested on the way to one branch of a conditional. */
+  undefinedMacros: 2048,
   /** Brackets, macro calls within arguments, and types or constants that are defined by way of others. */
   nesting: 256,
   /** Tokens of one declaration, outside its braces, bounds and initialisers. */
@@ -18,3 +26,6 @@ export const LIMITS = {
   /** Statements run for one call of a `constexpr` function. */
   constexprSteps: 20_000,
 } as const;
+
+/** The refusal at a limit that takes long to reach, so that the work is not tried again. */
+export class TooCostly extends Unresolved {}

@@ -4,13 +4,16 @@ import { characterValue, readNumber } from "../expressions/literals";
 import { OPERATOR_WORDS, parseExpression } from "../expressions/parser";
 import { type Assumption, attempt, Unresolved } from "../model/certainty";
 import { unique } from "../model/collections";
+import { TooCostly } from "../model/limits";
 import type { Token } from "../model/token";
 import { isCompilerMacro } from "../targets/predefined";
 import type { Target } from "../targets/target";
 import { Expander, type MacroScope, readUpToCloser } from "./expander";
+import type { ExpansionBudget } from "./expansion-budget";
 import { FEATURE_TESTS } from "./features";
 
 export interface ConditionScope extends MacroScope {
+  readonly budget: ExpansionBudget;
   hasInclude(operand: readonly Token[], next: boolean): boolean;
   /** Asked for only when needed, since the answer then holds for one target alone. */
   target(): Target;
@@ -39,10 +42,11 @@ export function decide(directive: string, operands: readonly Token[], scope: Con
   const numbers: string[] = [];
   const holds = attempt(() => {
     if (directive.endsWith("def")) return isDefined(operands[0]?.text ?? "") !== directive.endsWith("ndef");
-    const tokens = resolveWords(Expander.over(operands, scope), scope, isDefined, numbers);
+    const tokens = resolveWords(Expander.over(operands, scope, scope.budget), scope, isDefined, numbers);
     const expression = parseExpression(tokens, () => false);
     return evaluate(expression, scope).value !== 0n;
   });
+  if (holds instanceof TooCostly) throw holds;
   const names = unique(undefinedNames).filter((name) => !isCompilerMacro(name));
   return { holds, assumed: names.map((macro) => ({ macro, comparedWith: numbers })) };
 }

@@ -1,8 +1,8 @@
-import { Unresolved } from "../model/certainty";
 import { LIMITS } from "../model/limits";
 import type { Token } from "../model/token";
+import { ExpansionBudget } from "./expansion-budget";
 import type { Macro } from "./macro";
-import { substitute, tooManyTokens } from "./substitution";
+import { substitute } from "./substitution";
 
 export interface TokenInput {
   next(): Token | undefined;
@@ -25,9 +25,6 @@ interface Context {
 /** Shared with the expanders of a call's arguments. */
 interface Progress {
   readonly expanding: Set<string>;
-  tokensMade: number;
-  /** By the calls before the present one. */
-  tokensMadeEarlier: number;
   depth: number;
 }
 
@@ -43,11 +40,12 @@ export class Expander {
   constructor(
     private readonly scope: MacroScope,
     private readonly input: TokenInput,
-    private readonly progress: Progress = { expanding: new Set(), tokensMade: 0, tokensMadeEarlier: 0, depth: 0 },
+    private readonly budget = new ExpansionBudget(),
+    private readonly progress: Progress = { expanding: new Set(), depth: 0 },
   ) {}
 
-  static over(tokens: readonly Token[], scope: MacroScope, progress?: Progress): Expander {
-    const expander = new Expander(scope, NO_INPUT, progress);
+  static over(tokens: readonly Token[], scope: MacroScope, budget?: ExpansionBudget, progress?: Progress): Expander {
+    const expander = new Expander(scope, NO_INPUT, budget, progress);
     expander.contexts.push({ tokens, macro: undefined, index: 0 });
     return expander;
   }
@@ -58,28 +56,23 @@ export class Expander {
   }
 
   next(): Token | undefined {
+    const { budget, progress } = this;
     for (;;) {
-      if (this.progress.depth === 0 && this.contexts.length === 0 && this.progress.tokensMade > 0) this.endCall();
       const token = this.nextUnexpanded();
       if (token?.kind !== "word" || token.painted) return token;
       const macro = this.scope.lookup(token.text);
       if (!macro) return this.scope.computed(token) ?? token;
+      const isWritten = progress.depth === 0 && progress.expanding.size === 0;
       const args = macro.parameters ? this.readArguments(macro) : [];
       if (!args) return token;
-      const tokens = substitute({ macro, name: token, args, expand: (argument) => this.expandArgument(argument) });
-      this.progress.tokensMade += tokens.length + 1;
-      if (this.progress.tokensMade > LIMITS.expansionTokens) throw tooManyTokens(token);
-      this.progress.expanding.add(macro.name);
+      if (isWritten) budget.startCall(macro, args, this.scope);
+      else budget.enter(macro);
+      const expand = (argument: readonly Token[]): readonly Token[] => this.expandArgument(argument);
+      const tokens = substitute({ macro, name: token, args, budget, expand });
+      budget.spend(tokens.length + 1);
+      progress.expanding.add(macro.name);
       this.contexts.push({ tokens, macro: macro.name, index: 0 });
     }
-  }
-
-  private endCall(): void {
-    const { progress } = this;
-    progress.tokensMadeEarlier += progress.tokensMade;
-    progress.tokensMade = 0;
-    if (progress.tokensMadeEarlier > LIMITS.expansionTokensPerFile)
-      throw new Unresolved(`the macros in one file expand to more than ${LIMITS.expansionTokensPerFile} tokens`);
   }
 
   rest(): Token[] {
@@ -129,16 +122,14 @@ export class Expander {
       }
     }
     // Charged like an expansion, or a run of unclosed calls would be read once for each of them.
-    this.progress.tokensMade += consumed.length;
-    if (this.progress.tokensMade > LIMITS.expansionTokens) throw new Unresolved("macro calls are left unclosed");
+    this.budget.spendOnFile(consumed.length);
     this.contexts.push({ tokens: consumed, macro: undefined, index: 0 });
     return undefined;
   }
 
   private expandArgument(argument: readonly Token[]): readonly Token[] {
-    if (++this.progress.depth > LIMITS.nesting)
-      throw new Unresolved(`macro calls nest more than ${LIMITS.nesting} deep`);
-    const expanded = Expander.over(argument, this.scope, this.progress).rest();
+    if (++this.progress.depth > LIMITS.nesting) this.budget.refuse(`macro calls nest more than ${LIMITS.nesting} deep`);
+    const expanded = Expander.over(argument, this.scope, this.budget, this.progress).rest();
     this.progress.depth--;
     return expanded;
   }

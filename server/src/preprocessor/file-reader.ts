@@ -1,11 +1,12 @@
 import { type Assumption, mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
 import { cached, countAtMost } from "../model/collections";
-import { LIMITS } from "../model/limits";
+import { LIMITS, TooCostly } from "../model/limits";
 import type { Source } from "../model/source";
 import { spell, type Token } from "../model/token";
 import { systemsWithHeader } from "../targets/headers/system";
 import { type ConditionScope, decide } from "./condition";
 import { Expander, type TokenInput } from "./expander";
+import { ExpansionBudget } from "./expansion-budget";
 import { computedHeaderName, type HeaderName, literalHeaderName } from "./includes";
 import { Lexer } from "./lexer";
 import { type Macro, parseMacro } from "./macro";
@@ -32,6 +33,7 @@ export class FileReader<Item> implements TokenInput {
   private readonly outline: Outline;
   private readonly lexer: Lexer;
   private readonly conditionals: Conditional[] = [];
+  private readonly budget = new ExpansionBudget();
   private readonly conditionScope: ConditionScope;
   /** The directive that ends the text being read. */
   private upcoming = 0;
@@ -44,6 +46,7 @@ export class FileReader<Item> implements TokenInput {
     this.outline = outlineOf(source);
     this.lexer = new Lexer(source, 0, this.outline.directives[0]?.start ?? source.text.length);
     this.conditionScope = {
+      budget: this.budget,
       lookup: (name) => run.environment.lookup(name),
       computed: (word) => run.environment.computed(word),
       target: () => run.target(),
@@ -80,7 +83,7 @@ export class FileReader<Item> implements TokenInput {
   /** Reads the text between one directive and the next, for as long as the test holds. True at the end of the file. */
   private readWhile(test: () => boolean): boolean {
     const { run, source, outline } = this;
-    const expander = new Expander(run.environment, this);
+    const expander = new Expander(run.environment, this, this.budget);
     // A kernel in a string shares its file with others, and is short.
     const isLongFile =
       source.text.length > LEAST_PARAGRAPHED_LENGTH && source.text.length * 2 > source.file.text.length;
@@ -237,6 +240,8 @@ export class FileReader<Item> implements TokenInput {
     const isGuard = this.upcoming === 0 && this.outline.guard !== undefined;
     if (!isGuard)
       conditional.assumed = [assumed, this.run.environment.assumed].reduce(mergeAssumptions, conditional.assumed);
+    if (conditional.assumed.length > LIMITS.undefinedMacros)
+      throw new TooCostly(`one branch of an #if rests on more than ${LIMITS.undefinedMacros} undefined macros`);
     conditional.taken = holds === true;
     return conditional.taken;
   }

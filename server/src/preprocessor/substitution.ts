@@ -1,6 +1,6 @@
-import { Unresolved } from "../model/certainty";
 import { LIMITS } from "../model/limits";
 import { closerOf, type Token } from "../model/token";
+import type { ExpansionBudget } from "./expansion-budget";
 import { tokenizeAt } from "./lexer";
 import type { Macro } from "./macro";
 
@@ -9,6 +9,7 @@ export interface MacroCall {
   /** The macro's name where it is called. */
   readonly name: Token;
   readonly args: readonly (readonly Token[])[];
+  readonly budget: ExpansionBudget;
   expand(argument: readonly Token[]): readonly Token[];
 }
 
@@ -17,10 +18,6 @@ export function substitute(call: MacroCall): Token[] {
   const tokens = new Substitution(call).of(call.macro.body);
   if (tokens[0]) tokens[0] = withSpacing(tokens[0], call.name.spaceBefore);
   return tokens;
-}
-
-export function tooManyTokens(name: Token): Unresolved {
-  return new Unresolved(`'${(name.site ?? name).text}' expands to more than ${LIMITS.expansionTokens} tokens`);
 }
 
 class Substitution {
@@ -41,7 +38,7 @@ class Substitution {
       const { tokens, end } = this.operand(body, index, pasting);
       const [first] = tokens;
       const start = output.length;
-      if (start + tokens.length > LIMITS.expansionTokens) throw tooManyTokens(this.site);
+      this.call.budget.requireRoom(start + tokens.length);
       for (const token of tokens) output.push(token);
 
       if (pasting && body[index - 2]?.text === "," && this.isRest(written)) {
@@ -112,7 +109,7 @@ class Substitution {
   /** Nested calls can double one token's length at each level, and make no more tokens. */
   private checkLength(length: number): void {
     if (length > LIMITS.tokenCharacters)
-      throw new Unresolved(`'${this.site.text}' makes a token of more than ${LIMITS.tokenCharacters} characters`);
+      this.call.budget.refuse(`'${this.site.text}' makes a token of more than ${LIMITS.tokenCharacters} characters`);
   }
 
   private fromBody(token: Token): Token {

@@ -1,4 +1,5 @@
 import { Unresolved } from "../model/certainty";
+import { countAtMost } from "../model/collections";
 import type { Token } from "../model/token";
 
 export interface IntegerLiteral {
@@ -39,69 +40,82 @@ export function readNumber(spelling: string): IntegerLiteral | FloatLiteral {
   return { kind: "float", value: Number(real), suffix: realSuffix };
 }
 
-/** One character of a string or character literal. */
-export interface LiteralCharacter {
-  readonly code: number;
-  /** A numeric escape is one element of the array, where a character may take several. */
-  readonly isElement: boolean;
-  /** Where it is written, counted from the token's start. */
-  readonly offset: number;
-}
-
 const ESCAPES: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13, e: 27 };
-const CHARACTER = /\\(?:([0-7]{1,3})|x([\da-fA-F]+)|u([\da-fA-F]{4})|U([\da-fA-F]{8})|(.))|./gsu;
+const ESCAPE = /\\(?:[0-7]{1,3}|x[\da-fA-F]+|u[\da-fA-F]{4}|U[\da-fA-F]{8}|.)/gsu;
+/** It is one element of the array, where a character may take several. */
+const NUMERIC_ESCAPE = /^\\([0-7]|x.)/;
+/** All that a raw string changes. */
+const LINE_END = /\r\n/g;
 
 /** `L`, `u`, `U`, `u8` or nothing. */
 export function encodingOf(literal: Token): string {
   return /^(?:u8|[LuU])?/.exec(literal.text)?.[0] ?? "";
 }
 
-export function charactersOf({ text }: Token): LiteralCharacter[] {
+/** The text between a literal's quotes, how far into the token it starts, and what in it stands for something else. */
+function bodyOf({ text }: Token): { body: string; start: number; escapes: RegExp } {
   const rawOpening = /^\w*R"([^(]*)\(/.exec(text);
   const start = rawOpening ? rawOpening[0].length : text.search(/["']/) + 1;
   const body = text.slice(start, rawOpening ? -(rawOpening[1] ?? "").length - 2 : -1);
-  return Array.from(body.matchAll(rawOpening ? /\r\n|./gsu : CHARACTER), (match) => {
-    const [whole, octal, hex, short, long, escaped] = match;
-    const offset = start + match.index;
-    if (octal ?? hex) return { code: Number.parseInt(octal ?? hex ?? "", octal ? 8 : 16), isElement: true, offset };
-    if (short ?? long) return { code: Number.parseInt(short ?? long ?? "", 16), isElement: false, offset };
-    const code = whole === "\r\n" ? 10 : (ESCAPES[escaped ?? ""] ?? (escaped ?? whole).codePointAt(0) ?? 0);
-    return { code, isElement: false, offset };
-  });
+  return { body, start, escapes: rawOpening ? LINE_END : ESCAPE };
 }
+
+function codeOf(written: string): number {
+  const letter = written.charAt(1);
+  if (letter >= "0" && letter <= "7") return Number.parseInt(written.slice(1), 8);
+  if (written.length > 2 && "xuU".includes(letter)) return Number.parseInt(written.slice(2), 16);
+  return ESCAPES[letter] ?? written.codePointAt(1) ?? 0;
+}
+
+const unescaped = (written: string): string => String.fromCodePoint(Math.min(codeOf(written), 0x10ffff));
 
 /** A string literal's value, for reading names and options. */
 export function stringValue(literal: Token): string {
-  const { text } = literal;
+  const { body, escapes } = bodyOf(literal);
   // Kernels in strings are long, and have little but line ends to unescape.
-  const plain = text.startsWith('"') && !text.includes("\\\\") && text.slice(1, -1).replaceAll("\\n", "\n");
-  if (plain !== false && !plain.includes("\\")) return plain;
-  return charactersOf(literal)
-    .map(({ code }) => String.fromCodePoint(Math.min(code, 0x10ffff)))
-    .join("");
+  const plain = escapes === ESCAPE && !body.includes("\\\\") && body.replaceAll("\\n", "\n");
+  return plain !== false && !plain.includes("\\") ? plain : body.replace(escapes, unescaped);
 }
 
-/** How many array elements of the given width the characters take, without a terminator. */
-export function elementCount(characters: readonly LiteralCharacter[], elementBits: number): number {
-  let count = 0;
-  for (const { code, isElement } of characters) {
-    if (isElement || code < 0x80 || elementBits === 32) count += 1;
-    else if (code === 0xfffd) throw new Unresolved("a string holds bytes that are not UTF-8");
-    else if (elementBits === 16) count += code > 0xffff ? 2 : 1;
-    else count += 2 + Number(code > 0x7ff) + Number(code > 0xffff);
+/** For each UTF-16 unit of a literal's value, how far into the token it is written. */
+export function offsetsIn(literal: Token): (index: number) => number {
+  const { body, start, escapes } = bodyOf(literal);
+  // After each escape: the length of the value so far, and by how much the token is longer.
+  const [ends, excesses] = [[0], [start]];
+  let saved = 0;
+  for (const { 0: written, index } of body.matchAll(escapes)) {
+    saved += written.length - (codeOf(written) > 0xffff ? 2 : 1);
+    ends.push(index + written.length - saved);
+    excesses.push(start + saved);
   }
-  return count;
+  return (index) => index + (excesses[countAtMost(ends, index) - 1] ?? 0);
+}
+
+/** How many array elements of the given width a literal takes, without a terminator. */
+export function elementCount(literal: Token, elementBits: number): number {
+  const { body, escapes } = bodyOf(literal);
+  const text = body.replace(escapes, (written) => (NUMERIC_ESCAPE.test(written) ? "0" : unescaped(written)));
+  if (elementBits === 32) return text.replace(/[\u{10000}-\u{10ffff}]/gu, "0").length;
+  if (text.includes("\ufffd")) throw new Unresolved("a string holds bytes that are not UTF-8");
+  return elementBits === 16 ? text.length : new TextEncoder().encode(text).length;
+}
+
+/** The code of each character of a character literal. */
+export function charactersOf(literal: Token): number[] {
+  const written = bodyOf(literal).body.match(new RegExp(`${ESCAPE.source}|.`, "gsu")) ?? [];
+  return written.map((each) => (each.startsWith("\\") ? codeOf(each) : (each.codePointAt(0) ?? 0)));
 }
 
 export function characterValue(literal: Token, charIsSigned: boolean): bigint {
+  if (literal.text.length > LONGEST_NUMBER) throw new Unresolved(`a number has more than ${LONGEST_NUMBER} characters`);
   const characters = charactersOf(literal);
   const [first] = characters;
   const plain = encodingOf(literal) === "";
-  if (!first || (plain && elementCount(characters, 8) > characters.length)) {
+  if (first === undefined || (plain && elementCount(literal, 8) > characters.length)) {
     throw new Unresolved(`the value of ${literal.text} depends on the compiler`);
   }
-  if (!plain) return BigInt(first.code);
-  const packed = characters.reduce((value, { code }) => (value << 8n) | BigInt(code & 0xff), 0n);
+  if (!plain) return BigInt(first);
+  const packed = characters.reduce((value, code) => (value << 8n) | BigInt(code & 0xff), 0n);
   if (characters.length > 1) return BigInt.asIntN(32, packed);
   return charIsSigned ? BigInt.asIntN(8, packed) : packed;
 }

@@ -31,9 +31,15 @@ export class SourceFile {
   }
 
   private get lineStarts(): number[] {
-    this.starts ??= [0, ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+    this.starts ??= lineStartsIn(this.text);
     return this.starts;
   }
+}
+
+function lineStartsIn(text: string): number[] {
+  const starts = [0];
+  for (const lineEnd = /\r\n?|\n/g; lineEnd.test(text); ) starts.push(lineEnd.lastIndex);
+  return starts;
 }
 
 export interface Span {

@@ -25,7 +25,8 @@ export function characterOperand(token: Token, language: Language, context: Cont
 
 export function stringOperand(tokens: readonly Token[], context: Context): Operand {
   const element = characterType(tokens.find((token) => encodingOf(token) !== "") ?? (tokens[0] as Token), context);
-  const count = elementCount(tokens.flatMap(charactersOf), formatOf(element, context).bits) + 1;
+  const { bits } = formatOf(element, context);
+  const count = tokens.reduce((sum, token) => sum + elementCount(token, bits), 1);
   return { type: { kind: "array", element, count }, value: NOT_CONSTANT };
 }
 

@@ -1,4 +1,4 @@
-import { charactersOf } from "../../expressions/literals";
+import { offsetsIn } from "../../expressions/literals";
 import { cached, countAtMost } from "../../model/collections";
 import { type Source, type Span, spliceLines } from "../../model/source";
 import type { Token } from "../../model/token";
@@ -37,8 +37,8 @@ function isBetweenDeclarations(textSoFar: string): boolean {
 function placesIn(literal: Token): (index: number) => Span {
   const spelled = literal.detail?.stringised;
   if (!spelled) {
-    const offsets = charactersOf(literal).flatMap(({ code, offset }) => (code > 0xffff ? [offset, offset] : offset));
-    return (index) => literal.source.spanAt(literal.offset + (offsets[index] ?? 0), 1);
+    const offsetOf = offsetsIn(literal);
+    return (index) => literal.source.spanAt(literal.offset + offsetOf(index), 1);
   }
   let length = 0;
   const starts = spelled.map((token, index) => {

@@ -1,5 +1,6 @@
-import { endOf, type Member } from "../../model/layout";
-import { compatible, type Leaf, leavesOf } from "./leaves";
+import type { Member } from "../../model/layout";
+import { compatible, type Leaf, leavesOf, sampledLeavesOf } from "./leaves";
+import { membersWithin } from "./overlap";
 import { contentsOf, membersIn, type Shape } from "./shape";
 
 /** Two scalars that share bytes and are not the same kind of thing. */
@@ -34,7 +35,8 @@ function firstUnmatched(own: Shape, other: Shape): [MemberLeaf, MemberLeaf] | un
   const theirs = new Set(membersIn(other).map((member) => keyOf(member, other)));
   // A member that the other side has too need not be opened, and may hold more scalars than could be counted.
   for (const member of membersIn(own).filter((each) => !theirs.has(keyOf(each, own)))) {
-    for (const leaf of leavesOf(member, own.measurer).filter(({ kind }) => kind !== "any")) {
+    for (const leaf of sampledLeavesOf(member, own.measurer)) {
+      if (leaf.kind === "any") continue;
       const others = overlapping(other, leaf);
       const opponent = others.find((each) => each.leaf.kind !== "any");
       if (!opponent || others.some((each) => covers(each.leaf, leaf))) continue;
@@ -51,9 +53,9 @@ function firstUnmatched(own: Shape, other: Shape): [MemberLeaf, MemberLeaf] | un
 }
 
 function overlapping(shape: Shape, range: Leaf): MemberLeaf[] {
-  return membersIn(shape)
-    .filter((member) => member.offsetBits < range.offsetBits + range.sizeBits && endOf(member) > range.offsetBits)
-    .flatMap((member) => leavesOf(member, shape.measurer, range).map((leaf) => ({ member, leaf })));
+  return membersWithin(membersIn(shape), range).flatMap((member) =>
+    leavesOf(member, shape.measurer, range).map((leaf) => ({ member, leaf })),
+  );
 }
 
 function covers(wildcard: Leaf, leaf: Leaf): boolean {

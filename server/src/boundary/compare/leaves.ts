@@ -1,5 +1,7 @@
+import { cached } from "../../model/collections";
 import type { Measurer, Member } from "../../model/layout";
-import { type Type, withoutAliases } from "../../model/types";
+import { type RecordType, type Type, withoutAliases } from "../../model/types";
+import { membersWithin } from "./overlap";
 
 /** `any` is padding, a byte array or a bit-field: bytes that the other side may read as it likes. */
 export type LeafKind = "integer" | "float" | "half" | "pointer" | "any";
@@ -17,6 +19,7 @@ const PADDING_NAME =
 
 /** An array repeats, so its first elements and its last show all that can differ. */
 const SAMPLED_ELEMENTS = 4;
+const FEW_LEAVES = 64;
 const MOST_LEAVES = 20_000;
 
 export function isPadding(name: string): boolean {
@@ -31,12 +34,21 @@ export function compatible(a: Leaf, b: Leaf): boolean {
 }
 
 /** The scalars in a member: those that overlap a range of bits, or with no range a sample of them all. */
-export function leavesOf(member: Member, measurer: Measurer, range?: Leaf): Leaf[] {
+export function leavesOf(member: Member, measurer: Measurer, range?: Leaf, most = MOST_LEAVES): Leaf[] {
   const leaves: Leaf[] = [];
   const outside = (offsetBits: number, sizeBits: number): boolean =>
-    range
-      ? offsetBits >= range.offsetBits + range.sizeBits || offsetBits + sizeBits <= range.offsetBits
-      : leaves.length >= MOST_LEAVES;
+    leaves.length >= most ||
+    (range !== undefined &&
+      (offsetBits >= range.offsetBits + range.sizeBits || offsetBits + sizeBits <= range.offsetBits));
+  // Unions of unions can hold one record at one place many times over.
+  const opened = new Map<RecordType, Set<number>>();
+
+  const visitRecord = (record: RecordType, offsetBits: number): void => {
+    const offsets = cached(opened, record, () => new Set());
+    if (offsets.has(offsetBits)) return;
+    offsets.add(offsetBits);
+    for (const inner of membersWithin(measurer.membersOf(record), range, offsetBits)) visitMember(inner, offsetBits);
+  };
 
   const visitMember = ({ name, field, offsetBits, sizeBits }: Member, base: number): void => {
     const width = field.widthBits ?? sizeBits;
@@ -49,7 +61,7 @@ export function leavesOf(member: Member, measurer: Measurer, range?: Leaf): Leaf
     const bare = withoutAliases(type);
     const { sizeBits } = measurer.extentOf(bare);
     if (sizeBits === 0 || outside(offsetBits, sizeBits)) return;
-    if (bare.kind === "record") for (const inner of measurer.membersOf(bare)) visitMember(inner, offsetBits);
+    if (bare.kind === "record") visitRecord(bare, offsetBits);
     else if (bare.kind === "atomic") visit(bare.element, offsetBits);
     else if (!("element" in bare)) leaves.push({ offsetBits, sizeBits, kind: kindOf(bare), isSpareLane });
     else if (isByte(bare.element)) leaves.push({ offsetBits, sizeBits, kind: "any" });
@@ -66,6 +78,13 @@ export function leavesOf(member: Member, measurer: Measurer, range?: Leaf): Leaf
 
   visitMember(member, 0);
   return leaves;
+}
+
+/** As `leavesOf` with no range. The first few come cheaply, since a search seldom needs more. */
+export function* sampledLeavesOf(member: Member, measurer: Measurer): Iterable<Leaf> {
+  const first = leavesOf(member, measurer, undefined, FEW_LEAVES);
+  yield* first;
+  if (first.length === FEW_LEAVES) yield* leavesOf(member, measurer).slice(FEW_LEAVES);
 }
 
 function isByte(type: Type): boolean {

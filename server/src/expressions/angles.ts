@@ -21,7 +21,7 @@ export function readAngles(tokens: readonly Token[], open: number): Angles | und
   for (const comparison of close === -1 ? inner.slice(0, MOST_COMPARISONS_TRIED) : []) {
     close = Math.max(close, closeOf(tokens, open, comparison, []));
   }
-  const closer = tokens[close];
+  const closer = close < 0 ? undefined : tokens[close];
   if (!closer) return undefined;
   const inside = tokens.slice(open + 1, close);
   return { inside: closer.text === ">>" ? [...inside, closer.copy("punctuation", ">")] : inside, end: close + 1 };
@@ -49,7 +49,16 @@ function closeOf(tokens: readonly Token[], open: number, comparison: number, inn
 /** The index after the token at `index`, or after all the brackets, angle brackets too, that it opens. */
 export function stepOverAngles(tokens: readonly Token[], index: number): number {
   const opens = tokens[index]?.text === "<" && tokens[index - 1]?.kind === "word";
-  return (opens ? readAngles(tokens, index)?.end : undefined) ?? stepOver(tokens, index);
+  return (
+    (opens ? (readAngles(tokens, index)?.end ?? afterTooDeep(tokens, index)) : undefined) ?? stepOver(tokens, index)
+  );
+}
+
+/** The end of a run such as `A<B<C<` that passes the limit. Trying each of its signs in turn would take long. */
+function afterTooDeep(tokens: readonly Token[], open: number): number | undefined {
+  let end = open;
+  while (tokens[end]?.text === "<" && tokens[end + 1]?.kind === "word") end += 2;
+  return end - open > 2 * LIMITS.nesting ? end : undefined;
 }
 
 /** Splits at the commas outside all brackets. `step` gives the index after what starts at another. */

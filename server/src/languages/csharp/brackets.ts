@@ -1,3 +1,4 @@
+import { LIMITS } from "../../model/limits";
 import { isCloser, isOpener, Token } from "../../model/token";
 
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
@@ -46,6 +47,17 @@ export function balanced(tokens: Token[], damage: number[]): Token[] {
   }
   while (open.length > 0) closeTop();
   return repaired;
+}
+
+/** Empties the brackets that nest past the limit. The place of each is added to `tooDeep`. */
+export function withinLimit(tokens: readonly Token[], tooDeep: number[]): Token[] {
+  let depth = 0;
+  return tokens.filter((token) => {
+    if (isCloser(token)) depth--;
+    const isKept = depth <= LIMITS.nesting;
+    if (isOpener(token) && depth++ === LIMITS.nesting) tooDeep.push(token.offset);
+    return isKept;
+  });
 }
 
 function isBalanced(tokens: readonly Token[]): boolean {

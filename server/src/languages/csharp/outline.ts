@@ -1,8 +1,7 @@
 import { cached } from "../../model/collections";
-import { LIMITS } from "../../model/limits";
 import type { SourceFile } from "../../model/source";
 import { closerOf, insideBrackets, openerBefore, stepOver, type Token } from "../../model/token";
-import { balanced } from "./brackets";
+import { balanced, withinLimit } from "./brackets";
 import type { SymbolTable } from "./directives";
 import { lex } from "./lexer";
 import { attributesIn, isModifier, readPrefix } from "./prefix";
@@ -29,26 +28,27 @@ export function outlineOf(file: SourceFile, symbols: SymbolTable): FileSyntax {
     return symbols(name);
   });
   const root = { name: "", outer: undefined, usings: [], from: 0, to: Number.POSITIVE_INFINITY };
+  const tooDeep: number[] = [];
   const syntax: FileSyntax = {
     file,
-    tokens: balanced(tokens, damage),
+    tokens: withinLimit(balanced(tokens, damage), tooDeep),
     conditionals,
-    damage,
+    damage: damage.concat(tooDeep),
+    tooDeep,
     namespaces: [root],
     types: [],
     attributes: [],
   };
-  readBody(syntax.tokens, { file: syntax, namespace: root, outer: undefined }, 0);
+  readBody(syntax.tokens, { file: syntax, namespace: root, outer: undefined });
   known.push({ consulted, syntax });
   return syntax;
 }
 
 type Place = Pick<TypeDeclaration, "file" | "namespace" | "outer">;
 
-function readBody(tokens: readonly Token[], start: Place, depth: number): void {
+function readBody(tokens: readonly Token[], start: Place): void {
   let place = start;
   const { file, outer } = place;
-  if (depth > LIMITS.nesting) return;
   for (let index = 0; index < tokens.length; ) {
     if (!outer && tokens[index]?.text === "[" && /^(assembly|module)$/.test(tokens[index + 1]?.text ?? "")) {
       file.attributes.push(...attributesIn(insideBrackets(tokens, index)));
@@ -62,9 +62,9 @@ function readBody(tokens: readonly Token[], start: Place, depth: number): void {
       const end = findAtTop(chunk, keyword, (text) => text === "{" || text === ";");
       const isBlock = chunk[end]?.text === "{";
       const inner = { ...place, namespace: declareNamespace(chunk, keyword, end, place) };
-      if (isBlock) readBody(insideBrackets(chunk, end), inner, depth + 1);
+      if (isBlock) readBody(insideBrackets(chunk, end), inner);
       else place = inner;
-    } else if (outer || !readUsing(chunk, place.namespace)) readDeclaration(chunk, place, depth);
+    } else if (outer || !readUsing(chunk, place.namespace)) readDeclaration(chunk, place);
   }
 }
 
@@ -104,7 +104,7 @@ function readUsing(chunk: readonly Token[], { usings }: NamespaceSyntax): boolea
   return true;
 }
 
-function readDeclaration(chunk: readonly Token[], place: Place, depth: number): void {
+function readDeclaration(chunk: readonly Token[], place: Place): void {
   const keyword = typeKeywordIn(chunk);
   // Whatever comes before a type's own attributes and modifiers is another declaration, not yet finished.
   let start = keyword ?? chunk.length;
@@ -113,7 +113,7 @@ function readDeclaration(chunk: readonly Token[], place: Place, depth: number): 
     while (chunk[start - 1]?.text === "]") start = openerBefore(chunk, start - 1);
   }
   if (start > 0 && chunk[0]?.text !== ";") place.outer?.members.push(chunk.slice(0, start));
-  if (keyword !== undefined) readType(chunk.slice(start), keyword - start, place, depth);
+  if (keyword !== undefined) readType(chunk.slice(start), keyword - start, place);
 }
 
 function typeKeywordIn(chunk: readonly Token[]): number | undefined {
@@ -131,7 +131,7 @@ function typeKeywordIn(chunk: readonly Token[]): number | undefined {
   return found;
 }
 
-function readType(tokens: readonly Token[], keywordAt: number, place: Place, depth: number): void {
+function readType(tokens: readonly Token[], keywordAt: number, place: Place): void {
   const word = (tokens[keywordAt] as Token).text;
   const nameAt = word === "delegate" ? delegateNameIn(tokens, keywordAt) : keywordAt + 1;
   const name = tokens[nameAt];
@@ -162,7 +162,7 @@ function readType(tokens: readonly Token[], keywordAt: number, place: Place, dep
   if (tokens[body]?.text !== "{") return;
   const inside = tokens.slice(body + 1, closerOf(tokens, body));
   if (word === "enum") for (const member of splitList(inside)) declaration.members.push(member);
-  else readBody(inside, { ...place, outer: declaration }, depth + 1);
+  else readBody(inside, { ...place, outer: declaration });
 }
 
 const endsBase = (text: string): boolean => text === "," || text === "(";

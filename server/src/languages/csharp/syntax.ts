@@ -125,6 +125,8 @@ export interface FileSyntax {
   readonly conditionals: readonly Conditional[];
   /** The offsets at which a bracket, a literal or a directive is malformed. */
   readonly damage: readonly number[];
+  /** The offsets of brackets that nest past the limit. What they hold is left out, which is damage too. */
+  readonly tooDeep: readonly number[];
   /** Outer ones come before the ones inside them. */
   readonly namespaces: [NamespaceSyntax, ...NamespaceSyntax[]];
   readonly types: TypeDeclaration[];

@@ -3,6 +3,7 @@ import { outlineOf } from "../../languages/csharp/outline";
 import { scanOf } from "../../languages/csharp/scan";
 import { type FileSyntax, nameOf, type TypeDeclaration, type Using } from "../../languages/csharp/syntax";
 import { bestBy, cached, type Group, groupBy } from "../../model/collections";
+import { LIMITS } from "../../model/limits";
 import type { SourceFile } from "../../model/source";
 import { Definition, type Instance } from "./types";
 
@@ -21,6 +22,8 @@ export interface CompilationInput {
   readonly defaultsFields?: boolean;
   /** Whether a template may generate further parts of its partial types. */
   readonly hasTemplates?: () => boolean;
+  /** Told of a file that is not read in full. */
+  readonly report?: (path: string, reason: string) => void;
 }
 
 export interface GlobalUsing {
@@ -46,7 +49,14 @@ export class Compilation {
   }
 
   outline(file: SourceFile): FileSyntax {
-    return cached(this.outlines, file, () => outlineOf(file, this.input.symbols));
+    return cached(this.outlines, file, () => {
+      const outline = outlineOf(file, this.input.symbols);
+      for (const offset of outline.tooDeep.slice(0, 1)) {
+        const { line } = file.positionAt(offset);
+        this.input.report?.(file.path, `line ${line}: brackets nest more than ${LIMITS.nesting} deep`);
+      }
+      return outline;
+    });
   }
 
   get globalUsings(): readonly GlobalUsing[] {

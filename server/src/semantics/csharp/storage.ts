@@ -3,6 +3,7 @@ import { membersOf, parametersIn, simpleNameOf } from "../../languages/csharp/me
 import { covers, type MemberSyntax, nameOf, type TypeDeclaration, type Typed } from "../../languages/csharp/syntax";
 import { type Assumption, attempt, certain, Unresolved } from "../../model/certainty";
 import { cached, uniqueBy } from "../../model/collections";
+import { LIMITS } from "../../model/limits";
 import { spell, type Token } from "../../model/token";
 import {
   attributeCalled,
@@ -173,11 +174,13 @@ function assumedByDeclaration(part: TypeDeclaration): Assumption[] {
 }
 
 function requireWhole(part: TypeDeclaration): void {
-  const { file, damage } = part.file;
+  const { file, damage, tooDeep } = part.file;
   const unreadable = membersOf(part).find(({ kind }) => kind === "unreadable")?.tokens[0]?.offset;
   const broken = damage.find(
     (offset) => covers(part.tokens, offset) && !inertStretchesOf(part).some((tokens) => covers(tokens, offset)),
   );
+  if (broken !== undefined && tooDeep.includes(broken))
+    throw new Unresolved(`brackets are nested more than ${LIMITS.nesting} deep`);
   const isCutShort =
     parametersIn(part.parameters).includes(undefined) || !/^[;}]$/.test(part.tokens.at(-1)?.text ?? "");
   const offset = broken ?? unreadable ?? (isCutShort ? part.name.offset : undefined);

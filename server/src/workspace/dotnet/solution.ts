@@ -112,6 +112,7 @@ export class Solution {
           (references ??= (project ? this.referencesOf(project) : []).map(
             (each) => this.assemblyFor(each).compilation,
           )),
+        report: (path, reason) => this.workspace.files.report(path, reason),
         hasTemplates: () =>
           this.workspace.files.project.some(
             (path) => extensionOf(path) === ".tt" && isUnder(project?.directory ?? "/", path),

@@ -1,26 +1,30 @@
 import fs from "node:fs";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { FileChange } from "../request";
 import { InputError } from "../workspace/input-error";
 import { displayPath } from "../workspace/paths";
 import { replaceFiles } from "./replace-files";
 
-export function patchOf(changes: readonly FileChange[], cwd: string): string {
+/** One character for each byte. */
+const asBytes = (content: Uint8Array | string): string => Buffer.from(content).toString("latin1");
+
+/** The patch keeps each file's own encoding, or it would not apply. */
+export function patchOf(changes: readonly FileChange[], cwd: string): Buffer {
   const patches = changes.map(({ path, before, after }) => {
-    const name = displayPath(path, cwd).replace(/^\//, "");
+    const name = asBytes(displayPath(path, cwd).replace(/^\//, ""));
     const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
     return createTwoFilesPatch(
       `a/${name}`,
       `b/${name}`,
-      legacyHookDecode(before),
-      legacyHookDecode(after),
+      asBytes(before),
+      asBytes(after),
       undefined,
       undefined,
       options,
     );
   });
-  return patches.join("");
+  return Buffer.from(patches.join(""), "latin1");
 }
 
 /** Replaces each file in one step, keeping its mode. Nothing is written unless every file can be. */

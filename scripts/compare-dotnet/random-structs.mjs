@@ -1,4 +1,5 @@
 // Seeded random C# structs. Each batch is one namespace, in which later structs hold earlier ones.
+import { randomSource } from "../compare/random-records.mjs";
 
 const NUMBERS = "byte sbyte short ushort int uint long ulong float double".split(" ");
 const WORDS = "nint nuint void* int** Small Wide".split(" ");
@@ -22,22 +23,10 @@ public delegate void Callback();
 public struct Pair<A, B> { public A First; public B Second; }
 `;
 
-function generator(seed) {
-  let state = seed >>> 0;
-  return () => {
-    state = (state + 0x6d2b79f5) >>> 0;
-    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
-    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
-    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
-  };
-}
-
 /** The text of a file with `count` types, in the C# that a runtime of this major version takes. */
 export function randomStructs(seed, count, runtime) {
-  const random = generator(seed);
-  const upTo = (most) => 1 + Math.floor(random() * most);
-  const pick = (items) => items[upTo(items.length) - 1];
-  const chance = (share) => random() < share;
+  const { fraction, below, chance, pick } = randomSource(seed);
+  const upTo = (most) => 1 + below(most);
   const library = [
     ...LIBRARY,
     ...(runtime >= 7 ? ["Int128", "UInt128"] : []),
@@ -50,7 +39,7 @@ export function randomStructs(seed, count, runtime) {
   const isSure = (text) => !text.match(/\bS\d+\b/g)?.some((name) => unsure.has(name));
 
   const value = (depth = 0) => {
-    const roll = random();
+    const roll = fraction();
     if (roll < 0.5) return pick(NUMBERS);
     if (roll < 0.62) return pick(["bool", "char"]);
     if (roll < 0.72) return pick(library);
@@ -64,7 +53,7 @@ export function randomStructs(seed, count, runtime) {
 
   /** A member's attribute, its type, and what follows its name. */
   const member = () => {
-    const roll = random();
+    const roll = fraction();
     const as = (text) => `MarshalAs(UnmanagedType.${text})`;
     if (roll < 0.72) return ["", value(), ""];
     if (roll < 0.78) return ["", pick(WORDS), ""];

@@ -10,7 +10,12 @@ export function randomSource(seed) {
     return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
   };
   const below = (limit) => Math.floor(fraction() * limit);
-  return { below, chance: (probability) => fraction() < probability, pick: (items) => items[below(items.length)] };
+  return {
+    fraction,
+    below,
+    chance: (probability) => fraction() < probability,
+    pick: (items) => items[below(items.length)],
+  };
 }
 
 const COMMON_PRELUDE = `

@@ -2,7 +2,7 @@ import type { Severity } from "../model/finding";
 import type { Member } from "../model/layout";
 import { elementOf, withoutAliases } from "../model/types";
 import type { Divergence } from "./compare/compare";
-import { membersIn, type Shape } from "./compare/shape";
+import { endsOpen, type Shape } from "./compare/shape";
 import type { Crossing } from "./device/crossings";
 import type { KernelUse } from "./device/kernel-use";
 
@@ -76,13 +76,6 @@ export function harmOf(
         consequence: "That is harmless for a single record, and a fault if the kernels index an array of it.",
       }
     : { severity: "info", consequence: "The kernels read a single record, and not the part that differs." };
-}
-
-/** `data[]`, `data[0]` and `data[1]` all mean that more follows. */
-function endsOpen(shape: Shape): boolean {
-  const last = membersIn(shape).at(-1);
-  const type = last && withoutAliases(last.field.type);
-  return type?.kind === "array" && (type.count ?? 0) <= 1;
 }
 
 /** A kernel reads an array of bytes as far as some length tells it to, which its declared size does not show. */

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { printable } from "../display/table";
 import { SEVERITY_RANK } from "../model/finding";
 import { countOf } from "../model/text";
 import type { CheckResult, FixResult, StoredResult } from "../request";
@@ -13,7 +14,6 @@ import { byteCount, examples, type Options, withSideOptions } from "./options";
 import { analyse, print, printLines, workingDirectory, writeText } from "./run";
 import { sarifLog } from "./sarif";
 import { coverageSentence, problemLines } from "./summary-text";
-import { printable } from "./terminal";
 
 export function addCheck(program: Command): void {
   withSideOptions(program.command("check"), "sarif", "github", "msvc")

@@ -1,4 +1,5 @@
 import { shortLabel } from "../display/columns";
+import { printable, table } from "../display/table";
 import { holesIn } from "../layout/padding";
 import { groupBy, unique } from "../model/collections";
 import type { Fix } from "../model/edit";
@@ -7,7 +8,7 @@ import type { Span } from "../model/source";
 import { countOf, listOf } from "../model/text";
 import type { CheckResult, FixResult } from "../request";
 import { coverageSentence, problemLines } from "./summary-text";
-import { type Colours, location, printable, type Style, table } from "./terminal";
+import { type Colours, location, type Style } from "./terminal";
 
 const EXCERPT_COLUMNS = 120;
 const RELATED_SHOWN = 4;

@@ -8,7 +8,7 @@ import { CONFIGURATION_NAME } from "../workspace/configuration/configuration";
 const VENDORED = /^(3rd_?party|third[_-]?party|extern(al)?s?|vendor|deps)$/i;
 const MOST_SUGGESTED = 8;
 
-export interface Findings extends PairsResult {
+export interface ProjectSurvey extends PairsResult {
   readonly folders: readonly string[];
   readonly database: string | undefined;
 }
@@ -17,7 +17,7 @@ export interface Findings extends PairsResult {
  * The text of a first structlens.json. It changes no result as it stands: what a run left open is written as a comment,
  * since only the user knows the answer.
  */
-export function firstConfiguration({ boundary, folders, database }: Findings, root: string): string {
+export function firstConfiguration({ boundary, folders, database }: ProjectSurvey, root: string): string {
   // A line separator in a name would end the comment that holds it.
   const json = (value: unknown): string =>
     JSON.stringify(value)

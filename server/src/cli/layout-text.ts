@@ -1,5 +1,6 @@
 import { columnsOf, signatureOf } from "../display/columns";
 import { layoutTable } from "../display/layout-table";
+import { printable } from "../display/table";
 import { describeAssumption, Unresolved } from "../model/certainty";
 import { type Group, groupBy, unique } from "../model/collections";
 import { spanKey } from "../model/source";
@@ -7,7 +8,7 @@ import { countOf, listOf, shortListOf } from "../model/text";
 import type { LayoutResult } from "../request";
 import type { Listed } from "../workspace/listing";
 import { problemLines, unreadFiles } from "./summary-text";
-import { location, printable, type Style } from "./terminal";
+import { location, type Style } from "./terminal";
 
 export function layoutText(result: LayoutResult, style: Style): string[] {
   const types = [...groupBy(result.listed, ({ named }) => `${named.span.file.path} ${named.name}`).values()];

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { CommanderError } from "commander";
+import { printable } from "../display/table";
 import { InputError } from "../workspace/input-error";
 import { buildProgram } from "./commands";
 import { workingDirectory } from "./run";
-import { printable } from "./terminal";
 
 const WRONG_CALL = 2;
 

@@ -1,9 +1,10 @@
+import { printable, table } from "../display/table";
 import { groupBy } from "../model/collections";
 import { countOf } from "../model/text";
 import { elementOf } from "../model/types";
 import type { PairsResult } from "../request";
 import { coverageSentence, problemLines } from "./summary-text";
-import { location, printable, type Style, table } from "./terminal";
+import { location, type Style } from "./terminal";
 
 export function pairsText(result: PairsResult, style: Style): string[] {
   const { colours } = style;

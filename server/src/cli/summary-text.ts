@@ -1,8 +1,9 @@
+import { printable } from "../display/table";
 import { unique } from "../model/collections";
 import { countOf, listOf } from "../model/text";
 import type { Coverage, PairsResult } from "../request";
 import { displayPath } from "../workspace/paths";
-import { printable, type Style } from "./terminal";
+import type { Style } from "./terminal";
 
 const PROBLEMS_SHOWN = 10;
 

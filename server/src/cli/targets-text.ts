@@ -1,7 +1,8 @@
+import { table } from "../display/table";
 import type { Extent } from "../model/layout";
 import type { Target } from "../targets/target";
 import { isDefault } from "./json";
-import { type Style, table } from "./terminal";
+import type { Style } from "./terminal";
 
 export function targetsText(targets: readonly Target[], defaults: readonly Target[], { colours }: Style): string[] {
   const sizeAndAlign = (extent: Extent | undefined): string =>

@@ -4,8 +4,6 @@ import { printable } from "../display/table";
 import type { Span } from "../model/source";
 import { placeOf } from "./json";
 
-export { printable, table } from "../display/table";
-
 export type Colours = ReturnType<typeof createColors>;
 
 /** What text output needs to know of where it goes. */

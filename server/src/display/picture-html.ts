@@ -2,7 +2,7 @@ import { countOf } from "../model/text";
 import { type Item, itemsOf, type Piece, piecesIn, ROW_BITS, type Row, rowsFor } from "./byte-map";
 import type { Picture, Place, Side } from "./picture-data";
 
-export const COLOUR_COUNT = 8;
+const COLOUR_COUNT = 8;
 
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);

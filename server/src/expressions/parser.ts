@@ -9,7 +9,7 @@ import { ANY_TEMPLATE, readQualifiedName, type TemplateTest } from "./names";
 /** Whether a type's name starts at the index. Only a symbol table knows, and `(T)-1` depends on it. */
 export type TypeTest = (tokens: readonly Token[], index: number) => boolean;
 
-const PRECEDENCE = new Map(
+export const PRECEDENCE = new Map(
   ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"].flatMap((operators, level) =>
     operators.split(" ").map((operator) => [operator, level + 1] as const),
   ),

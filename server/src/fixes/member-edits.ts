@@ -1,4 +1,4 @@
-import type { Edit } from "../model/edit";
+import { type Edit, separatorBefore } from "../model/edit";
 import type { Span } from "../model/source";
 import type { Field } from "../model/types";
 
@@ -26,7 +26,7 @@ export function editsFor(changes: readonly MemberChange[]): Edit[] | undefined {
     const { file, offset } = start.span;
     const at = (from: number, length = 0): Span => ({ file, offset: from, length });
     const specifiers = file.text.slice(offset, first.span.offset);
-    const separator = separatorAt(start.span);
+    const separator = separatorBefore(start.span);
     const changed =
       (before ? before + separator : "") +
       (attribute ? `${attribute} ` : "") +
@@ -58,9 +58,4 @@ export function editsFor(changes: readonly MemberChange[]): Edit[] | undefined {
     }
   }
   return edits;
-}
-
-/** A line end and the indentation where the member starts its line; otherwise a space. */
-function separatorAt({ file, offset }: Span): string {
-  return /(\r\n|\n|\r)[ \t]*$/.exec(file.text.slice(Math.max(0, offset - 200), offset))?.[0] ?? " ";
 }

@@ -7,9 +7,9 @@ import { listOf } from "../model/text";
 import type { NamedRecord } from "../model/types";
 import { Lexer } from "../preprocessor/lexer";
 import { outlineOf } from "../preprocessor/outline";
-import { scanText } from "../workspace/text-scan";
 import { unqualified } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
+import { languagesReading } from "./spelling";
 
 /** How the compilers of one file write an assertion. */
 interface Dialect {
@@ -83,9 +83,7 @@ function factsOf(shape: SideShape, type: string, dialect: Dialect): string[] {
 }
 
 function dialectOf(source: Source, workspace: Workspace): Dialect {
-  const languages = new Set<string>(workspace.readersOf(source).map((reader) => workspace.languageOf(reader)));
-  const { code } = scanText(source);
-  if (workspace.isHeader(source) && code.includes("__cplusplus")) languages.add("c").add("cpp");
+  const languages = languagesReading(source, workspace);
   const hasOpencl = languages.delete("opencl");
   if (languages.size === 0) {
     return {
@@ -99,7 +97,7 @@ function dialectOf(source: Source, workspace: Workspace): Dialect {
   const host = {
     offsetof: "offsetof",
     headers: ["stddef.h"],
-    hidesFromDevice: hasOpencl || /__OPENCL_(C_)?VERSION__/.test(code),
+    hidesFromDevice: hasOpencl,
   };
   if (!languages.has("c")) return { ...host, assert: "static_assert", alignof: "alignof" };
   if (languages.size === 1) return { ...host, assert: "_Static_assert", alignof: "_Alignof" };

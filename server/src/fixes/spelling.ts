@@ -3,6 +3,15 @@ import type { Target } from "../targets/target";
 import { scanText } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
 
+/** The languages of the files that include this one, and those that it tests for itself. */
+export function languagesReading(source: Source, workspace: Workspace): Set<string> {
+  const { code } = scanText(source);
+  const languages = new Set<string>(workspace.readersOf(source).map((reader) => workspace.languageOf(reader)));
+  if (workspace.isHeader(source) && code.includes("__cplusplus")) languages.add("c").add("cpp");
+  if (/__OPENCL_(C_)?VERSION__/.test(code)) languages.add("opencl");
+  return languages;
+}
+
 /** An alignment attribute that every compiler of a file accepts, or undefined if there is none. */
 export function alignmentSpelling(
   source: Source,
@@ -10,9 +19,7 @@ export function alignmentSpelling(
   workspace: Workspace,
 ): ((bytes: number) => string) | undefined {
   const { code } = scanText(source);
-  const languages = new Set(workspace.readersOf(source).map((reader) => workspace.languageOf(reader)));
-  if (workspace.isHeader(source) && code.includes("__cplusplus")) languages.add("c").add("cpp");
-  if (/__OPENCL_(C_)?VERSION__/.test(code)) languages.add("opencl");
+  const languages = languagesReading(source, workspace);
   const msvcHosts = hosts.filter(({ family }) => family === "microsoft").length;
   const hasAlignas = /#\s*include\s*<stdalign\.h>/.test(source.text);
 

@@ -4,7 +4,7 @@ import { traitsOf } from "./subobjects";
 /** Which virtual functions a class brings in and which it overrides. Only Microsoft's layouts depend on that. */
 
 /** The bases that first declare the virtual functions which a method overrides. */
-export function introducersOf(method: Method, { bases }: ClassTraits): RecordType[] {
+function introducersOf(method: Method, { bases }: ClassTraits): RecordType[] {
   const isSame = (other: Method): boolean =>
     other.isVirtual && other.name === method.name && (other.name === "~" || other.signature() === method.signature());
   const known = new Map<RecordType, RecordType[]>();

@@ -12,3 +12,8 @@ export interface Fix {
   readonly title: string;
   readonly edits: readonly Edit[];
 }
+
+/** A line end and the indentation where a span starts its line; otherwise a space. */
+export function separatorBefore({ file, offset }: Span): string {
+  return /(\r\n|\n|\r)[ \t]*$/.exec(file.text.slice(Math.max(0, offset - 200), offset))?.[0] ?? " ";
+}

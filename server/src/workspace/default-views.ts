@@ -22,11 +22,3 @@ export function isCompiledFor(workspace: Workspace, main: Source, target: Target
 export function viewOn(workspace: Workspace, main: Source, target: Target): View | undefined {
   return target.side === "host" ? workspace.hostView(main, target) : workspace.deviceView(main, target);
 }
-
-/** A file read alone on each of its default targets: for a `.cu` file, the host passes and then the device passes. */
-export function* defaultViews(workspace: Workspace, main: Source): Generator<View> {
-  for (const target of defaultTargetsOf(workspace, main)) {
-    const view = viewOn(workspace, main, target);
-    if (view) yield view;
-  }
-}

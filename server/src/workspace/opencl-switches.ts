@@ -6,8 +6,6 @@ import { isCompilerMacro } from "../targets/predefined";
 import type { IncludeGraph } from "./include-graph";
 import { definedNamesIn } from "./text-scan";
 
-/** A build defines these macros to turn a host's OpenCL side on. Left undefined, they would hide all that is to be checked. */
-
 const NAMED_LIKE_A_SWITCH =
   /^(?!NO|DONT)(\w+_)?(HAVE|HAS|USE|WITH|ENABLE)_(OPENCL|OCL)$|^(OPENCL|OCL)(_ENABLED|_FOUND|_SUPPORT)$/;
 const INCLUDES_OPENCL = /#\s*include\s*[<"](Open)?CL\/(cl2?|opencl)\.h|\bclCreateKernel\b|\bcl::Kernel\b/;
@@ -16,14 +14,14 @@ const SIMPLE_TEST = /^(?:defined\s*\(?\s*)?([A-Za-z]\w*)\s*\)?\s*(?:\/[/*].*)?$/
 const named = new WeakMap<Source, readonly string[]>();
 const users = new WeakMap<Source, boolean>();
 
+/** The macros that a build defines to turn a host's OpenCL side on. Left undefined, they would hide all that is to be checked. */
 export function openclSwitchesOf(main: Source, graph: IncludeGraph): string[] {
   const reached = [...graph.reachedFrom(main)];
   const byName = reached.flatMap((source) =>
     cached(named, source, () => outlineOf(source).directives.flatMap(namedSwitchesIn)),
   );
   const gates = reached.some(entersOpencl) ? gatesIn(main, graph) : [];
-  const isLeftToBuild = (name: string): boolean => !reached.some((source) => definedNamesIn(source).macros.has(name));
-  return unique([...byName, ...gates.filter(isLeftToBuild)]).sort();
+  return unique([...byName, ...gates.filter((name) => isLeftToBuild(name, reached))]).sort();
 }
 
 const testedWords = new WeakMap<Source, readonly string[]>();
@@ -42,10 +40,13 @@ export function dialectSwitchesOf(main: Source, dialect: Dialect, graph: Include
       ),
     ),
   );
-  const isLeftToBuild = (name: string): boolean => !reached.some((source) => definedNamesIn(source).macros.has(name));
   return unique(words)
-    .filter((word) => isSwitch.test(word) && isLeftToBuild(word))
+    .filter((word) => isSwitch.test(word) && isLeftToBuild(word, reached))
     .sort();
+}
+
+function isLeftToBuild(name: string, reached: readonly Source[]): boolean {
+  return !reached.some((source) => definedNamesIn(source).macros.has(name));
 }
 
 function namedSwitchesIn({ name, operandText }: Directive): string[] {

@@ -13,6 +13,13 @@ export function membersIn({ layout, measurer }: Shape): readonly Member[] {
   return measurer.membersOf(layout.record);
 }
 
+/** `data[]`, `data[0]` and `data[1]` all mean that more follows. */
+export function endsOpen(shape: Shape): boolean {
+  const last = membersIn(shape).at(-1);
+  const type = last && withoutAliases(last.field.type);
+  return type?.kind === "array" && (type.count ?? 0) <= 1;
+}
+
 export function shapeOf(record: RecordType, { measurer }: Shape): Shape {
   return { layout: measurer.layoutOf(record), measurer };
 }

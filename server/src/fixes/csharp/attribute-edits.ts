@@ -1,6 +1,6 @@
 import type { Attribute, FileSyntax, Prefix, TypeDeclaration } from "../../languages/csharp/syntax";
 import { splitList } from "../../languages/csharp/words";
-import type { Edit } from "../../model/edit";
+import { type Edit, separatorBefore } from "../../model/edit";
 import { insideBrackets, spell, type Token } from "../../model/token";
 import { memberCalled } from "../../semantics/csharp/members";
 import type { Scope } from "../../semantics/csharp/scope";
@@ -20,11 +20,6 @@ export function replacement(tokens: readonly Token[], text: string): Edit {
   return { span: { ...span, length: endOf(tokens.at(-1) as Token) - span.offset }, text };
 }
 
-/** A line end and the indentation where the token starts its line; otherwise a space. */
-export function separatorBefore({ source: { text }, offset }: Token): string {
-  return /(\r\n|\n|\r)[ \t]*$/.exec(text.slice(Math.max(0, offset - 200), offset))?.[0] ?? " ";
-}
-
 /** Replaces the attribute of that name if there is one, and otherwise puts it in front of the modifiers. */
 export function withAttribute({ attributes, start }: Prefix, text: string, target?: string): Edit {
   const known = attributes.find(
@@ -34,7 +29,7 @@ export function withAttribute({ attributes, start }: Prefix, text: string, targe
   return insertion(
     start,
     start.offset,
-    `[${target ? `${target}: ` : ""}${text}]${target === "return" ? separatorBefore(start) : " "}`,
+    `[${target ? `${target}: ` : ""}${text}]${target === "return" ? separatorBefore(start.span) : " "}`,
   );
 }
 
@@ -56,7 +51,7 @@ export function withStructLayout(
     ...Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : `${name} = ${value}`)),
   ].join(", ");
   if (known) return replacement(known.tokens.slice(open), `(${args})`);
-  return insertion(holder.start, holder.start.offset, `[StructLayout(${args})]${separatorBefore(holder.start)}`);
+  return insertion(holder.start, holder.start.offset, `[StructLayout(${args})]${separatorBefore(holder.start.span)}`);
 }
 
 /** The edits with the `using` that they need, and with the full name of each enum that the project's own names hide. */

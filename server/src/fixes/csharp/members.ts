@@ -51,7 +51,7 @@ export function resizeFor({ field, own, twin }: Slot, owner: Instance, isMarshal
     isMarshalled
       ? { title, sizeBits, edits: [withAttribute(syntax, `MarshalAs(UnmanagedType.${text})`, targetOf(field))] }
       : undefined;
-  const [ourCount, theirCount] = [countOf(own), countOf(twin)];
+  const [ourCount, theirCount] = [elementCountOf(own), elementCountOf(twin)];
 
   if (ourCount === undefined || theirCount === undefined) {
     const choices: Record<string, string> = { bool8: "U1", bool32: "Bool", char8: "U1", char16: "U2" };
@@ -85,7 +85,7 @@ export function resizeFor({ field, own, twin }: Slot, owner: Instance, isMarshal
   return isText && charSet ? { title: `set CharSet to ${charSet}`, sizeBits, edits: [], charSet } : undefined;
 }
 
-function countOf({ field }: Member): number | undefined {
+function elementCountOf({ field }: Member): number | undefined {
   const type = withoutAliases(field.type);
   return type.kind === "array" && withoutAliases(type.element) === elementOf(type) && type.count
     ? type.count

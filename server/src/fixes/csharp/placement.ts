@@ -1,10 +1,10 @@
 import { membersOf } from "../../languages/csharp/members";
 import type { TypeDeclaration } from "../../languages/csharp/syntax";
-import type { Edit } from "../../model/edit";
+import { type Edit, separatorBefore } from "../../model/edit";
 import { roundUp } from "../../model/layout";
 import type { Token } from "../../model/token";
 import type { Instance } from "../../semantics/csharp/types";
-import { endOf, insertion, replacement, separatorBefore, withAttribute } from "./attribute-edits";
+import { endOf, insertion, replacement, withAttribute } from "./attribute-edits";
 import { type Slot, targetOf } from "./members";
 import { isFilledByField } from "./users";
 
@@ -26,7 +26,7 @@ export function offsetEdits(slots: readonly Slot[]): Edit[] | undefined {
     return [
       {
         span: { ...span, length: syntax.name.offset - comma.offset },
-        text: `;${separatorBefore(tokens[0] as Token)}[${text}] ${head}`,
+        text: `;${separatorBefore((tokens[0] as Token).span)}[${text}] ${head}`,
       },
     ];
   });
@@ -76,7 +76,7 @@ export function paddingEdits(
       return undefined;
     const tokens = tokensOf(previous.syntax.name, previous.part);
     const [first, last] = [tokens[0] as Token, tokens.at(-1) as Token];
-    const separator = separatorBefore(first);
+    const separator = separatorBefore(first.span);
     let text = "";
     for (let at = from; at < to; ) {
       const [size, name] =

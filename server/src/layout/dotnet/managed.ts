@@ -37,7 +37,7 @@ export const managedRules: Rules = {
   },
 };
 
-export function arrangeFields(storage: Storage, engine: Engine): Arrangement {
+function arrangeFields(storage: Storage, engine: Engine): Arrangement {
   const { fields, kind } = storage;
   const pointer = engine.target.pointerBits / 8;
   const items = managedItems(storage, engine);

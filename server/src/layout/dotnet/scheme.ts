@@ -1,7 +1,7 @@
 import { Unresolved } from "../../model/certainty";
 import type { Extent } from "../../model/layout";
 import { integer, type RecordType, type Type } from "../../model/types";
-import { isSignedName } from "../../semantics/csharp/integers";
+import { BITS, isSignedName } from "../../semantics/csharp/integers";
 import type { Storage, StoredField } from "../../semantics/csharp/storage";
 import type { CsType, Instance, PrimitiveName } from "../../semantics/csharp/types";
 import type { Scheme } from "../../targets/dotnet";
@@ -35,13 +35,12 @@ export const ADDRESS: Type = { kind: "pointer", pointee: () => ({ kind: "void" }
 export const BYTE = integer("char", false);
 
 const INTEGERS = { 8: "char", 16: "short", 32: "int", 64: "long long" } as const;
-const WIDTHS = { sbyte: 8, byte: 8, short: 16, ushort: 16, char: 16, int: 32, uint: 32, long: 64, ulong: 64 } as const;
 
 export function primitiveType(name: PrimitiveName, { target }: Platform): Type {
   if (name === "void") throw new Unresolved("'void' has no size");
   if (name === "bool") return integer("bool", false);
   if (name === "float" || name === "double") return { kind: "float", name };
-  const bits = name === "nint" || name === "nuint" ? (target.pointerBits as 32 | 64) : WIDTHS[name];
+  const bits = name === "nint" || name === "nuint" ? (target.pointerBits as 32 | 64) : BITS[name];
   return integer(INTEGERS[bits], isSignedName(name));
 }
 

@@ -8,7 +8,7 @@ export interface Integer {
   readonly type: IntegralName;
 }
 
-export const BITS: Readonly<Record<IntegralName, number>> = {
+export const BITS: Readonly<Record<IntegralName, 8 | 16 | 32 | 64>> = {
   sbyte: 8,
   byte: 8,
   short: 16,

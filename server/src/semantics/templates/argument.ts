@@ -145,7 +145,7 @@ function elementIn(array: Type): Type {
 }
 
 /** Throws `Unresolved` where that cannot be told. */
-export function isSameArgument(a: Argument, b: Argument): boolean {
+function isSameArgument(a: Argument, b: Argument): boolean {
   if (a.kind === "template" || b.kind === "template") return keyOf(a) === keyOf(b);
   if (a.kind === "type" || b.kind === "type") return a.kind === b.kind && isSameType(a.type, b.type);
   const doubt = doubtAbout(a) ?? doubtAbout(b);

@@ -8,7 +8,7 @@ import { FileError, readText } from "../json-file";
 import { dirname, isUnder, resolvePath } from "../paths";
 import { type CompileFlags, commandPath, readCommandLine } from "./command-line";
 
-export const DATABASE_NAME = "compile_commands.json";
+const DATABASE_NAME = "compile_commands.json";
 export const FLAGS_NAME = "compile_flags.txt";
 
 const ENTRIES = v.array(

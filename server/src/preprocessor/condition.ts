@@ -58,7 +58,7 @@ function resolveWords(
   isDefined: (name: string) => boolean,
   numbers: string[],
 ): Token[] {
-  const truthOf = ({ text }: Token): boolean => {
+  const answerFor = ({ text }: Token): boolean | number => {
     if (text === "defined") return isDefined(readOperand(expander)[0]?.text ?? "");
     if (INCLUDE_TESTS.has(text)) return scope.hasInclude(readOperand(expander), text.endsWith("next"));
     const test = FEATURE_TESTS.get(text);
@@ -74,7 +74,7 @@ function resolveWords(
     const operator = OPERATOR_WORDS.get(token.text);
     if (token.kind === "number") numbers.push(token.text);
     if (operator) tokens.push(token.copy("punctuation", operator));
-    else if (token.kind === "word") tokens.push(token.copy("number", truthOf(token) ? "1" : "0"));
+    else if (token.kind === "word") tokens.push(token.copy("number", String(Number(answerFor(token)))));
     else if (token.text === "(" && tokens.at(-1)?.kind === "number") {
       // A call of a macro that nothing defines, such as a version test from a header we do not have, counts as 0.
       readUpToCloser(() => expander.nextUnexpanded());

@@ -15,6 +15,9 @@ import { BindingScope, type Scope } from "./scopes";
 /** How a statement ended, if not by running to its end. An operand is a `return`. */
 type Jump = Operand | "break" | "continue" | undefined;
 
+const DOES_NOTHING = /^(\(void\)\(?\w+\)?|(\[\[|__attribute__\(\()[\w:]*fallthrough_*(\]\]|\)\)))$/;
+const LONGEST_IDLE = 7;
+
 let depth = 0;
 let steps = 0;
 
@@ -128,6 +131,9 @@ class Runner {
     const end = closerOf(tokens, body);
     let chosen = end;
     for (let index = body + 1; index < end; index = this.endOf(index)) {
+      const inner = tokens.slice(index + 1, this.endOf(index)).map(({ text }) => text);
+      if (!inner.includes("switch") && (inner.includes("case") || inner.includes("default")))
+        throw new Unresolved("a constexpr function has a case inside a block");
       if (tokens[index]?.text === "default") chosen = index;
       if (tokens[index]?.text !== "case") continue;
       const label = (): Operand => context.evaluate(tokens.slice(index + 1, this.endOf(index) - 1), scope);
@@ -142,8 +148,11 @@ class Runner {
   /** A declaration, or expressions. */
   private simple(tokens: readonly Token[], scope: BindingScope): undefined {
     const { context } = this;
-    const isUnused = spell(tokens.slice(0, 3)).replaceAll(" ", "") === "(void)";
-    if (tokens.length === 0 || isUnused || tokens.some(({ text }) => text === "fallthrough")) return;
+    if (
+      tokens.length === 0 ||
+      (tokens.length <= LONGEST_IDLE && DOES_NOTHING.test(tokens.map(({ text }) => text).join("")))
+    )
+      return;
     if (tokens[0]?.text !== "using" && tokens[0]?.text !== "auto" && !context.startsType(tokens, 0, scope)) {
       for (const expression of splitList(tokens, stepOverInitialiser))
         certain(context.evaluate(expression, scope).value);

@@ -66,3 +66,15 @@ test("a string is measured through each kind of escape", () => {
   const lengths = ["", "u", "U"].map((prefix, n) => `struct S${n} { char a[sizeof ${prefix}${text}]; };`);
   expect(sizes(lengths.join("\n"))).toEqual({ S0: "13/1", S1: "20/1", S2: "36/1" });
 });
+
+test("a long table of numbers in C# leaves the members around it", () => {
+  const text = `struct S { int a; static int[] table = { ${"1, -2, 0x3,\n".repeat(3000)} 4 }; long b; }`;
+  expect(sizes(text, { file: "a.cs", target: "dotnet-x64" })).toEqual({ S: "16/8" });
+});
+
+test("a C# type whose instances double is refused", () => {
+  const text = `struct L<A> { A a; } struct R<A> { A a; } struct T0<A> { A a; } struct S { T14<int> a; }
+    ${chain(14, (n) => `struct T${n + 1}<A> { T${n}<L<A>> a; T${n}<R<A>> b; }`)}`;
+  const { unresolved } = layout({ "a.cs": text }, { targets: ["dotnet-x64"] });
+  expect(unresolved.find(({ name }) => name === "S").reason).toMatch(/has more than 4096 instances/);
+});

@@ -57,7 +57,7 @@ const INPUTS = {
   "doubling instances": () =>
     member(
       "T30<int> a;",
-      `struct L<A> { A a; } struct R<A> { A a; } struct T0<A> { byte a; }
+      `struct L<A> { A a; } struct R<A> { A a; } struct T0<A> { A a; }
       ${times(30, (n) => `struct T${n + 1}<A> { T${n}<L<A>> a; T${n}<R<A>> b; }`)}`,
     ),
   "doubling type arguments": () =>

@@ -38,6 +38,7 @@ export function planFor({ host, device }: Mismatch): Plan | undefined {
   const inherited = membersIn(host).filter(
     ({ offsetBits }) => offsetBits < (host.layout.placements[0]?.offsetBits ?? Number.POSITIVE_INFINITY),
   );
+  const indexes = new Map(ours.map(({ field }, index) => [field, index] as const).reverse());
   const isAstray = (member: Member): boolean =>
     (theirs[ours.indexOf(member)] ?? member).offsetBits !== member.offsetBits;
   const moved = inherited.some(isAstray) ? inherited.splice(inherited.findIndex(isAstray)) : [];
@@ -46,8 +47,8 @@ export function planFor({ host, device }: Mismatch): Plan | undefined {
   let endBits = Math.max(0, ...inherited.map(endOf));
   let alignBits = Math.max(8, ...inherited.map((member) => member.alignBits));
   for (const placement of [...moved, ...host.layout.placements]) {
-    const member = ours.find(({ field }) => field === placement.field);
-    const twin = member && theirs[ours.indexOf(member)];
+    const index = indexes.get(placement.field) ?? -1;
+    const [member, twin] = [ours[index], theirs[index]];
     const widen =
       twin !== undefined && FOLLOWS_PLATFORM.test(placement.field.typeText) && twin.sizeBits === 2 * placement.sizeBits;
     const ownAlignBits = widen ? (host.target.scalars["long long"]?.alignBits ?? 64) : placement.alignBits;

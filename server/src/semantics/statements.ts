@@ -1,5 +1,6 @@
 import { splitList, stepOverInitialiser } from "../expressions/angles";
 import { certain, Unresolved } from "../model/certainty";
+import { cached } from "../model/collections";
 import { LIMITS } from "../model/limits";
 import type { TypeSyntax } from "../model/syntax";
 import { closerOf, findOutsideBrackets, insideBrackets, spell, stepOver, type Token } from "../model/token";
@@ -21,6 +22,23 @@ const LONGEST_IDLE = 7;
 let depth = 0;
 let steps = 0;
 
+const STEPS_OF_SHORT_RUN = 500;
+const repeats = new Map<object, Map<string, object>>();
+
+/**
+ * One object for equal calls of a function, once the outermost call has run for long, as `fib(80)` does.
+ * It lasts only for that call, since a result may be that the call's steps ran out.
+ */
+export function repeatedCall(callee: object, keyOfArguments: () => string | undefined): object | undefined {
+  const key = depth > 0 && steps > STEPS_OF_SHORT_RUN ? keyOfArguments() : undefined;
+  if (key === undefined) return undefined;
+  return cached(
+    cached(repeats, callee, () => new Map()),
+    key,
+    () => ({}),
+  );
+}
+
 export function run(body: readonly Token[], scope: Scope, context: Context): Operand {
   if (depth >= LIMITS.nesting) throw new Unresolved(`constexpr calls nest more than ${LIMITS.nesting} deep`);
   if (depth++ === 0) steps = 0;
@@ -29,7 +47,7 @@ export function run(body: readonly Token[], scope: Scope, context: Context): Ope
     if (typeof jump !== "object") throw new Unresolved("a constexpr function ends without a value");
     return jump;
   } finally {
-    depth--;
+    if (--depth === 0) repeats.clear();
   }
 }
 

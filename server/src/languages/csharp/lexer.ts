@@ -12,11 +12,16 @@ const PUNCTUATION = /=>|[=!<>]=|<<|&&|\|\||::|[\s\S]/y;
 const REST_OF_LINE = /[^\r\n\u0085\u2028\u2029]*/y;
 const ENDS_CODE = /^(public|private|internal|protected|struct|class|enum|namespace)$/;
 const NEXT_DIRECTIVE = /[\r\n][ \t]*#/g;
+const SOME_NUMBERS = /(?:\s*-?\d[\w.]*\s*,){1,1000}/y;
+/** The rest of a longer table of numbers is stepped over: nothing counts its items, and it may have millions. */
+const TABLE_TOKENS_KEPT = 1000;
 
 export interface Lexed {
   readonly tokens: Token[];
   readonly conditionals: readonly Conditional[];
   readonly damage: number[];
+  /** Where it stopped, if it has more tokens than the limit. */
+  readonly cutAt: number | undefined;
 }
 
 /** The tokens of a file's active lines. An interpolated string's holes, each in brackets, are its `detail.contents`. */
@@ -41,9 +46,15 @@ class Lexer {
 
   run(): Lexed {
     const tokens: Token[] = [];
-    for (let token = this.next(); token; token = this.next()) tokens.push(token);
+    let inTable = 0;
+    let token = this.next();
+    for (; token && tokens.length < LIMITS.tokensPerView; token = this.next()) {
+      tokens.push(token);
+      inTable = token.kind === "number" || token.text === "," || token.text === "-" ? inTable + 1 : 0;
+      if (inTable > TABLE_TOKENS_KEPT && token.text === ",") while (this.take(SOME_NUMBERS));
+    }
     this.directives.finish();
-    return { tokens, conditionals: this.directives.conditionals, damage: this.damage };
+    return { tokens, conditionals: this.directives.conditionals, damage: this.damage, cutAt: token?.offset };
   }
 
   private take(pattern: RegExp): boolean {

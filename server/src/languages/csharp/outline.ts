@@ -23,7 +23,7 @@ export function outlineOf(file: SourceFile, symbols: SymbolTable): FileSyntax {
   const same = known.find(({ consulted }) => [...consulted].every(([name, was]) => answer(name) === was));
   if (same) return same.syntax;
   const consulted = new Map<string, string>();
-  const { tokens, conditionals, damage } = lex(file, (name) => {
+  const { tokens, conditionals, damage, cutAt } = lex(file, (name) => {
     consulted.set(name, answer(name));
     return symbols(name);
   });
@@ -35,6 +35,7 @@ export function outlineOf(file: SourceFile, symbols: SymbolTable): FileSyntax {
     conditionals,
     damage: damage.concat(tooDeep),
     tooDeep,
+    cutAt,
     namespaces: [root],
     types: [],
     attributes: [],

@@ -127,6 +127,8 @@ export interface FileSyntax {
   readonly damage: readonly number[];
   /** The offsets of brackets that nest past the limit. What they hold is left out, which is damage too. */
   readonly tooDeep: readonly number[];
+  /** Where reading stopped, in a file that has more tokens than the limit. */
+  readonly cutAt: number | undefined;
   /** Outer ones come before the ones inside them. */
   readonly namespaces: [NamespaceSyntax, ...NamespaceSyntax[]];
   readonly types: TypeDeclaration[];

@@ -51,10 +51,11 @@ export class Compilation {
   outline(file: SourceFile): FileSyntax {
     return cached(this.outlines, file, () => {
       const outline = outlineOf(file, this.input.symbols);
-      for (const offset of outline.tooDeep.slice(0, 1)) {
-        const { line } = file.positionAt(offset);
-        this.input.report?.(file.path, `line ${line}: brackets nest more than ${LIMITS.nesting} deep`);
-      }
+      const reportAt = (offset: number | undefined, reason: string): void => {
+        if (offset !== undefined) this.input.report?.(file.path, `line ${file.positionAt(offset).line}: ${reason}`);
+      };
+      reportAt(outline.tooDeep[0], `brackets nest more than ${LIMITS.nesting} deep`);
+      reportAt(outline.cutAt, `the file has more than ${LIMITS.tokensPerView} tokens`);
       return outline;
     });
   }
@@ -116,9 +117,7 @@ export class Compilation {
   /** In any namespace or type. */
   definitionsNamed(name: string): readonly Definition[] {
     return cached(this.declared, name, () => {
-      const parts = this.filesNaming(name).flatMap((file) =>
-        this.outline(file).types.filter((part) => nameOf(part.name) === name),
-      );
+      const parts = this.filesNaming(name).flatMap((file) => typesByName(this.outline(file)).get(name) ?? []);
       const groups = groupBy(parts, (part) => (part.modifiers.has("partial") ? this.identityOf(part) : part));
       return Array.from(groups.values(), (group) => new Definition(fullNameOf(group[0]), group, this));
     });
@@ -169,6 +168,12 @@ export class Compilation {
         .some((file) => mayDeclare(file) && this.outline(file).namespaces.some((ns) => ns.name === name)),
     );
   }
+}
+
+const indexes = new WeakMap<FileSyntax, ReadonlyMap<string, readonly TypeDeclaration[]>>();
+
+function typesByName(file: FileSyntax): ReadonlyMap<string, readonly TypeDeclaration[]> {
+  return cached(indexes, file, () => groupBy(file.types, (part) => nameOf(part.name)));
 }
 
 function fullNameOf({ outer, namespace, name }: TypeDeclaration): string {

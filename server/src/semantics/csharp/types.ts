@@ -1,6 +1,7 @@
 import type { TypeDeclaration, TypeKeyword } from "../../languages/csharp/syntax";
 import { Unresolved } from "../../model/certainty";
 import { cached, type Group } from "../../model/collections";
+import { LIMITS } from "../../model/limits";
 import type { Compilation } from "./compilation";
 
 /** What C# names mean, on no target in particular. */
@@ -49,7 +50,11 @@ export class Definition {
   /** With no arguments, each type parameter stands for itself. */
   instance(outer: Instance | undefined, args: readonly CsType[] = this.typeParameters.map(parameterCalled)): Instance {
     const key = [outer?.id, ...args.map(keyOf)].join();
-    return cached(this.instances, key, () => new Instance(this, outer, args));
+    return cached(this.instances, key, () => {
+      if (this.instances.size >= LIMITS.instances && !this.parts[0].file.file.builtIn && args.some(isKnown))
+        throw new Unresolved(`'${this.fullName}' has more than ${LIMITS.instances} instances`);
+      return new Instance(this, outer, args);
+    });
   }
 }
 
@@ -88,6 +93,8 @@ export class Instance {
     return this.definition.parts[0].file.file.builtIn;
   }
 }
+
+const isKnown = ({ kind }: CsType): boolean => kind !== "unknown";
 
 function keyOf(type: CsType): string {
   if (type.kind === "named") return String(type.id);

@@ -56,6 +56,7 @@ export class OpenclSearch {
     const [device] = this.sides.devices;
     if (!device || this.programs.length === 0) return [];
     this.ties.tieByFileName();
+    this.ties.tieByChain();
     this.ties.tieByKernelName(kernelNamesIn);
     this.ties.tieByLikeNames();
 

@@ -50,7 +50,8 @@ export class DeviceViews {
     return this.build(program, device, host && view && { host, view });
   }
 
-  build(program: Program, device: Target, builder: Builder | undefined): Build | undefined {
+  build(program: Program, device: Target, user: Builder | undefined): Build | undefined {
+    const builder = joinerOf(program, user) ?? user;
     const builds = cached(this.builds, program, () => new Map());
     const key = `${device.name} ${builder?.view.target.name} ${builder?.host.path}`;
     return cached(builds, key, () => this.read(program, device, builder) ?? null) ?? undefined;
@@ -68,11 +69,13 @@ export class DeviceViews {
       options.includeDirectories.flatMap((path) => bases.map((base) => resolvePath(base, path))),
     );
 
-    for (let prefix: Source[] = []; ; ) {
+    const joined = (builder && program.prefixes.get(builder.host)) ?? [];
+    for (let guessed: Source[] = []; ; ) {
+      const prefix = [...guessed, ...joined];
       const view = this.workspace.view({ main, language: "opencl", target, defines, includeDirectories, prefix });
-      const provider = view && prefix.length < MOST_JOINED_SOURCES ? this.joins.provider(view, companions) : undefined;
+      const provider = view && guessed.length < MOST_JOINED_SOURCES ? this.joins.provider(view, companions) : undefined;
       if (!provider) return view && { view, options, companions };
-      prefix = [provider, ...prefix];
+      guessed = [provider, ...guessed];
     }
   }
 
@@ -136,6 +139,13 @@ export class DeviceViews {
     const { strings } = scanText(host.source);
     return this.ties.programsOf(host).size === 0 || strings.some((text) => NAMES_FILES_BY_PATTERN.test(text));
   }
+}
+
+/** A program that one host joins to other files is built by that host, whichever others use it. */
+function joinerOf({ prefixes }: Program, user: Builder | undefined): Builder | undefined {
+  const [host] = user && prefixes.has(user.host) ? [] : prefixes.keys();
+  const view = host?.views.find(({ target }) => target === user?.view.target) ?? host?.views[0];
+  return host && view && { host, view };
 }
 
 /** Whether each of a file's calls of `clBuildProgram` spells its options out. Strings are blank in the scanned code. */

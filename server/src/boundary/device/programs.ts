@@ -18,6 +18,8 @@ export interface Tie {
 /** What the device's compiler is given: a file, or a string in a host's code. */
 export class Program {
   readonly ties = new Map<HostFile, Tie>();
+  /** The hosts that join it to other files, with those that come before it. */
+  readonly prefixes = new Map<HostFile, readonly Source[]>();
 
   constructor(
     readonly source: Source,

@@ -5,6 +5,7 @@ import { basename, nearest, nearness, stemOf } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
 import type { HostFile } from "../host/host-file";
+import { chainsIn } from "./chains";
 import { type Program, TIE_STRENGTH } from "./programs";
 
 const FILE_NAME = /[\w./\\+-]+/g;
@@ -69,6 +70,15 @@ export class TieFinder {
         .flatMap((source) => this.hostsBySource.get(source) ?? []);
       for (const host of includers)
         this.tie(program, host, TIE_STRENGTH.includes, `includes ${basename(program.path)}`);
+    }
+  }
+
+  /** The host joins the strings that its build makes of kernel files. */
+  tieByChain(): void {
+    const files = this.programs.filter((program) => program.embeddedKey === undefined);
+    for (const { host, program, prefix } of chainsIn(this.hosts, files, this.workspace)) {
+      this.tie(program, host, TIE_STRENGTH.namesFile, `joins ${basename(program.path)} to other files`);
+      cached(program.prefixes, host, () => prefix);
     }
   }
 

@@ -1,6 +1,5 @@
-import { withoutAliases } from "../../../model/types";
 import { type Divergence, namesakesOf } from "../../compare/compare";
-import { membersIn, type Shape } from "../../compare/shape";
+import { endsOpen, type Shape } from "../../compare/shape";
 import type { Harm } from "../../harm";
 import type { Indirection } from "./passing";
 
@@ -36,13 +35,6 @@ export function harmInCall(divergence: Divergence, host: Shape, device: Shape, u
     severity: divergence.device ? "error" : "warning",
     consequence: "Native code may reach past the end of the C# struct.",
   };
-}
-
-/** `data[]`, `data[0]` and `data[1]` all mean that more follows. */
-function endsOpen(shape: Shape): boolean {
-  const last = membersIn(shape).at(-1);
-  const type = last && withoutAliases(last.field.type);
-  return type?.kind === "array" && (type.count ?? 0) <= 1;
 }
 
 export function lessSure(harm: Harm, why: string): Harm {

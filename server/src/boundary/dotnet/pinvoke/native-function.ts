@@ -2,7 +2,7 @@ import { looksLikeMacro } from "../../../languages/c-family/problems";
 import { type Assumption, ifCertain, mergeAssumptions } from "../../../model/certainty";
 import type { SourceFile, Span } from "../../../model/source";
 import { insideBrackets, openerBefore, splitAtCommas, stepOver, type Token } from "../../../model/token";
-import { type Type, withoutAliases } from "../../../model/types";
+import { decayed, type Type, withoutAliases } from "../../../model/types";
 import { type Entry, functionKey, prototypeKey } from "../../../model/unit";
 import { NamespaceScope } from "../../../semantics/namespaces";
 import type { View } from "../../../workspace/view";
@@ -119,10 +119,4 @@ function followed(type: Type): Type {
   let bare = withoutAliases(type);
   for (let depth = 0; bare.kind === "pointer" && depth < 3; depth++) bare = withoutAliases(bare.pointee());
   return type;
-}
-
-function decayed(type: Type): Type {
-  const bare = withoutAliases(type);
-  if (bare.kind === "array") return { kind: "pointer", pointee: () => bare.element };
-  return bare.kind === "function" ? { kind: "pointer", pointee: () => bare } : type;
 }

@@ -1,7 +1,9 @@
+import { countAtMost } from "../../../model/collections";
 import { type Source, spliceLines } from "../../../model/source";
 import type { Token } from "../../../model/token";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
+const ORDINARY = /[^"{}\\]*/y;
 
 /** Stands for a part that is known only at run time, and so makes its declaration unresolved. */
 const UNKNOWN_PART = " RUN_TIME_VALUE ";
@@ -12,13 +14,21 @@ export function stringsIn(tokens: readonly Token[]): Source[] {
   for (let index = 0; index < tokens.length; index++) {
     const first = tokens[index] as Token;
     if (first.kind !== "string") continue;
-    const characters: string[] = [];
+    let whole = "";
+    // Where each piece starts, in the value and in the file.
+    const starts: number[] = [];
     const offsets: number[] = [];
+    const isStandIn: boolean[] = [];
     const add = (text: string, offset: number): void => {
-      for (const unit of text.split("")) {
-        characters.push(unit);
-        offsets.push(offset);
-      }
+      starts.push(whole.length);
+      offsets.push(offset);
+      isStandIn.push(text === UNKNOWN_PART);
+      whole += text;
+    };
+    const offsetOf = (at: number): number | undefined => {
+      const piece = countAtMost(starts, at) - 1;
+      if (at >= whole.length || piece < 0) return undefined;
+      return (offsets[piece] as number) + (isStandIn[piece] ? 0 : at - (starts[piece] as number));
     };
     decode(first, add);
     while (tokens[index + 1]?.text === "+") {
@@ -32,10 +42,10 @@ export function stringsIn(tokens: readonly Token[]): Source[] {
     }
     const { file } = first.source;
     const spanAt: Source["spanAt"] = (at, length) => {
-      const offset = offsets[at] ?? first.offset;
-      return { file, offset, length: length > 0 ? (offsets[at + length - 1] ?? offset) + 1 - offset : 0 };
+      const offset = offsetOf(at) ?? first.offset;
+      return { file, offset, length: length > 0 ? (offsetOf(at + length - 1) ?? offset) + 1 - offset : 0 };
     };
-    sources.push(spliceLines({ file, text: characters.join(""), spanAt }));
+    sources.push(spliceLines({ file, text: whole, spanAt }));
   }
   return sources;
 }
@@ -57,6 +67,12 @@ function decode({ text, offset }: Token, add: (text: string, offset: number) => 
       add(UNKNOWN_PART, offset + at);
       at = Math.max(at, text.indexOf("}", at)) + dollars - 1;
     } else if (character === "\\" && quotes === 1 && !isVerbatim) add(ESCAPES[next] ?? next, offset + at++);
-    else add(character, offset + at);
+    else {
+      ORDINARY.lastIndex = at + 1;
+      ORDINARY.test(text);
+      const end = Math.min(ORDINARY.lastIndex, text.length - quotes);
+      add(text.slice(at, end), offset + at);
+      at = end - 1;
+    }
   }
 }

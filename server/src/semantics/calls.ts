@@ -12,8 +12,8 @@ import type { DeclaredFunction } from "./declared";
 import { enumsByType } from "./enums";
 import { canonical } from "./qualifiers";
 import { BindingScope, type Scope } from "./scopes";
-import { isAuto, run } from "./statements";
-import { type Argument, areSameArguments, isSameType } from "./templates/argument";
+import { isAuto, repeatedCall, run } from "./statements";
+import { type Argument, areSameArguments, doubtAbout, isSameType, keyOf } from "./templates/argument";
 import { bind, expandedItems, readArgument, type Written } from "./templates/binding";
 import { traitOperand } from "./traits";
 
@@ -65,7 +65,15 @@ export function call(name: QualifiedName, args: readonly Token[], evaluation: Ev
     (frames.length > 1 && isDefinedLater(chosen, scope)) ||
     (!chosen.isExact && mayBeFoundByArgument(name, callees, operands, scope));
   if (!frame || mayBeAnother(frame)) throw new Unresolved(`cannot tell which '${name.name}' is called`);
-  return resultOf(specialised(frame, callees, operands, context), evaluation);
+  const chosen = specialised(frame, callees, operands, context);
+  const result = (): Operand => resultOf(chosen, evaluation);
+  const same = evaluation.runs ? repeatedCall(chosen.declared.syntax, () => keyOfCall(frame, operands)) : undefined;
+  return same ? context.once(same, name.name, chosen.scope.parent as Scope, result) : result();
+}
+
+function keyOfCall({ templateArguments }: Frame, operands: readonly Operand[]): string | undefined {
+  const all = [...templateArguments, ...operands.map((operand): Argument => ({ kind: "value", ...operand, text: "" }))];
+  return all.some(doubtAbout) ? undefined : `${templateArguments.length} ${all.map(keyOf).join()}`;
 }
 
 /** Only a prototype, which is not kept, could bring it into sight. */

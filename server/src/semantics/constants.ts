@@ -158,7 +158,8 @@ export class Evaluation {
       const a = certain(converted(left, type, context).value);
       const b = certain(isShift(operator) ? right.value : converted(right, type, context).value);
       if (compare) return BigInt(compare(a, b));
-      if (type.kind === "integer") return calculate(operator, BigInt(a), BigInt(b), formatOf(type, context));
+      if (type.kind === "integer" && typeof b === "bigint")
+        return calculate(operator, BigInt(a), b, formatOf(type, context));
       return FLOAT_OPERATORS.get(operator)?.(Number(a), Number(b)) ?? certain<number>(NOT_CONSTANT);
     });
     return compare

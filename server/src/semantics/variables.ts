@@ -1,4 +1,5 @@
 import { attempt, certain, Unresolved } from "../model/certainty";
+import { TooCostly } from "../model/limits";
 import { closerOf, insideBrackets, splitAtCommas, type Token } from "../model/token";
 import { type ArrayType, CONST, decayed, elementOf, type Type, withoutAliases } from "../model/types";
 import type { Context, Operand } from "./context";
@@ -32,6 +33,7 @@ export function variableOperand({ declaration, declarator }: DeclaredObject, sco
   const bare = withoutAliases(type);
   if (bare.kind === "array" && bare.count === undefined && (first?.kind === "block" || first?.kind === "string")) {
     const count = attempt(() => initialisedLength(bare, braced() ?? initialiser ?? [], scope, context));
+    if (count instanceof TooCostly) throw count;
     if (!(count instanceof Unresolved)) type = { ...bare, count };
   }
   if (declaration.isConstant && scope.unit.language === "cpp" && bare.kind !== "pointer") type = qualified(type, CONST);

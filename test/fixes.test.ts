@@ -14,6 +14,7 @@ test.each([
     "float3 p; float r;",
     " float p[3]; _Alignas(16) float r; ",
   ],
+  ["an extension", " int a; __extension__ float v[4]; ", VECTOR, " int a; __extension__ _Alignas(16) float v[4]; "],
   ["the end", " float v[4]; int n; ", "float4 v; int n;", " _Alignas(16) float v[4]; int n; "],
   [
     "one of several declarators",
@@ -125,4 +126,11 @@ test("padding is not offered where C++ assigns a list with no type in sight", ()
   const text = "struct S { float m; float v[8]; };\nvoid f(S &s) { if (s.m) return; else s = { 1, { 2, 3 } }; }";
   const files = { "k.cpp": text, "k.cl": kernel("float m; float8 v;") };
   expect(textOf(fixed(files))).toEqual({ "k.cpp": text.replace("float v", "alignas(32) float v") });
+});
+
+test.each(["PROPERTY(float, v, [4])", "PROPERTY(float, v, [4]);"])("no fix edits the arguments of %s", (member) => {
+  const macro = "#define PROPERTY(T, name, bound) T name bound; T first_##name() const { return name[0]; }";
+  const files = { "k.cpp": `${macro}\n${host(`int a; ${member}`)}`, "k.cl": kernel(VECTOR) };
+  expect(check(files).findings).toHaveLength(1);
+  expect(fixed(files)).toEqual({});
 });

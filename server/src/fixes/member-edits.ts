@@ -14,6 +14,8 @@ export interface MemberChange {
 
 const PLATFORM_TYPE = /\b((un)?signed\s+)?long(\s+int)?\b/;
 
+const BEFORE_ATTRIBUTE = /^(__extension__\s+)?/;
+
 /** Edits where the members are written. In `float a, b;` a changed member becomes a declaration of its own. */
 export function editsFor(changes: readonly MemberChange[]): Edit[] | undefined {
   const edits: Edit[] = [];
@@ -24,13 +26,13 @@ export function editsFor(changes: readonly MemberChange[]): Edit[] | undefined {
     // A macro's body serves other declarations too.
     if (!first || !own || [first, own, next].some((token) => token?.site)) return undefined;
     const { file, offset } = start.span;
+    if (isMacroArgument(own.span)) return undefined;
     const at = (from: number, length = 0): Span => ({ file, offset: from, length });
     const specifiers = file.text.slice(offset, first.span.offset);
     const separator = separatorBefore(start.span);
+    const retyped = typeName ? specifiers.replace(PLATFORM_TYPE, typeName) : specifiers;
     const changed =
-      (before ? before + separator : "") +
-      (attribute ? `${attribute} ` : "") +
-      (typeName ? specifiers.replace(PLATFORM_TYPE, typeName) : specifiers);
+      (before ? before + separator : "") + (attribute ? retyped.replace(BEFORE_ATTRIBUTE, `$&${attribute} `) : retyped);
     const splitBefore = (position: number, head: string): Edit => {
       const comma = file.text.lastIndexOf(",", position);
       return { span: at(comma, position - comma), text: `;${separator}${head.trimEnd()} ` };
@@ -58,4 +60,11 @@ export function editsFor(changes: readonly MemberChange[]): Edit[] | undefined {
     }
   }
   return edits;
+}
+
+/** A macro may use its argument again, as the type of a getter for example. The call closes before the next `;`. */
+function isMacroArgument({ file, offset }: Span): boolean {
+  const rest = file.text.slice(offset, file.text.indexOf(";", offset));
+  let depth = 0;
+  return (rest.match(/[()]/g) ?? []).some((bracket) => (bracket === "(" ? ++depth : --depth) < 0);
 }

@@ -59,7 +59,9 @@ await build({
   entryPoints: { cli: "server/src/cli/launch.ts" },
   banner: { js: "#!/usr/bin/env node" },
 });
-execFileSync(process.execPath, ["scripts/keep-bytecode.mjs", "check", "examples"], { cwd: root });
+await build({ ...common, ...forNode, entryPoints: { thread: "server/src/lsp/thread-main.ts" } });
+execFileSync(process.execPath, ["scripts/keep-bytecode.mjs"], { cwd: root, maxBuffer: 1 << 26 });
+execFileSync(process.execPath, ["scripts/keep-engine-bytecode.mjs"], { cwd: root });
 
 const bundled = [...Object.keys(metafile.inputs), ...GRAMMARS.map((file) => `node_modules/${file}`)];
 writeFileSync(path.join(root, "dist/NOTICES.txt"), noticesFor(root, bundled));

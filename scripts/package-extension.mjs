@@ -12,9 +12,16 @@ const fromClient = ["README.md", "icon.png", "languages"];
 const fromRoot = [
   "LICENSE",
   "docs/rules",
-  ...["extension.js", "structlens.schema.json", "server.js", "engine.js", "view.js", "view.css", "NOTICES.txt"].map(
-    (name) => `dist/${name}`,
-  ),
+  ...[
+    "extension.js",
+    "structlens.schema.json",
+    "server.js",
+    "thread.js",
+    "engine.js",
+    "view.js",
+    "view.css",
+    "NOTICES.txt",
+  ].map((name) => `dist/${name}`),
   ...readdirSync(path.join(root, "grammars"))
     .filter((name) => name.endsWith(".wasm"))
     .map((name) => `grammars/${name}`),

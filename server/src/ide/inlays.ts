@@ -9,8 +9,9 @@ import type { Member } from "../model/layout";
 import { type Span, spanKey } from "../model/source";
 import { listOf } from "../model/text";
 import { recordIn } from "../model/types";
-import type { Defined, OpenFile, Pairing } from "./open-file";
-import { isShared } from "./twin-text";
+import type { Defined, OpenFile } from "./open-file";
+import type { Pairing } from "./pair-index";
+import { isShared } from "./twins";
 
 export interface Inlay {
   readonly at: Span;

@@ -5,12 +5,12 @@ import { buildableViews } from "../workspace/buildable";
 import { defaultTargetsOf, isCompiledFor } from "../workspace/default-views";
 import { csharpInspectors } from "../workspace/dotnet/inspector";
 import { isCSharp } from "../workspace/dotnet/sources";
-import { entriesAt } from "../workspace/entry-places";
+import { hasEntryAt } from "../workspace/entry-places";
 import type { Inspector } from "../workspace/inspector";
 import { nearness } from "../workspace/paths";
 import type { View } from "../workspace/view";
 import { ViewInspector } from "../workspace/view-inspector";
-import { PairIndex } from "./pair-index";
+import { buildsReading, type KnownBuild } from "./known-builds";
 import type { Project } from "./project";
 
 /** How many of a header's includers are tried for one that reads the stretch in question. */
@@ -33,7 +33,7 @@ export function inspectorsFor(
   const { workspace, namedTargets } = project;
   if (isCSharp(workspace, source.file.path)) return csharpInspectors(workspace, source.file, namedTargets);
   const choice = new ViewChoice(source, project, throughEveryReader);
-  const reads: Reads = (view) => (view && entriesAt(view, stretch).length > 0 ? [view] : []);
+  const reads: Reads = (view) => (view && hasEntryAt(view, stretch) ? [view] : []);
   let views = choice.viewsThat(reads);
   // Prototypes shape no layout, so they are read only when the cursor is in one.
   if (views.length === 0 && stretch.length === 0 && looksLikePrototype(stretch))
@@ -53,25 +53,21 @@ class ViewChoice {
     private readonly project: Project,
     private readonly takesAll: boolean,
   ) {
-    this.readers = project.workspace.readersOf(source);
+    this.readers = project.readersOf(source);
   }
 
   viewsThat(reads: Reads): View[] {
-    const { workspace, sides, boundary } = this.project;
+    const { workspace, sides } = this.project;
     const hostReaders = this.readers.filter((reader) => workspace.languageOf(reader) !== "opencl");
     const hosts = this.first(hostReaders, (reader) => buildableViews(workspace, reader, sides.hosts).flatMap(reads));
-    const builds = PairIndex.of(boundary).buildsReading(this.source.file.path);
-    const built = groupBy(
-      builds.map(({ view }) => view),
-      ({ target }) => target,
-    );
+    const built = groupBy(buildsReading(this.source.file.path, this.project), ({ target }) => target);
     const usual = (): Target[] => this.readers.flatMap((reader) => defaultTargetsOf(workspace, reader));
     const targets = unique([...built.keys(), ...(sides.devicesAreDefaults ? usual() : sides.devices)]);
     const devices = targets
       .filter(({ side }) => side === "device")
       .flatMap((target) => {
-        const views = built.get(target);
-        if (views) return this.asBuilt(views, reads);
+        const builds = built.get(target);
+        if (builds) return this.asBuilt(builds, reads);
         const readers = this.readers.filter((reader) => isCompiledFor(workspace, reader, target));
         return this.first(readers, (reader) => reads(workspace.deviceView(reader, target)));
       });
@@ -79,17 +75,18 @@ class ViewChoice {
   }
 
   /** With the options that the last analysis found the hosts to pass. */
-  private asBuilt(views: readonly View[], reads: Reads): View[] {
+  private asBuilt(builds: readonly KnownBuild[], reads: Reads): View[] {
     const { path } = this.source.file;
-    const near = ({ recipe: { main } }: View): number =>
-      nearness(path, main.file.path) + Number(main.file.path === path);
-    const isString = ({ recipe: { main } }: View): boolean => main.file.path === path && !this.wasFile(main);
-    const files = views.filter((view) => !isString(view)).sort((a, b) => near(b) - near(a));
+    const near = (build: KnownBuild): number => nearness(path, build.path) + Number(build.path === path);
+    const isOwnString = (build: KnownBuild): boolean => build.path === path && build.isString;
+    const viewsOf = (build: KnownBuild): View[] => {
+      const recipe = build.recipeNow();
+      return reads(recipe && this.project.workspace.view(recipe));
+    };
+    const ranked = builds.filter((build) => !isOwnString(build)).map((build) => ({ build, rank: near(build) }));
+    const files = ranked.sort((a, b) => b.rank - a.rank).map(({ build }) => build);
     // Each string of a host is a program of its own, so all of those are wanted.
-    return [
-      ...this.first(files, (view) => reads(this.current(view))),
-      ...views.filter(isString).flatMap((view) => reads(this.current(view))),
-    ];
+    return [...this.first(files, viewsOf), ...builds.filter(isOwnString).flatMap(viewsOf)];
   }
 
   private first<Item>(candidates: readonly Item[], viewsOf: (candidate: Item) => View[]): View[] {
@@ -99,21 +96,5 @@ class ViewChoice {
       if (views.length > 0) return views;
     }
     return [];
-  }
-
-  /** The same recipe over the files as they are now. A kernel in a string is lost once its host has changed. */
-  private current({ recipe }: View): View | undefined {
-    const { workspace } = this.project;
-    const sourceNow = (source: Source): Source | undefined => {
-      const now = workspace.files.source(source.file.path);
-      if (this.wasFile(source)) return now;
-      return now?.file === source.file ? source : undefined;
-    };
-    const main = sourceNow(recipe.main);
-    return main && workspace.view({ ...recipe, main, prefix: recipe.prefix?.flatMap((each) => sourceNow(each) ?? []) });
-  }
-
-  private wasFile(source: Source): boolean {
-    return this.project.analysis?.workspace.files.source(source.file.path) === source;
   }
 }

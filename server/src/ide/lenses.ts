@@ -3,7 +3,8 @@ import { type Group, groupBy, unique } from "../model/collections";
 import { type Span, spanKey } from "../model/source";
 import { countOf, listOf } from "../model/text";
 import { basename } from "../workspace/paths";
-import type { OpenFile, Pairing } from "./open-file";
+import type { OpenFile } from "./open-file";
+import type { Pairing } from "./pair-index";
 import { placeOfTwin } from "./twin-text";
 
 export interface Lens {

@@ -1,11 +1,10 @@
-import type { Pair, TypeName } from "../boundary/pair";
 import type { Answer } from "../display/columns";
 import { groupBy, uniqueBy } from "../model/collections";
 import { type Source, type SourceFile, type Span, spanKey } from "../model/source";
 import type { NamedRecord, RecordType } from "../model/types";
 import type { Inspector, Subject } from "../workspace/inspector";
 import { inspectorsFor } from "./inspectors";
-import { PairIndex } from "./pair-index";
+import { byStatus, PairIndex, type Pairing, recordNameOf } from "./pair-index";
 import type { Project } from "./project";
 import type { Settings } from "./settings";
 import { shifted } from "./shift";
@@ -13,13 +12,6 @@ import { shifted } from "./shift";
 /** One definition, on each target that reads it. */
 export interface Defined extends NamedRecord {
   readonly answers: readonly Answer[];
-}
-
-/** A pair as one of its types sees it. A shared declaration is on both sides. */
-export interface Pairing {
-  readonly pair: Pair;
-  readonly side: "host" | "device";
-  readonly twin: TypeName;
 }
 
 /** A file in the state that the editor has it in, for the length of one question. */
@@ -77,12 +69,8 @@ export class OpenFile {
     const here = this.pairs.inFile(span.file.path).filter(({ pair, side }) => {
       return shifted(pair[side].span, span.file)?.offset === span.offset;
     });
-    // One macro call can define several records.
-    const recordName = ({ pair, side }: Pairing): string | undefined =>
-      pair.comparisons.values().next().value?.[side].layout.record.name;
-    const named = here.filter((each) => (recordName(each) ?? name) === name);
-    const rank = ({ pair }: Pairing): number => ["diverge", "unresolved", "agree"].indexOf(pair.status);
-    return uniqueBy(named, ({ pair }) => pair).sort((a, b) => rank(a) - rank(b));
+    const named = here.filter((each) => (recordNameOf(each) ?? name) === name);
+    return uniqueBy(named, ({ pair }) => pair).sort(byStatus);
   }
 
   /** Where a place that the last analysis found is now. */

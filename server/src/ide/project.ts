@@ -1,12 +1,24 @@
 import { type Boundary, type Progress, SILENT, type Sides } from "../boundary/boundary";
 import type { Analysis } from "../fixes/verify";
+import { cached } from "../model/collections";
+import type { Source } from "../model/source";
 import { outlineOf } from "../preprocessor/outline";
 import type { BoundaryRequest } from "../request";
 import type { Service } from "../service";
 import { sidesOf, targetsNamed } from "../sides";
 import type { Target } from "../targets/target";
+import { isReadable, kindOf } from "../workspace/file-kinds";
+import type { FileSystem } from "../workspace/file-system";
 import { scanText } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
+import { type Digest, digestOf } from "./digest";
+import { Readers } from "./readers";
+
+/** Sources of this size are checked in about the time that a user takes to notice a wait. */
+const SMALL_PROJECT_BYTES = 128 * 1024;
+
+const digests = new WeakMap<Analysis, Digest>();
+const smallness = new WeakMap<readonly string[], boolean>();
 
 /** Files that are checked together, from one edit to the next. */
 export class Project {
@@ -16,6 +28,9 @@ export class Project {
   workspace: Workspace;
   /** The last that was finished, which may be of an earlier state of the files. */
   analysis: Analysis | undefined;
+  /** Stands in for an analysis, where another thread makes those. */
+  givenDigest: Digest | undefined;
+  private readonly readers = new Readers();
   private lastCostMs = 0;
   private startedAt: number | undefined;
 
@@ -42,15 +57,39 @@ export class Project {
     return this.analysis?.variants[0].boundary;
   }
 
+  get digest(): Digest | undefined {
+    const { analysis } = this;
+    return analysis ? cached(digests, analysis, () => digestOf(analysis, () => true)) : this.givenDigest;
+  }
+
+  /** Whether a hover can wait for an analysis. It reads no file. */
+  isSmall(fs: FileSystem): boolean {
+    const { selected } = this.workspace.files;
+    return cached(smallness, selected, () => {
+      let bytes = 0;
+      return selected.every((path) => {
+        const kind = kindOf(path);
+        if (isReadable(kind) || kind === "csharp") bytes += fs.stat(path)?.size ?? 0;
+        return bytes <= SMALL_PROJECT_BYTES;
+      });
+    });
+  }
+
+  readersOf(source: Source): Source[] {
+    return this.readers.of(source, this.workspace);
+  }
+
   /** What an analysis is likely to take. */
   get costMs(): number {
     return Math.max(this.lastCostMs, this.startedAt === undefined ? 0 : performance.now() - this.startedAt);
   }
 
-  /** Whether anything has changed. `paths` is given where files may have come or gone. */
-  reread(isStale: (path: string) => boolean, paths: readonly string[] | undefined): boolean {
-    const files = this.workspace.files.reread(isStale, paths);
+  /** Whether anything has changed. `stale` is one file, or a test. `paths` is given where files may have come or gone. */
+  reread(stale: string | ((path: string) => boolean), paths: readonly string[] | undefined): boolean {
+    const isOneFile = typeof stale === "string";
+    const files = this.workspace.files.reread(isOneFile ? (path) => path === stale : stale, paths);
     if (files === this.workspace.files) return false;
+    this.readers.follow(this.workspace.files, files, isOneFile && !paths ? stale : undefined);
     this.workspace = this.workspace.withFiles(files);
     return true;
   }

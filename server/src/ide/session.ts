@@ -8,6 +8,7 @@ import { isReadable, kindOf } from "../workspace/file-kinds";
 import { InputError } from "../workspace/input-error";
 import type { FileError } from "../workspace/json-file";
 import { basename, dirname, resolvePath } from "../workspace/paths";
+import { type Digest, digestOf } from "./digest";
 import { OpenFile } from "./open-file";
 import type { OpenFiles } from "./open-files";
 import { Project } from "./project";
@@ -18,6 +19,12 @@ export interface SessionHooks {
   /** See `Memory.pause`. */
   readonly pause: () => void;
   readonly complain: (message: string) => void;
+}
+
+/** Of the large projects: the main one's, and those of lone files by their folder. */
+export interface Digests {
+  readonly main: Digest | undefined;
+  readonly lone: ReadonlyMap<string, Digest | undefined>;
 }
 
 /** A folder with more sources than this is no small project, and a lone file in it is read without them. */
@@ -59,7 +66,7 @@ export class Session {
     const opensOrCloses = this.files.has(path) === (text === undefined);
     this.files.set(path, text);
     if (this.setupHasChanged([path])) return this.startOver();
-    return this.reread((each) => each === path, opensOrCloses && !this.files.isOnDisk(path), opensOrCloses);
+    return this.reread(path, opensOrCloses && !this.files.isOnDisk(path), opensOrCloses);
   }
 
   /** With no paths, anything may have changed. A path may be a folder's. */
@@ -83,6 +90,20 @@ export class Session {
     for (const folder of this.setups.keys())
       if (!lone.has(folder) && !this.folders.includes(folder)) this.setups.delete(folder);
     return [...(main ? [main] : []), ...Array.from(lone.keys(), (folder) => this.loneProject(folder))];
+  }
+
+  /** For a session in another thread, which has been told of the same changes. */
+  get digests(): Digests {
+    const { files } = this;
+    const of = (project: Project | undefined): Digest | undefined =>
+      project?.analysis && !project.isSmall(files) ? digestOf(project.analysis, (path) => files.has(path)) : undefined;
+    return { main: of(this.main), lone: new Map(Array.from(this.lone, ([folder, project]) => [folder, of(project)])) };
+  }
+
+  take({ main, lone }: Digests): void {
+    const project = this.mainProject();
+    if (project) project.givenDigest = main;
+    for (const [folder, digest] of lone) this.loneProject(folder).givenDigest = digest;
   }
 
   get setupErrors(): FileError[] {
@@ -177,11 +198,11 @@ export class Session {
     );
   }
 
-  private reread(isStale: (path: string) => boolean, relistsMain: boolean, relistsLone: boolean): boolean {
+  private reread(stale: Parameters<Project["reread"]>[0], relistsMain: boolean, relistsLone: boolean): boolean {
     const changed = [
-      this.main?.reread(isStale, relistsMain ? this.existingFolders() : undefined),
+      this.main?.reread(stale, relistsMain ? this.existingFolders() : undefined),
       ...Array.from(this.lone, ([folder, project]) =>
-        project.reread(isStale, relistsLone ? this.lonePaths(folder) : undefined),
+        project.reread(stale, relistsLone ? this.lonePaths(folder) : undefined),
       ),
     ];
     return changed.includes(true);

@@ -6,42 +6,36 @@ import { bytesIn } from "../display/numbers";
 import { briefly, worstFirst } from "../display/verdict";
 import { groupBy, unique } from "../model/collections";
 import type { Member } from "../model/layout";
-import { type Span, spanKey } from "../model/source";
+import type { Span } from "../model/source";
 import { countOf, listOf } from "../model/text";
 import type { RecordType } from "../model/types";
 import { basename } from "../workspace/paths";
+import { twinsIn } from "./digest";
 import type { Markup } from "./markup";
-import type { OpenFile, Pairing } from "./open-file";
+import type { OpenFile } from "./open-file";
+import type { Pairing } from "./pair-index";
+import { isShared, sideOfTwin, writtenPlaceOfTwin } from "./twins";
 
 const MOST_TWINS = 3;
 
-export function isShared({ pair }: Pairing): boolean {
-  return spanKey(pair.host.span) === spanKey(pair.device.span);
-}
-
-/** Where the other side is: its own definition, or for a shared one a kernel file that reads it. */
 export function placeOfTwin(pairing: Pairing, open: OpenFile): Span | undefined {
-  const { pair, twin } = pairing;
-  const program = isShared(pairing) ? [...pair.programs].find((path) => path !== twin.span.file.path) : undefined;
-  const file = program === undefined ? undefined : open.project.workspace.files.source(program)?.file;
-  return file ? { file, offset: 0, length: 0 } : open.now(twin.span);
+  return open.now(writtenPlaceOfTwin(pairing, open.project.workspace.files));
 }
 
 /** A hover's words on the other side of a record, or of one of its members. */
 export function twinLines(open: OpenFile, record: RecordType, member: string | undefined, markup: Markup): string[] {
-  const pairings = open.pairingsOf(record);
-  const lines = pairings.slice(0, MOST_TWINS).flatMap((pairing) => {
+  const { project } = open;
+  if (!project.isAnalysed) {
     // What the last analysis found may no longer be so, and then only the link is given.
-    const { isAnalysed } = open.project;
-    const theirs = member === undefined || !isAnalysed || isShared(pairing) ? [] : counterparts(pairing, member);
+    const twins = project.digest ? twinsIn(project.digest, record, project.workspace.files) : [];
+    return firstOf(twins, ({ side, name, place }) => place && linkTo(side, name, place, markup));
+  }
+  return firstOf(open.pairingsOf(record), (pairing) => {
+    const theirs = member === undefined || isShared(pairing) ? [] : counterparts(pairing, member);
     const place = theirs[0]?.member.field.span ?? placeOfTwin(pairing, open);
-    if (!place || place.file.builtIn) return [];
+    if (!place || place.file.builtIn) return undefined;
     const name = theirs[0] ? `${pairing.twin.name}.${theirs[0].member.name}` : pairing.twin.name;
-    const file = basename(place.file.path);
-    const link = isShared(pairing)
-      ? `Shared with ${markup.link(markup.prose(file), place)}`
-      : `${markup.prose(sideOfTwin(pairing))} twin ${markup.link(`${markup.code(name)} in ${markup.prose(`${file}:${place.file.positionAt(place.offset).line}`)}`, place)}`;
-    if (!isAnalysed) return link;
+    const link = linkTo(sideOfTwin(pairing), name, place, markup);
     const places = Array.from(
       groupBy(theirs, (each) => placeOf(each.member, open.settings.numbers).join(", size ")),
       ([figures, same]) => `offset ${figures} on ${listOf(unique(same.map(({ target }) => target)))}`,
@@ -49,13 +43,19 @@ export function twinLines(open: OpenFile, record: RecordType, member: string | u
     if (places.length === 0) return `${link} · ${verdictOn(pairing, open, markup)}`;
     return `${link} · ${theirs.some(({ differs }) => differs) ? `${markup.bold("differs")}: ` : ""}${markup.prose(places.join("; "))}`;
   });
-  const more = pairings.length - MOST_TWINS;
+}
+
+function firstOf<Twin>(twins: readonly Twin[], lineOf: (twin: Twin) => string | undefined): string[] {
+  const lines = twins.slice(0, MOST_TWINS).flatMap((twin) => lineOf(twin) ?? []);
+  const more = twins.length - MOST_TWINS;
   return more > 0 ? [...lines, `And ${countOf(more, "more twin")}.`] : lines;
 }
 
-function sideOfTwin({ pair, side }: Pairing): string {
-  const name = pair.nouns[side === "host" ? "device" : "host"].replace(/^the | side$/g, "");
-  return name.charAt(0).toUpperCase() + name.slice(1);
+function linkTo(side: string | undefined, name: string, place: Span, markup: Markup): string {
+  const file = basename(place.file.path);
+  if (side === undefined) return `Shared with ${markup.link(markup.prose(file), place)}`;
+  const where = markup.prose(`${file}:${place.file.positionAt(place.offset).line}`);
+  return `${markup.prose(side)} twin ${markup.link(`${markup.code(name)} in ${where}`, place)}`;
 }
 
 function verdictOn(pairing: Pairing, open: OpenFile, markup: Markup): string {

@@ -1,16 +1,18 @@
+import type {
+  ClientCapabilities,
+  CodeActionParams,
+  InlayHintParams,
+  TextDocumentPositionParams,
+} from "vscode-languageserver-protocol";
 import {
-  type ClientCapabilities,
   type CodeAction,
   CodeActionKind,
-  type CodeActionParams,
   CodeActionTriggerKind,
   type CodeLens,
   type Hover,
   type InlayHint,
-  type InlayHintParams,
-  type TextDocumentPositionParams,
   type WorkspaceEdit,
-} from "vscode-languageserver";
+} from "vscode-languageserver-types";
 import type { Picture, Place } from "../display/picture-data";
 import { type Action, actionsAt } from "../ide/actions";
 import { hoverAt } from "../ide/hover";
@@ -24,8 +26,27 @@ import type { Edit } from "../model/edit";
 import type { Span } from "../model/source";
 import { basename } from "../workspace/paths";
 import type { Publisher } from "./diagnostics";
+import { REVEAL_COMMAND } from "./messages";
 import { offsetOf, type Places, positionOf, rangeOf, spanOf } from "./places";
-import { REVEAL_COMMAND } from "./protocol";
+
+export function hoverIn(
+  open: OpenFile,
+  { position }: TextDocumentPositionParams,
+  places: Places,
+  capabilities: ClientCapabilities,
+): Hover | null {
+  const takesMarkdown = capabilities.textDocument?.hover?.contentFormat?.includes("markdown");
+  const linkTo = ({ file, offset }: Span): string => {
+    const { line, column } = file.positionAt(offset);
+    return `${places.uriOf(file.path)}#L${line},${column}`;
+  };
+  const hover = hoverAt(open, offsetOf(open.file, position), takesMarkdown ? markdown(linkTo) : PLAIN_TEXT);
+  if (!hover) return null;
+  return {
+    range: rangeOf(hover.span),
+    contents: { kind: takesMarkdown ? "markdown" : "plaintext", value: hover.text },
+  };
+}
 
 /** The editor's features in the protocol's terms, as far as the client can take them. */
 export class Answers {
@@ -37,18 +58,8 @@ export class Answers {
     private readonly capabilities: ClientCapabilities,
   ) {}
 
-  hover(open: OpenFile, { position }: TextDocumentPositionParams): Hover | null {
-    const takesMarkdown = this.capabilities.textDocument?.hover?.contentFormat?.includes("markdown");
-    const linkTo = ({ file, offset }: Span): string => {
-      const { line, column } = file.positionAt(offset);
-      return `${this.places.uriOf(file.path)}#L${line},${column}`;
-    };
-    const hover = hoverAt(open, offsetOf(open.file, position), takesMarkdown ? markdown(linkTo) : PLAIN_TEXT);
-    if (!hover) return null;
-    return {
-      range: rangeOf(hover.span),
-      contents: { kind: takesMarkdown ? "markdown" : "plaintext", value: hover.text },
-    };
+  hover(open: OpenFile, params: TextDocumentPositionParams): Hover | null {
+    return hoverIn(open, params, this.places, this.capabilities);
   }
 
   inlayHints(open: OpenFile, { range }: InlayHintParams): InlayHint[] {

@@ -1,4 +1,5 @@
-import { type ClientCapabilities, type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
+import type { ClientCapabilities } from "vscode-languageserver-protocol";
+import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver-types";
 import { URI } from "vscode-uri";
 import type { OpenFile } from "../ide/open-file";
 import { hintsIn, type Problem, problemsOf } from "../ide/problems";

@@ -1,11 +1,6 @@
 import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
-import {
-  type CodeActionParams,
-  CodeActionTriggerKind,
-  ErrorCodes,
-  FileChangeType,
-  LSPErrorCodes,
-} from "vscode-languageserver";
+import type { CodeActionParams } from "vscode-languageserver-protocol";
+import { CodeActionTriggerKind } from "vscode-languageserver-types";
 import type { OpenFile } from "../ide/open-file";
 import type { OpenFiles } from "../ide/open-files";
 import type { Project } from "../ide/project";
@@ -13,10 +8,21 @@ import { Session } from "../ide/session";
 import type { Service } from "../service";
 import { allTargets, defaultDevices, defaultDotnetTargets, defaultHosts } from "../targets/registry";
 import { Answers } from "./answers";
+import { applyChange } from "./changes";
 import { Publisher } from "./diagnostics";
-import type { Change, EngineSetup, FromEngine, Question, ToEngine } from "./messages";
+import {
+  type Change,
+  type EngineSetup,
+  type FromEngine,
+  faultReport,
+  HOVER,
+  LAYOUT_METHOD,
+  type Question,
+  TARGETS_METHOD,
+  type ToEngine,
+} from "./messages";
 import type { Places } from "./places";
-import { LAYOUT, TARGETS, type TargetInfo } from "./protocol";
+import type { TargetInfo } from "./protocol";
 
 /** Thrown through a long job whose result is no longer wanted. What it has read so far is kept. */
 class Superseded {}
@@ -45,6 +51,8 @@ export class Engine {
   private waiting: Waiting[] = [];
   private job: { readonly question: Question | undefined; isSuperseded: boolean } | undefined;
   private isPaused = false;
+  private changeCount = 0;
+  private isChecked = false;
   /** The next step of a check, once its time has come. */
   private due: "faults" | "hints" | undefined;
   private checkTimer: NodeJS.Timeout | undefined;
@@ -78,8 +86,10 @@ export class Engine {
     } else if (message.kind === "cancel") {
       this.waiting = this.waiting.filter(({ question }) => question.id !== message.id);
       if (this.job?.question?.id === message.id) this.job.isSuperseded = true;
-    } else {
+    } else if (message.kind !== "digests") {
       const changesResults = this.guarded(() => this.apply(message));
+      if (changesResults !== false) this.isChecked = false;
+      this.send({ kind: "state", changeCount: ++this.changeCount, isChecked: this.isChecked });
       if (changesResults && this.job) this.job.isSuperseded = true;
       if (changesResults || message.kind !== "disk") this.schedule("faults", this.session.settings.diagnostics.delay);
     }
@@ -87,36 +97,19 @@ export class Engine {
 
   private apply(change: Change): boolean {
     const { session, places } = this;
-    switch (change.kind) {
-      case "folders":
-        return session.setFolders(places.setFolders(change.uris));
-      case "settings":
-        return session.configure(change.settings);
-      case "disk":
-        return session.noticeDisk(
-          change.events?.flatMap(({ uri, type }) =>
-            [places.pathOf(uri), places.unresolvedPathOf(uri)].map((path) => ({
-              path,
-              cameOrWent: type !== FileChangeType.Changed,
-            })),
-          ),
-        );
-      case "document": {
-        const { uri, languageId, version, text } = change;
-        // Their positions are those of the text before.
-        for (const { question } of this.waiting.filter((each) => each.question.params?.textDocument?.uri === uri))
-          this.reply(question, () => new Superseded());
-        const now =
-          text === undefined ? places.close(uri) : { path: places.open(uri, languageId, version, text), text };
-        if (now.text === undefined) this.answers.forget(now.path);
-        clearTimeout(this.settleTimer);
-        this.settleTimer = setTimeout(
-          () => this.answers.settleInlays() && this.send({ kind: "refresh" }),
-          TYPING_ENDS_MS,
-        );
-        return session.edit(now.path, now.text);
-      }
-    }
+    if (change.kind !== "document") return applyChange(change, session, places);
+    const { uri } = change;
+    // Their positions are those of the text before.
+    for (const { question } of this.waiting.filter((each) => each.question.params?.textDocument?.uri === uri))
+      this.reply(question, () => new Superseded());
+    clearTimeout(this.settleTimer);
+    this.settleTimer = setTimeout(() => this.answers.settleInlays() && this.send({ kind: "refresh" }), TYPING_ENDS_MS);
+    const before = places.pathOf(uri);
+    const changesResults = applyChange(change, session, places);
+    if (change.text === undefined && !session.files.has(before)) this.answers.forget(before);
+    // A lone file brings a project of its own.
+    if (!changesResults) this.isChecked &&= session.projects.every(({ isAnalysed }) => isAnalysed);
+    return changesResults;
   }
 
   private schedule(step: "faults" | "hints", delayMs: number): void {
@@ -189,10 +182,16 @@ export class Engine {
 
   private check(): void {
     const { projects } = this.session;
-    // Now, so that the room lasts through this check and the questions after it.
-    globalThis.gc?.({ type: "minor" });
     for (const project of projects) this.analyse(project);
     const isFirstStep = this.due !== "hints";
+    this.isChecked = this.session.projects.every(({ isAnalysed }) => isAnalysed);
+    if (isFirstStep)
+      this.send({
+        kind: "state",
+        changeCount: this.changeCount,
+        isChecked: this.isChecked,
+        digests: this.session.digests,
+      });
     const isComplete = this.publisher.publish(projects, !isFirstStep);
     if (isFirstStep) this.send({ kind: "refresh" });
     this.due = undefined;
@@ -217,15 +216,15 @@ export class Engine {
   private answer(question: Question): unknown {
     const { answers } = this;
     const [open, params] = [this.fileOf(question), question.params as never];
-    if (question.method === TARGETS.method) return targetList();
+    if (question.method === TARGETS_METHOD) return targetList();
     switch (open && question.method) {
-      case "textDocument/hover":
+      case HOVER:
         return answers.hover(open as OpenFile, params);
       case "textDocument/inlayHint":
         return answers.inlayHints(open as OpenFile, params);
       case "textDocument/codeLens":
         return answers.codeLenses(open as OpenFile);
-      case LAYOUT.method:
+      case LAYOUT_METHOD:
         return answers.picture(open as OpenFile, params);
       default:
         return null;
@@ -239,10 +238,10 @@ export class Engine {
       const result = answer();
       if (result instanceof Error) throw result;
       if (!(result instanceof Superseded)) this.send({ kind: "answer", id, result });
-      else this.send({ kind: "failure", id, code: LSPErrorCodes.ContentModified, message: "The text has changed." });
+      else this.send({ kind: "overtaken", id });
     } catch (error) {
       this.logFault(error);
-      this.send({ kind: "failure", id, code: ErrorCodes.InternalError, message: String(error) });
+      this.send({ kind: "failure", id, message: String(error) });
     }
   }
 
@@ -256,7 +255,7 @@ export class Engine {
   }
 
   private logFault(error: unknown): void {
-    this.send({ kind: "log", message: `Internal error. Please report it.\n${(error as Error).stack ?? error}` });
+    this.send(faultReport(error));
   }
 }
 

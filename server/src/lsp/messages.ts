@@ -1,5 +1,18 @@
-/** What the thread that speaks the protocol and the thread that analyses send each other. */
-import type { ClientCapabilities, FileEvent, PublishDiagnosticsParams } from "vscode-languageserver";
+/** What the thread that speaks the protocol and the threads that analyse send each other. */
+import type { ClientCapabilities, FileEvent, PublishDiagnosticsParams } from "vscode-languageserver-protocol";
+import type { Digests } from "../ide/session";
+
+/** See `Engines`. */
+export type Role = "checker" | "hoverer";
+
+export const HOVER = "textDocument/hover";
+export const LAYOUT_METHOD = "structlens/layout";
+export const TARGETS_METHOD = "structlens/targets";
+/** Takes a location, and has the editor show it. */
+export const REVEAL_COMMAND = "structlens.reveal";
+
+/** The hoverer's answer to a question that it leaves to the checker. */
+export const PASSED = "passed";
 
 export interface EngineSetup {
   readonly capabilities: ClientCapabilities;
@@ -28,12 +41,24 @@ export type Change =
   /** With no events, anything may have changed. */
   | { readonly kind: "disk"; readonly events: readonly FileEvent[] | undefined };
 
-export type ToEngine = Change | Question | { readonly kind: "cancel"; readonly id: number };
+export type News = Change | { readonly kind: "digests"; readonly digests: Digests };
+
+export type ToEngine = News | Question | { readonly kind: "cancel"; readonly id: number };
 
 export type FromEngine =
   | { readonly kind: "answer"; readonly id: number; readonly result: unknown }
-  | { readonly kind: "failure"; readonly id: number; readonly code: number; readonly message: string }
+  | { readonly kind: "failure"; readonly id: number; readonly message: string }
+  /** The question's text has changed since. */
+  | { readonly kind: "overtaken"; readonly id: number }
   | { readonly kind: "diagnostics"; readonly params: PublishDiagnosticsParams }
   | { readonly kind: "progress"; readonly message: string | undefined }
+  /** Whether every project has been analysed as it is after this many changes. */
+  | { readonly kind: "state"; readonly changeCount: number; readonly isChecked: boolean; readonly digests?: Digests }
   | { readonly kind: "checked" | "refresh" }
+  /** The hoverer has done what was waiting for it at the start. */
+  | { readonly kind: "idle" }
   | { readonly kind: "complaint" | "log"; readonly message: string };
+
+export function faultReport(error: unknown): FromEngine {
+  return { kind: "log", message: `Internal error. Please report it.\n${(error as Error).stack ?? error}` };
+}

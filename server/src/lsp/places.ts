@@ -1,4 +1,4 @@
-import type { Location, Position, Range } from "vscode-languageserver";
+import type { Location, Position, Range } from "vscode-languageserver-protocol";
 import { URI } from "vscode-uri";
 import type { SourceFile, Span } from "../model/source";
 import { kindOf } from "../workspace/file-kinds";

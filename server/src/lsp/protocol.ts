@@ -6,6 +6,7 @@ import {
   type TextDocumentPositionParams,
 } from "vscode-languageserver-protocol";
 import type { Picture } from "../display/picture-data";
+import { LAYOUT_METHOD, TARGETS_METHOD } from "./messages";
 
 export interface TargetInfo {
   readonly name: string;
@@ -14,10 +15,7 @@ export interface TargetInfo {
   readonly isDefault: boolean;
 }
 
-export const LAYOUT = new RequestType<TextDocumentPositionParams, Picture | null, void>("structlens/layout");
-export const TARGETS = new RequestType0<TargetInfo[], void>("structlens/targets");
+export const LAYOUT = new RequestType<TextDocumentPositionParams, Picture | null, void>(LAYOUT_METHOD);
+export const TARGETS = new RequestType0<TargetInfo[], void>(TARGETS_METHOD);
 /** The diagnostics that have been sent are now those of the files as they stand. */
 export const CHECKED = new NotificationType0("structlens/checked");
-
-/** Takes a location, and has the editor show it. */
-export const REVEAL_COMMAND = "structlens.reveal";

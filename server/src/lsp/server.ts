@@ -1,4 +1,5 @@
 import path from "node:path";
+import type { Worker } from "node:worker_threads";
 import {
   type CancellationToken,
   type ClientCapabilities,
@@ -17,25 +18,27 @@ import {
   TextDocuments,
   type WorkDoneProgressServerReporter,
 } from "vscode-languageserver";
+import { createConnection } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { version } from "../../../package.json";
-import { type EngineEvent, EngineThread } from "./engine-thread";
-import type { Question } from "./messages";
-import { CHECKED, LAYOUT, REVEAL_COMMAND, TARGETS } from "./protocol";
+import { Engines, type ServerEvent } from "./engines";
+import { HOVER, type Question, REVEAL_COMMAND, type Role } from "./messages";
+import { CHECKED, LAYOUT, TARGETS } from "./protocol";
 
 const SECTION = "structlens";
 
-export function serve(connection: Connection): void {
+export function serve(workers: Readonly<Record<Role, Worker>>): void {
+  const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
   documents.listen(connection);
-  connection.onInitialize((params) => new Server(connection, documents, params).result());
+  connection.onInitialize((params) => new Server(connection, documents, params, workers).result());
   connection.listen();
 }
 
-/** Speaks the protocol, and leaves all analysis to a thread of its own, so that it is never too busy to listen. */
+/** Speaks the protocol, and leaves all analysis to other threads, so that it is never too busy to listen. */
 class Server {
   private readonly capabilities: ClientCapabilities;
-  private readonly engine: EngineThread;
+  private readonly engines: Engines;
   private folders: string[];
   private progress: Promise<WorkDoneProgressServerReporter | undefined> | undefined;
   private readonly complaints = new Set<string>();
@@ -44,13 +47,14 @@ class Server {
     private readonly connection: Connection,
     documents: TextDocuments<TextDocument>,
     private readonly params: InitializeParams,
+    workers: Readonly<Record<Role, Worker>>,
   ) {
     const { capabilities, workspaceFolders, rootUri, initializationOptions } = params;
     this.capabilities = capabilities;
     const setup = { capabilities, packageDirectory: path.join(__dirname, "..") };
-    this.engine = new EngineThread(setup, (event) => this.report(event));
+    this.engines = new Engines(workers, setup, (event) => this.report(event));
     this.folders = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
-    this.engine.tell({ kind: "settings", settings: initializationOptions?.[SECTION] ?? initializationOptions });
+    this.engines.tell({ kind: "settings", settings: initializationOptions?.[SECTION] ?? initializationOptions });
     connection.onInitialized(() => this.start());
     this.followFiles(documents);
     this.answerRequests();
@@ -75,14 +79,14 @@ class Server {
   }
 
   private start(): void {
-    const { connection, engine } = this;
+    const { connection, engines } = this;
     const { workspace } = this.capabilities;
-    engine.tell({ kind: "folders", uris: this.folders });
+    engines.tell({ kind: "folders", uris: this.folders });
     if (workspace?.workspaceFolders) {
       connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
         const kept = this.folders.filter((uri) => !removed.some((folder) => folder.uri === uri));
         this.folders = [...kept, ...added.map(({ uri }) => uri)];
-        engine.tell({ kind: "folders", uris: this.folders });
+        engines.tell({ kind: "folders", uris: this.folders });
       });
     }
     if (workspace?.didChangeConfiguration?.dynamicRegistration)
@@ -103,24 +107,24 @@ class Server {
   private async configure(pushed: unknown): Promise<void> {
     const canAsk = this.capabilities.workspace?.configuration;
     const settings = pushed ?? (canAsk ? await this.connection.workspace.getConfiguration(SECTION) : undefined);
-    if (settings !== undefined && settings !== null) this.engine.tell({ kind: "settings", settings });
+    if (settings !== undefined && settings !== null) this.engines.tell({ kind: "settings", settings });
   }
 
   private followFiles(documents: TextDocuments<TextDocument>): void {
-    const { engine } = this;
+    const { engines } = this;
     const tell = ({ uri, languageId, version }: TextDocument, text: string | undefined): void =>
-      engine.tell({ kind: "document", uri, languageId, version, text });
+      engines.tell({ kind: "document", uri, languageId, version, text });
     documents.onDidChangeContent(({ document }) => tell(document, document.getText()));
     documents.onDidClose(({ document }) => tell(document, undefined));
     // A client that watches nothing may have missed anything.
-    const lookAtDisk = (): void => (this.hearsOfDisk ? undefined : engine.tell({ kind: "disk", events: undefined }));
+    const lookAtDisk = (): void => (this.hearsOfDisk ? undefined : engines.tell({ kind: "disk", events: undefined }));
     documents.onDidSave(lookAtDisk);
     documents.onDidOpen(lookAtDisk);
-    this.connection.onDidChangeWatchedFiles(({ changes }) => engine.tell({ kind: "disk", events: changes }));
+    this.connection.onDidChangeWatchedFiles(({ changes }) => engines.tell({ kind: "disk", events: changes }));
   }
 
   private answerRequests(): void {
-    const { connection, engine } = this;
+    const { connection, engines } = this;
     let isShutDown = false;
     connection.onShutdown(() => {
       isShutDown = true;
@@ -130,8 +134,8 @@ class Server {
       (params: Question["params"], token: CancellationToken): Promise<never> =>
         isShutDown
           ? Promise.reject(new ResponseError(ErrorCodes.InvalidRequest, "The server is shut down."))
-          : engine.ask(method, params, token);
-    connection.onHover(ask("textDocument/hover"));
+          : engines.ask(method, params, token);
+    connection.onHover(ask(HOVER));
     connection.languages.inlayHint.on(ask("textDocument/inlayHint"));
     connection.onCodeLens(ask("textDocument/codeLens"));
     connection.onCodeAction(ask("textDocument/codeAction"));
@@ -150,7 +154,7 @@ class Server {
     else await this.show(MessageType.Info, `The twin is on line ${range.start.line + 1} of ${uri}`);
   }
 
-  private report(event: EngineEvent): void {
+  private report(event: ServerEvent): void {
     const { connection } = this;
     const { workspace } = this.capabilities;
     switch (event.kind) {

@@ -1,21 +1,40 @@
+import type { Assumption } from "../model/certainty";
 import { bestBy, cached, groupBy } from "../model/collections";
 import type { Source } from "../model/source";
-import { type SkippedText, Token } from "../model/token";
+import type { SkippedText, Token } from "../model/token";
+import type { Binding } from "./macro";
+import { NOWHERE, ownCopyOf, type PackedTokens, packed, type Stretch, unpacked } from "./packed-tokens";
 import type { Produced, Reading, Skipped } from "./reading";
 import type { Consulted } from "./state";
 
 /** Whole declarations with no directive among them, and what came of reading them. */
-export interface Paragraph<Item> {
-  readonly source: Source;
-  readonly start: number;
-  readonly end: number;
+export interface ReadParagraph<Item> extends Stretch {
   readonly consulted: Consulted;
   readonly output: readonly Produced<Item>[];
   readonly skipped: readonly Skipped[];
 }
 
-/** The same item with other tokens, which are made only if something asks for them. */
-export type MoveItem<Item> = (item: Item, move: (tokens: readonly Token[]) => Token[]) => Item;
+/** The same, detached from the state of the file that it was read from. */
+export interface Paragraph<Item> {
+  readonly start: 0;
+  readonly end: number;
+  readonly text: string;
+  readonly consulted: Consulted;
+  readonly output: readonly {
+    readonly tokens: PackedTokens;
+    readonly remake: TakenApart<Item>["remake"];
+    readonly assumed: readonly Assumption[];
+  }[];
+  readonly skipped: readonly SkippedText[];
+  /** That state, where the paragraph keeps it alive all the same by using a macro that it defines. */
+  readonly anchor: Source | undefined;
+}
+
+export interface TakenApart<Item> {
+  readonly tokens: readonly Token[];
+  /** The same item with other tokens, which are made only if something asks for them. */
+  readonly remake: (makeTokens: () => Token[]) => Item;
+}
 
 type Shelf<Item> = Map<string, Paragraph<Item>[]>;
 
@@ -32,7 +51,7 @@ export class Paragraphs<Item> {
   private readonly files = new Map<string, { source: Source; now: Shelf<Item>; before: Shelf<Item> }>();
 
   constructor(
-    private readonly moveItem: MoveItem<Item>,
+    private readonly takeApart: (item: Item) => TakenApart<Item>,
     private readonly forget: (earlier: Source) => void,
   ) {}
 
@@ -59,8 +78,8 @@ export class Paragraphs<Item> {
     const { now, before } = this.shelvesOf(source);
     const key = keyOf(source, at, context);
     const fits = (each: Paragraph<Item>): boolean =>
-      at + each.end - each.start <= end &&
-      source.text.slice(at, at + each.end - each.start) === each.source.text.slice(each.start, each.end) &&
+      at + each.text.length <= end &&
+      source.text.slice(at, at + each.text.length) === each.text &&
       holds(each.consulted);
     const current = now.get(key)?.find(fits);
     const earlier = current ? undefined : before.get(key)?.find(fits);
@@ -68,42 +87,43 @@ export class Paragraphs<Item> {
     return current ?? earlier;
   }
 
-  keep(paragraph: Paragraph<Item>, context: string): void {
-    const { source, start, end } = paragraph;
-    if (end - start >= KEY_LENGTH) shelve(this.shelvesOf(source).now, keyOf(source, start, context), paragraph);
+  /** Undefined for one that is too short to keep. */
+  keep(read: ReadParagraph<Item>, context: string): Paragraph<Item> | undefined {
+    const { source, start, end, consulted } = read;
+    if (end - start < KEY_LENGTH) return undefined;
+    const texts = new Map<SkippedText, SkippedText>(
+      read.skipped.map((text) => [text, { source: NOWHERE, start: text.start - start, end: text.end - start }]),
+    );
+    const output = read.output.map(({ item, assumed }) => {
+      const { tokens, remake } = this.takeApart(item);
+      return { tokens: packed(tokens, read, texts), remake, assumed };
+    });
+    const isAnchored = consulted.values.some((value) => (value as Binding)?.macro?.body[0]?.source === source);
+    const paragraph: Paragraph<Item> = {
+      start: 0,
+      end: end - start,
+      text: ownCopyOf(source.text.slice(start, end)),
+      consulted,
+      output,
+      skipped: [...texts.values()],
+      anchor: isAnchored ? source : undefined,
+    };
+    shelve(this.shelvesOf(source).now, keyOf(source, start, context), paragraph);
+    return paragraph;
   }
 
   /** Adds a paragraph to a reading, as if its text had been read at an offset there. */
-  paste({ source, start, end, output, skipped }: Paragraph<Item>, at: number, reading: Reading<Item>): void {
-    const shift = at - start;
+  paste({ output, skipped }: Paragraph<Item>, at: number, reading: Reading<Item>): void {
     const to = reading.source;
-    const texts = new Map<SkippedText, Skipped>(
-      skipped.map((text) => [text, { kind: "skipped", source: to, start: text.start + shift, end: text.end + shift }]),
-    );
-    const moved = (token: Token): Token => {
-      // What a macro's body gave stays where it is written, and only the place of the call moves.
-      const isHere = token.source === source && start <= token.offset && token.offset < end;
-      const copy = new Token(
-        token.kind,
-        token.text,
-        isHere ? to : token.source,
-        token.offset + (isHere ? shift : 0),
-        token.spaceBefore,
-      );
-      const { site, painted, detail } = token;
-      copy.site = site && moved(site);
-      copy.painted = painted;
-      copy.detail = detail && {
-        packing: detail.packing,
-        contents: detail.contents?.map((part) => (part instanceof Token ? moved(part) : (texts.get(part) as Skipped))),
-        stringised: detail.stringised?.map(moved),
-      };
-      return copy;
-    };
-    const move = (tokens: readonly Token[]): Token[] => tokens.map(moved);
-    for (const { item, assumed } of output)
-      reading.output.push({ kind: "item", item: this.moveItem(item, move), assumed });
-    for (const text of texts.values()) reading.journal.push(text);
+    const texts = new Map<SkippedText, Skipped>();
+    for (const text of skipped) {
+      const here: Skipped = { kind: "skipped", source: to, start: text.start + at, end: text.end + at };
+      texts.set(text, here);
+      reading.journal.push(here);
+    }
+    const move = { to, shift: at, texts };
+    for (const { tokens, remake, assumed } of output)
+      reading.output.push({ kind: "item", item: remake(() => unpacked(tokens, move)), assumed });
   }
 
   private shelvesOf(source: Source): { now: Shelf<Item>; before: Shelf<Item> } {
@@ -111,15 +131,16 @@ export class Paragraphs<Item> {
   }
 }
 
-/** A paragraph keeps alive the state of the file that it was read from. The state with the fewest gives way. */
+/** Of the states of the file that paragraphs keep alive, the one with the fewest gives way. */
 function thinned<Item>(shelf: Shelf<Item>): Shelf<Item> {
-  const bySource = groupBy([...shelf.values()].flat(), ({ source }) => source);
-  const [dropped] = bySource.size < STATES_KEPT ? [] : bestBy(bySource, ([, { length }]) => -length);
+  const anchored = [...shelf.values()].flat().filter(({ anchor }) => anchor);
+  const byAnchor = groupBy(anchored, ({ anchor }) => anchor);
+  const [dropped] = byAnchor.size < STATES_KEPT ? [] : bestBy(byAnchor, ([, { length }]) => -length);
   if (dropped)
     for (const [key, alike] of shelf)
       shelf.set(
         key,
-        alike.filter(({ source }) => source !== dropped[0]),
+        alike.filter(({ anchor }) => anchor !== dropped[0]),
       );
   return shelf;
 }

@@ -9,8 +9,15 @@ import type { View } from "./view";
 const writtenByReading = new WeakMap<Reading<Chunk>, readonly Entry[]>();
 
 /** The declarations of a view that overlap a stretch of a file. */
-export function entriesAt({ unit }: View, { file, offset, length }: Span): Entry[] {
-  const found: Entry[] = [];
+export function entriesAt(view: View, stretch: Span): Entry[] {
+  return [...eachEntryAt(view, stretch)];
+}
+
+export function hasEntryAt(view: View, stretch: Span): boolean {
+  return !eachEntryAt(view, stretch).next().done;
+}
+
+function* eachEntryAt({ unit }: View, { file, offset, length }: Span): Generator<Entry> {
   const overlaps = (entry: Entry): boolean => {
     const [start, end] = [startOf(entry), endOf(entry)];
     return (
@@ -29,9 +36,8 @@ export function entriesAt({ unit }: View, { file, offset, length }: Span): Entry
     let first = Math.max(from, 0);
     // One macro call can make several declarations.
     while (first > 0 && overlaps(entries[first - 1] as Entry)) first--;
-    for (const entry of entries.slice(first, to)) if (overlaps(entry)) found.push(entry);
+    for (const entry of entries.slice(first, to)) if (overlaps(entry)) yield entry;
   }
-  return found;
 }
 
 const SHORT_TEXT = 20_000;

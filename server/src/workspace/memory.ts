@@ -1,6 +1,6 @@
 import { FrontEnd } from "../languages/c-family/front-end";
 import type { Grammar } from "../languages/c-family/grammar";
-import { MovedChunk } from "../languages/c-family/moved-chunk";
+import { takeChunkApart } from "../languages/c-family/moved-chunk";
 import type { LayoutEngine } from "../layout/engine";
 import { cached } from "../model/collections";
 import type { Source } from "../model/source";
@@ -32,10 +32,7 @@ export class Memory {
   }
 
   expectEdits(): void {
-    this.paragraphs = new Paragraphs<Chunk>(
-      (chunk, move) => new MovedChunk(chunk, move),
-      (earlier) => this.views.delete(earlier),
-    );
+    this.paragraphs = new Paragraphs<Chunk>(takeChunkApart, (earlier) => this.views.delete(earlier));
   }
 
   idOf(source: Source): number {

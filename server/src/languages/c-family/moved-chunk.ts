@@ -1,22 +1,30 @@
 import type { Declaration } from "../../model/syntax";
 import type { Token } from "../../model/token";
 import type { Chunk } from "../../model/unit";
+import type { TakenApart } from "../../preprocessor/paragraphs";
 
-/** A declaration that an edit elsewhere has moved. Its names are known already, and most are never asked for more. */
-export class MovedChunk implements Chunk {
+export function takeChunkApart(chunk: Chunk): TakenApart<Chunk> {
+  const { names, tokens } = chunk;
+  return { tokens, remake: remakerOf(names, chunk.withTokens([])) };
+}
+
+/** Apart, so that the closure holds no tokens. */
+function remakerOf(names: readonly string[], blank: Chunk): TakenApart<Chunk>["remake"] {
+  return (makeTokens) => new MovedChunk(names, blank, makeTokens);
+}
+
+/** A declaration of a long file in the editor. Its names are known already, and most are never asked for more. */
+class MovedChunk implements Chunk {
   private moved: Chunk | undefined;
 
   constructor(
-    private readonly original: Chunk,
-    private readonly move: (tokens: readonly Token[]) => Token[],
+    readonly names: readonly string[],
+    private readonly blank: Chunk,
+    private readonly makeTokens: () => Token[],
   ) {}
 
-  get names(): readonly string[] {
-    return this.original.names;
-  }
-
   get namespace(): readonly string[] {
-    return this.original.namespace;
+    return this.blank.namespace;
   }
 
   get tokens(): readonly Token[] {
@@ -28,11 +36,11 @@ export class MovedChunk implements Chunk {
   }
 
   withTokens(tokens: readonly Token[]): Chunk {
-    return this.original.withTokens(tokens);
+    return this.blank.withTokens(tokens);
   }
 
   private get chunk(): Chunk {
-    this.moved ??= this.withTokens(this.move(this.original.tokens));
+    this.moved ??= this.withTokens(this.makeTokens());
     return this.moved;
   }
 }

@@ -1,0 +1,82 @@
+import type { MessagePort } from "node:worker_threads";
+import type { ClientCapabilities, TextDocumentPositionParams } from "vscode-languageserver-protocol";
+import type { OpenFile } from "../ide/open-file";
+import type { OpenFiles } from "../ide/open-files";
+import { Session } from "../ide/session";
+import type { Service } from "../service";
+import { hoverIn } from "./answers";
+import { applyChange } from "./changes";
+import { type FromEngine, faultReport, PASSED, type Question, type ToEngine } from "./messages";
+import type { Places } from "./places";
+
+/** Time enough for an editor to name its open file. */
+const HEAD_START_MS = 30;
+
+/**
+ * Answers hovers in a large project while its check is out of date. It reads only what the open files need, and takes
+ * twins and build options from a digest of the last check.
+ */
+export class HoverEngine {
+  private readonly session: Session;
+  private preparation: NodeJS.Immediate | undefined;
+
+  constructor(
+    private readonly port: MessagePort,
+    service: Service,
+    files: OpenFiles,
+    private readonly places: Places,
+    private readonly capabilities: ClientCapabilities,
+  ) {
+    // The other engine hears of the same settings, and complains of them.
+    this.session = new Session(service, files, { pause() {}, complain() {} });
+    port.on("message", (message: ToEngine) => this.guarded(() => this.receive(message)));
+    setTimeout(() => this.send({ kind: "idle" }), HEAD_START_MS);
+  }
+
+  private receive(message: ToEngine): void {
+    if (message.kind === "cancel") return;
+    if (message.kind === "question") {
+      const result = this.guarded(() => this.answer(message));
+      this.send({ kind: "answer", id: message.id, result: result === undefined ? PASSED : result });
+    } else if (message.kind === "digests") this.session.take(message.digests);
+    else {
+      const opens = message.kind === "document" && this.places.versionOf(message.uri) === undefined;
+      applyChange(message, this.session, this.places);
+      if (!opens) return;
+      clearImmediate(this.preparation);
+      this.preparation = setImmediate(() => this.guarded(() => this.prepare(message.uri)));
+    }
+  }
+
+  private answer(question: Question): unknown {
+    const params = question.params as TextDocumentPositionParams;
+    const open = this.ownFile(params.textDocument.uri);
+    return open ? hoverIn(open, params, this.places, this.capabilities) : PASSED;
+  }
+
+  /** Reads a file that has just been opened, so that its first hover need not. */
+  private prepare(uri: string): void {
+    const open = this.ownFile(uri);
+    open?.inspectors({ file: open.file, offset: 0, length: open.file.text.length });
+  }
+
+  /** Undefined where the other engine's answer is worth the wait. */
+  private ownFile(uri: string): OpenFile | undefined {
+    const open = this.session.file(this.places.pathOf(uri));
+    if (!open || open.project.isSmall(this.session.files)) return undefined;
+    return open.project.digest?.readWithStrings.has(open.file.path) ? undefined : open;
+  }
+
+  private guarded<Result>(action: () => Result): Result | undefined {
+    try {
+      return action();
+    } catch (error) {
+      this.send(faultReport(error));
+      return undefined;
+    }
+  }
+
+  private send(message: FromEngine): void {
+    this.port.postMessage(message);
+  }
+}

@@ -1,0 +1,3 @@
+import { runWithBytecode } from "./bytecode";
+
+export const script = runWithBytecode("engine");

@@ -1,0 +1,16 @@
+import path from "node:path";
+import { Worker } from "node:worker_threads";
+import type { Role } from "./messages";
+
+/** Half of what V8 would take. It is in memory all the time, and more makes a check no faster. */
+const YOUNG_GENERATION_MB = 24;
+
+/** It loads the engine, and then waits for its `EngineSetup`. */
+export function startWorker(role: Role): Worker {
+  const worker = new Worker(path.join(__dirname, "thread.js"), {
+    workerData: role,
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+  });
+  // One that dies before it has an owner is started again by that owner.
+  return worker.on("error", () => {});
+}

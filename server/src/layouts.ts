@@ -16,10 +16,7 @@ import type { Workspace } from "./workspace/workspace";
 /** The records that `layout` is asked for. */
 export function listLayouts(workspace: Workspace, request: LayoutRequest): Listed[] {
   const { types = [] } = request;
-  const all = uniqueBy(
-    listAll(workspace, request),
-    ({ named, target }) => `${spanKey(named.span)} ${named.name} ${target.name}`,
-  );
+  const all = withoutRepeats(listAll(workspace, request));
   const matches = ({ named }: Listed, type: string): boolean =>
     [named.name, unqualified(named.name), named.name.replace(/<.*/, "").replace(/.*\./, "")].includes(
       type.replace(/^(struct|union|class)\s+/, ""),
@@ -34,8 +31,15 @@ export function listLayouts(workspace: Workspace, request: LayoutRequest): Liste
   return types.length > 0 ? all.filter((each) => types.some((type) => matches(each, type))) : all;
 }
 
+/** Several files can lead to one record. */
+function withoutRepeats(byFile: readonly Listed[][]): Listed[] {
+  const [only] = byFile;
+  if (only && byFile.length === 1) return only;
+  return uniqueBy(byFile.flat(), ({ named, target }) => `${spanKey(named.span)} ${named.name} ${target.name}`);
+}
+
 /** Each language gets those of the targets that are its own; with none named, the configuration's or its defaults. */
-function listAll(workspace: Workspace, { progress = SILENT, all = false, ...request }: LayoutRequest): Listed[] {
+function listAll(workspace: Workspace, { progress = SILENT, all = false, ...request }: LayoutRequest): Listed[][] {
   const { hosts = [], devices = [] } = workspace.flags.project.configuration.written;
   const [named, configured] = [targetsNamed(request.targets), targetsNamed([...hosts, ...devices])];
   const targets = named.length > 0 ? named : configured;
@@ -54,7 +58,7 @@ function listAll(workspace: Workspace, { progress = SILENT, all = false, ...requ
     ),
     ...(wants(dotnet) ? selectedCSharp(workspace) : []).map((file) => () => listCSharpRecords(workspace, file, dotnet)),
   ];
-  return steps.flatMap((step, index) => {
+  return steps.map((step, index) => {
     progress("Laying out", index, steps.length);
     return step();
   });

@@ -1,7 +1,8 @@
 /** The package's entry. api.d.ts declares it. */
 import path from "node:path";
 import type * as Api from "./api";
-import { checkJson, layoutJson, pairsJson } from "./cli/json";
+import { checkJson, pairsJson } from "./cli/json";
+import { layoutJson } from "./cli/layout-json";
 import type { Request } from "./request";
 import { Service } from "./service";
 import { existingPath } from "./workspace/discovery";

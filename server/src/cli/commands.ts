@@ -11,12 +11,13 @@ import { resolvePath } from "../workspace/paths";
 import { addCheck, store } from "./check-command";
 import { explanation } from "./explain";
 import { firstConfiguration } from "./init";
-import { layoutJson, pairsJson, targetsJson } from "./json";
+import { pairsJson, targetsJson } from "./json";
 import { layoutHtml } from "./layout-html";
+import { layoutJsonPieces } from "./layout-json";
 import { layoutText } from "./layout-text";
 import { collect, examples, formatOption, type Options, withSideOptions, withSourceOptions } from "./options";
 import { pairsText } from "./pairs-text";
-import { analyse, print, printLines, workingDirectory, writeText } from "./run";
+import { analyse, outputStyle, print, printLines, workingDirectory, writeText } from "./run";
 import { coverageSentence } from "./summary-text";
 import { targetsText } from "./targets-text";
 
@@ -120,11 +121,9 @@ async function layout(paths: string[], options: Options): Promise<void> {
     return;
   }
   const result = await analyse(paths, options, (service, request) => service.layout({ ...request, ...chosen }));
-  print(
-    options,
-    (cwd) => layoutJson(result, cwd),
-    (style) => layoutText(result, style),
-  );
+  if (options.format !== "json") return printLines(layoutText(result, outputStyle()));
+  for (const piece of layoutJsonPieces(result, workingDirectory())) process.stdout.write(piece);
+  printLines([]);
 }
 
 async function init(): Promise<void> {

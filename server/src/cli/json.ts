@@ -1,67 +1,22 @@
 import type * as Api from "../api";
 import type { Boundary } from "../boundary/boundary";
-import { holesIn } from "../layout/padding";
-import { describeAssumption, Unresolved } from "../model/certainty";
-import { cached } from "../model/collections";
-import { type Member, roundUp } from "../model/layout";
-import { type SourceFile, type Span, spanKey } from "../model/source";
+import { type Span, spanKey } from "../model/source";
 import { elementOf } from "../model/types";
-import type { CheckResult, Coverage, FixResult, LayoutResult, PairsResult, StoredResult } from "../request";
+import type { CheckResult, Coverage, FixResult, PairsResult, StoredResult } from "../request";
 import { defaultDotnetTargets } from "../targets/registry";
 import type { Target } from "../targets/target";
 import { displayPath } from "../workspace/paths";
 
 /** The JSON formats. Programs rely on them: keys may be added, never changed or removed. docs/json.md describes them. */
 
-const VERSION = 1;
+export const VERSION = 1;
 
 export function placeOf({ file, offset }: Span, cwd: string): { file: string; line: number; column: number } {
   return { file: displayPath(file.path, cwd), ...file.positionAt(offset) };
 }
 
-function problemsOf({ problems }: Coverage, cwd: string): Api.Report["problems"] {
+export function problemsOf({ problems }: Coverage, cwd: string): Api.Report["problems"] {
   return problems.map(({ file, reason }) => ({ file: displayPath(file, cwd), reason }));
-}
-
-export function layoutJson(result: LayoutResult, cwd: string): Api.LayoutReport {
-  const layouts: Api.Layout[] = [];
-  const unresolved: Api.LayoutReport["unresolved"] = [];
-  const paths = new Map<SourceFile, string>();
-  for (const { named, target, layout, members } of result.listed) {
-    const { name, span } = named;
-    const file = cached(paths, span.file, () => displayPath(span.file.path, cwd));
-    const { line } = span.file.positionAt(span.offset);
-    if (layout instanceof Unresolved) unresolved.push({ name, target: target.name, file, line, reason: layout.reason });
-    else {
-      layouts.push({
-        name,
-        target: target.name,
-        file,
-        line,
-        size: layout.sizeBits / 8,
-        align: layout.alignBits / 8,
-        fields: members.map(fieldJson),
-        padding: holesIn(members, layout.sizeBits),
-        assumed: layout.assumed.length > 0 ? layout.assumed.map(describeAssumption) : undefined,
-      });
-    }
-  }
-  return { version: VERSION, layouts, unresolved, problems: problemsOf(result, cwd) };
-}
-
-function fieldJson({ name, field, offsetBits, sizeBits, alignBits }: Member): Api.Field {
-  const { typeText, widthBits } = field;
-  const common = { name, type: typeText, offset: offsetBits / 8, size: sizeBits / 8, align: alignBits / 8 };
-  if (widthBits === undefined) return common;
-  // A bit-field's offset is that of the aligned unit which holds it, or of its first byte where packing leaves none.
-  const unitBits = roundUp(offsetBits + 1, alignBits) - alignBits;
-  const fits = offsetBits + widthBits <= unitBits + sizeBits;
-  return {
-    ...common,
-    offset: Math.floor((fits ? unitBits : offsetBits) / 8),
-    bitOffset: offsetBits,
-    bitWidth: widthBits,
-  };
 }
 
 export function checkJson(result: CheckResult | FixResult, cwd: string): Api.CheckReport {

@@ -36,8 +36,11 @@ export function print(
   json: (cwd: string) => object,
   text: (style: Style) => string[],
 ): void {
-  const cwd = workingDirectory();
-  printLines(format === "json" ? [JSON.stringify(json(cwd))] : text({ colours: coloursFor(process.stdout), cwd }));
+  printLines(format === "json" ? [JSON.stringify(json(workingDirectory()))] : text(outputStyle()));
+}
+
+export function outputStyle(): Style {
+  return { colours: coloursFor(process.stdout), cwd: workingDirectory() };
 }
 
 /** In one step, so that a failure leaves the old file whole. */

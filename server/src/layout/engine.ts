@@ -90,11 +90,17 @@ export class LayoutEngine implements Measurer, MemberTypes {
   }
 
   layoutOf(record: RecordType): RecordLayout {
-    return certain(cached(this.layouts, record, () => attempt(() => this.arrangeOnce(record))));
+    return certain(this.layouts.get(record) ?? this.arrangeAndKeep(record));
   }
 
   membersOf(record: RecordType): readonly Member[] {
     return cached(this.members, record, () => membersIn(this.layoutOf(record), this));
+  }
+
+  private arrangeAndKeep(record: RecordType): RecordLayout | Unresolved {
+    const layout = attempt(() => this.arrangeOnce(record));
+    this.layouts.set(record, layout);
+    return layout;
   }
 
   private arrangeOnce(record: RecordType): RecordLayout {
@@ -119,12 +125,11 @@ export class LayoutEngine implements Measurer, MemberTypes {
     const arrangement = RULE_SETS[this.target.family](record, body, this);
     if (this.target.dialect === "cuda") refuseWhatNvccLeavesOpen(record, body, arrangement, this);
     let assumed = body.assumed;
-    for (const held of [
-      ...body.fields.map(({ type }) => recordIn(type)),
-      ...(body.cpp?.bases ?? []).map((base) => base.record),
-    ]) {
+    const restOn = (held: RecordType | undefined): void => {
       if (held) assumed = mergeAssumptions(assumed, this.layoutOf(held).assumed);
-    }
+    };
+    for (const { type } of body.fields) restOn(recordIn(type));
+    for (const base of body.cpp?.bases ?? []) restOn(base.record);
     const { placements, parts, sizeBits, alignBits, requiredAlignBits } = arrangement;
     return { record, placements, parts, sizeBits: exact(sizeBits), alignBits, requiredAlignBits, assumed };
   }

@@ -97,9 +97,10 @@ class ItaniumRecord implements Progress {
     const parts = overlapping && partsOf(overlapping, types);
     const afterData = roundUp(this.dataBits, alignBits);
     let offsetBits = this.isUnion || parts?.isEmpty ? 0 : afterData;
-    const within = (limitBits: number) => empties.inField(field, offsetBits, limitBits);
-    while (!this.isUnion && !empties.tryToPlace(within, parts !== undefined)) {
-      offsetBits = offsetBits < afterData ? afterData : offsetBits + alignBits;
+    if (!this.isUnion && empties.largestBits > 0) {
+      const within = (limitBits: number) => empties.inField(field, offsetBits, limitBits);
+      while (!empties.tryToPlace(within, parts !== undefined))
+        offsetBits = offsetBits < afterData ? afterData : offsetBits + alignBits;
     }
     const takenBits = !parts ? sizeBits : parts.isEmpty ? 0 : Math.max(parts.asBase.sizeBits, parts.dataBits);
     if (parts?.isEmpty) this.sizeBits = Math.max(this.sizeBits, offsetBits + sizeBits);
@@ -108,7 +109,7 @@ class ItaniumRecord implements Progress {
     this.alignBits = Math.max(this.alignBits, alignBits);
     this.spareBits = 0;
     this.openUnitBits = 0;
-    return { field, offsetBits, sizeBits: takenBits, alignBits, rule };
+    return { name: field.name, field, offsetBits, sizeBits: takenBits, alignBits, rule };
   }
 
   /** `ms_struct` aligns a scalar to its size, whatever the ABI or a typedef says. */
@@ -137,14 +138,14 @@ class ItaniumRecord implements Progress {
     if (field.name !== undefined || this.types.target.unnamedBitFieldsAlignRecord) {
       this.alignBits = Math.max(this.alignBits, alignBits);
     }
-    return { field, offsetBits, sizeBits, alignBits: Math.max(alignBits, 8), rule: "bit-field" };
+    return { name: field.name, field, offsetBits, sizeBits, alignBits: Math.max(alignBits, 8), rule: "bit-field" };
   }
 
   private placeMsBitField(field: Field, widthBits: number): Placement {
     const { sizeBits } = this.types.extentOf(field.type);
     if (this.isUnion) {
       this.dataBits = Math.max(this.dataBits, widthBits > 0 ? sizeBits : 8);
-      return { field, offsetBits: 0, sizeBits, alignBits: 8, rule: "bit-field" };
+      return { name: field.name, field, offsetBits: 0, sizeBits, alignBits: 8, rule: "bit-field" };
     }
     // A zero-width field counts only after another bit-field.
     const ignored = widthBits === 0 && this.openUnitBits === 0;
@@ -161,7 +162,7 @@ class ItaniumRecord implements Progress {
     this.spareBits -= widthBits;
     this.openUnitBits = widthBits === 0 ? 0 : sizeBits;
     this.alignBits = Math.max(this.alignBits, alignBits);
-    return { field, offsetBits, sizeBits, alignBits, rule: "bit-field" };
+    return { name: field.name, field, offsetBits, sizeBits, alignBits, rule: "bit-field" };
   }
 
   /** Apple aside, a packed class leaves a member alone whose class is neither plain data nor packed itself. */

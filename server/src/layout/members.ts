@@ -1,6 +1,6 @@
 import { Unresolved } from "../model/certainty";
 import { flatMapped, groupBy } from "../model/collections";
-import type { Measurer, Member, RecordLayout } from "../model/layout";
+import type { Measurer, Member, Placement, RecordLayout } from "../model/layout";
 import { LIMITS } from "../model/limits";
 import { integer, type RecordType, recordIn, type Type } from "../model/types";
 import { traitsOf } from "./subobjects";
@@ -50,15 +50,19 @@ export function membersIn(layout: RecordLayout, measurer: Measurer): readonly Me
   return found.map((each) => ({ ...each.member, name: nameOf(each, byName.get(each.member.name) ?? []) }));
 }
 
-function ownMembers({ placements }: RecordLayout, measurer: Measurer): Member[] {
+function ownMembers({ placements }: RecordLayout, measurer: Measurer): readonly Member[] {
+  if (placements.every(isNamed)) return placements;
   return flatMapped(placements, (placement): readonly Member[] => {
-    const { field, offsetBits, sizeBits, alignBits, rule, cause } = placement;
-    const { name, type, widthBits } = field;
-    if (name !== undefined) return [{ name, field, offsetBits, sizeBits, alignBits, rule, cause }];
+    if (isNamed(placement)) return [placement];
+    const { type, widthBits } = placement.field;
     const anonymous = widthBits === undefined ? recordIn(type) : undefined;
     const inner = anonymous ? measurer.membersOf(anonymous) : [];
     return inner.map((member) => ({ ...member, offsetBits: placement.offsetBits + member.offsetBits }));
   });
+}
+
+function isNamed(placement: Placement): placement is Member {
+  return placement.name !== undefined;
 }
 
 /** The bare name for a member that hides all its namesakes, and otherwise as much of its path as tells it from them. */

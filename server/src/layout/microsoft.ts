@@ -57,7 +57,7 @@ class MicrosoftRecord {
       const sizing = this.sizingOf(field);
       const offsetBits = field.widthBits === undefined ? this.placeMember(sizing) : this.placeBitField(sizing);
       const sizeBits = this.foldsAway(field) ? 0 : sizing.sizeBits;
-      return { field, offsetBits, sizeBits, alignBits: sizing.alignBits, rule: sizing.rule };
+      return { name: field.name, field, offsetBits, sizeBits, alignBits: sizing.alignBits, rule: sizing.rule };
     });
   }
 

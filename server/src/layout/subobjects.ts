@@ -58,7 +58,7 @@ export type EmptyAt = readonly [record: RecordType, offsetBits: number];
 /** Two objects of one class may not share an address. Only empty ones could, so this keeps track of where those lie. */
 export class EmptyClasses {
   readonly largestBits: number;
-  private readonly taken = new Map<RecordType, Set<number>>();
+  private taken: Map<RecordType, Set<number>> | undefined;
   private lastBits = -1;
 
   constructor(
@@ -74,6 +74,7 @@ export class EmptyClasses {
   /** `within` lists the empty classes of something at an offset, up to a limit. They are noted if none collides. */
   tryToPlace(within: (limitBits: number) => Iterable<EmptyAt>, mayOverlap: boolean): boolean {
     if (this.largestBits === 0) return true;
+    this.taken ??= new Map();
     for (const [record, offset] of within(this.lastBits)) if (this.taken.get(record)?.has(offset)) return false;
     // Only an empty class is ever tried before the end of the data, and then at offset 0.
     for (const [record, offset] of within(mayOverlap ? Number.POSITIVE_INFINITY : this.largestBits)) {

@@ -10,6 +10,8 @@ export interface Extent {
 export type AlignmentRule = "type" | "attribute" | "packed" | "pragma-pack" | "bit-field";
 
 export interface Placement extends Extent {
+  /** Its field's, so that most placements can serve as members. */
+  readonly name?: string | undefined;
   readonly field: Field;
   readonly offsetBits: number;
   readonly rule: AlignmentRule;

@@ -31,26 +31,55 @@ export interface TokenDetail {
   readonly stringised?: readonly Token[];
 }
 
-export class Token {
-  /** The outermost macro call that produced this token, if its text comes from a macro's body. */
-  site: Token | undefined = undefined;
-  /** Met inside its own expansion, so never expanded again. */
-  painted = false;
-  detail: TokenDetail | undefined = undefined;
+const SPACE_BEFORE = 1;
+const PAINTED = 2;
+const MARK_BITS = 2;
 
-  constructor(
-    readonly kind: TokenKind,
-    readonly text: string,
-    readonly source: Source,
-    readonly offset: number,
-    public spaceBefore: boolean,
-  ) {}
+/** A large project has millions of these, so they are kept small, and their fields are set only once. */
+export class Token {
+  declare readonly kind: TokenKind;
+  declare readonly text: string;
+  declare readonly source: Source;
+  /** The outermost macro call that produced this token, if its text comes from a macro's body. */
+  declare site: Token | undefined;
+  declare detail: TokenDetail | undefined;
+  declare private offsetAndMarks: number;
+
+  constructor(kind: TokenKind, text: string, source: Source, offset: number, spaceBefore: boolean) {
+    this.kind = kind;
+    this.text = text;
+    this.source = source;
+    this.site = undefined;
+    this.detail = undefined;
+    this.offsetAndMarks = (offset << MARK_BITS) | (spaceBefore ? SPACE_BEFORE : 0);
+  }
+
+  get offset(): number {
+    return this.offsetAndMarks >>> MARK_BITS;
+  }
+
+  get spaceBefore(): boolean {
+    return (this.offsetAndMarks & SPACE_BEFORE) !== 0;
+  }
+
+  set spaceBefore(isSet: boolean) {
+    this.offsetAndMarks = (this.offsetAndMarks & ~SPACE_BEFORE) | (isSet ? SPACE_BEFORE : 0);
+  }
+
+  /** Met inside its own expansion, so never expanded again. */
+  get painted(): boolean {
+    return (this.offsetAndMarks & PAINTED) !== 0;
+  }
+
+  set painted(isSet: boolean) {
+    this.offsetAndMarks = (this.offsetAndMarks & ~PAINTED) | (isSet ? PAINTED : 0);
+  }
 
   /** A token at the same place, by default with the same text. */
   copy(kind: TokenKind = this.kind, text: string = this.text): Token {
-    const token = new Token(kind, text, this.source, this.offset, this.spaceBefore);
+    const token = new Token(kind, text, this.source, 0, false);
+    token.offsetAndMarks = this.offsetAndMarks;
     token.site = this.site;
-    token.painted = this.painted;
     token.detail = this.detail;
     return token;
   }
@@ -67,6 +96,7 @@ export class Token {
 }
 
 export function spell(tokens: readonly Token[]): string {
+  if (tokens.length === 1) return (tokens[0] as Token).text;
   return tokens.map((token, index) => (index > 0 && token.spaceBefore ? ` ${token.text}` : token.text)).join("");
 }
 
@@ -82,8 +112,10 @@ export function isCloser(token: Token | undefined): boolean {
 export function closerOf(tokens: readonly Token[], open: number): number {
   let depth = 0;
   for (let index = open; index < tokens.length; index++) {
-    if (isOpener(tokens[index])) depth++;
-    else if (isCloser(tokens[index]) && --depth === 0) return index;
+    const token = tokens[index] as Token;
+    if (token?.kind !== "punctuation") continue;
+    if (isOpener(token)) depth++;
+    else if (isCloser(token) && --depth === 0) return index;
   }
   return tokens.length;
 }

@@ -21,6 +21,12 @@ export function isWordCharacter(code: number): boolean {
   return (code >= 65 && code <= 90) || code === 95 || isDigit(code) || code === 36;
 }
 
+export function wordEnd(text: string, offset: number): number {
+  let index = offset;
+  while (index < text.length && isWordCharacter(text.charCodeAt(index))) index++;
+  return index;
+}
+
 /** Where the comment that starts at an offset ends; the same offset if none starts there. */
 export function commentEnd(text: string, offset: number): number {
   const second = text.charCodeAt(offset + 1);

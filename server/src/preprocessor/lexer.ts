@@ -1,20 +1,26 @@
 import type { Source } from "../model/source";
 import { Token, type TokenKind } from "../model/token";
-import {
-  APOSTROPHE,
-  commentEnd,
-  isDigit,
-  isSpace,
-  isWordCharacter,
-  literalEnd,
-  numberEnd,
-  QUOTE,
-  SLASH,
-} from "./characters";
+import { APOSTROPHE, commentEnd, isDigit, isSpace, literalEnd, numberEnd, QUOTE, SLASH, wordEnd } from "./characters";
 
 const LONG_PUNCTUATION = /\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||##|::|[-+*/%&|^<>=!]=/y;
 const ALWAYS_ALONE = new Set([..."(){}[];,?~"].map((character) => character.charCodeAt(0)));
 const LITERAL_PREFIX = /^(?:u8|[LuU])?R?$/;
+
+const RECENT_TEXTS = 1 << 15;
+const recentTexts = new Array<string>(RECENT_TEXTS).fill("");
+
+/** Tokens that are spelled alike mostly get one string, which saves memory and is hashed only once. */
+function sharedText(text: string, start: number, end: number): string {
+  if (end === start + 1) return text.charAt(start);
+  let hash = 0;
+  for (let index = start; index < end; index++) hash = (hash * 33 + text.charCodeAt(index)) & (RECENT_TEXTS - 1);
+  const recent = recentTexts[hash] as string;
+  if (recent.length === end - start && text.startsWith(recent, start)) return recent;
+  // A plain slice would keep the whole file's text alive, in each of its edited versions.
+  const own = ` ${text.slice(start, end)}`.slice(1);
+  recentTexts[hash] = own;
+  return own;
+}
 
 /** Cuts a stretch of text into preprocessing tokens, one at a time. */
 export class Lexer {
@@ -30,7 +36,7 @@ export class Lexer {
     let start = before;
     while (start < this.end) {
       const code = text.charCodeAt(start);
-      const skipped = code === SLASH ? commentEnd(text, start) : start + Number(isSpace(code));
+      const skipped = isSpace(code) ? start + 1 : code === SLASH ? commentEnd(text, start) : start;
       if (skipped === start) break;
       start = skipped;
     }
@@ -39,7 +45,8 @@ export class Lexer {
       return undefined;
     }
     const kind = this.scan(text, start);
-    return new Token(kind, text.slice(start, this.position), this.source, start, start > before);
+    const own = kind === "string" ? text.slice(start, this.position) : sharedText(text, start, this.position);
+    return new Token(kind, own, this.source, start, start > before);
   }
 
   private scan(text: string, start: number): TokenKind {
@@ -48,9 +55,8 @@ export class Lexer {
       this.position = numberEnd(text, start);
       return "number";
     }
-    let index = start;
-    while (isWordCharacter(text.charCodeAt(index))) index++;
-    const following = text.charCodeAt(index);
+    const index = wordEnd(text, start);
+    const following = index < text.length ? text.charCodeAt(index) : 0;
     if ((following === QUOTE || following === APOSTROPHE) && LITERAL_PREFIX.test(text.slice(start, index))) {
       this.position = literalEnd(text, index);
       if (this.position > index + 1) return following === QUOTE ? "string" : "char";

@@ -12,6 +12,7 @@ import {
   numberEnd,
   QUOTE,
   SLASH,
+  wordEnd,
 } from "./characters";
 import { Lexer, tokenize } from "./lexer";
 
@@ -35,6 +36,11 @@ export class Directive {
   get operands(): readonly Token[] {
     this.tokens ??= tokenize(this.source, this.operandsStart, this.end);
     return this.tokens;
+  }
+
+  /** The name that a `#define` defines, without tokenising its body. */
+  get firstOperand(): string {
+    return (this.tokens?.[0] ?? new Lexer(this.source, this.operandsStart, this.end).next())?.text ?? "";
   }
 
   get operandText(): string {
@@ -95,7 +101,7 @@ function scan(source: Source): { directives: Directive[]; braces: number[] } {
       continue;
     }
     if (isDigit(code)) index = numberEnd(text, index);
-    else if (isWordCharacter(code)) while (isWordCharacter(text.charCodeAt(++index)));
+    else if (isWordCharacter(code)) index = wordEnd(text, index);
     else if (code === QUOTE || code === APOSTROPHE) index = literalEnd(text, index);
     else {
       if (code === 35 && atLineStart) directiveStart = index;
@@ -137,7 +143,6 @@ function guardOf(source: Source, directives: readonly Directive[]): string | und
   const test = [first.name, ...first.operands.map((token) => token.text)].join(" ");
   const [, tested, bracketed] = /^(?:ifndef|if ! defined) (?:(\w+)|\( (\w+) \))$/.exec(test) ?? [];
   const macro = tested ?? bracketed;
-  const defines = (directive: Directive): boolean =>
-    directive.name === "define" && directive.operands[0]?.text === macro;
+  const defines = (directive: Directive): boolean => directive.name === "define" && directive.firstOperand === macro;
   return directives.some(defines) ? macro : undefined;
 }

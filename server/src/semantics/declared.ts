@@ -1,5 +1,5 @@
 import type { Unresolved } from "../model/certainty";
-import { cached, groupBy } from "../model/collections";
+import { cached, flatMapped, groupBy } from "../model/collections";
 import type {
   Declaration,
   Declarator,
@@ -87,7 +87,7 @@ export function declaredBy(declaration: Declaration, cpp: boolean): readonly Dec
     switch (declaration.kind) {
       case "declarators": {
         const kind = declaration.isTypedef ? "typedef" : "variable";
-        const objects = declaration.declarators.flatMap((declarator): Declared[] =>
+        const objects = flatMapped(declaration.declarators, (declarator): Declared[] =>
           declarator.name ? [{ kind, name: declarator.name.text, declaration, declarator }] : [],
         );
         return [...declaredByType(declaration.base, cpp, declaration.declarators.length === 0), ...objects];
@@ -151,9 +151,12 @@ function declaredByTemplate(template: TemplateSyntax): Declared[] {
 }
 
 const byName = new WeakMap<Declaration, ReadonlyMap<string, readonly Declared[]>>();
+const LONGEST_LIST_SEARCHED = 16;
 
 export function declaredAs(name: string, declaration: Declaration, cpp: boolean): readonly Declared[] {
-  return cached(byName, declaration, () => groupBy(declaredBy(declaration, cpp), (each) => each.name)).get(name) ?? [];
+  const all = declaredBy(declaration, cpp);
+  if (all.length <= LONGEST_LIST_SEARCHED) return all.filter((each) => each.name === name);
+  return cached(byName, declaration, () => groupBy(all, (each) => each.name)).get(name) ?? [];
 }
 
 export function isTag({ kind }: Declared): boolean {
@@ -192,13 +195,18 @@ function declaredByType(type: TypeSyntax, cpp: boolean, standsAlone: boolean): D
           { kind: "variant", name: variantKey(head.name), head, parameters: [], isConstrained: false, entity, start },
         ];
       }
-      const inner = cpp ? [] : type.members.flatMap((member) => declaredBy(member, cpp));
+      const inner = cpp ? [] : flatMapped(type.members, typesDeclaredBy);
       const hoisted = inner.filter(({ kind }) => kind === "record" || kind === "enum" || kind === "enumerator");
       return [{ kind: "record", name: type.tag?.text ?? "", syntax: type }, ...hoisted];
     }
     default:
       return [];
   }
+}
+
+function typesDeclaredBy(member: Declaration): readonly Declared[] {
+  const mayDefine = member.kind !== "declarators" || !/^(scalar|name)$/.test(member.base.kind);
+  return mayDefine ? declaredBy(member, false) : [];
 }
 
 export function enumeratorsOf(syntax: EnumSyntax): Declared[] {

@@ -72,9 +72,11 @@ export class NameLookup {
   }
 
   /** Of the things under one name in one scope, those that count, best first. */
-  private chosen(entities: readonly Entity[], space: Space): Entity[] {
+  private chosen(entities: Entity[], space: Space): Entity[] {
     if (entities.length === 0) return [];
-    const cpp = entities[0]?.scope.unit.language === "cpp";
+    const { declared: first, scope: home } = entities[0] as Entity;
+    const cpp = home.unit.language === "cpp";
+    if (entities.length === 1 && first.kind !== "using") return isIn(space, first, cpp) ? entities : [];
     const targets = new Set<string>();
     const candidates = flatMapped(entities, (entity) => {
       const { declared, scope } = entity;

@@ -1,5 +1,4 @@
 import { type Assumption, attempt, certain, mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
-import { cached } from "../model/collections";
 import { LIMITS } from "../model/limits";
 import type { Scope } from "./scopes";
 
@@ -12,10 +11,15 @@ const UNDER_WAY: Tracked<never> = { value: new Unresolved("it is being worked ou
 
 /** Things that are kept for each owner of a scope, keyed by their syntax. */
 export class PerOwner<Value> {
-  private readonly maps = new WeakMap<object, WeakMap<object, Value>>();
+  private readonly maps = new WeakMap<object, Map<object, Value>>();
 
-  in({ owner }: Scope): WeakMap<object, Value> {
-    return cached(this.maps, owner, () => new WeakMap());
+  in({ owner }: Scope): Map<object, Value> {
+    let map = this.maps.get(owner);
+    if (!map) {
+      map = new Map();
+      this.maps.set(owner, map);
+    }
+    return map;
   }
 }
 
@@ -50,9 +54,9 @@ export class Memo {
         result = this.track(compute);
       } finally {
         this.depth--;
-        results.delete(key);
+        if (result) results.set(key, result);
+        else results.delete(key);
       }
-      results.set(key, result);
     }
     this.assume(mergeAssumptions(scope.assumed, result.assumed));
     return certain(result.value) as Value;

@@ -27,7 +27,9 @@ export function typeOfEntities(
   context: Context,
   written: string = spellName(name),
 ): Type {
-  const [best] = found;
+  const best = found[0];
+  const isPlainTypedef = found.length === 1 && best?.declared.kind === "typedef" && !name.arguments;
+  if (isPlainTypedef && !context.isUnderWay(best)) return context.typedefOf(best.declared, best.scope);
   refuseUnknown(best, scope, context);
   const list = argumentsOf(name);
   const template = context.templates.named(found);

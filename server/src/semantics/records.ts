@@ -1,6 +1,6 @@
 import { plainName, spellName } from "../expressions/names";
 import { mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
-import { flatMapped, unique } from "../model/collections";
+import { cached, flatMapped, unique } from "../model/collections";
 import type { Declaration, Declarator, Declarators, RecordSyntax } from "../model/syntax";
 import { spell } from "../model/token";
 import { elementOf, type Field, type RecordBody, type RecordType, type Type, withoutAliases } from "../model/types";
@@ -9,6 +9,21 @@ import type { Context } from "./context";
 import { hasAttribute, overlapSpelling, requestedAlignBits } from "./layout-attributes";
 import type { Scope } from "./scopes";
 
+/** The fields of the members that mean the same in every view, but for the sign of `char`. */
+const withSignedChar = new WeakMap<RecordSyntax, readonly (Field[] | undefined)[]>();
+const withUnsignedChar = new WeakMap<RecordSyntax, readonly (Field[] | undefined)[]>();
+
+function isSelfContained(member: Declaration): boolean {
+  if (member.kind !== "declarators" || member.base.kind !== "scalar" || member.isTypedef || member.isStatic)
+    return false;
+  const isPlain = ({ type, attributes, bitWidth, head }: Declarator): boolean => {
+    let element = type;
+    while (element.kind === "array" && /^[1-9]\d{0,8}$/.test(spell(element.bound))) element = element.of;
+    return element.kind === "scalar" && attributes.length === 0 && !bitWidth && !head;
+  };
+  return member.declarators.length > 0 && member.declarators.every(isPlain);
+}
+
 /** A record's members and attributes, resolved. Throws `Unresolved` at anything that is not certain. */
 export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context): RecordBody {
   refuseDoubts(syntax, outer, context);
@@ -16,10 +31,15 @@ export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context)
   const inner = cpp ? context.memberScope(syntax, outer) : undefined;
   const { attributes, packing, members } = syntax;
   const bases = basesOf(syntax, outer, context);
-  const byMember = members.map((member, index) => fieldsOf(member, inner?.seenFrom(index) ?? outer, context));
+  const shared = cached(context.target.charIsSigned ? withSignedChar : withUnsignedChar, syntax, () =>
+    members.map((member) => (isSelfContained(member) ? fieldsOf(member, outer, context) : undefined)),
+  );
+  const byMember = members.map(
+    (member, index) => shared[index] ?? fieldsOf(member, inner?.seenFrom(index) ?? outer, context),
+  );
   const fields = flatMapped(byMember, (own) => own);
   const packed = hasAttribute(attributes, "packed");
-  if (syntax.keyword !== "union" && fields.slice(0, -1).some(({ type }) => isFlexibleArray(type))) {
+  if (syntax.keyword !== "union" && fields.some(({ type }, at) => at < fields.length - 1 && isFlexibleArray(type))) {
     throw new Unresolved("an array with no length is not its last member");
   }
   const traits = inner && classTraits(syntax, byMember, bases, inner, context);
@@ -69,7 +89,8 @@ function refuseDoubts(
       { reason: `'${macro}' may set its packing, and nothing defines it`, unknownMacro: macro },
       scope,
     );
-  const mentions = tag && !head ? context.lookup(plainName(tag.text), "tag", scope) : [];
+  const isOnlyMention = tag && !scope.parent && scope.unit.entriesNamed(tag.text).length === 1;
+  const mentions = tag && !head && !isOnlyMention ? context.lookup(plainName(tag.text), "tag", scope) : [];
   if (mentions.some(({ declared }) => declared.kind === "forward" && declared.hasLayoutAttribute)) {
     throw new Unresolved("it has an attribute away from its definition, which gcc ignores and clang may obey");
   }

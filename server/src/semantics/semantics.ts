@@ -156,6 +156,7 @@ export class Semantics implements Context {
   }
 
   count(tokens: readonly Token[], scope: Scope): number {
+    if (tokens.length === 1 && /^[1-9]\d{0,8}$/.test(spell(tokens))) return Number(spell(tokens));
     const value = certain(this.evaluate(tokens, scope).value);
     if (typeof value !== "bigint" || value < 0n || value > Number.MAX_SAFE_INTEGER) {
       throw new Unresolved(

@@ -1,5 +1,5 @@
 import type { Unresolved } from "../model/certainty";
-import { unique } from "../model/collections";
+import { flatMapped, unique } from "../model/collections";
 import type { Measurer, Member, RecordLayout } from "../model/layout";
 import type { Source } from "../model/source";
 import type { NamedRecord } from "../model/types";
@@ -33,7 +33,7 @@ export function listRecords(
   const defaults = unique([...defaultHosts, ...defaultDevices, ...used]).filter((target) => used.has(target));
   const isWanted = (path: string): boolean => (withIncluded ? !path.startsWith("<") : path === source.file.path);
 
-  return (targets.length > 0 ? targets : defaults).flatMap((target) => {
+  return flatMapped(unique(targets.length > 0 ? targets : defaults), (target) => {
     const candidates = readers.filter((reader) => isCompiledFor(workspace, reader, target)).slice(0, READERS_TRIED);
     for (const main of unique([...candidates, source])) {
       const view = viewOn(workspace, main, target);

@@ -1,0 +1,97 @@
+import type * as Api from "../api";
+import { holesIn } from "../layout/padding";
+import { describeAssumption, Unresolved } from "../model/certainty";
+import { cached } from "../model/collections";
+import { type Member, type RecordLayout, roundUp } from "../model/layout";
+import type { SourceFile } from "../model/source";
+import type { LayoutResult } from "../request";
+import type { Listed } from "../workspace/listing";
+import { displayPath } from "../workspace/paths";
+import { problemsOf, VERSION } from "./json";
+
+const PIECE_LENGTH = 60_000;
+
+/** The JSON of `layout`, in pieces. It runs to megabytes, and most of it repeats from one target to the next. */
+export function* layoutJsonPieces(result: LayoutResult, cwd: string): Generator<string> {
+  const unresolved: Api.LayoutReport["unresolved"] = [];
+  const paths = new Map<SourceFile, string>();
+  const shapes = new ShapeTexts();
+  let piece = `{"version":${VERSION},"layouts":[`;
+  let separator = "";
+  for (const listed of result.listed) {
+    const { named, target, layout } = listed;
+    const { name, span } = named;
+    const file = cached(paths, span.file, () => displayPath(span.file.path, cwd));
+    const { line } = span.file.positionAt(span.offset);
+    if (layout instanceof Unresolved) {
+      unresolved.push({ name, target: target.name, file, line, reason: layout.reason });
+      continue;
+    }
+    const head: Omit<Api.Layout, keyof Shape> = {
+      name,
+      target: target.name,
+      file,
+      line,
+      size: layout.sizeBits / 8,
+      align: layout.alignBits / 8,
+      assumed: layout.assumed.length > 0 ? layout.assumed.map(describeAssumption) : undefined,
+    };
+    piece += `${separator}${JSON.stringify(head).slice(0, -1)},${shapes.textOf(listed, layout)}`;
+    separator = ",";
+    if (piece.length < PIECE_LENGTH) continue;
+    yield piece;
+    piece = "";
+  }
+  yield `${piece}],${JSON.stringify({ unresolved, problems: problemsOf(result, cwd) }).slice(1)}`;
+}
+
+export function layoutJson(result: LayoutResult, cwd: string): Api.LayoutReport {
+  return JSON.parse([...layoutJsonPieces(result, cwd)].join(""));
+}
+
+type Shape = Pick<Api.Layout, "fields" | "padding">;
+
+/** The text of each record's fields and padding, made once for all the targets on which they are alike. */
+class ShapeTexts {
+  private readonly byOffset = new Map<number, { members: readonly Member[]; sizeBits: number; text: string }[]>();
+
+  textOf({ members, named }: Listed, { sizeBits }: RecordLayout): string {
+    const known = cached(this.byOffset, named.record.span.offset, () => []);
+    const same = known.findLast((each) => each.sizeBits === sizeBits && areAlike(each.members, members));
+    if (same) return same.text;
+    const shape: Shape = { fields: members.map(fieldJson), padding: holesIn(members, sizeBits) };
+    const text = JSON.stringify(shape).slice(1);
+    if (known.push({ members, sizeBits, text }) > SHAPES_KEPT) known.shift();
+    return text;
+  }
+}
+
+const SHAPES_KEPT = 8;
+
+function areAlike(ours: readonly Member[], theirs: readonly Member[]): boolean {
+  const isAlike = (a: Member, b: Member): boolean =>
+    a.offsetBits === b.offsetBits &&
+    a.sizeBits === b.sizeBits &&
+    a.alignBits === b.alignBits &&
+    a.name === b.name &&
+    a.field.typeText === b.field.typeText &&
+    a.field.widthBits === b.field.widthBits;
+  return (
+    ours === theirs || (ours.length === theirs.length && ours.every((each, at) => isAlike(each, theirs[at] as Member)))
+  );
+}
+
+function fieldJson({ name, field, offsetBits, sizeBits, alignBits }: Member): Api.Field {
+  const { typeText, widthBits } = field;
+  const common = { name, type: typeText, offset: offsetBits / 8, size: sizeBits / 8, align: alignBits / 8 };
+  if (widthBits === undefined) return common;
+  // A bit-field's offset is that of the aligned unit which holds it, or of its first byte where packing leaves none.
+  const unitBits = roundUp(offsetBits + 1, alignBits) - alignBits;
+  const fits = offsetBits + widthBits <= unitBits + sizeBits;
+  return {
+    ...common,
+    offset: Math.floor((fits ? unitBits : offsetBits) / 8),
+    bitOffset: offsetBits,
+    bitWidth: widthBits,
+  };
+}

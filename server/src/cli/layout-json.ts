@@ -10,12 +10,15 @@ import { displayPath } from "../workspace/paths";
 import { problemsOf, VERSION } from "./json";
 
 const PIECE_LENGTH = 60_000;
+const SHAPES_KEPT = 8;
 
 /** The JSON of `layout`, in pieces. It runs to megabytes, and most of it repeats from one target to the next. */
 export function* layoutJsonPieces(result: LayoutResult, cwd: string): Generator<string> {
   const unresolved: Api.LayoutReport["unresolved"] = [];
   const paths = new Map<SourceFile, string>();
   const shapes = new ShapeTexts();
+  const quotations = new Map<string, string>();
+  const quoted = (text: string): string => cached(quotations, text, () => JSON.stringify(text));
   let piece = `{"version":${VERSION},"layouts":[`;
   let separator = "";
   for (const listed of result.listed) {
@@ -27,16 +30,10 @@ export function* layoutJsonPieces(result: LayoutResult, cwd: string): Generator<
       unresolved.push({ name, target: target.name, file, line, reason: layout.reason });
       continue;
     }
-    const head: Omit<Api.Layout, keyof Shape> = {
-      name,
-      target: target.name,
-      file,
-      line,
-      size: layout.sizeBits / 8,
-      align: layout.alignBits / 8,
-      assumed: layout.assumed.length > 0 ? layout.assumed.map(describeAssumption) : undefined,
-    };
-    piece += `${separator}${JSON.stringify(head).slice(0, -1)},${shapes.textOf(listed, layout)}`;
+    const place = `"name":${quoted(name)},"target":${quoted(target.name)},"file":${quoted(file)},"line":${line}`;
+    const assumed =
+      layout.assumed.length > 0 ? `,"assumed":${JSON.stringify(layout.assumed.map(describeAssumption))}` : "";
+    piece += `${separator}{${place},${shapes.textOf(listed, layout)}${assumed}}`;
     separator = ",";
     if (piece.length < PIECE_LENGTH) continue;
     yield piece;
@@ -49,24 +46,34 @@ export function layoutJson(result: LayoutResult, cwd: string): Api.LayoutReport 
   return JSON.parse([...layoutJsonPieces(result, cwd)].join(""));
 }
 
-type Shape = Pick<Api.Layout, "fields" | "padding">;
+interface Shape {
+  readonly members: readonly Member[];
+  readonly layout: RecordLayout;
+  readonly text: string;
+}
 
-/** The text of each record's fields and padding, made once for all the targets on which they are alike. */
+/** The text of each record's size, fields and padding, made once for all the targets on which they are alike. */
 class ShapeTexts {
-  private readonly byOffset = new Map<number, { members: readonly Member[]; sizeBits: number; text: string }[]>();
+  private readonly byOffset = new Map<number, Shape[]>();
 
-  textOf({ members, named }: Listed, { sizeBits }: RecordLayout): string {
+  textOf({ members, named }: Listed, layout: RecordLayout): string {
+    const { sizeBits, alignBits } = layout;
     const known = cached(this.byOffset, named.record.span.offset, () => []);
-    const same = known.findLast((each) => each.sizeBits === sizeBits && areAlike(each.members, members));
+    const isSame = (each: Shape): boolean =>
+      each.layout.sizeBits === sizeBits && each.layout.alignBits === alignBits && areAlike(each.members, members);
+    const same = known.findLast(isSame);
     if (same) return same.text;
-    const shape: Shape = { fields: members.map(fieldJson), padding: holesIn(members, sizeBits) };
-    const text = JSON.stringify(shape).slice(1);
-    if (known.push({ members, sizeBits, text }) > SHAPES_KEPT) known.shift();
+    const shape: Pick<Api.Layout, "size" | "align" | "fields" | "padding"> = {
+      size: sizeBits / 8,
+      align: alignBits / 8,
+      fields: members.map(fieldJson),
+      padding: holesIn(members, sizeBits),
+    };
+    const text = JSON.stringify(shape).slice(1, -1);
+    if (known.push({ members, layout, text }) > SHAPES_KEPT) known.shift();
     return text;
   }
 }
-
-const SHAPES_KEPT = 8;
 
 function areAlike(ours: readonly Member[], theirs: readonly Member[]): boolean {
   const isAlike = (a: Member, b: Member): boolean =>

@@ -18,6 +18,8 @@ export async function analyse<Result>(
 ): Promise<Result> {
   // Otherwise V8 optimises the grammar in the background, and exit waits for it. The server runs long enough to gain.
   v8.setFlagsFromString("--liftoff-only");
+  // Our time is spread over hundreds of functions, and with inlining most of them wait too long to be optimised.
+  v8.setFlagsFromString("--no-turbo-inlining");
   const service = await Service.start(diskFileSystem, path.join(__dirname, "..", "grammars"));
   const progress = progressLine(process.stderr);
   try {

@@ -1,5 +1,5 @@
 import type { Assumption } from "./certainty";
-import type { Source, Span } from "./source";
+import type { Source, SourceFile, Span } from "./source";
 
 /** A `block` stands for a whole `{ ... }` that was stepped over. */
 export type TokenKind = "word" | "number" | "string" | "char" | "punctuation" | "block";
@@ -87,6 +87,11 @@ export class Token {
   /** Where the text is written, which may be inside a `#define`. */
   get writtenAt(): Span {
     return this.source.spanAt(this.offset, this.text.length);
+  }
+
+  /** The file of its span, which is quicker to find than the span. */
+  get file(): SourceFile {
+    return (this.site ?? this).source.file;
   }
 
   /** Where a reader meets it: the macro call, for a token out of a macro's body. */

@@ -13,7 +13,9 @@ export function recordsIn(declaration: Declaration, scope: Scope, semantics: Sem
   const { assumed } = scope;
   const withNested = ({ members }: RecordSyntax, record: RecordType, isNamed: boolean): NamedRecord[] => {
     const inner = cpp ? ifCertain(() => semantics.membersOf(record)) : undefined;
-    const nested = inner ? members.flatMap((member, index) => recordsIn(member, inner.seenFrom(index), semantics)) : [];
+    const nested = inner
+      ? flatMapped(members, (member, index) => recordsIn(member, inner.seenFrom(index), semantics))
+      : [];
     return isNamed ? [{ name: record.name, span: record.span, type: record, record, assumed }, ...nested] : nested;
   };
   return flatMapped(declaredBy(declaration, cpp), (declared): NamedRecord[] => {

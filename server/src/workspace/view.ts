@@ -5,6 +5,7 @@ import { cached, flatMapped, uniqueBy } from "../model/collections";
 import type { RecordLayout } from "../model/layout";
 import type { Source } from "../model/source";
 import type { Declaration, Dialect, Language } from "../model/syntax";
+import type { Token } from "../model/token";
 import type { NamedRecord } from "../model/types";
 import { definesType, type Entry, type FunctionBody, type FunctionDefinition, INDEX_KEYS } from "../model/unit";
 import type { Define } from "../preprocessor/preprocessor";
@@ -87,20 +88,18 @@ export class View {
   /** Those written in the files that pass the test, in order, the functions' own last. */
   recordsWritten(inFile: (path: string) => boolean): NamedRecord[] {
     const { unit } = this;
+    const isWritten = (token: Token | undefined): boolean => token !== undefined && inFile(token.file.path);
     const entries = unit
       .entriesNamed(INDEX_KEYS.definesType)
-      .filter(({ item: { tokens } }) =>
-        [tokens[0], tokens.at(-1)].some((token) => token && inFile(token.span.file.path)),
-      )
+      .filter(({ item: { tokens } }) => isWritten(tokens[0]) || isWritten(tokens.at(-1)))
       .toSorted((a, b) => unit.positionOf(a) - unit.positionOf(b));
     const outer = uniqueBy(
       flatMapped(entries, (entry) => this.recordsOf(entry)),
       ({ name }) => name,
     );
-    const taken = new Set(outer.map(({ name }) => name));
     const local = this.localRecordsIn(
-      unit.functions().filter(({ name }) => inFile(name.span.file.path)),
-      taken,
+      unit.functions().filter(({ name }) => isWritten(name)),
+      outer,
     );
     return [...outer, ...local].filter(({ span }) => inFile(span.file.path));
   }
@@ -135,7 +134,7 @@ export class View {
   }
 
   localRecords(): readonly NamedRecord[] {
-    this.localRecordList ??= this.localRecordsIn(this.unit.functionsIn(this.recipe.main), new Set());
+    this.localRecordList ??= this.localRecordsIn(this.unit.functionsIn(this.recipe.main), []);
     return this.localRecordList;
   }
 
@@ -156,8 +155,9 @@ export class View {
   }
 
   /** A function's record is named after the function too where its own name is taken. */
-  private localRecordsIn(functions: readonly FunctionDefinition[], taken: Set<string>): NamedRecord[] {
-    const holders = functions.filter((each) => isPlain(each) && DEFINES_RECORD.test(blockText(each.block)));
+  private localRecordsIn(functions: readonly FunctionDefinition[], outer: readonly NamedRecord[]): NamedRecord[] {
+    const holders = functions.filter((each) => isPlain(each) && mayDefineRecord(each));
+    const taken = new Set(holders.length > 0 ? outer.map(({ name }) => name) : []);
     return holders.flatMap((holder) =>
       this.inLocals(holder, (local, scope) => this.recordsDeclaredBy(local, scope)).map((record) => {
         const name = taken.has(record.name) ? `${holder.name.text}::${record.name}` : record.name;
@@ -177,6 +177,12 @@ export class View {
     const records = recordsIn(declaration, scope, this.semantics);
     return records.filter(({ name }, index) => records.findLastIndex((other) => other.name === name) === index);
   }
+}
+
+const recordHolders = new WeakMap<FunctionDefinition, boolean>();
+
+function mayDefineRecord(definition: FunctionDefinition): boolean {
+  return cached(recordHolders, definition, () => DEFINES_RECORD.test(blockText(definition.block)));
 }
 
 /** What a function template declares has no meaning until it is instantiated. */

@@ -39,7 +39,8 @@ export function declaredTags(tokens: readonly Token[], language: Language): stri
   tokens.forEach((token, index) => {
     if (token.kind !== "word") return;
     if (index < enumEnd && /^[{,]$/.test(tokens[index - 1]?.text ?? "")) names.push(token.text);
-    if (/^({|:|final)$/.test(tokens[index + 1]?.text ?? "")) names.push(token.text);
+    const next = tokens[index + 1]?.text;
+    if (next === "{" || next === ":" || next === "final") names.push(token.text);
     if (keywordOf(token.text, language)?.role !== "tag") return;
     // An attribute on a mere mention of a tag has to be found from its definition.
     const { end } = readAttributeRun(tokens, index + 1, language);

@@ -31,7 +31,10 @@ const DEADLINE_MS = 2000;
  * and parameters are lifted out. Real code has few skeletons, so each is parsed once.
  */
 export class Grammar {
-  private readonly shapes = new Map<string, readonly DeclaratorShape[] | null>();
+  private readonly shapes: Record<Form, Map<string, readonly DeclaratorShape[] | null>> = {
+    list: new Map(),
+    single: new Map(),
+  };
 
   private constructor(private readonly parser: Parser) {}
 
@@ -43,12 +46,12 @@ export class Grammar {
 
   /** Undefined if the words are not declarators. */
   read(words: readonly string[], form: Form): readonly DeclaratorShape[] | undefined {
-    const frame = FRAMES[form];
-    const text = frame.before + words.join(" ") + frame.after;
-    return cached(this.shapes, text, () => this.parse(text, words, form) ?? null) ?? undefined;
+    return cached(this.shapes[form], words.join(" "), () => this.parse(words, form) ?? null) ?? undefined;
   }
 
-  private parse(text: string, words: readonly string[], form: Form): DeclaratorShape[] | undefined {
+  private parse(words: readonly string[], form: Form): DeclaratorShape[] | undefined {
+    const frame = FRAMES[form];
+    const text = frame.before + words.join(" ") + frame.after;
     const deadline = Date.now() + DEADLINE_MS;
     const tree = this.parser.parse(text, null, { progressCallback: () => Date.now() > deadline });
     if (!tree) {
@@ -57,7 +60,6 @@ export class Grammar {
       return undefined;
     }
     try {
-      const frame = FRAMES[form];
       const [declaration] = tree.rootNode.hasError ? [] : tree.rootNode.descendantsOfType(frame.node);
       if (!declaration) return undefined;
       const wordAt = words.flatMap((word, index) => new Array<number>(word.length + 1).fill(index));

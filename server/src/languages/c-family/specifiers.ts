@@ -1,4 +1,5 @@
 import { ANY_TEMPLATE, readQualifiedName } from "../../expressions/names";
+import { cached } from "../../model/collections";
 import type {
   Attribute,
   EnumSyntax,
@@ -53,6 +54,21 @@ const SCALARS = new Map<string, ScalarName>([
   ["double long", "long double"],
 ]);
 
+interface ScalarSpelling {
+  readonly key: string;
+  readonly sign: Signedness;
+  readonly isComplex: boolean;
+}
+
+const scalarSpellings = new Map<string, ScalarSpelling>();
+
+function readScalarWords(text: string): ScalarSpelling {
+  const words = text.split(" ");
+  const key = words.filter((word) => !["", "signed", "unsigned", "int", "_Complex"].includes(word)).sort();
+  const sign = (["unsigned", "signed"] as const).find((word) => words.includes(word));
+  return { key: key.join(" "), sign, isComplex: words.includes("_Complex") };
+}
+
 export function isDefinition(type: TypeSyntax): type is RecordSyntax | EnumSyntax {
   return type.kind === "record" || type.kind === "enum";
 }
@@ -70,9 +86,10 @@ class SpecifierReader {
   private addressSpace: AddressSpace | undefined;
   private qualifiers = 0;
   private attributes: Attribute[] = [];
-  private readonly scalarWords: string[] = [];
-  private readonly texts: string[] = [];
-  private readonly roles = new Set<Keyword["role"]>();
+  /** Each with a space in front. */
+  private scalarWords = "";
+  private text = "";
+  private readonly roles: Keyword["role"][] = [];
 
   constructor(
     private readonly tokens: readonly Token[],
@@ -85,12 +102,12 @@ class SpecifierReader {
     const plain = this.combined();
     const type = qualifiers && !isDefinition(plain) ? { ...plain, qualifiers } : plain;
     return {
-      base: this.roles.has("atomic") ? { kind: "atomic", of: type } : type,
-      text: this.texts.join(" "),
+      base: this.roles.includes("atomic") ? { kind: "atomic", of: type } : type,
+      text: this.text,
       attributes: this.attributes,
-      isTypedef: this.roles.has("typedef"),
-      isStatic: this.roles.has("static"),
-      isConstant: this.roles.has("constant") || this.addressSpace === "constant",
+      isTypedef: this.roles.includes("typedef"),
+      isStatic: this.roles.includes("static"),
+      isConstant: this.roles.includes("constant") || this.addressSpace === "constant",
       addressSpace: this.addressSpace,
       end: this.index,
     };
@@ -131,11 +148,11 @@ class SpecifierReader {
       this.setType(this.bracketedType(keyword, operand), spell(tokens.slice(index, end)), end);
       return;
     }
-    if (keyword.role === "scalar") this.scalarWords.push(keyword.word);
+    if (keyword.role === "scalar") this.scalarWords += ` ${keyword.word}`;
     if (keyword.role === "address-space") this.addressSpace = keyword.space;
-    if (keyword.role === "scalar" || keyword.role === "atomic") this.texts.push(token.text);
+    if (keyword.role === "scalar" || keyword.role === "atomic") this.addText(token.text);
     if (this.nested.language === "cpp") this.qualifiers |= qualifierOf(token.text);
-    this.roles.add(keyword.role);
+    this.roles.push(keyword.role);
     this.index++;
   }
 
@@ -150,33 +167,33 @@ class SpecifierReader {
     const { tokens, index } = this;
     const read = readQualifiedName(tokens, index, this.nested.language === "cpp" ? ANY_TEMPLATE : undefined);
     if (!read) return false;
-    this.setType({ kind: "name", name: read.name }, spell(tokens.slice(index, read.end)), read.end);
-    this.typeWord = tokens.slice(index, read.end).findLast(({ text }) => text === read.name.name);
+    const own = tokens.slice(index, read.end);
+    this.setType({ kind: "name", name: read.name }, spell(own), read.end);
+    this.typeWord = own.findLast(({ text }) => text === read.name.name);
     return true;
   }
 
   private setType(type: TypeSyntax, text: string, end: number): void {
     if (this.type) throw this.twoTypes();
     this.type = type;
-    this.texts.push(text);
+    this.addText(text);
     this.index = end;
+  }
+
+  private addText(text: string): void {
+    this.text = this.text === "" ? text : `${this.text} ${text}`;
   }
 
   private combined(): TypeSyntax {
     const { type, scalarWords } = this;
-    const has = (word: string): boolean => scalarWords.includes(word);
-    const sign = (["unsigned", "signed"] as const).find(has) as Signedness;
-    const key = scalarWords
-      .filter((word) => !["signed", "unsigned", "int", "_Complex"].includes(word))
-      .sort()
-      .join(" ");
+    if (type && scalarWords === "") return type;
+    const { key, sign, isComplex } = cached(scalarSpellings, scalarWords, () => readScalarWords(scalarWords));
     if (type?.kind === "bit-int" && key === "") return { ...type, sign };
-    if (type && scalarWords.length > 0) throw this.twoTypes();
-    if (type) return type;
+    if (type) throw this.twoTypes();
     if (key === "void") return { kind: "void" };
-    const name = scalarWords.join() === "_Complex" ? "double" : SCALARS.get(key);
-    if (!name || scalarWords.length === 0) throw cannotRead(this.tokens);
-    return has("_Complex") ? { kind: "complex", of: { kind: "scalar", name, sign } } : { kind: "scalar", name, sign };
+    const name = scalarWords === " _Complex" ? "double" : SCALARS.get(key);
+    if (!name || scalarWords === "") throw cannotRead(this.tokens);
+    return isComplex ? { kind: "complex", of: { kind: "scalar", name, sign } } : { kind: "scalar", name, sign };
   }
 
   private twoTypes(): unknown {

@@ -26,6 +26,8 @@ const indexes = new WeakMap<Reading<Chunk>, Map<string, Entry[]>>();
 const definitions = new WeakMap<Entry, FunctionDefinition>();
 
 const NO_ENTRIES: readonly Entry[] = [];
+/** With so few, a search is cheaper than remembering its answer. */
+const MOST_INDEXES_SEARCHED = 4;
 
 function indexOf(reading: Reading<Chunk>): Map<string, Entry[]> {
   return cached(indexes, reading, () => {
@@ -83,14 +85,18 @@ export class TranslationUnit implements Unit {
   }
 
   entriesNamed(name: string): readonly Entry[] {
-    return cached(this.entries, name, () => {
-      let entries: readonly Entry[] = NO_ENTRIES;
-      for (const index of this.indexes) {
-        const found = index.get(name);
-        if (found) entries = entries.length > 0 ? entries.concat(found) : found;
-      }
-      return entries;
-    });
+    return this.indexes.length <= MOST_INDEXES_SEARCHED
+      ? this.search(name)
+      : cached(this.entries, name, () => this.search(name));
+  }
+
+  private search(name: string): readonly Entry[] {
+    let entries: readonly Entry[] = NO_ENTRIES;
+    for (const index of this.indexes) {
+      const found = index.get(name);
+      if (found) entries = entries.length > 0 ? entries.concat(found) : found;
+    }
+    return entries;
   }
 
   positionOf(entry: Entry): number {

@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
-import { checkJson, layoutJson, pairsJson } from "../../server/src/cli/json";
+import { checkJson, pairsJson } from "../../server/src/cli/json";
+import { layoutJson } from "../../server/src/cli/layout-json";
 import { Service } from "../../server/src/service";
 
 export const repository = fileURLToPath(new URL("../..", import.meta.url)).replace(/\/$/, "");

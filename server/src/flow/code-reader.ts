@@ -158,8 +158,10 @@ class CodeReader extends NodeReader {
       this.index = end + 1;
       return node;
     };
+    const head = tokens.slice(at, start).map(({ text }) => text);
+    const mayChangeRange = tokens[start]?.text === "{" || (head.includes("&") && !head.includes("const"));
     const condition: Node | undefined = isRange
-      ? { kind: "unread", at: start, end: tokens[start]?.text === "{" ? close : start }
+      ? { kind: "unread", at: start, end: mayChangeRange ? close : start }
       : part(this.semicolonFrom(start));
     const step = isRange ? undefined : part(close);
     const body = this.after(close + 1);

@@ -144,6 +144,12 @@ function combined(node: Node & { kind: "binary" }, frame: Frame): Value {
   const site = { frame, node };
   const left = evaluate(node.left, frame);
   if (operator === ",") return evaluate(node.right, frame);
+  if (operator === ">>" && frame.view.unit.language === "cpp" && bareTypeOf(left)?.kind !== "integer") {
+    // It may be a stream that reads into a variable.
+    const right = evaluate(node.right, frame);
+    if (right.place?.role === "variable") forget(right.place, frame);
+    return binaryValue(operator, left, right, site);
+  }
   if (operator !== "&&" && operator !== "||") return binaryValue(operator, left, evaluate(node.right, frame), site);
   const decides = operator === "||";
   frame.run.test(left);

@@ -1,13 +1,23 @@
 import { integer } from "../model/types";
 import { instanceIn } from "../semantics/templates/argument";
 import type { Frame } from "./frame";
+import { forgetWrites } from "./loops";
 import { threadNumber } from "./names";
 import { binaryValue } from "./operators";
-import { forget, unknownValue, use, write } from "./places";
+import { forget, peek, unknownValue, use, write } from "./places";
 import type { Routine } from "./routines";
 import type { Call } from "./run";
 import { add, constantIn, derived, exactly, gcd, rootsOf, type Sum, strideOf, sumOf, Unknown } from "./sums";
-import { bareTypeOf, eitherValue, type Place, pointeeOf, pointerType, remaindersOf, type Value } from "./values";
+import {
+  bareTypeOf,
+  eitherValue,
+  type Place,
+  pointeeOf,
+  pointerType,
+  remaindersOf,
+  type Site,
+  type Value,
+} from "./values";
 
 /** What the functions of C, C++, OpenCL and CUDA give, and what any other function may do. */
 
@@ -19,7 +29,7 @@ const NEVER_RETURNS = /^(exit|_Exit|abort|__trap|__builtin_trap|__builtin_unreac
 const TAKES_ANY_ADDRESS =
   /mem(cpy|set|move|cmp)|print|free|prefetch|align|assert|^_mm\d*_(?!(load|store|stream)_)|^v(ld|st)\d|^clEnqueue(Read|Write)/i;
 const IS_OF_PLATFORM = /^(cu(da)?[A-Z]|hip[A-Z]|cl[A-Z]|atom|vload|__ld|mem[cms])/;
-const REPLACES = /swap|exchange|(create|build|load|make|get)_?kernel/i;
+const REPLACES = /swap|exchange|^(tie|ref|getline|from_chars)$|(create|build|load|make|get)_?kernel/i;
 const ONLY_READS = /^(clEnqueueWrite|cl(Release|Retain)|printf|fprintf|(cuda|hip)Free|free$)/;
 
 export function libraryValue(call: Call, isDefined: boolean): Value | undefined {
@@ -110,6 +120,7 @@ export function unfollowed(call: Call, callee: Routine | undefined, self: Place 
     const isPointer = pointeeOf(value) !== undefined;
     run.test(value);
     run.observer.escaped?.(value, call);
+    if (value.lambda) loseSightOfCaptures(value.lambda, call);
     // An address that is handed over as a number can only be meant for a test.
     if (/align|assume|multiple|divisible/i.test(name)) run.guard(rootsOf(value.sum));
     else if (bareTypeOf(value)?.kind === "integer") run.guard(rootsOf(value.sum).filter(({ kind }) => kind === "base"));
@@ -145,4 +156,13 @@ export function unfollowed(call: Call, callee: Routine | undefined, self: Place 
   const test =
     roots.length > 0 && !pointeeOf(typed) ? [{ frame, node, roots, modulus: Number.POSITIVE_INFINITY }] : undefined;
   return { ...result, remainders: remaindersOf(...args, { remainders: test }) };
+}
+
+/** A lambda that is handed over may be run any number of times. */
+function loseSightOfCaptures({ frame, node }: Site, call: Call): void {
+  forgetWrites(node, frame);
+  for (const { text } of frame.tokensOf(node)) {
+    const variable = frame.variable(text);
+    if (variable) frame.run.observer.escaped?.(peek(variable, frame), call);
+  }
 }

@@ -69,7 +69,8 @@ export function binaryValue(operator: string, left: Value, right: Value, site: S
   const [a, b] = [constantIn(left.sum), constantIn(right.sum)];
   const compare = COMPARISONS.get(operator);
   if (compare) {
-    if (operator === "==" || operator === "!=" || b === 0 || b === 1) frame.run.single(left, right);
+    if (operator === "==" || operator === "!=" || a === 0 || a === 1 || b === 0 || b === 1)
+      frame.run.single(left, right);
     if (/^[=!]=$/.test(operator) && (b ?? 0) > 1) frame.run.pin(left);
     // Signs are not tracked, and a negative number may stand for a large one.
     return truthValue(

@@ -1,8 +1,7 @@
 /** The package's entry. api.d.ts declares it. */
 import path from "node:path";
 import type * as Api from "./api";
-import { checkJson, pairsJson } from "./cli/json";
-import { layoutJson } from "./cli/layout-json";
+import { checkJson, layoutJson, pairsJson } from "./cli/json";
 import type { Request } from "./request";
 import { Service } from "./service";
 import { existingPath } from "./workspace/discovery";

@@ -1,6 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { checkJson, pairsJson } from "../../server/src/cli/json";
-import { layoutJson } from "../../server/src/cli/layout-json";
+import { checkJson, layoutJson, pairsJson } from "../../server/src/cli/json";
 import { Service } from "../../server/src/service";
 
 export const repository = fileURLToPath(new URL("../..", import.meta.url)).replace(/\/$/, "");

@@ -2,21 +2,32 @@ import type * as Api from "../api";
 import type { Boundary } from "../boundary/boundary";
 import { type Span, spanKey } from "../model/source";
 import { elementOf } from "../model/types";
-import type { CheckResult, Coverage, FixResult, PairsResult, StoredResult } from "../request";
+import type { CheckResult, Coverage, FixResult, LayoutResult, PairsResult, StoredResult } from "../request";
 import { defaultDotnetTargets } from "../targets/registry";
 import type { Target } from "../targets/target";
 import { displayPath } from "../workspace/paths";
+import { layoutListsJson } from "./layout-json";
 
 /** The JSON formats. Programs rely on them: keys may be added, never changed or removed. docs/json.md describes them. */
 
-export const VERSION = 1;
+const VERSION = 1;
 
 export function placeOf({ file, offset }: Span, cwd: string): { file: string; line: number; column: number } {
   return { file: displayPath(file.path, cwd), ...file.positionAt(offset) };
 }
 
-export function problemsOf({ problems }: Coverage, cwd: string): Api.Report["problems"] {
+function problemsOf({ problems }: Coverage, cwd: string): Api.Report["problems"] {
   return problems.map(({ file, reason }) => ({ file: displayPath(file, cwd), reason }));
+}
+
+export function* layoutJsonPieces(result: LayoutResult, cwd: string): Generator<string> {
+  yield `{"version":${VERSION},`;
+  yield* layoutListsJson(result.listed, cwd);
+  yield `,"problems":${JSON.stringify(problemsOf(result, cwd))}}`;
+}
+
+export function layoutJson(result: LayoutResult, cwd: string): Api.LayoutReport {
+  return JSON.parse([...layoutJsonPieces(result, cwd)].join(""));
 }
 
 export function checkJson(result: CheckResult | FixResult, cwd: string): Api.CheckReport {

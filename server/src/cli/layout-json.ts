@@ -4,24 +4,22 @@ import { describeAssumption, Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
 import { type Member, type RecordLayout, roundUp } from "../model/layout";
 import type { SourceFile } from "../model/source";
-import type { LayoutResult } from "../request";
 import type { Listed } from "../workspace/listing";
 import { displayPath } from "../workspace/paths";
-import { problemsOf, VERSION } from "./json";
 
 const PIECE_LENGTH = 60_000;
 const SHAPES_KEPT = 8;
 
-/** The JSON of `layout`, in pieces. It runs to megabytes, and most of it repeats from one target to the next. */
-export function* layoutJsonPieces(result: LayoutResult, cwd: string): Generator<string> {
+/** The `layouts` and `unresolved` of a report, in pieces. They run to megabytes, and mostly repeat from target to target. */
+export function* layoutListsJson(all: readonly Listed[], cwd: string): Generator<string> {
   const unresolved: Api.LayoutReport["unresolved"] = [];
   const paths = new Map<SourceFile, string>();
   const shapes = new ShapeTexts();
   const quotations = new Map<string, string>();
   const quoted = (text: string): string => cached(quotations, text, () => JSON.stringify(text));
-  let piece = `{"version":${VERSION},"layouts":[`;
+  let piece = '"layouts":[';
   let separator = "";
-  for (const listed of result.listed) {
+  for (const listed of all) {
     const { named, target, layout } = listed;
     const { name, span } = named;
     const file = cached(paths, span.file, () => displayPath(span.file.path, cwd));
@@ -39,11 +37,7 @@ export function* layoutJsonPieces(result: LayoutResult, cwd: string): Generator<
     yield piece;
     piece = "";
   }
-  yield `${piece}],${JSON.stringify({ unresolved, problems: problemsOf(result, cwd) }).slice(1)}`;
-}
-
-export function layoutJson(result: LayoutResult, cwd: string): Api.LayoutReport {
-  return JSON.parse([...layoutJsonPieces(result, cwd)].join(""));
+  yield `${piece}],"unresolved":${JSON.stringify(unresolved)}`;
 }
 
 interface Shape {

@@ -46,11 +46,13 @@ export function isLibraryHeader({ builtIn, path }: SourceFile): boolean {
   return builtIn || /\/(cl|cl2|opencl)\.hpp$|\/(Open)?CL\/\w+\.h$|\/cuda(_runtime(_api)?)?\.h$/.test(path);
 }
 
+/** Kept only for as long as the unit keeps the body. */
+const codes = new WeakMap<FunctionBody, Code>();
 const texts = new WeakMap<FunctionDefinition, string>();
 
 /** A function or a method, in one view. */
 export class Routine {
-  private read: { body: FunctionBody; code: Code } | null | undefined;
+  private passesLimit = false;
   private ownScope: Scope | undefined;
   private formalList: readonly Formal[] | undefined;
 
@@ -137,8 +139,9 @@ export class Routine {
 
   /** Undefined if it passes a limit. */
   get parsed(): { body: FunctionBody; code: Code } | undefined {
-    this.read ??= ifCertain(() => this.parse()) ?? null;
-    return this.read ?? undefined;
+    const parsed = this.passesLimit ? undefined : ifCertain(() => this.parse());
+    this.passesLimit = !parsed;
+    return parsed;
   }
 
   private get initialisers(): Token[] {
@@ -161,6 +164,8 @@ export class Routine {
     const { view, definition, scope } = this;
     const { unit, semantics } = view;
     const body = unit.bodyOf(definition);
+    const known = codes.get(body);
+    if (known) return { body, code: known };
     const tokens = [...body.tokens, definition.block.copy("punctuation", ";"), ...this.initialisers];
     const scopeAt = (index: number): Scope => new LocalScope(scope, body, index);
     const code = readCode(tokens, body.tokens.length, unit, {
@@ -168,6 +173,7 @@ export class Routine {
       startsType: (index) => ifCertain(() => semantics.startsType(tokens, index, scopeAt(index))) ?? false,
       isTemplate: (name, index) => ifCertain(() => semantics.isTemplate(name, scopeAt(index))) ?? false,
     });
+    codes.set(body, code);
     return { body, code };
   }
 }

@@ -18,7 +18,8 @@ export class Environment implements MacroScope {
   assumed = NO_ASSUMPTIONS;
   private readonly pack: Slot<PackState>;
   private readonly counter: Slot<number>;
-  private readonly unbalancedMacros: Slot<boolean>;
+  /** Their names, each with a space in front. */
+  private readonly unbalancedMacros: Slot<string>;
 
   constructor(
     private readonly state: State,
@@ -58,7 +59,10 @@ export class Environment implements MacroScope {
 
   bind(name: string, macro: Macro | undefined, assumed: readonly Assumption[]): void {
     this.set(this.state.macroSlot(name), macro || assumed.length > 0 ? { macro, assumed } : undefined);
-    if (macro?.unbalanced) this.set(this.unbalancedMacros, true);
+    // The built-in ones open and close `extern "C"`, which no function holds.
+    if (!macro?.unbalanced || macro.body[0]?.source.file.builtIn) return;
+    const names = this.state.read(this.unbalancedMacros) ?? "";
+    if (!`${names} `.includes(` ${name} `)) this.set(this.unbalancedMacros, `${names} ${name}`);
   }
 
   /** Notes that a name would have been defined, or undefined, but for these assumptions. */
@@ -76,9 +80,18 @@ export class Environment implements MacroScope {
     this.set(this.pack, withUnknownPacking(this.state.read(this.pack), reason));
   }
 
-  /** Whether unexpanded text can be trusted to show its braces. */
-  get bracesAreVisible(): boolean {
-    return !this.state.read(this.unbalancedMacros);
+  /** Whether a stretch of text uses no macro, at any remove, that opens or closes a brace on its own. */
+  showsItsBraces(text: string, start: number, end: number): boolean {
+    const unbalanced = this.state.read(this.unbalancedMacros);
+    if (!unbalanced) return true;
+    const words = new Set(text.slice(start, end).match(/[A-Za-z_$][\w$]*|##/g));
+    for (const word of words) {
+      const macro = this.state.peekMacro(word);
+      if (macro?.unbalanced) return false;
+      for (const token of macro?.body ?? []) if (token.kind === "word" || token.text === "##") words.add(token.text);
+    }
+    const mayBePasted = (word: string): boolean => word.length > 1 && unbalanced.includes(` ${word}`);
+    return !words.has("##") || ![...words].some(mayBePasted);
   }
 
   set<Value>(slot: Slot<Value>, value: Value | undefined): void {

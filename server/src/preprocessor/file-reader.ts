@@ -37,6 +37,8 @@ export class FileReader<Item> implements TokenInput {
   private readonly conditionScope: ConditionScope;
   /** The directive that ends the text being read. */
   private upcoming = 0;
+  /** The end of some text in a block whose macros hide braces, so that it cannot be stepped over. */
+  private expandsUpTo = 0;
 
   constructor(
     private readonly source: Source,
@@ -100,7 +102,7 @@ export class FileReader<Item> implements TokenInput {
   private readToken(expander: Expander): boolean {
     const { run } = this;
     const canSkip = run.block && expander.drained && !this.outline.changesStateInText;
-    if (canSkip && run.environment.bracesAreVisible && this.skipBlockText()) return false;
+    if (canSkip && this.lexer.position >= this.expandsUpTo && this.skipBlockText()) return false;
     const token = run.environment.next(expander, this.assumed);
     if (token) run.emit(token, this.assumed);
     return token !== undefined;
@@ -165,17 +167,21 @@ export class FileReader<Item> implements TokenInput {
     const { lexer, source, run } = this;
     const { braces } = this.outline;
     const start = lexer.position;
-    lexer.position = lexer.end;
-    for (let index = countAtMost(braces, start - 1); run.block && index < braces.length; index++) {
+    let end = lexer.end;
+    let depth = run.block?.depth ?? 0;
+    for (let index = countAtMost(braces, start - 1); index < braces.length; index++) {
       const offset = braces[index] as number;
-      if (offset >= lexer.end) break;
+      if (offset >= end) break;
       const opens = source.text[offset] === "{";
-      if (!opens && run.block.depth === 1) {
-        lexer.position = offset;
-        break;
-      }
-      run.block.depth += opens ? 1 : -1;
+      if (!opens && depth === 1) end = offset;
+      else depth += opens ? 1 : -1;
     }
+    if (!run.block || !run.environment.showsItsBraces(source.text, start, end)) {
+      this.expandsUpTo = end;
+      return false;
+    }
+    run.block.depth = depth;
+    lexer.position = end;
     run.skip({ kind: "skipped", source, start, end: lexer.position });
     return lexer.position === lexer.end;
   }
@@ -251,8 +257,9 @@ export class FileReader<Item> implements TokenInput {
     const outer = this.conditionals.at(-2)?.assumed ?? this.inherited;
     const assumed = this.assumed.slice(outer.length);
     if (assumed.length === 0) return;
-    for (const { name, operands } of directives.filter(({ name }) => /^(define|undef|pragma)$/.test(name))) {
-      const subject = operands[0]?.text ?? "";
+    for (const { name, firstOperand: subject } of directives.filter(({ name }) =>
+      /^(define|undef|pragma)$/.test(name),
+    )) {
       if (name !== "pragma") this.run.environment.doubt(subject, assumed);
       else if (subject === "pack") this.run.environment.doubtPacking(assumed);
     }

@@ -1,4 +1,4 @@
-import { type Binding, sameBinding } from "./macro";
+import { type Binding, type Macro, sameBinding } from "./macro";
 
 /** One piece of the preprocessor's state: a macro's name, the pack stack, a `#pragma once`. */
 export class Slot<Value = unknown> {
@@ -39,6 +39,11 @@ export class State {
       this.macros.set(name, slot);
     }
     return slot;
+  }
+
+  /** What a name is defined as, without recording the question. */
+  peekMacro(name: string): Macro | undefined {
+    return this.macros.get(name)?.value?.macro;
   }
 
   /** A slot that is not a macro. Its values must be immutable, and are compared by identity. */

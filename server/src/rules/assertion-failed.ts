@@ -5,11 +5,11 @@ import { type Source, type Span, spanKey } from "../model/source";
 import { listOf } from "../model/text";
 import { closerOf, findOutsideBrackets, spell, type Token } from "../model/token";
 import type { Entry } from "../model/unit";
-import { outlineOf } from "../preprocessor/outline";
 import type { Target } from "../targets/target";
 import { buildableViews } from "../workspace/buildable";
 import { isDoubtful } from "../workspace/doubt";
 import type { View } from "../workspace/view";
+import { ABOUT_LAYOUT, AssertionScan } from "./assertion-scan";
 import { type InstanceAssertion, instanceAssertions } from "./instance-assertions";
 import type { Rule, RuleContext } from "./rule";
 
@@ -24,8 +24,6 @@ interface Failure {
 
 type Stated = Omit<InstanceAssertion, "instance"> & Partial<InstanceAssertion>;
 
-const ABOUT_LAYOUT = /^(sizeof|_Alignof|alignof|__alignof(__)?|(__builtin_)?offsetof)$/;
-const ASSERTS = /\b(static_assert|_Static_assert|G_STATIC_ASSERT)\b/;
 /** A header may read differently through each includer, but a few of them show nearly all the ways. */
 const READERS_PER_HEADER = 8;
 const TRIES_PER_CPP_ENTRY = 4;
@@ -36,17 +34,19 @@ export const assertionFailed: Rule = {
 
   *check(context) {
     const { sources } = context.workspace;
-    const asserting = assertingPattern(sources);
-    const holders = sources.filter(({ text }) => asserting.test(text));
+    const scan = new AssertionScan(sources);
     const tries = new Map<Target, Map<Entry, number>>();
     const held = new Set<string>();
-    const all = viewsOf(holders, context).flatMap((view) => {
+    const all = viewsOf(scan.holders, context).flatMap((view) => {
       const counts = cached(tries, view.target, () => new Map());
       // Views share an entry only where its header read alike, and C++ works each out anew.
       const isWanted = (entry: Entry): boolean =>
         view.unit.language !== "cpp" ||
         (counts.set(entry, (counts.get(entry) ?? 0) + 1).get(entry) ?? 0) <= TRIES_PER_CPP_ENTRY;
-      const stated = [...view.assertions(asserting, isWanted), ...instanceAssertions(view, isAboutLayout, isWanted)];
+      const stated = [
+        ...view.assertions((each) => scan.assertsLayoutIn(each), isWanted),
+        ...instanceAssertions(view, isAboutLayout, isWanted),
+      ];
       return failuresIn(view, stated, held, context);
     });
     // A template that fails everywhere stands in for a specialisation that is out of sight.
@@ -75,20 +75,6 @@ export const assertionFailed: Rule = {
     }
   },
 };
-
-/** Matches the keywords, and the project's macros that expand to one. */
-function assertingPattern(sources: readonly Source[]): RegExp {
-  const definitions = sources
-    .filter(({ text }) => ASSERTS.test(text))
-    .flatMap((source) => outlineOf(source).directives.filter(({ name }) => name === "define"));
-  const widened = (pattern: RegExp): RegExp => {
-    const names = definitions
-      .filter(({ operandText }) => pattern.test(operandText))
-      .map(({ operandText }) => /^\w*/.exec(operandText)?.[0]);
-    return new RegExp([ASSERTS.source, ...unique(names).flatMap((name) => (name ? `\\b${name}\\b` : []))].join("|"));
-  };
-  return widened(widened(ASSERTS));
-}
 
 function viewsOf(holders: readonly Source[], { workspace, sides, boundary, progress }: RuleContext): View[] {
   const readers = unique(holders.flatMap((source) => workspace.readersOf(source).slice(0, READERS_PER_HEADER)));

@@ -9,7 +9,7 @@ import { unbound } from "./templates/binding";
 /** The scopes in and around the functions of one unit. */
 export class FunctionScopes {
   private readonly outer = new Map<FunctionDefinition, Scope>();
-  private readonly directives = new Map<FunctionBody, readonly LocalDeclaration[]>();
+  private readonly directives = new WeakMap<FunctionBody, readonly LocalDeclaration[]>();
 
   constructor(
     private readonly unit: Unit,

@@ -1,6 +1,7 @@
 import type { Assumption, Unresolved } from "../model/certainty";
+import { cached, flatMapped } from "../model/collections";
 import type { Declaration, Problem } from "../model/syntax";
-import type { Entry, FunctionBody, Unit } from "../model/unit";
+import type { Entry, FunctionBody, LocalDeclaration, Unit } from "../model/unit";
 import { type Declared, declaredAs } from "./declared";
 
 /** A declared thing, with the scope in which the names that it uses are looked up. */
@@ -86,6 +87,17 @@ export class ReenteredScope extends InnerScope {
   }
 }
 
+const localIndexes = new WeakMap<FunctionBody, ReadonlyMap<string, readonly LocalDeclaration[]>>();
+
+function localsNamed(name: string, body: FunctionBody): readonly LocalDeclaration[] {
+  const index = cached(localIndexes, body, () => {
+    const byName = new Map<string, LocalDeclaration[]>();
+    for (const local of body.locals) for (const each of local.chunk.names) cached(byName, each, () => []).push(local);
+    return byName;
+  });
+  return index.get(name) ?? [];
+}
+
 /** A function's parameters and locals, as they are seen from one token of its body. */
 export class LocalScope extends InnerScope {
   constructor(
@@ -103,9 +115,8 @@ export class LocalScope extends InnerScope {
         declared,
         scope: new LocalScope(this.parent, body, at),
       }));
-    const visible = body.locals.filter(
-      ({ from, to, chunk }) => from <= position && position <= to && chunk.names.includes(name),
-    );
+    const visible = localsNamed(name, body).filter(({ from, to }) => from <= position && position <= to);
+    if (visible.length === 0) return flatMapped(body.definition.parameters, (parameter) => entities(parameter, -1));
     const innermostFirst = visible
       .reverse()
       .map(({ chunk, from, to }) => ({ to, found: entities(chunk.declaration, from) }));

@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { cached } from "../model/collections";
 import { LIMITS } from "../model/limits";
@@ -25,8 +26,8 @@ export class Files {
     private readonly listing: FileListing,
     /** Contents that stand in for those on disk. */
     readonly changed: ReadonlyMap<string, Uint8Array> = new Map(),
-    /** As first read, so that an edit goes into the very bytes that were analysed. */
-    private readonly onDisk = new Map<string, Uint8Array>(),
+    /** As first read, so that an edit goes into the very bytes that were analysed. An ASCII file's text stands for them. */
+    private readonly onDisk = new Map<string, Uint8Array | string>(),
   ) {
     ({ named: this.named, selected: this.selected, roots: this.roots } = listing);
   }
@@ -69,7 +70,8 @@ export class Files {
   }
 
   bytes(path: string): Uint8Array {
-    return this.changed.get(path) ?? cached(this.onDisk, path, () => this.fs.read(path));
+    const kept = this.changed.get(path) ?? cached(this.onDisk, path, () => this.fs.read(path));
+    return typeof kept === "string" ? new TextEncoder().encode(kept) : kept;
   }
 
   get problems(): FileProblem[] {
@@ -104,7 +106,9 @@ export class Files {
       if (stats.kind !== "file") throw new Error("it is not a regular file");
       if (stats.size > LIMITS.fileBytes)
         throw new Error(`it is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB`);
-      const text = legacyHookDecode(this.bytes(path));
+      const bytes = this.bytes(path);
+      const text = legacyHookDecode(bytes);
+      if (!this.changed.has(path) && isAscii(bytes)) this.onDisk.set(path, text);
       // Compilers pass over a stray NUL, but several mean that this is no text.
       if (text.split("\0", 4).length > 3)
         throw new Error("it holds NUL bytes, so it is binary or UTF-16 with no byte order mark");

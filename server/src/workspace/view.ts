@@ -138,16 +138,17 @@ export class View {
     return this.localRecordList;
   }
 
-  /** The assertions at file scope, in records, and in the functions whose text matches `mayAssert`. */
-  assertions(mayAssert: RegExp, isWanted: (entry: Entry) => boolean): ReturnType<typeof assertionsIn> {
+  /** The assertions at file scope, in records, and in the functions that pass `mayAssert`. */
+  assertions(
+    mayAssert: (definition: FunctionDefinition) => boolean,
+    isWanted: (entry: Entry) => boolean,
+  ): ReturnType<typeof assertionsIn> {
     const { unit, semantics } = this;
     const outer = unit
       .entriesNamed(INDEX_KEYS.assertion)
       .filter(isWanted)
       .flatMap((entry) => assertionsIn(entry.item.declaration, this.scopeOf(entry), semantics));
-    const functions = unit
-      .functions()
-      .filter((each) => isPlain(each) && isWanted(each.entry) && mayAssert.test(blockText(each.block)));
+    const functions = unit.functions().filter((each) => isPlain(each) && isWanted(each.entry) && mayAssert(each));
     return [
       ...outer,
       ...functions.flatMap((each) => this.inLocals(each, (local, scope) => assertionsIn(local, scope, semantics))),

@@ -25,10 +25,35 @@ import { Splitter } from "./splitter";
 import { type Members, readTag } from "./tags";
 import { readTemplateHead } from "./template-heads";
 
+interface KnownParameter {
+  readonly declaration: Declarators;
+  readonly declarator: Declarator;
+  readonly nameAt: number;
+}
+
+/** Written out, since a spread makes a larger object, and slowly. */
+function refitted(known: KnownParameter, start: Token, name: Token | undefined, isParameter: boolean): Declarators {
+  const { base, isTypedef, isStatic, isConstant, addressSpace, attributes } = known.declaration;
+  const { head, type, typeText, attributes: own, bitWidth, initialiser } = known.declarator;
+  const declarators = [{ name, head, start, type, typeText, attributes: own, bitWidth, initialiser }];
+  return {
+    kind: "declarators",
+    start,
+    base,
+    declarators,
+    isTypedef,
+    isStatic,
+    isConstant,
+    addressSpace,
+    attributes,
+    isParameter,
+  };
+}
+
 /** Turns one declaration's tokens into syntax. It accepts only shapes that it knows; the rest is `unreadable`. */
 export class DeclarationReader {
   private depth = 0;
-  private readonly parameters = new Map<string, { declaration: Declarators; declarator: Declarator; nameAt: number }>();
+  private readonly parameters = new Map<string, KnownParameter>();
   /** Keyed by keyword, so that recovering from a failure does not read a body again at every level. */
   private readonly tags = new WeakMap<Token, { tokens: readonly Token[]; read: TagSpecifier }>();
 
@@ -42,23 +67,20 @@ export class DeclarationReader {
   }
 
   /** Kernels repeat their parameters, so each text is read once, and only the name's place is fitted to the caller's. */
-  parameter(tokens: readonly Token[]): Declaration {
-    const text = tokens.map((token) => token.text).join(" ");
+  parameter(tokens: readonly Token[], isParameter = false): Declaration {
+    let text = "";
+    for (const token of tokens) text += `${token.text} `;
     const known = this.parameters.get(text);
-    const [start] = tokens;
-    if (known && start) {
-      return { ...known.declaration, start, declarators: [{ ...known.declarator, start, name: tokens[known.nameAt] }] };
-    }
+    const start = tokens[0];
+    if (known && start) return refitted(known, start, tokens[known.nameAt], isParameter);
     const declaration = this.recovering(tokens, () => this.declarators(tokens, "single"));
-    const declarator = declaration.kind === "declarators" ? declaration.declarators[0] : undefined;
-    if (declaration.kind === "declarators" && declarator && !text.includes("{")) {
-      this.parameters.set(text, {
-        declaration,
-        declarator,
-        nameAt: declarator.name ? tokens.indexOf(declarator.name) : -1,
-      });
+    if (declaration.kind !== "declarators") return declaration;
+    const [declarator] = declaration.declarators;
+    if (declarator && !text.includes("{")) {
+      const nameAt = declarator.name ? tokens.indexOf(declarator.name) : -1;
+      this.parameters.set(text, { declaration, declarator, nameAt });
     }
-    return declaration;
+    return isParameter ? { ...declaration, isParameter } : declaration;
   }
 
   typeDeclarator(tokens: readonly Token[]): Declarator | undefined {

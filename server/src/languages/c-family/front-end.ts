@@ -7,6 +7,7 @@ import { devicePrelude, dialectPrelude } from "../../targets/headers/built-in";
 import { chunkOf } from "./chunk";
 import { DeclarationReader } from "./declaration-reader";
 import type { Grammar } from "./grammar";
+import { RecentBodies } from "./recent-bodies";
 import { Splitter } from "./splitter";
 import { TranslationUnit } from "./translation-unit";
 
@@ -19,6 +20,7 @@ export interface UnitRequest extends Omit<Request<Chunk>, "consumer" | "cpp"> {
 /** Reads C, OpenCL C and C++ sources into translation units. */
 export class FrontEnd {
   private readonly preprocessor = new Preprocessor<Chunk>();
+  private readonly recentBodies = new RecentBodies();
   private readonly readers = new Map<Language, DeclarationReader>();
 
   constructor(private readonly grammar: Grammar) {}
@@ -34,6 +36,6 @@ export class FrontEnd {
     const prelude = language === "opencl" ? devicePrelude() : dialect && dialectPrelude(dialect);
     const prefix = prelude ? [prelude, ...request.prefix] : request.prefix;
     const root = this.preprocessor.run({ ...request, prefix, consumer, cpp: language === "cpp" });
-    return new TranslationUnit(root, reader, this.preprocessor);
+    return new TranslationUnit(root, reader, this.preprocessor, this.recentBodies);
   }
 }

@@ -1,4 +1,4 @@
-import { cached, unique } from "../../model/collections";
+import { cached, flatMapped, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import type { Declaration, Declarator, Language } from "../../model/syntax";
 import { Token } from "../../model/token";
@@ -14,12 +14,13 @@ import {
 import type { Preprocessor } from "../../preprocessor/preprocessor";
 import { type Note, type Reading, readingsIn } from "../../preprocessor/reading";
 import type { DeclarationReader } from "./declaration-reader";
+import { Definition } from "./definition";
 import { signatureOf } from "./functions";
 import { keywordOf } from "./keywords";
 import { localsIn } from "./locals";
+import type { Bodies, RecentBodies } from "./recent-bodies";
 import { type EntryIndex, firstUnitWithSameMeaning } from "./shared-entries";
 import { Splitter } from "./splitter";
-import { withoutDefault } from "./template-heads";
 
 /** A reading's own entries by name. Like the reading, it is shared between views. */
 const indexes = new WeakMap<Reading<Chunk>, Map<string, Entry[]>>();
@@ -44,10 +45,6 @@ function isWrittenIn({ item: { tokens } }: Entry, source: Source): boolean {
   return (last?.site ?? last)?.source === source;
 }
 
-function asParameter(declaration: Declaration): Declaration {
-  return declaration.kind === "declarators" ? { ...declaration, isParameter: true } : declaration;
-}
-
 function describeMissingHeader(note: Note): string[] {
   if (note.kind !== "missing-include") return [];
   return [note.ambiguous ? `several files could be ${note.name}` : `${note.name} was not found`];
@@ -60,8 +57,9 @@ export class TranslationUnit implements Unit {
   readonly sources: readonly Source[];
   readonly missingHeaders: readonly string[];
   readonly indexes: readonly EntryIndex[];
+  private readonly readings: readonly Reading<Chunk>[];
   private readonly canonical = new Map<Entry, Unit>();
-  private readonly bodies = new Map<FunctionDefinition, FunctionBody>();
+  private readonly bodies: Bodies = new Map();
   private readonly entries = new Map<string, readonly Entry[]>();
   private order: Map<Entry, number> | undefined;
 
@@ -69,13 +67,15 @@ export class TranslationUnit implements Unit {
     readonly root: Reading<Chunk>,
     private readonly reader: DeclarationReader,
     private readonly preprocessor: Preprocessor<Chunk>,
+    private readonly recentBodies: RecentBodies,
   ) {
     const readings = [...readingsIn(root)];
+    this.readings = readings;
     this.language = reader.language;
-    this.notes = readings.flatMap((reading) => reading.notes);
+    this.notes = flatMapped(readings, (reading) => reading.notes);
     this.sources = unique(readings.map((reading) => reading.source));
     this.indexes = readings.map(indexOf).filter((index) => index.size > 0);
-    this.missingHeaders = unique(this.notes.flatMap(describeMissingHeader));
+    this.missingHeaders = unique(flatMapped(this.notes, describeMissingHeader));
   }
 
   canonicalFor(entry: Entry): Unit {
@@ -116,8 +116,8 @@ export class TranslationUnit implements Unit {
 
   /** The entries written in one source, whatever they declare. */
   entriesIn(source: Source): Entry[] {
-    const readings = [...readingsIn(this.root)].filter((reading) => reading.source === source);
-    return readings.flatMap((reading) => reading.output.filter((entry) => entry.kind === "item"));
+    const readings = this.readings.filter((reading) => reading.source === source);
+    return flatMapped(readings, (reading) => reading.output.filter((entry) => entry.kind === "item"));
   }
 
   readTypeName(tokens: readonly Token[]): Declarator | undefined {
@@ -139,11 +139,15 @@ export class TranslationUnit implements Unit {
   }
 
   functions(kind: "function" | "kernel" = "function"): FunctionDefinition[] {
-    return this.entriesNamed(INDEX_KEYS[kind]).flatMap((entry) => this.functionOf(entry) ?? []);
+    return this.functionsAmong(this.entriesNamed(INDEX_KEYS[kind]));
   }
 
   functionsIn(source: Source): FunctionDefinition[] {
-    return this.entriesIn(source).flatMap((entry) => this.functionOf(entry) ?? []);
+    return this.functionsAmong(this.entriesIn(source));
+  }
+
+  private functionsAmong(entries: readonly Entry[]): FunctionDefinition[] {
+    return entries.map((entry) => this.functionOf(entry)).filter((definition) => definition !== undefined);
   }
 
   functionNamed(name: string): FunctionDefinition | undefined {
@@ -155,28 +159,19 @@ export class TranslationUnit implements Unit {
     const known = definitions.get(entry);
     const signature = known ? undefined : signatureOf(entry.item.tokens, this.language);
     if (!signature) return known;
-    const { reader } = this;
-    let parameters: readonly Declaration[] | undefined;
-    const definition = {
-      ...signature,
-      entry,
-      get parameters(): readonly Declaration[] {
-        parameters ??= signature
-          .parameters()
-          .map((tokens) => asParameter(reader.parameter(withoutDefault(tokens).own)));
-        return parameters;
-      },
-    };
+    const definition = new Definition(signature, entry, this.reader);
     definitions.set(entry, definition);
     return definition;
   }
 
   /** Expanding a body is the costly step; `blockText` tells cheaply whether it can be worth it. */
   bodyOf(definition: FunctionDefinition): FunctionBody {
-    return cached(this.bodies, definition, () => {
-      const tokens = this.expand(definition.block);
-      return { definition, tokens, locals: localsIn(tokens, definition.entry.item.namespace, this.reader) };
-    });
+    const known = this.bodies.get(definition);
+    if (known) return known;
+    const tokens = this.expand(definition.block);
+    const body = { definition, tokens, locals: localsIn(tokens, definition.entry.item.namespace, this.reader) };
+    this.recentBodies.add(body, this.bodies);
+    return body;
   }
 
   expand(block: Token): Token[] {

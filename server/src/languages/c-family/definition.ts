@@ -1,0 +1,37 @@
+import type { Declaration, QualifiedName, TemplateParameter } from "../../model/syntax";
+import type { Token } from "../../model/token";
+import type { Entry, FunctionDefinition } from "../../model/unit";
+import type { DeclarationReader } from "./declaration-reader";
+import type { Signature } from "./functions";
+import { withoutDefault } from "./template-heads";
+
+/** A function whose parameters are read when they are first asked for. */
+export class Definition implements FunctionDefinition {
+  readonly name: Token;
+  readonly holder: QualifiedName | undefined;
+  readonly templateParameters: readonly TemplateParameter[];
+  readonly isKernel: boolean;
+  readonly block: Token;
+  private readonly writtenParameters: Signature["parameters"];
+  private parameterList: readonly Declaration[] | undefined;
+
+  constructor(
+    signature: Signature,
+    readonly entry: Entry,
+    private readonly reader: DeclarationReader,
+  ) {
+    this.name = signature.name;
+    this.holder = signature.holder;
+    this.templateParameters = signature.templateParameters;
+    this.isKernel = signature.isKernel;
+    this.block = signature.block;
+    this.writtenParameters = signature.parameters;
+  }
+
+  get parameters(): readonly Declaration[] {
+    this.parameterList ??= this.writtenParameters().map((tokens) =>
+      this.reader.parameter(withoutDefault(tokens).own, true),
+    );
+    return this.parameterList;
+  }
+}

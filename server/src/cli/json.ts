@@ -61,7 +61,7 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): Api.Che
     unknownParameters: unknownParameters.length,
     imports: importCount,
     unmatchedImports: unmatchedImports.length,
-    // Every language that this once counted is now read.
+    // The format promises this key.
     otherLanguageFiles: 0,
     baselined: result.baseline?.hidden,
   };

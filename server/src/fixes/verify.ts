@@ -133,7 +133,7 @@ function collide(first: Fix, second: Fix): boolean {
   return first.edits.some((edit) => second.edits.some((other) => overlap(edit, other)));
 }
 
-export function pairOf({ span, type }: Finding, { pairs }: Boundary): Pair | undefined {
+function pairOf({ span, type }: Finding, { pairs }: Boundary): Pair | undefined {
   const isAt = ({ host, mismatches }: Pair): boolean =>
     mismatches.some(({ divergence }) => spanKey(divergence.host?.field.span ?? host.span) === spanKey(span));
   return pairs.find((pair) => pair.host.name === type && isAt(pair));

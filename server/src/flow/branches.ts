@@ -1,10 +1,11 @@
+import { flatMapped } from "../model/collections";
 import type { Statement } from "./code";
 import { evaluate } from "./evaluate";
 import { execute } from "./execute";
 import type { Frame } from "./frame";
 import { type Cells, joined } from "./run";
 import { constantIn } from "./sums";
-import { type Site, truthOf, type Value } from "./values";
+import { amended, type Site, truthOf, type Value } from "./values";
 
 /** Takes both arms of a branch, or the one that a constant chooses, and gives their results. */
 export function eachArm<Result>(
@@ -17,7 +18,7 @@ export function eachArm<Result>(
   const tested = evaluate(site.node, site.frame);
   // A test of an address has done its work once it is noted as a guard.
   const remainders = tested.remainders?.filter(({ roots }) => roots.every(({ kind }) => kind !== "base"));
-  const condition = { ...tested, remainders: remainders?.length ? remainders : undefined };
+  const condition = amended(tested, { remainders: remainders?.length ? remainders : undefined });
   const holds = truthOf(condition);
   if (holds !== undefined) return { condition, results: [holds ? ifTrue() : ifFalse()] };
 
@@ -39,7 +40,7 @@ export function eachArm<Result>(
   const second = ifFalse();
 
   // After an arm that leaves, the rest of the function belongs to the other.
-  const goesOn = [afterFirst, run.cells].flatMap((cells, index) => (cells ? [{ branch, index }] : []));
+  const goesOn = flatMapped([afterFirst, run.cells], (cells, index) => (cells ? [{ branch, index }] : []));
   run.arms = goesOn.length === 1 ? (afterFirst ? [...arms, ...goesOn] : run.arms) : arms;
   if (goesOn.length === 2) run.guards = run.guards.filter((guard) => !guard.isEquality || !own.includes(guard));
   run.cells = joined(afterFirst, run.cells, condition);

@@ -15,7 +15,17 @@ import { peek, temporary, unknownValue, variablePlace, write } from "./places";
 import { type Formal, type Routine, readFormal } from "./routines";
 import { type Call, joined, type Observer, Run } from "./run";
 import { exactly, type Traits } from "./sums";
-import { bareTypeOf, eitherValue, type Place, pointeeOf, pointerType, type Site, type Value } from "./values";
+import {
+  amended,
+  amendedPlace,
+  bareTypeOf,
+  eitherValue,
+  type Place,
+  pointeeOf,
+  pointerType,
+  type Site,
+  type Value,
+} from "./values";
 
 const DEEPEST_CALL = 40;
 /** OpenCL aligns every buffer for its widest type, which in the embedded profile is `int16`. */
@@ -71,7 +81,7 @@ export function callValue(node: Node & { kind: "call" }, frame: Frame): Value {
   if (callee.kind === "member") {
     const object = objectOf(callee, frame);
     const record = bareTypeOf(object);
-    const call = { ...site, name: callee.name, receiver: peek(object, frame), args: evaluateAll(node.args, frame) };
+    const call = { frame, node, name: callee.name, receiver: peek(object, frame), args: evaluateAll(node.args, frame) };
     return invoke(call, record?.kind === "record" ? methodsNamed(record, callee.name.name, view) : [], object);
   }
   if (!isFunction) {
@@ -79,7 +89,7 @@ export function callValue(node: Node & { kind: "call" }, frame: Frame): Value {
     const args = evaluateAll(node.args, frame);
     return receiver.lambda
       ? callLambda(receiver.lambda, args, site)
-      : invoke({ ...site, name: plainName("operator()"), receiver, args }, [], undefined);
+      : invoke({ frame, node, name: plainName("operator()"), receiver, args }, [], undefined);
   }
   const { name } = callee;
   const args = evaluateAll(node.args, frame);
@@ -93,7 +103,7 @@ export function callValue(node: Node & { kind: "call" }, frame: Frame): Value {
   ) {
     const typed = frame.typeNamed(maker ?? tokens, scope);
     if (typed.type && bareTypeOf(typed)?.kind !== "record")
-      return converted({ ...args[0], place: undefined }, typed, () => name.name, site);
+      return converted(amended(args[0] ?? {}, { place: undefined }), typed, () => name.name, site);
     const place = temporary(frame, typed);
     return { ...construct(place, args, site), ...(maker ? {} : typed), place };
   }
@@ -102,10 +112,10 @@ export function callValue(node: Node & { kind: "call" }, frame: Frame): Value {
   const record = holder ? recordAround(home) : (frame.self && bareTypeOf(frame.self)) || recordAround(home);
   const methods = record?.kind === "record" ? methodsNamed(record, name.name, view) : [];
   if (record && methods.length > 0)
-    return invoke({ ...site, name, args }, methods, (!holder && frame.self) || temporary(frame, { type: record }));
+    return invoke({ frame, node, name, args }, methods, (!holder && frame.self) || temporary(frame, { type: record }));
   const functions = functionsNamed(name, view);
   const foreign = functions.length === 0 ? frame.run.observer.definedElsewhere?.(name.name) : undefined;
-  return invoke({ ...site, name, args }, foreign ? [foreign] : functions, undefined);
+  return invoke({ frame, node, name, args }, foreign ? [foreign] : functions, undefined);
 }
 
 /** Runs a class's constructor on a place. Gives a value only where the observer knows the class. */
@@ -113,7 +123,7 @@ export function construct(place: Place, args: readonly Value[], site: Site): Val
   const { frame } = site;
   const record = bareTypeOf(place);
   const name = place.typeName?.name ?? plainName(record?.kind === "record" ? wordOf(record) : "");
-  const call = { ...site, name, args, constructs: place };
+  const call = { frame, node: site.node, name, args, constructs: place };
   const made = frame.run.observer.called?.(call);
   if (made) return made;
   const constructors = record?.kind === "record" ? methodsNamed(record, wordOf(record), frame.view) : [];
@@ -222,10 +232,8 @@ function parameterPlace(
     : declarator.type.kind === "array"
       ? { type: pointerType(pointeeOf(declared)) }
       : declared;
-  const place = {
-    ...variablePlace(frame, declarator.name, typed),
-    ...(given?.place?.name && { name: given.place.name }),
-  };
+  const own = variablePlace(frame, declarator.name, typed);
+  const place = given?.place?.name ? amendedPlace(own, { name: given.place.name }) : own;
   const argument = site.node.kind === "call" ? (site.node.args[index] ?? site.node) : site.node;
   write(
     place,

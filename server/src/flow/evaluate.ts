@@ -1,15 +1,16 @@
 import { stringValue } from "../expressions/literals";
+import { flatMapped } from "../model/collections";
 import { spell } from "../model/token";
 import { integer, type Type } from "../model/types";
 import { eachArm } from "./branches";
 import { callValue } from "./calls";
 import type { Node } from "./code";
 import type { Frame } from "./frame";
-import { constantValue, placeNamed, THREAD_NUMBER, threadNumber } from "./names";
+import { constantValue, placeNamed, smallNumber, THREAD_NUMBER, threadNumber } from "./names";
 import { binaryValue, converted, pointeeText, truthValue, unaryValue } from "./operators";
 import { addressOf, elementPlace, forget, memberPlace, peek, read, temporary, use, write } from "./places";
 import { derived, exactly, rootsOf } from "./sums";
-import { bareTypeOf, eitherValue, type Place, pointerType, type Site, truthOf, type Value } from "./values";
+import { amended, bareTypeOf, eitherValue, type Place, pointerType, type Site, truthOf, type Value } from "./values";
 
 const ONE: Value = { type: integer("int", true), sum: exactly(1) };
 
@@ -18,7 +19,7 @@ export function evaluate(node: Node, frame: Frame): Value {
   frame.run.step();
   switch (node.kind) {
     case "constant":
-      return frame.meaningOf(node, () => constantValue(node, frame) ?? {});
+      return smallNumber(node, frame) ?? frame.meaningOf(node, () => constantValue(node, frame) ?? {});
     case "string":
       return { origins: [{ kind: "text", text: frame.tokensOf(node).map(stringValue).join("") }] };
     case "name":
@@ -49,7 +50,7 @@ export function evaluate(node: Node, frame: Frame): Value {
       );
       const [first = {}, second = first] = results;
       const value = eitherValue(first, second, condition);
-      return frame.bytesOf(first.type) === frame.bytesOf(second.type) ? value : { ...value, type: undefined };
+      return frame.bytesOf(first.type) === frame.bytesOf(second.type) ? value : amended(value, { type: undefined });
     }
     case "cast":
       return cast(node, frame);
@@ -74,7 +75,7 @@ export function evaluate(node: Node, frame: Frame): Value {
 
 /** With each `pattern...` repeated for the elements of its packs. */
 export function evaluateAll(nodes: readonly Node[], frame: Frame): Value[] {
-  return nodes.flatMap((node) => {
+  return flatMapped(nodes, (node) => {
     if (node.kind !== "expansion") return [evaluate(node, frame)];
     const packs = frame.tokensOf(node).flatMap(({ text }) => {
       const variable = frame.variable(text);
@@ -136,7 +137,7 @@ function sizeValue(measured: Type | undefined, frame: Frame): Value {
 
 function pointerTo(place: Place, site: Site): Value {
   const origins = place.role === "temporary" ? peek(place, site.frame).origins : undefined;
-  return { ...addressOf(place, site), origins };
+  return amended(addressOf(place, site), { origins });
 }
 
 function combined(node: Node & { kind: "binary" }, frame: Frame): Value {
@@ -188,5 +189,5 @@ function cast(node: Node & { kind: "cast" }, frame: Frame): Value {
     return read(elementPlace(pointer, exactly(0), site), site);
   }
   const value = evaluate(node.operand, frame);
-  return { ...converted(value, typed, typeText, site), place: undefined };
+  return amended(converted(value, typed, typeText, site), { place: undefined });
 }

@@ -3,7 +3,7 @@ import { cached } from "../model/collections";
 import type { Extent } from "../model/layout";
 import type { Span } from "../model/source";
 import type { Declarator, QualifiedName, TypeSyntax } from "../model/syntax";
-import { spell, type Token } from "../model/token";
+import type { Token } from "../model/token";
 import { type Type, withoutAliases } from "../model/types";
 import type { FunctionBody } from "../model/unit";
 import { LocalScope, type Scope } from "../semantics/scopes";
@@ -14,7 +14,7 @@ import type { Cells, Run } from "./run";
 import type { Place, Site, Typed, Value } from "./values";
 
 const LONGEST_QUOTE = 48;
-const meanings = new WeakMap<Scope, WeakMap<object, [unknown]>>();
+const meanings = new WeakMap<Code, WeakMap<Scope, Map<object, unknown>>>();
 
 /** One call of a function, under way. */
 export class Frame {
@@ -32,6 +32,7 @@ export class Frame {
     continue: undefined,
     goto: undefined,
   };
+  private meanings: Map<object, unknown> | undefined;
 
   constructor(
     readonly run: Run,
@@ -49,12 +50,21 @@ export class Frame {
 
   /** Works out once what a piece of syntax means under this call's template arguments. */
   meaningOf<Meaning>(syntax: object, compute: () => Meaning): Meaning {
-    const known = cached(meanings, this.scope, () => new WeakMap());
-    return cached(known, syntax, (): [unknown] => [compute()])[0] as Meaning;
+    this.meanings ??= cached(
+      cached(meanings, this.parsed.code, () => new WeakMap()),
+      this.scope,
+      () => new Map(),
+    );
+    if (!this.meanings.has(syntax)) this.meanings.set(syntax, compute());
+    return this.meanings.get(syntax) as Meaning;
   }
 
   variable(name: string): Place | undefined {
-    return this.blocks.findLast((block) => block.has(name))?.get(name);
+    for (let index = this.blocks.length - 1; index >= 0; index--) {
+      const place = this.blocks[index]?.get(name);
+      if (place) return place;
+    }
+    return undefined;
   }
 
   scopeAt(index: number): Scope {
@@ -69,8 +79,14 @@ export class Frame {
 
   /** For a message. It is empty where the code is too long to quote. */
   quote(stretch: Stretch): string {
-    const text = stretch.end - stretch.at > LONGEST_QUOTE ? "" : spell(this.tokensOf(stretch));
-    return text.length > LONGEST_QUOTE ? "" : text;
+    const { tokens } = this.parsed.code;
+    let text = "";
+    for (let at = stretch.at; at < stretch.end && at < tokens.length; at++) {
+      const token = tokens[at] as Token;
+      text += at > stretch.at && token.spaceBefore ? ` ${token.text}` : token.text;
+      if (text.length > LONGEST_QUOTE) return "";
+    }
+    return text;
   }
 
   spanOf({ at, end }: Stretch): Span {

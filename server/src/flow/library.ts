@@ -9,6 +9,7 @@ import type { Routine } from "./routines";
 import type { Call } from "./run";
 import { add, constantIn, derived, exactly, gcd, rootsOf, type Sum, strideOf, sumOf, Unknown } from "./sums";
 import {
+  amended,
   bareTypeOf,
   eitherValue,
   type Place,
@@ -16,6 +17,7 @@ import {
   pointerType,
   remaindersOf,
   type Site,
+  type Typed,
   type Value,
 } from "./values";
 
@@ -142,20 +144,20 @@ export function unfollowed(call: Call, callee: Routine | undefined, self: Place 
     if (run.cells?.has(self.key))
       run.cells.set(self.key, { origins: /^(get|set|add|enqueue)/.test(name) ? kept : undefined });
   }
-  const typed =
+  const typed: Typed =
     callee?.definition.templateParameters.length === 0
       ? frame.meaningOf(callee, () => frame.typeNamed(callee.result, callee.scope))
       : {};
   // What a library gives for a pointer is read from memory, and tells nothing of the address.
-  const sources = args.flatMap((value) => (pointeeOf(value) && IS_OF_PLATFORM.test(name) ? [] : [value.sum]));
+  const sources = args.filter((value) => !pointeeOf(value) || !IS_OF_PLATFORM.test(name)).map(({ sum }) => sum);
   const result = pointeeOf(typed)
     ? unknownValue(frame, typed, frame.quote(node))
-    : { ...typed, sum: derived("opaque", sources, frame.quote(node)) };
+    : { type: typed.type, typeName: typed.typeName, sum: derived("opaque", sources, frame.quote(node)) };
   // If the result decides something, the function may have been a test of the addresses.
   const roots = rootsOf(...sources).filter(({ kind }) => kind === "base");
   const test =
     roots.length > 0 && !pointeeOf(typed) ? [{ frame, node, roots, modulus: Number.POSITIVE_INFINITY }] : undefined;
-  return { ...result, remainders: remaindersOf(...args, { remainders: test }) };
+  return amended(result, { remainders: remaindersOf(...args, { remainders: test }) });
 }
 
 /** A lambda that is handed over may be run any number of times. */

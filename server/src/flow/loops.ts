@@ -1,4 +1,4 @@
-import { groupBy } from "../model/collections";
+import { flatMapped, groupBy } from "../model/collections";
 import type { Loop, Node, Statement, Stretch } from "./code";
 import { evaluate, locate } from "./evaluate";
 import { execute } from "./execute";
@@ -6,7 +6,7 @@ import type { Frame } from "./frame";
 import { peek } from "./places";
 import { joined } from "./run";
 import { add, constantIn, derived, exactly, gcd, type Sum, strideOf, sumOf, Unknown } from "./sums";
-import { type Place, pointeeOf, truthOf, type Value } from "./values";
+import { amended, type Place, pointeeOf, truthOf, type Value } from "./values";
 
 const MOST_TURNS_UNROLLED = 40;
 const LONGEST_LOOP_UNROLLED = 250;
@@ -60,12 +60,8 @@ function anyTurn(loop: Loop, frame: Frame, turn: () => void, holds: () => boolea
   const set = (turns: (counter: Counter) => Sum): void => {
     for (const counter of counters) {
       const { place, start, stride } = counter;
-      run.cells?.set(place.key, {
-        ...start,
-        target: undefined,
-        advance: undefined,
-        sum: add(start.sum as Sum, turns(counter), stride),
-      });
+      const sum = add(start.sum as Sum, turns(counter), stride);
+      run.cells?.set(place.key, amended(start, { target: undefined, advance: undefined, sum }));
     }
   };
   const regular = (turns: Sum) => (counter: Counter) => (counter.isRegular ? turns : derived("opaque", [turns]));
@@ -90,10 +86,10 @@ function regularNodes({ body, step }: Loop): Stretch[] {
 /** Makes unknown what a stretch of code assigns to, and gives the variables among those that it only adds to. */
 export function forgetWrites({ at, end }: Stretch, frame: Frame, regular: readonly Stretch[] = []): Counter[] {
   const { run } = frame;
-  const writes = frame.parsed.code.writes.flatMap((node) => {
+  const inside = frame.parsed.code.writes.filter((node) => at <= node.at && node.end <= end);
+  const writes = flatMapped(inside, (node) => {
     const target = node.kind === "assignment" ? node.target : node.kind === "unary" ? node.operand : undefined;
-    const place =
-      target && at <= node.at && node.end <= end ? placeWritten(target, node.kind === "unary", frame) : undefined;
+    const place = target && placeWritten(target, node.kind === "unary", frame);
     return place ? [{ node, place }] : [];
   });
   const groups = [...groupBy(writes, ({ place }) => place.key).values()].map((group) => ({

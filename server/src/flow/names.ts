@@ -4,13 +4,14 @@ import { ifCertain } from "../model/certainty";
 import { spanKey } from "../model/source";
 import type { QualifiedName } from "../model/syntax";
 import { splitAtCommas, type Token } from "../model/token";
+import { INT } from "../semantics/conversions";
 import { requestedAlignBits } from "../semantics/layout-attributes";
 import { MemberScope } from "../semantics/member-scope";
 import type { Node } from "./code";
 import type { Frame } from "./frame";
 import { addressOf, memberPlace, temporary, variablePlace } from "./places";
 import { derived, exactly, sumOf, Unknown } from "./sums";
-import { type Place, pointerType, type Site, type Value } from "./values";
+import { amendedPlace, type Place, pointerType, type Site, type Value } from "./values";
 
 /** What a name stands for: a variable, a member of the object, a global or a constant. */
 
@@ -39,12 +40,12 @@ export function placeNamed(name: QualifiedName, site: Site): Place {
   if (constant?.sum) return temporary(frame, constant);
   if (!entity || !isVariable) {
     const value: Value = { sum: derived("opaque", [], name.name), origins: [{ kind: "function", name, scope }] };
-    const make = (): Value => ({ place: { ...temporary(frame, value), name: name.name } });
+    const make = (): Value => ({ place: amendedPlace(temporary(frame, value), { name: name.name }) });
     return (name.arguments ? make() : frame.run.firstValue(`?${name.name}`, make)).place as Place;
   }
   const { declarator, declaration } = declared;
   if (entity.scope instanceof MemberScope && frame.self && !declaration.isStatic) {
-    const self = { ...frame.self, type: frame.self.type ?? entity.scope.record };
+    const self = amendedPlace(frame.self, { type: frame.self.type ?? entity.scope.record });
     return memberPlace(self, name.name, site);
   }
   const token = declarator.name ?? declarator.start;
@@ -71,6 +72,13 @@ export function placeNamed(name: QualifiedName, site: Site): Place {
     return { place: text ? temporary(frame, text) : place };
   };
   return frame.run.firstValue(`@${identity}`, make).place as Place;
+}
+
+/** Most literals are these, which are an `int` everywhere. */
+export function smallNumber({ at, end }: Node, frame: Frame): Value | undefined {
+  const text = frame.parsed.code.tokens[at]?.text ?? "";
+  if (end !== at + 1 || !/^(0|[1-9]\d{0,8})$/.test(text)) return undefined;
+  return { type: INT, sum: exactly(Number(text)), origins: text === "0" ? [] : undefined };
 }
 
 export function constantValue(node: Node, frame: Frame): Value | undefined {

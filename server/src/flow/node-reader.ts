@@ -1,6 +1,6 @@
 import { readAngles, splitList } from "../expressions/angles";
 import { readQualifiedName } from "../expressions/names";
-import { OPERATOR_WORDS } from "../expressions/parser";
+import { OPERATOR_WORDS, PRECEDENCE } from "../expressions/parser";
 import { Unresolved } from "../model/certainty";
 import { LIMITS } from "../model/limits";
 import type { QualifiedName } from "../model/syntax";
@@ -14,11 +14,6 @@ export interface Words {
   isTemplate(name: QualifiedName, index: number): boolean;
 }
 
-const PRECEDENCE = new Map(
-  ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"].flatMap((operators, level) =>
-    operators.split(" ").map((operator) => [operator, level + 1] as const),
-  ),
-);
 const ASSIGNMENT = /^([-+*/%&|^]|<<|>>)?=$/;
 const CONSTANT_QUERY = /^(_Alignof|alignof|__alignof(__)?|vec_step|(__builtin_)?offsetof)$/;
 const FOLLOWS_TEMPLATE = /^([(){,;]|::|<<)$/;
@@ -88,7 +83,7 @@ export abstract class NodeReader {
 
   protected get text(): string {
     const text = this.tokens[this.index]?.text ?? "";
-    return (this.words.isCpp && OPERATOR_WORDS.get(text)) || text;
+    return (this.words.isCpp && text.length > 1 && OPERATOR_WORDS.get(text)) || text;
   }
 
   protected accept(text: string): boolean {
@@ -194,7 +189,7 @@ export abstract class NodeReader {
   private primary(at: number): Node {
     const { tokens, text } = this;
     const kind = tokens[at]?.kind;
-    if (text === "(") return { ...this.bracketed(), at, end: this.index };
+    if (text === "(") return Object.assign({}, this.bracketed(), { at, end: this.index });
     if (text === "{") return this.node(at, { kind: "list", items: this.items() });
     if (text === "[") return this.lambda(at);
     if (kind === "string") {

@@ -1,3 +1,4 @@
+import { COMPARISONS } from "../expressions/arithmetic";
 import { ifCertain } from "../model/certainty";
 import { integer, type Type, withoutAliases } from "../model/types";
 import { commonType, promoted } from "../semantics/conversions";
@@ -17,6 +18,7 @@ import {
   type Sum,
 } from "./sums";
 import {
+  amended,
   bareTypeOf,
   pointeeOf,
   type Remainder,
@@ -27,14 +29,6 @@ import {
   type Value,
 } from "./values";
 
-const COMPARISONS = new Map<string, (left: number, right: number) => boolean>([
-  ["==", (left, right) => left === right],
-  ["!=", (left, right) => left !== right],
-  ["<", (left, right) => left < right],
-  [">", (left, right) => left > right],
-  ["<=", (left, right) => left <= right],
-  [">=", (left, right) => left >= right],
-]);
 const BITWISE = new Map<string, (left: bigint, right: bigint) => bigint>([
   ["&", (left, right) => left & right],
   ["|", (left, right) => left | right],
@@ -151,7 +145,7 @@ function remainderTaken(operator: string, left: Value, right: Value, site: Site)
     subject.sum.terms.size === 1 &&
     (baseOf(subject.sum)?.traits.alignBytes ?? 1) >= modulus;
   const roots = isKnown && baseOf(subject.sum)?.traits.storage === "allocation" ? [] : rootsOf(subject.sum);
-  return roots.length > 0 ? { ...site, roots, modulus } : undefined;
+  return roots.length > 0 ? { frame: site.frame, node: site.node, roots, modulus } : undefined;
 }
 
 function advanced(pointer: Value, amount: Value, sign: number, { frame, node }: Site): Value {
@@ -174,27 +168,29 @@ function advanced(pointer: Value, amount: Value, sign: number, { frame, node }: 
 export function converted(value: Value, { type, typeName }: Typed, typeText: () => string, site: Site): Value {
   const { frame } = site;
   const bare = type && withoutAliases(type);
-  const result = { ...value, type, typeName };
   if (bare?.kind === "float") return { type, typeName };
   if (bare?.kind === "integer") {
     if (bare.name === "bool" && value.type && bareTypeOf(value)?.kind !== "pointer")
-      return { ...truthValue(truthOf(value), [value], site), type, typeName };
-    return { ...result, widening: undefined, place: undefined };
+      return amended(truthValue(truthOf(value), [value], site), { type, typeName });
+    return amended(value, { type, typeName, widening: undefined, place: undefined });
   }
-  if (bare?.kind !== "pointer") return { ...result, widening: type ? undefined : value.widening };
+  if (bare?.kind !== "pointer") return amended(value, { type, typeName, widening: type ? undefined : value.widening });
 
   const pointee = pointeeOf({ type }) as Type;
   const needBytes = frame.alignBytesOf(pointee);
   const { widening } = value;
-  if (!value.sum) return { ...result, sum: unknownValue(frame, { type }, "").sum };
+  if (!value.sum) return amended(value, { type, typeName, sum: unknownValue(frame, { type }, "").sum });
   if (withoutAliases(pointee).kind === "void")
-    return { ...result, widening: undefined, erased: value.erased ?? pointeeOf(value) };
-  if (widening?.needBytes === needBytes) return result;
+    return amended(value, { type, typeName, widening: undefined, erased: value.erased ?? pointeeOf(value) });
+  if (widening?.needBytes === needBytes) return amended(value, { type, typeName });
   const widens = needBytes > (widening ? 1 : frame.alignBytesOf(pointeeOf(value)));
-  return {
-    ...result,
-    widening: widens ? { ...site, type: pointee, typeText: typeText(), needBytes, advance: value.advance } : undefined,
-  };
+  return amended(value, {
+    type,
+    typeName,
+    widening: widens
+      ? { frame, node: site.node, type: pointee, typeText: typeText(), needBytes, advance: value.advance }
+      : undefined,
+  });
 }
 
 /** `float4` for `const __global float4 *`. */

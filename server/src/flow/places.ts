@@ -16,7 +16,17 @@ import {
   type Traits,
   Unknown,
 } from "./sums";
-import { bareTypeOf, type Place, pointeeOf, pointerType, type Site, type Typed, type Value } from "./values";
+import {
+  amended,
+  amendedPlace,
+  bareTypeOf,
+  type Place,
+  pointeeOf,
+  pointerType,
+  type Site,
+  type Typed,
+  type Value,
+} from "./values";
 
 /** Variables, members and elements: where they lie, and what they hold. */
 
@@ -118,23 +128,21 @@ export function peek(place: Place, frame: Frame): Value {
   const first = (): Value => {
     const address = place.role === "variable" ? undefined : place.address();
     const origins = place.path.length > 0 ? [{ kind: "stored", path: place.path } as const] : undefined;
-    return { ...unknownValue(frame, place, place.name, {}, [address]), origins };
+    return amended(unknownValue(frame, place, place.name, {}, [address]), { origins });
   };
   let value = run.cells?.get(place.key) ?? run.firstValue(place.key, first);
   if (!value.sum && place.role !== "temporary") {
     // It was forgotten, and is a new unknown from here on.
     const fresh = first();
-    value = { ...value, sum: fresh.sum, origins: value.origins ?? fresh.origins };
+    value = amended(value, { sum: fresh.sum, origins: value.origins ?? fresh.origins });
     run.cells?.set(place.key, value);
   }
-  // A spread that is followed by further keys is several times slower in V8.
-  const placed = { type: place.type ?? value.type, typeName: place.typeName ?? value.typeName, place };
-  return Object.assign({}, value, placed);
+  return amended(value, { type: place.type ?? value.type, typeName: place.typeName ?? value.typeName, place });
 }
 
 export function read(place: Place, site: Site): Value {
   if (bareTypeOf(place)?.kind === "array")
-    return { ...addressOf(place, site), origins: site.frame.run.cells?.get(place.key)?.origins, place };
+    return amended(addressOf(place, site), { origins: site.frame.run.cells?.get(place.key)?.origins, place });
   use(place.through, site);
   return peek(place, site.frame);
 }
@@ -168,7 +176,7 @@ export function elementPlace(pointer: Value, index: Sum, site: Site): Place {
   const isArray = target !== undefined && (bareTypeOf(target)?.kind === "array" || target.role === "temporary");
   const constant = constantIn(index);
   if (target && !isArray && constant === 0 && frame.bytesOf(target.type) === frame.bytesOf(pointeeOf(pointer)))
-    return { ...target, through: pointer };
+    return amendedPlace(target, { through: pointer });
 
   const type = pointeeOf(pointer);
   const elementBytes = frame.bytesOf(type);
@@ -195,7 +203,7 @@ export function elementPlace(pointer: Value, index: Sum, site: Site): Place {
         : outerPath.length > 0
           ? [...outerPath, "[0]"]
           : [],
-    through: isDirect ? target.through : { ...pointer, sum: address(), advance },
+    through: isDirect ? target.through : amended(pointer, { sum: address(), advance }),
     holder: pointer.holder,
     isPacked: isDirect,
     whole,
@@ -214,7 +222,8 @@ export function memberPlace(object: Place, name: string, { frame, node }: Site):
   );
   const identity = declaredAt ?? `${frame.view.recipe.main.file.path} ${name}`;
   const place: Place = {
-    ...typed,
+    type: typed.type,
+    typeName: typed.typeName,
     key,
     name: frame.quote(node),
     role: "member",

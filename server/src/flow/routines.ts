@@ -5,7 +5,7 @@ import { Splitter } from "../languages/c-family/splitter";
 import { readTemplateHead, withoutDefault } from "../languages/c-family/template-heads";
 import { blockText } from "../languages/c-family/translation-unit";
 import { ifCertain } from "../model/certainty";
-import { cached } from "../model/collections";
+import { cached, flatMapped } from "../model/collections";
 import { type Source, type SourceFile, spanKey } from "../model/source";
 import type { Declarator, Declarators } from "../model/syntax";
 import { withoutComments } from "../model/text";
@@ -53,6 +53,7 @@ const texts = new WeakMap<FunctionDefinition, string>();
 /** A function or a method, in one view. */
 export class Routine {
   private passesLimit = false;
+  private ownKey: string | undefined;
   private ownScope: Scope | undefined;
   private formalList: readonly Formal[] | undefined;
 
@@ -69,7 +70,8 @@ export class Routine {
 
   /** The same in every view. */
   get key(): string {
-    return `${spanKey(this.definition.name.span)} ${this.name}`;
+    this.ownKey ??= `${spanKey(this.definition.name.span)} ${this.name}`;
+    return this.ownKey;
   }
 
   /** Its initialisers and body, with macros unexpanded. Searching this is cheap, and reading the code is not. */
@@ -191,12 +193,12 @@ export function routinesOf(entry: Entry, view: View): readonly Routine[] {
 }
 
 export function routinesIn(source: Source, view: View): Routine[] {
-  return view.unit.entriesIn(source).flatMap((entry) => routinesOf(entry, view));
+  return flatMapped(view.unit.entriesIn(source), (entry) => routinesOf(entry, view));
 }
 
 export function routinesNamed(name: string, view: View): Routine[] {
-  const all = view.unit.entriesNamed(functionKey(name)).flatMap((entry) => routinesOf(entry, view));
-  return all.filter((routine) => routine.name === name && !isLibraryHeader(routine.definition.name.span.file));
+  const all = flatMapped(view.unit.entriesNamed(functionKey(name)), (entry) => routinesOf(entry, view));
+  return all.filter((routine) => routine.name === name && !isLibraryHeader(routine.definition.name.file));
 }
 
 function methodsIn(tokens: readonly Token[], entry: Entry, view: View): Routine[] {

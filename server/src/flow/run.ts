@@ -132,6 +132,7 @@ export class Run {
   }
 
   guard(roots: readonly Unknown[], modulus = Number.POSITIVE_INFINITY, isEquality = false): void {
+    if (roots.length === 0) return;
     const isNew = (root: Unknown): boolean =>
       !this.guards.some((guard) => guard.root === root && guard.modulus >= modulus && !guard.isEquality);
     const added = roots.filter(isNew).map((root) => ({ root, modulus, isEquality }));
@@ -156,6 +157,6 @@ export class Run {
   }
 
   isGuarded({ roots }: Unknown, modulus = 1): boolean {
-    return this.guards.some((guard) => roots.has(guard.root) && guard.modulus >= modulus);
+    return this.guards.some((guard) => roots.includes(guard.root) && guard.modulus >= modulus);
   }
 }

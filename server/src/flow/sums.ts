@@ -24,7 +24,7 @@ let unknownCount = 0;
 export class Unknown {
   readonly id = unknownCount++;
   /** The unknowns that it was computed from, or itself. */
-  readonly roots: ReadonlySet<Unknown>;
+  readonly roots: readonly Unknown[];
 
   constructor(
     readonly kind: UnknownKind,
@@ -32,7 +32,7 @@ export class Unknown {
     readonly traits: Traits = {},
     sources: readonly Unknown[] = [],
   ) {
-    this.roots = new Set(sources.length > 0 ? sources : [this]);
+    this.roots = sources.length > 0 ? sources : [this];
   }
 }
 
@@ -51,7 +51,7 @@ export function exactly(constant: number): Sum {
 }
 
 export function sumOf(unknown: Unknown): Sum {
-  return { constant: 0, terms: new Map([[unknown, 1]]) };
+  return { constant: 0, terms: new Map().set(unknown, 1) };
 }
 
 export function constantIn(sum: Sum | undefined): number | undefined {
@@ -59,10 +59,13 @@ export function constantIn(sum: Sum | undefined): number | undefined {
 }
 
 export function rootsOf(...sums: readonly (Sum | undefined)[]): Unknown[] {
-  const roots = new Set<Unknown>();
-  for (const sum of sums)
-    for (const unknown of sum?.terms.keys() ?? []) for (const root of unknown.roots) roots.add(root);
-  return [...roots];
+  let roots: Set<Unknown> | undefined;
+  for (const sum of sums) {
+    if (!sum?.terms.size) continue;
+    roots ??= new Set();
+    for (const unknown of sum.terms.keys()) for (const root of unknown.roots) roots.add(root);
+  }
+  return roots ? [...roots] : [];
 }
 
 export function baseOf(sum: Sum | undefined): Unknown | undefined {
@@ -95,19 +98,20 @@ export function strideOf({ terms }: Sum): number {
 }
 
 export function add(left: Sum, right: Sum, times = 1): Sum {
+  const constant = left.constant + right.constant * times;
+  if (right.terms.size === 0 && Number.isSafeInteger(constant)) return { constant, terms: left.terms };
   const terms = new Map(left.terms);
   for (const [unknown, factor] of right.terms) {
     const total = (terms.get(unknown) ?? 0) + factor * times;
     if (total === 0) terms.delete(unknown);
     else terms.set(unknown, total);
   }
-  const constant = left.constant + right.constant * times;
   const isTooLarge = terms.size > MOST_TERMS || ![constant, ...terms.values()].every(Number.isSafeInteger);
   return isTooLarge ? derived("opaque", [left, right]) : { constant, terms };
 }
 
 /** `remainder + stride · unknown` */
-export function stepping(remainder: number, stride: number, unknown: Sum): Sum {
+function stepping(remainder: number, stride: number, unknown: Sum): Sum {
   return add(exactly(remainder), unknown, stride);
 }
 

@@ -96,6 +96,48 @@ export interface Place extends Typed {
   readonly declaredAt?: Token | undefined;
 }
 
+/** Values and places are copied at every step. A spread of so many shapes is ten times slower in V8 than these. */
+export function amended(value: Value, changes: Value): Value {
+  const { type, typeName, sum, origins, place, target, widening, holder } = value;
+  const { advance, remainders, measured, erased, items, lambda } = value;
+  const copy = {
+    type,
+    typeName,
+    sum,
+    origins,
+    place,
+    target,
+    widening,
+    holder,
+    advance,
+    remainders,
+    measured,
+    erased,
+    items,
+    lambda,
+  } satisfies Record<keyof Value, unknown>;
+  return Object.assign(copy, changes);
+}
+
+export function amendedPlace(place: Place, changes: Partial<Place>): Place {
+  const { type, typeName, key, name, role, address, path, through, holder, isPacked, whole, declaredAt } = place;
+  const copy = {
+    type,
+    typeName,
+    key,
+    name,
+    role,
+    address,
+    path,
+    through,
+    holder,
+    isPacked,
+    whole,
+    declaredAt,
+  } satisfies Record<keyof Place, unknown>;
+  return Object.assign(copy, changes);
+}
+
 export function bareTypeOf({ type }: Typed): BareType | undefined {
   return type && withoutAliases(type);
 }
@@ -137,8 +179,8 @@ export function eitherValue(first: Value, second: Value, condition: Value = {}):
   const isNull = (value: Value): boolean => truthOf(value) === false && bareTypeOf(value)?.kind === "pointer";
   // No access goes through the null one.
   if (isNull(first) !== isNull(second)) {
-    const { sum, ...rest } = isNull(first) ? second : first;
-    return { ...rest, sum: sum?.terms.size ? sum : derived("opaque", []) };
+    const other = isNull(first) ? second : first;
+    return amended(other, { sum: other.sum?.terms.size ? other.sum : derived("opaque", []) });
   }
   return {
     type:

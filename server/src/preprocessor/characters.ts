@@ -3,7 +3,7 @@
 export const NEWLINE = 10;
 export const QUOTE = 34;
 export const APOSTROPHE = 39;
-export const STAR = 42;
+const STAR = 42;
 export const SLASH = 47;
 const BACKSLASH = 92;
 

@@ -12,6 +12,7 @@ import type { View } from "../workspace/view";
 import { ABOUT_LAYOUT, AssertionScan } from "./assertion-scan";
 import { type InstanceAssertion, instanceAssertions } from "./instance-assertions";
 import type { Rule, RuleContext } from "./rule";
+import { webAssemblyViewOf } from "./web-assembly";
 
 interface Failure {
   readonly span: Span;
@@ -44,10 +45,10 @@ export const assertionFailed: Rule = {
         view.unit.language !== "cpp" ||
         (counts.set(entry, (counts.get(entry) ?? 0) + 1).get(entry) ?? 0) <= TRIES_PER_CPP_ENTRY;
       const stated = [
-        ...view.assertions((each) => scan.assertsLayoutIn(each), isWanted),
+        ...view.assertions(scan.assertsLayoutIn, isWanted),
         ...instanceAssertions(view, isAboutLayout, isWanted),
       ];
-      return failuresIn(view, stated, held, context);
+      return exceptForWebAssembly(failuresIn(view, stated, held, context), view, scan, context);
     });
     // A template that fails everywhere stands in for a specialisation that is out of sight.
     const failures = all.filter(({ span, instance }) => !instance || held.has(`${spanKey(span)} ${instance.key}`));
@@ -121,6 +122,20 @@ function failuresIn(
       },
     ];
   });
+}
+
+/** Leaves out what holds on wasm32, in a file that is written for it. */
+function exceptForWebAssembly(failures: Failure[], view: View, scan: AssertionScan, context: RuleContext): Failure[] {
+  const isInDoubt = failures.length > 0 && view.target.side === "host" && context.sides.hosts.areDefaults;
+  const own = isInDoubt ? webAssemblyViewOf(view.recipe.main, context.workspace) : undefined;
+  if (!own) return failures;
+  const there = failuresIn(
+    own,
+    own.assertions(scan.assertsLayoutIn, () => true),
+    new Set(),
+    context,
+  );
+  return failures.filter(({ span }) => there.some((each) => spanKey(each.span) === spanKey(span)));
 }
 
 /** The side of a comparison that asks about a layout. */

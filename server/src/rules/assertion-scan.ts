@@ -24,9 +24,8 @@ export class AssertionScan {
     this.holders = asserters.filter(({ text }) => this.measuresIn(text));
   }
 
-  assertsLayoutIn(definition: FunctionDefinition): boolean {
-    return cached(this.verdicts, definition, () => this.measuresIn(blockText(definition.block)));
-  }
+  readonly assertsLayoutIn = (definition: FunctionDefinition): boolean =>
+    cached(this.verdicts, definition, () => this.measuresIn(blockText(definition.block)));
 
   private measuresIn(text: string): boolean {
     if (!this.asserting.test(text)) return false;

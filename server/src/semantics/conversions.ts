@@ -59,6 +59,7 @@ export function converted({ value }: Operand, type: Type, context: Context): Ope
 
 /** The first type that can hold a literal, of those that its suffix and base allow. */
 export function typeOfLiteral({ value, unsigned, longs, decimal }: IntegerLiteral, context: Context): IntegerType {
+  if (value < 0x8000_0000n && !unsigned && longs === 0) return INT;
   const names = (["int", "long", "long long"] as IntegerName[]).slice(longs);
   const signs = unsigned ? [false] : decimal ? [true] : [true, false];
   const candidates = [

@@ -1,5 +1,5 @@
 import { ifCertain } from "../model/certainty";
-import { cached } from "../model/collections";
+import { cached, flatMapped } from "../model/collections";
 import type { FunctionBody, FunctionDefinition, LocalDeclaration, Unit } from "../model/unit";
 import type { Context } from "./context";
 import { NamespaceScope, reentered } from "./namespaces";
@@ -33,7 +33,7 @@ export class FunctionScopes {
     const directives = cached(this.directives, body, () =>
       body.locals.filter(({ chunk }) => chunk.tokens[0]?.text === "using" && chunk.tokens[1]?.text === "namespace"),
     );
-    const used = directives.flatMap(({ chunk: { declaration }, from, to }) =>
+    const used = flatMapped(directives, ({ chunk: { declaration }, from, to }) =>
       declaration.kind === "using-namespace" && from < position && position <= to ? [declaration.name] : [],
     );
     return new LocalScope(used.length > 0 ? reentered(around, around.entry, used) : around, body, position);

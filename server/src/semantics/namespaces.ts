@@ -1,6 +1,6 @@
 import { holderOf } from "../expressions/names";
 import { type Assumption, NO_ASSUMPTIONS } from "../model/certainty";
-import { cached } from "../model/collections";
+import { cached, flatMapped } from "../model/collections";
 import type { QualifiedName } from "../model/syntax";
 import { type Entry, INDEX_KEYS, type Unit } from "../model/unit";
 import { declaredAs } from "./declared";
@@ -88,7 +88,7 @@ export class NamespaceScope implements Scope {
     const own = this.declaredIn(this.prefix, name);
     if (this.unit.language !== "cpp") return own.entities;
     const nominated = (this.innermost ?? this).nominated.filter(({ level }) => level === this.prefix);
-    const found = [own, ...nominated.map(({ path }) => this.declaredIn(path, name))].flatMap(ifVisible);
+    const found = flatMapped([own, ...nominated.map(({ path }) => this.declaredIn(path, name))], ifVisible);
     // A name that a namespace declares further down does not hide an outer one yet.
     return found.length === 0 && this.prefix === "" ? own.entities : found;
   }
@@ -128,12 +128,13 @@ export class NamespaceScope implements Scope {
 
   private usedIn(path: string): string[] {
     const { unit } = this;
-    return unit.entriesNamed(INDEX_KEYS.usingDirective).flatMap((entry) => {
+    return flatMapped(unit.entriesNamed(INDEX_KEYS.usingDirective), (entry) => {
       const { declaration } = entry.item;
       if (declaration.kind !== "using-namespace" || pathOf(unit, entry) !== path) return [];
       if (entry === this.entry || !this.sees(entry)) return [];
       const resolve = (): string | null => NamespaceScope.of(unit, entry).pathNamed(declaration.name) ?? null;
-      return cached(namespacesOf(unit).targets, entry, resolve) ?? [];
+      const used = cached(namespacesOf(unit).targets, entry, resolve);
+      return used === null ? [] : [used];
     });
   }
 

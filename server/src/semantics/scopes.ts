@@ -1,7 +1,7 @@
 import type { Assumption, Unresolved } from "../model/certainty";
 import { cached, flatMapped } from "../model/collections";
 import type { Declaration, Problem } from "../model/syntax";
-import type { Entry, FunctionBody, LocalDeclaration, Unit } from "../model/unit";
+import type { Entry, FunctionBody, FunctionDefinition, LocalDeclaration, Unit } from "../model/unit";
 import { type Declared, declaredAs } from "./declared";
 
 /** A declared thing, with the scope in which the names that it uses are looked up. */
@@ -98,6 +98,15 @@ function localsNamed(name: string, body: FunctionBody): readonly LocalDeclaratio
   return index.get(name) ?? [];
 }
 
+/** It may list too many. */
+function parametersNamed(name: string, { parameters }: FunctionDefinition): readonly Declaration[] {
+  const isOther = (parameter: Declaration): boolean =>
+    parameter.kind === "declarators" &&
+    (parameter.base.kind === "scalar" || parameter.base.kind === "name") &&
+    parameter.declarators[0]?.name?.text !== name;
+  return parameters.filter((parameter) => !isOther(parameter));
+}
+
 /** A function's parameters and locals, as they are seen from one token of its body. */
 export class LocalScope extends InnerScope {
   constructor(
@@ -116,12 +125,11 @@ export class LocalScope extends InnerScope {
         scope: new LocalScope(this.parent, body, at),
       }));
     const visible = localsNamed(name, body).filter(({ from, to }) => from <= position && position <= to);
-    if (visible.length === 0) return flatMapped(body.definition.parameters, (parameter) => entities(parameter, -1));
     const innermostFirst = visible
       .reverse()
       .map(({ chunk, from, to }) => ({ to, found: entities(chunk.declaration, from) }));
     const block = innermostFirst.find(({ found }) => found.length > 0)?.to;
-    if (block !== undefined) return innermostFirst.flatMap(({ to, found }) => (to === block ? found : []));
-    return body.definition.parameters.flatMap((parameter) => entities(parameter, -1));
+    if (block !== undefined) return flatMapped(innermostFirst, ({ to, found }) => (to === block ? found : []));
+    return flatMapped(parametersNamed(name, body.definition), (parameter) => entities(parameter, -1));
   }
 }

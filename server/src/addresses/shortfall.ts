@@ -26,7 +26,7 @@ export function shortfallOf(address: Sum, needBytes: number, run: Run, holder?: 
   // Code that tests an address, or what goes into it, has seen to the case.
   if (address.terms.size === 0 || (base && run.isGuarded(base, needBytes))) return undefined;
   const tested = run.guards.filter(({ root }) =>
-    loose.some(([unknown]) => unknown !== base && unknown.roots.has(root)),
+    loose.some(([unknown]) => unknown !== base && unknown.roots.includes(root)),
   );
   const followsHeader = base && holder && startsOffBoundary(holder, address, needBytes);
   // An allocator tests its slots' numbers for other reasons.
@@ -39,7 +39,7 @@ export function shortfallOf(address: Sum, needBytes: number, run: Run, holder?: 
   const offsets = loose.filter(([unknown]) => unknown !== base);
   // `i - i % 4` is aligned, though neither term is.
   const isFree = ([unknown]: [Unknown, number]): boolean =>
-    loose.every(([other]) => other === unknown || ![...other.roots].some((root) => unknown.roots.has(root)));
+    loose.every(([other]) => other === unknown || ![...other.roots].some((root) => unknown.roots.includes(root)));
   const index = offsets.find((term) => term[0].kind === "index" && isFree(term));
   if (index) return run.arms.some(picksSomeTurns) ? undefined : { kind: "index", witness: index[0].name };
   if (!base || run.isGuarded(base, 2)) return undefined;

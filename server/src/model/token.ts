@@ -125,6 +125,16 @@ export function closerOf(tokens: readonly Token[], open: number): number {
   return tokens.length;
 }
 
+/** How deep the brackets go. */
+export function depthOf(tokens: readonly Token[]): number {
+  let [depth, deepest] = [0, 0];
+  for (const token of tokens) {
+    if (isOpener(token)) deepest = Math.max(deepest, ++depth);
+    else if (isCloser(token)) depth--;
+  }
+  return deepest;
+}
+
 /** The index of the bracket still open just before `position`, or -1. */
 export function openerBefore(tokens: readonly Token[], position: number): number {
   let depth = 0;

@@ -140,6 +140,7 @@ export class FileReader<Item> implements TokenInput {
     const { directives } = this.outline;
     const directive = directives[this.upcoming];
     if (!directive) return false;
+    this.run.countTokens(1);
     const { environment } = this.run;
     const assumedSoFar = environment.assumed;
     const enclosing = this.assumed;

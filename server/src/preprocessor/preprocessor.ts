@@ -1,7 +1,8 @@
-import { NO_ASSUMPTIONS } from "../model/certainty";
+import { NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
+import { LIMITS, TooCostly } from "../model/limits";
 import { type Source, SourceFile, sourceOf } from "../model/source";
-import { type SkippedText, Token } from "../model/token";
+import { depthOf, type SkippedText, Token } from "../model/token";
 import { OPTIONAL_EXTENSIONS } from "../targets/opencl";
 import { predefinedMacros } from "../targets/predefined";
 import type { Target } from "../targets/target";
@@ -74,6 +75,9 @@ export class Preprocessor<Item> {
   /** The tokens inside a block of a finished view, expanded with the macros that were in force there. */
   expandBlock(root: Reading<Item>, block: Token): Token[] {
     const parts = block.detail?.contents ?? [];
+    const length = parts.reduce((sum, part) => sum + (part instanceof Token ? 1 : part.end - part.start), 0);
+    if (length > LIMITS.blockCharacters)
+      throw new TooCostly(`a function body or an initialiser has more than ${LIMITS.blockCharacters} characters`);
     const tokens: Token[] = [];
     let changedState = false;
     const environment = new Environment(this.state, () => {
@@ -101,6 +105,7 @@ export class Preprocessor<Item> {
     } finally {
       if (changedState) this.cursor = undefined;
     }
+    if (depthOf(tokens) > LIMITS.nesting) throw new Unresolved(`brackets nest more than ${LIMITS.nesting} deep`);
     return tokens;
   }
 

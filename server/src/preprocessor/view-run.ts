@@ -1,6 +1,6 @@
 import { type Assumption, mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
-import { LIMITS } from "../model/limits";
+import { LIMITS, TooCostly } from "../model/limits";
 import type { Source } from "../model/source";
 import type { SkippedText, Token } from "../model/token";
 import { systemsWithHeader } from "../targets/headers/system";
@@ -26,8 +26,9 @@ export interface StoredReading<Item> {
   readonly context: string;
   readonly consulted: Consulted;
   readonly reading: Reading<Item>;
-  /** The includes within it, which count against the limit each time that it is reused. */
+  /** The includes and tokens within it, which count against the limits each time that it is reused. */
   readonly includeCount: number;
+  readonly tokenCount: number;
 }
 
 export type ReadingStore<Item> = WeakMap<Source, StoredReading<Item>[]>;
@@ -54,6 +55,7 @@ export class ViewRun<Item> {
   private current: Reading<Item>;
   private depth = 0;
   private includeCount = 0;
+  private tokenCount = 0;
   private readonly targetSlot: Slot<Target>;
 
   constructor(
@@ -115,7 +117,13 @@ export class ViewRun<Item> {
   private countIncludes(count: number): void {
     this.includeCount += count;
     if (this.includeCount > LIMITS.includesPerView)
-      throw new Unresolved(`it includes files more than ${LIMITS.includesPerView} times`);
+      throw new TooCostly(`it includes files more than ${LIMITS.includesPerView} times`);
+  }
+
+  countTokens(count: number): void {
+    this.tokenCount += count;
+    if (this.tokenCount > LIMITS.tokensPerView)
+      throw new TooCostly(`with its headers, it has more than ${LIMITS.tokensPerView} tokens`);
   }
 
   /** The rest of the current file as a reading of its own. The context tells where that rest starts, and under what. */
@@ -184,15 +192,17 @@ export class ViewRun<Item> {
     if (known && !holdsUnder(known.reading, this.setting.search)) stored.splice(at, 1);
     else if (known) {
       this.countIncludes(known.includeCount);
+      this.countTokens(known.tokenCount);
       this.state.replay(known.consulted, changesOf(known.reading));
       return known.reading;
     }
     const reading = newReading<Item>(source);
-    const countBefore = this.includeCount;
+    const [includesBefore, tokensBefore] = [this.includeCount, this.tokenCount];
     const consulted = this.state.record(() => this.readInto(reading, read));
-    const includeCount = this.includeCount - countBefore;
+    const [includeCount, tokenCount] = [this.includeCount - includesBefore, this.tokenCount - tokensBefore];
     if (this.betweenItems && this.consumer.context === consumerContext) {
-      if (stored.push({ context, consulted, reading, includeCount }) > READINGS_KEPT_PER_FILE) stored.shift();
+      if (stored.push({ context, consulted, reading, includeCount, tokenCount }) > READINGS_KEPT_PER_FILE)
+        stored.shift();
     }
     return reading;
   }
@@ -215,6 +225,7 @@ export class ViewRun<Item> {
 
   emit(token: Token, enclosing: readonly Assumption[]): void {
     const { block, environment } = this;
+    this.countTokens(1);
     if (!block) {
       if (token.text !== "{" || !this.consumer.skipsBlock()) this.deliver(token, enclosing);
       else this.block = { opener: token, contents: [], assumed: environment.assumed, depth: 1 };

@@ -1,6 +1,6 @@
 import { holderOf } from "../expressions/names";
 import { type Assumption, NO_ASSUMPTIONS } from "../model/certainty";
-import { cached, flatMapped } from "../model/collections";
+import { cached, flatMapped, groupBy } from "../model/collections";
 import type { QualifiedName } from "../model/syntax";
 import { type Entry, INDEX_KEYS, type Unit } from "../model/unit";
 import { declaredAs } from "./declared";
@@ -11,6 +11,8 @@ class Namespaces {
   /** Keyed by the enclosing path and the name. */
   readonly opened = new Map<string, { path: string; entry: Entry }>();
   readonly targets = new Map<Entry, string | null>();
+  /** The `using namespace` lines, by the path that they stand in. */
+  readonly directives: ReadonlyMap<string, readonly Entry[]>;
   private readonly paths = new Map<readonly string[], string>();
 
   constructor(unit: Unit) {
@@ -23,6 +25,7 @@ class Namespaces {
         outer = cached(this.opened, outer + name, () => ({ path, entry })).path;
       }
     }
+    this.directives = groupBy(unit.entriesNamed(INDEX_KEYS.usingDirective), ({ item }) => this.pathOf(item.namespace));
   }
 
   pathOf(written: readonly string[]): string {
@@ -128,9 +131,9 @@ export class NamespaceScope implements Scope {
 
   private usedIn(path: string): string[] {
     const { unit } = this;
-    return flatMapped(unit.entriesNamed(INDEX_KEYS.usingDirective), (entry) => {
+    return flatMapped(namespacesOf(unit).directives.get(path) ?? [], (entry) => {
       const { declaration } = entry.item;
-      if (declaration.kind !== "using-namespace" || pathOf(unit, entry) !== path) return [];
+      if (declaration.kind !== "using-namespace") return [];
       if (entry === this.entry || !this.sees(entry)) return [];
       const resolve = (): string | null => NamespaceScope.of(unit, entry).pathNamed(declaration.name) ?? null;
       const used = cached(namespacesOf(unit).targets, entry, resolve);

@@ -1,6 +1,7 @@
 import { LayoutEngine } from "../layout/engine";
 import { attempt, Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
+import { TooCostly } from "../model/limits";
 import type { Source } from "../model/source";
 import type { Dialect, Language } from "../model/syntax";
 import type { Unit } from "../model/unit";
@@ -37,6 +38,8 @@ export class Workspace {
   readonly graph: IncludeGraph;
   private readonly searches = new Map<string, WorkspaceIncludeSearch>();
   private readonly views = new Map<Source, Map<string, View | Unresolved>>();
+  /** A file that is too costly in one view is not tried in the others. */
+  private readonly refusals = new Map<Source, TooCostly>();
   private readonly languages = new Map<Source, Language>();
   private selectedSources: readonly Source[] | undefined;
   private buildMacros: ReadonlySet<string> | undefined;
@@ -127,8 +130,9 @@ export class Workspace {
       this.flags.project.variant,
     ]);
     const views = cached(this.views, main, () => new Map());
-    const view = cached(views, key, () => attempt(() => this.recall(recipe, key)));
+    const view = cached(views, key, () => this.refusals.get(main) ?? attempt(() => this.recall(recipe, key)));
     if (!(view instanceof Unresolved)) return view;
+    if (view instanceof TooCostly) this.refusals.set(main, view);
     this.files.report(main.file.path, view.reason);
     return undefined;
   }

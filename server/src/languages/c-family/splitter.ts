@@ -1,5 +1,6 @@
 import { readAngles, stepOverAngles } from "../../expressions/angles";
 import { readQualifiedName } from "../../expressions/names";
+import { LIMITS } from "../../model/limits";
 import type { Language } from "../../model/syntax";
 import { closerOf, isCloser, isOpener, stepOver, type Token } from "../../model/token";
 import type { Consumer } from "../../preprocessor/reading";
@@ -11,6 +12,10 @@ type BraceRole = "type-body" | "function-body" | "initialiser" | "scope";
 
 const AFTER_PARAMETERS = new Set(["const", "volatile", "noexcept", "override", "try"]);
 const STARTS_DECLARATION = new Set(["typedef", "struct", "union", "enum", "class", "__kernel", "kernel", "static"]);
+
+/** Each level of nesting is searched again, so what lies well past the limit gives way to a token that nothing reads. */
+const DEEPEST_KEPT = LIMITS.nesting + 8;
+const TOO_DEEP = `brackets more than ${LIMITS.nesting} deep`;
 
 /** Cuts a stream of tokens into declarations. Function bodies and initialisers stay whole, as block tokens. */
 export class Splitter<Item> implements Consumer<Item> {
@@ -52,7 +57,8 @@ export class Splitter<Item> implements Consumer<Item> {
       if (token.text === ";") return this.complete();
       if (token.text === "}" || (token.text === "{" && this.braceRole === "scope")) return this.changeScope(token);
     }
-    this.tokens.push(token);
+    if (this.depth - Number(isCloser(token)) < DEEPEST_KEPT) this.tokens.push(token);
+    else if (this.tokens.at(-1)?.text !== TOO_DEEP) this.tokens.push(token.copy("punctuation", TOO_DEEP));
     if (isOpener(token)) this.depth++;
     else if (isCloser(token) && this.depth > 0) this.depth--;
     return token.kind === "block" && this.braceRole === "function-body" ? this.complete() : undefined;

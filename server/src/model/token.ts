@@ -20,6 +20,8 @@ export interface SkippedText {
   readonly source: Source;
   readonly start: number;
   readonly end: number;
+  /** In C++, the definitions of the project's macros that it uses, so that a search of its text finds what they hold. */
+  readonly macroText?: string | undefined;
 }
 
 export interface TokenDetail {

@@ -80,18 +80,26 @@ export class Environment implements MacroScope {
     this.set(this.pack, withUnknownPacking(this.state.read(this.pack), reason));
   }
 
-  /** Whether a stretch of text uses no macro, at any remove, that opens or closes a brace on its own. */
-  showsItsBraces(text: string, start: number, end: number): boolean {
-    const unbalanced = this.state.read(this.unbalancedMacros);
-    if (!unbalanced) return true;
-    const words = new Set(text.slice(start, end).match(/[A-Za-z_$][\w$]*|##/g));
+  /**
+   * The macros that a stretch of text uses, at any remove; none unless they are asked for or may hide a brace.
+   * Undefined if the text has to be expanded to be understood.
+   */
+  macrosIn(text: string, start: number, end: number, areWanted: boolean): Macro[] | undefined {
+    const unbalanced = this.state.read(this.unbalancedMacros) ?? "";
+    if (unbalanced === "" && !areWanted) return [];
+    const words = new Set(text.slice(start, end).match(/[A-Za-z_$][\w$]*/g));
+    const macros: Macro[] = [];
     for (const word of words) {
-      const macro = this.state.peekMacro(word);
-      if (macro?.unbalanced) return false;
-      for (const token of macro?.body ?? []) if (token.kind === "word" || token.text === "##") words.add(token.text);
+      const macro = this.state.readIfMacro(word);
+      if (!macro || macro.body[0]?.source.file.builtIn) continue;
+      macros.push(macro);
+      for (const token of macro.body) if (token.kind === "word") words.add(token.text);
     }
-    const mayBePasted = (word: string): boolean => word.length > 1 && unbalanced.includes(` ${word}`);
-    return !words.has("##") || ![...words].some(mayBePasted);
+    const holds = (piece: string): boolean => macros.some(({ spelling }) => spelling.includes(piece));
+    const startsUnbalanced = (word: string): boolean => word.length > 1 && unbalanced.includes(` ${word}`);
+    // Pasting can make the name of a kernel, or of an unbalanced macro, that no text shows.
+    const hidesName = holds("##") && (holds("<<<") || (unbalanced !== "" && [...words].some(startsUnbalanced)));
+    return hidesName || macros.some((macro) => macro.unbalanced) ? undefined : macros;
   }
 
   set<Value>(slot: Slot<Value>, value: Value | undefined): void {

@@ -37,7 +37,7 @@ export class FileReader<Item> implements TokenInput {
   private readonly conditionScope: ConditionScope;
   /** The directive that ends the text being read. */
   private upcoming = 0;
-  /** The end of some text in a block whose macros hide braces, so that it cannot be stepped over. */
+  /** The end of some text in a block whose macros hide too much, so that it cannot be stepped over. */
   private expandsUpTo = 0;
 
   constructor(
@@ -177,13 +177,15 @@ export class FileReader<Item> implements TokenInput {
       if (!opens && depth === 1) end = offset;
       else depth += opens ? 1 : -1;
     }
-    if (!run.block || !run.environment.showsItsBraces(source.text, start, end)) {
+    const used = run.environment.macrosIn(source.text, start, end, run.isCpp);
+    if (!run.block || !used) {
       this.expandsUpTo = end;
       return false;
     }
     run.block.depth = depth;
     lexer.position = end;
-    run.skip({ kind: "skipped", source, start, end: lexer.position });
+    const macroText = run.isCpp && used.length > 0 ? used.map(({ spelling }) => spelling).join(";\n") : undefined;
+    run.skip({ kind: "skipped", source, start, end, macroText });
     return lexer.position === lexer.end;
   }
 

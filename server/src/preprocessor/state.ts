@@ -41,9 +41,10 @@ export class State {
     return slot;
   }
 
-  /** What a name is defined as, without recording the question. */
-  peekMacro(name: string): Macro | undefined {
-    return this.macros.get(name)?.value?.macro;
+  /** A body has hundreds of words that are no macro, and recording each would cost more than sharing saves. */
+  readIfMacro(name: string): Macro | undefined {
+    const slot = this.macros.get(name);
+    return slot?.value?.macro && this.read(slot)?.macro;
   }
 
   /** A slot that is not a macro. Its values must be immutable, and are compared by identity. */

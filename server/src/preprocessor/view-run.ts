@@ -65,6 +65,7 @@ export class ViewRun<Item> {
     private readonly consumer: Consumer<Item>,
     private readonly setting: {
       readonly target: Target;
+      readonly cpp: boolean;
       readonly search: IncludeSearch;
       readonly paragraphs?: Paragraphs<Item>;
     },
@@ -73,6 +74,10 @@ export class ViewRun<Item> {
     this.environment = new Environment(state, (change) => this.current.journal.push(change));
     this.targetSlot = state.slot("target");
     state.write(this.targetSlot, setting.target);
+  }
+
+  get isCpp(): boolean {
+    return this.setting.cpp;
   }
 
   target(): Target {
@@ -145,7 +150,7 @@ export class ViewRun<Item> {
     if (!paragraph) return 0;
     this.state.replay(paragraph.consulted, []);
     this.setting.paragraphs?.paste(paragraph, at, this.current);
-    return paragraph.end - paragraph.start;
+    return paragraph.text.length;
   }
 
   /** `read` asks between declarations whether to go on, and gives where it stopped, unless a directive came first. */
@@ -170,7 +175,13 @@ export class ViewRun<Item> {
       this.consumer.context === consumerContext && !consulted.slots.includes(this.state.macroSlot("__LINE__"));
     if (end === undefined || !isMovable || !skipped.every((each) => each.kind === "skipped")) return;
     const items = output.slice(outputBefore).filter((each) => each.kind === "item");
-    this.setting.paragraphs?.keep({ source, start, end, consulted, output: items, skipped }, consumerContext + context);
+    const { paragraphs } = this.setting;
+    const kept = paragraphs?.keep({ source, start, end, consulted, output: items, skipped }, consumerContext + context);
+    if (!kept) return;
+    // In its packed form, so that the tokens die young.
+    output.length = outputBefore;
+    journal.length = journalBefore;
+    paragraphs?.paste(kept, start, this.current);
   }
 
   private paragraphAt(at: number, textEnd: number, context: string) {

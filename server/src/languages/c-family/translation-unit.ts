@@ -179,10 +179,18 @@ export class TranslationUnit implements Unit {
   }
 }
 
-/** A block's text as it is written, without its macros expanded. */
+const blockTexts = new WeakMap<Token, string>();
+
+/** A block's text as it is written. In C++, the definitions of the macros that it uses follow. */
 export function blockText(block: Token): string {
-  const parts = block.detail?.contents ?? [];
-  return parts
-    .map((part) => (part instanceof Token ? part.text : part.source.text.slice(part.start, part.end)))
-    .join(" ");
+  return cached(blockTexts, block, () => {
+    const parts = block.detail?.contents ?? [];
+    const written = parts.map((part) =>
+      part instanceof Token ? part.text : part.source.text.slice(part.start, part.end),
+    );
+    const macros = flatMapped(parts, (part) =>
+      part instanceof Token || !part.macroText ? [] : [`\n;${part.macroText}`],
+    );
+    return [...written, ...macros].join(" ");
+  });
 }

@@ -201,3 +201,24 @@ test("a host that runs its own copy of a kernel is still a host", () => {
     void run(Light *lights) { load("k.cl"); upload(lights, sizeof(Light)); }`;
   expect(findings(project)).toEqual(["error layout-mismatch Light.colour"]);
 });
+
+describe("names that differ in a library's prefix", () => {
+  const project = (members: string, use: string) => `
+    //- k.cl
+    typedef struct { float4 plane; int first, count; int flags; } btFace;
+    __kernel void clip(__global btFace *faces) { faces[get_global_id(0)].count = 1; }
+    //- main.cpp
+    struct b3Face { ${members} };
+    void run(b3Face *faces) { load("k.cl"); ${use}; }`;
+
+  test("pair where the members are alike, but never surely", () => {
+    expect(twins(project("float plane[4]; int first, count, bits, unused;", ""))).toEqual(["b3Face ~ btFace: agree"]);
+    expect(findings(project("float plane[3]; int first, count, bits;", "upload(faces, sizeof(b3Face))"))).toEqual([
+      "warning layout-mismatch b3Face.first",
+    ]);
+  });
+
+  test("do not where the two differ and the host never takes the size", () => {
+    expect(twins(project("double plane[4]; int first, count, bits;", ""))).toEqual([]);
+  });
+});

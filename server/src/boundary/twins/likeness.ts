@@ -8,6 +8,8 @@ const AFFIX = /^(t|s|st|type|struct|cl|ocl|opencl|host|cpu|gpu|dev|device|kernel
 
 const SIDE = /^(cl|ocl|opencl|host|gpu|device)$/;
 
+const LIBRARY_PREFIX = /^[a-z][a-z\d]{0,2}(?=[A-Z][a-z])/;
+
 const nearNames = new Map<string, string>();
 const memberLists = new WeakMap<RecordType, readonly string[]>();
 
@@ -24,10 +26,17 @@ export function nearName(name: string): string {
   });
 }
 
-/** A `variant` only adds a word to the other's near name, as `job_fast_t` does to `job_t`. */
-export function nearnessOf(names: readonly string[], others: readonly string[]): "near" | "variant" | "unrelated" {
+/**
+ * `prefixed` names are near but for a library's prefix, as `btFace` and `b3Face` are. A `variant` only adds a word to
+ * the other's near name, as `job_fast_t` does to `job_t`.
+ */
+export type Nearness = "near" | "prefixed" | "variant" | "unrelated";
+
+export function nearnessOf(names: readonly string[], others: readonly string[]): Nearness {
   const pairs = names.flatMap((name) => others.map((other) => [nearName(name), nearName(other)] as const));
   if (pairs.some(([a, b]) => a === b)) return "near";
+  const bare = (name: string): string => nearName(name.replace(LIBRARY_PREFIX, ""));
+  if (names.some((name) => others.some((other) => bare(name) === bare(other)))) return "prefixed";
   const addsTo = (long: string, short: string): boolean => long.startsWith(short) || long.endsWith(short);
   return pairs.some(([a, b]) => addsTo(a, b) || addsTo(b, a)) ? "variant" : "unrelated";
 }

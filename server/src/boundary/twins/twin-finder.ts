@@ -131,7 +131,7 @@ export class TwinFinder {
     const isCommented =
       !isNamesake && (mentions(commentOn(record), deviceNames) || mentions(commentOn(device.record), hostNames));
     // Most of a host's types stop here, before any is laid out.
-    if (names !== "same" && names !== "near" && !likeness.sameOrder && !isCommented) return undefined;
+    if ((names === "variant" || names === "unrelated") && !likeness.sameOrder && !isCommented) return undefined;
     if (!isNamesake && this.belongsToAnother(named, device, deviceView)) return undefined;
 
     // Headers name many types that this host never passes, so there only a `sizeof` counts.

@@ -1,8 +1,8 @@
-import type { MemberLikeness } from "./likeness";
+import type { MemberLikeness, Nearness } from "./likeness";
 
 /** What speaks for a host type being a device type's twin, short of a launch or a shared declaration. */
 export interface Clues extends MemberLikeness {
-  readonly names: "same" | "near" | "variant" | "unrelated";
+  readonly names: "same" | Nearness;
   readonly isCommented: boolean;
   readonly agrees: boolean;
   /** The host takes its size. */
@@ -58,8 +58,10 @@ function underAnotherName(clues: Clues): Weight | undefined {
   }
   if (clues.isCommented && (agrees || overlap >= 0.5))
     return { evidence: "a comment names the twin", score: 1.5, sure: sameOrder };
+  if (names === "prefixed" && isUsed && (agrees ? overlap >= 0.5 : isMeasured && overlap > MOSTLY))
+    return { evidence: "a name with another prefix, and like members", score: 1.2, sure: false };
   // One member of the same name is no clue on its own.
-  const isTelling = sameOrder && (clues.memberCount > 1 || names === "variant");
+  const isTelling = sameOrder && (clues.memberCount > 1 || names === "variant" || names === "prefixed");
   return isTelling && (isMeasured || (agrees && isUsed))
     ? { evidence: "the same members in the same order", score: 1, sure: false }
     : undefined;

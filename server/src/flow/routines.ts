@@ -1,6 +1,7 @@
 import { stepOverAngles } from "../expressions/angles";
 import { signatureOf } from "../languages/c-family/functions";
 import { keywordOf } from "../languages/c-family/keywords";
+import type { RecentBody } from "../languages/c-family/recent-bodies";
 import { Splitter } from "../languages/c-family/splitter";
 import { readTemplateHead, withoutDefault } from "../languages/c-family/template-heads";
 import { blockText } from "../languages/c-family/translation-unit";
@@ -46,8 +47,7 @@ export function isLibraryHeader({ builtIn, path }: SourceFile): boolean {
   return builtIn || /\/(cl|cl2|opencl)\.hpp$|\/(Open)?CL\/\w+\.h$|\/cuda(_runtime(_api)?)?\.h$/.test(path);
 }
 
-/** Kept only for as long as the unit keeps the body. */
-const codes = new WeakMap<FunctionBody, Code>();
+const codes = new WeakMap<RecentBody, Code>();
 const texts = new WeakMap<FunctionDefinition, string>();
 
 /** A function or a method, in one view. */
@@ -165,8 +165,9 @@ export class Routine {
   private parse(): { body: FunctionBody; code: Code } {
     const { view, definition, scope } = this;
     const { unit, semantics } = view;
-    const body = unit.bodyOf(definition);
-    const known = codes.get(body);
+    const kept = unit.recentBodyOf(definition);
+    const { body } = kept;
+    const known = codes.get(kept);
     if (known) return { body, code: known };
     const tokens = [...body.tokens, definition.block.copy("punctuation", ";"), ...this.initialisers];
     const scopeAt = (index: number): Scope => new LocalScope(scope, body, index);
@@ -175,7 +176,7 @@ export class Routine {
       startsType: (index) => ifCertain(() => semantics.startsType(tokens, index, scopeAt(index))) ?? false,
       isTemplate: (name, index) => ifCertain(() => semantics.isTemplate(name, scopeAt(index))) ?? false,
     });
-    codes.set(body, code);
+    codes.set(kept, code);
     return { body, code };
   }
 }

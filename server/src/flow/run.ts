@@ -64,6 +64,13 @@ export function joined(first: Cells, second: Cells, condition?: Value): Cells {
   return first && second ? first.joinedWith(second, condition) : (first ?? second);
 }
 
+const blankBranches = new WeakMap<Arm["branch"], Arm["branch"]>();
+
+/** For keeping after the run: they still tell which exclude which, and hold none of its code or values. */
+export function blankArms(arms: readonly Arm[]): Arm[] {
+  return arms.map(({ branch, index }) => ({ branch: cached(blankBranches, branch, () => ({ condition: {} })), index }));
+}
+
 export function areExclusive(first: readonly Arm[], second: readonly Arm[]): boolean {
   return first.some((arm) => second.some(({ branch, index }) => branch === arm.branch && index !== arm.index));
 }

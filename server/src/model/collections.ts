@@ -13,14 +13,16 @@ export function cached<Key, Value>(store: Store<Key, Value>, key: Key, compute: 
   return value;
 }
 
+/** Most lists stay at one item, and V8 makes room for seventeen at the first `push`. */
+export function addTo<Item, Key>(groups: Store<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
+
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Group<Item>> {
   const groups = new Map<Key, Group<Item>>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
+  for (const item of items) addTo<Item, Key>(groups, keyOf(item), item);
   return groups;
 }
 

@@ -1,6 +1,7 @@
 import type { Source } from "../model/source";
 import { Token, type TokenKind } from "../model/token";
 import { APOSTROPHE, commentEnd, isDigit, isSpace, literalEnd, numberEnd, QUOTE, SLASH, wordEnd } from "./characters";
+import { ownCopyOf } from "./packed-tokens";
 
 const LONG_PUNCTUATION = /\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||##|::|[-+*/%&|^<>=!]=/y;
 const ALWAYS_ALONE = new Set([..."(){}[];,?~"].map((character) => character.charCodeAt(0)));
@@ -17,7 +18,7 @@ function sharedText(text: string, start: number, end: number): string {
   const recent = recentTexts[hash] as string;
   if (recent.length === end - start && text.startsWith(recent, start)) return recent;
   // A plain slice would keep the whole file's text alive, in each of its edited versions.
-  const own = ` ${text.slice(start, end)}`.slice(1);
+  const own = ownCopyOf(text.slice(start, end));
   recentTexts[hash] = own;
   return own;
 }

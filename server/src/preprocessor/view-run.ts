@@ -274,7 +274,7 @@ export class ViewRun<Item> {
 
   private closeBlock({ opener, contents, assumed }: OpenBlock, enclosing: readonly Assumption[]): void {
     const token = opener.copy("block", "{...}");
-    token.detail = { contents };
+    token.detail = { contents: contents.slice() };
     this.block = undefined;
     this.environment.assumed = assumed;
     this.deliver(token, enclosing);

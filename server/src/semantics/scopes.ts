@@ -1,5 +1,5 @@
 import type { Assumption, Unresolved } from "../model/certainty";
-import { cached, flatMapped } from "../model/collections";
+import { addTo, cached, flatMapped } from "../model/collections";
 import type { Declaration, Problem } from "../model/syntax";
 import type { Entry, FunctionBody, FunctionDefinition, LocalDeclaration, Unit } from "../model/unit";
 import { type Declared, declaredAs } from "./declared";
@@ -92,7 +92,7 @@ const localIndexes = new WeakMap<FunctionBody, ReadonlyMap<string, readonly Loca
 function localsNamed(name: string, body: FunctionBody): readonly LocalDeclaration[] {
   const index = cached(localIndexes, body, () => {
     const byName = new Map<string, LocalDeclaration[]>();
-    for (const local of body.locals) for (const each of local.chunk.names) cached(byName, each, () => []).push(local);
+    for (const local of body.locals) for (const each of local.chunk.names) addTo(byName, each, local);
     return byName;
   });
   return index.get(name) ?? [];

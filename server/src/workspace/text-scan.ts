@@ -1,5 +1,6 @@
 import { cached } from "../model/collections";
 import type { Source } from "../model/source";
+import { ownCopyOf } from "../preprocessor/packed-tokens";
 
 /** What a file's text shows before any preprocessing. It decides which files are worth reading in full. */
 export interface TextScan {
@@ -16,15 +17,22 @@ const scans = new WeakMap<Source, TextScan>();
 const wordSets = new WeakMap<Source, ReadonlySet<string>>();
 
 export function scanText(source: Source): TextScan {
-  return cached(scans, source, () => {
-    const strings: string[] = [];
-    const code = source.text.replace(NOT_CODE, (match, _delimiter, raw?: string, plain?: string) => {
-      const inside = raw ?? plain;
-      if (inside) strings.push(inside);
-      return " ".repeat(match.length);
-    });
-    return { code, strings };
+  return cached(scans, source, () => scanOnce(source));
+}
+
+/** For a question that is asked of every file, and only once. The scan is as large as the file. */
+function codeOf(source: Source): string {
+  return (scans.get(source) ?? scanOnce(source)).code;
+}
+
+function scanOnce({ text }: Source): TextScan {
+  const strings: string[] = [];
+  const code = text.replace(NOT_CODE, (match, _delimiter, raw?: string, plain?: string) => {
+    const inside = raw ?? plain;
+    if (inside) strings.push(inside);
+    return " ".repeat(match.length);
   });
+  return { code, strings };
 }
 
 export function wordsIn(source: Source): ReadonlySet<string> {
@@ -45,9 +53,9 @@ const definedNames = new WeakMap<Source, DefinedNames>();
 export function definedNamesIn(source: Source): DefinedNames {
   return cached(definedNames, source, () => {
     const [macros, types] = [new Set<string>(), new Set<string>()];
-    for (const [, macro, tag, afterBrace, typedef] of scanText(source).code.matchAll(DEFINITION)) {
-      if (macro) macros.add(macro);
-      else types.add(tag ?? afterBrace ?? typedef ?? "");
+    for (const [, macro, tag, afterBrace, typedef] of codeOf(source).matchAll(DEFINITION)) {
+      if (macro) macros.add(ownCopyOf(macro));
+      else types.add(ownCopyOf(tag ?? afterBrace ?? typedef ?? ""));
     }
     return { macros, types };
   });

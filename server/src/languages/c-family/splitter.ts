@@ -103,7 +103,8 @@ export class Splitter<Item> implements Consumer<Item> {
     const { tokens } = this;
     this.tokens = [];
     this.depth = 0;
-    return tokens.length > 0 ? this.make(tokens, this.namespace) : undefined;
+    // The copy has no spare room.
+    return tokens.length > 0 ? this.make(tokens.slice(), this.namespace) : undefined;
   }
 
   /** A namespace's heading is kept as a declaration, since it declares the namespace's name. */

@@ -1,4 +1,4 @@
-import { cached, flatMapped, unique } from "../../model/collections";
+import { addTo, cached, flatMapped, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import type { Declaration, Declarator, Language } from "../../model/syntax";
 import { Token } from "../../model/token";
@@ -18,7 +18,7 @@ import { Definition } from "./definition";
 import { signatureOf } from "./functions";
 import { keywordOf } from "./keywords";
 import { localsIn } from "./locals";
-import type { Bodies, RecentBodies } from "./recent-bodies";
+import type { Bodies, RecentBodies, RecentBody } from "./recent-bodies";
 import { type EntryIndex, firstUnitWithSameMeaning } from "./shared-entries";
 import { Splitter } from "./splitter";
 
@@ -34,7 +34,7 @@ function indexOf(reading: Reading<Chunk>): Map<string, Entry[]> {
   return cached(indexes, reading, () => {
     const index = new Map<string, Entry[]>();
     for (const entry of reading.output) {
-      if (entry.kind === "item") for (const name of entry.item.names) cached(index, name, () => []).push(entry);
+      if (entry.kind === "item") for (const name of entry.item.names) addTo(index, name, entry);
     }
     return index;
   });
@@ -166,12 +166,16 @@ export class TranslationUnit implements Unit {
 
   /** Expanding a body is the costly step; `blockText` tells cheaply whether it can be worth it. */
   bodyOf(definition: FunctionDefinition): FunctionBody {
+    return this.recentBodyOf(definition).body;
+  }
+
+  /** What is keyed by this goes when the unit lets the body go, even if a scope still holds that. */
+  recentBodyOf(definition: FunctionDefinition): RecentBody {
     const known = this.bodies.get(definition);
     if (known) return known;
     const tokens = this.expand(definition.block);
     const body = { definition, tokens, locals: localsIn(tokens, definition.entry.item.namespace, this.reader) };
-    this.recentBodies.add(body, this.bodies);
-    return body;
+    return this.recentBodies.add(body, this.bodies);
   }
 
   expand(block: Token): Token[] {

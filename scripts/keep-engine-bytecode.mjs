@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
+import v8 from "node:v8";
 import { isMainThread, parentPort, Worker } from "node:worker_threads";
 
 const bytecode = new URL("../dist/engine.bytecode", import.meta.url);
@@ -28,6 +29,8 @@ if (isMainThread) {
   const worker = new Worker(fileURLToPath(import.meta.url), { workerData: "checker" });
   for (const message of messages()) worker.postMessage(message);
 } else {
+  // Bytecode is good only under the flags that it was saved with, and it is loaded before the engine sets any.
+  v8.setFlagsFromString = () => {};
   const { script } = createRequire(import.meta.url)("../dist/thread.js");
   parentPort.postMessage = ({ kind, message }) => {
     if (kind === "log") throw new Error(message);

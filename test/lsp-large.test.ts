@@ -1,6 +1,9 @@
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
 import { describe, expect, test } from "vitest";
 import { largeProject } from "../scripts/bench/large-project.mjs";
 import { randomSource } from "../scripts/compare/random-records.mjs";
+import { repository } from "./support/project";
 import { LIGHTS, sharedEditor } from "./support/shared-editor";
 
 /** For a wider search: SEED=7 STEPS=200 npx vitest run test/lsp-large.test.ts */
@@ -62,6 +65,14 @@ describe("in a large project whose check is out of date", () => {
     await editor.notify("workspace/didChangeWatchedFiles", { changes: [{ uri: editor.uri("n.h"), type: 2 }] });
     expect(await editor.hover("a.c", "struct $0S")).toContain("size 5");
   });
+});
+
+test("V8 takes the bytecode that the build saved for the engine", async () => {
+  const code = `const { parentPort, workerData } = require("node:worker_threads");
+    parentPort.postMessage(require(workerData).script.cachedDataRejected);`;
+  const worker = new Worker(code, { eval: true, workerData: `${repository}/dist/thread.js` });
+  expect(await once(worker, "message")).toEqual([false]);
+  await worker.terminate();
 });
 
 test("opening a file in a large project loses no verdict", async () => {

@@ -5,7 +5,8 @@ import { Client, firstHovers, isInstalled, STRUCTLENS, spread, timed } from "./c
 import { largeProject } from "./large-project.mjs";
 import { inFolderWith } from "./timing.mjs";
 
-const PAUSE_MS = 20;
+const PAUSE_MS = 50;
+const BEFORE_EDIT_MS = 1500;
 const EDITS = 3;
 
 /** Each word that is followed by the name that it declares, or is a member, outside comments and strings. */
@@ -36,6 +37,7 @@ async function whileIndexing(client, places) {
   const [afterEdit, later] = [[], []];
   const top = { line: 0, character: 0 };
   for (let step = 0; step < EDITS; step++) {
+    await sleep(BEFORE_EDIT_MS);
     afterEdit.push(await timed(() => client.edit({ start: top, end: top }, " ").then(() => client.hover(places[0]))));
     later.push(...(await hoversUntilDiagnosed(client, places)));
   }

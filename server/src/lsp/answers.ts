@@ -24,10 +24,12 @@ import type { OpenFile } from "../ide/open-file";
 import { cached, groupBy } from "../model/collections";
 import type { Edit } from "../model/edit";
 import type { Span } from "../model/source";
+import { allTargets, defaultDevices, defaultDotnetTargets, defaultHosts } from "../targets/registry";
 import { basename } from "../workspace/paths";
 import type { Publisher } from "./diagnostics";
-import { REVEAL_COMMAND } from "./messages";
+import { HOVER, LAYOUT_METHOD, type Question, REVEAL_COMMAND, TARGETS_METHOD } from "./messages";
 import { offsetOf, type Places, positionOf, rangeOf, spanOf } from "./places";
+import type { TargetInfo } from "./protocol";
 
 export function hoverIn(
   open: OpenFile,
@@ -58,11 +60,25 @@ export class Answers {
     private readonly capabilities: ClientCapabilities,
   ) {}
 
-  hover(open: OpenFile, params: TextDocumentPositionParams): Hover | null {
-    return hoverIn(open, params, this.places, this.capabilities);
+  /** To any question but one for code actions, which take a job of their own. */
+  to({ method, params }: Question, open: OpenFile | undefined): unknown {
+    if (method === TARGETS_METHOD) return targetList();
+    if (!open) return null;
+    switch (method) {
+      case HOVER:
+        return hoverIn(open, params as TextDocumentPositionParams, this.places, this.capabilities);
+      case "textDocument/inlayHint":
+        return this.inlayHints(open, params as InlayHintParams);
+      case "textDocument/codeLens":
+        return this.codeLenses(open);
+      case LAYOUT_METHOD:
+        return this.picture(open, params as TextDocumentPositionParams);
+      default:
+        return null;
+    }
   }
 
-  inlayHints(open: OpenFile, { range }: InlayHintParams): InlayHint[] {
+  private inlayHints(open: OpenFile, { range }: InlayHintParams): InlayHint[] {
     const keeper = cached(this.inlayKeepers, open.file.path, () => new InlayKeeper());
     return keeper.inlaysIn(spanOf(open.file, range), open).map(({ at, label, tooltip, isInFront }) => ({
       position: positionOf(at.file, at.offset),
@@ -81,7 +97,7 @@ export class Answers {
     this.inlayKeepers.delete(path);
   }
 
-  codeLenses(open: OpenFile): CodeLens[] {
+  private codeLenses(open: OpenFile): CodeLens[] {
     return lensesIn(open).map(({ span, title, twin }) => ({
       range: rangeOf(span),
       command: twin
@@ -90,7 +106,7 @@ export class Answers {
     }));
   }
 
-  picture(open: OpenFile, { position }: TextDocumentPositionParams): Picture | null {
+  private picture(open: OpenFile, { position }: TextDocumentPositionParams): Picture | null {
     const placeOf = ({ file, offset }: Span): Place | undefined =>
       file.builtIn
         ? undefined
@@ -142,4 +158,12 @@ export class Answers {
     }));
     return { documentChanges };
   }
+}
+
+function targetList(): TargetInfo[] {
+  const defaults = [...defaultHosts, ...defaultDevices, ...defaultDotnetTargets];
+  return allTargets.map((target) => {
+    const { name, side, description } = target;
+    return { name, side, description, isDefault: defaults.includes(target) };
+  });
 }

@@ -1,4 +1,4 @@
-import type { ClientCapabilities } from "vscode-languageserver-protocol";
+import type { ClientCapabilities, PublishDiagnosticsParams } from "vscode-languageserver-protocol";
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver-types";
 import { URI } from "vscode-uri";
 import type { OpenFile } from "../ide/open-file";
@@ -8,7 +8,7 @@ import type { Session } from "../ide/session";
 import { cached, groupBy, uniqueBy } from "../model/collections";
 import type { Finding, Severity } from "../model/finding";
 import { basename } from "../workspace/paths";
-import type { EngineSetup, FromEngine } from "./messages";
+import type { EngineSetup } from "./messages";
 import { type Places, rangeOf } from "./places";
 
 const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
@@ -21,7 +21,7 @@ const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
 /** Laying out every record of a larger file takes long enough that its hints come after its faults. */
 const SMALL_FILE_LENGTH = 30_000;
 
-/** Sends each file's diagnostics when they have changed. */
+/** Gives each file's diagnostics when they have changed. */
 export class Publisher {
   private readonly sent = new Map<string, string>();
   private readonly supports: NonNullable<ClientCapabilities["textDocument"]>["publishDiagnostics"];
@@ -31,13 +31,15 @@ export class Publisher {
     private readonly session: Session,
     private readonly places: Places,
     private readonly setup: EngineSetup,
-    private readonly send: (message: FromEngine) => void,
   ) {
     this.supports = setup.capabilities.textDocument?.publishDiagnostics;
   }
 
-  /** The projects must have been analysed. `withAllHints` adds those of large files; true if none is left out. */
-  publish(projects: readonly Project[], withAllHints: boolean): boolean {
+  /** What is to be sent now. The projects must have been analysed. `withAllHints` adds those of large files. */
+  publish(
+    projects: readonly Project[],
+    withAllHints: boolean,
+  ): { updates: PublishDiagnosticsParams[]; isComplete: boolean } {
     const { session, places } = this;
     const open = session.files.paths
       .flatMap((path) => session.file(path) ?? [])
@@ -62,6 +64,7 @@ export class Publisher {
         diagnostic: { range: rangeOf(span), severity: DiagnosticSeverity.Error, source: "structlens", message },
       });
     }
+    const updates: PublishDiagnosticsParams[] = [];
     const byUri = groupBy(found, ({ path }) => places.uriOf(path));
     for (const uri of new Set([
       ...this.sent.keys(),
@@ -74,11 +77,11 @@ export class Publisher {
       const version = places.versionOf(uri);
       const params = { uri, diagnostics, ...(version !== undefined && { version }) };
       const text = JSON.stringify(params);
-      if (this.sent.get(uri) !== text) this.send({ kind: "diagnostics", params });
+      if (this.sent.get(uri) !== text) updates.push(params);
       if (diagnostics.length > 0 || version !== undefined) this.sent.set(uri, text);
       else this.sent.delete(uri);
     }
-    return hinted.length === open.length;
+    return { updates, isComplete: hinted.length === open.length };
   }
 
   /** The faults and hints of one open file, whose project has been analysed. */

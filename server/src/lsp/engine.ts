@@ -4,25 +4,13 @@ import { CodeActionTriggerKind } from "vscode-languageserver-types";
 import type { OpenFile } from "../ide/open-file";
 import type { OpenFiles } from "../ide/open-files";
 import type { Project } from "../ide/project";
-import { Session } from "../ide/session";
+import { type Digests, Session } from "../ide/session";
 import type { Service } from "../service";
-import { allTargets, defaultDevices, defaultDotnetTargets, defaultHosts } from "../targets/registry";
 import { Answers } from "./answers";
 import { applyChange } from "./changes";
 import { Publisher } from "./diagnostics";
-import {
-  type Change,
-  type EngineSetup,
-  type FromEngine,
-  faultReport,
-  HOVER,
-  LAYOUT_METHOD,
-  type Question,
-  TARGETS_METHOD,
-  type ToEngine,
-} from "./messages";
+import { type Change, type EngineSetup, type FromEngine, faultReport, type Question, type ToEngine } from "./messages";
 import type { Places } from "./places";
-import type { TargetInfo } from "./protocol";
 
 /** Thrown through a long job whose result is no longer wanted. What it has read so far is kept. */
 class Superseded {}
@@ -68,7 +56,7 @@ export class Engine {
   ) {
     const complain = (message: string): void => this.send({ kind: "complaint", message });
     this.session = new Session(service, files, { pause: () => this.pause(), complain });
-    this.publisher = new Publisher(this.session, places, setup, (message) => this.send(message));
+    this.publisher = new Publisher(this.session, places, setup);
     this.answers = new Answers(places, this.publisher, setup.capabilities);
     port.on("message", (message: ToEngine) => {
       this.receive(message);
@@ -88,8 +76,9 @@ export class Engine {
       if (this.job?.question?.id === message.id) this.job.isSuperseded = true;
     } else if (message.kind !== "digests") {
       const changesResults = this.guarded(() => this.apply(message));
-      if (changesResults !== false) this.isChecked = false;
-      this.send({ kind: "state", changeCount: ++this.changeCount, isChecked: this.isChecked });
+      this.changeCount++;
+      // A lone file that is opened changes no project, but brings one of its own.
+      this.tellState(this.isChecked && changesResults === false && this.guarded(() => this.isAnalysed) === true);
       if (changesResults && this.job) this.job.isSuperseded = true;
       if (changesResults || message.kind !== "disk") this.schedule("faults", this.session.settings.diagnostics.delay);
     }
@@ -107,9 +96,16 @@ export class Engine {
     const before = places.pathOf(uri);
     const changesResults = applyChange(change, session, places);
     if (change.text === undefined && !session.files.has(before)) this.answers.forget(before);
-    // A lone file brings a project of its own.
-    if (!changesResults) this.isChecked &&= session.projects.every(({ isAnalysed }) => isAnalysed);
     return changesResults;
+  }
+
+  private get isAnalysed(): boolean {
+    return this.session.projects.every(({ isAnalysed }) => isAnalysed);
+  }
+
+  private tellState(isChecked: boolean, digests?: Digests): void {
+    this.isChecked = isChecked;
+    this.send({ kind: "state", changeCount: this.changeCount, isChecked, digests });
   }
 
   private schedule(step: "faults" | "hints", delayMs: number): void {
@@ -144,7 +140,8 @@ export class Engine {
     for (let next = receiveMessageOnPort(this.port); next; next = receiveMessageOnPort(this.port))
       this.receive(next.message);
     for (const each of this.waiting)
-      if (this.guarded(() => this.isReady(each)) !== false) this.reply(each.question, () => this.answer(each.question));
+      if (this.guarded(() => this.isReady(each)) !== false)
+        this.reply(each.question, () => this.answers.to(each.question, this.fileOf(each.question)));
     this.isPaused = false;
   }
 
@@ -184,15 +181,9 @@ export class Engine {
     const { projects } = this.session;
     for (const project of projects) this.analyse(project);
     const isFirstStep = this.due !== "hints";
-    this.isChecked = this.session.projects.every(({ isAnalysed }) => isAnalysed);
-    if (isFirstStep)
-      this.send({
-        kind: "state",
-        changeCount: this.changeCount,
-        isChecked: this.isChecked,
-        digests: this.session.digests,
-      });
-    const isComplete = this.publisher.publish(projects, !isFirstStep);
+    const { updates, isComplete } = this.publisher.publish(projects, !isFirstStep);
+    if (isFirstStep) this.tellState(this.isAnalysed, this.session.digests);
+    for (const params of updates) this.send({ kind: "diagnostics", params });
     if (isFirstStep) this.send({ kind: "refresh" });
     this.due = undefined;
     // Something has arrived meanwhile, and brings a check of its own.
@@ -211,24 +202,6 @@ export class Engine {
 
   private fileOf({ params }: Question): OpenFile | undefined {
     return params?.textDocument && this.session.file(this.places.pathOf(params.textDocument.uri));
-  }
-
-  private answer(question: Question): unknown {
-    const { answers } = this;
-    const [open, params] = [this.fileOf(question), question.params as never];
-    if (question.method === TARGETS_METHOD) return targetList();
-    switch (open && question.method) {
-      case HOVER:
-        return answers.hover(open as OpenFile, params);
-      case "textDocument/inlayHint":
-        return answers.inlayHints(open as OpenFile, params);
-      case "textDocument/codeLens":
-        return answers.codeLenses(open as OpenFile);
-      case LAYOUT_METHOD:
-        return answers.picture(open as OpenFile, params);
-      default:
-        return null;
-    }
   }
 
   /** An answer that is an error, or throws one, becomes a failure of that request alone. */
@@ -263,12 +236,4 @@ export class Engine {
 function isIdleGlance({ context }: CodeActionParams): boolean {
   const isAutomatic = context.triggerKind === CodeActionTriggerKind.Automatic;
   return isAutomatic && !context.diagnostics.some(({ source }) => source === "structlens");
-}
-
-function targetList(): TargetInfo[] {
-  const defaults = [...defaultHosts, ...defaultDevices, ...defaultDotnetTargets];
-  return allTargets.map((target) => {
-    const { name, side, description } = target;
-    return { name, side, description, isDefault: defaults.includes(target) };
-  });
 }

@@ -6,6 +6,8 @@ import { type Change, type EngineSetup, HOVER, type News, PASSED, type Question,
 
 export type ServerEvent = Exclude<EngineEvent, { kind: "state" }>;
 
+const TYPING_PAUSE_MS = 300;
+
 /**
  * The two threads behind the protocol. One checks the workspace and can answer anything. While its check is out of
  * date, hovers go to the other, and so never wait for a step of that check.
@@ -13,13 +15,14 @@ export type ServerEvent = Exclude<EngineEvent, { kind: "state" }>;
 export class Engines {
   private readonly checker: EngineThread;
   private readonly hoverer: EngineThread;
-  /** What the hoverer has not been told yet, in order. Of a run of edits, it needs only the last. */
+  /** What the hoverer has not been told yet, in order. It catches up for a hover, and when typing pauses. */
   private readonly held = new Map<string, News>();
   private readonly versions = new Map<string, number>();
   /** Whether the checker's analysis is of the files as they are. Unknown until it has seen a change that may be none. */
   private isChecked: boolean | Promise<void> = false;
   /** Of a check that counts only if the changes since then prove to be none. */
   private digests: Digests | undefined;
+  private releaseTimer: NodeJS.Timeout | undefined;
   private onKnown = (): void => {};
 
   constructor(started: Readonly<Record<Role, Worker>>, setup: EngineSetup, onEvent: (event: ServerEvent) => void) {
@@ -92,6 +95,8 @@ export class Engines {
   private hold(key: string, news: News): void {
     this.held.delete(key);
     this.held.set(key, news);
+    clearTimeout(this.releaseTimer);
+    this.releaseTimer = setTimeout(() => this.release(), TYPING_PAUSE_MS);
   }
 
   private release(): void {

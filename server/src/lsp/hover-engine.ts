@@ -11,6 +11,7 @@ import type { Places } from "./places";
 
 /** Time enough for an editor to name its open file. */
 const HEAD_START_MS = 30;
+const FILES_PREPARED = 3;
 
 /**
  * Answers hovers in a large project while its check is out of date. It reads only what the open files need, and takes
@@ -18,6 +19,8 @@ const HEAD_START_MS = 30;
  */
 export class HoverEngine {
   private readonly session: Session;
+  /** The files that were last opened or edited, the latest last. */
+  private recent: string[] = [];
   private preparation: NodeJS.Immediate | undefined;
 
   constructor(
@@ -38,14 +41,15 @@ export class HoverEngine {
     if (message.kind === "question") {
       const result = this.guarded(() => this.answer(message));
       this.send({ kind: "answer", id: message.id, result: result === undefined ? PASSED : result });
-    } else if (message.kind === "digests") this.session.take(message.digests);
-    else {
-      const opens = message.kind === "document" && this.places.versionOf(message.uri) === undefined;
-      applyChange(message, this.session, this.places);
-      if (!opens) return;
-      clearImmediate(this.preparation);
-      this.preparation = setImmediate(() => this.guarded(() => this.prepare(message.uri)));
+      return;
     }
+    if (message.kind === "digests") this.session.take(message.digests);
+    else applyChange(message, this.session, this.places);
+    if (message.kind === "document") {
+      const others = this.recent.filter((uri) => uri !== message.uri);
+      this.recent = message.text === undefined ? others : [...others, message.uri].slice(-FILES_PREPARED);
+    }
+    this.prepare([...this.recent]);
   }
 
   private answer(question: Question): unknown {
@@ -54,10 +58,16 @@ export class HoverEngine {
     return open ? hoverIn(open, params, this.places, this.capabilities) : PASSED;
   }
 
-  /** Reads a file that has just been opened, so that its first hover need not. */
-  private prepare(uri: string): void {
-    const open = this.ownFile(uri);
-    open?.inspectors({ file: open.file, offset: 0, length: open.file.text.length });
+  /** Reads files ahead of their next hover, with room for questions in between. */
+  private prepare(uris: string[]): void {
+    clearImmediate(this.preparation);
+    const uri = uris.pop();
+    if (uri === undefined) return;
+    this.preparation = setImmediate(() => {
+      const open = this.guarded(() => this.ownFile(uri));
+      this.guarded(() => open?.inspectors({ file: open.file, offset: 0, length: open.file.text.length }));
+      this.prepare(uris);
+    });
   }
 
   /** Undefined where the other engine's answer is worth the wait. */

@@ -92,7 +92,10 @@ export class Paragraphs<Item> {
     const { source, start, end, consulted } = read;
     if (end - start < KEY_LENGTH) return undefined;
     const texts = new Map<SkippedText, SkippedText>(
-      read.skipped.map((text) => [text, { source: NOWHERE, start: text.start - start, end: text.end - start }]),
+      read.skipped.map((text) => [
+        text,
+        { source: NOWHERE, start: text.start - start, end: text.end - start, macroText: text.macroText },
+      ]),
     );
     const output = read.output.map(({ item, assumed }) => {
       const { tokens, remake } = this.takeApart(item);
@@ -117,7 +120,13 @@ export class Paragraphs<Item> {
     const to = reading.source;
     const texts = new Map<SkippedText, Skipped>();
     for (const text of skipped) {
-      const here: Skipped = { kind: "skipped", source: to, start: text.start + at, end: text.end + at };
+      const here: Skipped = {
+        kind: "skipped",
+        source: to,
+        start: text.start + at,
+        end: text.end + at,
+        macroText: text.macroText,
+      };
       texts.set(text, here);
       reading.journal.push(here);
     }

@@ -91,6 +91,27 @@ describe.skipIf(process.platform === "win32")("on POSIX", () => {
     ]);
   });
 
+  test.each([
+    ["a link that loops", "ln -s loop.c loop.c; structlens layout loop.c", /'loop.c' is a link that leads nowhere/],
+    ["a deleted working directory", "mkdir d; cd d; rmdir ../d; structlens check", /directory no longer exists/],
+  ])("%s is a wrong call", (_what, script, message) => {
+    expect(shell(script, lights())).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  });
+
+  test.runIf(process.platform === "linux")("a pipe in place of a file is a wrong call", () => {
+    const { status, stderr } = shell("structlens layout <(true)", lights());
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/is not a regular file/)]);
+  });
+
+  test("a wrong call has its status though the message cannot be written", () => {
+    expect(shell("ulimit -f 0; structlens check nothing 2> log", lights()).status).toBe(2);
+  });
+
+  test.skipIf(process.getuid?.() === 0)("a read-only file is not fixed", () => {
+    const { status, stderr } = shell("chmod a-w render.c; structlens check --fix", lights());
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/Cannot fix render.c, which is unchanged: EACCES/)]);
+  });
+
   test("a closed pipe ends the output quietly, and the status is that of the findings", () => {
     expect(shell("set -o pipefail; structlens check | true", lights())).toMatchObject({ status: 1, stderr: "" });
   });

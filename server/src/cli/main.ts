@@ -26,6 +26,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exitCode = WRONG_CALL;
 });
 
+// With nowhere to say what went wrong, the exit status must still say it.
+process.stderr.on("error", () => {});
+
 buildProgram()
   .parseAsync()
   .catch((error: unknown) => {
@@ -33,6 +36,8 @@ buildProgram()
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : WRONG_CALL;
     if (error instanceof InputError)
       process.stderr.write(`structlens: ${printable(error.message.replace(`${workingDirectory()}/`, ""))}\n`);
+    else if ((error as NodeJS.ErrnoException).syscall === "uv_cwd")
+      process.stderr.write("structlens: The working directory no longer exists.\n");
     else if (!(error instanceof CommanderError))
       console.error("structlens: internal error. Please report it.\n", error);
   });

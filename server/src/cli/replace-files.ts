@@ -29,6 +29,8 @@ export function replaceFiles(
       }
     }
   };
+  // Renaming would replace a file that is read-only, or another user's.
+  forEach(({ file }) => fs.existsSync(file) && fs.accessSync(file, fs.constants.W_OK));
   forEach(({ file, temporary, after }) => writeLike(fs.statSync(file, { throwIfNoEntry: false }), temporary, after));
   forEach(({ file, temporary }) => fs.renameSync(temporary, file));
 }

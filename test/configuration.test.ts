@@ -18,6 +18,7 @@ test.each([
   ['{ "rules": { "layout-mismatch": "warn" } }', "Did you mean 'warning'?"],
   ['{ "variants": { "a": { "define": [] } } }', "Unknown key 'define'. Did you mean 'defines'?"],
   ['{ "pairs": [{ "host": "A" }] }', "1:13: The key 'device' is missing."],
+  ['{ "defines": { "A": 1 } }', "An object is not allowed in 'defines': it must be a list."],
   ['{ "defines": "A" }', `"A" is not allowed in 'defines': it must be a list.`],
   ['{ "defines": ["1A"] }', "it must be NAME or NAME=VALUE."],
   ['{ "forcedIncludes": ["k.cc"] }', "1:22: 'k.cc' does not exist. Did you mean 'k.c'?"],

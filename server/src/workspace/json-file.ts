@@ -81,14 +81,17 @@ export class JsonFile<Value> {
     if (issue.input === undefined) return this.errorAt(path, `The key ${name} is missing.`);
     if (path[0] === "version" && typeof issue.input === "number" && issue.input > 1)
       return this.errorAt(path, `Version ${issue.received} needs a later release of structlens.`);
+    // The parser's objects have no prototype, and valibot calls such an object null.
+    const isObject = typeof issue.input === "object" && issue.input !== null;
+    const received = !isObject ? issue.received : Array.isArray(issue.input) ? "A list" : "An object";
     const options = partAt(schema, path)?.options;
     if (issue.type === "picklist" && options)
-      return this.errorAt(path, `${issue.received} is not allowed in ${name}.${choose(issue.input, options)}`);
+      return this.errorAt(path, `${received} is not allowed in ${name}.${choose(issue.input, options)}`);
     const expected = { Array: "a list", Object: "an object", 1: "1" }[issue.expected ?? ""] ?? `a ${issue.expected}`;
     const isOurs = issue.message.startsWith("it ");
     return this.errorAt(
       path,
-      `${issue.received} is not allowed in ${name}: ${isOurs ? issue.message : `it must be ${expected}`}.`,
+      `${received} is not allowed in ${name}: ${isOurs ? issue.message : `it must be ${expected}`}.`,
     );
   }
 }

@@ -11,7 +11,7 @@ export const LIMITS = {
   expansionTokensPerFile: 8_000_000,
   /** Tokens and directives of a file with all that it includes, but for the text that is stepped over. */
   tokensPerView: 5_000_000,
-  /** Of a function body or an initialiser that has to be opened. */
+  /** Of a function body, an initialiser or a string that has to be opened. */
   blockCharacters: 2_000_000,
   /** Of a token that `#` or `##` makes. */
   tokenCharacters: 1_000_000,

@@ -28,10 +28,11 @@ export class FileListing {
     this.paths = resolved;
     const isDirectory = (path: string): boolean => fs.stat(path)?.kind === "directory";
     this.named = new Set(resolved.filter((path) => !isDirectory(path)));
+    // Where files tie, the first wins, and that must not depend on the order in which they were named.
     this.selected = unique(
-      resolved.flatMap((path) =>
-        isDirectory(path) ? this.under(path, true).filter((each) => !isExcluded(each)) : [path],
-      ),
+      resolved
+        .toSorted()
+        .flatMap((path) => (isDirectory(path) ? this.under(path, true).filter((each) => !isExcluded(each)) : [path])),
     );
     this.folders = unique(resolved.map((path) => (isDirectory(path) ? path : dirname(path))));
     this.roots = unique(this.folders.map((folder) => projectAround(folder, cwd, fs)));
@@ -49,7 +50,7 @@ export class FileListing {
   get project(): readonly string[] {
     // A file that lies in a home folder does not make a project of everything below that.
     const aroundRoot = (root: string): readonly string[] => this.under(root, !WIDE_FOLDER.test(root));
-    this.projectFiles ??= unique([...this.selected, ...this.roots.flatMap(aroundRoot)]);
+    this.projectFiles ??= unique([...this.selected, ...this.roots.toSorted().flatMap(aroundRoot)]);
     return this.projectFiles;
   }
 

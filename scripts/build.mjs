@@ -40,6 +40,7 @@ const { metafile } = await build({
   entryPoints: {
     program: "server/src/cli/main.ts",
     server: "server/src/lsp/main.ts",
+    protocol: "server/src/lsp/server.ts",
     engine: "server/src/lsp/engine-main.ts",
     index: "server/src/library.ts",
     extension: "client/src/extension.ts",

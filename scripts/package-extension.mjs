@@ -16,6 +16,7 @@ const fromRoot = [
     "extension.js",
     "structlens.schema.json",
     "server.js",
+    "protocol.js",
     "thread.js",
     "engine.js",
     "view.js",

@@ -44,7 +44,7 @@ test("the package holds only what it needs", () => {
       "program.bytecode",
       "program.js",
     ]
-      .concat("server.js", "structlens.schema.json", "thread.js", "view.css", "view.js")
+      .concat("protocol.js", "server.js", "structlens.schema.json", "thread.js", "view.css", "view.js")
       .map((name) => `dist/${name}`),
     ...["tree-sitter-c.wasm", "tree-sitter-c_sharp.wasm", "web-tree-sitter.wasm"].map((name) => `grammars/${name}`),
     "package.json",

@@ -2,7 +2,7 @@ import type { Worker } from "node:worker_threads";
 import { type CancellationToken, LSPErrorCodes, ResponseError } from "vscode-languageserver";
 import type { Digests } from "../ide/session";
 import { type EngineEvent, EngineThread, TEXT_HAS_CHANGED } from "./engine-thread";
-import { type Change, type EngineSetup, HOVER, type News, PASSED, type Question, type Role } from "./messages";
+import { type Change, type EngineSetup, HOVER, type News, PASSED, type Question } from "./messages";
 
 export type ServerEvent = Exclude<EngineEvent, { kind: "state" }>;
 
@@ -25,7 +25,7 @@ export class Engines {
   private releaseTimer: NodeJS.Timeout | undefined;
   private onKnown = (): void => {};
 
-  constructor(started: Readonly<Record<Role, Worker>>, setup: EngineSetup, onEvent: (event: ServerEvent) => void) {
+  constructor(loading: Worker, setup: EngineSetup, onEvent: (event: ServerEvent) => void) {
     this.checker = new EngineThread("checker", setup, (event) =>
       event.kind === "state" ? this.follow(event) : onEvent(event),
     );
@@ -33,10 +33,10 @@ export class Engines {
     this.hoverer = new EngineThread("hoverer", setup, (event) => {
       if (event.kind === "log") onEvent(event);
       // On a machine with few cores, the check would slow the first hover down.
-      if (!isChecking) this.checker.start(started.checker);
+      if (!isChecking) this.checker.start();
       isChecking = true;
     });
-    this.hoverer.start(started.hoverer);
+    this.hoverer.start(loading);
   }
 
   tell(change: Change): void {

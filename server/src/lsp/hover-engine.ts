@@ -29,11 +29,12 @@ export class HoverEngine {
     files: OpenFiles,
     private readonly places: Places,
     private readonly capabilities: ClientCapabilities,
+    private onStarted: (() => void) | undefined,
   ) {
     // The other engine hears of the same settings, and complains of them.
     this.session = new Session(service, files, { pause() {}, complain() {} });
     port.on("message", (message: ToEngine) => this.guarded(() => this.receive(message)));
-    setTimeout(() => this.send({ kind: "idle" }), HEAD_START_MS);
+    setTimeout(() => this.endHeadStart(), HEAD_START_MS);
   }
 
   private receive(message: ToEngine): void {
@@ -41,6 +42,7 @@ export class HoverEngine {
     if (message.kind === "question") {
       const result = this.guarded(() => this.answer(message));
       this.send({ kind: "answer", id: message.id, result: result === undefined ? PASSED : result });
+      this.endHeadStart();
       return;
     }
     if (message.kind === "digests") this.session.take(message.digests);
@@ -50,6 +52,13 @@ export class HoverEngine {
       this.recent = message.text === undefined ? others : [...others, message.uri].slice(-FILES_PREPARED);
     }
     this.prepare([...this.recent]);
+  }
+
+  private endHeadStart(): void {
+    if (!this.onStarted) return;
+    this.onStarted();
+    this.onStarted = undefined;
+    this.send({ kind: "started" });
   }
 
   private answer(question: Question): unknown {

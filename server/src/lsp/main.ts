@@ -1,6 +1,8 @@
 /** The entry of the language server, which speaks over standard input and output. */
+import path from "node:path";
 import { startWorker } from "./workers";
 
-// The threads load their engines while this one loads the protocol.
-const workers = { hoverer: startWorker("hoverer"), checker: startWorker("checker") };
-import("./server").then(({ serve }) => serve(workers));
+// That thread loads its engine while this one loads the protocol, which is a bundle of its own for that reason.
+const hoverer = startWorker("hoverer");
+const { serve }: typeof import("./server") = require(path.join(__dirname, "protocol.js"));
+serve(hoverer);

@@ -56,7 +56,7 @@ export type FromEngine =
   | { readonly kind: "state"; readonly changeCount: number; readonly isChecked: boolean; readonly digests?: Digests }
   | { readonly kind: "checked" | "refresh" }
   /** The hoverer has done what was waiting for it at the start. */
-  | { readonly kind: "idle" }
+  | { readonly kind: "started" }
   | { readonly kind: "complaint" | "log"; readonly message: string };
 
 export function faultReport(error: unknown): FromEngine {

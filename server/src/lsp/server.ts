@@ -22,16 +22,16 @@ import { createConnection } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { version } from "../../../package.json";
 import { Engines, type ServerEvent } from "./engines";
-import { HOVER, type Question, REVEAL_COMMAND, type Role } from "./messages";
+import { HOVER, type Question, REVEAL_COMMAND } from "./messages";
 import { CHECKED, LAYOUT, TARGETS } from "./protocol";
 
 const SECTION = "structlens";
 
-export function serve(workers: Readonly<Record<Role, Worker>>): void {
+export function serve(hoverer: Worker): void {
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
   documents.listen(connection);
-  connection.onInitialize((params) => new Server(connection, documents, params, workers).result());
+  connection.onInitialize((params) => new Server(connection, documents, params, hoverer).result());
   connection.listen();
 }
 
@@ -47,12 +47,12 @@ class Server {
     private readonly connection: Connection,
     documents: TextDocuments<TextDocument>,
     private readonly params: InitializeParams,
-    workers: Readonly<Record<Role, Worker>>,
+    hoverer: Worker,
   ) {
     const { capabilities, workspaceFolders, rootUri, initializationOptions } = params;
     this.capabilities = capabilities;
     const setup = { capabilities, packageDirectory: path.join(__dirname, "..") };
-    this.engines = new Engines(workers, setup, (event) => this.report(event));
+    this.engines = new Engines(hoverer, setup, (event) => this.report(event));
     this.folders = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
     this.engines.tell({ kind: "settings", settings: initializationOptions?.[SECTION] ?? initializationOptions });
     connection.onInitialized(() => this.start());

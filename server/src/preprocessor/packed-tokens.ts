@@ -58,6 +58,14 @@ export function unpacked(all: PackedTokens, move: Move): Token[] {
   return tokens;
 }
 
+export function everyText(all: PackedTokens, test: (text: string) => boolean): boolean {
+  for (let index = 0; index < all.length; index += 2) {
+    const text = all[index] as string | Token;
+    if (!test(typeof text === "string" ? text : text.text)) return false;
+  }
+  return true;
+}
+
 /** A copy that keeps no longer text alive, as a slice would. */
 export function ownCopyOf(text: string): string {
   return ` ${text}`.slice(1);

@@ -1,9 +1,9 @@
 import type { Assumption } from "../model/certainty";
-import { bestBy, cached, groupBy } from "../model/collections";
+import { addTo, bestBy, cached, groupBy } from "../model/collections";
 import type { Source } from "../model/source";
 import type { SkippedText, Token } from "../model/token";
 import type { Binding } from "./macro";
-import { NOWHERE, ownCopyOf, type PackedTokens, packed, type Stretch, unpacked } from "./packed-tokens";
+import { everyText, NOWHERE, ownCopyOf, type PackedTokens, packed, type Stretch, unpacked } from "./packed-tokens";
 import type { Produced, Reading, Skipped } from "./reading";
 import type { Consulted } from "./state";
 
@@ -15,14 +15,13 @@ export interface ReadParagraph<Item> extends Stretch {
 }
 
 /** The same, detached from the state of the file that it was read from. */
-export interface Paragraph<Item> {
-  readonly start: 0;
-  readonly end: number;
+export interface Paragraph {
   readonly text: string;
+  readonly context: string;
   readonly consulted: Consulted;
   readonly output: readonly {
+    readonly label: unknown;
     readonly tokens: PackedTokens;
-    readonly remake: TakenApart<Item>["remake"];
     readonly assumed: readonly Assumption[];
   }[];
   readonly skipped: readonly SkippedText[];
@@ -30,17 +29,26 @@ export interface Paragraph<Item> {
   readonly anchor: Source | undefined;
 }
 
-export interface TakenApart<Item> {
-  readonly tokens: readonly Token[];
-  /** The same item with other tokens, which are made only if something asks for them. */
-  readonly remake: (makeTokens: () => Token[]) => Item;
+/** An item is kept as its tokens and a label, which holds no token. */
+export interface ItemPacker<Item> {
+  takeApart(item: Item): { label: unknown; tokens: readonly Token[] };
+  /** The tokens of the items that it makes are made only if something asks for them. */
+  makerIn(context: string): (label: unknown, makeTokens: () => Token[]) => Item;
+  /** Whether two contexts give the same labels for tokens that are all `isAlikeInKin`. */
+  areKin(a: string, b: string): boolean;
+  isAlikeInKin(text: string): boolean;
 }
 
-type Shelf<Item> = Map<string, Paragraph<Item>[]>;
+interface Shelves {
+  readonly source: Source;
+  /** Those of this state, by where they start. */
+  readonly now: Map<number, Paragraph[]>;
+  /** Those of the state before, by the start of their text. */
+  readonly before: ReadonlyMap<string, readonly Paragraph[]>;
+}
 
-/** A paragraph is looked up by this much of its start, and then compared in full. */
 const KEY_LENGTH = 80;
-const KEPT_PER_KEY = 8;
+const KEPT_PER_PLACE = 8;
 const STATES_KEPT = 8;
 
 /**
@@ -48,22 +56,23 @@ const STATES_KEPT = 8;
  * again: the others are the same tokens at other offsets.
  */
 export class Paragraphs<Item> {
-  private readonly files = new Map<string, { source: Source; now: Shelf<Item>; before: Shelf<Item> }>();
+  private readonly files = new Map<string, Shelves>();
+  private readonly servesKin = new WeakMap<Paragraph, boolean>();
 
   constructor(
-    private readonly takeApart: (item: Item) => TakenApart<Item>,
+    private readonly packer: ItemPacker<Item>,
     private readonly forget: (earlier: Source) => void,
   ) {}
 
-  /**
-   * Starts on a state of a file, and gives the one before if that is another. What was made of that must be forgotten,
-   * since it holds paragraphs that hold the states before it.
-   */
+  /** Starts on a state of a file, and gives the one before if that is another. What was made of that must be forgotten. */
   turnTo(source: Source): Source | undefined {
     const { path } = source.file;
     const known = this.files.get(path);
     if (known?.source === source) return undefined;
-    this.files.set(path, { source, now: new Map(), before: known ? thinned(known.now) : new Map() });
+    const before = new Map<string, Paragraph[]>();
+    for (const paragraph of thinned([...new Set([...(known?.now.values() ?? [])].flat())]))
+      addTo(before, paragraph.text.slice(0, KEY_LENGTH), paragraph);
+    this.files.set(path, { source, now: new Map(), before });
     if (known) this.forget(known.source);
     return known?.source;
   }
@@ -74,91 +83,88 @@ export class Paragraphs<Item> {
     end: number,
     context: string,
     holds: (consulted: Consulted) => boolean,
-  ): Paragraph<Item> | undefined {
+  ): Paragraph | undefined {
     const { now, before } = this.shelvesOf(source);
-    const key = keyOf(source, at, context);
-    const fits = (each: Paragraph<Item>): boolean =>
-      at + each.text.length <= end &&
-      source.text.slice(at, at + each.text.length) === each.text &&
-      holds(each.consulted);
-    const current = now.get(key)?.find(fits);
-    const earlier = current ? undefined : before.get(key)?.find(fits);
-    if (earlier) shelve(now, key, earlier);
-    return current ?? earlier;
+    const current = now.get(at);
+    const earlier = before.size > 0 ? before.get(source.text.slice(at, at + KEY_LENGTH)) : undefined;
+    if (!current && !earlier) return undefined;
+    const fits = (each: Paragraph): boolean =>
+      at + each.text.length <= end && this.serves(each, context) && holds(each.consulted);
+    const isHere = ({ text }: Paragraph): boolean => source.text.slice(at, at + text.length) === text;
+    const found = current?.find(fits) ?? earlier?.find((each) => isHere(each) && fits(each));
+    if (found && !current?.includes(found)) shelve(now, at, found);
+    return found && (found.context === context ? found : { ...found, context });
   }
 
   /** Undefined for one that is too short to keep. */
-  keep(read: ReadParagraph<Item>, context: string): Paragraph<Item> | undefined {
+  keep(read: ReadParagraph<Item>, context: string): Paragraph | undefined {
     const { source, start, end, consulted } = read;
     if (end - start < KEY_LENGTH) return undefined;
-    const texts = new Map<SkippedText, SkippedText>(
-      read.skipped.map((text) => [
-        text,
-        { source: NOWHERE, start: text.start - start, end: text.end - start, macroText: text.macroText },
-      ]),
-    );
+    const texts = new Map<SkippedText, SkippedText>();
+    for (const text of read.skipped) texts.set(text, movedText(text, NOWHERE, -start));
     const output = read.output.map(({ item, assumed }) => {
-      const { tokens, remake } = this.takeApart(item);
-      return { tokens: packed(tokens, read, texts), remake, assumed };
+      const { label, tokens } = this.packer.takeApart(item);
+      return { label, tokens: packed(tokens, read, texts), assumed };
     });
     const isAnchored = consulted.values.some((value) => (value as Binding)?.macro?.body[0]?.source === source);
-    const paragraph: Paragraph<Item> = {
-      start: 0,
-      end: end - start,
+    const paragraph: Paragraph = {
       text: ownCopyOf(source.text.slice(start, end)),
+      context,
       consulted,
       output,
       skipped: [...texts.values()],
       anchor: isAnchored ? source : undefined,
     };
-    shelve(this.shelvesOf(source).now, keyOf(source, start, context), paragraph);
+    shelve(this.shelvesOf(source).now, start, paragraph);
     return paragraph;
   }
 
   /** Adds a paragraph to a reading, as if its text had been read at an offset there. */
-  paste({ output, skipped }: Paragraph<Item>, at: number, reading: Reading<Item>): void {
+  paste({ context, output, skipped }: Paragraph, at: number, reading: Reading<Item>): void {
     const to = reading.source;
     const texts = new Map<SkippedText, Skipped>();
     for (const text of skipped) {
-      const here: Skipped = {
-        kind: "skipped",
-        source: to,
-        start: text.start + at,
-        end: text.end + at,
-        macroText: text.macroText,
-      };
+      const here = movedText(text, to, at);
       texts.set(text, here);
       reading.journal.push(here);
     }
     const move = { to, shift: at, texts };
-    for (const { tokens, remake, assumed } of output)
-      reading.output.push({ kind: "item", item: remake(() => unpacked(tokens, move)), assumed });
+    const make = this.packer.makerIn(context);
+    for (const { label, tokens, assumed } of output)
+      reading.output.push({ kind: "item", item: make(label, () => unpacked(tokens, move)), assumed });
   }
 
-  private shelvesOf(source: Source): { now: Shelf<Item>; before: Shelf<Item> } {
-    return this.files.get(source.file.path) as { now: Shelf<Item>; before: Shelf<Item> };
+  private serves(paragraph: Paragraph, context: string): boolean {
+    const { packer } = this;
+    if (paragraph.context === context) return true;
+    return (
+      packer.areKin(paragraph.context, context) &&
+      cached(this.servesKin, paragraph, () =>
+        paragraph.output.every(({ tokens }) => everyText(tokens, packer.isAlikeInKin)),
+      )
+    );
   }
+
+  private shelvesOf(source: Source): Shelves {
+    return this.files.get(source.file.path) as Shelves;
+  }
+}
+
+function movedText({ start, end, macroText }: SkippedText, source: Source, shift: number): Skipped {
+  return { kind: "skipped", source, start: start + shift, end: end + shift, macroText };
 }
 
 /** Of the states of the file that paragraphs keep alive, the one with the fewest gives way. */
-function thinned<Item>(shelf: Shelf<Item>): Shelf<Item> {
-  const anchored = [...shelf.values()].flat().filter(({ anchor }) => anchor);
-  const byAnchor = groupBy(anchored, ({ anchor }) => anchor);
+function thinned(paragraphs: readonly Paragraph[]): readonly Paragraph[] {
+  const byAnchor = groupBy(
+    paragraphs.filter(({ anchor }) => anchor),
+    ({ anchor }) => anchor,
+  );
   const [dropped] = byAnchor.size < STATES_KEPT ? [] : bestBy(byAnchor, ([, { length }]) => -length);
-  if (dropped)
-    for (const [key, alike] of shelf)
-      shelf.set(
-        key,
-        alike.filter(({ anchor }) => anchor !== dropped[0]),
-      );
-  return shelf;
+  return dropped ? paragraphs.filter(({ anchor }) => anchor !== dropped[0]) : paragraphs;
 }
 
-function keyOf({ text }: Source, at: number, context: string): string {
-  return context + text.slice(at, at + KEY_LENGTH);
-}
-
-function shelve<Item>(shelf: Shelf<Item>, key: string, paragraph: Paragraph<Item>): void {
-  const alike = cached(shelf, key, () => []);
-  if (alike.push(paragraph) > KEPT_PER_KEY) alike.shift();
+function shelve(shelf: Shelves["now"], at: number, paragraph: Paragraph): void {
+  const alike = cached(shelf, at, () => []);
+  if (alike.push(paragraph) > KEPT_PER_PLACE) alike.shift();
 }

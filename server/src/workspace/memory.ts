@@ -1,6 +1,6 @@
 import { FrontEnd } from "../languages/c-family/front-end";
 import type { Grammar } from "../languages/c-family/grammar";
-import { takeChunkApart } from "../languages/c-family/moved-chunk";
+import { ChunkPacker } from "../languages/c-family/moved-chunk";
 import type { LayoutEngine } from "../layout/engine";
 import { cached } from "../model/collections";
 import type { Source } from "../model/source";
@@ -27,12 +27,12 @@ export class Memory {
   private readonly sourceIds = new WeakMap<Source, number>();
   private sourceCount = 0;
 
-  constructor(grammar: Grammar) {
+  constructor(private readonly grammar: Grammar) {
     this.frontEnd = new FrontEnd(grammar);
   }
 
   expectEdits(): void {
-    this.paragraphs = new Paragraphs<Chunk>(takeChunkApart, (earlier) => this.views.delete(earlier));
+    this.paragraphs = new Paragraphs<Chunk>(new ChunkPacker(this.grammar), (earlier) => this.views.delete(earlier));
   }
 
   idOf(source: Source): number {

@@ -1,0 +1,16 @@
+/** A flag holds for every thread, and while any is set V8 rejects saved bytecode, Node's own too. */
+import v8 from "node:v8";
+
+/** For the first hover, whose code is all cold. Gives a way to undo them before another thread loads its bytecode. */
+export function setFlagsForStart(): () => void {
+  // With inlining, most functions wait too long to be optimised. Helpers only slow the collection of a small heap down.
+  v8.setFlagsFromString("--no-turbo-inlining --no-parallel-scavenge --no-baseline-batch-compilation");
+  return () => v8.setFlagsFromString("--turbo-inlining --parallel-scavenge --baseline-batch-compilation");
+}
+
+export function setLastingFlags(): void {
+  // Left alone, V8 lets the garbage of edits grow to four times what is live before it collects.
+  v8.setFlagsFromString("--heap-growing-percent=50");
+  // V8 would collect as soon as a check has ended, which is just when the next hover comes.
+  v8.setFlagsFromString("--no-minor-gc-task --no-incremental-marking-task");
+}

@@ -21,7 +21,8 @@ function messages() {
     }),
   );
   const capabilities = { textDocument: { hover: { contentFormat: ["markdown"] } } };
-  return [{ capabilities, packageDirectory: "/" }, { kind: "folders", uris: [examples.href] }, ...documents, ...hovers];
+  const setup = { capabilities, packageDirectory: "/", isHovering: new Int32Array(new SharedArrayBuffer(4)) };
+  return [setup, { kind: "folders", uris: [examples.href] }, ...documents, ...hovers];
 }
 
 if (isMainThread) {

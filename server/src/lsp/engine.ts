@@ -23,6 +23,7 @@ interface Waiting {
 
 const CODE_ACTION = "textDocument/codeAction";
 const QUICK_ANALYSIS_MS = 400;
+const LONGEST_YIELD_MS = 30;
 const PATIENCE_MS = 1000;
 const PROGRESS_EVERY_MS = 700;
 const HINTS_DELAY_MS = 500;
@@ -52,7 +53,7 @@ export class Engine {
     service: Service,
     files: OpenFiles,
     private readonly places: Places,
-    setup: EngineSetup,
+    private readonly setup: EngineSetup,
   ) {
     const complain = (message: string): void => this.send({ kind: "complaint", message });
     this.session = new Session(service, files, { pause: () => this.pause(), complain });
@@ -130,6 +131,8 @@ export class Engine {
 
   private pause(): void {
     if (!this.job || this.isPaused) return;
+    // Where cores are few, this work would slow the other thread's answer down.
+    Atomics.wait(this.setup.isHovering, 0, 1, LONGEST_YIELD_MS);
     this.catchUp();
     if (this.job.isSuperseded) throw new Superseded();
   }

@@ -22,10 +22,13 @@ export class Engines {
   private isChecked: boolean | Promise<void> = false;
   /** Of a check that counts only if the changes since then prove to be none. */
   private digests: Digests | undefined;
+  private readonly isHovering = new Int32Array(new SharedArrayBuffer(4));
+  private hoverCount = 0;
   private releaseTimer: NodeJS.Timeout | undefined;
   private onKnown = (): void => {};
 
-  constructor(loading: Worker, setup: EngineSetup, onEvent: (event: ServerEvent) => void) {
+  constructor(loading: Worker, given: Omit<EngineSetup, "isHovering">, onEvent: (event: ServerEvent) => void) {
+    const setup = { ...given, isHovering: this.isHovering };
     this.checker = new EngineThread("checker", setup, (event) =>
       event.kind === "state" ? this.follow(event) : onEvent(event),
     );
@@ -69,12 +72,20 @@ export class Engines {
     if (this.isChecked instanceof Promise) await this.isChecked.then(requireSameText);
     if (this.isChecked !== true) {
       this.release();
+      this.countHovers(1);
       // If that thread has died, the other answers.
       const answer = await this.hoverer.ask<Result | typeof PASSED>(method, params, token).catch(() => PASSED);
+      this.countHovers(-1);
       if (answer !== PASSED) return answer as Result;
       requireSameText();
     }
     return this.checker.ask(method, params, token);
+  }
+
+  private countHovers(change: number): void {
+    this.hoverCount += change;
+    Atomics.store(this.isHovering, 0, Math.min(this.hoverCount, 1));
+    Atomics.notify(this.isHovering, 0);
   }
 
   private follow(event: Extract<EngineEvent, { kind: "state" }>): void {

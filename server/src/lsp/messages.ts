@@ -18,6 +18,8 @@ export interface EngineSetup {
   readonly capabilities: ClientCapabilities;
   /** Holds `grammars` and `docs`. */
   readonly packageDirectory: string;
+  /** Shared memory, whose one element is 1 while a hover waits for the hoverer. */
+  readonly isHovering: Int32Array;
 }
 
 export interface Question {

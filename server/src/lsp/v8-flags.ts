@@ -11,6 +11,8 @@ export function setFlagsForStart(): () => void {
 export function setLastingFlags(): void {
   // Left alone, V8 lets the garbage of edits grow to four times what is live before it collects.
   v8.setFlagsFromString("--heap-growing-percent=50");
+  // The compiler then needs less memory too.
+  v8.setFlagsFromString("--no-turbo-inlining");
   // V8 would collect as soon as a check has ended, which is just when the next hover comes.
   v8.setFlagsFromString("--no-minor-gc-task --no-incremental-marking-task");
 }

@@ -2,8 +2,8 @@ import path from "node:path";
 import { Worker } from "node:worker_threads";
 import type { Role } from "./messages";
 
-/** Half of what V8 would take. It is in memory all the time, and more makes a check no faster. */
-const YOUNG_GENERATION_MB = 24;
+/** A quarter of what V8 would take. It stays in memory all the time. */
+const YOUNG_GENERATION_MB = 12;
 
 /** It loads the engine, and then waits for its `EngineSetup`. */
 export function startWorker(role: Role): Worker {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { largeProject } from "../scripts/bench/large-project.mjs";
 import { Service } from "../server/src/service";
+import { findTarget } from "../server/src/targets/registry";
 import { listRecords } from "../server/src/workspace/listing";
 import { grammars } from "./support/project";
 
@@ -82,4 +83,17 @@ test.each([
     const warm = answers(workspace);
     if (step % 3 === 2) expect(warm).toEqual(answers(service.open(request, false)));
   }
+});
+
+test("a long header that was read as C still has its kernels in OpenCL C", () => {
+  const project = largeProject(900);
+  project["types.h"] = project["types.h"].replace("/* Record 30. */", "kernel void inner(global int *all) {}");
+  files.clear();
+  for (const [name, text] of Object.entries(project)) files.set(`/p/${name}`, text);
+  const workspace = service.open(request, false);
+  workspace.memory.expectEdits();
+  const header = workspace.files.source("/p/types.h");
+  const kernelsIn = (view) => view.unit.functions("kernel").map(({ name }) => name.text);
+  expect(kernelsIn(workspace.hostView(header, findTarget("x86_64-linux")))).toEqual([]);
+  expect(kernelsIn(workspace.deviceView(header, findTarget("opencl64")))).toEqual(["inner"]);
 });

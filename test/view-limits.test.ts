@@ -21,3 +21,9 @@ test("brackets far past the limit cost only the type that they shape", () => {
   const text = `struct S { char a[${deep}]; }; struct Next { short a; int f() { return ${deep}; } };`;
   expect(sizes(text, { file: "a.cpp" })).toEqual({ S: expect.stringMatching(/256 deep/), Next: "2/2" });
 });
+
+test("a type that is larger than the target's address space has no layout", () => {
+  const text = "struct S { int a[1 << 30]; };";
+  expect(sizes(text)).toEqual({ S: "4294967296/4" });
+  expect(sizes(text, { target: "i386-linux" })).toEqual({ S: "the size is more than i386-linux can address" });
+});

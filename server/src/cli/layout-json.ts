@@ -49,14 +49,22 @@ interface Shape {
 /** The text of each record's size, fields and padding, made once for all the targets on which they are alike. */
 class ShapeTexts {
   private readonly byOffset = new Map<number, Shape[]>();
+  private latest: Shape | undefined;
 
   textOf({ members, named }: Listed, layout: RecordLayout): string {
     const { sizeBits, alignBits } = layout;
+    // A typedef comes straight after its tag.
+    if (this.latest?.layout === layout) return this.latest.text;
     const known = cached(this.byOffset, named.record.span.offset, () => []);
     const isSame = (each: Shape): boolean =>
       each.layout.sizeBits === sizeBits && each.layout.alignBits === alignBits && areAlike(each.members, members);
-    const same = known.findLast(isSame);
-    if (same) return same.text;
+    const text = known.findLast(isSame)?.text ?? this.add(members, layout, known);
+    this.latest = { members, layout, text };
+    return text;
+  }
+
+  private add(members: readonly Member[], layout: RecordLayout, known: Shape[]): string {
+    const { sizeBits, alignBits } = layout;
     const shape: Pick<Api.Layout, "size" | "align" | "fields" | "padding"> = {
       size: sizeBits / 8,
       align: alignBits / 8,
@@ -75,11 +83,8 @@ function areAlike(ours: readonly Member[], theirs: readonly Member[]): boolean {
     a.sizeBits === b.sizeBits &&
     a.alignBits === b.alignBits &&
     a.name === b.name &&
-    a.field.typeText === b.field.typeText &&
-    a.field.widthBits === b.field.widthBits;
-  return (
-    ours === theirs || (ours.length === theirs.length && ours.every((each, at) => isAlike(each, theirs[at] as Member)))
-  );
+    (a.field === b.field || (a.field.typeText === b.field.typeText && a.field.widthBits === b.field.widthBits));
+  return ours.length === theirs.length && ours.every((each, at) => isAlike(each, theirs[at] as Member));
 }
 
 function fieldJson({ name, field, offsetBits, sizeBits, alignBits }: Member): Api.Field {

@@ -1,8 +1,8 @@
 import { stepOverAngles } from "../expressions/angles";
-import { signatureOf } from "../languages/c-family/functions";
 import { keywordOf } from "../languages/c-family/keywords";
 import type { RecentBody } from "../languages/c-family/recent-bodies";
 import { Splitter } from "../languages/c-family/splitter";
+import { outerTokensOf, parametersOf } from "../languages/c-family/stowed-chunk";
 import { readTemplateHead, withoutDefault } from "../languages/c-family/template-heads";
 import { blockText } from "../languages/c-family/translation-unit";
 import { ifCertain } from "../model/certainty";
@@ -11,8 +11,7 @@ import { type Source, type SourceFile, spanKey } from "../model/source";
 import type { Declarator, Declarators } from "../model/syntax";
 import { withoutComments } from "../model/text";
 import { closerOf, findOutsideBrackets, openerBefore, spell, type Token } from "../model/token";
-import type { Unit } from "../model/unit";
-import { type Entry, type FunctionBody, type FunctionDefinition, functionKey } from "../model/unit";
+import { type Entry, type FunctionBody, type FunctionDefinition, functionKey, type Unit } from "../model/unit";
 import type { Scope } from "../semantics/scopes";
 import { LocalScope } from "../semantics/scopes";
 import { unbound } from "../semantics/templates/binding";
@@ -84,8 +83,9 @@ export class Routine {
     );
   }
 
+  /** Its parameters may be left out. */
   get head(): readonly Token[] {
-    return this.definition.entry.item.tokens;
+    return outerTokensOf(this.definition.entry.item);
   }
 
   get isMethod(): boolean {
@@ -104,9 +104,7 @@ export class Routine {
 
   get formals(): readonly Formal[] {
     const { unit } = this.view;
-    this.formalList ??= (signatureOf(this.head, unit.language)?.parameters() ?? []).map((each) =>
-      readFormal(each, unit),
-    );
+    this.formalList ??= parametersOf(this.definition.entry.item, unit.language).map((each) => readFormal(each, unit));
     return this.formalList;
   }
 

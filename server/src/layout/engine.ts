@@ -131,7 +131,7 @@ export class LayoutEngine implements Measurer, MemberTypes {
     for (const { type } of body.fields) restOn(recordIn(type));
     for (const base of body.cpp?.bases ?? []) restOn(base.record);
     const { placements, parts, sizeBits, alignBits, requiredAlignBits } = arrangement;
-    return { record, placements, parts, sizeBits: exact(sizeBits), alignBits, requiredAlignBits, assumed };
+    return { record, placements, parts, sizeBits: exact(sizeBits, this.target), alignBits, requiredAlignBits, assumed };
   }
 
   private memberPointerExtent({ isMethod, inheritance }: MemberPointerType): Extent {
@@ -153,7 +153,7 @@ export class LayoutEngine implements Measurer, MemberTypes {
 
   private arrayExtent({ element, count }: ArrayType): Extent {
     const { sizeBits, alignBits } = this.extentOf(element);
-    const totalBits = exact(sizeBits * (count ?? 0));
+    const totalBits = exact(sizeBits * (count ?? 0), this.target);
     // An element's size need not be a multiple of its alignment. Only 32-bit MSVC leaves the array unpadded then.
     const unpadded = this.target.family === "microsoft" && this.target.pointerBits === 32;
     return { sizeBits: unpadded ? totalBits : roundUp(totalBits, alignBits), alignBits };
@@ -165,7 +165,8 @@ export class LayoutEngine implements Measurer, MemberTypes {
   }
 }
 
-function exact(bits: number): number {
+function exact(bits: number, { name, pointerBits }: Target): number {
   if (!Number.isSafeInteger(bits)) throw new Unresolved("the size is past the limit of 2^53 bits");
+  if (bits / 8 >= 2 ** pointerBits) throw new Unresolved(`the size is more than ${name} can address`);
   return bits;
 }

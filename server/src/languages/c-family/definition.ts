@@ -3,6 +3,7 @@ import type { Token } from "../../model/token";
 import type { Entry, FunctionDefinition } from "../../model/unit";
 import type { DeclarationReader } from "./declaration-reader";
 import type { Signature } from "./functions";
+import { parametersOf } from "./stowed-chunk";
 import { withoutDefault } from "./template-heads";
 
 /** A function whose parameters are read when they are first asked for. */
@@ -12,7 +13,6 @@ export class Definition implements FunctionDefinition {
   readonly templateParameters: readonly TemplateParameter[];
   readonly isKernel: boolean;
   readonly block: Token;
-  private readonly writtenParameters: Signature["parameters"];
   private parameterList: readonly Declaration[] | undefined;
 
   constructor(
@@ -25,11 +25,10 @@ export class Definition implements FunctionDefinition {
     this.templateParameters = signature.templateParameters;
     this.isKernel = signature.isKernel;
     this.block = signature.block;
-    this.writtenParameters = signature.parameters;
   }
 
   get parameters(): readonly Declaration[] {
-    this.parameterList ??= this.writtenParameters().map((tokens) =>
+    this.parameterList ??= parametersOf(this.entry.item, this.reader.language).map((tokens) =>
       this.reader.parameter(withoutDefault(tokens).own, true),
     );
     return this.parameterList;

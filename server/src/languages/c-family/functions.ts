@@ -1,7 +1,7 @@
 import { splitList, stepOverAngles } from "../../expressions/angles";
 import { ANY_TEMPLATE, holderOf, readQualifiedName } from "../../expressions/names";
 import type { Language, QualifiedName, TemplateParameter } from "../../model/syntax";
-import { findOutsideBrackets, insideBrackets, splitAtCommas, stepOver, type Token } from "../../model/token";
+import { findOutsideBrackets, splitAtCommas, stepOver, type Token } from "../../model/token";
 import { isKernelKeyword, keywordOf } from "./keywords";
 import { readTemplateHead } from "./template-heads";
 
@@ -10,7 +10,8 @@ export interface Signature {
   readonly holder: QualifiedName | undefined;
   readonly templateParameters: readonly TemplateParameter[];
   readonly isKernel: boolean;
-  readonly parameters: () => Token[][];
+  /** The index of the bracket in front of the parameters. */
+  readonly open: number;
   readonly block: Token;
 }
 
@@ -44,7 +45,7 @@ export function signatureOf(tokens: readonly Token[], language: Language): Signa
     holder: written && holderOf(written),
     templateParameters: head?.parameters ?? [],
     isKernel: findOutsideBrackets(tokens, 0, ({ text }) => isKernelKeyword(text, language)) < open,
-    parameters: () => parametersIn(insideBrackets(tokens, open), cpp),
+    open,
     block,
   };
 }

@@ -1,5 +1,6 @@
 import { cached } from "../../model/collections";
 import type { Entry, Unit } from "../../model/unit";
+import { outerTokensOf } from "./stowed-chunk";
 
 /** One reading's entries by name. */
 export type EntryIndex = ReadonlyMap<string, readonly Entry[]>;
@@ -63,7 +64,7 @@ function namesBehind(entry: Entry, unit: Unit): Set<string> | undefined {
   const names = new Set<string>();
   const reached = new Set([entry]);
   for (const { item } of reached) {
-    for (const { kind, text } of item.tokens) {
+    for (const { kind, text } of outerTokensOf(item)) {
       if (kind === "block" || names.size > MOST_NAMES) return undefined;
       if (kind !== "word" || names.has(text)) continue;
       names.add(text);

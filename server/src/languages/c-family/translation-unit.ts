@@ -21,6 +21,7 @@ import { localsIn } from "./locals";
 import type { Bodies, RecentBodies, RecentBody } from "./recent-bodies";
 import { type EntryIndex, firstUnitWithSameMeaning } from "./shared-entries";
 import { Splitter } from "./splitter";
+import { outerTokensOf } from "./stowed-chunk";
 
 /** A reading's own entries by name. Like the reading, it is shared between views. */
 const indexes = new WeakMap<Reading<Chunk>, Map<string, Entry[]>>();
@@ -40,8 +41,8 @@ function indexOf(reading: Reading<Chunk>): Map<string, Entry[]> {
   });
 }
 
-function isWrittenIn({ item: { tokens } }: Entry, source: Source): boolean {
-  const last = tokens.at(-1);
+function isWrittenIn({ item }: Entry, source: Source): boolean {
+  const last = outerTokensOf(item).at(-1);
   return (last?.site ?? last)?.source === source;
 }
 
@@ -157,7 +158,7 @@ export class TranslationUnit implements Unit {
 
   functionOf(entry: Entry): FunctionDefinition | undefined {
     const known = definitions.get(entry);
-    const signature = known ? undefined : signatureOf(entry.item.tokens, this.language);
+    const signature = known ? undefined : signatureOf(outerTokensOf(entry.item), this.language);
     if (!signature) return known;
     const definition = new Definition(signature, entry, this.reader);
     definitions.set(entry, definition);

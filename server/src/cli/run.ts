@@ -20,6 +20,8 @@ export async function analyse<Result>(
   v8.setFlagsFromString("--liftoff-only");
   // Our time is spread over hundreds of functions, and with inlining most of them wait too long to be optimised.
   v8.setFlagsFromString("--no-turbo-inlining");
+  // By default the heap may grow fourfold between collections, which on a large project is hundreds of megabytes.
+  v8.setFlagsFromString("--heap-growing-percent=50");
   const service = await Service.start(diskFileSystem, path.join(__dirname, "..", "grammars"));
   const progress = progressLine(process.stderr);
   try {

@@ -2,7 +2,7 @@ import { LayoutEngine } from "../layout/engine";
 import { attempt, Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
 import { TooCostly } from "../model/limits";
-import type { Source } from "../model/source";
+import type { Source, SourceFile } from "../model/source";
 import type { Dialect, Language } from "../model/syntax";
 import type { Unit } from "../model/unit";
 import type { Define } from "../preprocessor/preprocessor";
@@ -41,6 +41,7 @@ export class Workspace {
   /** A file that is too costly in one view is not tried in the others. */
   private readonly refusals = new Map<Source, TooCostly>();
   private readonly languages = new Map<Source, Language>();
+  private readonly headers = new Map<SourceFile, boolean>();
   private selectedSources: readonly Source[] | undefined;
   private buildMacros: ReadonlySet<string> | undefined;
 
@@ -101,7 +102,7 @@ export class Workspace {
 
   /** A header is read through the files that include it, and alone only when none does. */
   isHeader({ file }: Source): boolean {
-    return !this.forcedLanguage(file.path) && isHeader(kindOf(file.path));
+    return cached(this.headers, file, () => !this.forcedLanguage(file.path) && isHeader(kindOf(file.path)));
   }
 
   /** The files through which a source is read, nearest first. */

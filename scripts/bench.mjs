@@ -1,9 +1,10 @@
 // Measures structlens beside its peers. docs/measurements.md gives the method.
-// Usage: node scripts/bench.mjs [PART...] [--folder DIR [--clang-flag FLAG]...] [--edits N]
+// Usage: node scripts/bench.mjs [PART...] [--folder DIR [--file FILE] [--clang-flag FLAG]...] [--edits N]
 import { parseArgs } from "node:util";
 import { editor } from "./bench/editor.mjs";
 import { layouts, startUp } from "./bench/layouts.mjs";
 import { project } from "./bench/project.mjs";
+import { scaling } from "./bench/scaling.mjs";
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -19,7 +20,7 @@ const { values: options, positionals } = parseArgs({
 // It makes Node read a certificate bundle at every start.
 delete process.env.NODE_EXTRA_CA_CERTS;
 
-const parts = { layouts, "start-up": startUp, editor, project };
+const parts = { layouts, "start-up": startUp, editor, scaling, project };
 const usual = options.folder ? ["project"] : Object.keys(parts).filter((name) => name !== "project");
 for (const name of positionals.length > 0 ? positionals : usual) {
   if (!parts[name]) throw new Error(`The parts are ${Object.keys(parts).join(", ")}, not ${name}.`);

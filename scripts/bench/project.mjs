@@ -5,9 +5,10 @@ const SAMPLE_SIZE = 40;
 const REPORT_MEMORY = "data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))";
 const PASSES = {
   c: [[]],
+  cc: [[]],
   cpp: [[]],
   cl: [["-target", "spir64"]],
-  cu: [["--cuda-host-only"], ["--cuda-device-only", "--cuda-gpu-arch=sm_75", "-nocudalib"]],
+  cu: [["--cuda-host-only", "-nocudalib"], ["--cuda-device-only", "--cuda-gpu-arch=sm_75", "-nocudalib"]],
 };
 
 /** `check` on a folder, beside clang's syntax check for one host and one device, timed on an even sample of the files. */

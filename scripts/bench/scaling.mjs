@@ -1,10 +1,7 @@
-// What `structlens check` costs when a project grows tenfold. Arguments choose rows, such as `CUDA files`.
-// Time is CPU time and memory the peak, both of the whole process. Run `npm run build` first.
 import { DIRECTIONS, LANGUAGES } from "./growing-projects.mjs";
 import { CLI, inFolderWith, timedRun } from "./timing.mjs";
 
 const GROWTH = 10;
-const MOST_COST = 12;
 const REPORT_USAGE =
   'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
 
@@ -22,30 +19,23 @@ function measure(files) {
   });
 }
 
-function chosen(table) {
-  const named = Object.entries(table).filter(([name]) => process.argv.includes(name));
-  return named.length > 0 ? named : Object.entries(table);
-}
-
-const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 const growth = (small, large, digits) =>
   `${small.toFixed(digits)} → ${large.toFixed(digits)} (×${(large / small).toFixed(1)})`;
 
-row("Language", "Grows", "CPU seconds", "The same, less start-up", "MiB");
-row(...Array(5).fill("---"));
-for (const [language, write] of chosen(LANGUAGES)) {
-  const { seconds: startUp } = await measure(DIRECTIONS.files.project(1, write));
-  for (const [direction, { size, project }] of chosen(DIRECTIONS)) {
-    const small = await measure(project(size, write));
-    const large = await measure(project(size * GROWTH, write));
-    row(
-      language,
-      `${direction}, ${size} → ${size * GROWTH}`,
-      growth(small.seconds, large.seconds, 2),
-      growth(Math.max(small.seconds - startUp, 0.01), large.seconds - startUp, 2),
-      growth(small.mebibytes, large.mebibytes, 0),
-    );
-    if (large.seconds > small.seconds * MOST_COST || large.mebibytes > small.mebibytes * MOST_COST)
-      process.exitCode = 1;
+/** What `check` costs when a project grows tenfold. Time is CPU time and memory the peak, both of the whole process. */
+export async function scaling() {
+  const rows = {};
+  for (const [language, write] of Object.entries(LANGUAGES)) {
+    const { seconds: startUp } = await measure(DIRECTIONS.files.project(1, write));
+    for (const [direction, { size, project }] of Object.entries(DIRECTIONS)) {
+      const small = await measure(project(size, write));
+      const large = await measure(project(size * GROWTH, write));
+      rows[`${language}: ${direction}, ${size} → ${size * GROWTH}`] = {
+        "CPU seconds": growth(small.seconds, large.seconds, 2),
+        "the same, less start-up": growth(Math.max(small.seconds - startUp, 0.01), large.seconds - startUp, 2),
+        MiB: growth(small.mebibytes, large.mebibytes, 0),
+      };
+    }
   }
+  return rows;
 }

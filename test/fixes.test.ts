@@ -88,6 +88,11 @@ test.each([
     "an assertion would fail",
     { "k.c": host(" int a; float v[4]; ", ' _Static_assert(sizeof(S) == 20, "");'), "k.cl": kernel(VECTOR) },
   ],
+  ...[
+    "typedef char check[sizeof(S) == 20 ? 1 : -1];",
+    "extern char check[1 - 2 * (sizeof(S) != 20)];",
+    "struct check { int fits : sizeof(S) <= 20 ? 1 : -1; };",
+  ].map((line) => [`${line} would fail`, { "k.c": host(" int a; float v[4]; ", line), "k.cl": kernel(VECTOR) }]),
   [
     "another kernel would break",
     {

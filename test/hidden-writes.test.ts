@@ -38,3 +38,25 @@ test("a loop over a range may change it through a reference", () => {
   expect(storing("int a[2] = {1, 1}; for (int &x : a) x *= 4; int at = a[1];")).toEqual([]);
   expect(storing("int a[2] = {1, 1}; for (int x : a) x *= 4; int at = a[1];")).toEqual(["warning misaligned-access"]);
 });
+
+test.each([
+  [
+    "the right of && may not run",
+    "int at = 4; v.x > 0 && (at = 1); if (v.x > 0) return;",
+    "int at = 4; 1 && (at = 1);",
+  ],
+  ["a static variable outlives its call", "static int at = 1; if (v.x > 0) { at = 4; return; }", "int at = 1;"],
+  [
+    "the members of a union overlap",
+    "union { int a; unsigned b; } u; u.a = 1; u.b = 4; int at = u.a;",
+    "struct { int a; unsigned b; } u; u.a = 1; u.b = 4; int at = u.a;",
+  ],
+  [
+    "a narrow integer wraps",
+    "unsigned char c = 255; c += 1; int at = c / 256;",
+    "unsigned short c = 255; c += 1; int at = c / 256;",
+  ],
+])("%s", (_, sound, faulty) => {
+  expect(storing(sound)).toEqual([]);
+  expect(storing(faulty)).toEqual(["warning misaligned-access"]);
+});

@@ -8,7 +8,10 @@ const PASSES = {
   cc: [[]],
   cpp: [[]],
   cl: [["-target", "spir64"]],
-  cu: [["--cuda-host-only", "-nocudalib"], ["--cuda-device-only", "--cuda-gpu-arch=sm_75", "-nocudalib"]],
+  cu: [
+    ["--cuda-host-only", "-nocudalib"],
+    ["--cuda-device-only", "--cuda-gpu-arch=sm_75", "-nocudalib"],
+  ],
 };
 
 /** `check` on a folder, beside clang's syntax check for one host and one device, timed on an even sample of the files. */

@@ -2,7 +2,7 @@ import type { ArgumentFault } from "../boundary/argument-fault";
 import { type Boundary, findBoundary, SILENT } from "../boundary/boundary";
 import type { Pair } from "../boundary/pair";
 import { type AllSides, findCSharpBoundary, findWholeBoundary, type WholeBoundary } from "../boundary/whole";
-import { cached, type Group, groupBy, uniqueBy } from "../model/collections";
+import { cached, type Group, groupBy, unique, uniqueBy } from "../model/collections";
 import type { Edit, Fix } from "../model/edit";
 import { type Finding, SEVERITY_RANK } from "../model/finding";
 import { spanKey } from "../model/source";
@@ -10,6 +10,7 @@ import { assertionFailed } from "../rules/assertion-failed";
 import { isCSharp, selectedCSharp } from "../workspace/dotnet/sources";
 import type { Workspace } from "../workspace/workspace";
 import { addressFixes, isAboutAddress, type Trial } from "./addresses";
+import { failingArrayAssertions } from "./array-assertions";
 import { editBytes } from "./bytes";
 import { candidateFixes } from "./candidates";
 import { pairsAffectedBy } from "./csharp/affected";
@@ -191,6 +192,11 @@ function holdsIn(
   if (!boundaryAfter.argumentFaults.filter(isLoud).every((fault) => faultsBefore.has(faultIdentityOf(fault))))
     return false;
   if (inCSharp) return boundaryAfter.refusals.length <= boundary.refusals.length;
+
+  const paths = unique(edited.map(({ file }) => file.path));
+  const broken = [...failingArrayAssertions(paths, after, sides, boundaryAfter)];
+  const brokenBefore = broken.length > 0 ? failingArrayAssertions(paths, workspace, sides, boundary) : undefined;
+  if (!broken.every((each) => brokenBefore?.has(each))) return false;
 
   const failingAfter = [
     ...assertionFailed.check({ workspace: after, sides, boundary: boundaryAfter, progress: SILENT }),

@@ -33,7 +33,7 @@ export function execute(statement: Statement, frame: Frame): void {
       return;
     }
     case "expression":
-      evaluate(statement.node, frame);
+      discard(statement.node, frame);
       return;
     case "declaration":
       for (const local of statement.locals) declare(local, frame);
@@ -76,6 +76,17 @@ export function execute(statement: Statement, frame: Frame): void {
     case "throw":
       run.cells = undefined;
   }
+}
+
+/** As a statement, `test && (x = 1)` is a branch. Elsewhere it is a chain of steps that all are meant to run. */
+function discard(node: Node, frame: Frame): void {
+  if (node.kind !== "binary" || (node.operator !== "&&" && node.operator !== "||")) {
+    evaluate(node, frame);
+    return;
+  }
+  const arms = [() => void evaluate(node.right, frame), () => {}] as const;
+  const [ifTrue, ifFalse] = node.operator === "&&" ? arms : [arms[1], arms[0]];
+  eachArm({ frame, node: node.left }, ifTrue, ifFalse);
 }
 
 /** In a very long function, a branch that does not concern the observer only makes the constants that it names unknown. */
@@ -143,7 +154,8 @@ function declare(local: Local, frame: Frame): void {
   frame.owned.push(place.key);
   const site: Site = { frame, node: local.value ?? { kind: "unread", at, end } };
   // A static variable keeps what an earlier call left in it.
-  if (declaration.isStatic && !declaration.isConstant && value?.origins?.length === 0 && !pointeeOf(typed)) return;
+  const isState = bare?.kind === "integer" || (value?.origins?.length === 0 && !pointeeOf(typed));
+  if (declaration.isStatic && !declaration.isConstant && isState) return;
   if (value) lendName(value, name.text);
   if (value) initialise(place, value, declarator.typeText, site);
   else frame.run.cells?.set(place.key, { origins: [] });

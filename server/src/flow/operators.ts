@@ -1,7 +1,7 @@
-import { COMPARISONS } from "../expressions/arithmetic";
+import { COMPARISONS, wrap } from "../expressions/arithmetic";
 import { ifCertain } from "../model/certainty";
-import { integer, type Type, withoutAliases } from "../model/types";
-import { commonType, promoted } from "../semantics/conversions";
+import { type IntegerType, integer, type Type, withoutAliases } from "../model/types";
+import { commonType, formatOf, promoted } from "../semantics/conversions";
 import { unknownValue } from "./places";
 import {
   add,
@@ -172,7 +172,13 @@ export function converted(value: Value, { type, typeName }: Typed, typeText: () 
   if (bare?.kind === "integer") {
     if (bare.name === "bool" && value.type && bareTypeOf(value)?.kind !== "pointer")
       return amended(truthValue(truthOf(value), [value], site), { type, typeName });
-    return amended(value, { type, typeName, widening: undefined, place: undefined });
+    return amended(value, {
+      type,
+      typeName,
+      sum: wrapped(value.sum, bare, site),
+      widening: undefined,
+      place: undefined,
+    });
   }
   if (bare?.kind !== "pointer") return amended(value, { type, typeName, widening: type ? undefined : value.widening });
 
@@ -191,6 +197,12 @@ export function converted(value: Value, { type, typeName }: Typed, typeText: () 
       ? { frame, node: site.node, type: pointee, typeText: typeText(), needBytes, advance: value.advance }
       : undefined,
   });
+}
+
+/** Only a `char` or a `short` is narrow enough for real code to count on its wrapping. */
+function wrapped(sum: Sum | undefined, type: IntegerType, { frame }: Site): Sum | undefined {
+  const constant = type.name === "char" || type.name === "short" ? constantIn(sum) : undefined;
+  return constant === undefined ? sum : exactly(Number(wrap(BigInt(constant), formatOf(type, frame.view.semantics))));
 }
 
 /** `float4` for `const __global float4 *`. */

@@ -155,6 +155,7 @@ export function write(place: Place, value: Value, frame: Frame): void {
   if (place.whole && place.key.endsWith("?]"))
     for (const part of run.partsOf(place.whole)) cells.set(place.whole.key + part, {});
   if (place.whole && cells.get(place.whole.key)?.origins?.[0]?.kind === "text") cells.set(place.whole.key, {});
+  forgetOverlapped(place, frame);
   const kind = bareTypeOf(place)?.kind;
   if (kind !== "integer" && kind !== "float" && kind !== "pointer") {
     const source = value.place;
@@ -163,6 +164,16 @@ export function write(place: Place, value: Value, frame: Frame): void {
     for (const [part, copy] of copies) cells.set(place.key + part, copy);
   }
   cells.set(place.key, value);
+}
+
+/** A write to one member of a union changes the others. */
+function forgetOverlapped(place: Place, { run }: Frame): void {
+  for (let inner = place; inner.whole; inner = inner.whole) {
+    const { whole, key } = inner;
+    const record = bareTypeOf(whole);
+    for (const part of record?.kind === "record" && record.isUnion ? run.partsOf(whole) : [])
+      if (!(whole.key + part).startsWith(key)) run.cells?.set(whole.key + part, {});
+  }
 }
 
 /** What a place and its parts held is no longer known. */

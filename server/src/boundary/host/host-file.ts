@@ -1,5 +1,7 @@
 import { cached } from "../../model/collections";
+import { LIMITS } from "../../model/limits";
 import { type Source, type SourceFile, spanKey } from "../../model/source";
+import type { Token } from "../../model/token";
 import { outlineOf } from "../../preprocessor/outline";
 import { buildableViews, type Hosts } from "../../workspace/buildable";
 import { scanText } from "../../workspace/text-scan";
@@ -135,8 +137,12 @@ export class HostFile {
       const macros = holders.flatMap((source) => traitsOf(source).macrosWithDeviceText);
       const isWanted = (text: string): boolean =>
         MAY_BE_DEVICE_TEXT.test(text) || macros.some((name) => text.includes(name));
+      const refuse = ({ span: { file, offset } }: Token): void => {
+        const reason = `a string has more than ${LIMITS.blockCharacters} characters`;
+        this.workspace.files.report(file.path, `line ${file.positionAt(offset).line}: ${reason}`);
+      };
       return [...sources].flatMap((source) =>
-        passagesIn(view, source, isWanted).flatMap((passage) => composedStringsIn(passage, view)),
+        passagesIn(view, source, isWanted).flatMap((passage) => composedStringsIn(passage, view, refuse)),
       );
     });
   }

@@ -1,6 +1,7 @@
 import { stringValue } from "../../expressions/literals";
 import { readQualifiedName } from "../../expressions/names";
 import { ifCertain } from "../../model/certainty";
+import { LIMITS } from "../../model/limits";
 import {
   findOutsideBrackets,
   insideBrackets,
@@ -33,11 +34,20 @@ export interface ComposedString {
 
 const CONVERSION = /%(?:%|[-+ #0]*\d*(?:\.\d+)?(?:hh?|ll?|z|j|t|I64)?[a-zA-Z])/g;
 
-export function composedStringsIn(passage: Passage, view: View): ComposedString[] {
+/** `onTooLong` is told where a string starts that is left out for its length. */
+export function composedStringsIn(passage: Passage, view: View, onTooLong: (first: Token) => void): ComposedString[] {
   const strings: ComposedString[] = [];
   const { tokens } = passage;
   for (let start = 0; start < tokens.length; start++) {
     if (tokens[start]?.kind !== "string") continue;
+    const first = tokens[start] as Token;
+    let [end, length] = [start, 0];
+    for (; tokens[end]?.kind === "string"; end++) length += (tokens[end] as Token).text.length;
+    if (length > LIMITS.blockCharacters) {
+      onTooLong(first);
+      start = end;
+      continue;
+    }
     const composer = new Composer(passage, view, start);
     const pieces = composer.compose();
     strings.push({ text: pieces.map((piece) => piece.text).join(""), pieces, passage, start });

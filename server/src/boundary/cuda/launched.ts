@@ -47,8 +47,10 @@ export function instantiatedParameters(parameters: readonly Parameter[], view: V
 
 /** With the types that are passed after `<<<` and `>>>`. */
 function launchedIn(run: Run, name: string, parameters: readonly Parameter[], view: View): Instantiated[] {
-  return run.tokens.flatMap((token, at, tokens) => {
-    const args = token.text === name ? launchArgumentsAt(tokens, at) : [];
+  const { tokens } = run;
+  const places = [...tokens.keys()].filter((at) => tokens[at]?.text === name);
+  return places.flatMap((at) => {
+    const args = launchArgumentsAt(tokens, at);
     return parameters.flatMap((parameter): Instantiated[] => {
       const argument = args[parameter.index];
       const type = argument && ifCertain(() => view.semantics.evaluate(argument, run.scopeAt(at)).type);

@@ -148,8 +148,10 @@ function joinerOf({ prefixes }: Program, user: Builder | undefined): Builder | u
   return host && view && { host, view };
 }
 
+const literalCalls = new WeakMap<Source, number>();
+
 /** Whether each of a file's calls of `clBuildProgram` spells its options out. Strings are blank in the scanned code. */
 function passesOnlyLiterals(source: Source, buildCalls: number): boolean {
   const literal = /clBuildProgram\s*\([^,;]*,[^,;]*,[^,;]*,\s*(NULL|0|nullptr)?\s*,|\.build\s*\(\s*\)/g;
-  return scanText(source).code.match(literal)?.length === buildCalls;
+  return cached(literalCalls, source, () => scanText(source).code.match(literal)?.length ?? 0) === buildCalls;
 }

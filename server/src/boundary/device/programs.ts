@@ -47,7 +47,7 @@ const IS_FOR_HOST = /\bcl(Create|Enqueue|SetKernelArg|Finish)|cl::|main\s*\(|#\s
 /** `.cl` files, and other files that hold a kernel outside any string. */
 export function isDeviceFile(source: Source, workspace: Workspace): boolean {
   if (workspace.languageOf(source) === "opencl") return true;
-  if (!source.text.includes("kernel") || /^(cuda|hip)/.test(kindOf(source.file.path) ?? "")) return false;
+  if (!/__kernel|kernel\s+void/.test(source.text) || /^(cuda|hip)/.test(kindOf(source.file.path) ?? "")) return false;
   const { code } = scanText(source);
   const before = code.slice(0, KERNEL_DEFINITION.exec(code)?.index);
   // Inside brackets, it is the argument of a macro that makes a string of it.

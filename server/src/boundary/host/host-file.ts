@@ -62,6 +62,11 @@ export function traitsOf(source: Source): Traits {
   });
 }
 
+/** Any other string would only keep its function's tokens alive. */
+function isForDevice({ text }: ComposedString): boolean {
+  return [HOLDS_OPTIONS, KERNEL_TEXT, CUDA_KERNEL_TEXT, DEFINITION_TEXT].some((pattern) => pattern.test(text));
+}
+
 export function usesOpencl(source: Source): boolean {
   return /\bcl_[a-z]|\bcl[A-Z]\w+\s*\(|\bcl::/.test(scanText(source).code);
 }
@@ -142,7 +147,9 @@ export class HostFile {
         this.workspace.files.report(file.path, `line ${file.positionAt(offset).line}: ${reason}`);
       };
       return [...sources].flatMap((source) =>
-        passagesIn(view, source, isWanted).flatMap((passage) => composedStringsIn(passage, view, refuse)),
+        passagesIn(view, source, isWanted).flatMap((passage) =>
+          composedStringsIn(passage, view, refuse).filter(isForDevice),
+        ),
       );
     });
   }

@@ -2,7 +2,7 @@ import { splitList } from "../../expressions/angles";
 import { argumentsOf } from "../../expressions/names";
 import { spanAt, stackOf } from "../../flow/frame";
 import { elementPlace, peek, write } from "../../flow/places";
-import type { Call } from "../../flow/run";
+import { blankArms, type Call } from "../../flow/run";
 import { constantIn, exactly } from "../../flow/sums";
 import { bareTypeOf, type Origin, pointeeOf, type Typed, truthOf, type Value } from "../../flow/values";
 import { ifCertain } from "../../model/certainty";
@@ -198,7 +198,7 @@ export class ApiModel {
       kernels: kernel.origins,
       spans: [spanAt(call), ...outer],
       root: this.root,
-      arms: call.frame.run.arms,
+      arms: blankArms(call.frame.run.arms),
     };
   }
 }

@@ -1,6 +1,6 @@
 import { areExclusive } from "../../flow/run";
 import type { Origin } from "../../flow/values";
-import { groupBy, unique, uniqueBy } from "../../model/collections";
+import { cached, groupBy, unique, uniqueBy } from "../../model/collections";
 import { type Span, spanKey } from "../../model/source";
 import { countOf, listOf } from "../../model/text";
 import type { Target } from "../../targets/target";
@@ -16,7 +16,7 @@ import { KernelFinder } from "./kernel-finder";
 import type { Api, Given, KernelCall, Launch, Passing, Store, Trace } from "./passing";
 import { storesElsewhere } from "./reassigned";
 import { type Signature, signaturesOfFunction, signaturesOtherwise } from "./signatures";
-import { Stores } from "./trace";
+import { rerun, Stores } from "./trace";
 import { sizeVerdict, type Verdict, verdictOn } from "./verdict";
 
 /** How far after a call a test may say that it expects the call to fail. */
@@ -27,21 +27,26 @@ const INCLUDE_GUARD = /_H(PP)?_*$/;
 export function checkLaunches(workspace: Workspace, sides: Sides, boundary: Boundary): ArgumentFault[] {
   const opencl = sides.devices.filter(({ system }) => system === "opencl");
   const check = (hosts: Hosts, api: Api, devicesBeside: (host: Target) => readonly Target[]): ArgumentFault[] => {
-    const faulty = new Set<View>();
+    const faulty = new Map<View, Set<string>>();
     return [...groupBy(tracedHosts(workspace, hosts, api), ({ view }) => view.target)].flatMap(([target, own]) => {
-      // A file that is right on one host is not run again for another like it.
+      // A function that is right on one host is not run again for another like it.
       const chosen = own.map(({ view, like, traceOf }) => {
-        const isSkipped = like !== undefined && !faulty.has(like);
-        return { view, isSkipped, trace: traceOf(isSkipped ? like : view) };
+        const trace = traceOf(like ?? view);
+        if (!like) return { view, trace };
+        const roots = faulty.get(like);
+        const { passings = [], launches = [] } = roots?.size ? (rerun(roots, like, view, api) ?? traceOf(view)) : {};
+        return { view, trace: { ...trace, passings, launches } };
       });
       const faultsWith = (elsewhere: readonly Store[]): ArgumentFault[] =>
         devicesBeside(target).flatMap((device) => {
           const launches = new LaunchCheck(workspace, boundary, chosen, elsewhere, device);
-          return chosen.flatMap(({ view, isSkipped, trace }) => {
-            const faults = isSkipped ? [] : launches.faultsIn(view, trace);
-            if (faults.length > 0) faulty.add(view);
-            return faults;
-          });
+          return chosen.flatMap(({ view, trace }) =>
+            launches.faultsIn(
+              view,
+              trace,
+              cached(faulty, view, () => new Set()),
+            ),
+          );
         });
       // More stores can only take faults away, so the rest of the project is searched only when there are some.
       const faults = faultsWith([]);
@@ -87,7 +92,8 @@ class LaunchCheck {
       for (const { origins = [] } of trace.stores) for (const origin of origins) this.makers.set(origin, view);
   }
 
-  faultsIn(view: View, trace: Trace): ArgumentFault[] {
+  /** `roots` gathers the functions in which the runs that met a fault began. */
+  faultsIn(view: View, trace: Trace, roots: Set<string>): ArgumentFault[] {
     const judged = trace.passings.filter(({ isConverted }) => !isConverted).map((passing) => this.judge(passing, view));
     const slots = groupBy(judged, ({ slot }) => slot);
     // Where branches pass different things, each is meant for one build of the kernel.
@@ -102,10 +108,13 @@ class LaunchCheck {
     const innermost = faulty.filter(
       (each) => !each.passing.spans.some((_, length) => length > 0 && own.has(stackKey(each, length))),
     );
-    return [
-      ...innermost.flatMap(({ fault }) => fault ?? []),
-      ...trace.launches.flatMap((launch) => this.missing(launch, view) ?? []),
-    ];
+    for (const { passing } of faulty) roots.add(passing.root);
+    const short = trace.launches.flatMap((launch) => {
+      const fault = this.missing(launch, view);
+      if (fault) roots.add(launch.root);
+      return fault ?? [];
+    });
+    return [...innermost.flatMap(({ fault }) => fault ?? []), ...short];
   }
 
   private judge(passing: Passing, host: View): Judged {

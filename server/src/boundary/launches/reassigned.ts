@@ -6,7 +6,7 @@ import { wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import type { Api, Store, Trace } from "./passing";
-import { assignsAnyOf, isOwnSource, storesBy } from "./trace";
+import { assignsAnyOf, isOwnSource, runUsers } from "./trace";
 
 interface Traced {
   readonly view: View;
@@ -17,12 +17,13 @@ interface Traced {
 export function storesElsewhere(traced: readonly Traced[], workspace: Workspace, hosts: Hosts, api: Api): Store[] {
   const ran = new Set(traced.flatMap(({ trace }) => [...trace.ran]));
   return [...handlesSeenBy(traced, workspace)].flatMap(([source, names]) => {
-    const assigns = assignsAnyOf(names);
-    if (!assigns.test(source.text)) return [];
+    if (!assignsAnyOf(names, source.text)) return [];
     const reader = workspace.readersOf(source).find((each) => workspace.languageOf(each) !== "opencl");
     const [view] = reader ? buildableViews(workspace, reader, hosts) : [];
-    const others = view ? routinesIn(source, view).filter(({ key, text }) => !ran.has(key) && assigns.test(text)) : [];
-    return view && others.length > 0 ? storesBy(others, view, api) : [];
+    const others = view
+      ? routinesIn(source, view).filter(({ key, text }) => !ran.has(key) && assignsAnyOf(names, text))
+      : [];
+    return view && others.length > 0 ? runUsers(view, api, [], others).stores : [];
   });
 }
 

@@ -4,7 +4,6 @@ import type { Origin } from "../../flow/values";
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { outlineOf } from "../../preprocessor/outline";
-import { wordPattern } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import { API_WORDS, ApiModel } from "./api";
 import type { Api, Launch, Passing, Store, Trace } from "./passing";
@@ -93,12 +92,15 @@ export function traceOf(view: View, api: Api, foreign: readonly Routine[] = []):
   return trace;
 }
 
-/** What some more functions of a view store. */
-export function storesBy(chosen: readonly Routine[], view: View, api: Api): readonly Store[] {
-  return runUsers(view, api, [], chosen).stores;
+/** Runs some functions of a traced view in another like it. Undefined if that needs other files' wrappers. */
+export function rerun(roots: ReadonlySet<string>, like: View, view: View, api: Api): Trace | undefined {
+  if (traces.get(like)?.get(api)?.foreign.length !== 0) return undefined;
+  const chosen = usersIn(view, api).routines.filter(({ key }) => roots.has(key));
+  return runUsers(view, api, [], chosen);
 }
 
-function runUsers(view: View, api: Api, foreign: readonly Routine[], chosen?: readonly Routine[]): Trace {
+/** With `chosen`, only those functions are run. */
+export function runUsers(view: View, api: Api, foreign: readonly Routine[], chosen?: readonly Routine[]): Trace {
   const { routines, wrappers } = usersIn(
     view,
     api,
@@ -136,16 +138,18 @@ function runUsers(view: View, api: Api, foreign: readonly Routine[], chosen?: re
   (chosen ?? routines).forEach(run);
 
   // Any other function that assigns to such a member may put another kernel there.
-  const assigns = assignsAnyOf(handleNames);
   const others = handleNames.size > 0 && !chosen ? routinesIn(view.recipe.main, view) : [];
-  others.filter((each) => !routines.includes(each) && assigns.test(each.text)).forEach(run);
+  others.filter((each) => !routines.includes(each) && assignsAnyOf(handleNames, each.text)).forEach(run);
   return { passings, launches, stores, handleNames, ran };
 }
 
-/** Matches an assignment to one of some variables or members, and the taking of its address. */
-export function assignsAnyOf(names: Iterable<string>): RegExp {
-  const name = `(?:${[...names].map(wordPattern).join("|")})`;
-  return new RegExp(`${name}\\s*(?:\\[[^\\]]{0,80}\\]\\s*)?=[^=]|&${name}`);
+const ASSIGNED = /(?<![\w$])([\w$]+)\s*(?:\[[^\]]{0,80}\]\s*)?=(?!=)|&(?=([\w$]+))/g;
+
+/** Whether a text assigns to one of some variables or members, or takes its address. */
+export function assignsAnyOf(names: ReadonlySet<string>, text: string): boolean {
+  for (const [, assigned, addressed] of text.matchAll(ASSIGNED))
+    if (names.has(assigned ?? addressed ?? "")) return true;
+  return false;
 }
 
 /** What members and globals hold, by all that any function stores in them. */

@@ -31,6 +31,7 @@ interface Candidate extends Twin {
 
 /** Finds, in one view of a host file, the type that stands for a device's. */
 export class TwinFinder {
+  private readonly measured = new Map<readonly string[], boolean>();
   private commented: readonly NamedRecord[] | undefined;
   private ownList: readonly NamedRecord[] | undefined;
 
@@ -58,13 +59,18 @@ export class TwinFinder {
     // A host that sees a shared declaration and never names it may keep a copy of its own, under a like name.
     const rivals = (): readonly NamedRecord[] => (shared ? [] : this.ownRecords());
     const twin = this.lookAlike(named, others, rivals, device, how);
-    const staysOnHost = twin && arePlainNumbers(args) && !this.agree(twin.named, named, device);
-    return (staysOnHost || (twin && shared && this.isConvertedTo(shared, twin.named)) ? undefined : twin) ?? sharedTwin;
+    if (!twin) return sharedTwin;
+    const rivalsShared = shared !== undefined && twin.named.record !== shared.record;
+    const staysOnHost =
+      (rivalsShared || arePlainNumbers(args)) &&
+      !this.agree(twin.named, named, device) &&
+      (arePlainNumbers(args) || (rivalsShared && this.isConvertedTo(shared, twin.named)));
+    return staysOnHost ? sharedTwin : twin;
   }
 
   /** Where another host file fills the shared type, a look-alike that is never measured is what it is filled from. */
   private isConvertedTo(shared: NamedRecord, lookAlike: NamedRecord): boolean {
-    if (mentionsIn(this.host.reached, namesOf(lookAlike, this.view)).measured > 0) return false;
+    if (this.isMeasured(lookAlike)) return false;
     const { measured, other } = mentionsIn(this.host.sharersOf(shared.record.span.file), namesOf(shared, this.view));
     return measured + other > 0;
   }
@@ -134,8 +140,7 @@ export class TwinFinder {
     if ((names === "variant" || names === "unrelated") && !likeness.sameOrder && !isCommented) return undefined;
     if (!isNamesake && this.belongsToAnother(named, device, deviceView)) return undefined;
 
-    // Headers name many types that this host never passes, so there only a `sizeof` counts.
-    const isMeasured = mentionsIn(this.host.reached, hostNames).measured > 0;
+    const isMeasured = this.isMeasured(named);
     if (!isMeasured && isBoundToHost(record)) return undefined;
     const weight = weigh({
       ...likeness,
@@ -154,6 +159,12 @@ export class TwinFinder {
     const [ours, theirs] = [this.view.layoutOf(host), deviceView.layoutOf(device)];
     if (ours instanceof Unresolved || theirs instanceof Unresolved) return false;
     return !compare({ layout: ours, measurer: this.view.engine }, { layout: theirs, measurer: deviceView.engine });
+  }
+
+  /** Headers name many types that this host never passes, so there only a `sizeof` counts. */
+  private isMeasured(named: NamedRecord): boolean {
+    const names = namesOf(named, this.view);
+    return cached(this.measured, names, () => mentionsIn(this.host.reached, names).measured > 0);
   }
 
   private isMentioned(named: NamedRecord): boolean {

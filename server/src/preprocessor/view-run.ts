@@ -9,6 +9,7 @@ import { Environment } from "./environment";
 import { FileReader } from "./file-reader";
 import type { HeaderName, IncludeSearch } from "./includes";
 import { outlineOf } from "./outline";
+import { ParagraphRun } from "./paragraph-run";
 import type { Paragraphs } from "./paragraphs";
 import {
   type Consumer,
@@ -42,7 +43,6 @@ interface OpenBlock {
 }
 
 const READINGS_KEPT_PER_FILE = 48;
-const PARAGRAPH_LENGTH = 3000;
 
 export function assumptionsKey(assumed: readonly Assumption[]): string {
   return assumed.map(({ macro, value }) => `|${macro}=${value}`).join("");
@@ -136,57 +136,12 @@ export class ViewRun<Item> {
     this.append(this.recallOrRead(source, ` from ${context}`, read));
   }
 
-  /** False where paragraphs are not kept. */
-  startParagraphs(): boolean {
+  /** For the current file. Undefined where paragraphs are not kept. */
+  startParagraphs(): ParagraphRun<Item> | undefined {
     const { paragraphs } = this.setting;
     const earlier = paragraphs?.turnTo(this.current.source);
     if (earlier) this.store.delete(earlier);
-    return paragraphs !== undefined;
-  }
-
-  /** Gives the length of the known paragraph that starts at an offset of the current file; 0 if there is none. */
-  pasteParagraph(at: number, textEnd: number, context: string): number {
-    const paragraph = this.paragraphAt(at, textEnd, context);
-    if (!paragraph) return 0;
-    this.state.replay(paragraph.consulted, []);
-    this.setting.paragraphs?.paste(paragraph, at, this.current);
-    return paragraph.text.length;
-  }
-
-  /** `read` asks between declarations whether to go on, and gives where it stopped, unless a directive came first. */
-  recordParagraph(
-    start: number,
-    context: string,
-    read: (mayGoOn: (at: number, textEnd: number) => boolean) => number | undefined,
-  ): void {
-    const { source, output, journal } = this.current;
-    const [outputBefore, journalBefore, consumerContext] = [output.length, journal.length, this.consumer.context];
-    const mayGoOn = (at: number, textEnd: number): boolean =>
-      at - start < PARAGRAPH_LENGTH &&
-      this.consumer.context === consumerContext &&
-      !this.paragraphAt(at, textEnd, context);
-    let end: number | undefined;
-    const consulted = this.state.record(() => {
-      end = read(mayGoOn);
-    });
-    const skipped = journal.slice(journalBefore);
-    // What changes the state, or knows its own line, does not mean the same elsewhere.
-    const isMovable =
-      this.consumer.context === consumerContext && !consulted.slots.includes(this.state.macroSlot("__LINE__"));
-    if (end === undefined || !isMovable || !skipped.every((each) => each.kind === "skipped")) return;
-    const items = output.slice(outputBefore).filter((each) => each.kind === "item");
-    const { paragraphs } = this.setting;
-    const kept = paragraphs?.keep({ source, start, end, consulted, output: items, skipped }, consumerContext + context);
-    if (!kept) return;
-    // In its packed form, so that the tokens die young.
-    output.length = outputBefore;
-    journal.length = journalBefore;
-    paragraphs?.paste(kept, start, this.current);
-  }
-
-  private paragraphAt(at: number, textEnd: number, context: string) {
-    const holds = (consulted: Consulted): boolean => this.state.stillHolds(consulted);
-    return this.setting.paragraphs?.find(this.current.source, at, textEnd, this.consumer.context + context, holds);
+    return paragraphs && new ParagraphRun(paragraphs, this.current, this.state, this.consumer);
   }
 
   private append(reading: Reading<Item>): void {

@@ -92,3 +92,17 @@ test("unknown packing ends with the header or pragma that ends it", () => {
     '#include "pack_begin.h"\n#include "pack_end.h"\n#pragma options align=packed\n#pragma options align=reset';
   expect(sizes(`${text}\nstruct S { char a; int b; };`)).toEqual({ S: "8/4" });
 });
+
+test("an attribute that may change a size from elsewhere is not passed over", () => {
+  const text = `template <class T> struct __attribute__((packed)) Early;
+    template <class T> struct Early { char c; T t; };
+    struct Holder { Early<int> early; };
+    struct Narrow { int __attribute__((address_space(270))) *p; };
+    struct Shared { __attribute__((address_space(3))) int *p; };`;
+  expect(sizes(text, { file: "a.cpp" })).toEqual({
+    Holder: expect.stringMatching(/away from its definition/),
+    Narrow: expect.stringMatching(/address_space/),
+    Shared: "8/8",
+  });
+  expect(sizes(text, { file: "a.cpp", target: "hip" }).Shared).toMatch(/address_space/);
+});

@@ -19,7 +19,7 @@ export class Environment implements MacroScope {
   private readonly pack: Slot<PackState>;
   private readonly counter: Slot<number>;
   /** Their names, each with a space in front. */
-  private readonly unbalancedMacros: Slot<string>;
+  private readonly unskippableMacros: Slot<string>;
 
   constructor(
     private readonly state: State,
@@ -27,7 +27,7 @@ export class Environment implements MacroScope {
   ) {
     this.pack = state.slot("pack");
     this.counter = state.slot("counter");
-    this.unbalancedMacros = state.slot("unbalanced");
+    this.unskippableMacros = state.slot("unskippable");
   }
 
   lookup(name: string): Macro | undefined {
@@ -60,9 +60,9 @@ export class Environment implements MacroScope {
   bind(name: string, macro: Macro | undefined, assumed: readonly Assumption[]): void {
     this.set(this.state.macroSlot(name), macro || assumed.length > 0 ? { macro, assumed } : undefined);
     // The built-in ones open and close `extern "C"`, which no function holds.
-    if (!macro?.unbalanced || macro.body[0]?.source.file.builtIn) return;
-    const names = this.state.read(this.unbalancedMacros) ?? "";
-    if (!`${names} `.includes(` ${name} `)) this.set(this.unbalancedMacros, `${names} ${name}`);
+    if (!macro?.isUnskippable || macro.body[0]?.source.file.builtIn) return;
+    const names = this.state.read(this.unskippableMacros) ?? "";
+    if (!`${names} `.includes(` ${name} `)) this.set(this.unskippableMacros, `${names} ${name}`);
   }
 
   /** Notes that a name would have been defined, or undefined, but for these assumptions. */
@@ -81,12 +81,12 @@ export class Environment implements MacroScope {
   }
 
   /**
-   * The macros that a stretch of text uses, at any remove; none unless they are asked for or may hide a brace.
+   * The macros that a stretch of text uses, at any remove; none unless they are asked for or one may be unskippable.
    * Undefined if the text has to be expanded to be understood.
    */
   macrosIn(text: string, start: number, end: number, areWanted: boolean): Macro[] | undefined {
-    const unbalanced = this.state.read(this.unbalancedMacros) ?? "";
-    if (unbalanced === "" && !areWanted) return [];
+    const unskippable = this.state.read(this.unskippableMacros) ?? "";
+    if (unskippable === "" && !areWanted) return [];
     const words = new Set(text.slice(start, end).match(/[A-Za-z_$][\w$]*/g));
     const macros: Macro[] = [];
     for (const word of words) {
@@ -96,10 +96,10 @@ export class Environment implements MacroScope {
       for (const token of macro.body) if (token.kind === "word") words.add(token.text);
     }
     const holds = (piece: string): boolean => macros.some(({ spelling }) => spelling.includes(piece));
-    const startsUnbalanced = (word: string): boolean => word.length > 1 && unbalanced.includes(` ${word}`);
-    // Pasting can make the name of a kernel, or of an unbalanced macro, that no text shows.
-    const hidesName = holds("##") && (holds("<<<") || (unbalanced !== "" && [...words].some(startsUnbalanced)));
-    return hidesName || macros.some((macro) => macro.unbalanced) ? undefined : macros;
+    const startsUnskippable = (word: string): boolean => word.length > 1 && unskippable.includes(` ${word}`);
+    // Pasting can make the name of a kernel, or of an unskippable macro, that no text shows.
+    const hidesName = holds("##") && (holds("<<<") || (unskippable !== "" && [...words].some(startsUnskippable)));
+    return hidesName || macros.some((macro) => macro.isUnskippable) ? undefined : macros;
   }
 
   set<Value>(slot: Slot<Value>, value: Value | undefined): void {

@@ -9,8 +9,8 @@ export interface Macro {
   readonly body: readonly Token[];
   /** Equal for definitions that behave alike. */
   readonly spelling: string;
-  /** Opens or closes a brace on its own, so that unexpanded text does not show where a block ends. */
-  readonly unbalanced: boolean;
+  /** Opens or closes a brace on its own, or sets the packing, so a block that uses it cannot be stepped over. */
+  readonly isUnskippable: boolean;
 }
 
 /** What is known of a name: its definition, if any, and the assumptions under which that holds. */
@@ -37,7 +37,9 @@ export function parseMacro(operands: readonly Token[]): Macro | undefined {
   }
   const body = operands.slice(bodyStart);
   const depth = body.reduce((sum, { text }) => sum + Number(text === "{") - Number(text === "}"), 0);
-  return { name: name.text, parameters, variadic, body, spelling: spell(operands), unbalanced: depth !== 0 };
+  const spelling = spell(operands);
+  const isUnskippable = depth !== 0 || /pragma\w*\s*\(\s*"?pack\b/i.test(spelling);
+  return { name: name.text, parameters, variadic, body, spelling, isUnskippable };
 }
 
 export function sameBinding(a: Binding | undefined, b: Binding | undefined): boolean {

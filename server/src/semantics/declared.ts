@@ -1,6 +1,7 @@
 import type { Unresolved } from "../model/certainty";
 import { cached, flatMapped, groupBy } from "../model/collections";
 import type {
+  Attribute,
   Declaration,
   Declarator,
   Declarators,
@@ -24,7 +25,9 @@ export interface DeclaredObject {
 }
 
 /** What a template, or a definition away from its declaration, gives. A class that is only declared has no syntax. */
-export type Templated = DeclaredObject | { readonly kind: "record"; readonly syntax: RecordSyntax | undefined };
+export type Templated =
+  | DeclaredObject
+  | { readonly kind: "record"; readonly syntax: RecordSyntax | undefined; readonly hasLayoutAttribute?: boolean };
 
 export interface DeclaredTemplate {
   readonly kind: "template";
@@ -147,7 +150,11 @@ function declaredByTemplate(template: TemplateSyntax): Declared[] {
   if (base.kind !== "tag") return [];
   const isPlain = base.name.qualifiers.length === 0 && !base.name.arguments;
   const word = start.copy("word", base.name.name);
-  return under(start, word, isPlain ? undefined : base.name, { kind: "record", syntax: undefined });
+  return under(start, word, isPlain ? undefined : base.name, {
+    kind: "record",
+    syntax: undefined,
+    hasLayoutAttribute: setsLayout(base.attributes),
+  });
 }
 
 const byName = new WeakMap<Declaration, ReadonlyMap<string, readonly Declared[]>>();
@@ -182,7 +189,7 @@ function declaredByType(type: TypeSyntax, cpp: boolean, standsAlone: boolean): D
     case "atomic":
       return declaredByType(type.of, cpp, false);
     case "tag": {
-      const hasLayoutAttribute = type.attributes.some(({ name }) => name === "packed" || name === "aligned");
+      const hasLayoutAttribute = setsLayout(type.attributes);
       return standsAlone || hasLayoutAttribute ? [{ kind: "forward", name: type.name.name, hasLayoutAttribute }] : [];
     }
     case "enum":
@@ -202,6 +209,10 @@ function declaredByType(type: TypeSyntax, cpp: boolean, standsAlone: boolean): D
     default:
       return [];
   }
+}
+
+export function setsLayout(attributes: readonly Attribute[]): boolean {
+  return attributes.some(({ name }) => name === "packed" || name === "aligned");
 }
 
 function typesDeclaredBy(member: Declaration): readonly Declared[] {

@@ -31,7 +31,7 @@ export function requestedAlignBits(
 ): number | undefined {
   let strictest = 0;
   for (const attribute of attributes) {
-    if (NOT_MODELLED.test(attribute.name))
+    if (NOT_MODELLED.test(attribute.name) || changesPointerWidth(attribute, context))
       throw new Unresolved(`structlens does not model the attribute '${attribute.name}'`);
     for (const { tokens: args, scope: inner } of attribute.name === "aligned"
       ? expanded(attribute.args, scope, context)
@@ -39,6 +39,11 @@ export function requestedAlignBits(
       strictest = Math.max(strictest, alignBitsOf({ ...attribute, args }, inner, context));
   }
   return strictest || undefined;
+}
+
+/** AMD's GPUs have 32-bit pointers into some address spaces, and clang gives three to `__ptr32` and `__ptr64`. */
+function changesPointerWidth({ name, args }: Attribute, { target }: Context): boolean {
+  return name === "address_space" && (target.dialect === "hip" || /^27[012]$/.test(args[0]?.text ?? ""));
 }
 
 function alignBitsOf({ spelling, args }: Attribute, scope: Scope, context: Context): number {

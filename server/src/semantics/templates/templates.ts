@@ -4,7 +4,7 @@ import { LIMITS } from "../../model/limits";
 import { spell, type Token } from "../../model/token";
 import type { RecordType, Type } from "../../model/types";
 import type { Context, Operand } from "../context";
-import type { Declared } from "../declared";
+import { type Declared, setsLayout } from "../declared";
 import type { Entity, Scope } from "../scopes";
 import { variableOperand } from "../variables";
 import {
@@ -112,6 +112,13 @@ export class Templates {
     const made = attempt(() => {
       const { entity, scope } = this.choiceFor(instance);
       const syntax = entity.kind === "record" ? entity.syntax : undefined;
+      const setsLayoutEarly = template.declarations.some(
+        ({ declared }) => declared.entity.kind === "record" && declared.entity.hasLayoutAttribute,
+      );
+      if (syntax && setsLayoutEarly && !setsLayout(syntax.attributes))
+        throw new Unresolved(
+          `'${template.name}' has an attribute away from its definition, which gcc ignores and clang may obey`,
+        );
       if (syntax) return this.context.recordOf(syntax, scope, name);
       const isBuiltIn = template.declarations[0].declared.start.span.file.builtIn;
       const reason = isBuiltIn

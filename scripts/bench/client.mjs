@@ -63,7 +63,8 @@ export class Client {
   }
 
   async requireHover(position) {
-    if (!(await this.hover(position))) throw new Error(`There is no hover at line ${position.line + 1}.`);
+    if (!(await this.hover(position)))
+      throw new Error(`${this.server.spawnfile} has no hover at line ${position.line + 1}.`);
   }
 
   edit(range, text) {
@@ -94,7 +95,9 @@ export async function firstHovers(starts, position) {
   for (let round = 0; round < 5; round++) {
     for (const [index, start] of starts.entries()) {
       const client = await start();
-      await client.requireHover(position).finally(() => times[index].push(client.elapsed) && client.stop());
+      await client.requireHover(position);
+      times[index].push(client.elapsed);
+      await client.stop();
     }
   }
   return times.map((each) => Math.round(percentile(each, 0.5)));

@@ -99,6 +99,8 @@ export class Editor {
   async load(project, { settings = {}, folders = [""] } = {}) {
     for (const name of [...this.documents.keys()]) await this.close(name);
     await this.setFolders([]);
+    // The server must be done with the old files before they go.
+    await this.request("structlens/targets");
     this.writeProject(project);
     this.settings = { ...settings, diagnostics: { delay: 0, ...settings.diagnostics } };
     await this.setFolders(folders);

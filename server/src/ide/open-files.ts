@@ -36,6 +36,14 @@ export class OpenFiles implements FileSystem {
     return unique([...(this.isOnDisk(directory) ? this.disk.list(directory) : []), ...this.namesIn(directory)]);
   }
 
+  entries(directory: string): Map<string, "file" | "directory" | undefined> {
+    const open = this.namesIn(directory);
+    const entries = open.length === 0 || this.isOnDisk(directory) ? this.disk.entries?.(directory) : undefined;
+    if (!entries) return new Map(this.list(directory).map((name) => [name, undefined]));
+    for (const name of open) entries.set(name, undefined);
+    return entries;
+  }
+
   read(path: string): Uint8Array {
     return this.contents.get(path) ?? this.disk.read(path);
   }

@@ -208,7 +208,8 @@ export class Session {
     return changed.includes(true);
   }
 
-  private startOver(): true {
+  /** Forgets all that was read. */
+  startOver(): true {
     this.main = undefined;
     this.lone.clear();
     return true;

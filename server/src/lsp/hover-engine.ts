@@ -33,20 +33,20 @@ export class HoverEngine {
   ) {
     // The other engine hears of the same settings, and complains of them.
     this.session = new Session(service, files, { pause() {}, complain() {} });
-    port.on("message", (message: ToEngine) => this.guarded(() => this.receive(message)));
+    port.on("message", (message: ToEngine) => this.receive(message));
     setTimeout(() => this.endHeadStart(), HEAD_START_MS);
   }
 
   private receive(message: ToEngine): void {
     if (message.kind === "cancel") return;
     if (message.kind === "question") {
-      const result = this.guarded(() => this.answer(message));
-      this.send({ kind: "answer", id: message.id, result: result === undefined ? PASSED : result });
+      this.send({ kind: "answer", id: message.id, result: this.answer(message) });
       this.endHeadStart();
       return;
     }
-    if (message.kind === "digests") this.session.take(message.digests);
-    else applyChange(message, this.session, this.places);
+    this.quietly(() =>
+      message.kind === "digests" ? this.session.take(message.digests) : applyChange(message, this.session, this.places),
+    );
     if (message.kind === "document") {
       const others = this.recent.filter((uri) => uri !== message.uri);
       this.recent = message.text === undefined ? others : [...others, message.uri].slice(-FILES_PREPARED);
@@ -63,8 +63,13 @@ export class HoverEngine {
 
   private answer(question: Question): unknown {
     const params = question.params as TextDocumentPositionParams;
-    const open = this.ownFile(params.textDocument.uri);
-    return open ? hoverIn(open, params, this.places, this.capabilities) : PASSED;
+    try {
+      const open = this.ownFile(params.textDocument.uri);
+      return open ? hoverIn(open, params, this.places, this.capabilities) : PASSED;
+    } catch (error) {
+      this.send(faultReport(error));
+      return PASSED;
+    }
   }
 
   /** Reads files ahead of their next hover, with room for questions in between. */
@@ -73,8 +78,10 @@ export class HoverEngine {
     const uri = uris.pop();
     if (uri === undefined) return;
     this.preparation = setImmediate(() => {
-      const open = this.guarded(() => this.ownFile(uri));
-      this.guarded(() => open?.inspectors({ file: open.file, offset: 0, length: open.file.text.length }));
+      this.quietly(() => {
+        const open = this.ownFile(uri);
+        open?.inspectors({ file: open.file, offset: 0, length: open.file.text.length });
+      });
       this.prepare(uris);
     });
   }
@@ -86,12 +93,12 @@ export class HoverEngine {
     return open.project.digest?.readWithStrings.has(open.file.path) ? undefined : open;
   }
 
-  private guarded<Result>(action: () => Result): Result | undefined {
+  /** Files may go while they are read. A fault that lasts comes up again in the next hover, and is reported then. */
+  private quietly(action: () => void): void {
     try {
-      return action();
-    } catch (error) {
-      this.send(faultReport(error));
-      return undefined;
+      action();
+    } catch {
+      this.session.startOver();
     }
   }
 

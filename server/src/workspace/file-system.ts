@@ -7,6 +7,8 @@ export interface FileSystem {
   /** Follows links. Undefined if nothing is there. */
   stat(path: string): { kind: EntryKind; size: number } | undefined;
   list(directory: string): string[];
+  /** The names of `list`, with the kind of each that is known to be a file or a folder and no link. */
+  entries?(directory: string): Map<string, "file" | "directory" | undefined>;
   read(path: string): Uint8Array;
   realPath(path: string): string;
 }
@@ -22,6 +24,12 @@ export const diskFileSystem: FileSystem = {
     }
   },
   list: (directory) => fs.readdirSync(directory),
+  entries(directory) {
+    const all = fs.readdirSync(directory, { withFileTypes: true });
+    return new Map(
+      all.map((each) => [each.name, each.isFile() ? "file" : each.isDirectory() ? "directory" : undefined]),
+    );
+  },
   read: (path) => fs.readFileSync(path),
   realPath: (path) => fs.realpathSync.native(path).replaceAll("\\", "/"),
 };

@@ -72,6 +72,7 @@ export class Configuration {
 
   /** A pattern with no slash matches at any depth, and one that matches a folder matches all in it. */
   matches(patterns: readonly string[], file: string): boolean {
+    if (patterns.length === 0) return false;
     const relative = path.posix.relative(this.root, file);
     return patterns.some((pattern) => cached(this.matchers, pattern, () => matcherFor(pattern))(relative));
   }

@@ -46,21 +46,24 @@ export function repositoryOf(directory: string, fs: FileSystem): string | undefi
 export function filesUnder(root: string, fs: FileSystem, onProblem: OnProblem): string[] {
   const files: string[] = [];
   const visited = new Set<string>();
-  const visit = (directory: string, inherited: readonly IgnoreRules[]): void => {
-    const real = fs.realPath(directory);
+  const visit = (directory: string, real: string, inherited: readonly IgnoreRules[]): void => {
     if (visited.has(real)) return;
     visited.add(real);
-    const names = fs.list(directory).sort();
+    // Asking the disk about each file would take most of the time.
+    const known = fs.entries?.(directory);
+    const names = (known ? [...known.keys()] : fs.list(directory)).sort();
     const rules = names.includes(".gitignore")
       ? [...inherited, ...rulesIn(directory, ".gitignore", fs, onProblem)]
       : inherited;
     for (const name of names) {
-      const path = resolvePath(directory, name);
-      const kind = NEVER_SEARCHED.has(name) ? undefined : fs.stat(path)?.kind;
+      const path = inside(directory, name);
+      const plainKind = known?.get(name);
+      const kind = NEVER_SEARCHED.has(name) ? undefined : (plainKind ?? fs.stat(path)?.kind);
       if (kind === undefined || isIgnored(kind === "directory" ? `${path}/` : path, rules)) continue;
       try {
-        if (kind === "directory") visit(path, rules);
-        else files.push(fs.realPath(path));
+        const realPath = plainKind ? inside(real, name) : fs.realPath(path);
+        if (kind === "directory") visit(path, realPath, rules);
+        else files.push(realPath);
       } catch (error) {
         onProblem(path, error as Error);
       }
@@ -69,9 +72,14 @@ export function filesUnder(root: string, fs: FileSystem, onProblem: OnProblem): 
   // A folder that was asked for by name is searched even if a rule above it ignores it.
   visit(
     root,
+    fs.realPath(root),
     rulesAbove(root, fs, onProblem).filter((rules) => !isIgnored(`${root}/`, [rules])),
   );
   return [...new Set(files)];
+}
+
+function inside(directory: string, name: string): string {
+  return directory.endsWith("/") ? directory + name : `${directory}/${name}`;
 }
 
 function rulesAbove(directory: string, fs: FileSystem, onProblem: OnProblem): IgnoreRules[] {

@@ -1,10 +1,10 @@
 import path from "node:path";
-import v8 from "node:v8";
 import type { BoundaryRequest } from "../request";
 import { Service } from "../service";
 import { diskFileSystem } from "../workspace/file-system";
 import { InputError } from "../workspace/input-error";
 import { displayPath } from "../workspace/paths";
+import { savingMemoryOnceLong, tuneForShortRun } from "./engine-flags";
 import { type Options, requestOf } from "./options";
 import { replaceFiles } from "./replace-files";
 import { coloursFor, progressLine, type Style } from "./terminal";
@@ -16,16 +16,14 @@ export async function analyse<Result>(
   options: Partial<Options>,
   run: (service: Service, request: BoundaryRequest) => Result,
 ): Promise<Result> {
-  // Otherwise V8 optimises the grammar in the background, and exit waits for it. The server runs long enough to gain.
-  v8.setFlagsFromString("--liftoff-only");
-  // Our time is spread over hundreds of functions, and with inlining most of them wait too long to be optimised.
-  v8.setFlagsFromString("--no-turbo-inlining");
-  // By default the heap may grow fourfold between collections, which on a large project is hundreds of megabytes.
-  v8.setFlagsFromString("--heap-growing-percent=50");
+  tuneForShortRun();
   const service = await Service.start(diskFileSystem, path.join(__dirname, "..", "grammars"));
   const progress = progressLine(process.stderr);
   try {
-    return run(service, { ...requestOf(paths, options, workingDirectory()), progress: progress.report });
+    return run(service, {
+      ...requestOf(paths, options, workingDirectory()),
+      progress: savingMemoryOnceLong(progress.report),
+    });
   } finally {
     progress.clear();
   }

@@ -18,7 +18,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     commands: { type: "string", default: Object.keys(COMMANDS).join() },
-    seconds: { type: "string", default: "30" },
+    seconds: { type: "string", default: "60" },
     keep: { type: "string" },
   },
 });

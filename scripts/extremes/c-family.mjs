@@ -101,6 +101,7 @@ export const C_FAMILY = {
     const list = times(30_000, (n) => `p${n}`, ",");
     return shared(`#define F(${list}) ${list}\nint F(${list});\n${PLAIN}`);
   },
+  "a doubling word": () => member(`int ${nested("D(", "x", ")", 40)}`, "#define C(a) a##a\n#define D(a) C(a)"),
   "nested macro calls": () => member(`char a[${nested("F(", "1", ")")}]`, "#define F(x) x"),
   "nested #ifs": () => shared(nested("#ifndef A\n", `${PLAIN}\n`, "#endif\n")),
   "20,000 #elifs": () => shared(`#if A\n${times(DEEP, (n) => `#elif A${n}\n#define B${n}`)}\n#else\n${PLAIN}\n#endif`),
@@ -171,6 +172,7 @@ export const C_FAMILY = {
       template <> struct F<1> { static const long v = 1; }; template <> struct F<0> { static const long v = 0; };
       struct S { char a[F<80>::v % 7 + 1]; };`),
   "templates without end": () => cuda("template <int N> struct T { T<N + 1> a; }; struct S { T<0> a; };"),
+  "a doubling pack": () => cuda("template <class... A> struct T { T<A..., A...> a; }; struct S { T<int> a; };"),
   "doubling instances": () =>
     cuda(`template <int N, long K> struct T { T<N - 1, 2 * K> a; T<N - 1, 2 * K + 1> b; };
       template <long K> struct T<0, K> { int a; }; struct S { T<40, 1> a; };`),

@@ -26,6 +26,7 @@ const INPUTS = {
     project(`${PLAIN} class Data { static byte[] all = { ${"0x12, 0x34, 0x56, 0x78,\n".repeat(830_000)} }; }`),
   "a 12 MB string": () =>
     project(`${PLAIN} class Data { const string all = @"${"kernel void f();\n".repeat(700_000)}"; }`),
+  "6 million tokens": () => project(`${PLAIN} class Data { void F() { ${"F(x);\n".repeat(1_200_000)} } }`),
   "random bytes": () => project(randomBytes(2e6).toString("latin1").replaceAll("#", "")),
   "random tokens": () =>
     project(randomWords(300_000, "struct class S T a b { } ( ) [ ] < > ; , . = => public int 1 using namespace")),
@@ -54,6 +55,7 @@ const INPUTS = {
   "a doubling string": () =>
     member(`const string A0 = "kernel"; ${times(60, (n) => `const string A${n + 1} = A${n} + A${n};`)} int a;
       [DllImport(A60)] static extern void odd(int a);`),
+  "instances without end": () => member("G<int> a;", "struct G<T> { G<G<T>> a; }"),
   "doubling instances": () =>
     member(
       "T30<int> a;",

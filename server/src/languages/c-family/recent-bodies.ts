@@ -8,22 +8,25 @@ export interface RecentBody {
 
 export type Bodies = Map<FunctionDefinition, RecentBody>;
 
-/** Expanded bodies would outweigh all else in a large project, so the units keep only the latest between them. */
+/** Expanded bodies would outweigh all else in a large project, so only the units that were last at work keep theirs. */
 export class RecentBodies {
-  private readonly homes = new Map<FunctionBody, Bodies>();
+  /** With the number of their tokens, the latest last. */
+  private readonly homes = new Map<Bodies, number>();
   private tokenCount = 0;
 
   add(body: FunctionBody, home: Bodies): RecentBody {
-    for (const [oldest, itsHome] of this.homes) {
+    const ownCount = this.homes.get(home) ?? 0;
+    this.homes.delete(home);
+    this.tokenCount += body.tokens.length;
+    for (const [oldest, count] of this.homes) {
       if (this.tokenCount <= MOST_TOKENS) break;
+      oldest.clear();
       this.homes.delete(oldest);
-      itsHome.delete(oldest.definition);
-      this.tokenCount -= oldest.tokens.length;
+      this.tokenCount -= count;
     }
+    this.homes.set(home, ownCount + body.tokens.length);
     const recent = { body };
     home.set(body.definition, recent);
-    this.homes.set(body, home);
-    this.tokenCount += body.tokens.length;
     return recent;
   }
 }

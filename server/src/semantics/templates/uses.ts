@@ -1,9 +1,10 @@
 import { ANY_TEMPLATE, readQualifiedName } from "../../expressions/names";
 import { ifCertain, Unresolved } from "../../model/certainty";
+import { cached } from "../../model/collections";
 import type { Declaration } from "../../model/syntax";
 import type { Token } from "../../model/token";
 import { elementOf, type RecordType, type Type } from "../../model/types";
-import { INDEX_KEYS, type Unit } from "../../model/unit";
+import { type Chunk, INDEX_KEYS, type Unit } from "../../model/unit";
 import type { Context } from "../context";
 import type { Scope } from "../scopes";
 import { instancesByRecord } from "./argument";
@@ -16,10 +17,15 @@ export function namesLeadingTo(first: string | readonly string[], unit: Unit): S
   const words = new Set([first].flat());
   const templates = unit.entriesNamed(INDEX_KEYS.template).filter(({ item }) => !item.tokens[0]?.span.file.builtIn);
   for (const each of words) {
-    for (const { item } of templates)
-      if (item.tokens.some(({ text }) => text === each)) for (const name of item.names) words.add(name);
+    for (const { item } of templates) if (textsOf(item).has(each)) for (const name of item.names) words.add(name);
   }
   return words;
+}
+
+const texts = new WeakMap<Chunk, ReadonlySet<string>>();
+
+function textsOf(chunk: Chunk): ReadonlySet<string> {
+  return cached(texts, chunk, () => new Set(chunk.tokens.map(({ text }) => text)));
 }
 
 /** Gathers the classes that code names, and those that they are made of. */

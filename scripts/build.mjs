@@ -1,6 +1,6 @@
 // Bundles the command line, the language server and the extension into dist/, and copies tree-sitter's WebAssembly files into grammars/.
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -61,6 +61,9 @@ await build({
   banner: { js: "#!/usr/bin/env node" },
 });
 await build({ ...common, ...forNode, entryPoints: { thread: "server/src/lsp/thread-main.ts" } });
+// V8 compares only the lengths of sources, so it could take an earlier build's bytecode for this one's.
+for (const name of readdirSync(path.join(root, "dist")))
+  if (name.endsWith(".bytecode")) rmSync(path.join(root, "dist", name));
 execFileSync(process.execPath, ["scripts/keep-bytecode.mjs"], { cwd: root, maxBuffer: 1 << 26 });
 execFileSync(process.execPath, ["scripts/keep-engine-bytecode.mjs"], { cwd: root });
 

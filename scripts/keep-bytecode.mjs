@@ -1,5 +1,5 @@
 // Runs the built command line a few times, and saves the bytecode of every function that was needed. See lsp/bytecode.ts.
-import { rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import v8 from "node:v8";
@@ -7,7 +7,6 @@ import v8 from "node:v8";
 // Bytecode is good only under the flags that it was saved with, and it is loaded before the program sets any.
 v8.setFlagsFromString = () => {};
 const file = new URL("../dist/program.bytecode", import.meta.url);
-rmSync(file, { force: true });
 
 const inputs = ["examples", "scripts/warm-up.cu"];
 const require = createRequire(import.meta.url);

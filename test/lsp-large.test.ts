@@ -1,5 +1,4 @@
-import { once } from "node:events";
-import { Worker } from "node:worker_threads";
+import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { largeProject } from "../scripts/bench/large-project.mjs";
 import { randomSource } from "../scripts/compare/random-records.mjs";
@@ -67,12 +66,15 @@ describe("in a large project whose check is out of date", () => {
   });
 });
 
-test("V8 takes the bytecode that the build saved for the engine", async () => {
-  const code = `const { parentPort, workerData } = require("node:worker_threads");
-    parentPort.postMessage(require(workerData).script.cachedDataRejected);`;
-  const worker = new Worker(code, { eval: true, workerData: `${repository}/dist/thread.js` });
-  expect(await once(worker, "message")).toEqual([false]);
-  await worker.terminate();
+test("V8 takes the bytecode of the first thread, and that of the second after the first one's flags", () => {
+  const inThread = `const { parentPort, workerData } = require("node:worker_threads");
+    require("node:fs").writeSync(1, String(require(process.argv[2]).script.cachedDataRejected));
+    if (workerData === "checker") parentPort.postMessage("loaded");`;
+  const program = `const { Worker } = require("node:worker_threads");
+    const start = (workerData) => new Worker(process.argv[1], { eval: true, workerData, argv: [process.argv[2]] });
+    start("hoverer").on("message", () => start("checker").on("message", () => process.exit())).postMessage({});`;
+  const { stdout } = spawnSync(process.execPath, ["-e", program, inThread, `${repository}/dist/thread.js`]);
+  expect(String(stdout)).toBe("falsefalse");
 });
 
 test("opening a file in a large project loses no verdict", async () => {

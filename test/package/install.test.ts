@@ -34,17 +34,9 @@ test("the package holds only what it needs", () => {
   expect(files.filter((file) => !/^docs\/rules\/[a-z-]+\.md$/.test(file)).sort()).toEqual([
     "LICENSE",
     "README.md",
-    ...[
-      "NOTICES.txt",
-      "cli.js",
-      "engine.bytecode",
-      "engine.js",
-      "index.d.ts",
-      "index.js",
-      "program.bytecode",
-      "program.js",
-    ]
-      .concat("protocol.js", "server.js", "structlens.schema.json", "thread.js", "view.css", "view.js")
+    ...["NOTICES.txt", "checker.bytecode", "cli.js", "engine.js", "hoverer.bytecode", "index.d.ts", "index.js"]
+      .concat("program.bytecode", "program.js", "protocol.js", "server.js", "structlens.schema.json", "thread.js")
+      .concat("view.css", "view.js")
       .map((name) => `dist/${name}`),
     ...["tree-sitter-c.wasm", "tree-sitter-c_sharp.wasm", "web-tree-sitter.wasm"].map((name) => `grammars/${name}`),
     "package.json",

@@ -3,9 +3,16 @@ import v8 from "node:v8";
 
 /** For the first hover, whose code is all cold. Gives a way to undo them before another thread loads its bytecode. */
 export function setFlagsForStart(): () => void {
-  // With inlining, most functions wait too long to be optimised. Helpers only slow the collection of a small heap down.
-  v8.setFlagsFromString("--no-turbo-inlining --no-parallel-scavenge --no-baseline-batch-compilation");
-  return () => v8.setFlagsFromString("--turbo-inlining --parallel-scavenge --baseline-batch-compilation");
+  const unwanted = [
+    // With it, most functions wait too long to be optimised.
+    "turbo-inlining",
+    // Helpers only slow the collection of a small heap down.
+    "parallel-scavenge",
+    // Cold code is compiled as soon as it is used a little.
+    "baseline-batch-compilation",
+  ];
+  v8.setFlagsFromString(unwanted.map((flag) => `--no-${flag}`).join(" "));
+  return () => v8.setFlagsFromString(unwanted.map((flag) => `--${flag}`).join(" "));
 }
 
 export function setLastingFlags(): void {

@@ -38,3 +38,23 @@ describe("a program that the host joins from the strings that its build makes", 
     expect(pairs(project(joining)).unknownParameters.map(({ parameter }) => parameter)).toEqual(["lights"]);
   });
 });
+
+test("an option is certain in a branch that goes on to a project's own call to build", () => {
+  const project = `
+    //- k.cl
+    #ifdef ON_DEVICE
+    typedef struct { ulong index; } Map;
+    #else
+    typedef struct { unsigned long long index; } Map;
+    #endif
+    __kernel void apply(__global Map *maps) { maps[get_global_id(0)].index = 1; }
+    //- plugin.cpp
+    void apply(Device *device) {
+      if (!kernel) {
+        options.push_back("-D ON_DEVICE");
+        device->CompileProgram(&program, options, source);
+      }
+    }
+    void prepare() { source = load("k.cl"); }`;
+  expect(findings(project)).toEqual([]);
+});

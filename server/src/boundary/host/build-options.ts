@@ -29,7 +29,7 @@ type Condition = "none" | "outer" | "direct";
 export const HOLDS_OPTIONS = /(^|\s)-(D|I|cl-std|-define-macro)/;
 const DEFINE = /(?:^|\s)(?:-D\s*|--define-macro[= ])(\w*(?:\([\w,.]*\))?)(?:=("[^"]*"|\S*))?/g;
 const INCLUDE = /(?:^|\s)-I\s*"?([^\s"]+)/g;
-const BUILDS = /^((cl|nvrtc|hiprtc)(Build|Compile)Program|build)$|\.cl"$/;
+const BUILDS = /^(\w*([bB]uild|[cC]ompile)Program|build)$|\.cl"$/;
 
 /** With `certain` false, the options may be meant for another program, and all count as assumptions. */
 export function buildOptionsIn(strings: readonly ComposedString[], certain: boolean): BuildOptions {

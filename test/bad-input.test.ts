@@ -50,6 +50,7 @@ test.each([
   ["nests linkage blocks", nested('extern "C" {', "", "}", 300), /namespaces nest more than 256 deep/],
   ["is binary", "\u007fELF\0\0\0", /NUL bytes/],
   ["leaves an #if open", "#if 1\n", /an #if has no #endif/],
+  ["divides by a macro that its build sets", "#if 64 / LOOPS\n#endif\n", /by zero \(LOOPS is not defined\)/],
   ["leaves a function open", "void f() {", /never closed/],
 ])("a file that %s is named, and the others are still read", (_what, bad, reason) => {
   const { layouts, problems } = layout({ "bad.c": bad, "good.c": "struct Good { int a; };" });

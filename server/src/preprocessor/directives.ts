@@ -1,7 +1,8 @@
-import { type Assumption, mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
+import { type Assumption, describeAssumption, mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
 import { LIMITS, TooCostly } from "../model/limits";
 import type { Source } from "../model/source";
+import { shortListOf } from "../model/text";
 import { spell, type Token } from "../model/token";
 import { systemsWithHeader } from "../targets/headers/system";
 import { type ConditionScope, decide } from "./condition";
@@ -140,7 +141,8 @@ export class Directives<Item> {
     }
     const { holds, assumed } = decide(directive.name, directive.operands, this.conditionScope);
     if (holds instanceof Unresolved) {
-      this.malformed(directive.start, `in an #${directive.name}, ${holds.reason}`);
+      const hint = assumed.length > 0 ? ` (${shortListOf(assumed.map(describeAssumption))})` : "";
+      this.malformed(directive.start, `in an #${directive.name}, ${holds.reason}${hint}`);
       if (!this.run.betweenItems) this.run.emitUnknown(directive.operands[0], `#${directive.name}`);
     }
     const isGuard = directive === this.outline.directives[0] && this.outline.guard !== undefined;

@@ -101,6 +101,18 @@ test.each([
   });
 });
 
+test("after many constexpr calls without end, long calls are cut short and short ones still run", () => {
+  const text = `constexpr int endless(int n) { for (;;) {} }
+    constexpr int twice(int n) { return 2 * n; }
+    ${chain(9, (n) => `struct T${n} { char a[endless(${n})]; };`)}
+    struct Next { char a[twice(3)]; };`;
+  expect(sizes(text, { file: "a.cpp" })).toMatchObject({
+    T7: expect.stringMatching(/20000 steps$/),
+    T8: expect.stringMatching(/500 steps, the limit once 8 have run out/),
+    Next: "6/1",
+  });
+});
+
 test.each([
   ["holds itself", "struct B { S s; } struct S { B b; }", /contains itself/],
   ["instantiates without end", "struct G<T> { G<G<T>> a; } struct S { G<int> a; }", /nest more than 32 deep/],

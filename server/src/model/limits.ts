@@ -25,6 +25,8 @@ export const LIMITS = {
   instances: 4096,
   /** Statements run for one call of a `constexpr` function. */
   constexprSteps: 20_000,
+  /** Calls in one view that pass that limit. Each is slow to refuse, so only short calls are run after these. */
+  constexprOverruns: 8,
 } as const;
 
 /** The refusal at a limit that takes long to reach, so that the work is not tried again. */

@@ -21,8 +21,11 @@ const LONGEST_IDLE = 7;
 
 let depth = 0;
 let steps = 0;
+let mostSteps = 0;
 
 const STEPS_OF_SHORT_RUN = 500;
+/** How many calls have run out of steps in each view. */
+const overruns = new WeakMap<Context, number>();
 const repeats = new Map<object, Map<string, object>>();
 
 /**
@@ -41,14 +44,26 @@ export function repeatedCall(callee: object, keyOfArguments: () => string | unde
 
 export function run(body: readonly Token[], scope: Scope, context: Context): Operand {
   if (depth >= LIMITS.nesting) throw new Unresolved(`constexpr calls nest more than ${LIMITS.nesting} deep`);
-  if (depth++ === 0) steps = 0;
+  const overrunCount = overruns.get(context) ?? 0;
+  if (depth++ === 0) {
+    steps = 0;
+    mostSteps = overrunCount < LIMITS.constexprOverruns ? LIMITS.constexprSteps : STEPS_OF_SHORT_RUN;
+  }
   try {
     const jump = new Runner(body, context).sequence(0, body.length, new BindingScope(scope));
     if (typeof jump !== "object") throw new Unresolved("a constexpr function ends without a value");
     return jump;
   } finally {
-    if (--depth === 0) repeats.clear();
+    if (--depth === 0) {
+      repeats.clear();
+      if (steps > mostSteps) overruns.set(context, overrunCount + 1);
+    }
   }
+}
+
+function outOfSteps(): Unresolved {
+  const cause = mostSteps < LIMITS.constexprSteps ? `, the limit once ${LIMITS.constexprOverruns} have run out` : "";
+  return new Unresolved(`a constexpr call takes more than ${mostSteps} steps${cause}`);
 }
 
 export function isAuto(type: TypeSyntax): boolean {
@@ -89,8 +104,7 @@ class Runner {
   }
 
   private statement(start: number, scope: BindingScope): Jump {
-    if (++steps > LIMITS.constexprSteps)
-      throw new Unresolved(`a constexpr call takes more than ${LIMITS.constexprSteps} steps`);
+    if (++steps > mostSteps) throw outOfSteps();
     const { tokens, context } = this;
     const word = tokens[start]?.text;
     switch (word) {

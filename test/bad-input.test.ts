@@ -101,6 +101,24 @@ test.each([
   });
 });
 
+test.each([
+  ["before", "struct S { char a[T<int>]; }; struct Next { T<int> t; };"],
+  ["after", "struct Next { T<int> t; }; struct S { char a[T<int>]; };"],
+])("a class template that is used as a value, %s its use as a type, spoils only that use", (_order, text) => {
+  expect(sizes(`template <class A> struct T { short a; }; ${text}`, { file: "a.cpp" })).toMatchObject({
+    S: expect.stringMatching(/is a type, not a value/),
+    Next: "2/2",
+  });
+});
+
+test("a macro that defines a record twice in one broken declaration spoils only that declaration", () => {
+  const text = `#define TWICE(x) (x) (x)
+    #define RECORD struct { int a; }
+    struct S { int TWICE(RECORD) x; };
+    struct Next { short a; };`;
+  expect(sizes(text)).toEqual({ S: expect.stringMatching(/cannot read|unknown/), Next: "2/2" });
+});
+
 test("after many constexpr calls without end, long calls are cut short and short ones still run", () => {
   const text = `constexpr int endless(int n) { for (;;) {} }
     constexpr int twice(int n) { return 2 * n; }

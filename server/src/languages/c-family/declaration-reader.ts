@@ -55,7 +55,7 @@ export class DeclarationReader {
   private depth = 0;
   private readonly parameters = new Map<string, KnownParameter>();
   /** Keyed by keyword, so that recovering from a failure does not read a body again at every level. */
-  private readonly tags = new WeakMap<Token, { tokens: readonly Token[]; read: TagSpecifier }>();
+  private readonly tags = new WeakMap<Token, { tokens: readonly Token[]; index: number; read: TagSpecifier }>();
 
   constructor(
     readonly language: Language,
@@ -96,9 +96,10 @@ export class DeclarationReader {
   tag(tokens: readonly Token[], index: number, keyword: TagKeyword): TagSpecifier {
     const token = tokens[index] as Token;
     const known = this.tags.get(token);
-    if (known?.tokens === tokens) return known.read;
+    // A macro that repeats an argument puts the same token in two places.
+    if (known?.tokens === tokens && known.index === index) return known.read;
     const read = readTag(tokens, index, keyword, this);
-    if (isDefinition(read.type)) this.tags.set(token, { tokens, read });
+    if (isDefinition(read.type)) this.tags.set(token, { tokens, index, read });
     return read;
   }
 

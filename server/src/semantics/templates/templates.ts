@@ -76,9 +76,12 @@ export class Templates {
   operandOf(template: Template, list: readonly Token[], scope: Scope): Operand {
     const instance = this.instanceOf(template, list, scope);
     if (instance.doubt) throw instance.doubt;
+    const notAValue = (): Unresolved => new Unresolved(`'${instance.name}' is a type, not a value`);
+    // An instance keeps one result, which for a class or an alias must be its type.
+    if (template.declarations[0].declared.entity.kind !== "variable") throw notAValue();
     return this.once(instance, () => {
       const { entity, scope: bound } = this.choiceFor(instance);
-      if (entity.kind !== "variable") throw new Unresolved(`'${instance.name}' is a type, not a value`);
+      if (entity.kind !== "variable") throw notAValue();
       return variableOperand(entity, bound, this.context);
     });
   }

@@ -22,6 +22,8 @@ async function loadAndSuspend(project, ...names) {
   for (const name of names) await editor.open(name);
   await editor.checked();
   await suspendChecks();
+  // An edit that overtakes the checker's word on the new settings leaves the last check's twins unused.
+  await editor.request("structlens/targets");
 }
 
 describe("in a large project whose check is out of date", () => {

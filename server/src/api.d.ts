@@ -53,7 +53,10 @@ export interface Finding extends Place {
   variants?: readonly string[];
   message: string;
   related: (Place & { message: string })[];
+  /** Whether a plain `--fix` has an edit for it. */
   fixable: boolean;
+  /** An edit that needs `--unsafe-fixes`, and the use that stands in its way. */
+  unsafeFix?: { title: string; reason: string };
 }
 
 export interface CheckReport extends Report {

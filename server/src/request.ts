@@ -26,6 +26,8 @@ export interface BoundaryRequest extends Request {
   readonly devices?: readonly string[];
   /** The fewest bytes that are worth a hint about padding. Undefined turns the hints off. */
   readonly wastedPadding?: number;
+  /** Lets `fix` apply edits that may change what other code does. */
+  readonly unsafeFixes?: boolean;
 }
 
 export interface LayoutRequest extends Request {
@@ -47,6 +49,7 @@ export interface PairsResult extends Coverage {
 
 export interface CheckResult extends PairsResult {
   readonly findings: readonly Finding[];
+  /** The best fix for each finding that has one. It is unsafe only where no safe one was found. */
   readonly fixes: ReadonlyMap<Finding, Fix>;
   /** How many findings the baseline hides, and how many of its entries hide none. */
   readonly baseline?: { readonly hidden: number; readonly gone: number } | undefined;

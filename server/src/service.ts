@@ -5,6 +5,7 @@ import { Grammar } from "./languages/c-family/grammar";
 import { findCSharpGrammarIn } from "./languages/csharp/grammar";
 import { listLayouts } from "./layouts";
 import { type Group, unique } from "./model/collections";
+import { isSafe } from "./model/edit";
 import { spanKey } from "./model/source";
 import { Baseline } from "./policy/baseline";
 import { layoutChanges } from "./policy/layout-changed";
@@ -64,8 +65,10 @@ export class Service {
     const applied: AppliedFix[] = [];
     let analysis = this.analyse(first, request);
     let result = resultOf(analysis);
-    while (result.fixes.size > 0) {
-      const chosen = compatibleFixes(result.fixes, analysis);
+    for (;;) {
+      const allowed = new Map([...result.fixes].filter(([, fix]) => request.unsafeFixes || isSafe(fix)));
+      if (allowed.size === 0) break;
+      const chosen = compatibleFixes(allowed, analysis);
       const edits = chosen.flatMap(([, fix]) => fix.edits);
       applied.push(...chosen.map(([finding, { title }]) => ({ finding, title })));
       analysis = this.analyse(withEdits(analysis.workspace, edits), request);

@@ -18,8 +18,9 @@ import { coverageSentence, problemLines } from "./summary-text";
 export function addCheck(program: Command): void {
   withSideOptions(program.command("check"), "sarif", "github", "msvc")
     .description("find the types that a host and a kernel share, and report where their layouts differ")
-    .option("--fix", "edit host types to match, where that is verified to work")
+    .option("--fix", "edit host types to match, where nothing else depends on their layout")
     .option("--diff", "print the edits of --fix as a patch, and write nothing")
+    .option("--unsafe-fixes", "with --fix or --diff, also take edits that may change what other code does")
     .option("--baseline <file>", "do not report the findings in this file")
     .addOption(
       new Option("--write-baseline <file>", "write all findings to this file, and exit 0").conflicts(["fix", "diff"]),

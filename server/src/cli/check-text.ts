@@ -2,7 +2,7 @@ import { shortLabel } from "../display/columns";
 import { printable, table } from "../display/table";
 import { holesIn } from "../layout/padding";
 import { groupBy, unique } from "../model/collections";
-import type { Fix } from "../model/edit";
+import { type Fix, isSafe } from "../model/edit";
 import { type Exhibit, type Finding, SEVERITY_RANK, type Severity } from "../model/finding";
 import type { Span } from "../model/source";
 import { countOf, listOf } from "../model/text";
@@ -52,7 +52,9 @@ function baselineSentence({ baseline }: CheckResult): string {
 }
 
 function helpLines(fix: Fix | undefined, { colours }: Style): string[] {
-  return fix ? ["", `   ${colours.blue("=")} --fix will ${printable(fix.title)}`] : [];
+  if (!fix) return [];
+  const help = isSafe(fix) ? `--fix will ${fix.title}` : `--fix --unsafe-fixes would ${fix.title}, but ${fix.risk}`;
+  return ["", `   ${colours.blue("=")} ${printable(help)}`];
 }
 
 function appliedLines({ applied }: FixResult, style: Style): string[] {

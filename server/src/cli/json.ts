@@ -1,5 +1,6 @@
 import type * as Api from "../api";
 import type { Boundary } from "../boundary/boundary";
+import { isSafe } from "../model/edit";
 import { type Span, spanKey } from "../model/source";
 import { elementOf } from "../model/types";
 import type { CheckResult, Coverage, FixResult, LayoutResult, PairsResult, StoredResult } from "../request";
@@ -34,6 +35,7 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): Api.Che
   const findings = result.findings.map((finding) => {
     const { code, severity, span, type, member, targets, variants, message } = finding;
     const related = finding.related.map((each) => ({ ...placeOf(each.span, cwd), message: each.message }));
+    const fix = result.fixes.get(finding);
     return {
       code,
       severity,
@@ -44,7 +46,8 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): Api.Che
       variants,
       message,
       related,
-      fixable: result.fixes.has(finding),
+      fixable: fix !== undefined && isSafe(fix),
+      unsafeFix: fix?.risk === undefined ? undefined : { title: fix.title, reason: fix.risk },
     };
   });
   const fixed =

@@ -17,6 +17,7 @@ export interface Options {
   readonly wastedPadding?: number;
   readonly fix?: boolean;
   readonly diff?: boolean;
+  readonly unsafeFixes?: boolean;
   readonly target?: string[];
   readonly type?: string[];
   readonly all?: boolean;
@@ -60,7 +61,7 @@ export function withSideOptions(command: Command, ...moreFormats: string[]): Com
 
 export function requestOf(paths: readonly string[], options: Partial<Options>, cwd: string): BoundaryRequest {
   const { I: includeDirectories, D: defines, host: hosts, device: devices } = options;
-  const { language, config, variant, baseline, wastedPadding } = options;
+  const { language, config, variant, baseline, wastedPadding, unsafeFixes } = options;
   return {
     cwd,
     paths,
@@ -73,5 +74,6 @@ export function requestOf(paths: readonly string[], options: Partial<Options>, c
     variant,
     baseline,
     wastedPadding,
+    unsafeFixes,
   };
 }

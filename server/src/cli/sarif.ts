@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import type * as Sarif from "sarif";
 import { version } from "../../../package.json";
 import { groupBy } from "../model/collections";
-import type { Fix } from "../model/edit";
+import { type Fix, isSafe } from "../model/edit";
 import type { Severity } from "../model/finding";
 import { RULE_CODES, RULE_SUMMARIES, type RuleCode } from "../model/rule-codes";
 import type { Span } from "../model/source";
@@ -58,7 +58,7 @@ export function sarifLog(result: CheckResult, root: string): Sarif.Log {
       partialFingerprints: {
         "structlens/v1": `${createHash("sha256").update(key).digest("hex").slice(0, 32)}:${seen.get(key)}`,
       },
-      fixes: fix && [fixOf(fix)],
+      fixes: fix && isSafe(fix) ? [fixOf(fix)] : undefined,
       properties: { type, member, targets, variants },
     };
   });

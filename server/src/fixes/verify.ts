@@ -3,7 +3,7 @@ import { type Boundary, findBoundary, SILENT } from "../boundary/boundary";
 import type { Pair } from "../boundary/pair";
 import { type AllSides, findCSharpBoundary, findWholeBoundary, type WholeBoundary } from "../boundary/whole";
 import { cached, type Group, groupBy, unique, uniqueBy } from "../model/collections";
-import type { Edit, Fix } from "../model/edit";
+import { type Edit, type Fix, isSafe } from "../model/edit";
 import { type Finding, SEVERITY_RANK } from "../model/finding";
 import { spanKey } from "../model/source";
 import { assertionFailed } from "../rules/assertion-failed";
@@ -98,8 +98,9 @@ export function fixesFor(analysis: Analysis): Map<Finding, Fix> {
     const job = tried.size < FIXES_PER_RUN ? jobFor(finding, analysis) : undefined;
     const candidates = job && selected.has((job.pairs[0]?.host ?? finding).span.file) ? job.candidates(true) : [];
     if (!job || candidates.length === 0) continue;
+    const safeFirst = [...candidates.filter(isSafe), ...candidates.filter((fix) => !isSafe(fix))];
     const verified = (): Fix | null =>
-      candidates.find(({ edits }) => holds(edits, job.pairs, analysis, job.faults)) ?? null;
+      safeFirst.find(({ edits }) => holds(edits, job.pairs, analysis, job.faults)) ?? null;
     const fix = cached(tried, job.pairs[0] ?? finding, verified);
     if (fix) fixes.set(finding, fix);
   }

@@ -11,6 +11,12 @@ export interface Fix {
   /** Such as "align 'colour' to 16". */
   readonly title: string;
   readonly edits: readonly Edit[];
+  /** Why the edits may change what other code does: "'Light' is also read from a file, at scene.c:40". A safe fix has none. */
+  readonly risk?: string | undefined;
+}
+
+export function isSafe({ risk }: Fix): boolean {
+  return risk === undefined;
 }
 
 /** A line end and the indentation where a span starts its line; otherwise a space. */

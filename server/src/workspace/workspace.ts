@@ -1,6 +1,6 @@
 import { LayoutEngine } from "../layout/engine";
 import { attempt, Unresolved } from "../model/certainty";
-import { cached } from "../model/collections";
+import { cached, unique } from "../model/collections";
 import { TooCostly } from "../model/limits";
 import type { Source, SourceFile } from "../model/source";
 import type { Dialect, Language } from "../model/syntax";
@@ -11,7 +11,7 @@ import { type AbiOptions, withAbiOptions } from "../targets/abi-options";
 import { wellKnownNames } from "../targets/headers/built-in";
 import type { Target } from "../targets/target";
 import type { FileFlags, ProjectFlags } from "./build/file-flags";
-import { macrosSetByBuild } from "./build-scripts";
+import { BuildScripts } from "./build-scripts";
 import { guessDialect } from "./dialects";
 import { isHeader, isReadable, kindOf } from "./file-kinds";
 import type { Files } from "./files";
@@ -43,7 +43,7 @@ export class Workspace {
   private readonly languages = new Map<Source, Language>();
   private readonly headers = new Map<SourceFile, boolean>();
   private selectedSources: readonly Source[] | undefined;
-  private buildMacros: ReadonlySet<string> | undefined;
+  private buildScripts: BuildScripts | undefined;
 
   /** `wide` lets files outside the selection count as a header's includers. */
   constructor(
@@ -162,8 +162,22 @@ export class Workspace {
 
   isSetByBuild(macro: string, { recipe }: View): boolean {
     if (this.flagsOf(recipe).isComplete) return false;
-    this.buildMacros ??= macrosSetByBuild(this.files);
-    return this.buildMacros.has(macro);
+    return this.scripts.mayDefine(macro);
+  }
+
+  get scripts(): BuildScripts {
+    this.buildScripts ??= new BuildScripts(this.files);
+    return this.buildScripts;
+  }
+
+  /**
+   * The years, in full and oldest first, of the standards under which a file may be compiled in a language: that of
+   * its command, and each that a build script shows. None where the build leaves it to the compiler.
+   */
+  standardsOf(main: Source, language: "c" | "cpp"): number[] {
+    const own = this.flags.project.forFile(main, undefined).standards[language];
+    const shown = this.scripts.of(main.file.path).flatMap(({ standards }) => standards);
+    return unique([own, ...shown].flatMap((each) => (each?.language === language ? each.year : []))).sort();
   }
 
   private flagsOf({ main, target }: Recipe): FileFlags {

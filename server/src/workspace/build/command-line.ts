@@ -1,6 +1,8 @@
 import type { Define } from "../../preprocessor/preprocessor";
 import type { AbiOptions } from "../../targets/abi-options";
-import { basename, resolvePath } from "../paths";
+import { resolvePath } from "../paths";
+import { driverOf } from "./driver";
+import { type Standard, standardNamed } from "./standards";
 
 /** The flags of a compiler's command line that bear on layouts. */
 export interface CompileFlags {
@@ -9,6 +11,7 @@ export interface CompileFlags {
   /** As written; each is looked for in `directory` and then as an `#include` would. */
   readonly forcedIncludes: string[];
   readonly directory: string;
+  readonly standards: Partial<Record<Standard["language"], Standard>>;
   abi: AbiOptions;
   isOpencl: boolean;
 }
@@ -27,27 +30,13 @@ const search: Reader = (path, flags) => void flags.includeDirectories.push(comma
 const force: Reader = (path, flags) => void flags.forcedIncludes.push(path.replaceAll("\\", "/"));
 const ignore: Reader = () => {};
 
-/** The value of the language's macro, and the names of that standard after `c` or `gnu`. */
-const STANDARDS = Object.entries({
-  "199901L": "99 9x",
-  "201112L": "11 1x",
-  "201710L": "17 18",
-  "202311L": "23 2x 2y",
-  "199711L": "++98 ++03",
-  "201103L": "++11 ++0x",
-  "201402L": "++14 ++1y",
-  "201703L": "++17 ++1z",
-  "202002L": "++20 ++2a",
-  "202302L": "++23 ++2b ++23preview",
-  "202400L": "++26 ++2c ++latest",
-});
-
 const standard =
   (cppMacro: string): Reader =>
-  (name, { defines }) => {
-    const version = name.replace(/^(c|gnu)/, "");
-    const [value] = STANDARDS.find(([, names]) => names.split(" ").includes(version)) ?? [];
-    if (value) defines.push({ name: version.startsWith("+") ? cppMacro : "__STDC_VERSION__", value });
+  (name, flags) => {
+    const found = standardNamed(name);
+    if (!found) return;
+    flags.standards[found.language] = found;
+    flags.defines.push({ name: found.language === "cpp" ? cppMacro : "__STDC_VERSION__", value: found.version });
   };
 
 /** Options with a value, which is joined to them or is the next argument. The first that fits counts. */
@@ -74,23 +63,17 @@ const UNMODELLED =
 
 /** `args` starts with the compiler, unless it is the list of a compile_flags.txt. */
 export function readCommandLine(args: readonly string[], directory: string): CompileFlags {
+  const { syntax, compiler } = driverOf(args);
   const flags: CompileFlags = {
     defines: [],
     includeDirectories: [],
     forcedIncludes: [],
     directory,
-    abi: {},
+    abi: { compiler },
+    standards: {},
     isOpencl: false,
   };
-  // A launcher such as ccache may come first.
-  const programs = args.slice(0, 2).map((each) =>
-    basename(each.replaceAll("\\", "/"))
-      .toLowerCase()
-      .replace(/\.exe$/, ""),
-  );
-  const isMsvc =
-    programs.some((name) => /^(cl|clang-cl(-\d+)?|icx-cl)$/.test(name)) || args.includes("--driver-mode=cl");
-  readOptions(args, flags, isMsvc ? MSVC_OPTIONS : GNU_OPTIONS, programs.includes("nvcc"));
+  readOptions(args, flags, syntax === "msvc" ? MSVC_OPTIONS : GNU_OPTIONS, syntax === "nvcc");
   return flags;
 }
 
@@ -114,6 +97,8 @@ function readOptions(all: readonly string[], flags: CompileFlags, options: typeo
       const values =
         isNvcc && !value.includes('"') ? value.split(/(?<!\\),/).map((each) => each.replaceAll("\\,", ",")) : [value];
       for (const each of values) read(each, flags);
+    } else if (arg === "-ansi") {
+      Object.assign(flags.standards, { c: standardNamed("c89"), cpp: standardNamed("c++98") });
     } else {
       flags.isOpencl ||= arg === "-xcl" || arg.startsWith("-cl-std") || (arg === "-x" && args[index + 1] === "cl");
       setAbi(flags, abiChangeOf(arg));

@@ -20,6 +20,7 @@ export interface FileFlags {
   /** Texts of nothing but `#include` lines, to be read first. */
   readonly prelude: readonly Source[];
   readonly abi: AbiOptions;
+  readonly standards: CompileFlags["standards"];
   /** The database lists the file, so no build script can give it another macro. */
   readonly isComplete: boolean;
 }
@@ -111,6 +112,7 @@ export class ProjectFlags {
         ...this.preludeOf(forced, root),
       ],
       abi: abiOf(build, side === "device" && !isOpencl),
+      standards: build?.standards ?? {},
       isComplete: entry !== undefined,
     };
   }

@@ -14,6 +14,7 @@ import { canEditBytes } from "../bytes";
 import { withInteropNames, withStructLayout } from "./attribute-edits";
 import { resizeFor, type Slot, slotsOf } from "./members";
 import { type Gap, offsetEdits, paddingEdits } from "./placement";
+import type { Surroundings } from "./surroundings";
 
 /** A way to move the fields, once each has the right size. */
 interface Move {
@@ -24,7 +25,7 @@ interface Move {
 }
 
 /** Ways to bring a C# struct into line with its twin, best first. None is verified yet. */
-export function csharpFixes(pair: Pair): Fix[] {
+export function csharpFixes(pair: Pair, _surroundings?: Surroundings): Fix[] {
   const mismatch = pair.mismatches.find(({ blamed }) => !blamed);
   const type = mismatch && instanceBehind(mismatch.host.layout.record);
   // Other instances of a generic struct would change with it.

@@ -8,9 +8,11 @@ import { isCSharp } from "../../workspace/dotnet/sources";
 import type { Workspace } from "../../workspace/workspace";
 import { canEditBytes } from "../bytes";
 import { withAttribute, withInteropNames } from "./attribute-edits";
+import type { Surroundings } from "./surroundings";
 
 /** Attributes that may mend a parameter or a result of an import, best first. None is verified yet. */
-export function importFixes(span: Span, workspace: Workspace): Fix[] {
+export function importFixes(span: Span, around: Workspace | Surroundings): Fix[] {
+  const workspace = "boundary" in around ? around.workspace : around;
   if (!isCSharp(workspace, span.file.path)) return [];
   const assembly = solutionOf(workspace).assemblyOf(span.file);
   return importsIn(assembly.compilation.outline(span.file), assembly).flatMap(({ method, scope }) => {

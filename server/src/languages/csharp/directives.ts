@@ -11,13 +11,19 @@ interface Branching {
   isTaken: boolean;
 }
 
+/** The value of a condition, and the assumptions that it rests on. */
+interface Truth {
+  readonly holds: boolean;
+  readonly assumed: readonly Assumption[];
+}
+
 const PRECEDENCE: Readonly<Record<string, number>> = { "||": 1, "&&": 2, "==": 3, "!=": 3 };
 
 /** Follows a file's directives, and tells which lines are active. */
 export class Directives {
   readonly conditionals: Conditional[] = [];
   private readonly open: Branching[] = [];
-  private readonly own = new Map<string, { isDefined: boolean; assumed: readonly Assumption[] }>();
+  private readonly own = new Map<string, Truth>();
 
   constructor(
     private readonly symbols: SymbolTable,
@@ -31,7 +37,8 @@ export class Directives {
   read(line: string, offset: number): void {
     const [, name, operand = ""] = /^#\s*(\w*)([^/]*)/.exec(line) ?? [];
     if (name === "if") {
-      const conditional = { from: offset, to: Number.POSITIVE_INFINITY, assumed: [] };
+      const outer = this.open.at(-1)?.conditional;
+      const conditional = { from: offset, to: Number.POSITIVE_INFINITY, outer, assumed: [] };
       if (this.isActive) this.conditionals.push(conditional);
       this.open.push({ conditional, isActive: false, isTaken: !this.isActive });
     }
@@ -46,8 +53,8 @@ export class Directives {
     else if (name === "define" || name === "undef") {
       const symbol = operand.trim();
       const assumed = this.open.flatMap(({ conditional }) => conditional.assumed);
-      const isDefined = this.isActive ? name === "define" : this.isDefined(symbol, assumed);
-      this.own.set(symbol, { isDefined, assumed });
+      const now = this.isActive ? { holds: name === "define", assumed: [] } : this.truthOf(symbol);
+      this.own.set(symbol, { holds: now.holds, assumed: [...assumed, ...now.assumed] });
     }
   }
 
@@ -55,44 +62,54 @@ export class Directives {
     for (const { conditional } of this.open) this.damage.push(conditional.from);
   }
 
-  private isDefined(name: string, assumed: Assumption[]): boolean {
+  private truthOf(name: string): Truth {
+    if (name === "true" || name === "false") return { holds: name === "true", assumed: [] };
     const own = this.own.get(name);
-    if (own) {
-      assumed.push(...own.assumed);
-      return own.isDefined;
-    }
+    if (own) return own;
     const { isDefined, isAssumed } = this.symbols(name);
-    if (isAssumed) assumed.push({ macro: name, value: isDefined ? "defined" : undefined });
-    return isDefined;
+    return { holds: isDefined, assumed: isAssumed ? [{ macro: name, value: isDefined ? "defined" : undefined }] : [] };
   }
 
-  private holds(condition: string, { assumed }: Conditional, offset: number): boolean {
+  private holds(condition: string, conditional: Conditional, offset: number): boolean {
     const words = condition.match(/[\p{L}\p{N}_]+|[=!]=|&&|\|\||\S/gu) ?? [];
     let index = 0;
     let isMalformed = words.length > LIMITS.nesting;
-    const operand = (): boolean => {
+    const operand = (): Truth => {
       const word = words[index++] ?? "";
-      if (word === "!") return !operand();
+      if (word === "!") {
+        const { holds, assumed } = operand();
+        return { holds: !holds, assumed };
+      }
       if (word === "(") {
-        const value = expression(1);
+        const inner = expression(1);
         isMalformed ||= words[index++] !== ")";
-        return value;
+        return inner;
       }
       isMalformed ||= !/^[\p{L}_]/u.test(word);
-      return word === "true" || (word !== "false" && this.isDefined(word, assumed));
+      return this.truthOf(word);
     };
-    const expression = (least: number): boolean => {
+    const expression = (least: number): Truth => {
       let left = operand();
       for (let word = words[index] ?? ""; (PRECEDENCE[word] ?? 0) >= least; word = words[index] ?? "") {
         index++;
-        const right = expression((PRECEDENCE[word] ?? 0) + 1);
-        if (word === "||") left ||= right;
-        else left = word === "&&" ? left && right : (left === right) === (word === "==");
+        left = combined(word, left, expression((PRECEDENCE[word] ?? 0) + 1));
       }
       return left;
     };
-    const value = !isMalformed && expression(1);
+    const { holds, assumed } = isMalformed ? this.truthOf("false") : expression(1);
     if (isMalformed || index !== words.length) this.damage.push(offset);
-    return value;
+    conditional.assumed.push(...assumed);
+    return holds;
   }
+}
+
+function combined(operator: string, left: Truth, right: Truth): Truth {
+  const assumed = [...left.assumed, ...right.assumed];
+  if (operator === "==" || operator === "!=")
+    return { holds: (left.holds === right.holds) === (operator === "=="), assumed };
+  const decisive = operator === "||";
+  const deciders = [left, right].filter(({ holds }) => holds === decisive);
+  if (deciders.length === 0) return { holds: !decisive, assumed };
+  // An operand that is certain and decides the outcome leaves the other no say.
+  return deciders.find((each) => each.assumed.length === 0) ?? { holds: decisive, assumed };
 }

@@ -54,7 +54,8 @@ export function readMember(tokens: readonly Token[]): MemberSyntax[] {
       .slice(head.indexOf(method.name) + 1, open)
       .filter(isIdentifier)
       .map(nameOf);
-    const parameters = (): (Typed | undefined)[] => parametersIn(insideBrackets(head, open));
+    let read: readonly (Typed | undefined)[] | undefined;
+    const parameters = (): readonly (Typed | undefined)[] => (read ??= parametersIn(insideBrackets(head, open)));
     return [{ kind: "method", ...prefix, ...method, tokens, typeParameters, parameters }];
   }
   const ending = rest[end]?.text;

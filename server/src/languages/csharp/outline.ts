@@ -51,7 +51,7 @@ function readBody(tokens: readonly Token[], start: Place): void {
   let place = start;
   const { file, outer } = place;
   for (let index = 0; index < tokens.length; ) {
-    if (!outer && tokens[index]?.text === "[" && /^(assembly|module)$/.test(tokens[index + 1]?.text ?? "")) {
+    if (!outer && tokens[index]?.text === "[" && /^@?(assembly|module)$/.test(tokens[index + 1]?.text ?? "")) {
       file.attributes.push(...attributesIn(insideBrackets(tokens, index)));
       index = stepOver(tokens, index);
       continue;

@@ -22,7 +22,7 @@ export function isModifier(tokens: readonly Token[], index: number): boolean {
 }
 
 export function attributesIn(list: readonly Token[]): Attribute[] {
-  const target = list[1]?.text === ":" ? list[0]?.text : undefined;
+  const target = list[0] && list[1]?.text === ":" ? nameOf(list[0]) : undefined;
   return splitList(list.slice(target ? 2 : 0)).flatMap((tokens) => {
     const open = findAtTop(tokens, 0, (text) => text === "(" || text === "<");
     const name = tokens[open - 1];

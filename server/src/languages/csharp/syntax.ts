@@ -115,6 +115,8 @@ export interface TypeDeclaration extends Prefix {
 export interface Conditional {
   readonly from: number;
   to: number;
+  readonly outer: Conditional | undefined;
+  /** The symbols that another build may set otherwise, and so choose another branch. */
   readonly assumed: Assumption[];
 }
 

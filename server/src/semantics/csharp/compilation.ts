@@ -37,6 +37,7 @@ export class Compilation {
   readonly library: Compilation;
   private readonly outlines = new Map<SourceFile, FileSyntax>();
   private readonly declared = new Map<string, readonly Definition[]>();
+  private readonly definitions = new Map<TypeDeclaration, Definition>();
   private readonly namespaces = new Map<string, boolean>();
   private readonly nested = new Map<Definition, Map<string, TypeDeclaration[]>>();
   private index: Map<string, SourceFile[]> | undefined;
@@ -105,8 +106,8 @@ export class Compilation {
   }
 
   definitionOf(part: TypeDeclaration): Definition {
-    const known = this.definitionsNamed(nameOf(part.name)).find(({ parts }) => parts.includes(part));
-    return known ?? new Definition(fullNameOf(part), [part], this);
+    this.definitionsNamed(nameOf(part.name));
+    return cached(this.definitions, part, () => new Definition(fullNameOf(part), [part], this));
   }
 
   /** A declaration's type, with any type parameters left open. */
@@ -119,7 +120,11 @@ export class Compilation {
     return cached(this.declared, name, () => {
       const parts = this.filesNaming(name).flatMap((file) => typesByName(this.outline(file)).get(name) ?? []);
       const groups = groupBy(parts, (part) => (part.modifiers.has("partial") ? this.identityOf(part) : part));
-      return Array.from(groups.values(), (group) => new Definition(fullNameOf(group[0]), group, this));
+      return Array.from(groups.values(), (group) => {
+        const definition = new Definition(fullNameOf(group[0]), group, this);
+        for (const part of group) this.definitions.set(part, definition);
+        return definition;
+      });
     });
   }
 

@@ -1,7 +1,6 @@
 import { typeIn } from "../../languages/csharp/heads";
-import { membersOf, simpleNameOf } from "../../languages/csharp/members";
 import { readPrefix } from "../../languages/csharp/prefix";
-import { type MemberSyntax, nameOf, type TypeDeclaration } from "../../languages/csharp/syntax";
+import { nameOf, type TypeDeclaration } from "../../languages/csharp/syntax";
 import { isIdentifier, TYPE_KEYWORDS } from "../../languages/csharp/words";
 import { type Assumption, attempt, certain, Unresolved } from "../../model/certainty";
 import { cached, unique } from "../../model/collections";
@@ -166,7 +165,7 @@ function constantNamed(tokens: readonly Token[], scope: Scope): Constant {
   const owners =
     tokens.length === 1 ? [...enclosing, ...staticImportsOf(scope)] : owner?.kind === "named" ? [owner] : [];
   for (const type of owners.flatMap(lineageOf)) {
-    const member = type.definition.parts.map((part) => namedIn(part, name)).find(Boolean);
+    const member = type.definition.membersNamed(name)[0]?.member;
     const constant = member && !isAccessible(member, type, scope) ? undefined : constantIn(type, name, scope);
     if (constant !== undefined) return constant;
   }
@@ -176,7 +175,7 @@ function constantNamed(tokens: readonly Token[], scope: Scope): Constant {
 function constantIn(type: Instance, name: string, from: Scope): Constant | undefined {
   const results = cached(known, type, () => new Map());
   if (!results.has(name)) {
-    const compute = type.definition.parts.flatMap((part) => computationFor(name, type, part) ?? [])[0];
+    const compute = computationFor(name, type);
     if (!compute) return undefined;
     if (depth >= LIMITS.nesting) throw new Unresolved(`constants build on each other more than ${LIMITS.nesting} deep`);
     const assumed: Assumption[] = [];
@@ -191,11 +190,8 @@ function constantIn(type: Instance, name: string, from: Scope): Constant | undef
   return certain(result?.value);
 }
 
-function computationFor(
-  name: string,
-  type: Instance,
-  part: TypeDeclaration,
-): ((assumed: Assumption[]) => Constant) | undefined {
+function computationFor(name: string, type: Instance): ((assumed: Assumption[]) => Constant) | undefined {
+  const { member, part = type.definition.parts[0] } = type.definition.membersNamed(name)[0] ?? {};
   if (part.keyword === "enum") {
     const enumerators = enumeratorsOf(part);
     const index = enumerators.findIndex((each) => each.name === name);
@@ -209,7 +205,6 @@ function computationFor(
       return convert({ ...from, value: from.value + BigInt(index - Math.max(given, 0)) }, type);
     };
   }
-  const member = namedIn(part, name);
   if (!member) return undefined;
   return (assumed) => {
     if (member.kind !== "field" || !member.modifiers.has("const")) throw new Unresolved(`'${name}' is not a constant`);
@@ -217,10 +212,6 @@ function computationFor(
     const scope = scopeIn(type, part, assumed);
     return convert(evaluate(member.initialiser ?? [], scope), typeOf(member.type, scope));
   };
-}
-
-function namedIn(part: TypeDeclaration, name: string): MemberSyntax | undefined {
-  return membersOf(part).find((each) => simpleNameOf(each) === name);
 }
 
 export function enumeratorsOf({ members }: TypeDeclaration): { name: string; value: readonly Token[] }[] {

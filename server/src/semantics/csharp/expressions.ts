@@ -1,21 +1,19 @@
 import { membersOf } from "../../languages/csharp/members";
-import { covers, type FileSyntax, nameOf } from "../../languages/csharp/syntax";
+import { declarationAt, memberAt, tokenIndexAt } from "../../languages/csharp/places";
+import { type FileSyntax, nameOf } from "../../languages/csharp/syntax";
 import { afterTypeArguments, findAtTop, isIdentifier, MODIFIERS, TYPE_KEYWORDS } from "../../languages/csharp/words";
 import { ifCertain } from "../../model/certainty";
-import { cached, countAtMost } from "../../model/collections";
 import { closerOf, insideBrackets, isCloser, openerBefore, spell, stepOver, type Token } from "../../model/token";
 import type { Compilation } from "./compilation";
 import { integerLiteral } from "./integers";
 import { elementOf, memberCalled, reached, resultOf, type Variable } from "./members";
 import { typeNamed } from "./names";
-import { declarationAt, type Scope, scopeAt } from "./scope";
+import { type Scope, scopeAt } from "./scope";
 import { type CsType, primitive } from "./types";
 
 const DEEPEST = 16;
 /** How far back a local's declaration is looked for. */
 const FURTHEST = 20_000;
-
-const offsets = new WeakMap<FileSyntax, number[]>();
 
 /** The types of the simple expressions in one file: variables, members, elements, casts and `new`. */
 export class Expressions {
@@ -31,13 +29,12 @@ export class Expressions {
 
   /** The index of the last token that starts at or before an offset. */
   indexAt(offset: number): number {
-    const starts = cached(offsets, this.file, () => this.tokens.map((token) => token.offset));
-    return countAtMost(starts, offset) - 1;
+    return tokenIndexAt(this.file, offset);
   }
 
   scopeOf({ offset }: Token): Scope {
     const part = declarationAt(this.file, offset);
-    const member = part && membersOf(part).find(({ tokens }) => covers(tokens, offset));
+    const member = part && memberAt(membersOf(part), offset, ({ tokens }) => tokens);
     const methodTypeParameters = member?.kind === "method" ? member.typeParameters : undefined;
     return { ...scopeAt(this.compilation, this.file, offset), methodTypeParameters };
   }
@@ -122,7 +119,7 @@ export class Expressions {
   }
 
   private declaresLocalFunction({ text, offset }: Token): boolean {
-    const member = declarationAt(this.file, offset)?.members.find((each) => covers(each, offset)) ?? [];
+    const member = memberAt(declarationAt(this.file, offset)?.members ?? [], offset, (each) => each) ?? [];
     return member.some(
       (token, at) => token.text === text && /^(\{|=>)$/.test(member[stepOver(member, at + 1)]?.text ?? ""),
     );
@@ -152,7 +149,7 @@ export class Expressions {
     const { tokens } = this;
     const from = this.indexAt(word.offset);
     const part = declarationAt(this.file, word.offset);
-    const member = part?.members.find((each) => covers(each, word.offset));
+    const member = part && memberAt(part.members, word.offset, (each) => each);
     if (part && !member) return undefined;
     const least = Math.max(from - FURTHEST, member?.[0] ? this.indexAt(member[0].offset) : 0);
     let isSameStatement = true;

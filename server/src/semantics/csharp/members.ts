@@ -1,9 +1,9 @@
-import { membersOf, parametersIn } from "../../languages/csharp/members";
-import { nameOf, type Typed } from "../../languages/csharp/syntax";
+import { parametersIn } from "../../languages/csharp/members";
+import { nameOf } from "../../languages/csharp/syntax";
 import { stepOver, type Token } from "../../model/token";
 import { lineageOf, typeOf } from "./names";
 import { scopeIn } from "./scope";
-import { type CsType, type Instance, isNamed } from "./types";
+import { type CsType, type Definition, type Instance, isNamed } from "./types";
 
 /** A variable, a field or a property. The type is undefined where it is inferred in a way that is not followed. */
 export interface Variable {
@@ -16,24 +16,23 @@ export interface Variable {
 
 export function memberCalled(name: string, type: Instance): Variable | undefined {
   for (const owner of lineageOf(type)) {
-    for (const part of owner.definition.parts) {
-      const declared = [
-        ...membersOf(part).filter((each) => each.kind === "field" || each.kind === "property"),
-        ...parametersIn(part.parameters),
-      ];
-      const found: Typed | undefined = declared.find((each) => each && nameOf(each.name) === name);
-      if (!found) continue;
-      const own = typeOf(found.type, scopeIn(owner, part));
-      const isBuffer = found.modifiers.has("fixed");
-      return {
-        name: found.name,
-        type: isBuffer ? { kind: "pointer", to: () => own } : own,
-        typeText: found.typeText,
-        owner,
-      };
-    }
+    const { definition } = owner;
+    const members = definition
+      .membersNamed(name)
+      .flatMap(({ member, part }) => (member.kind === "field" || member.kind === "property" ? { member, part } : []));
+    const found = members[0] ?? primaryParameterCalled(name, definition);
+    if (!found) continue;
+    const { member, part } = found;
+    const own = typeOf(member.type, scopeIn(owner, part));
+    const type: CsType = member.modifiers.has("fixed") ? { kind: "pointer", to: () => own } : own;
+    return { name: member.name, type, typeText: member.typeText, owner };
   }
   return undefined;
+}
+
+function primaryParameterCalled(name: string, { primary: part }: Definition) {
+  const member = part && parametersIn(part.parameters).find((each) => each && nameOf(each.name) === name);
+  return member && { member, part };
 }
 
 /** The type at the end of a chain of members, elements and calls, such as `.Items[0].Next()`. */
@@ -79,12 +78,10 @@ export function elementOf(type: CsType): CsType | undefined {
 /** What a call of a type's method gives. Undefined where it is overloaded or generic. */
 export function resultOf(name: string, type: Instance): CsType | undefined {
   const results = lineageOf(type).flatMap((owner) =>
-    owner.definition.parts.flatMap((part) =>
-      membersOf(part).flatMap((each) => {
-        if (each.kind !== "method" || nameOf(each.name) !== name) return [];
-        return [each.typeParameters.length === 0 ? typeOf(each.type, scopeIn(owner, part)) : undefined];
-      }),
-    ),
+    owner.definition.membersNamed(name).flatMap(({ member, part }) => {
+      if (member.kind !== "method") return [];
+      return [member.typeParameters.length === 0 ? typeOf(member.type, scopeIn(owner, part)) : undefined];
+    }),
   );
   return results.length === 1 ? results[0] : undefined;
 }

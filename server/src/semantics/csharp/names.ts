@@ -56,7 +56,7 @@ export function baseOf(type: Instance): CsType | undefined {
   if (findingBases.has(definition)) return undefined;
   findingBases.add(definition);
   try {
-    const bases = definition.parts.flatMap((part) => (part.base ? typeNamed(part.base, scopeIn(type, part)) : []));
+    const bases = definition.partsWithBase.map((part) => typeNamed(part.base ?? [], scopeIn(type, part)));
     return bases.find((base) => base.kind === "named" && base.keyword === "class") ?? bases[0];
   } finally {
     findingBases.delete(definition);

@@ -1,10 +1,5 @@
-import {
-  covers,
-  type FileSyntax,
-  type NamespaceSyntax,
-  type Prefix,
-  type TypeDeclaration,
-} from "../../languages/csharp/syntax";
+import { conditionalsOver, declarationAt } from "../../languages/csharp/places";
+import type { FileSyntax, NamespaceSyntax, Prefix, TypeDeclaration } from "../../languages/csharp/syntax";
 import type { Assumption } from "../../model/certainty";
 import type { Token } from "../../model/token";
 import type { Compilation } from "./compilation";
@@ -35,11 +30,6 @@ export function isAccessible({ modifiers }: Pick<Prefix, "modifiers">, owner: In
   return isOpenByDefault || ["public", "internal", "protected"].some((word) => modifiers.has(word));
 }
 
-/** The innermost type whose declaration holds an offset. */
-export function declarationAt(file: FileSyntax, offset: number): TypeDeclaration | undefined {
-  return file.types.findLast(({ tokens }) => covers(tokens, offset));
-}
-
 export function scopeAt(compilation: Compilation, file: FileSyntax, offset: number): Scope {
   const part = declarationAt(file, offset);
   if (part) return scopeIn(compilation.instanceOf(part), part);
@@ -48,7 +38,7 @@ export function scopeAt(compilation: Compilation, file: FileSyntax, offset: numb
 }
 
 /** The symbols tested by the conditionals around or among some tokens. */
-export function assumedBy(tokens: readonly Token[], { conditionals }: FileSyntax): Assumption[] {
-  const [first = 0, last = -1] = [tokens[0]?.offset, tokens.at(-1)?.offset];
-  return conditionals.filter(({ from, to }) => from <= last && to >= first).flatMap(({ assumed }) => assumed);
+export function assumedBy(tokens: readonly Token[], file: FileSyntax): Assumption[] {
+  const [first, last] = [tokens[0], tokens.at(-1)];
+  return first && last ? conditionalsOver(file, first.offset, last.offset).flatMap(({ assumed }) => assumed) : [];
 }

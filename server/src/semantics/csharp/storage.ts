@@ -1,5 +1,6 @@
 import { usesOuterName, withHoles } from "../../languages/csharp/captures";
 import { membersOf, parametersIn, simpleNameOf } from "../../languages/csharp/members";
+import { conditionalsOfDeclaration } from "../../languages/csharp/places";
 import { covers, type MemberSyntax, nameOf, type TypeDeclaration, type Typed } from "../../languages/csharp/syntax";
 import { type Assumption, attempt, certain, Unresolved } from "../../model/certainty";
 import { cached, uniqueBy } from "../../model/collections";
@@ -15,7 +16,7 @@ import {
 } from "./attributes";
 import { countOf } from "./constants";
 import { typeOf } from "./names";
-import { assumedBy, type Scope, scopeIn } from "./scope";
+import { type Scope, scopeIn } from "./scope";
 import type { CsType, Definition, Instance } from "./types";
 
 /** A declaration that takes room in each instance of its type. */
@@ -71,13 +72,20 @@ export function slotsOf(definition: Definition): Slot[] {
     membersOf(part).flatMap((syntax): Slot[] => {
       if (syntax.kind !== "field" && syntax.kind !== "property") return [];
       if (["static", "const", "abstract", "extern"].some((word) => syntax.modifiers.has(word))) return [];
+      const isPartial = syntax.modifiers.has("partial");
+      // A partial event has accessors, and a partial property is stored where they are written.
+      if (isPartial && (syntax.kind === "field" || !syntax.accessors.some(({ text }) => /^(\{|=>)$/.test(text))))
+        return [];
       const isStored =
         syntax.kind === "field" ||
-        (syntax.isAutomatic && !syntax.modifiers.has("partial")) ||
+        syntax.isAutomatic ||
         (isFieldKeyword &&
           withHoles(syntax.accessors).some(({ text }) => text === "field") &&
           usesOuterName(syntax, "field"));
-      return isStored ? [{ origin: syntax.kind, syntax, part }] : [];
+      if (!isStored) return [];
+      const halves = isPartial ? definition.membersNamed(nameOf(syntax.name)) : [];
+      const attributes = halves.flatMap(({ member }) => ("attributes" in member ? member.attributes : []));
+      return [{ origin: syntax.kind, syntax: isPartial ? { ...syntax, attributes } : syntax, part }];
     }),
   );
   return [...parameters, ...own];
@@ -164,13 +172,9 @@ function inertStretchesOf(part: TypeDeclaration): (readonly Token[])[] {
 function assumedByDeclaration(part: TypeDeclaration): Assumption[] {
   if (part.file.conditionals.length === 0) return [];
   const inert = inertStretchesOf(part);
-  const conditionals = part.file.conditionals.filter(
-    ({ from, to }) => !inert.some((tokens) => covers(tokens, from) && covers(tokens, to)),
-  );
-  // An attribute that a conditional leaves out lies between the declaration and the token before it.
-  const before = part.file.tokens[part.file.tokens.indexOf(part.tokens[0] as Token) - 1];
-  const gap = conditionals.filter(({ from, to }) => from > (before?.offset ?? -1) && to < part.name.offset);
-  return [...assumedBy(part.tokens, { ...part.file, conditionals }), ...gap.flatMap(({ assumed }) => assumed)];
+  return conditionalsOfDeclaration(part.file, part.tokens)
+    .filter(({ from, to }) => !inert.some((tokens) => covers(tokens, from) && covers(tokens, to)))
+    .flatMap(({ assumed }) => assumed);
 }
 
 function requireWhole(part: TypeDeclaration): void {

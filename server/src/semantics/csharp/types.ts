@@ -1,6 +1,7 @@
-import type { TypeDeclaration, TypeKeyword } from "../../languages/csharp/syntax";
+import { membersOf, simpleNameOf } from "../../languages/csharp/members";
+import type { MemberSyntax, TypeDeclaration, TypeKeyword } from "../../languages/csharp/syntax";
 import { Unresolved } from "../../model/certainty";
-import { cached, type Group } from "../../model/collections";
+import { cached, type Group, groupBy } from "../../model/collections";
 import { LIMITS } from "../../model/limits";
 import type { Compilation } from "./compilation";
 
@@ -29,11 +30,22 @@ const LONGEST_NAME = 400;
 
 let instanceCount = 0;
 
+/** A member, and the part of its type that declares it. */
+export interface DeclaredMember {
+  readonly member: MemberSyntax;
+  readonly part: TypeDeclaration;
+}
+
 /** A declared type, with all its parts. */
 export class Definition {
   readonly keyword: TypeKeyword;
   readonly typeParameters: readonly string[];
+  /** Those that name a base type or an interface. */
+  readonly partsWithBase: readonly TypeDeclaration[];
+  /** The part that has its primary constructor. */
+  readonly primary: TypeDeclaration | undefined;
   private readonly instances = new Map<string, Instance>();
+  private members: ReadonlyMap<string | undefined, readonly DeclaredMember[]> | undefined;
 
   constructor(
     /** Without type parameters. */
@@ -45,6 +57,17 @@ export class Definition {
   ) {
     this.keyword = parts[0].keyword;
     this.typeParameters = parts[0].typeParameters;
+    this.primary = parts.find(({ parameters }) => parameters.length > 0);
+    this.partsWithBase = parts.filter(({ base }) => base);
+  }
+
+  /** Its own fields, properties and methods of a name. */
+  membersNamed(name: string): readonly DeclaredMember[] {
+    this.members ??= groupBy(
+      this.parts.flatMap((part) => membersOf(part).map((member) => ({ member, part }))),
+      ({ member }) => simpleNameOf(member),
+    );
+    return this.members.get(name) ?? [];
   }
 
   /** With no arguments, each type parameter stands for itself. */

@@ -1,11 +1,19 @@
 import { readMember } from "../../../languages/csharp/members";
 import { endOfDeclaration } from "../../../languages/csharp/outline";
-import { type Attribute, type FileSyntax, type MethodSyntax, nameOf } from "../../../languages/csharp/syntax";
+import { conditionalsOfDeclaration, declarationAt } from "../../../languages/csharp/places";
+import {
+  type Attribute,
+  type FileSyntax,
+  type MethodSyntax,
+  nameOf,
+  type Typed,
+} from "../../../languages/csharp/syntax";
 import { ifCertain } from "../../../model/certainty";
+import { cached } from "../../../model/collections";
 import { openerBefore, spell, type Token } from "../../../model/token";
 import { assemblyAttribute, attributeCalled, defaultCharSetOf, optionOf } from "../../../semantics/csharp/attributes";
 import { evaluate } from "../../../semantics/csharp/constants";
-import { assumedBy, declarationAt, type Scope, scopeAt } from "../../../semantics/csharp/scope";
+import { type Scope, scopeAt } from "../../../semantics/csharp/scope";
 import type { Assembly } from "../../../workspace/dotnet/solution";
 
 /** A `DllImport` or `LibraryImport` declaration. */
@@ -29,7 +37,14 @@ export interface Import {
 
 export const MAY_IMPORT = /DllImport|LibraryImport/;
 
-export function importsIn(file: FileSyntax, assembly: Assembly): Import[] {
+const known = new WeakMap<Assembly, Map<FileSyntax, readonly Import[]>>();
+
+export function importsIn(file: FileSyntax, assembly: Assembly): readonly Import[] {
+  const byFile = cached(known, assembly, () => new Map());
+  return cached(byFile, file, () => readImports(file, assembly));
+}
+
+function readImports(file: FileSyntax, assembly: Assembly): Import[] {
   const { tokens } = file;
   return tokens.flatMap(({ text }, index) => {
     if (!/^(Dll|Library)Import(Attribute)?$/.test(text) || tokens[index + 1]?.text !== "(") return [];
@@ -42,12 +57,14 @@ export function importsIn(file: FileSyntax, assembly: Assembly): Import[] {
 }
 
 function importOf(
-  method: MethodSyntax,
+  written: MethodSyntax,
   tokens: readonly Token[],
   file: FileSyntax,
   assembly: Assembly,
 ): Import | undefined {
-  const scope = { ...scopeAt(assembly.compilation, file, method.name.offset), assumed: assumedBy(tokens, file) };
+  const assumed = conditionalsOfDeclaration(file, tokens).flatMap((each) => each.assumed);
+  const scope = { ...scopeAt(assembly.compilation, file, written.name.offset), assumed };
+  const method = withOtherHalf(written, scope);
   const generated = attributeCalled("LibraryImport", method.attributes, scope);
   const attribute = generated ?? attributeCalled("DllImport", method.attributes, scope);
   if (!attribute) return undefined;
@@ -74,6 +91,27 @@ function importOf(
     hidesResult: option("PreserveSig") === false,
     platforms: platformsOf(method, file, assembly, scope),
   };
+}
+
+/** The two declarations of a partial method share their attributes, and so do their parameters. */
+function withOtherHalf(method: MethodSyntax, { type }: Scope): MethodSyntax {
+  if (!type || !method.modifiers.has("partial")) return method;
+  const typesOf = (each: MethodSyntax): string =>
+    each
+      .parameters()
+      .map((parameter) => parameter?.typeText)
+      .join();
+  const other = type.definition
+    .membersNamed(nameOf(method.name))
+    .flatMap(({ member }) => (member.kind === "method" && member.modifiers.has("partial") ? member : []))
+    .find((each) => each.name !== method.name && typesOf(each) === typesOf(method));
+  if (!other) return method;
+  const joined = <Own extends Typed>(own: Own, half: Typed | undefined): Own => ({
+    ...own,
+    attributes: [...own.attributes, ...(half?.attributes ?? [])],
+  });
+  const parameters = method.parameters().map((own, index) => own && joined(own, other.parameters()[index]));
+  return { ...joined(method, other), parameters: () => parameters };
 }
 
 function platformsOf(method: MethodSyntax, file: FileSyntax, { project }: Assembly, scope: Scope): readonly string[] {

@@ -126,7 +126,7 @@ class Conversion {
   private characterOf(source: CsType, as: string): Passed | undefined {
     const { engine, entry } = this;
     const byDefault = entry.charSet === undefined ? undefined : isWide(entry.charSet, engine);
-    const wide = as === "" ? byDefault : as === "LPTStr" ? undefined : /^(LPWStr|BStr|TBStr)$/.test(as);
+    const wide = as === "" ? byDefault : /^(LPWStr|LPTStr|BStr|TBStr)$/.test(as);
     return wide === undefined ? undefined : { type: wide ? UTF16 : BYTE, engine, source };
   }
 

@@ -30,6 +30,7 @@ export interface Digests {
 /** A folder with more sources than this is no small project, and a lone file in it is read without them. */
 const MOST_NEIGHBOURS = 200;
 const NEVER_WATCHED = /\/(\.git|\.hg|\.svn|node_modules)(\/|$)/;
+const DECIDES_LISTING = /\/(\.gitignore|\.git\/(.*\/)?(index|info\/exclude))$/;
 
 /** An editor's folders, open files and settings. All folders make one project, and so does each folder of lone files. */
 export class Session {
@@ -71,12 +72,12 @@ export class Session {
 
   /** With no paths, anything may have changed. A path may be a folder's. */
   noticeDisk(changes: readonly { path: string; cameOrWent: boolean }[] | undefined): boolean {
-    const watched = changes?.filter(({ path }) => !NEVER_WATCHED.test(path));
+    const watched = changes?.filter(({ path }) => !NEVER_WATCHED.test(path) || DECIDES_LISTING.test(path));
     if (this.setupHasChanged(watched?.map(({ path }) => path))) return this.startOver();
     if (!watched) return this.reread(() => true, true, true);
     const paths = new Set(watched.map(({ path }) => path));
     const isStale = (path: string): boolean => paths.has(path) || (dirname(path) !== path && isStale(dirname(path)));
-    const relists = watched.some(({ path, cameOrWent }) => cameOrWent || basename(path) === ".gitignore");
+    const relists = watched.some(({ path, cameOrWent }) => cameOrWent || DECIDES_LISTING.test(path));
     return watched.length > 0 && this.reread(isStale, relists, relists);
   }
 

@@ -1,9 +1,12 @@
 import { cached, groupBy, unique } from "../model/collections";
-import { existingPath, filesUnder, repositoryOf } from "./discovery";
+import { existingPath } from "./discovery";
 import type { FileSystem } from "./file-system";
+import { type FoundFiles, filesUnder } from "./folder-search";
+import { repositoryOf } from "./git/repository";
 import { basename, dirname, isUnder, resolvePath } from "./paths";
 
 const WIDE_FOLDER = /^(\w:)?(\/(home|Users)(\/[^/]+)?|\/root|\/tmp|\/usr|\/)?$/;
+const TEMPLATE_ENDINGS = [".in", ".cmake", ".cmakein", ".cmake.in", ".meson", ".template"];
 
 /** Which files there are: under the paths that were asked for, and in the projects around those. */
 export class FileListing {
@@ -13,8 +16,9 @@ export class FileListing {
   readonly folders: readonly string[];
   readonly roots: readonly string[];
   readonly problems: { file: string; reason: string }[] = [];
+  private readonly selection: ReadonlySet<string>;
   private readonly paths: readonly string[];
-  private readonly listed = new Map<string, readonly string[]>();
+  private readonly listed = new Map<string, FoundFiles>();
   private projectFiles: readonly string[] | undefined;
   private byName: Map<string, readonly string[]> | undefined;
 
@@ -29,17 +33,32 @@ export class FileListing {
     const isDirectory = (path: string): boolean => fs.stat(path)?.kind === "directory";
     this.named = new Set(resolved.filter((path) => !isDirectory(path)));
     // Where files tie, the first wins, and that must not depend on the order in which they were named.
-    this.selected = unique(
-      resolved
-        .toSorted()
-        .flatMap((path) => (isDirectory(path) ? this.under(path, true).filter((each) => !isExcluded(each)) : [path])),
-    );
+    this.selected = unique(resolved.toSorted().flatMap((path) => this.selectedUnder(path)));
+    this.selection = new Set(this.selected);
     this.folders = unique(resolved.map((path) => (isDirectory(path) ? path : dirname(path))));
     this.roots = unique(this.folders.map((folder) => projectAround(folder, cwd, fs)));
   }
 
   again(paths: readonly string[]): FileListing {
     return new FileListing(this.fs, this.cwd, paths, this.isExcluded);
+  }
+
+  /** What one of the paths adds to the selection. */
+  selectedUnder(path: string): readonly string[] {
+    if (this.named.has(path)) return [path];
+    const { files, output } = this.under(path, true);
+    return files.filter((each) => !output.has(each) && !this.isExcluded(each));
+  }
+
+  /** The build output under the paths, each file with the top folder of its output. */
+  get passedOver(): [file: string, folder: string][] {
+    const output = this.paths.flatMap((path) => (this.named.has(path) ? [] : [...this.under(path, true).output]));
+    return output.filter(([file]) => !this.selection.has(file) && !this.isExcluded(file));
+  }
+
+  /** The files of the projects that a run on all of them would select, and this one does not. */
+  get leftOut(): string[] {
+    return this.project.filter((path) => !this.selection.has(path) && !this.isOutput(path) && !this.isExcluded(path));
   }
 
   /** Whether a file at a path would be checked, be it there or not. */
@@ -49,14 +68,22 @@ export class FileListing {
 
   get project(): readonly string[] {
     // A file that lies in a home folder does not make a project of everything below that.
-    const aroundRoot = (root: string): readonly string[] => this.under(root, !WIDE_FOLDER.test(root));
+    const aroundRoot = (root: string): readonly string[] => this.under(root, !WIDE_FOLDER.test(root)).files;
     this.projectFiles ??= unique([...this.selected, ...this.roots.toSorted().flatMap(aroundRoot)]);
     return this.projectFiles;
   }
 
   withName(name: string): readonly string[] {
     this.byName ??= groupBy(this.project, (path) => basename(path).toLowerCase());
-    return this.byName.get(name.toLowerCase()) ?? [];
+    const all = this.byName.get(name.toLowerCase()) ?? [];
+    const written = all.filter((path) => !this.isOutput(path));
+    // A build's file is a copy of its namesake among the sources, unless there is a template to generate it from.
+    const isGenerated = TEMPLATE_ENDINGS.some((ending) => this.byName?.has(name.toLowerCase() + ending));
+    return written.length === 0 || isGenerated ? all : written;
+  }
+
+  private isOutput(path: string): boolean {
+    return !this.selection.has(path) && [...this.listed.values()].some(({ output }) => output.has(path));
   }
 
   /** Whether this gives all the answers that an earlier listing has been asked for. */
@@ -70,17 +97,17 @@ export class FileListing {
     );
   }
 
-  private under(directory: string, isDeep: boolean): readonly string[] {
+  private under(directory: string, isDeep: boolean): FoundFiles {
     const { fs } = this;
     const report = (file: string, { message }: Error): void => void this.problems.push({ file, reason: message });
-    return cached(this.listed, directory, () => {
+    return cached(this.listed, directory, (): FoundFiles => {
       try {
         if (isDeep) return filesUnder(directory, fs, report);
         const paths = fs.list(directory).map((name) => resolvePath(directory, name));
-        return paths.filter((path) => fs.stat(path)?.kind === "file").sort();
+        return { files: paths.filter((path) => fs.stat(path)?.kind === "file").sort(), output: new Map() };
       } catch (error) {
         report(directory, error as Error);
-        return [];
+        return { files: [], output: new Map() };
       }
     });
   }

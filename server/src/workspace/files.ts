@@ -23,7 +23,7 @@ export class Files {
 
   constructor(
     private readonly fs: FileSystem,
-    private readonly listing: FileListing,
+    readonly listing: FileListing,
     /** Contents that stand in for those on disk. */
     readonly changed: ReadonlyMap<string, Uint8Array> = new Map(),
     /** As first read, so that an edit goes into the very bytes that were analysed. An ASCII file's text stands for them. */
@@ -90,6 +90,15 @@ export class Files {
   /** Ignores case, since code written on Windows often does. */
   withName(name: string): readonly string[] {
     return this.listing.withName(name);
+  }
+
+  /** The names in a folder, ignored ones too; undefined if it is no folder or cannot be read. */
+  namesIn(directory: string): readonly string[] | undefined {
+    try {
+      return this.fs.stat(directory)?.kind === "directory" ? this.fs.list(directory) : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   /** Undefined if there is no such file, or it cannot be read; the latter is reported. */

@@ -1,7 +1,12 @@
 import path from "node:path";
 import { bestBy } from "../model/collections";
 
-export const { basename, dirname } = path.posix;
+export const { basename } = path.posix;
+
+/** A root is its own folder, and that holds for `C:/` and `//server/share/` too, so that a search upwards ends there. */
+export function dirname(file: string): string {
+  return /^([A-Za-z]:\/|\/\/)/.test(file) ? path.win32.dirname(file) : path.posix.dirname(file);
+}
 
 export function resolvePath(from: string, to: string): string {
   return path.resolve(from, to).replaceAll(path.sep, "/");

@@ -1,22 +1,24 @@
-import { type Assumption, describeAssumption, Unresolved } from "../model/certainty";
+import { Unresolved } from "../model/certainty";
 import { cached, unique } from "../model/collections";
-import { spanKey } from "../model/source";
 import type { NamedRecord } from "../model/types";
-import { isDoubtful, viewsOtherwise } from "../workspace/doubt";
-import { definedNamesIn, scanText } from "../workspace/text-scan";
-import { unqualified, type View } from "../workspace/view";
+import { settledLayoutOf, stopIn } from "../workspace/settled-layout";
+import { scanText } from "../workspace/text-scan";
+import type { View } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
 import { compare, type Divergence, nestedPairs } from "./compare/compare";
-import { fingerprintOf, membersIn } from "./compare/shape";
+import { membersIn } from "./compare/shape";
 import { type Crossing, isIndirect } from "./device/crossings";
 import type { Build } from "./device/device-views";
 import { type KernelUse, kernelUseOf } from "./device/kernel-use";
+import { excuseFor, type Side } from "./excuse";
 import { type Harm, type HostUse, harmOf } from "./harm";
 import type { HostFile } from "./host/host-file";
 import { mentionsIn, namesOf } from "./host/host-use";
 import { onlySizesDeviceMemory } from "./host/scratch";
 import type { Gap, Pair, PairTable, SideShape } from "./pair";
 import type { Twin } from "./twins/twin-finder";
+
+export { counterpartIn } from "../workspace/counterpart";
 
 /** A twin and a crossing type on one host target and one device target. */
 export interface Match {
@@ -25,20 +27,6 @@ export interface Match {
   readonly twin: Twin;
   readonly build: Build;
   readonly crossing: Crossing;
-}
-
-/** The record that another view of the same file has under this one's name. */
-export function counterpartIn(view: View, named: NamedRecord): NamedRecord | undefined {
-  const template = /^(\w+)</.exec(unqualified(named.name))?.[1];
-  if (template) {
-    // `Box<int64_t>` is `Box<long>` on one target and `Box<long long>` on another.
-    const loosely = (name: string): string => name.replace(/\b(long long|long|int)\b/g, "int");
-    const alike = view.instancesOf(template).filter(({ name }) => loosely(name) === loosely(named.name));
-    return alike.length === 1 ? alike[0] : undefined;
-  }
-  const candidates = view.recordsNamed(unqualified(named.name));
-  const samePlace = candidates.find(({ record }) => spanKey(record.span) === spanKey(named.record.span));
-  return samePlace ?? candidates.find(({ name }) => name === named.name);
 }
 
 /** Compares matches, and enters the outcome for them and for the records inside them. */
@@ -68,6 +56,7 @@ export class Judge {
   ): Pair | undefined {
     const { hostView, build } = match;
     const pair = this.table.of(hostType, deviceType, evidence);
+    pair.tiedBy(match.twin);
     pair.programs.add(build.view.recipe.main.file.path);
     if (this.entered.has(pair)) return pair.mismatches.length > 0 ? pair : undefined;
     this.entered.add(pair);
@@ -76,10 +65,12 @@ export class Judge {
       pair.gaps.push(...[host, device].filter((side) => "why" in side));
       return undefined;
     }
+    const hostSide = { view: hostView, named: hostType, shape: host, build: undefined };
+    const deviceSide = { view: build.view, named: deviceType, shape: device, build };
     const divergence = compare(host, device);
-    const gap =
-      divergence &&
-      (this.doubtOn(hostType, host, hostView, undefined) ?? this.doubtOn(deviceType, device, build.view, build));
+    const gap = divergence
+      ? excuseFor(hostSide, deviceSide, compare, this.workspace)
+      : (this.guessIn(hostSide) ?? this.guessIn(deviceSide));
     if (gap) {
       pair.gaps.push(gap);
       return undefined;
@@ -105,6 +96,12 @@ export class Judge {
     if (!divergence || !harm) return undefined;
     pair.mismatches.push({ ...harm, host, device, divergence, blamed });
     return pair;
+  }
+
+  /** An agreement proves nothing if it rests on a macro that is likely to be otherwise. */
+  private guessIn({ view, named }: Side): Gap | undefined {
+    const layout = settledLayoutOf(view, named, this.workspace);
+    return layout instanceof Unresolved ? gapIn(view, layout) : undefined;
   }
 
   private harmOf(match: Match, divergence: Divergence, host: SideShape, device: SideShape): Harm {
@@ -135,43 +132,15 @@ export class Judge {
     // A file that measures nothing at all is a sketch, and says nothing of how the type will be used.
     return !twin.proven && scanText(host.source).code.includes("sizeof") ? "ignores" : "fills";
   }
-
-  /** A mismatch proves nothing if a macro that the project may set elsewhere changes one side. */
-  private doubtOn(named: NamedRecord, shape: SideShape, view: View, build: Build | undefined): Gap | undefined {
-    const maySet = (macro: string): boolean => {
-      const joined = build?.companions.some(
-        (source) => !view.unit.sources.includes(source) && definedNamesIn(source).macros.has(macro),
-      );
-      return joined || build?.options.mayDefineAnything || build?.options.unsure.has(macro) || false;
-    };
-    const matters = (assumption: Assumption): boolean =>
-      viewsOtherwise(assumption, build?.options.unsure.get(assumption.macro) ?? [], view, this.workspace).some(
-        (other) => {
-          const counterpart = counterpartIn(other, named);
-          const otherwise = counterpart && shapeIn(other, counterpart);
-          if (!otherwise) return false;
-          // Without a definition that it needs the code would not build, whereas a default can be replaced by anything.
-          return "why" in otherwise
-            ? assumption.value === undefined
-            : fingerprintOf(otherwise) !== fingerprintOf(shape);
-        },
-      );
-    const doubtful = shape.layout.assumed.filter(
-      (each) => maySet(each.macro) || isDoubtful(each, view, this.workspace),
-    );
-    const assumption = doubtful.find(matters);
-    if (!assumption) return undefined;
-    const reason = `it differs from its twin if ${describeAssumption(assumption)}, but the build may set that otherwise; settle it with -D`;
-    return { why: new Unresolved(reason), side: shape.target.side, target: shape.target };
-  }
 }
 
 const HELD_HARMLESSLY: Harm = { severity: "info", consequence: "The record that holds it still agrees." };
 
+function gapIn({ target }: View, why: Unresolved): Gap {
+  return { why, side: target.side, target };
+}
+
 function shapeIn(view: View, named: NamedRecord): SideShape | Gap {
-  const { target, engine } = view;
-  const layout = view.layoutOf(named);
-  return layout instanceof Unresolved
-    ? { why: layout, side: target.side, target }
-    : { layout, measurer: engine, target };
+  const layout = stopIn(view) ?? view.layoutOf(named);
+  return layout instanceof Unresolved ? gapIn(view, layout) : { layout, measurer: view.engine, target: view.target };
 }

@@ -53,6 +53,7 @@ export class Pair {
   readonly programs = new Set<string>();
   /** The targets on which it was compared. */
   readonly targets = new Set<Target>();
+  private isSure: boolean | undefined;
 
   constructor(
     readonly host: TypeName,
@@ -61,6 +62,15 @@ export class Pair {
     /** What a message calls each side. */
     readonly nouns = { host: "the host", device: "the device" },
   ) {}
+
+  tiedBy({ sure }: { readonly sure: boolean }): void {
+    this.isSure ||= sure;
+  }
+
+  /** Every match that tied the two did so on less than sure evidence. */
+  get isUnsure(): boolean {
+    return this.isSure === false;
+  }
 
   compared(comparison: Comparison): void {
     const { host, device, divergence } = comparison;

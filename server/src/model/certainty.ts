@@ -55,5 +55,6 @@ export function mergeAssumptions(a: readonly Assumption[], b: readonly Assumptio
 }
 
 export function describeAssumption({ macro, value }: Assumption): string {
+  if (macro.endsWith(")") && value === undefined) return `${macro} is false`;
   return value === undefined ? `${macro} is not defined` : `${macro} is ${value}`;
 }

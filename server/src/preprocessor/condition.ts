@@ -10,10 +10,13 @@ import { isCompilerMacro } from "../targets/predefined";
 import type { Target } from "../targets/target";
 import { Expander, type MacroScope, readUpToCloser } from "./expander";
 import type { ExpansionBudget } from "./expansion-budget";
-import { FEATURE_TESTS } from "./features";
+import { FEATURE_TESTS, type HasMacro, isMsvc } from "./features";
+import type { Macro } from "./macro";
 
 export interface ConditionScope extends MacroScope {
   readonly budget: ExpansionBudget;
+  /** Unlike `lookup`, it passes on no assumption. */
+  isDefined(name: string): boolean;
   hasInclude(operand: readonly Token[], next: boolean): boolean;
   /** Asked for only when needed, since the answer then holds for one target alone. */
   target(): Target;
@@ -21,60 +24,102 @@ export interface ConditionScope extends MacroScope {
 
 export interface Outcome {
   readonly holds: boolean | Unresolved;
-  /** The names that were found undefined. */
+  /** The names that were found undefined, and the feature tests that had no answer. */
   readonly assumed: readonly Assumption[];
+  /** It went by a version, the language or a missing header, in which the real build may differ from the view. */
+  readonly restsOnDefaults: boolean;
 }
 
 const INCLUDE_TESTS = new Set(["__has_include", "__has_include_next"]);
+const LANGUAGE_MACRO = /^__(cplusplus|STDC_VERSION__|OPENCL_|CUDA|NVCC|HIP|cpp_)/;
+const VERSION_MACRO = /VERSION|_VER\b|^_MSVC_LANG$|^__(GNUC|GNUG|GLIBC|clang_m|ARM_ARCH)/;
 
 /** Decides an `#if`, `#ifdef`, `#ifndef` or one of their `#elif` forms. */
 export function decide(directive: string, operands: readonly Token[], scope: ConditionScope): Outcome {
-  const undefinedNames: string[] = [];
-  const isDefined = (name: string): boolean => {
-    const defined =
-      scope.lookup(name) !== undefined ||
-      /^__(LINE|FILE|COUNTER)__$/.test(name) ||
-      INCLUDE_TESTS.has(name) ||
-      FEATURE_TESTS.has(name);
-    if (!defined) undefinedNames.push(name);
-    return defined;
-  };
-  const numbers: string[] = [];
+  const words = new ConditionWords(scope);
   const holds = attempt(() => {
-    if (directive.endsWith("def")) return isDefined(operands[0]?.text ?? "") !== directive.endsWith("ndef");
-    const tokens = resolveWords(Expander.over(operands, scope, scope.budget), scope, isDefined, numbers);
-    const expression = parseExpression(tokens, () => false);
+    if (directive.endsWith("def")) return words.isDefined(operands[0]) !== directive.endsWith("ndef");
+    const expression = parseExpression(resolveWords(Expander.over(operands, words, scope.budget), words), () => false);
     return evaluate(expression, scope).value !== 0n;
   });
   if (holds instanceof TooCostly) throw holds;
-  const names = unique(undefinedNames).filter((name) => !isCompilerMacro(name));
-  return { holds, assumed: names.map((macro) => ({ macro, comparedWith: numbers })) };
+  const names = unique(words.unknown).filter((name) => !isCompilerMacro(name));
+  const assumed = names.map((macro) => ({ macro, comparedWith: words.numbers }));
+  // Some OpenCL compilers define the macros of their host's compiler and system, and some do not.
+  const isUpToVendor = words.unknown.length > 0 && scope.isDefined("__OPENCL_VERSION__");
+  return { holds, assumed, restsOnDefaults: words.restsOnDefaults || isUpToVendor };
+}
+
+/** Gives the words of one condition their meaning, and keeps what they showed. */
+class ConditionWords implements MacroScope {
+  readonly unknown: string[] = [];
+  readonly numbers: string[] = [];
+  restsOnDefaults = false;
+
+  constructor(private readonly scope: ConditionScope) {}
+
+  lookup(name: string, at?: Token): Macro | undefined {
+    const macro = this.visible(name, at);
+    if (macro && VERSION_MACRO.test(name)) this.restsOnDefaults = true;
+    return macro;
+  }
+
+  computed(word: Token): Token | undefined {
+    return this.scope.computed(word);
+  }
+
+  isDefined(word: Token | undefined): boolean {
+    const name = word?.text ?? "";
+    if (this.visible(name, word) || /^__(LINE|FILE|COUNTER)__$/.test(name) || INCLUDE_TESTS.has(name)) return true;
+    const test = FEATURE_TESTS.get(name);
+    if (!test) this.unknown.push(name);
+    return test?.exists(this.has) ?? false;
+  }
+
+  /** The value of a word that is no macro. An operator takes its operand from the expander. */
+  meaningOf(word: Token, expander: Expander): boolean | number {
+    const { text } = word;
+    if (text === "defined") return this.isDefined(readOperand(expander)[0]);
+    if (INCLUDE_TESTS.has(text)) {
+      const isFound = this.scope.hasInclude(readOperand(expander), text.endsWith("next"));
+      this.restsOnDefaults ||= !isFound;
+      return isFound;
+    }
+    const test = FEATURE_TESTS.get(text);
+    if (test) {
+      const name = readOperand(expander)
+        .map((token) => token.text)
+        .join("");
+      this.restsOnDefaults = true;
+      return test.answer(name, this.has) ?? this.isAnsweredByOption(`${text}(${name})`);
+    }
+    if (text !== "true" && text !== "false") this.isDefined(word);
+    return text === "true" && (this.has("__cplusplus") || this.has("__OPENCL_VERSION__"));
+  }
+
+  private isAnsweredByOption(question: string): boolean {
+    const answer = this.scope.lookup(question);
+    if (!answer) this.unknown.push(question);
+    return answer !== undefined && answer.body[0]?.text !== "0";
+  }
+
+  private readonly has: HasMacro = (name) => this.scope.isDefined(name);
+
+  private visible(name: string, at: Token | undefined): Macro | undefined {
+    if (LANGUAGE_MACRO.test(name)) this.restsOnDefaults = true;
+    const macro = this.scope.lookup(name);
+    return macro?.isStandIn && !at?.source.file.builtIn && isMsvc(this.has) ? undefined : macro;
+  }
 }
 
 /** Expands the condition, and turns every word that is left into a number. */
-function resolveWords(
-  expander: Expander,
-  scope: ConditionScope,
-  isDefined: (name: string) => boolean,
-  numbers: string[],
-): Token[] {
-  const answerFor = ({ text }: Token): boolean | number => {
-    if (text === "defined") return isDefined(readOperand(expander)[0]?.text ?? "");
-    if (INCLUDE_TESTS.has(text)) return scope.hasInclude(readOperand(expander), text.endsWith("next"));
-    const test = FEATURE_TESTS.get(text);
-    if (test) {
-      const words = readOperand(expander).map((token) => token.text);
-      return test(words.join(""), scope.target());
-    }
-    if (text !== "true" && text !== "false") isDefined(text);
-    return text === "true" && ["__cplusplus", "__OPENCL_VERSION__"].some((name) => scope.lookup(name));
-  };
+function resolveWords(expander: Expander, words: ConditionWords): Token[] {
   const tokens: Token[] = [];
   for (let token = expander.next(); token; token = expander.next()) {
     const operator = OPERATOR_WORDS.get(token.text);
-    if (token.kind === "number") numbers.push(token.text);
+    if (token.kind === "number") words.numbers.push(token.text);
     if (operator) tokens.push(token.copy("punctuation", operator));
-    else if (token.kind === "word") tokens.push(token.copy("number", String(Number(answerFor(token)))));
+    else if (token.kind === "word") tokens.push(token.copy("number", String(Number(words.meaningOf(token, expander)))));
     else if (token.text === "(" && tokens.at(-1)?.kind === "number") {
       // A call of a macro that nothing defines, such as a version test from a header we do not have, counts as 0.
       readUpToCloser(() => expander.nextUnexpanded());

@@ -9,6 +9,7 @@ import { type ConditionScope, decide } from "./condition";
 import { Expander } from "./expander";
 import type { ExpansionBudget } from "./expansion-budget";
 import { computedHeaderName, type HeaderName, literalHeaderName } from "./includes";
+import { Lexer } from "./lexer";
 import { type Macro, parseMacro } from "./macro";
 import { continuesConditional, type Directive, type Outline, opensConditional, outlineOf } from "./outline";
 import { assumptionsKey, type ViewRun } from "./view-run";
@@ -18,6 +19,8 @@ interface Conditional {
   taken: boolean;
   /** Those of enclosing conditionals and of each test made so far. */
   assumed: readonly Assumption[];
+  /** Whether one of those tests may go otherwise in the real build, though it assumed nothing. */
+  restsOnDefaults: boolean;
 }
 
 const STARTS_PACKING = /pack(ed|ing)?[_-]?(begin|start|push|on|\d)\b|(begin|start|push|psh)[_-]?pack/i;
@@ -41,6 +44,7 @@ export class Directives<Item> {
     this.conditionScope = {
       budget,
       lookup: (name) => run.environment.lookup(name),
+      isDefined: (name) => run.environment.isDefined(name),
       computed: (word) => run.environment.computed(word),
       target: () => run.target(),
       hasInclude: (operand, next) => {
@@ -61,7 +65,9 @@ export class Directives<Item> {
 
   /** Equal wherever the open conditionals would treat the rest of the file alike. */
   get context(): string {
-    const conditionals = this.conditionals.map(({ taken, assumed }) => `${taken}${assumptionsKey(assumed)}`);
+    const conditionals = this.conditionals.map(
+      ({ taken, assumed, restsOnDefaults }) => `${taken}${restsOnDefaults}${assumptionsKey(assumed)}`,
+    );
     return `${conditionals.join()} ${assumptionsKey(this.inherited)}`;
   }
 
@@ -90,7 +96,7 @@ export class Directives<Item> {
   private carryOut(directive: Directive): "skip" | undefined {
     const { name } = directive;
     const { environment } = this.run;
-    if (opensConditional(name)) this.conditionals.push({ taken: false, assumed: this.assumed });
+    if (opensConditional(name)) this.conditionals.push({ taken: false, assumed: this.assumed, restsOnDefaults: false });
     if (this.conditionals.length > LIMITS.nesting) throw new Unresolved(`#if nests more than ${LIMITS.nesting} deep`);
     if (opensConditional(name) || continuesConditional(name)) return this.entersBranch(directive) ? undefined : "skip";
     switch (name) {
@@ -119,11 +125,9 @@ export class Directives<Item> {
         if (number?.kind === "number") environment.renumberAfter(number);
         break;
       }
-      case "error": {
-        const span = this.source.spanAt(directive.start, directive.end - directive.start);
-        this.run.note({ kind: "error-directive", message: directive.operandText, span });
+      case "error":
+        this.error(directive);
         break;
-      }
       case "embed":
         this.run.emitUnknown(directive.operands[0], "#embed");
         break;
@@ -139,7 +143,8 @@ export class Directives<Item> {
       conditional.taken = true;
       return true;
     }
-    const { holds, assumed } = decide(directive.name, directive.operands, this.conditionScope);
+    const { holds, assumed, restsOnDefaults } = decide(directive.name, directive.operands, this.conditionScope);
+    conditional.restsOnDefaults ||= restsOnDefaults || holds instanceof Unresolved;
     if (holds instanceof Unresolved) {
       const hint = assumed.length > 0 ? ` (${shortListOf(assumed.map(describeAssumption))})` : "";
       this.malformed(directive.start, `in an #${directive.name}, ${holds.reason}${hint}`);
@@ -164,6 +169,14 @@ export class Directives<Item> {
       if (name === "define" || name === "undef") this.run.environment.doubt(directive.firstOperand, assumed);
       else if (name === "pragma" && directive.firstOperand === "pack") this.run.environment.doubtPacking(assumed);
     }
+  }
+
+  private error({ start, end, operandText: message }: Directive): void {
+    const { assumed, run, source } = this;
+    const isCertain = assumed.length === 0 && !this.conditionals.some(({ restsOnDefaults }) => restsOnDefaults);
+    run.note({ kind: "error-directive", message, span: source.spanAt(start, end - start), assumed, isCertain });
+    // Inside a declaration, it stands where another branch has members.
+    if (!run.betweenItems && !run.block) run.emitUnknown(new Lexer(source, start, end).next(), `#error ${message}`);
   }
 
   private include(directive: Directive): void {

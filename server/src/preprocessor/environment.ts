@@ -36,6 +36,10 @@ export class Environment implements MacroScope {
     return binding?.macro;
   }
 
+  isDefined(name: string): boolean {
+    return this.state.read(this.state.macroSlot(name))?.macro !== undefined;
+  }
+
   computed(word: Token): Token | undefined {
     switch (word.text) {
       case "__LINE__":

@@ -11,7 +11,7 @@ export interface TokenInput {
 }
 
 export interface MacroScope {
-  lookup(name: string): Macro | undefined;
+  lookup(name: string, at?: Token): Macro | undefined;
   /** The replacement of `__LINE__` and its kind; undefined for any other word. */
   computed(word: Token): Token | undefined;
 }
@@ -60,7 +60,7 @@ export class Expander {
     for (;;) {
       const token = this.nextUnexpanded();
       if (token?.kind !== "word" || token.painted) return token;
-      const macro = this.scope.lookup(token.text);
+      const macro = this.scope.lookup(token.text, token);
       if (!macro) return this.scope.computed(token) ?? token;
       const isWritten = progress.depth === 0 && progress.expanding.size === 0;
       const args = macro.parameters ? this.readArguments(macro) : [];

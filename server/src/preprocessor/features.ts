@@ -1,15 +1,29 @@
-import type { Target } from "../targets/target";
+import {
+  C_BUILTINS,
+  C_FEATURES,
+  CLANG_ATTRIBUTES,
+  COMMON_ATTRIBUTES,
+  COMMON_BUILTIN,
+  COMMON_FEATURES,
+  CPP_BUILTINS,
+  CPP_FEATURES,
+  EXTENSIONS,
+  GCC_ATTRIBUTES,
+  X86_ATTRIBUTES,
+} from "../targets/compiler-features";
 
-/** Answers to `__has_attribute` and its kind: what gcc and clang both offer. */
+/** Answers to `__has_attribute` and its kind. */
 
-const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
+/** Tells compilers and languages apart by their macros, which the build may have changed. */
+export type HasMacro = (name: string) => boolean;
 
-const GNU_ATTRIBUTES = words(`alias aligned alloc_align alloc_size always_inline artificial assume_aligned cleanup cold
-  const constructor deprecated destructor error fallthrough flatten format format_arg gnu_inline hot leaf malloc may_alias
-  mode ms_struct naked no_instrument_function no_sanitize no_sanitize_address no_sanitize_thread nocommon noinline nonnull
-  noreturn nothrow packed pure returns_nonnull returns_twice section sentinel target tls_model transparent_union unavailable
-  unused used vector_size visibility warn_unused_result warning weak weakref`);
-const CLANG_ATTRIBUTES = words("availability ext_vector_type overloadable");
+interface FeatureTest {
+  /** Whether the compiler has the test itself, which code asks with `#ifdef`. */
+  exists(has: HasMacro): boolean;
+  /** Undefined where the answer is not known. */
+  answer(name: string, has: HasMacro): boolean | number | undefined;
+}
+
 /** Each with the date of its wording, which code compares with. */
 const CPP_ATTRIBUTES = new Map(
   Object.entries({
@@ -26,41 +40,82 @@ const C_ATTRIBUTES = new Map(
   Object.entries({ deprecated: 201904, fallthrough: 201904, maybe_unused: 201904, nodiscard: 202003 }),
 );
 const NO_UNIQUE_ADDRESS = 201803;
-const DECLSPECS = words("align deprecated dllexport dllimport empty_bases noinline noreturn nothrow novtable thread");
-const FEATURES = words(
-  "c_alignas c_alignof c_atomic c_static_assert cxx_alignas cxx_alignof cxx_constexpr cxx_static_assert",
-);
-const BUILTIN =
-  /^__builtin_(assume_aligned|bswap\d+|clzl*|constant_p|ctzl*|expect|memcpy|offsetof|popcountl*|prefetch|types_compatible_p|choose_expr|trap|unreachable|\w+_overflow)$/;
+const DECLSPEC = /^(align|deprecated|dllexport|dllimport|empty_bases|noinline|noreturn|nothrow|novtable|thread)$/;
+/** The build turns these on, or they belong to languages that have no table here. */
+const UNLISTED = /sanitizer|objc|swift|^(ns|cf|os|arc)_|^(blocks|modules)$/;
 
 export function bareAttributeName(name: string): string {
   return name.replace(/^(?:__)?(?:gnu|clang)(?:__)?::/, "").replace(/^__(\w+)__$/, "$1");
 }
 
-type FeatureTest = (name: string, target: Target) => boolean | number;
+/** OpenCL's compilers are built on clang, whether or not they say so. */
+const isClang = (has: HasMacro): boolean => has("__clang__") || has("__OPENCL_VERSION__");
+export const isMsvc = (has: HasMacro): boolean => has("_MSC_VER") && !has("__clang__");
+const isGcc = (has: HasMacro): boolean => !isClang(has) && !isMsvc(has);
+const isGccOrClang = (has: HasMacro): boolean => !isMsvc(has);
 
-const hasGnuAttribute: FeatureTest = (name, target) =>
-  GNU_ATTRIBUTES.has(name) ||
-  (CLANG_ATTRIBUTES.has(name) &&
-    ("__clang__" in target.macros || (target.side === "device" && target.dialect !== "cuda")));
+function hasGnuAttribute(written: string, has: HasMacro): boolean | undefined {
+  const name = bareAttributeName(written);
+  if (COMMON_ATTRIBUTES.has(name)) return true;
+  if (X86_ATTRIBUTES.has(name)) return has("__x86_64__") || has("__i386__") ? undefined : false;
+  if (!isClang(has)) return GCC_ATTRIBUTES.has(name);
+  return CLANG_ATTRIBUTES.has(name) || (UNLISTED.test(name) ? undefined : false);
+}
 
-const inBrackets =
-  (dates: ReadonlyMap<string, number>): FeatureTest =>
-  (name, target) =>
-    name.includes("gnu") ? hasGnuAttribute(bareAttributeName(name), target) : (dates.get(bareAttributeName(name)) ?? 0);
+function hasBracketed(name: string, dates: ReadonlyMap<string, number>, has: HasMacro): boolean | number | undefined {
+  if (/^_*gnu_*::/.test(name)) return isGccOrClang(has) && hasGnuAttribute(name, has);
+  if (/^_*clang_*::/i.test(name)) return isClang(has) ? undefined : false;
+  if (name.startsWith("msvc::")) return has("_MSC_VER") ? undefined : false;
+  // gcc answers for its own attributes here too, and later standards have added some.
+  const isListed = isGcc(has) && hasGnuAttribute(name, has) !== false;
+  const mayExist = isListed || /^(assume|carries_dependency|reproducible|unsequenced|noreturn)$/.test(name);
+  return dates.get(bareAttributeName(name)) ?? (mayExist ? undefined : 0);
+}
 
-const hasCppAttribute: FeatureTest = (name, target) => {
-  const noUniqueAddress = target.family === "microsoft" ? "msvc::no_unique_address" : "no_unique_address";
-  return bareAttributeName(name) === noUniqueAddress ? NO_UNIQUE_ADDRESS : inBrackets(CPP_ATTRIBUTES)(name, target);
-};
+function hasCppAttribute(name: string, has: HasMacro): boolean | number | undefined {
+  const noUniqueAddress = has("_MSC_VER") ? "msvc::no_unique_address" : "no_unique_address";
+  return bareAttributeName(name) === noUniqueAddress ? NO_UNIQUE_ADDRESS : hasBracketed(name, CPP_ATTRIBUTES, has);
+}
+
+function hasBuiltin(name: string, has: HasMacro): boolean | undefined {
+  if (COMMON_BUILTIN.test(name)) return true;
+  if (C_BUILTINS.has(name) || CPP_BUILTINS.has(name)) return CPP_BUILTINS.has(name) === has("__cplusplus");
+  return undefined;
+}
+
+function hasFeature(written: string, has: HasMacro): boolean | undefined {
+  const name = bareAttributeName(written);
+  if (COMMON_FEATURES.has(name) || (has("__cplusplus") ? CPP_FEATURES : C_FEATURES).has(name)) return true;
+  // A sanitizer is off unless the build asks for it.
+  return UNLISTED.test(name) && !name.includes("sanitizer") ? undefined : false;
+}
+
+function hasExtension(name: string, has: HasMacro): boolean | undefined {
+  if (EXTENSIONS.has(name) || C_FEATURES.has(name)) return true;
+  return hasFeature(name, has) || (name.startsWith("cxx_") && !has("__cplusplus") ? false : undefined);
+}
 
 export const FEATURE_TESTS: ReadonlyMap<string, FeatureTest> = new Map<string, FeatureTest>([
-  ["__has_attribute", (name, target) => hasGnuAttribute(bareAttributeName(name), target)],
-  ["__has_c_attribute", inBrackets(C_ATTRIBUTES)],
-  ["__has_cpp_attribute", hasCppAttribute],
-  ["__has_declspec_attribute", (name, target) => target.family === "microsoft" && DECLSPECS.has(name)],
-  ["__has_builtin", (name) => BUILTIN.test(name)],
-  ["__has_feature", (name) => FEATURES.has(name)],
-  ["__has_extension", (name) => FEATURES.has(name)],
-  ["__has_warning", () => false],
+  ["__has_attribute", { exists: isGccOrClang, answer: hasGnuAttribute }],
+  ["__has_builtin", { exists: isGccOrClang, answer: hasBuiltin }],
+  [
+    "__has_c_attribute",
+    {
+      exists: (has) => !has("__cplusplus") && isGccOrClang(has),
+      answer: (name, has) => hasBracketed(name, C_ATTRIBUTES, has),
+    },
+  ],
+  ["__has_cpp_attribute", { exists: (has) => has("__cplusplus") || isGcc(has), answer: hasCppAttribute }],
+  [
+    "__has_declspec_attribute",
+    { exists: isClang, answer: (name, has) => has("_WIN32") && (DECLSPEC.test(name) || undefined) },
+  ],
+  ["__has_feature", { exists: isClang, answer: hasFeature }],
+  ["__has_extension", { exists: isClang, answer: hasExtension }],
+  ["__has_warning", { exists: isClang, answer: () => undefined }],
 ]);
+
+/** Whether a name is a whole question, such as `__has_builtin(__builtin_x)`. An option may give its answer. */
+export function isFeatureQuestion(name: string): boolean {
+  return name.endsWith(")") && FEATURE_TESTS.has(name.slice(0, name.indexOf("(")));
+}

@@ -9,8 +9,10 @@ export interface Macro {
   readonly body: readonly Token[];
   /** Equal for definitions that behave alike. */
   readonly spelling: string;
-  /** Opens or closes a brace on its own, or sets the packing, so a block that uses it cannot be stepped over. */
+  /** Opens or closes a brace on its own, sets the packing or counts, so a block that uses it cannot be stepped over. */
   readonly isUnskippable: boolean;
+  /** One of gcc's, which MSVC lacks and the built-in headers need. A project's conditions do not see it. */
+  readonly isStandIn?: boolean;
 }
 
 /** What is known of a name: its definition, if any, and the assumptions under which that holds. */
@@ -38,13 +40,14 @@ export function parseMacro(operands: readonly Token[]): Macro | undefined {
   const body = operands.slice(bodyStart);
   const depth = body.reduce((sum, { text }) => sum + Number(text === "{") - Number(text === "}"), 0);
   const spelling = spell(operands);
-  const isUnskippable = depth !== 0 || /pragma\w*\s*\(\s*"?pack\b/i.test(spelling);
+  const isUnskippable = depth !== 0 || /pragma\w*\s*\(\s*"?pack\b/i.test(spelling) || /\b__COUNTER__\b/.test(spelling);
   return { name: name.text, parameters, variadic, body, spelling, isUnskippable };
 }
 
 export function sameBinding(a: Binding | undefined, b: Binding | undefined): boolean {
   if (a === b) return true;
   if (!a || !b || a.macro?.spelling !== b.macro?.spelling || a.assumed.length !== b.assumed.length) return false;
+  if (a.macro?.isStandIn !== b.macro?.isStandIn) return false;
   return a.assumed.every(
     ({ macro, value }, index) => macro === b.assumed[index]?.macro && value === b.assumed[index]?.value,
   );

@@ -4,10 +4,11 @@ import { LIMITS, TooCostly } from "../model/limits";
 import { type Source, SourceFile, sourceOf } from "../model/source";
 import { depthOf, type SkippedText, Token } from "../model/token";
 import { OPTIONAL_EXTENSIONS } from "../targets/opencl";
-import { predefinedMacros } from "../targets/predefined";
+import { predefinedMacros, standInMacros } from "../targets/predefined";
 import type { Target } from "../targets/target";
 import { Environment } from "./environment";
 import { Expander, type TokenInput } from "./expander";
+import { isFeatureQuestion } from "./features";
 import type { IncludeSearch } from "./includes";
 import { Lexer, tokenize } from "./lexer";
 import { type Macro, parseMacro } from "./macro";
@@ -128,6 +129,10 @@ export class Preprocessor<Item> {
   private predefinedFor(target: Target, cpp: boolean): Reading<Item> {
     const reading = newReading<Item>(sourceOf(new SourceFile("<predefined>", "")));
     const environment = new Environment(this.state, (change) => reading.journal.push(change));
+    for (const [name, value] of Object.entries(standInMacros(target))) {
+      const macro = this.macroFor(name, value);
+      if (macro) environment.bind(macro.name, { ...macro, isStandIn: true }, NO_ASSUMPTIONS);
+    }
     for (const [name, value] of Object.entries(predefinedMacros(target, cpp))) this.apply({ name, value }, environment);
     if (target.system === "opencl") {
       for (const name of OPTIONAL_EXTENSIONS) this.apply({ name, value: "1", assumed: true }, environment);
@@ -136,10 +141,14 @@ export class Preprocessor<Item> {
   }
 
   private apply({ name, value, assumed }: Define, environment: Environment): void {
+    const macro = value === undefined ? undefined : this.macroFor(name, value);
+    const bareName = macro && !isFeatureQuestion(name) ? macro.name : name;
+    environment.bind(bareName, macro, assumed ? [{ macro: bareName, value }] : NO_ASSUMPTIONS);
+  }
+
+  private macroFor(name: string, value: string): Macro | undefined {
     const text = `${name} ${value}`;
     const parse = (): Macro | null => parseMacro(tokenize(sourceOf(new SourceFile("<command line>", text)))) ?? null;
-    const macro = value === undefined ? undefined : (cached(this.optionMacros, text, parse) ?? undefined);
-    const bareName = macro?.name ?? name;
-    environment.bind(bareName, macro, assumed ? [{ macro: bareName, value }] : NO_ASSUMPTIONS);
+    return cached(this.optionMacros, text, parse) ?? undefined;
   }
 }

@@ -6,10 +6,22 @@ import type { System } from "../targets/target";
 import type { IncludeSearch } from "./includes";
 import type { Change } from "./state";
 
+/** An `#error` in a branch that was taken. */
+export interface ErrorDirective {
+  readonly kind: "error-directive";
+  readonly message: string;
+  readonly span: Span;
+  /** Those that led to it. In a build that works, one of them is false. */
+  readonly assumed: readonly Assumption[];
+  /** Every build for this target reaches it. */
+  readonly isCertain: boolean;
+}
+
 /** Something that a compiler would stop at, or that tells where a file can be built. */
 export type Note =
   | { readonly kind: "missing-include"; readonly name: string; readonly angled: boolean; readonly ambiguous: boolean }
-  | { readonly kind: "error-directive" | "malformed"; readonly message: string; readonly span: Span }
+  | { readonly kind: "malformed"; readonly message: string; readonly span: Span }
+  | ErrorDirective
   | { readonly kind: "system-header"; readonly name: string; readonly systems: readonly System[] };
 
 /** What the consumer made of a run of tokens, such as one declaration. */

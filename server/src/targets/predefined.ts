@@ -1,6 +1,8 @@
 import type { IntegerName, ScalarName } from "../model/types";
+import { languageFeatureNames } from "./headers/cpp-features";
+import { impliedMacros } from "./implied-macros";
 import { allTargets } from "./registry";
-import type { Target } from "./target";
+import { flags, type Target } from "./target";
 
 const LITERAL_SUFFIX: Partial<Record<IntegerName, string>> = { long: "L", "long long": "LL" };
 
@@ -18,54 +20,68 @@ const SIZE_MACROS: Readonly<Record<string, ScalarName>> = {
 
 const CPP_MACROS = {
   __cplusplus: "201703L",
-  __cpp_constexpr: "201603L",
-  __cpp_static_assert: "201411L",
-  __cpp_alias_templates: "200704L",
-  __cpp_inline_variables: "201606L",
-  __cpp_aligned_new: "201606L",
   __cpp_exceptions: "199711L",
   __cpp_rtti: "199711L",
-  __cpp_rvalue_references: "200610L",
-  __cpp_variadic_templates: "200704L",
-  __cpp_variable_templates: "201304L",
-  __cpp_decltype: "200707L",
-  __cpp_lambdas: "200907L",
-  __cpp_nsdmi: "200809L",
-  __cpp_if_constexpr: "201606L",
-  __cpp_fold_expressions: "201603L",
-  __cpp_deduction_guides: "201703L",
-  __cpp_unicode_characters: "200704L",
+  __STDCPP_THREADS__: "1",
+};
+
+const MSVC_CPP_MACROS = {
+  // Under any /std, unless /Zc:__cplusplus is given.
+  __cplusplus: "199711L",
+  _MSVC_LANG: "201402L",
+  ...flags("_CPPUNWIND _CPPRTTI _NATIVE_WCHAR_T_DEFINED _WCHAR_T_DEFINED __BOOL_DEFINED"),
 };
 
 /** The macros that a compiler for the target defines before it reads anything. */
 export function predefinedMacros(target: Target, cpp: boolean): Record<string, string> {
+  const isMsvc = "_MSC_VER" in target.macros;
   const macros: Record<string, string> = {
     __STDC_HOSTED__: "1",
     __DATE__: '"Jan  1 1970"',
     __TIME__: '"00:00:00"',
-    __CHAR_BIT__: "8",
+    ...(isMsvc ? {} : gnuMacros(target)),
+    ...impliedMacros(target),
+    ...target.macros,
+  };
+  if (!cpp) {
+    // MSVC names no standard unless /std does.
+    if (!isMsvc) macros.__STDC_VERSION__ = target.system === "opencl" ? "199901L" : "201710L";
+    return macros;
+  }
+  Object.assign(macros, CPP_MACROS, isMsvc ? MSVC_CPP_MACROS : flags("__EXCEPTIONS __GXX_RTTI __GXX_WEAK__"));
+  if (macros.__GNUC__) macros.__GNUG__ = macros.__GNUC__;
+  if (macros.__linux__) macros._GNU_SOURCE = "1";
+  macros.__STDCPP_DEFAULT_NEW_ALIGNMENT__ = String(isMsvc ? target.pointerBits / 4 : target.defaultAlignBits / 8);
+  return macros;
+}
 
+/** Under MSVC, the macros of gcc by which the built-in headers fit themselves to a target. */
+export function standInMacros(target: Target): Record<string, string> {
+  return "_MSC_VER" in target.macros ? gnuMacros(target) : {};
+}
+
+/** What gcc and clang derive from an ABI. */
+function gnuMacros(target: Target): Record<string, string> {
+  const macros: Record<string, string> = {
+    __CHAR_BIT__: "8",
     __ORDER_LITTLE_ENDIAN__: "1234",
     __ORDER_BIG_ENDIAN__: "4321",
     __ORDER_PDP_ENDIAN__: "3412",
     __BYTE_ORDER__: "__ORDER_LITTLE_ENDIAN__",
     __BIGGEST_ALIGNMENT__: String(target.defaultAlignBits / 8),
+    __FLT_RADIX__: "2",
     ...floatMacros("FLT", 24),
     ...floatMacros("DBL", 53),
     ...floatMacros("LDBL", target.longDoubleDigits),
     ...sizeMacros(target),
     ...integerMacros(target),
-    ...target.macros,
   };
-  if (cpp) Object.assign(macros, CPP_MACROS);
-  else macros.__STDC_VERSION__ = target.system === "opencl" ? "199901L" : "201710L";
-  if (cpp && macros.__GNUC__) Object.assign(macros, { __GNUG__: macros.__GNUC__, __EXCEPTIONS: "1", __GXX_RTTI: "1" });
-  if (cpp && macros._MSC_VER) Object.assign(macros, { _MSVC_LANG: "201703L", _CPPUNWIND: "1", _CPPRTTI: "1" });
-  if (macros.__clang__) macros.__LITTLE_ENDIAN__ = "1";
   if (!target.charIsSigned) macros.__CHAR_UNSIGNED__ = "1";
   const longBits = target.scalars.long?.sizeBits;
-  if (longBits === 64 && target.pointerBits === 64) Object.assign(macros, { __LP64__: "1", _LP64: "1" });
-  if (longBits === 32 && target.family === "itanium" && target.pointerBits === 32) macros.__ILP32__ = "1";
+  if (longBits === 64 && target.pointerBits === 64) Object.assign(macros, flags("__LP64__ _LP64"));
+  if (longBits === 32 && target.family === "itanium" && target.pointerBits === 32)
+    Object.assign(macros, flags("__ILP32__ _ILP32"));
+  if (target.macros.__clang__) macros.__POINTER_WIDTH__ = String(target.pointerBits);
   return macros;
 }
 
@@ -139,8 +155,10 @@ let compilerMacroNames: ReadonlySet<string> | undefined;
 export function isCompilerMacro(name: string): boolean {
   compilerMacroNames ??= new Set([
     ...allTargets.flatMap((target) => Object.keys(target.macros)),
-    ...Object.keys(CPP_MACROS),
-    ..."__STDC_VERSION__ __LP64__ _LP64 __ILP32__ __CHAR_UNSIGNED__ __SIZEOF_INT128__".split(" "),
+    ...allTargets.flatMap((target) => Object.keys(gnuMacros(target))),
+    ...Object.keys({ ...CPP_MACROS, ...MSVC_CPP_MACROS }),
+    ...languageFeatureNames,
+    ..."__STDC_VERSION__ __SIZEOF_INT128__ __GNUG__".split(" "),
     ..."__CUDACC__ __CUDACC_RTC__ __NVCC__ __CUDA__ __HIPCC__ __HIPCC_RTC__ __HIP__ __METAL_VERSION__ __CYGWIN__ __FreeBSD__ __ANDROID__".split(
       " ",
     ),

@@ -1,15 +1,58 @@
 import type { Assumption } from "../model/certainty";
+import { cached, unique } from "../model/collections";
+import { isFeatureQuestion } from "../preprocessor/features";
+import type { Define } from "../preprocessor/preprocessor";
+import { mayComeFrom, omittedBy } from "../targets/omitted-macros";
 import type { View } from "./view";
 import type { Workspace } from "./workspace";
 
+const evidence = new WeakMap<View, Map<string, string | null>>();
+
+/** Why a macro that was taken as undefined is likely to be defined, as a clause; undefined if nothing says so. */
+export function evidenceAgainst({ macro, value }: Assumption, view: View): string | undefined {
+  if (value !== undefined) return undefined;
+  const known = cached(evidence, view, () => new Map());
+  return cached(known, macro, () => evidenceFor(macro, view) ?? null) ?? undefined;
+}
+
+function evidenceFor(macro: string, { unit, target }: View): string | undefined {
+  if (isFeatureQuestion(macro)) return "which only the compiler can answer";
+  for (const note of unit.notes) {
+    if (note.kind === "error-directive" && note.assumed.some((each) => each.macro === macro))
+      return `without which '#error ${note.message}' is reached`;
+    if (note.kind === "missing-include" && note.angled && mayComeFrom(note.name, macro))
+      return `which <${note.name}> may define, and that was not found`;
+  }
+  const builtIn = unit.sources.filter(({ file }) => file.builtIn).map(({ file }) => file.path);
+  const definer = omittedBy(macro, target, builtIn);
+  return definer && `which ${definer} may define`;
+}
+
 /** Whether the project may set an assumed macro in a place that we cannot follow. */
-export function isDoubtful({ macro, value }: Assumption, view: View, workspace: Workspace): boolean {
+export function isDoubtful(assumption: Assumption, view: View, workspace: Workspace): boolean {
+  const { macro, value } = assumption;
   if (workspace.settles(macro, view)) return false;
+  if (evidenceAgainst(assumption, view)) return true;
   const lacksOwnHeader = view.unit.notes.some(
     (note) => note.kind === "missing-include" && (!note.angled || note.ambiguous || /config/i.test(note.name)),
   );
   const isExtension = view.target.side === "device" && /^(cl_|__opencl_c_)/.test(macro);
   return value !== undefined || isExtension || lacksOwnHeader || workspace.isSetByBuild(macro, view);
+}
+
+/** The values that are worth trying in place of an assumed one. Undefined takes the definition away. */
+export function valuesToTry(
+  { value, comparedWith = [] }: Assumption,
+  alternatives: readonly string[],
+): Define["value"][] {
+  const near = comparedWith.flatMap((number) => [number, `(${number} + 1)`]);
+  // Two plain values, since a default may equal one of them. The second is large enough to matter as an alignment.
+  const values = value === undefined ? ["1", "64", ...near, ...alternatives] : [undefined, ...alternatives];
+  return unique(values).filter((other) => other !== value);
+}
+
+export function viewWith(defines: readonly Define[], { recipe }: View, workspace: Workspace): View | undefined {
+  return workspace.view({ ...recipe, defines: [...(recipe.defines ?? []), ...defines] });
 }
 
 /** The view as it would be if an assumption were false, in each way that is worth trying. */
@@ -19,13 +62,7 @@ export function viewsOtherwise(
   view: View,
   workspace: Workspace,
 ): View[] {
-  const { macro, value, comparedWith = [] } = assumption;
-  if (workspace.settles(macro, view)) return [];
-  const near = comparedWith.flatMap((number) => [number, `(${number} + 1)`]);
-  // Two plain values, since a default may equal one of them.
-  const values = value === undefined ? ["1", "2", ...near, ...alternatives] : [undefined, ...alternatives];
-  return [...new Set(values)].flatMap((other) => {
-    const defines = [...(view.recipe.defines ?? []), { name: macro, value: other }];
-    return other === value ? [] : (workspace.view({ ...view.recipe, defines }) ?? []);
-  });
+  const name = assumption.macro;
+  if (workspace.settles(name, view)) return [];
+  return valuesToTry(assumption, alternatives).flatMap((value) => viewWith([{ name, value }], view, workspace) ?? []);
 }

@@ -6,6 +6,7 @@ import type { NamedRecord } from "../model/types";
 import { defaultDevices, defaultHosts } from "../targets/registry";
 import type { Target } from "../targets/target";
 import { defaultTargetsOf, isCompiledFor, viewOn } from "./default-views";
+import { settledLayoutOf } from "./settled-layout";
 import type { View } from "./view";
 import type { Workspace } from "./workspace";
 
@@ -38,14 +39,14 @@ export function listRecords(
     for (const main of unique([...candidates, source])) {
       const view = viewOn(workspace, main, target);
       const records = view?.recordsWritten(isWanted) ?? [];
-      if (view && records.length > 0) return records.map((named) => listed(named, view));
+      if (view && records.length > 0) return records.map((named) => listed(named, view, workspace));
     }
     return [];
   });
 }
 
-function listed(named: NamedRecord, view: View): Listed {
-  const layout = view.layoutOf(named);
+function listed(named: NamedRecord, view: View, workspace: Workspace): Listed {
+  const layout = settledLayoutOf(view, named, workspace);
   return {
     named,
     target: view.target,

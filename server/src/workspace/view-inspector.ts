@@ -8,8 +8,10 @@ import { recordsIn } from "../semantics/survey";
 import type { Target } from "../targets/target";
 import { entriesAt } from "./entry-places";
 import type { Inspector, Subject } from "./inspector";
+import { settledLayoutOf } from "./settled-layout";
 import type { View } from "./view";
 import { subjectIn } from "./view-subjects";
+import type { Workspace } from "./workspace";
 
 const MAY_DEFINE_RECORD = /\b(struct|union|class)\b[^;{]{0,400}\{/;
 
@@ -18,7 +20,10 @@ export class ViewInspector implements Inspector {
   readonly target: Target;
   readonly measurer: Measurer;
 
-  constructor(readonly view: View) {
+  constructor(
+    readonly view: View,
+    private readonly workspace?: Workspace,
+  ) {
     this.target = view.target;
     this.measurer = view.engine;
   }
@@ -30,7 +35,7 @@ export class ViewInspector implements Inspector {
   }
 
   layoutOf(named: NamedRecord): RecordLayout | Unresolved {
-    return this.view.layoutOf(named);
+    return this.workspace ? settledLayoutOf(this.view, named, this.workspace) : this.view.layoutOf(named);
   }
 
   subjectAt(file: SourceFile, offset: number): Subject | undefined {

@@ -121,7 +121,11 @@ function causeOfSize({ host: ours, device: theirs }: Divergence, host: LabelledS
   if (member) {
     const namesakes = [...namesakesOf(host, device)].find((pair) => pair.includes(member));
     if (namesakes) return sizesOf(...namesakes, host, device);
-    return `only ${(ours ? host : device).noun} has '${member.name}', at offset ${offset(member.offsetBits)}`;
+    const [longer, shorter] = ours ? [host, device] : [device, host];
+    const place = `'${member.name}', at offset ${offset(member.offsetBits)}`;
+    if (membersIn(shorter).some((other) => endOf(other) > member.offsetBits && !isPadding(other.name)))
+      return `${longer.noun}'s ${place}, runs past the end of what ${shorter.noun} has`;
+    return `only ${longer.noun} has ${place}`;
   }
   const [hostAlign, deviceAlign] = [host.layout.alignBits / 8, device.layout.alignBits / 8];
   if (hostAlign === deviceAlign) return "the padding at its end differs";

@@ -59,8 +59,8 @@ export class TwinFinder {
     // A host that sees a shared declaration and never names it may keep a copy of its own, under a like name.
     const rivals = (): readonly NamedRecord[] => (shared ? [] : this.ownRecords());
     const twin = this.lookAlike(named, others, rivals, device, how);
-    if (!twin) return sharedTwin;
-    const rivalsShared = shared !== undefined && twin.named.record !== shared.record;
+    if (!twin || twin.named.record === shared?.record) return sharedTwin;
+    const rivalsShared = shared !== undefined;
     const staysOnHost =
       (rivalsShared || arePlainNumbers(args)) &&
       !this.agree(twin.named, named, device) &&

@@ -3,7 +3,7 @@ import type { Dialect, Language } from "../../model/syntax";
 import type { Token } from "../../model/token";
 import type { Chunk } from "../../model/unit";
 import { Preprocessor, type Request } from "../../preprocessor/preprocessor";
-import { devicePrelude, dialectPrelude } from "../../targets/headers/built-in";
+import { devicePrelude, dialectPrelude, languagePrelude } from "../../targets/headers/built-in";
 import { chunkOf } from "./chunk";
 import { DeclarationReader } from "./declaration-reader";
 import type { Grammar } from "./grammar";
@@ -34,7 +34,11 @@ export class FrontEnd {
       chunkOf(tokens, namespace, reader, prototypes);
     const consumer = new Splitter<Chunk>(language, make, prototypes ? " with prototypes" : "");
     const prelude = language === "opencl" ? devicePrelude() : dialect && dialectPrelude(dialect);
-    const prefix = prelude ? [prelude, ...request.prefix] : request.prefix;
+    const prefix = [
+      ...(language === "cpp" ? [languagePrelude()] : []),
+      ...(prelude ? [prelude] : []),
+      ...request.prefix,
+    ];
     const root = this.preprocessor.run({ ...request, prefix, consumer, cpp: language === "cpp" });
     return new TranslationUnit(root, reader, this.preprocessor, this.recentBodies);
   }

@@ -18,6 +18,8 @@ export function unsupported(what: string): Unreadable {
 }
 
 export function cannotRead(tokens: readonly Token[]): Unreadable {
+  const stop = tokens.find((token) => token.text.startsWith("#error "));
+  if (stop) return new Unreadable({ reason: `'${stop.text.trim()}' is reached inside it` });
   const missing = tokens.find((token) => token.text.startsWith("#include "));
   if (missing) return new Unreadable({ reason: `part of it is in a file that was not found (${missing.text})` });
   return new Unreadable({ reason: `cannot read '${spell(tokens.slice(0, 16))}${tokens.length > 16 ? " ..." : ""}'` });

@@ -2,6 +2,7 @@ import { cached } from "../../model/collections";
 import { type Source, SourceFile, sourceOf } from "../../model/source";
 import type { Dialect } from "../../model/syntax";
 import { cLibraryHeaders } from "./c-library";
+import { cppPrelude } from "./cpp-features";
 import { cudaHeaders, cudaPrelude } from "./cuda";
 import { hipHeaders, hipPrelude } from "./hip";
 import { openclHostHeaders, openclPrelude } from "./opencl";
@@ -32,6 +33,10 @@ export function isSystemHeader(name: string, angled: boolean): boolean {
 
 export function devicePrelude(): Source {
   return builtInSource("OpenCL C", openclPrelude);
+}
+
+export function languagePrelude(): Source {
+  return builtInSource("C++", cppPrelude);
 }
 
 export function dialectPrelude(dialect: Dialect): Source {

@@ -1,3 +1,4 @@
+import { libraryFeaturesOf } from "./cpp-features";
 import { cppLibrary } from "./cpp-library";
 
 /** The C and C++ library's headers, cut down to what can shape a layout. Predefined macros fit them to a target. */
@@ -83,16 +84,30 @@ ${integerLimits}
 #define LLONG_MAX __LONG_LONG_MAX__
 #define LLONG_MIN (-__LONG_LONG_MAX__ - 1LL)
 #define ULLONG_MAX (__LONG_LONG_MAX__ * 2ULL + 1ULL)
+#if defined(__linux__) || defined(__APPLE__)
+#define SSIZE_MAX __PTRDIFF_MAX__
+#endif
 #if defined(__linux__)
 #define PATH_MAX 4096
 #define NAME_MAX 255
 #define HOST_NAME_MAX 64
 #define LOGIN_NAME_MAX 256
 #define PIPE_BUF 4096
+#define MB_LEN_MAX 16
+#define LINE_MAX 2048
+#elif defined(__MINGW32__)
+#define PATH_MAX 260
 #elif defined(__APPLE__)
 #define PATH_MAX 1024
 #define NAME_MAX 255
 #endif
+`;
+
+/** Code tests whether these are defined. The strings differ between libraries, so they stay unknown. */
+const inttypes = `#include <stdint.h>
+${["d", "i", "u", "o", "x", "X"]
+  .flatMap((letter) => [...WIDTHS, "PTR", "MAX"].map((width) => `#define PRI${letter}${width} PRI${letter}${width}`))
+  .join("\n")}
 `;
 
 const ATOMIC_SPELLINGS: Readonly<Record<string, string>> = {
@@ -136,6 +151,9 @@ const withStddef = "#include <features.h>\n#include <stddef.h>\n";
 
 const float = `
 #define FLT_RADIX 2
+#ifdef __FLT_EVAL_METHOD__
+#define FLT_EVAL_METHOD __FLT_EVAL_METHOD__
+#endif
 ${["FLT", "DBL", "LDBL"].flatMap((type) => ["MANT_DIG", "DIG", "MAX_EXP", "MAX_10_EXP", "MIN_EXP", "MIN_10_EXP"].map((limit) => `#define ${type}_${limit} __${type}_${limit}__`)).join("\n")}
 #define FLT_MAX 3.40282347e+38F
 #define FLT_EPSILON 1.19209290e-7F
@@ -182,7 +200,7 @@ const cHeaders: Record<string, string> = {
   "stdlib.h": stdlib,
   "stddef.h": stddef,
   "stdint.h": stdint,
-  "inttypes.h": "#include <stdint.h>\n",
+  "inttypes.h": inttypes,
   "limits.h": limits,
   "stdatomic.h": stdatomic,
   "stdarg.h": "",
@@ -214,9 +232,9 @@ const cHeaders: Record<string, string> = {
 export const cLibraryHeaders: Readonly<Record<string, string>> = {
   ...cHeaders,
   ...Object.fromEntries(Object.keys(cHeaders).map((name) => [`c${name.slice(0, -2)}`, `#include <${name}>\n`])),
-  ...Object.fromEntries(cppHeaders.map((name) => [name, "#include <bits/stdc++.h>\n"])),
+  ...Object.fromEntries(cppHeaders.map((name) => [name, `#include <bits/stdc++.h>\n${libraryFeaturesOf(name)}`])),
   // Standard headers include one another freely, so each is taken to declare everything.
   "bits/stdc++.h": cppLibrary,
   cstdint: `#include <stdint.h>\n${inStd(fixedWidthNames)}`,
-  cstddef: `${withStddef}${inStd(["size_t", "ptrdiff_t", "max_align_t"])}namespace std { enum class byte : unsigned char {}; }\n`,
+  cstddef: `${withStddef}${libraryFeaturesOf("cstddef")}${inStd(["size_t", "ptrdiff_t", "max_align_t"])}namespace std { enum class byte : unsigned char {}; }\n`,
 };

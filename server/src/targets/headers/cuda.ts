@@ -134,7 +134,9 @@ export const cudaPrelude = `
 #define __NVCC__ 1
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
+#ifndef __CUDA_ARCH_LIST__
 #define __CUDA_ARCH_LIST__ 750
+#endif
 #include <cuda_runtime.h>
 #include <stdlib.h>
 #include <bits/stdc++.h>

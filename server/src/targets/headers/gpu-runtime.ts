@@ -30,14 +30,14 @@ export function cppClass(name: string, members: string, alignment: number): stri
 
 const lanesOf = (type: string, count: number): string => `${type} ${["x", "y", "z", "w"].slice(0, count).join(", ")};`;
 
-/** Vectors of two and four are aligned to their size, which CUDA caps at 16. */
-export function vectors(mostAlignment: number): string {
+/** Vectors of two and four are aligned to their size, which CUDA caps at 16. With no cap given, none is aligned. */
+export function vectors(mostAlignment: number | undefined): string {
   const vector = ([name, type]: [string, string], count: number): string => {
     const size = `${count} * sizeof(${type})`;
     return struct(
       name + count,
       lanesOf(type, count),
-      count % 2 === 0 ? `${size} < ${mostAlignment} ? ${size} : ${mostAlignment}` : undefined,
+      mostAlignment && count % 2 === 0 ? `${size} < ${mostAlignment} ? ${size} : ${mostAlignment}` : undefined,
     );
   };
   const dim3 = struct(

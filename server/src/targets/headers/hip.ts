@@ -2,7 +2,15 @@ import { enums, halves, handles, including, runtime, vectors } from "./gpu-runti
 
 export const hipHeaders: Readonly<Record<string, string>> = {
   ...including("hip/hip_runtime_api.h hip/hip_cooperative_groups.h hip/hip_common.h", "hip/hip_runtime.h"),
-  "hip/hip_vector_types.h": `#include <crt/host_defines.h>\n${vectors(32)}`,
+  "hip/hip_vector_types.h": `
+#include <crt/host_defines.h>
+#if defined(__cplusplus)
+${vectors(32)}
+#elif defined(__HIP_PLATFORM_NVIDIA__)
+${vectors(16)}
+#else /* In C, AMD's vectors are plain structs. */
+${vectors(undefined)}
+#endif`,
   "hip/hip_runtime.h": `
 #include <stdint.h>
 #include <hip/hip_vector_types.h>

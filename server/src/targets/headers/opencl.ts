@@ -92,11 +92,11 @@ typedef struct _cl_image_desc {
 const withApi = (guard: string): string => `#define ${guard}\n#include <CL/cl.h>\n`;
 
 /** Each of these classes wraps one handle. */
-const WRAPPERS =
-  "Platform Device Context CommandQueue Program Kernel Event Sampler Memory Buffer Image1D Image2D Image3D";
+const WRAPPERS = "Platform Context CommandQueue Program Kernel Event Sampler Memory Buffer Image1D Image2D Image3D";
 
 const bindings = `namespace cl {
 ${WRAPPERS.replace(/\w+/g, "class $& { public: $&(); protected: void *object_; };")}
+class Device { public: Device(); protected: void *object_; bool referenceCountable_; };
 typedef ::size_t size_type;
 template <class _Tp, size_type _Np> using array = ::std::array<_Tp, _Np>;
 }

@@ -36,6 +36,9 @@ const features = `
 #define __GLIBC_MINOR__ 36
 #define __GLIBC_PREREQ(major, minor) ((__GLIBC__ << 16) + __GLIBC_MINOR__ >= ((major) << 16) + (minor))
 #define __GNUC_PREREQ(major, minor) ((__GNUC__ << 16) + __GNUC_MINOR__ >= ((major) << 16) + (minor))
+#define __GNU_LIBRARY__ 6
+#endif
+#if defined(__linux__) || defined(__APPLE__)
 #define __WORDSIZE (__SIZEOF_POINTER__ * 8)
 #endif
 `;
@@ -52,9 +55,12 @@ const cdefs = `
 `;
 
 const endian = `
+#ifdef __linux__
 #define __LITTLE_ENDIAN 1234
 #define __BIG_ENDIAN 4321
 #define __BYTE_ORDER __LITTLE_ENDIAN
+#define __FLOAT_WORD_ORDER __LITTLE_ENDIAN
+#endif
 #define LITTLE_ENDIAN 1234
 #define BIG_ENDIAN 4321
 #define BYTE_ORDER LITTLE_ENDIAN
@@ -143,18 +149,43 @@ const sysParam = `${WITH_SYS_TYPES}#include <limits.h>
 #endif
 `;
 
+const unistd = `${WITH_SYS_TYPES}
+#define STDIN_FILENO 0
+#define STDOUT_FILENO 1
+#define STDERR_FILENO 2
+#if defined(__linux__)
+${["VERSION", "THREADS", "TIMERS", "MAPPED_FILES", "SEMAPHORES", "BARRIERS", "SPIN_LOCKS", "READER_WRITER_LOCKS"]
+  .map((option) => `#define _POSIX_${option} 200809L`)
+  .join("\n")}
+#elif defined(__APPLE__)
+#define _POSIX_VERSION 200112L
+#define _POSIX_THREADS 200112L
+#endif
+`;
+
+const internet = `${WITH_SYS_TYPES}#define INET_ADDRSTRLEN 16\n#define INET6_ADDRSTRLEN 46\n`;
+
+const byteorder = `#include <linux/types.h>
+#define __LITTLE_ENDIAN 1234
+#define __LITTLE_ENDIAN_BITFIELD
+`;
+
 const posixHeaders = {
   ...each(
-    `unistd pthread semaphore dlfcn getopt libgen poll pwd grp sched spawn strings syslog termios netdb alloca
-   arpa/inet netinet/in sys/file sys/ioctl sys/mman sys/resource sys/select sys/socket sys/time sys/times
+    `pthread semaphore dlfcn getopt libgen poll pwd grp sched spawn strings syslog termios netdb alloca
+   sys/file sys/ioctl sys/mman sys/resource sys/select sys/socket sys/time sys/times
    sys/uio sys/utsname sys/wait`,
     WITH_SYS_TYPES,
   ),
+  ...each("arpa/inet netinet/in", internet),
+  "unistd.h": unistd,
   "sys/param.h": sysParam,
   "dirent.h": `${WITH_SYS_TYPES}#ifdef __linux__\n#define NAME_MAX 255\n#define PATH_MAX 4096\n#endif\n`,
 };
 const linuxHeaders = {
   ...each("byteswap sys/epoll sys/prctl sys/sysinfo linux/version", ""),
+  "asm/byteorder.h": byteorder,
+  "asm/types.h": "#include <linux/types.h>\n",
   "endian.h": endian,
   "features.h": features,
   "linux/types.h": linuxTypes,

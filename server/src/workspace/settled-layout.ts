@@ -1,0 +1,40 @@
+import { type Assumption, Unresolved } from "../model/certainty";
+import { endOf, type RecordLayout } from "../model/layout";
+import type { NamedRecord } from "../model/types";
+import { counterpartIn } from "./counterpart";
+import { evidenceAgainst, viewsOtherwise, viewWith } from "./doubt";
+import type { View } from "./view";
+import type { Workspace } from "./workspace";
+
+/** Why no build for the view's target gets through its file, if none does. */
+export function stopIn({ unit }: View): Unresolved | undefined {
+  const stop = unit.notes.find((note) => note.kind === "error-directive" && note.isCertain);
+  if (stop?.kind !== "error-directive") return undefined;
+  return new Unresolved(`the compiler stops at '#error ${stop.message}'`);
+}
+
+/** A record's layout, unless its file cannot be compiled, or a macro that is likely to be defined would change it. */
+export function settledLayoutOf(view: View, named: NamedRecord, workspace: Workspace): RecordLayout | Unresolved {
+  const layout = stopIn(view) ?? view.layoutOf(named);
+  if (layout instanceof Unresolved) return layout;
+  const suspects = layout.assumed.filter((each) => evidenceAgainst(each, view) && !workspace.settles(each.macro, view));
+  if (suspects.length === 0) return layout;
+
+  const usual = placesIn(layout, view);
+  const differs = (other: View | undefined): boolean => {
+    const counterpart = other && counterpartIn(other, named);
+    const otherwise = counterpart && other.layoutOf(counterpart);
+    return otherwise !== undefined && (otherwise instanceof Unresolved || placesIn(otherwise, other as View) !== usual);
+  };
+  const mattersAlone = (suspect: Assumption): boolean => viewsOtherwise(suspect, [], view, workspace).some(differs);
+  const allDefined = suspects.map(({ macro }) => ({ name: macro, value: "1" }));
+  const culprit =
+    suspects.find(mattersAlone) ?? (differs(viewWith(allDefined, view, workspace)) ? suspects[0] : undefined);
+  if (!culprit) return layout;
+  return new Unresolved(`it rests on ${culprit.macro}, ${evidenceAgainst(culprit, view)}; settle it with -D or -U`);
+}
+
+function placesIn({ record, sizeBits, alignBits }: RecordLayout, { engine }: View): string {
+  const members = engine.membersOf(record).map((member) => `${member.name} ${member.offsetBits} ${endOf(member)}`);
+  return `${sizeBits} ${alignBits} ${members.join()}`;
+}

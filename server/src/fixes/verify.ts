@@ -73,12 +73,12 @@ function jobFor(finding: Finding, { variants }: Analysis): Job | undefined {
   }
   if (finding.code === "argument-mismatch") {
     const faults = boundary.argumentFaults.filter(({ host }) => spanKey(host.span) === key);
-    return { key, pairs: [], faults, candidates: () => importFixes(finding.span, workspace) };
+    return { key, pairs: [], faults, candidates: () => importFixes(finding.span, variant) };
   }
   const pair = finding.code === "layout-mismatch" ? pairOf(finding, boundary) : undefined;
   if (!pair) return undefined;
   const candidates = (): Fix[] =>
-    isCSharp(workspace, pair.host.span.file.path) ? csharpFixes(pair) : candidateFixes(pair, workspace);
+    isCSharp(workspace, pair.host.span.file.path) ? csharpFixes(pair, variant) : candidateFixes(pair, workspace);
   return { key: spanKey(pair.host.span), pairs: [pair], faults: [], candidates };
 }
 

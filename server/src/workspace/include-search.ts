@@ -1,4 +1,4 @@
-import { cached } from "../model/collections";
+import { bestBy, cached } from "../model/collections";
 import type { Source } from "../model/source";
 import type { HeaderName, IncludeSearch } from "../preprocessor/includes";
 import { builtInHeader, isSystemHeader } from "../targets/headers/built-in";
@@ -8,13 +8,22 @@ import { definedNamesIn } from "./text-scan";
 
 type Found = Source | "missing" | "ambiguous";
 
+/** Where headers are looked for, in order. */
+export interface IncludeFolders {
+  /** For `#include "..."` alone. */
+  readonly quoted: readonly string[];
+  readonly ordinary: readonly string[];
+  /** After the toolchain's own headers. */
+  readonly last: readonly string[];
+}
+
 /** Looks for a header as a compiler would, then by its path's ending among the project's files. */
 export class WorkspaceIncludeSearch implements IncludeSearch {
   private readonly found = new Map<string, Found>();
 
   constructor(
     private readonly files: Files,
-    private readonly directories: readonly string[],
+    private readonly folders: IncludeFolders,
   ) {}
 
   find(header: HeaderName, from: Source, next: boolean): Found {
@@ -25,8 +34,10 @@ export class WorkspaceIncludeSearch implements IncludeSearch {
   }
 
   private search({ name, angled, computed }: HeaderName, from: string, next: boolean): Found {
-    const after = next ? this.directories.findIndex((directory) => isUnder(directory, from)) + 1 : 0;
-    for (const directory of [...(angled || next ? [] : [dirname(from)]), ...this.directories.slice(after)]) {
+    const { quoted, ordinary, last } = this.folders;
+    const chain = [...(angled ? [] : quoted), ...ordinary, ...(isSystemHeader(name, true) ? [] : last)];
+    const after = next ? positionOf(from, chain) + 1 : 0;
+    for (const directory of [...(angled || next ? [] : [dirname(from)]), ...chain.slice(after)]) {
       const source = this.files.source(resolvePath(directory, name));
       if (source && !(next && source.file.path === from)) return source;
     }
@@ -46,6 +57,12 @@ export class WorkspaceIncludeSearch implements IncludeSearch {
     const [first, ...others] = nearest(from, matching, (path) => path).flatMap((path) => this.files.source(path) ?? []);
     return others.some((other) => other.text !== first?.text) ? "ambiguous" : first;
   }
+}
+
+/** Of the folders that hold a file, the innermost is the likeliest to have supplied it. */
+function positionOf(file: string, chain: readonly string[]): number {
+  const holders = chain.filter((directory) => isUnder(directory, file));
+  return chain.indexOf(bestBy(holders, ({ length }) => length)[0] ?? "");
 }
 
 /**

@@ -1,9 +1,9 @@
 import { blockText, type TranslationUnit } from "../languages/c-family/translation-unit";
 import type { LayoutEngine } from "../layout/engine";
-import { attempt, ifCertain, mergeAssumptions, type Unresolved } from "../model/certainty";
+import { attempt, ifCertain, mergeAssumptions, Unresolved } from "../model/certainty";
 import { cached, flatMapped, uniqueBy } from "../model/collections";
 import type { RecordLayout } from "../model/layout";
-import type { Source } from "../model/source";
+import { type Source, spanKey } from "../model/source";
 import type { Declaration, Dialect, Language } from "../model/syntax";
 import type { Token } from "../model/token";
 import type { NamedRecord } from "../model/types";
@@ -16,6 +16,7 @@ import type { Semantics } from "../semantics/semantics";
 import { assertionsIn, recordsIn } from "../semantics/survey";
 import { namesLeadingTo, UsedClasses } from "../semantics/templates/uses";
 import type { Target } from "../targets/target";
+import { shapeKeyOf } from "./shape-key";
 
 /** All that decides how a file reads. */
 export interface Recipe {
@@ -30,6 +31,31 @@ export interface Recipe {
   readonly prefix?: readonly Source[];
   /** Keeps function prototypes, each under its `prototypeKey`. */
   readonly prototypes?: boolean;
+  /** Mode flags that follow those of the build's command. */
+  readonly modeFlags?: readonly string[];
+  /** Mode flags that a host may or may not pass. */
+  readonly doubtfulFlags?: readonly string[];
+  /** Set where the view only shows what a doubtful flag would do. */
+  readonly isTrial?: boolean;
+}
+
+/** A view as it would be under flags that its build may give. */
+export interface OtherBuild {
+  readonly view: View;
+  readonly flags: readonly string[];
+  /** Completes "a flag that ...". */
+  readonly origin: string;
+}
+
+/** A layout that a doubtful flag would change. */
+export class RestsOnFlag extends Unresolved {
+  constructor(
+    { flags, origin }: OtherBuild,
+    /** All that it may be, that without the flags first. */
+    readonly candidates: readonly { readonly view: View; readonly layout: RecordLayout | Unresolved }[],
+  ) {
+    super(`its layout depends on ${flags.join(" ")}, which ${origin}`);
+  }
 }
 
 const DEFINES_RECORD = /\b(struct|union|class)\b[^;(){}=]*(\([^;{}]*\)[^;(){}=]*)?\{/;
@@ -37,6 +63,8 @@ const DEFINES_RECORD = /\b(struct|union|class)\b[^;(){}=]*(\([^;{}]*\)[^;(){}=]*
 /** A file read in one language, for one target, with one set of flags. */
 export class View {
   readonly target: Target;
+  /** Set by the workspace, since the build's scripts can change while the view stays. */
+  otherBuilds: readonly OtherBuild[] = [];
   private readonly recordsByEntry = new Map<Entry, readonly NamedRecord[]>();
   private readonly functionScopes: FunctionScopes;
   private localRecordList: readonly NamedRecord[] | undefined;
@@ -70,7 +98,35 @@ export class View {
   }
 
   /** The record's layout, with the alignment that its typedef may give it and all that both rest on. */
-  layoutOf({ type, record, assumed }: NamedRecord): RecordLayout | Unresolved {
+  layoutOf(named: NamedRecord): RecordLayout | Unresolved {
+    const layout = this.ownLayoutOf(named);
+    if (this.otherBuilds.length === 0 || layout instanceof Unresolved) return layout;
+    const others = this.otherBuilds.flatMap((build) => {
+      const counterpart = build.view.counterpartOf(named);
+      return counterpart ? { build, view: build.view, layout: build.view.ownLayoutOf(counterpart) } : [];
+    });
+    const own = shapeKeyOf(layout, this.engine);
+    const differing = others.find(
+      (other) => other.layout instanceof Unresolved || shapeKeyOf(other.layout, other.view.engine) !== own,
+    );
+    return differing ? new RestsOnFlag(differing.build, [{ view: this, layout }, ...others]) : layout;
+  }
+
+  /** The record that this view has for one in another view of the same file. */
+  counterpartOf(named: NamedRecord): NamedRecord | undefined {
+    const template = /^(\w+)</.exec(unqualified(named.name))?.[1];
+    if (template) {
+      // `Box<int64_t>` is `Box<long>` on one target and `Box<long long>` on another.
+      const loosely = (name: string): string => name.replace(/\b(long long|long|int)\b/g, "int");
+      const alike = this.instancesOf(template).filter(({ name }) => loosely(name) === loosely(named.name));
+      return alike.length === 1 ? alike[0] : undefined;
+    }
+    const candidates = this.recordsNamed(unqualified(named.name));
+    const samePlace = candidates.find(({ record }) => spanKey(record.span) === spanKey(named.record.span));
+    return samePlace ?? candidates.find(({ name }) => name === named.name);
+  }
+
+  private ownLayoutOf({ type, record, assumed }: NamedRecord): RecordLayout | Unresolved {
     return attempt(() => {
       const layout = this.engine.layoutOf(record);
       const { alignBits } = this.engine.extentOf(type);

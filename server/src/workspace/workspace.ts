@@ -10,14 +10,18 @@ import { Semantics } from "../semantics/semantics";
 import { type AbiOptions, withAbiOptions } from "../targets/abi-options";
 import { wellKnownNames } from "../targets/headers/built-in";
 import type { Target } from "../targets/target";
+import { abiOptionsOf, inDevicePass } from "./build/abi-flags";
 import type { FileFlags, ProjectFlags } from "./build/file-flags";
-import { BuildScripts } from "./build-scripts";
+import { modeDefines } from "./build/mode-flags";
+import { standardIn } from "./build/standards";
+import { type BuildScript, BuildScripts } from "./build-scripts";
 import { guessDialect } from "./dialects";
 import { isHeader, isReadable, kindOf } from "./file-kinds";
 import type { Files } from "./files";
 import { IncludeGraph } from "./include-graph";
-import { WorkspaceIncludeSearch } from "./include-search";
+import { type IncludeFolders, WorkspaceIncludeSearch } from "./include-search";
 import type { Memory } from "./memory";
+import { otherBuildsOf } from "./other-builds";
 import { nearness } from "./paths";
 import { scanText } from "./text-scan";
 import { type Recipe, View } from "./view";
@@ -54,7 +58,7 @@ export class Workspace {
   ) {
     memory.latest = this;
     this.graph = new IncludeGraph(
-      (source) => this.searchIn(flags.project.forFile(source, undefined).includeDirectories),
+      (source) => this.searchIn(flags.project.forFile(source, undefined).folders),
       () => (wide ? this.readAll(files.project) : this.sources),
     );
   }
@@ -88,14 +92,15 @@ export class Workspace {
 
   private guessLanguage(source: Source): Language {
     const { path } = source.file;
-    const kind = this.forcedLanguage(path) ?? kindOf(path);
+    const kind = this.givenLanguage(path) ?? kindOf(path);
     if (kind === "c" || kind === "cpp" || kind === "opencl") return kind;
     return kind === "cpp-header" || this.dialectOf(source) || LOOKS_LIKE_CPP.test(scanText(source).code) ? "cpp" : "c";
   }
 
   /** Which GPU compiler a file is meant for, when it is read alone. */
   dialectOf(source: Source): Dialect | undefined {
-    const forced = this.forcedLanguage(source.file.path);
+    const forced =
+      this.forcedLanguage(source.file.path) ?? this.flags.project.commands?.entryFor(source.file.path)?.language;
     if (forced) return forced === "cuda" || forced === "hip" ? forced : undefined;
     return guessDialect(source);
   }
@@ -128,6 +133,9 @@ export class Workspace {
       includeDirectories,
       prefixIds,
       recipe.prototypes,
+      recipe.modeFlags ?? [],
+      recipe.doubtfulFlags ?? [],
+      recipe.isTrial,
       this.flags.project.variant,
     ]);
     const views = cached(this.views, main, () => new Map());
@@ -175,9 +183,25 @@ export class Workspace {
    * its command, and each that a build script shows. None where the build leaves it to the compiler.
    */
   standardsOf(main: Source, language: "c" | "cpp"): number[] {
-    const own = this.flags.project.forFile(main, undefined).standards[language];
-    const shown = this.scripts.of(main.file.path).flatMap(({ standards }) => standards);
-    return unique([own, ...shown].flatMap((each) => (each?.language === language ? each.year : []))).sort();
+    const own = standardIn(this.flags.project.forFile(main, undefined).modeFlags, language);
+    const shown = this.scripts
+      .of(main.file.path)
+      .flatMap(({ statements }) => statements.flatMap(({ flags }) => flags))
+      .map((flag) => standardIn([flag], language));
+    return unique([own, ...shown].flatMap((each) => each?.year ?? [])).sort();
+  }
+
+  /** Those that are certain. */
+  modeFlagsOf(recipe: Recipe): string[] {
+    return [...this.flagsOf(recipe).modeFlags, ...(recipe.modeFlags ?? [])];
+  }
+
+  /** The scripts that may give a file flags of which its command does not tell. */
+  scriptsOf(main: Source, target?: Target): readonly BuildScript[] {
+    const { project } = this.flags;
+    const isSettled =
+      project.configuration.written.compileCommands === false || project.forFile(main, target).isComplete;
+    return isSettled ? [] : this.scripts.of(main.file.path);
   }
 
   private flagsOf({ main, target }: Recipe): FileFlags {
@@ -186,7 +210,7 @@ export class Workspace {
 
   private recall(recipe: Recipe, key: string): View {
     const { main } = recipe;
-    const search = this.searchIn([...this.flagsOf(recipe).includeDirectories, ...(recipe.includeDirectories ?? [])]);
+    const search = this.searchIn(this.flagsOf(recipe).folders, recipe.includeDirectories);
     const view = this.memory.view(main, key, search, () => this.read(recipe, search));
     // A kernel in a string is often a piece that the host completes at run time, and no fault of the file.
     const isFile = this.files.source(main.file.path) === main;
@@ -195,6 +219,7 @@ export class Workspace {
       const { file, offset } = note.span;
       this.files.report(file.path, `line ${file.positionAt(offset).line}: ${note.message}`);
     }
+    if (!recipe.isTrial && !main.file.builtIn) view.otherBuilds = otherBuildsOf(view, this);
     return view;
   }
 
@@ -202,37 +227,61 @@ export class Workspace {
     const { main, language, dialect, target } = recipe;
     const { memory } = this;
     const own = this.flagsOf(recipe);
+    const modeFlags = this.modeFlagsOf(recipe);
     const unit = memory.frontEnd.read({
       main,
       language,
       dialect,
       target,
       prefix: [...own.prelude, ...(recipe.prefix ?? [])],
-      defines: [...own.buildDefines, ...(recipe.defines ?? []), ...own.defines, ...this.flags.defines],
+      defines: [
+        ...modeDefines(modeFlags, target, language),
+        ...own.buildDefines,
+        ...(recipe.defines ?? []),
+        ...own.defines,
+        ...this.flags.defines,
+      ],
       search,
       paragraphs: memory.paragraphs,
       prototypes: recipe.prototypes,
       // Recording what a file consulted pays only where the file is large, and so more than its headers' macros.
       rememberMain: main.text.length > 100_000,
     });
-    const engine = engineFor(target, own.abi, memory);
+    const engine = engineFor(target, abiOf(recipe, modeFlags, own.compiler), memory);
     const semantics = cached(memory.semantics, engine, () => semanticsFor(engine, memory));
     return new View(recipe, unit, engine, semantics);
   }
 
-  private searchIn(directories: readonly string[]): WorkspaceIncludeSearch {
-    const all = [...this.flags.includeDirectories, ...directories];
-    return cached(this.searches, all.join("\n"), () => new WorkspaceIncludeSearch(this.files, all));
+  private searchIn(own: IncludeFolders, added: readonly string[] = []): WorkspaceIncludeSearch {
+    const folders = { ...own, ordinary: [...this.flags.includeDirectories, ...own.ordinary, ...added] };
+    return cached(this.searches, JSON.stringify(folders), () => new WorkspaceIncludeSearch(this.files, folders));
   }
 
   private canRead(path: string): boolean {
-    const forced = this.forcedLanguage(path);
-    return forced ? forced !== "csharp" : isReadable(kindOf(path));
+    const given = this.givenLanguage(path);
+    return given ? given !== "csharp" : isReadable(kindOf(path));
+  }
+
+  private givenLanguage(path: string): Flags["language"] {
+    return this.forcedLanguage(path) ?? this.flags.project.languageOf(path);
   }
 
   private forcedLanguage(path: string): Flags["language"] {
     return this.files.named.has(path) ? this.flags.language : undefined;
   }
+}
+
+function abiOf(
+  { target, dialect, language }: Recipe,
+  flags: readonly string[],
+  named: AbiOptions["compiler"],
+): AbiOptions {
+  const options = {
+    ...abiOptionsOf(flags),
+    compiler: dialect === "hip" ? "clang" : named,
+    cppStandard: language === "cpp" ? standardIn(flags, language)?.year : undefined,
+  } as const;
+  return target.dialect ? inDevicePass(options) : options;
 }
 
 function engineFor(target: Target, options: AbiOptions, memory: Memory): LayoutEngine {

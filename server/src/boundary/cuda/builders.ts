@@ -34,8 +34,9 @@ export class Builders {
     return (target, hostView) => {
       const recipe = file.views.find((view) => view.target === hostView.target)?.recipe;
       const options = optionsIn(hostView);
-      const view =
-        recipe && this.workspace.view({ ...recipe, target, defines: [...(recipe.defines ?? []), ...options.defines] });
+      const { modeFlags, doubtfulFlags } = options;
+      const defines = [...(recipe?.defines ?? []), ...options.defines];
+      const view = recipe && this.workspace.view({ ...recipe, target, defines, modeFlags, doubtfulFlags });
       return view && { view, options, companions: [] };
     };
   }
@@ -54,8 +55,18 @@ export class Builders {
       const companions = strings.map(({ source }) => source).filter((source) => source !== main);
       const options = optionsOf(host, hostView);
       const defines = [this.atRunTime, ...options.defines];
+      const { modeFlags, doubtfulFlags } = options;
       for (let prefix: Source[] = []; ; ) {
-        const view = this.workspace.view({ main, language: "cpp", dialect: this.dialect, target, defines, prefix });
+        const view = this.workspace.view({
+          main,
+          language: "cpp",
+          dialect: this.dialect,
+          target,
+          defines,
+          prefix,
+          modeFlags,
+          doubtfulFlags,
+        });
         const provider =
           view && prefix.length < MOST_JOINED_SOURCES ? this.joins.provider(view, companions) : undefined;
         if (!provider) return view && { view, options, companions };

@@ -1,6 +1,7 @@
 import { cached, uniqueBy } from "../../model/collections";
 import { type Source, spanKey } from "../../model/source";
 import type { NamedRecord } from "../../model/types";
+import { otherPassesOf } from "../../workspace/other-builds";
 import { basename, nearest, stemOf } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
@@ -145,7 +146,9 @@ export class CudaSearch {
     const built = host.views.flatMap((hostView) =>
       this.passes.devicesBeside(hostView.target).flatMap((device) => {
         const build = builder(device, hostView);
-        return build ? [{ hostView, build }] : [];
+        if (!build) return [];
+        const passes = [build.view, ...otherPassesOf(build.view, this.workspace)];
+        return passes.map((view) => ({ hostView, build: view === build.view ? build : { ...build, view } }));
       }),
     );
     for (const { build } of built) {

@@ -63,7 +63,7 @@ export class DeviceViews {
     const named = builder ? this.ties.filesNamedBy(builder.host) : [];
     const companions = [...embedded.map(({ source }) => source), ...named].filter((source) => source !== main);
     const options = this.optionsFor(program, builder);
-    const { defines } = options;
+    const { defines, modeFlags, doubtfulFlags } = options;
     const bases = builder ? [dirname(builder.host.path), ...this.workspace.files.roots] : [];
     const includeDirectories = unique(
       options.includeDirectories.flatMap((path) => bases.map((base) => resolvePath(base, path))),
@@ -72,7 +72,16 @@ export class DeviceViews {
     const joined = (builder && program.prefixes.get(builder.host)) ?? [];
     for (let guessed: Source[] = []; ; ) {
       const prefix = [...guessed, ...joined];
-      const view = this.workspace.view({ main, language: "opencl", target, defines, includeDirectories, prefix });
+      const view = this.workspace.view({
+        main,
+        language: "opencl",
+        target,
+        defines,
+        includeDirectories,
+        prefix,
+        modeFlags,
+        doubtfulFlags,
+      });
       const provider = view && guessed.length < MOST_JOINED_SOURCES ? this.joins.provider(view, companions) : undefined;
       if (!provider) return view && { view, options, companions };
       guessed = [provider, ...guessed];
@@ -97,6 +106,11 @@ export class DeviceViews {
     return {
       defines: [...shared.defines.filter(({ name }) => buildCalls === 0 && !own.unsure.has(name)), ...own.defines],
       includeDirectories: own.includeDirectories,
+      modeFlags: own.modeFlags,
+      doubtfulFlags:
+        own.modeFlags.length > 0
+          ? own.doubtfulFlags
+          : unique([own, shared, loose].flatMap((each) => each.doubtfulFlags)),
       unsure: new Map([
         ...bareNames.map((name) => [name, []] as const),
         ...loose.unsure,

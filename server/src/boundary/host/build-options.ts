@@ -1,6 +1,9 @@
 import { groupBy, unique } from "../../model/collections";
 import { closerOf, openerBefore, type Token } from "../../model/token";
 import type { Define } from "../../preprocessor/preprocessor";
+import { readCommandLine } from "../../workspace/build/command-line";
+import { architectureFlagsIn } from "../../workspace/build/gpu-architectures";
+import { flagsMeantBy } from "../../workspace/build/mode-flags";
 import { type ComposedString, RUN_TIME_VALUE } from "./strings";
 
 /** What a host passes, or may pass, to the device's compiler. */
@@ -9,6 +12,9 @@ export interface BuildOptions {
   readonly includeDirectories: readonly string[];
   /** The macros that may be set otherwise than `defines` has it, with the other values that were seen. */
   readonly unsure: ReadonlyMap<string, readonly string[]>;
+  /** Such as `-cl-std=CL2.0`: those that are sure to be passed, and those that may be. */
+  readonly modeFlags: readonly string[];
+  readonly doubtfulFlags: readonly string[];
   /** Some macro's very name is made at run time. */
   readonly mayDefineAnything: boolean;
   /** `-cl-std` may ask for OpenCL C 2.0 or later. */
@@ -26,7 +32,8 @@ interface Option {
 /** `direct`: the statement is a branch of an `if`, a `switch` or a `?:`. `outer`: some block around it is. */
 type Condition = "none" | "outer" | "direct";
 
-export const HOLDS_OPTIONS = /(^|\s)-(D|I|cl-std|-define-macro)/;
+export const HOLDS_OPTIONS =
+  /(^|\s)-(D|I|cl-std|cl-fast|-define-macro|arch=|-gpu-architecture|-offload-arch|-?std=c\+)/;
 const DEFINE = /(?:^|\s)(?:-D\s*|--define-macro[= ])(\w*(?:\([\w,.]*\))?)(?:=("[^"]*"|\S*))?/g;
 const INCLUDE = /(?:^|\s)-I\s*"?([^\s"]+)/g;
 const BUILDS = /^(\w*([bB]uild|[cC]ompile)Program|build)$|\.cl"$/;
@@ -55,10 +62,39 @@ export function buildOptionsIn(strings: readonly ComposedString[], certain: bool
   return {
     defines,
     unsure,
+    ...modeFlagsIn(holders, certain),
     includeDirectories: unique(directories.filter((path) => !path.includes(RUN_TIME_VALUE))),
     mayDefineAnything: options.some(({ name }) => name === "" || name.includes(RUN_TIME_VALUE)),
     modernStandard: holders.some(({ text }) => /-cl-std=(?!CL1)/i.test(text)),
   };
+}
+
+function modeFlagsIn(
+  holders: readonly ComposedString[],
+  certain: boolean,
+): Pick<BuildOptions, "modeFlags" | "doubtfulFlags"> {
+  const uses = holders.flatMap(({ text, passage, start }) => {
+    const isSure = certain && conditionOf(passage.tokens, start) === "none";
+    return text.split(/\s+/).flatMap((word) => {
+      const flags = flagsFor(word);
+      return flags.map((flag) => ({ flag, isSure: isSure && flags.length === 1 }));
+    });
+  });
+  const byOption = [...groupBy(uses, ({ flag }) => flag.replace(/=.*/, "")).values()];
+  const settled = byOption.filter(
+    (own) => own.some(({ isSure }) => isSure) && own.every(({ flag }) => flag === own[0].flag),
+  );
+  const modeFlags = settled.map(([{ flag }]) => flag);
+  return { modeFlags, doubtfulFlags: unique(uses.map(({ flag }) => flag)).filter((flag) => !modeFlags.includes(flag)) };
+}
+
+/** The mode flags that a word of the options is, or may be once the host has completed it. */
+function flagsFor(word: string): string[] {
+  if (/^-cl-std=(?!CL\d\.\d$|CLC\+\+)/i.test(word)) return ["-cl-std=CL2.0", "-cl-std=CL3.0"];
+  const architecture = /^(?:-arch|--gpu-architecture|--offload-arch)=(.*)/s.exec(word)?.[1];
+  if (architecture === undefined) return readCommandLine([word], "/").modeFlags;
+  const isWhole = /^\w+\d[a-z]?(:.*)?$/.test(architecture);
+  return isWhole ? architectureFlagsIn(architecture) : architectureFlagsIn("native").flatMap(flagsMeantBy);
 }
 
 function optionsIn({ text, passage, start }: ComposedString): Option[] {

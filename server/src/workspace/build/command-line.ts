@@ -1,123 +1,148 @@
+import type { Dialect, Language } from "../../model/syntax";
 import type { Define } from "../../preprocessor/preprocessor";
-import type { AbiOptions } from "../../targets/abi-options";
 import { resolvePath } from "../paths";
-import { driverOf } from "./driver";
-import { type Standard, standardNamed } from "./standards";
+import { type Driver, driverOf, namesForeignMachine } from "./driver";
+import { architectureFlagsIn } from "./gpu-architectures";
+import { isModeFlag } from "./mode-flags";
+import { standardIn } from "./standards";
+
+/** By their options: `-iquote`, `-I`, `-isystem` and `-idirafter`. */
+export type FolderKind = "quoted" | "ordinary" | "system" | "last";
 
 /** The flags of a compiler's command line that bear on layouts. */
 export interface CompileFlags {
+  readonly driver: Driver;
   readonly defines: Define[];
-  readonly includeDirectories: string[];
+  readonly folders: { readonly kind: FolderKind; readonly path: string }[];
   /** As written; each is looked for in `directory` and then as an `#include` would. */
   readonly forcedIncludes: string[];
   readonly directory: string;
-  readonly standards: Partial<Record<Standard["language"], Standard>>;
-  abi: AbiOptions;
-  isOpencl: boolean;
+  readonly modeFlags: string[];
+  /** It builds for a machine that is no host. */
+  readonly isForeign: boolean;
+  /** Where the command does not leave it to the file's extension. */
+  language: Language | Dialect | undefined;
 }
 
 type Reader = (value: string, flags: CompileFlags) => void;
+type Options = readonly (readonly [RegExp, Reader])[];
 
-const setAbi = (flags: CompileFlags, change: AbiOptions): void => {
-  flags.abi = { ...flags.abi, ...change };
-};
 const define: Reader = (text, { defines }) => {
   const [, name, value = "1"] = /^([A-Za-z_$][\w$]*(?:\([^)]*\))?)(?:[=#](.*))?$/s.exec(text) ?? [];
   if (name) defines.push({ name, value });
 };
 const undefine: Reader = (name, { defines }) => void defines.push({ name, value: undefined });
-const search: Reader = (path, flags) => void flags.includeDirectories.push(commandPath(flags.directory, path));
+const search =
+  (kind: FolderKind): Reader =>
+  (path, flags) =>
+    void flags.folders.push({ kind, path: commandPath(flags.directory, path) });
 const force: Reader = (path, flags) => void flags.forcedIncludes.push(path.replaceAll("\\", "/"));
+const standard: Reader = (name, flags) => void flags.modeFlags.push(`-std=${name}`);
+const architecture: Reader = (value, flags) => void flags.modeFlags.push(...architectureFlagsIn(value));
 const ignore: Reader = () => {};
 
-const standard =
-  (cppMacro: string): Reader =>
-  (name, flags) => {
-    const found = standardNamed(name);
-    if (!found) return;
-    flags.standards[found.language] = found;
-    flags.defines.push({ name: found.language === "cpp" ? cppMacro : "__STDC_VERSION__", value: found.version });
-  };
+const LANGUAGES = new Map<string, Language | Dialect>([
+  ["c", "c"],
+  ["c++", "cpp"],
+  ["cl", "opencl"],
+  ["cu", "cuda"],
+  ["cuda", "cuda"],
+  ["hip", "hip"],
+]);
+const language: Reader = (name, flags) => {
+  flags.language = LANGUAGES.get(name.replace(/^objective-|-header$/g, ""));
+};
 
 /** Options with a value, which is joined to them or is the next argument. The first that fits counts. */
-const GNU_OPTIONS: readonly (readonly [RegExp, Reader])[] = [
+const GNU_OPTIONS: Options = [
   [/^(-include-pch|-isysroot|-MF|-MT|-MQ|-o|-Xlinker|-ccbin)$/, ignore],
   [/^(-D|--define-macro=?)/, define],
   [/^(-U|--undefine-macro=?)/, undefine],
-  [/^(-I|-isystem=?|-iquote|-idirafter|--include-(?:path|directory)=?|--system-include=?)/, search],
+  [/^-iquote/, search("quoted")],
+  [/^(-idirafter|--include-directory-after=?)/, search("last")],
+  [/^(-isystem=?|--system-include=?)/, search("system")],
+  [/^(-I|--include-(?:path|directory)=?)/, search("ordinary")],
   [/^(-include=?|-imacros|--include=?|--pre-include=?)/, force],
-  [/^--?std(?:=|$)/, standard("__cplusplus")],
+  [/^--?std(?:=|$)/, standard],
+  [
+    /^(-arch|-gencode|--gpu-architecture|--generate-code|--offload-arch|--cuda-gpu-arch|--amdgpu-target)(=|$)/,
+    architecture,
+  ],
+  // Intel's compilers name processors with `-xHost` and its like.
+  [/^(-x(=|$|(?=[a-z]))|--(x|language)(=|$))/, language],
 ];
 
-const MSVC_OPTIONS: readonly (readonly [RegExp, Reader])[] = [
+const MSVC_OPTIONS: Options = [
   [/^[-/]D/, define],
   [/^[-/]U/, undefine],
-  [/^[-/](I|external:I|imsvc)/, search],
+  [/^[-/](external:I|imsvc)/, search("system")],
+  [/^[-/]I/, search("ordinary")],
   [/^[-/]FI/, force],
-  // `__cplusplus` stays at 199711L there.
-  [/^[-/]std:/, standard("_MSVC_LANG")],
+  [/^[-/]std:/, standard],
 ];
 
-const UNMODELLED =
-  /^(-fshort-wchar|-mlong-double-\d+|-m(96|128)bit-long-double|-mx32|-mabi=(ilp32\w*|ms|apcs-gnu|atpcs|ieeelongdouble)|-mstructure-size-boundary=.*|-malign-(int|natural|power|mac68k)|-fsso-struct=.*|-fno-bitfield-type-align|-frandomize-layout-seed.*|-fabi-version=([1-9]|1[01])|-fclang-abi-compat=\d(\.\d)?|[-/]vm[gsmv]|[-/]vd[02])$/;
-
-/** `args` starts with the compiler, unless it is the list of a compile_flags.txt. */
-export function readCommandLine(args: readonly string[], directory: string): CompileFlags {
-  const { syntax, compiler } = driverOf(args);
+/** `args` starts with the compiler and names the `file`, unless it is the list of a compile_flags.txt. */
+export function readCommandLine(args: readonly string[], directory: string, file?: string): CompileFlags {
+  const driver = driverOf(args);
   const flags: CompileFlags = {
+    driver,
     defines: [],
-    includeDirectories: [],
+    folders: [],
     forcedIncludes: [],
     directory,
-    abi: { compiler },
-    standards: {},
-    isOpencl: false,
+    modeFlags: [],
+    isForeign: namesForeignMachine([driver.name, ...args.filter((each) => !/^-[DIio]|^[^-].*\//.test(each))].join(" ")),
+    language: undefined,
   };
-  readOptions(args, flags, syntax === "msvc" ? MSVC_OPTIONS : GNU_OPTIONS, syntax === "nvcc");
+  readOptions(args, flags, driver.syntax === "msvc" ? MSVC_OPTIONS : GNU_OPTIONS, file);
+  if (driver.syntax === "msvc") {
+    // Both default to C++14, and clang-cl's `__cplusplus` says so.
+    if (!standardIn(flags.modeFlags, "cpp")) flags.modeFlags.push("-std=c++14");
+    flags.modeFlags.unshift(driver.compiler === "msvc" ? "/Zc:__cplusplus-" : "/Zc:__cplusplus");
+  }
+  flags.language ??= languageByDriver(flags, file ?? "");
   return flags;
 }
 
-function readOptions(all: readonly string[], flags: CompileFlags, options: typeof GNU_OPTIONS, isNvcc: boolean): void {
+function languageByDriver({ driver, modeFlags }: CompileFlags, file: string): CompileFlags["language"] {
+  if (driver.name === "hipcc" && /\.(cpp|cxx|cc|cu)$/.test(file)) return "hip";
+  if (driver.syntax === "gnu" && (file.endsWith(".C") || (driver.isCpp && /\.[ch]$/.test(file)))) return "cpp";
+  return modeFlags.some((flag) => flag.startsWith("-cl-std")) ? "opencl" : undefined;
+}
+
+function readOptions(all: readonly string[], flags: CompileFlags, options: Options, file: string | undefined): void {
+  const { syntax } = flags.driver;
   const args = all
     .flatMap((each) => (each.startsWith("-Wp,") ? each.split(",").slice(1) : each))
     .filter((each) => !/^-X(clang|preprocessor)$/.test(each));
+  let isPastFile = false;
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] as string;
     const valueAfter = (option: string): string => arg.slice(option.length) || (args[++index] ?? "");
-    const passedOn = isNvcc ? /^(-Xcompiler|--compiler-options)(=|$)/.exec(arg)?.[0] : undefined;
+    const passedOn = /^(-Xcompiler|--compiler-options)(=|$)/.exec(arg)?.[0];
     const [pattern, read] = options.find(([each]) => each.test(arg)) ?? [];
     if (passedOn) {
       const inner = valueAfter(passedOn)
         .replace(/^"|"$/g, "")
         .split(/[\s,]+/);
-      readOptions(inner, flags, [...GNU_OPTIONS, ...MSVC_OPTIONS], false);
+      readOptions(inner, flags, [...GNU_OPTIONS, ...MSVC_OPTIONS], undefined);
     } else if (pattern && read) {
       const value = valueAfter(pattern.exec(arg)?.[0] ?? "");
       // nvcc takes lists, and a comma in a value only after a backslash or in quotes.
-      const values =
-        isNvcc && !value.includes('"') ? value.split(/(?<!\\),/).map((each) => each.replaceAll("\\,", ",")) : [value];
-      for (const each of values) read(each, flags);
+      const isList = syntax === "nvcc" && read !== architecture && !value.includes('"');
+      const values = isList ? value.split(/(?<!\\),/).map((each) => each.replaceAll("\\,", ",")) : [value];
+      // The `-x` of gcc and clang holds for the files that follow it.
+      if (read !== language || !isPastFile) for (const each of values) read(each, flags);
+    } else if (syntax === "msvc" && /^[-/]T([CP]$|[cp])/.test(arg)) {
+      flags.language = /^.Tc/i.test(arg) ? "c" : "cpp";
     } else if (arg === "-ansi") {
-      Object.assign(flags.standards, { c: standardNamed("c89"), cpp: standardNamed("c++98") });
+      flags.modeFlags.push("-std=c89", "-std=c++98");
+    } else if (isModeFlag(arg)) {
+      flags.modeFlags.push(arg);
     } else {
-      flags.isOpencl ||= arg === "-xcl" || arg.startsWith("-cl-std") || (arg === "-x" && args[index + 1] === "cl");
-      setAbi(flags, abiChangeOf(arg));
+      isPastFile ||= syntax === "gnu" && !arg.startsWith("-") && commandPath(flags.directory, arg) === file;
     }
   }
-}
-
-function abiChangeOf(arg: string): AbiOptions {
-  const [, packing, bytes] = /^(-fpack-struct|[-/]Zp)(?:=?(1|2|4|8|16))?$/.exec(arg) ?? [];
-  if (packing) return { packBits: Number(bytes ?? 1) * 8, packsByAttribute: packing === "-fpack-struct" && !bytes };
-  if (arg === "-fno-pack-struct") return { packBits: undefined, packsByAttribute: false };
-  if (UNMODELLED.test(arg) || arg.startsWith("-fpack-struct=")) return { unmodelled: arg };
-  if (/^[-/]J$/.test(arg)) return { charIsSigned: false };
-  const [, negation, name] = /^-[fm](no-)?(.*)$/.exec(arg) ?? [];
-  const isOn = !negation;
-  if (name === "short-enums") return { shortEnums: isOn };
-  if (name === "align-double") return { alignsDouble: isOn };
-  if (name === "ms-bitfields") return { msBitFields: isOn };
-  return name === "signed-char" || name === "unsigned-char" ? { charIsSigned: isOn === (name === "signed-char") } : {};
 }
 
 export function commandPath(from: string, path: string): string {

@@ -79,7 +79,7 @@ export class CompileCommands {
     const entry = this.entries.get(path);
     if (!entry) return undefined;
     const read = (): CompileFlags | null =>
-      this.readFlags(this.database ?? path, entry.directory, () => entry.arguments ?? argumentsIn(entry.command ?? ""));
+      this.readFlags(this.database ?? path, entry, () => entry.arguments ?? argumentsIn(entry.command ?? ""));
     return cached(this.byFile, path, read) ?? undefined;
   }
 
@@ -91,24 +91,28 @@ export class CompileCommands {
         readText(list ?? "", this.fs)
           .split(/\r\n?|\n/)
           .map((line) => line.trim());
-      return list ? this.readFlags(list, dirname(list), lines) : null;
+      return list ? this.readFlags(list, { directory: dirname(list) }, lines) : null;
     };
     return cached(this.byFolder, dirname(path), read) ?? undefined;
   }
 
-  private readFlags(origin: string, directory: string, argsOf: () => readonly string[]): CompileFlags | null {
+  private readFlags(
+    origin: string,
+    { directory, file }: { directory: string; file?: string },
+    argsOf: () => readonly string[],
+  ): CompileFlags | null {
     try {
-      const flags = readCommandLine(this.withResponseFiles(argsOf(), directory), directory);
+      const flags = readCommandLine(this.withResponseFiles(argsOf(), directory), directory, file);
       const forcedIncludes = flags.forcedIncludes.map((each) =>
         /^(\w:)?\//.test(each) ? this.place(commandPath(directory, each)) : each,
       );
-      const folders = flags.includeDirectories.map((each) => this.place(each));
+      const folders = flags.folders.map(({ kind, path }) => ({ kind, path: this.place(path) }));
       return {
         ...flags,
         directory: this.place(directory),
         forcedIncludes,
-        includeDirectories: folders.filter(
-          (each) => this.roots.some((root) => isUnder(root, each)) || !SYSTEM_FOLDER.test(each),
+        folders: folders.filter(
+          ({ path }) => this.roots.some((root) => isUnder(root, path)) || !SYSTEM_FOLDER.test(path),
         ),
       };
     } catch (error) {

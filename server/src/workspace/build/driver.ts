@@ -5,6 +5,8 @@ import { basename } from "../paths";
 export interface Driver {
   readonly syntax: "gnu" | "msvc" | "nvcc";
   readonly compiler: AbiOptions["compiler"];
+  /** In lower case, without its folder and its version. */
+  readonly name: string;
   /** Such as `g++`, which takes a `.c` file for C++. */
   readonly isCpp: boolean;
 }
@@ -17,10 +19,11 @@ export function driverOf(args: readonly string[]): Driver {
   const mode = args.findLast((each) => each.startsWith("--driver-mode="))?.replace(/.*=/, "");
   if (name === "nvcc") {
     const host = /(?:^|\n)(?:-ccbin|--compiler-bindir)[=\n](.*)/.exec(args.join("\n"))?.[1];
-    return { syntax: "nvcc", compiler: compilerNamed(programName(host ?? ""), args), isCpp: false };
+    return { name, syntax: "nvcc", compiler: compilerNamed(programName(host ?? ""), args), isCpp: false };
   }
   const isMsvc = mode ? mode === "cl" : /^(cl|clang-cl|icx-cl)$/.test(name);
   return {
+    name,
     syntax: isMsvc ? "msvc" : "gnu",
     compiler: compilerNamed(name, args),
     isCpp: mode ? mode === "g++" : /(\+\+|^icp[cx])$/.test(name),
@@ -40,4 +43,12 @@ function compilerNamed(name: string, args: readonly string[]): Driver["compiler"
   // On macOS, `gcc` is usually another name for clang.
   const isApple = args.some((each) => each === "-arch" || /\.sdk\/?$|^-mmacosx-version-min/.test(each));
   return /(^|-)(gcc|g\+\+)$/.test(name) && !isApple ? "gcc" : undefined;
+}
+
+const FOREIGN_MACHINE =
+  /(^|[\s=/"'(])(avr-g|(arm|thumb|aarch64|riscv)\w*-(none|unknown-elf|zephyr|esp|eabi)|(xtensa|msp430|mips\w*|m68k)-\w|xc(8|16|32)-|(sdcc|armcc|armclang|iccarm)\b|-mmcu=|-mcpu=cortex-[mr]|--?target[= ](avr|bpf|thumb|msp430))/;
+
+/** Whether a command or a script builds for a machine that is no host, such as a microcontroller. */
+export function namesForeignMachine(text: string): boolean {
+  return FOREIGN_MACHINE.test(text);
 }

@@ -5,9 +5,10 @@ import type { AbiOptions } from "../../targets/abi-options";
 import type { Target } from "../../targets/target";
 import type { Configuration } from "../configuration/configuration";
 import type { WrittenFlags } from "../configuration/schema";
-import { kindOf } from "../file-kinds";
+import { isHeader, kindOf } from "../file-kinds";
+import type { IncludeFolders } from "../include-search";
 import { InputError } from "../input-error";
-import type { CompileFlags } from "./command-line";
+import type { CompileFlags, FolderKind } from "./command-line";
 import type { CompileCommands } from "./compile-commands";
 
 /** What a project's own files say of how one source is compiled. */
@@ -16,11 +17,13 @@ export interface FileFlags {
   readonly buildDefines: readonly Define[];
   /** The configuration's, which override those. */
   readonly defines: readonly Define[];
-  readonly includeDirectories: readonly string[];
+  readonly folders: IncludeFolders;
   /** Texts of nothing but `#include` lines, to be read first. */
   readonly prelude: readonly Source[];
-  readonly abi: AbiOptions;
-  readonly standards: CompileFlags["standards"];
+  readonly modeFlags: readonly string[];
+  readonly compiler: AbiOptions["compiler"];
+  /** Its command builds for a machine that is no host. */
+  readonly isForeign: boolean;
   /** The database lists the file, so no build script can give it another macro. */
   readonly isComplete: boolean;
 }
@@ -67,11 +70,23 @@ export class ProjectFlags {
     return [...variants, ...flags.defines, ...flags.buildDefines].some(({ name }) => name === macro);
   }
 
+  /** The language that the build gives a file, whatever its extension. */
+  languageOf(path: string): CompileFlags["language"] {
+    const entry = this.commands?.entryFor(path);
+    if (entry || !isHeader(kindOf(path))) return entry?.language;
+    // A list serves a whole folder, and has `-xc++` for the sake of the headers there.
+    return this.commands?.listFor(path)?.language === "cpp" ? "cpp" : undefined;
+  }
+
   /** With no target, as far as it can be said for either side. */
   forFile({ file }: Source, target: Target | undefined): FileFlags {
-    const isOpencl = target ? target.system === "opencl" : kindOf(file.path) === "opencl";
+    const isOpencl = target ? target.system === "opencl" : this.isOpenclFile(file.path);
     const side = target?.side ?? (isOpencl ? "device" : "host");
     return cached(this.known, `${side} ${isOpencl} ${file.path}`, () => this.gather(file, side, isOpencl));
+  }
+
+  private isOpenclFile(path: string): boolean {
+    return (this.commands?.entryFor(path)?.language ?? kindOf(path)) === "opencl";
   }
 
   private gather({ path, builtIn }: SourceFile, side: Target["side"], isOpencl: boolean): FileFlags {
@@ -95,24 +110,24 @@ export class ProjectFlags {
     );
 
     // A kernel in a string is not compiled with its host's command.
-    const entry = builtIn || (isOpencl && kindOf(path) !== "opencl") ? undefined : this.commands?.entryFor(path);
+    const entry = builtIn || (isOpencl && !this.isOpenclFile(path)) ? undefined : this.commands?.entryFor(path);
     const list = entry || builtIn ? undefined : this.commands?.listFor(path);
-    const build = entry ?? (list?.isOpencl === isOpencl ? list : undefined);
+    const build = entry ?? ((list?.language === "opencl") === isOpencl ? list : undefined);
+    const configured = chosen.toReversed().flatMap((each) => each.includePaths ?? []);
     return {
       buildDefines: build?.defines ?? [],
       defines: chosen.flatMap(definesOf),
-      includeDirectories: [
-        ...chosen
-          .toReversed()
-          .flatMap((each) => each.includePaths?.map((folder) => configuration.resolve(folder)) ?? []),
-        ...(build?.includeDirectories ?? []),
-      ],
+      folders: foldersOf(
+        configured.map((folder) => configuration.resolve(folder)),
+        build,
+      ),
       prelude: [
         ...this.preludeOf(build?.forcedIncludes ?? [], build?.directory ?? root),
         ...this.preludeOf(forced, root),
       ],
-      abi: abiOf(build, side === "device" && !isOpencl),
-      standards: build?.standards ?? {},
+      modeFlags: build?.modeFlags ?? [],
+      compiler: build?.driver.compiler,
+      isForeign: build?.isForeign ?? false,
       isComplete: entry !== undefined,
     };
   }
@@ -124,13 +139,11 @@ export class ProjectFlags {
   }
 }
 
-/** nvcc hands these flags to the host's compiler, and what its own pass makes of them is not documented. */
-function abiOf(build: CompileFlags | undefined, isDevicePass: boolean): AbiOptions {
-  const { packBits, shortEnums, msBitFields } = build?.abi ?? {};
-  const flag = packBits
-    ? "a packing flag"
-    : shortEnums
-      ? "-fshort-enums"
-      : msBitFields !== undefined && "a bit-field flag";
-  return isDevicePass && flag ? { unmodelled: `${flag} in a device pass` } : (build?.abi ?? {});
+function foldersOf(configured: readonly string[], build: CompileFlags | undefined): IncludeFolders {
+  const given = (wanted: FolderKind): string[] =>
+    build?.folders.flatMap(({ kind, path }) => (kind === wanted ? path : [])) ?? [];
+  const [system, last] = [given("system"), given("last")];
+  // gcc and clang ignore the `-I` of a folder that is also given as the system's.
+  const ordinary = given("ordinary").filter((path) => !system.includes(path) && !last.includes(path));
+  return { quoted: given("quoted"), ordinary: [...configured, ...ordinary, ...system], last };
 }

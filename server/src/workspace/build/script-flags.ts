@@ -1,45 +1,59 @@
-import { type Standard, standardNamed, standardNumbered } from "./standards";
+import { architectureFlagsIn } from "./gpu-architectures";
+import { isModeFlag } from "./mode-flags";
 
-/** What the text of a build script shows. Any of it may hold under some conditions only, or for some files. */
-export interface ScriptFlags {
-  readonly macros: readonly string[];
-  readonly standards: readonly Standard[];
-}
+/** What the text of a build script shows of a compiler's flags, in whichever way its build system spells them. */
 
 const SETS_MACROS = [
   /[-/]D ?([A-Za-z_]\w*)/g,
   /#\s*(?:cmakedefine(?:01)?|mesondefine|undef|define)\s+(\w+)/g,
   /(?:compile_definitions|COMPILE_DEFINITIONS|AC_DEFINE\w*)\s*\(?([^)]*)/g,
-  /(?:<PreprocessorDefinitions>|\b(?:DEFINES|defines)\b)([^<\n]*)/g,
+  /(?:<PreprocessorDefinitions\b[^>]*>|<Defines>|\bDEFINES\b)([^<\n]*)/g,
+  /\b(?:local_|add_)?defines\b[\s=+:]*(?:[[{(]([^\]})]{0,2000})|([^\n]*))/g,
+  /\b(?:conf\w*|cdata)\.set(?:10|_quoted)?\(\s*'(\w+)/g,
 ];
 
-/** As a compiler, meson, premake and qmake spell it. */
-const NAMES_STANDARD =
-  /(?:[-/]std[=: ]|\bc(?:pp|uda)?_std['"]?\s*[=:]|\bc(?:pp)?dialect|\bCONFIG\s*\+=[^\n]*?(?=c\+\+))[\s('"]*([\w+:]+)/g;
-/** As CMake, MSBuild and autoconf spell it: the language, and then the number. */
-const NUMBERS_STANDARD = [
-  /(?:\b|_)(C|CXX|CUDA|HIP)_STANDARD(?::\w+)?[\s="]+(\d+)/g,
-  /\b(c|cxx|cuda|hip)_std_(\d+)/g,
-  /<LanguageStandard(?:_C)?\b[^>]*>std(cpp|c)(\w+)/g,
-  /\bAX_(CXX)_COMPILE_STDCXX[_([ ]+(\d+)/g,
+export function macrosIn(script: string): string[] {
+  return SETS_MACROS.flatMap((pattern) =>
+    [...script.matchAll(pattern)].flatMap(([, list, line]) => (list ?? line ?? "").split(/\W+/)),
+  );
+}
+
+type Spelling = readonly [RegExp, (...groups: string[]) => string | string[]];
+
+const standard = (language: string, number: string): string => `-std=gnu${/^c$/i.test(language) ? "" : "++"}${number}`;
+const architectures = (list: string): string[] =>
+  list.split(/[\s;"']+/).flatMap((each) => architectureFlagsIn(each.replace(/^(\d+)\.?(\d).*/, "sm_$1$2")));
+
+const SPELLINGS: readonly Spelling[] = [
+  // A compiler's own, meson's, premake's and qmake's.
+  [
+    /(?:[-/]std[=: ]|\bc(?:pp|uda)?_std['"]?\s*[=:]|\bc(?:pp)?dialect)[\s('"]*([\w+:]+)/g,
+    (name) => `-std=${name.toLowerCase()}`,
+  ],
+  [/\bCONFIG\s*\+=.*?\bc\+\+(\w+)/g, (number) => standard("cpp", number)],
+  [/\s-ansi\b/g, () => ["-std=c89", "-std=c++98"]],
+  // CMake's and autoconf's.
+  [/(?:\b|_)(C|CXX|CUDA|HIP)_STANDARD(?::\w+)?[\s="]+(\d+)/g, standard],
+  [/\b(c|cxx|cuda|hip)_std_(\d+)/g, standard],
+  [/\bAX_(CXX)_COMPILE_STDCXX[_([ ]+(\d+)/g, standard],
+  [/(?:(?:CUDA|HIP)_ARCHITECTURES|GPU_TARGETS|CUDA_ARCH_LIST)[\s=]([^)]*)/g, architectures],
+  [/\b((?:sm|compute)_\d+|gfx\d\w+)/g, architectures],
+  // An architecture that a variable completes may be any.
+  [/(?:(?:sm|compute)_|-arch[= ])(?:\$|native|all\b)/g, () => architectureFlagsIn("native")],
+  [/\bOpenMP::|\bOpenMP_\w+_FLAGS/g, () => "-fopenmp"],
+  // MSBuild's.
+  [/<LanguageStandard(?:_C)?\b[^>]*>std(cpp|c)(\w+)/g, standard],
+  [/<StructMemberAlignment\b[^>]*>(\d+)Byte/g, (bytes) => `/Zp${bytes}`],
+  [/<EnableEnhancedInstructionSet\b[^>]*>AdvancedVectorExtensions(\d*)/g, (version) => `/arch:AVX${version}`],
 ];
 
-export function readScript(text: string): ScriptFlags {
-  const macros = SETS_MACROS.flatMap((pattern) =>
-    [...text.matchAll(pattern)].flatMap(([, names = ""]) => names.split(/\W+/)),
+/** The mode flags in one statement. */
+export function modeFlagsIn(statement: string): string[] {
+  const spelled = SPELLINGS.flatMap(([pattern, flagsFor]) =>
+    [...statement.matchAll(pattern)].flatMap(([, ...groups]) => flagsFor(...groups)),
   );
-  return { macros, standards: standardsIn(withoutComments(text)) };
-}
-
-function withoutComments(text: string): string {
-  return text.replace(/#\[\[[\s\S]*?\]\]|<!--[\s\S]*?-->|(^|\s)#.*/g, " ");
-}
-
-function standardsIn(code: string): Standard[] {
-  const named = [...code.matchAll(NAMES_STANDARD)].map(([, name = ""]) => standardNamed(name));
-  const numbered = NUMBERS_STANDARD.flatMap((pattern) => [...code.matchAll(pattern)]).map(
-    ([, language = "", number = ""]) => standardNumbered(language.toLowerCase() === "c" ? "c" : "cpp", number),
-  );
-  const ansi = /\s-ansi\b/.test(code) ? [standardNamed("c89"), standardNamed("c++98")] : [];
-  return [...named, ...numbered, ...ansi].filter((each) => each !== undefined);
+  const words = statement.match(/(?<![\w./)}-])[-/][a-zA-Z][\w=:+.-]*/g) ?? [];
+  // `-J` is also an option of tar and of Fortran's compilers.
+  const plain = words.filter((word) => isModeFlag(word) && !/^(-std|-J$|-march=$)/.test(word));
+  return [...plain, ...spelled];
 }

@@ -1,3 +1,6 @@
+import type { Language } from "../../model/syntax";
+import type { Target } from "../../targets/target";
+
 /** An edition of C or C++. */
 export interface Standard {
   readonly language: "c" | "cpp";
@@ -34,4 +37,83 @@ export function standardNumbered(language: Standard["language"], number: string)
 export function standardNamed(name: string): Standard | undefined {
   const [, plus, number = ""] = /^(?:c|gnu|vc|iso9899:)(\+\+)?(\w+)$/.exec(name.toLowerCase()) ?? [];
   return standardNumbered(plus ? "cpp" : "c", number);
+}
+
+/** The standard that the last flag for a language names. */
+export function standardIn(flags: readonly string[], language: Language): Standard | undefined {
+  return standardNamed(standardFlagIn(flags, language)?.slice(FLAG.length) ?? "");
+}
+
+const FLAG = "-std=";
+
+function standardFlagIn(flags: readonly string[], language: Language): string | undefined {
+  return flags.findLast(
+    (flag) => flag.startsWith(FLAG) && standardNamed(flag.slice(FLAG.length))?.language === language,
+  );
+}
+
+/** The feature macros of C++ that code tests before it declares a member, with their values from each year on. */
+const CPP_FEATURES: Readonly<Record<string, Readonly<Record<number, number>>>> = {
+  alias_templates: { 2011: 200704 },
+  aligned_new: { 2017: 201606 },
+  attributes: { 2011: 200809 },
+  char8_t: { 2020: 201811 },
+  concepts: { 2020: 201907 },
+  consteval: { 2020: 201811 },
+  constexpr: { 2011: 200704, 2014: 201304, 2017: 201603, 2020: 201907 },
+  decltype: { 2011: 200707 },
+  deduction_guides: { 2017: 201703 },
+  fold_expressions: { 2017: 201603 },
+  if_constexpr: { 2017: 201606 },
+  impl_three_way_comparison: { 2020: 201907 },
+  inline_variables: { 2017: 201606 },
+  lambdas: { 2011: 200907 },
+  nsdmi: { 2011: 200809 },
+  rvalue_references: { 2011: 200610 },
+  static_assert: { 2011: 200410, 2017: 201411 },
+  unicode_characters: { 2011: 200704 },
+  variable_templates: { 2014: 201304 },
+  variadic_templates: { 2011: 200704 },
+};
+
+type Macros = Record<string, string | undefined>;
+
+/** The macros that tell of the standard that some flags choose. Undefined takes one away. */
+export function standardMacros(flags: readonly string[], target: Target, language: Language): Macros {
+  if (language === "opencl") {
+    const [, major, minor] =
+      /^-cl-std=CL(\d)\.(\d)$/i.exec(flags.findLast((each) => /^-cl-std/.test(each)) ?? "") ?? [];
+    return major ? { __OPENCL_C_VERSION__: `${major}${minor}0` } : {};
+  }
+  const standard = standardIn(flags, language);
+  if (target.family === "microsoft") return microsoftMacros(flags, standard, language);
+  if (!standard) return {};
+  const isStrict = !standardFlagIn(flags, language)?.startsWith(`${FLAG}gnu`);
+  return {
+    ...(language === "c"
+      ? { __STDC_VERSION__: standard.version }
+      : { __cplusplus: standard.version, ...featuresOf(standard) }),
+    ...(isStrict && { __STRICT_ANSI__: "1", linux: undefined, unix: undefined, i386: undefined }),
+  };
+}
+
+/** MSVC has no mode before C++14, and its `__cplusplus` tells the truth only when asked to. */
+function microsoftMacros(flags: readonly string[], named: Standard | undefined, language: Language): Macros {
+  if (language === "c") return named ? { __STDC_VERSION__: named.year >= 2011 ? named.version : undefined } : {};
+  const standard = named && named.year < 2014 ? standardNamed("c++14") : named;
+  const asked = flags.findLast((flag) => flag.includes("Zc:__cplusplus"));
+  const truth = standard?.version ?? "201703L";
+  return {
+    ...(standard && { _MSVC_LANG: standard.version, ...featuresOf(standard) }),
+    ...(asked && { __cplusplus: asked.endsWith("-") ? "199711L" : truth }),
+  };
+}
+
+function featuresOf({ year }: Standard): Macros {
+  return Object.fromEntries(
+    Object.entries(CPP_FEATURES).map(([name, values]) => {
+      const value = Object.entries(values).findLast(([since]) => Number(since) <= year)?.[1];
+      return [`__cpp_${name}`, value === undefined ? undefined : `${value}L`];
+    }),
+  );
 }

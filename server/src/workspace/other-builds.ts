@@ -1,0 +1,99 @@
+import { cached, uniqueBy } from "../model/collections";
+import type { Source } from "../model/source";
+import { withoutComments } from "../model/text";
+import { ownCopyOf } from "../preprocessor/packed-tokens";
+import type { Define } from "../preprocessor/preprocessor";
+import { abiOptionsOf } from "./build/abi-flags";
+import { passFlagsIn } from "./build/gpu-architectures";
+import { flagsMeantBy, modeDefines } from "./build/mode-flags";
+import { holdsOn } from "./build/script-conditions";
+import { basename } from "./paths";
+import type { OtherBuild, View } from "./view";
+import type { Workspace } from "./workspace";
+
+type Setting = Omit<OtherBuild, "view">;
+
+const SETTLE = "a compile_commands.json would settle it";
+
+/** The view under each flag that its build may give, and under all at once, as far as the flags could matter to it. */
+export function otherBuildsOf(view: View, workspace: Workspace): OtherBuild[] {
+  const { recipe } = view;
+  const certain = workspace.modeFlagsOf(recipe);
+  const settings = doubtfulSettings(view, certain, workspace);
+  if (settings.length === 0) return [];
+  const effectOf = (flags: readonly string[]): string => effectOn(view, [...certain, ...flags]);
+  const usual = effectOf([]);
+  const single = uniqueBy(settings, ({ flags }) => flags.join()).filter(({ flags }) => effectOf(flags) !== usual);
+  const together = single.slice(0, 1).map(({ origin }) => ({ origin, flags: single.flatMap(({ flags }) => flags) }));
+  return uniqueBy([...single, ...together], ({ flags }) => effectOf(flags)).flatMap((setting) => {
+    const modeFlags = [...(recipe.modeFlags ?? []), ...setting.flags];
+    const other = workspace.view({ ...recipe, modeFlags, isTrial: true });
+    return other ? { ...setting, view: other } : [];
+  });
+}
+
+/** A device pass for each further architecture that the command names, where the code can tell them apart. */
+export function otherPassesOf(view: View, workspace: Workspace): View[] {
+  const { recipe, target } = view;
+  const certain = workspace.modeFlagsOf(recipe);
+  const distinct = uniqueBy(passFlagsIn(certain, target).toReversed(), (flag) => effectOn(view, [...certain, flag]));
+  return distinct
+    .slice(1)
+    .flatMap((flag) => workspace.view({ ...recipe, modeFlags: [...(recipe.modeFlags ?? []), flag] }) ?? []);
+}
+
+function doubtfulSettings({ recipe, target }: View, certain: readonly string[], workspace: Workspace): Setting[] {
+  const each = (flags: readonly string[], origin: string): Setting[] =>
+    flags.map((flag) => ({ flags: [flag], origin }));
+  // A kernel that is built at run time does not get the flags of its host.
+  const scripts = recipe.language === "opencl" ? [] : workspace.scriptsOf(recipe.main, target);
+  const shown = scripts.flatMap(({ path, statements }) => {
+    const flags = statements.flatMap(({ flags, conditions }) =>
+      flags.length > 0 && holdsOn(conditions, target) !== false ? flags : [],
+    );
+    const origin = `${basename(path)} may give; ${SETTLE}`;
+    return each(
+      flags.flatMap((flag) => [flag, ...flagsMeantBy(flag)]),
+      origin,
+    );
+  });
+  // MSVC's `__cplusplus` follows the standard only together with this flag.
+  const tells = shown.filter(({ flags }) => flags.includes("/Zc:__cplusplus")).slice(0, 1);
+  return [
+    ...each(certain.flatMap(flagsMeantBy), "the machine that builds it may stand for"),
+    ...each(recipe.doubtfulFlags ?? [], "the host may pass"),
+    ...shown,
+    ...tells.flatMap((tell) => shown.map(({ flags, origin }) => ({ flags: [...tell.flags, ...flags], origin }))),
+  ];
+}
+
+/** Equal for two lists of flags that a view's code cannot tell apart. */
+function effectOn({ recipe, unit }: View, flags: readonly string[]): string {
+  const isRead = ({ name }: Define): boolean => unit.sources.some((source) => macrosReadIn(source).has(name));
+  const { unmodelled, ...modelled } = abiOptionsOf(flags);
+  // A flag that is not modelled would leave no layout at all, so it counts only where its own type is used.
+  const subject = TYPES_OF_FLAGS.find(([flag]) => flag.test(unmodelled ?? ""))?.[1];
+  const isFelt = subject && unit.sources.some(({ file, text }) => !file.builtIn && subject.test(text));
+  return JSON.stringify([
+    modelled,
+    isFelt && unmodelled,
+    modeDefines(flags, recipe.target, recipe.language).filter(isRead),
+  ]);
+}
+
+const TYPES_OF_FLAGS: readonly (readonly [RegExp, RegExp])[] = [
+  [/wchar/, /\bwchar_t\b/],
+  [/long-?double/, /\blong\s+double\b/],
+];
+
+/** No flag decides whether these are defined, only what they are. */
+const MERE_TEST = /(?:ifn?def|defined)[\s(]*(?:__cplusplus|__CUDA_ARCH__|__OPENCL_C_VERSION__)\b/g;
+const readMacros = new WeakMap<Source, ReadonlySet<string>>();
+
+/** The compiler's macros that a file may depend on. */
+function macrosReadIn(source: Source): ReadonlySet<string> {
+  return cached(readMacros, source, () => {
+    const code = source.file.builtIn ? "" : withoutComments(source.text).replace(MERE_TEST, "");
+    return new Set(code.match(/\b_[_A-Z]\w+/g)?.map(ownCopyOf));
+  });
+}

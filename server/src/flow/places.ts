@@ -137,7 +137,15 @@ export function peek(place: Place, frame: Frame): Value {
     value = amended(value, { sum: fresh.sum, origins: value.origins ?? fresh.origins });
     run.cells?.set(place.key, value);
   }
-  return amended(value, { type: place.type ?? value.type, typeName: place.typeName ?? value.typeName, place });
+  return amended(value, { type: typeHeld(place, value), typeName: place.typeName ?? value.typeName, place });
+}
+
+/** Only `auto` takes the type of a number. Any other type that is out of sight converts it, as in `Real x = 0`. */
+function typeHeld(place: Place, value: Value): Type | undefined {
+  if (place.type) return place.type;
+  const kind = bareTypeOf(value)?.kind;
+  const isDeclared = place.typeName !== undefined || place.role === "member" || place.role === "element";
+  return isDeclared && (kind === "integer" || kind === "float") ? undefined : value.type;
 }
 
 export function read(place: Place, site: Site): Value {

@@ -5,9 +5,12 @@ import { type Source, type Span, spanKey } from "../model/source";
 import { listOf } from "../model/text";
 import { closerOf, findOutsideBrackets, spell, type Token } from "../model/token";
 import type { Entry } from "../model/unit";
+import { cpuTargets } from "../targets/cpu";
+import { defaultHosts } from "../targets/registry";
 import type { Target } from "../targets/target";
 import { buildableViews } from "../workspace/buildable";
 import { isDoubtful } from "../workspace/doubt";
+import { statesPlatform } from "../workspace/platforms/guards";
 import type { View } from "../workspace/view";
 import { ABOUT_LAYOUT, AssertionScan } from "./assertion-scan";
 import { type InstanceAssertion, instanceAssertions } from "./instance-assertions";
@@ -17,6 +20,7 @@ import { webAssemblyViewOf } from "./web-assembly";
 interface Failure {
   readonly span: Span;
   readonly text: string;
+  readonly statesPlatform: boolean;
   readonly target: string;
   /** Such as "sizeof(T) is 12". */
   readonly actual: string | undefined;
@@ -28,6 +32,7 @@ type Stated = Omit<InstanceAssertion, "instance"> & Partial<InstanceAssertion>;
 /** A header may read differently through each includer, but a few of them show nearly all the ways. */
 const READERS_PER_HEADER = 8;
 const TRIES_PER_CPP_ENTRY = 4;
+const SMALL_HOSTS = cpuTargets.filter(({ pointerBits }) => pointerBits === 32);
 
 /** A `static_assert` about layout is false on one of the targets. A compiler tries it only for the target being built. */
 export const assertionFailed: Rule = {
@@ -48,7 +53,7 @@ export const assertionFailed: Rule = {
         ...view.assertions(scan.assertsLayoutIn, isWanted),
         ...instanceAssertions(view, isAboutLayout, isWanted),
       ];
-      return exceptForWebAssembly(failuresIn(view, stated, held, context), view, scan, context);
+      return onlyCertain(failuresIn(view, stated, held, context), view, scan, context);
     });
     // A template that fails everywhere stands in for a specialisation that is out of sight.
     const failures = all.filter(({ span, instance }) => !instance || held.has(`${spanKey(span)} ${instance.key}`));
@@ -116,6 +121,7 @@ function failuresIn(
       {
         span: start.span,
         text,
+        statesPlatform: statesPlatform(condition),
         target: target.name,
         instance,
         actual: measured && typeof actual === "bigint" ? `${readable(measured)} is ${actual}` : undefined,
@@ -124,18 +130,36 @@ function failuresIn(
   });
 }
 
-/** Leaves out what holds on wasm32, in a file that is written for it. */
-function exceptForWebAssembly(failures: Failure[], view: View, scan: AssertionScan, context: RuleContext): Failure[] {
-  const isInDoubt = failures.length > 0 && view.target.side === "host" && context.sides.hosts.areDefaults;
-  const own = isInDoubt ? webAssemblyViewOf(view.recipe.main, context.workspace) : undefined;
-  if (!own) return failures;
-  const there = failuresIn(
-    own,
-    own.assertions(scan.assertsLayoutIn, () => true),
-    new Set(),
-    context,
-  );
-  return failures.filter(({ span }) => there.some((each) => spanKey(each.span) === spanKey(span)));
+/** Leaves out what may hold in the builds that the file is really given. */
+function onlyCertain(failures: Failure[], view: View, scan: AssertionScan, context: RuleContext): Failure[] {
+  if (failures.length === 0) return failures;
+  const { workspace, sides } = context;
+  const { recipe, unit } = view;
+  const failing = new Map<View, Set<string>>();
+  const failsIn = (other: View | undefined, { span }: Failure): boolean => {
+    const find = (there: View): Set<string> => {
+      const stated = [
+        ...there.assertions(scan.assertsLayoutIn, () => true),
+        ...instanceAssertions(there, isAboutLayout, () => true),
+      ];
+      return new Set(failuresIn(there, stated, new Set(), context).map((each) => spanKey(each.span)));
+    };
+    return !other || cached(failing, other, () => find(other)).has(spanKey(span));
+  };
+  const inEveryBuild = failures.filter((failure) => view.otherBuilds.every((other) => failsIn(other.view, failure)));
+  if (!sides.hosts.areDefaults || recipe.language === "opencl") return inEveryBuild;
+  if (workspace.platforms.isForeign(view)) return [];
+
+  const failsOn = (targets: readonly Target[], failure: Failure): boolean =>
+    targets.every((target) => failsIn(workspace.view({ ...recipe, target }), failure));
+  const webAssembly = view.target.side === "host" ? webAssemblyViewOf(recipe.main, workspace) : undefined;
+  const lacksHeader = !recipe.dialect && unit.notes.some(({ kind }) => kind === "missing-include");
+  return inEveryBuild.filter((failure) => {
+    if (failure.statesPlatform) return failsOn(cpuTargets, failure);
+    // No default host could ever have built it, so the header that is missing may be that of a small machine.
+    if (lacksHeader && failsOn(defaultHosts, failure)) return failsOn(SMALL_HOSTS, failure);
+    return failsIn(webAssembly, failure);
+  });
 }
 
 /** The side of a comparison that asks about a layout. */

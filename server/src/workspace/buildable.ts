@@ -1,8 +1,11 @@
 import type { Source } from "../model/source";
 import type { Dialect } from "../model/syntax";
+import { findTarget } from "../targets/registry";
 import type { Target } from "../targets/target";
 import { defaultTargetsOf } from "./default-views";
 import { dialectSwitchesOf, openclSwitchesOf } from "./opencl-switches";
+import { obstaclesIn, withoutObstacles } from "./platforms/obstacles";
+import { hostDefinesOf } from "./platforms/platforms";
 import type { View } from "./view";
 import type { Workspace } from "./workspace";
 
@@ -14,33 +17,46 @@ export interface Hosts {
   readonly dialect?: Dialect;
 }
 
-/** A host file's view, with its GPU support switched on, for each target on which it can be built. */
+/** For a program that no default host can build, in order of likelihood. */
+const OTHER_HOSTS =
+  "i386-linux i386-windows x86_64-macos aarch64-windows x86_64-mingw armhf-linux riscv64-linux ppc64le-linux wasm32"
+    .split(" ")
+    .flatMap((name) => findTarget(name) ?? []);
+
+/** A host file's view, with its GPU support switched on, for each target on which its program can be built. */
 export function buildableViews(workspace: Workspace, source: Source, hosts: Hosts, prototypes?: boolean): View[] {
+  const views = compilableViews(workspace, source, hosts, prototypes);
+  // A library for P/Invoke is linked into a program of another language.
+  if (!hosts.areDefaults || prototypes || views.length < 2) return views;
+  const linked = views.filter(({ target }) => workspace.platforms.isLinkedOn(source, target));
+  return linked.length > 0 ? linked : views;
+}
+
+/** The same, going by the file and its own build alone, for which no other source need be read. */
+export function compilableViews(workspace: Workspace, source: Source, hosts: Hosts, prototypes?: boolean): View[] {
   const own = workspace.dialectOf(source);
   const dialect = hosts.dialect ?? own;
   const switches = dialect
     ? dialectSwitchesOf(source, dialect, workspace.graph)
     : openclSwitchesOf(source, workspace.graph);
+  const viewsOn = (target: Target): View[] => {
+    const defines = [...switches.map((name) => ({ name, value: "1" })), ...hostDefinesOf(target)];
+    const view = workspace.hostView(source, target, defines, { dialect: own && dialect, prototypes });
+    return view ? [view] : [];
+  };
   const usual = own && hosts.areDefaults ? defaultTargetsOf(workspace, source) : hosts.targets;
-  const views = hosts.targets
-    .filter((target) => usual.includes(target))
-    .flatMap((target) => {
-      // Build systems define WIN32, though Microsoft's compiler does not.
-      const names = target.system === "windows" ? [...switches, "WIN32"] : switches;
-      const defines = names.map((name) => ({ name, value: "1" }));
-      return workspace.hostView(source, target, defines, { dialect: own && dialect, prototypes }) ?? [];
-    });
+  const views = hosts.targets.filter((target) => usual.includes(target)).flatMap(viewsOn);
   if (!hosts.areDefaults) return views;
-  const obstacles = views.map(obstaclesIn);
-  // What stops every target, such as an #error for want of a build setting, says nothing about any one of them.
-  const isGeneral = (obstacle: string): boolean => obstacles.every((each) => each.includes(obstacle));
-  const buildable = views.filter((_, index) => obstacles[index]?.every(isGeneral));
-  return buildable.length > 0 ? buildable : views;
-}
 
-function obstaclesIn({ unit, target }: View): string[] {
-  return unit.notes.flatMap((note) => {
-    if (note.kind === "error-directive") return [`#error ${note.message}`];
-    return note.kind === "system-header" && !note.systems.includes(target.system) ? [note.name] : [];
-  });
+  const isBuilt = (target: Target): boolean => workspace.platforms.isBuiltFor(source, target);
+  const isClear = (view: View): boolean => obstaclesIn(view).length === 0;
+  const unhindered = withoutObstacles(views);
+  const buildable = unhindered.filter(({ target }) => isBuilt(target));
+  if (buildable.some(isClear)) return buildable;
+  // A GPU compiler and a .NET runtime have their own hosts, which no other can stand in for.
+  for (const target of dialect || prototypes ? [] : OTHER_HOSTS.filter(isBuilt)) {
+    const other = viewsOn(target).filter(isClear);
+    if (other.length > 0) return other;
+  }
+  return [buildable, unhindered].find(({ length }) => length > 0) ?? views;
 }

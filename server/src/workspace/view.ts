@@ -1,6 +1,6 @@
 import { blockText, type TranslationUnit } from "../languages/c-family/translation-unit";
 import type { LayoutEngine } from "../layout/engine";
-import { attempt, ifCertain, mergeAssumptions, Unresolved } from "../model/certainty";
+import { attempt, mergeAssumptions, Unresolved } from "../model/certainty";
 import { cached, flatMapped, uniqueBy } from "../model/collections";
 import type { RecordLayout } from "../model/layout";
 import { type Source, spanKey } from "../model/source";
@@ -17,6 +17,7 @@ import { assertionsIn, recordsIn } from "../semantics/survey";
 import { namesLeadingTo, UsedClasses } from "../semantics/templates/uses";
 import type { Target } from "../targets/target";
 import { shapeKeyOf } from "./shape-key";
+import { openOrSkip } from "./skipped";
 
 /** All that decides how a file reads. */
 export interface Recipe {
@@ -94,7 +95,8 @@ export class View {
 
   /** Undefined if expanding it passes a limit. */
   bodyOf(definition: FunctionDefinition): FunctionBody | undefined {
-    return ifCertain(() => this.unit.bodyOf(definition));
+    const { name } = definition;
+    return openOrSkip(this, name.span, `'${name.text}'`, () => this.unit.bodyOf(definition));
   }
 
   /** The record's layout, with the alignment that its typedef may give it and all that both rest on. */

@@ -23,6 +23,7 @@ import { type IncludeFolders, WorkspaceIncludeSearch } from "./include-search";
 import type { Memory } from "./memory";
 import { otherBuildsOf } from "./other-builds";
 import { nearness } from "./paths";
+import { Platforms } from "./platforms/platforms";
 import { scanText } from "./text-scan";
 import { type Recipe, View } from "./view";
 
@@ -40,6 +41,7 @@ const LOOKS_LIKE_CPP = /\bnamespace\s+[\w:]*\s*\{|\bclass\s+\w+[^;(){]{0,200}\{|
 /** The files of a run and their views. */
 export class Workspace {
   readonly graph: IncludeGraph;
+  readonly platforms = new Platforms(this);
   private readonly searches = new Map<string, WorkspaceIncludeSearch>();
   private readonly views = new Map<Source, Map<string, View | Unresolved>>();
   /** A file that is too costly in one view is not tried in the others. */
@@ -67,6 +69,11 @@ export class Workspace {
   get sources(): readonly Source[] {
     this.selectedSources ??= this.readAll(this.files.selected);
     return this.selectedSources;
+  }
+
+  /** Every view that has been asked for so far. */
+  get viewsRead(): View[] {
+    return [...this.views.values()].flatMap((byKey) => [...byKey.values()].filter((view) => view instanceof View));
   }
 
   private readAll(paths: readonly string[]): Source[] {

@@ -1,8 +1,8 @@
 import { blockText } from "../../languages/c-family/translation-unit";
-import { ifCertain } from "../../model/certainty";
 import type { Source } from "../../model/source";
 import type { Token } from "../../model/token";
 import type { Scope } from "../../semantics/scopes";
+import { openOrSkip } from "../../workspace/skipped";
 import type { View } from "../../workspace/view";
 
 /** The expanded tokens of a function's body or of a declaration with its initialiser. */
@@ -15,7 +15,9 @@ export interface Passage {
 export function passagesIn(view: View, source: Source, isWanted: (text: string) => boolean): Passage[] {
   const { unit } = view;
   const opened = (block: Token): Token[] => {
-    const inside = isWanted(blockText(block)) ? (ifCertain(() => unit.expand(block)) ?? []) : [];
+    const inside = isWanted(blockText(block))
+      ? (openOrSkip(view, block.span, "an initialiser", () => unit.expand(block)) ?? [])
+      : [];
     return [block.copy("punctuation", "{"), ...inside, block.copy("punctuation", "}")];
   };
   return unit.entriesIn(source).flatMap((entry): Passage[] => {

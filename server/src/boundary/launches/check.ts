@@ -32,21 +32,27 @@ export function checkLaunches(workspace: Workspace, sides: Sides, boundary: Boun
       // A function that is right on one host is not run again for another like it.
       const chosen = own.map(({ view, like, traceOf }) => {
         const trace = traceOf(like ?? view);
-        if (!like) return { view, trace };
+        if (!like) return { view, trace, traceOf };
         const roots = faulty.get(like);
         const { passings = [], launches = [] } = roots?.size ? (rerun(roots, like, view, api) ?? traceOf(view)) : {};
-        return { view, trace: { ...trace, passings, launches } };
+        return { view, trace: { ...trace, passings, launches }, traceOf };
       });
       const faultsWith = (elsewhere: readonly Store[]): ArgumentFault[] =>
         devicesBeside(target).flatMap((device) => {
           const launches = new LaunchCheck(workspace, boundary, chosen, elsewhere, device);
-          return chosen.flatMap(({ view, trace }) =>
-            launches.faultsIn(
+          return chosen.flatMap(({ view, trace, traceOf }) => {
+            let faults = launches.faultsIn(
               view,
               trace,
               cached(faulty, view, () => new Set()),
-            ),
-          );
+            );
+            // A fault stands only if every flag that the build may give leaves it there.
+            for (const { view: other } of faults.length > 0 ? view.otherBuilds : []) {
+              const there = new Set(launches.faultsIn(other, traceOf(other), new Set()).map(placeOf));
+              faults = faults.filter((fault) => there.has(placeOf(fault)));
+            }
+            return faults;
+          });
         });
       // More stores can only take faults away, so the rest of the project is searched only when there are some.
       const faults = faultsWith([]);
@@ -61,6 +67,10 @@ export function checkLaunches(workspace: Workspace, sides: Sides, boundary: Boun
       .filter(({ dialect }) => hasKernels(dialect))
       .flatMap(({ hosts, devicesBeside }) => check(hosts, "cuda", devicesBeside)),
   ];
+}
+
+function placeOf({ host, subject }: ArgumentFault): string {
+  return `${spanKey(host.span)} ${subject}`;
 }
 
 interface Judged {

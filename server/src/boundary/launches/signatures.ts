@@ -105,8 +105,10 @@ export function signaturesOtherwise(
   workspace: Workspace,
 ): Signature[] {
   const { unsure, mayDefineAnything } = build?.options ?? {};
-  return assumed
+  const others = assumed
     .filter((each) => mayDefineAnything || unsure?.has(each.macro) || isDoubtful(each, view, workspace))
-    .flatMap((each) => viewsOtherwise(each, unsure?.get(each.macro) ?? [], view, workspace))
-    .flatMap((other) => signaturesInView(other, kernel.name.text).map((signature) => ({ ...signature, target })));
+    .flatMap((each) => viewsOtherwise(each, unsure?.get(each.macro) ?? [], view, workspace));
+  return [...others, ...view.otherBuilds.map((other) => other.view)].flatMap((other) =>
+    signaturesInView(other, kernel.name.text).map((signature) => ({ ...signature, target })),
+  );
 }

@@ -1,4 +1,3 @@
-import { unique } from "../../model/collections";
 import type { Target } from "../../targets/target";
 
 /** Every spelling of a GPU's architecture is kept as this flag, with `sm_80` or `gfx90a` after it. */
@@ -21,7 +20,7 @@ export function architecturesMeantBy(flag: string): string[] {
 /** The flags that each give a device pass of a target. */
 export function passFlagsIn(flags: readonly string[], { dialect }: Target): string[] {
   const prefix = FLAG + (dialect === "hip" ? "gfx" : "sm_");
-  return dialect ? unique(flags.filter((flag) => flag.startsWith(prefix))) : [];
+  return dialect ? flags.filter((flag) => flag.startsWith(prefix)) : [];
 }
 
 /** Those of the pass for the last architecture that is named. */

@@ -1,12 +1,15 @@
 import { Unresolved } from "../model/certainty";
 import { cached, unique } from "../model/collections";
+import type { Source } from "../model/source";
 import type { NamedRecord } from "../model/types";
 import { settledLayoutOf, stopIn } from "../workspace/settled-layout";
-import { scanText } from "../workspace/text-scan";
+import { scanText, wordsIn } from "../workspace/text-scan";
 import type { View } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
+import type { Code } from "./compare/byte-views";
 import { compare, type Divergence, nestedPairs } from "./compare/compare";
 import { membersIn } from "./compare/shape";
+import { SlotUses } from "./compare/slot-uses";
 import { type Crossing, isIndirect } from "./device/crossings";
 import type { Build } from "./device/device-views";
 import { type KernelUse, kernelUseOf } from "./device/kernel-use";
@@ -16,6 +19,7 @@ import type { HostFile } from "./host/host-file";
 import { mentionsIn, namesOf } from "./host/host-use";
 import { onlySizesDeviceMemory } from "./host/scratch";
 import type { Gap, Pair, PairTable, SideShape } from "./pair";
+import { prefixHarmOf } from "./prefixes";
 import type { Twin } from "./twins/twin-finder";
 
 export { counterpartIn } from "../workspace/counterpart";
@@ -29,11 +33,17 @@ export interface Match {
   readonly crossing: Crossing;
 }
 
+/** How many other host files are read to learn how a member is filled. */
+const HOSTS_SEARCHED = 8;
+
+const deviceUses = new WeakMap<View, SlotUses>();
+
 /** Compares matches, and enters the outcome for them and for the records inside them. */
 export class Judge {
   private readonly kernelUses = new Map<Crossing, KernelUse>();
   /** The pairs met in the current match, where one record may be held many times over. */
   private readonly entered = new Set<Pair>();
+  private readonly codes = new WeakMap<Match, Code>();
   private readonly agreeing = new Map<Pair, Set<string>>();
 
   constructor(
@@ -65,11 +75,12 @@ export class Judge {
       pair.gaps.push(...[host, device].filter((side) => "why" in side));
       return undefined;
     }
+    const code = this.codeOf(match);
     const hostSide = { view: hostView, named: hostType, shape: host, build: undefined };
     const deviceSide = { view: build.view, named: deviceType, shape: device, build };
-    const divergence = compare(host, device);
+    const divergence = compare(host, device, code);
     const gap = divergence
-      ? excuseFor(hostSide, deviceSide, compare, this.workspace)
+      ? excuseFor(hostSide, deviceSide, (ours, theirs) => compare(ours, theirs, code), this.workspace)
       : (this.guessIn(hostSide) ?? this.guessIn(deviceSide));
     if (gap) {
       pair.gaps.push(gap);
@@ -98,6 +109,29 @@ export class Judge {
     return pair;
   }
 
+  private codeOf(match: Match): Code {
+    const { host, hostView, build } = match;
+    const hostViewsWith = (word: string): View[] => {
+      const others = this.readersOf(match).filter(
+        (source) => source !== host.source && !this.workspace.isHeader(source) && wordsIn(source).has(word),
+      );
+      const nearby = others.slice(0, HOSTS_SEARCHED);
+      return [hostView, ...nearby.flatMap((source) => this.workspace.hostView(source, hostView.target) ?? [])];
+    };
+    return cached(this.codes, match, () => ({
+      host: new SlotUses(hostViewsWith),
+      device: cached(deviceUses, build.view, () => new SlotUses(() => [build.view])),
+    }));
+  }
+
+  /** Any host file that sees the twin's definition may be the one that fills the buffer. */
+  private readersOf({ host, twin }: Match): Source[] {
+    const definer = host.reached.find(({ file }) => file === twin.named.record.span.file) ?? host.source;
+    return unique([host.source, ...this.workspace.graph.reaching(definer)]).filter(
+      (source) => this.workspace.languageOf(source) !== "opencl",
+    );
+  }
+
   /** An agreement proves nothing if it rests on a macro that is likely to be otherwise. */
   private guessIn({ view, named }: Side): Gap | undefined {
     const layout = settledLayoutOf(view, named, this.workspace);
@@ -109,19 +143,17 @@ export class Judge {
     const kernelUse = cached(this.kernelUses, crossing, () =>
       kernelUseOf(crossing.uses, build.view, crossing.otherWays),
     );
-    const harm = harmOf(divergence, host, device, crossing, this.hostUseOf(match), kernelUse);
+    const { device: uses } = this.codeOf(match);
+    const asPrefix = prefixHarmOf({ divergence, host, device, crossing, reach: kernelUse.reach }, build.view, uses);
+    const harm = asPrefix ?? harmOf(divergence, host, device, crossing, this.hostUseOf(match), kernelUse);
     if (twin.sure || harm.severity !== "error") return harm;
     const caveat = `The two were paired on less than sure evidence (${twin.evidence}).`;
     return { severity: "warning", consequence: [harm.consequence, caveat].filter(Boolean).join(" ") };
   }
 
-  private hostUseOf({ host, hostView, twin, build, crossing }: Match): HostUse {
-    const { graph } = this.workspace;
-    const definer = host.reached.find(({ file }) => file === twin.named.record.span.file) ?? host.source;
-    // Any host file that sees the definition may be the one that fills the buffer.
-    const readers = unique([host.source, ...graph.reaching(definer)]).filter(
-      (source) => this.workspace.languageOf(source) !== "opencl",
-    );
+  private hostUseOf(match: Match): HostUse {
+    const { host, hostView, twin, build, crossing } = match;
+    const readers = this.readersOf(match);
     const names = namesOf(twin.named, hostView);
     const { measured, other } = mentionsIn(readers, names);
     // A CUDA file's kernels name the type too, so there only a `sizeof` shows that the host deals in it.

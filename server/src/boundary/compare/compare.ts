@@ -2,6 +2,7 @@ import { NO_ASSUMPTIONS } from "../../model/certainty";
 import { cached, groupBy } from "../../model/collections";
 import { endOf, type Member } from "../../model/layout";
 import { type NamedRecord, namedRecordIn, type RecordType, type Type, withoutAliases } from "../../model/types";
+import { type Code, isByteView, isPartOfWord } from "./byte-views";
 import { type Conflict, firstConflict } from "./conflicts";
 import { isPadding, leavesOf } from "./leaves";
 import { fingerprintOf, membersIn, type Shape, shapeOf } from "./shape";
@@ -24,24 +25,28 @@ export function normalName(name: string): string {
   return name.replace(/^m_/, "").replaceAll("_", "").toLowerCase();
 }
 
-const divergences = new WeakMap<RecordType, WeakMap<RecordType, Divergence | null>>();
+type Divergences = WeakMap<RecordType, WeakMap<RecordType, Divergence | null>>;
 
-/** Undefined if each side reads from the bytes what the other put there. */
-export function compare(host: Shape, device: Shape): Divergence | undefined {
-  if (fingerprintOf(host) === fingerprintOf(device)) return undefined;
+const byTypesAlone: Divergences = new WeakMap();
+const byCode = new WeakMap<Code, Divergences>();
+
+/** Undefined if each side reads from the bytes what the other put there. With `code`, its views of bytes count. */
+export function compare(host: Shape, device: Shape, code?: Code): Divergence | undefined {
+  if (fingerprintOf(host) === fingerprintOf(device) || (code && !compare(host, device))) return undefined;
+  const divergences = code ? cached(byCode, code, (): Divergences => new WeakMap()) : byTypesAlone;
   const known = cached(divergences, host.layout.record, () => new WeakMap());
-  return cached(known, device.layout.record, () => firstDivergence(host, device) ?? null) ?? undefined;
+  return cached(known, device.layout.record, () => firstDivergence(host, device, code) ?? null) ?? undefined;
 }
 
-function firstDivergence(host: Shape, device: Shape): Divergence | undefined {
+function firstDivergence(host: Shape, device: Shape, code: Code | undefined): Divergence | undefined {
   const namesakes = namesakesOf(host, device);
-  const found = firstConflict(host, device);
+  const found = firstConflict(host, device, (conflict) => isByteView(conflict, host, device, namesakes, code));
   // Where a member has moved, that says more than what now lies in its place.
   const moved = found && [...namesakes].find(([, theirs]) => theirs === found.device);
-  const conflict = moved && compareNamesakes(...moved, host, device)?.kind === "offset" ? undefined : found;
+  const conflict = moved && compareNamesakes(...moved, host, device, code)?.kind === "offset" ? undefined : found;
   for (const member of membersIn(host)) {
     const namesake = namesakes.get(member);
-    const divergence = namesake && compareNamesakes(member, namesake, host, device);
+    const divergence = namesake && compareNamesakes(member, namesake, host, device, code);
     if (divergence) return divergence;
     if (conflict?.host === member) return { kind: "content", ...conflict };
   }
@@ -123,15 +128,21 @@ function elementCount(type: Type): number {
   return bare.kind === "array" ? (bare.count ?? 0) * elementCount(bare.element) : 1;
 }
 
-function compareNamesakes(host: Member, device: Member, hostShape: Shape, deviceShape: Shape): Divergence | undefined {
+function compareNamesakes(
+  host: Member,
+  device: Member,
+  hostShape: Shape,
+  deviceShape: Shape,
+  code: Code | undefined,
+): Divergence | undefined {
   if (host.offsetBits !== device.offsetBits) {
     const isNested = hasNested(hostShape, device) || hasNested(deviceShape, host);
     const isAlternative = spansAsAlternative(host, hostShape, device) || spansAsAlternative(device, deviceShape, host);
-    return isNested || isAlternative ? undefined : { kind: "offset", host, device };
+    return isNested || isAlternative || isPartOfWord(host, device, code) ? undefined : { kind: "offset", host, device };
   }
   const nested = nestedPairOf(host, device);
   if (nested) {
-    const inner = compare(shapeOf(nested.host.record, hostShape), shapeOf(nested.device.record, deviceShape));
+    const inner = compare(shapeOf(nested.host.record, hostShape), shapeOf(nested.device.record, deviceShape), code);
     return inner && (inner.kind !== "size" || nested.isArray) ? { kind: "inner", host, device, inner } : undefined;
   }
   if (host.sizeBits === device.sizeBits) return undefined;

@@ -17,18 +17,32 @@ interface MemberLeaf {
 }
 
 /** Both sides are walked, since each samples its own arrays. */
-export function firstConflict(host: Shape, device: Shape): Conflict | undefined {
-  const fromHost = firstUnmatched(host, device);
-  const fromDevice = firstUnmatched(device, host)?.toReversed();
+export function firstConflict(
+  host: Shape,
+  device: Shape,
+  isMeant: (conflict: Conflict) => boolean,
+): Conflict | undefined {
+  const conflictOf = (ours: MemberLeaf, theirs: MemberLeaf): Conflict => ({
+    host: ours.member,
+    device: theirs.member,
+    hostLeaf: ours.leaf,
+    deviceLeaf: theirs.leaf,
+  });
+  const fromHost = firstUnmatched(host, device, (ours, theirs) => isMeant(conflictOf(ours, theirs)));
+  const fromDevice = firstUnmatched(device, host, (theirs, ours) => isMeant(conflictOf(ours, theirs)))?.toReversed();
   const deviceComesFirst =
     (fromDevice?.[0]?.leaf.offsetBits ?? Number.POSITIVE_INFINITY) <
     (fromHost?.[0]?.leaf.offsetBits ?? Number.POSITIVE_INFINITY);
   const [ours, theirs] = (deviceComesFirst ? fromDevice : fromHost) ?? [];
-  return ours && theirs && { host: ours.member, device: theirs.member, hostLeaf: ours.leaf, deviceLeaf: theirs.leaf };
+  return ours && theirs && conflictOf(ours, theirs);
 }
 
 /** One side's first scalar that the other does not match, and what the other has there. */
-function firstUnmatched(own: Shape, other: Shape): [MemberLeaf, MemberLeaf] | undefined {
+function firstUnmatched(
+  own: Shape,
+  other: Shape,
+  isMeant: (own: MemberLeaf, other: MemberLeaf) => boolean,
+): [MemberLeaf, MemberLeaf] | undefined {
   const sameSize = own.layout.sizeBits === other.layout.sizeBits;
   const keyOf = ({ offsetBits, field }: Member, { measurer }: Shape): string =>
     `${offsetBits} ${field.widthBits} ${contentsOf(field.type, measurer)}`;
@@ -46,7 +60,9 @@ function firstUnmatched(own: Shape, other: Shape): [MemberLeaf, MemberLeaf] | un
       if (overlapping(own, leaf).some(isMatched)) continue;
       const isPacking =
         tiles(leaf, others) || (others.length === 1 && tiles(opponent.leaf, overlapping(own, opponent.leaf)));
-      if (!sameSize || !isPacking) return [{ member, leaf }, opponent];
+      if (sameSize && isPacking) continue;
+      const unmeant = others.find((each) => each.leaf.kind !== "any" && !isMeant({ member, leaf }, each));
+      if (unmeant) return [{ member, leaf }, unmeant];
     }
   }
   return undefined;

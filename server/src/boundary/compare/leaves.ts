@@ -1,7 +1,7 @@
 import { cached } from "../../model/collections";
 import type { Measurer, Member } from "../../model/layout";
-import { type RecordType, type Type, withoutAliases } from "../../model/types";
-import { membersWithin } from "./overlap";
+import { type Field, type RecordType, type Type, withoutAliases } from "../../model/types";
+import { membersWithin, type Range } from "./overlap";
 
 /** `any` is padding, a byte array or a bit-field: bytes that the other side may read as it likes. */
 export type LeafKind = "integer" | "float" | "half" | "pointer" | "any";
@@ -10,6 +10,10 @@ export interface Leaf {
   readonly offsetBits: number;
   readonly sizeBits: number;
   readonly kind: LeafKind;
+  /** The innermost member that holds it, not counting those of a built-in vector. */
+  readonly field: Field;
+  /** Its place in the innermost vector or array of that member. */
+  readonly lane?: number;
   /** The `w` of a four-lane vector, in which programs carry anything of its width. */
   readonly isSpareLane?: boolean;
 }
@@ -34,7 +38,7 @@ export function compatible(a: Leaf, b: Leaf): boolean {
 }
 
 /** The scalars in a member: those that overlap a range of bits, or with no range a sample of them all. */
-export function leavesOf(member: Member, measurer: Measurer, range?: Leaf, most = MOST_LEAVES): Leaf[] {
+export function leavesOf(member: Member, measurer: Measurer, range?: Range, most = MOST_LEAVES): Leaf[] {
   const leaves: Leaf[] = [];
   const outside = (offsetBits: number, sizeBits: number): boolean =>
     leaves.length >= most ||
@@ -43,36 +47,42 @@ export function leavesOf(member: Member, measurer: Measurer, range?: Leaf, most 
   // Unions of unions can hold one record at one place many times over.
   const opened = new Map<RecordType, Set<number>>();
 
-  const visitRecord = (record: RecordType, offsetBits: number): void => {
+  const visitRecord = (record: RecordType, offsetBits: number, holder: Field): void => {
     const offsets = cached(opened, record, () => new Set());
     if (offsets.has(offsetBits)) return;
     offsets.add(offsetBits);
-    for (const inner of membersWithin(measurer.membersOf(record), range, offsetBits)) visitMember(inner, offsetBits);
+    const isVector = record.span.file.builtIn;
+    for (const inner of membersWithin(measurer.membersOf(record), range, offsetBits)) {
+      if (isVector) visitMember(inner, offsetBits, holder, inner.offsetBits / inner.sizeBits);
+      else visitMember(inner, offsetBits);
+    }
   };
 
-  const visitMember = ({ name, field, offsetBits, sizeBits }: Member, base: number): void => {
-    const width = field.widthBits ?? sizeBits;
-    if (outside(base + offsetBits, width)) return;
-    if (field.widthBits === undefined && !isPadding(name)) visit(field.type, base + offsetBits);
-    else leaves.push({ offsetBits: base + offsetBits, sizeBits: width, kind: "any" });
+  const visitMember = (inner: Member, base: number, field = inner.field, lane?: number): void => {
+    const { widthBits, type } = inner.field;
+    const [offsetBits, sizeBits] = [base + inner.offsetBits, widthBits ?? inner.sizeBits];
+    if (outside(offsetBits, sizeBits)) return;
+    if (widthBits === undefined && !isPadding(inner.name)) visit(type, offsetBits, field, lane);
+    else leaves.push({ offsetBits, sizeBits, kind: "any", field });
   };
 
-  const visit = (type: Type, offsetBits: number, isSpareLane = false): void => {
+  const visit = (type: Type, offsetBits: number, field: Field, lane?: number, isSpareLane = false): void => {
     const bare = withoutAliases(type);
     const { sizeBits } = measurer.extentOf(bare);
     if (sizeBits === 0 || outside(offsetBits, sizeBits)) return;
-    if (bare.kind === "record") visitRecord(bare, offsetBits);
-    else if (bare.kind === "atomic") visit(bare.element, offsetBits);
-    else if (!("element" in bare)) leaves.push({ offsetBits, sizeBits, kind: kindOf(bare), isSpareLane });
-    else if (isByte(bare.element)) leaves.push({ offsetBits, sizeBits, kind: "any" });
+    if (bare.kind === "record") visitRecord(bare, offsetBits, field);
+    else if (bare.kind === "atomic") visit(bare.element, offsetBits, field, lane);
+    else if (!("element" in bare)) leaves.push({ offsetBits, sizeBits, kind: kindOf(bare), field, lane, isSpareLane });
+    else if (isByte(bare.element)) leaves.push({ offsetBits, sizeBits, kind: "any", field });
     else {
       const stride = measurer.extentOf(bare.element).sizeBits;
       const count = "count" in bare ? (bare.count ?? 0) : 2;
       const first = range ? Math.max(0, Math.floor((range.offsetBits - offsetBits) / stride)) : 0;
       const end = range ? Math.ceil((range.offsetBits + range.sizeBits - offsetBits) / stride) : SAMPLED_ELEMENTS;
+      const hasSpareLane = bare.kind === "vector" && count === 4;
       for (let index = first; index < Math.min(end, count); index++)
-        visit(bare.element, offsetBits + index * stride, bare.kind === "vector" && count === 4 && index === 3);
-      if (!range && count > end) visit(bare.element, offsetBits + (count - 1) * stride);
+        visit(bare.element, offsetBits + index * stride, field, index, hasSpareLane && index === 3);
+      if (!range && count > end) visit(bare.element, offsetBits + (count - 1) * stride, field, count - 1);
     }
   };
 

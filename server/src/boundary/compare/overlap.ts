@@ -1,7 +1,7 @@
 import { cached, countAtMost } from "../../model/collections";
 import { endOf, type Member } from "../../model/layout";
 
-interface Range {
+export interface Range {
   readonly offsetBits: number;
   readonly sizeBits: number;
 }

@@ -1,5 +1,5 @@
 import { NO_ASSUMPTIONS, Unresolved } from "../../model/certainty";
-import { elementOf, type NamedRecord, namedRecordIn } from "../../model/types";
+import { elementOf, type NamedRecord, namedRecordIn, type Type, withoutAliases } from "../../model/types";
 import type { View } from "../../workspace/view";
 import type { Crossing } from "../device/crossings";
 import { kernelUseOf } from "../device/kernel-use";
@@ -36,15 +36,26 @@ export function recordsPassed(args: readonly Argument[], crossing: Crossing, hos
     const evidence = `passed as argument ${index} of kernel '${kernel}'`;
     const head = firstMemberLike(named, crossing.named);
     const byValue = crossing.uses.some(({ parameter }) => parameter.space === "value");
-    if (!head || byValue || kernelUseOf(crossing.uses, device).reach === "array") return { named, evidence };
+    const stridesPastHead = (): boolean =>
+      !startsWithArray(named) && kernelUseOf(crossing.uses, device).reach === "array";
+    if (!head || byValue || stridesPastHead()) return { named, evidence };
     return { named: head, evidence: `${evidence}, at the start of '${named.name}'` };
   });
 }
 
+function firstTypeIn({ record }: NamedRecord): Type | undefined {
+  const body = record.body();
+  return body instanceof Unresolved ? undefined : body.fields[0]?.type;
+}
+
+function startsWithArray(host: NamedRecord): boolean {
+  const type = firstTypeIn(host);
+  return type !== undefined && withoutAliases(type).kind === "array";
+}
+
 /** C's way of inheriting: the host passes a larger record that starts with the one that the kernel knows. */
 function firstMemberLike(host: NamedRecord, device: NamedRecord): NamedRecord | undefined {
-  const body = host.record.body();
-  const type = body instanceof Unresolved ? undefined : body.fields[0]?.type;
+  const type = firstTypeIn(host);
   const first = type && namedRecordIn(type, host.assumed);
   const overlapOf = ({ record }: NamedRecord): number => likenessOf(record, device.record).overlap;
   return first?.name && overlapOf(first) > Math.max(overlapOf(host), 0.5) ? first : undefined;

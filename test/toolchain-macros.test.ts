@@ -1,0 +1,192 @@
+import { describe, expect, test } from "vitest";
+import { findings, sizes } from "./support/project";
+
+/** Whether a condition holds after some includes; the reason, where that is not known. */
+function holds(condition: string, headers = "", options = {}): boolean | string {
+  const includes = headers.replace(/\S+/g, "#include <$&>\n");
+  const { S } = sizes(`${includes}\nstruct S {\n#if ${condition}\nint a;\n#else\nchar a;\n#endif\n};`, options);
+  return { "4/4": true, "1/1": false }[S as string] ?? S;
+}
+
+const cpp = { file: "a.cpp" };
+const msvc = { target: "x86_64-windows" };
+
+describe("macros of the system's headers", () => {
+  test.each([
+    ["defined(_POSIX_VERSION)", "unistd.h", true],
+    ["defined(_POSIX_VERSION)", "stdio.h", false],
+    ["SSIZE_MAX > INT_MAX", "limits.h", true],
+    ["defined(PRId64)", "inttypes.h", true],
+    ["defined(__LITTLE_ENDIAN_BITFIELD)", "asm/byteorder.h", true],
+    ["defined(__BIG_ENDIAN_BITFIELD)", "asm/byteorder.h", false],
+    ["defined(O_DIRECT)", "stdio.h", false],
+    ["defined(ENABLE) || defined(EXTRA) || defined(MAX_LIGHTS)", "errno.h limits.h zlib.h", false],
+  ])("%s after %s is %s", (condition, headers, expected) => {
+    expect(holds(condition, headers)).toBe(expected);
+  });
+
+  test.each([
+    ["defined(O_DIRECT)", "fcntl.h", "O_DIRECT, which <fcntl.h> may define"],
+    ["defined(EINTR) && defined(EAGAIN)", "errno.h", "EINTR"],
+    ["ZLIB_VERNUM > 0x1200", "zlib.h", "which <zlib.h> may define, and that was not found"],
+    ["defined(IFNAMSIZ)", "net/if.h", "IFNAMSIZ"],
+    ["defined(__FLT16_MAX__)", "", "which the compiler may define"],
+  ])("%s after %s is not known", (condition, headers, reason) => {
+    expect(holds(condition, headers)).toContain(reason);
+  });
+
+  test("one that shapes nothing costs no layout, and an option settles the others", () => {
+    const text =
+      "#include <fcntl.h>\n#ifdef O_DIRECT\ntypedef int T;\n#else\ntypedef unsigned T;\n#endif\nstruct S { T a; };";
+    expect(sizes(text)).toEqual({ S: "4/4" });
+    expect(holds("defined(O_DIRECT)", "fcntl.h", { defines: ["O_DIRECT"] })).toBe(true);
+  });
+
+  test("C++ features follow the header and the standard", () => {
+    expect(holds("__cpp_lib_byte", "cstddef", cpp)).toBe(true);
+    expect(holds("__cpp_lib_byte", "", cpp)).toBe(false);
+    expect(holds("__cpp_lib_hardware_interference_size", "new", cpp)).toContain("may define");
+    expect(holds("__cpp_structured_bindings && !__cpp_concepts", "", cpp)).toBe(true);
+    expect(holds("__cpp_concepts && __cpp_lib_span", "span", { ...cpp, defines: ["__cplusplus=202002L"] })).toBe(true);
+    expect(holds("__cpp_if_constexpr", "", { ...cpp, defines: ["__cplusplus=201103L"] })).toBe(false);
+  });
+});
+
+describe("MSVC", () => {
+  test.each(["__SIZEOF_INT128__", "__SIZEOF_POINTER__", "__BYTE_ORDER__", "__STDC_VERSION__", "__has_attribute"])(
+    "has no %s",
+    (name) => expect(holds(`defined(${name})`, "", msvc)).toBe(false),
+  );
+
+  test("names an old standard in __cplusplus", () => {
+    expect(holds("__cplusplus == 199711L && _MSVC_LANG == 201402L", "", { ...cpp, ...msvc })).toBe(true);
+  });
+
+  test("still has the library's limits", () => {
+    expect(holds("UINTPTR_MAX == UINT64_MAX && LONG_MAX == INT_MAX", "stdint.h limits.h", msvc)).toBe(true);
+  });
+});
+
+describe("feature tests", () => {
+  test.each([
+    ["__has_attribute(optimize)", "x86_64-linux", true],
+    ["__has_attribute(optimize)", "aarch64-macos", false],
+    ["__has_attribute(enum_extensibility)", "aarch64-macos", true],
+    ["__has_attribute(made_up)", "x86_64-linux", false],
+    ["__has_builtin(__builtin_bswap32)", "x86_64-linux", true],
+    ["defined(__has_feature)", "x86_64-linux", false],
+    ["__has_feature(c_thread_local) && !__has_feature(cxx_alignas)", "aarch64-macos", true],
+  ])("%s on %s is %s", (condition, target, expected) => {
+    expect(holds(condition, "", { target })).toBe(expected);
+  });
+
+  test("a built-in function that is not listed is not known, until an option answers", () => {
+    const question = "__has_builtin(__builtin_ia32_pause)";
+    expect(holds(question)).toContain("only the compiler can answer");
+    expect(holds(question, "", { defines: [`${question}=1`] })).toBe(true);
+  });
+});
+
+test("__COUNTER__ counts the uses that macros make of it in bodies", () => {
+  const text = `#define NEXT __COUNTER__
+#define TWICE (NEXT + NEXT)
+int f(void) { return TWICE; }
+int g[] = { NEXT };
+struct S { char a[NEXT]; };`;
+  expect(sizes(text)).toEqual({ S: "3/1" });
+});
+
+describe("an active #error", () => {
+  test("inside a record leaves that record alone without a layout", () => {
+    const text = "struct S {\n#ifdef A\nint a;\n#else\n#error choose\n#endif\nchar b; };\nstruct T { int a; };";
+    expect(sizes(text)).toEqual({ S: "'#error choose' is reached inside it", T: "4/4" });
+  });
+
+  test("that every build for a target reaches leaves no layout there", () => {
+    const text = "struct S { long a; };\n#ifdef _WIN32\n#error no\n#endif";
+    expect(sizes(text, msvc)).toEqual({ S: "the compiler stops at '#error no'" });
+    expect(sizes(text)).toEqual({ S: "8/8" });
+  });
+
+  test("that wants a macro costs only the layouts which that macro shapes", () => {
+    const text = `#ifndef BITS\n#error set BITS\n#endif
+#if BITS == 64\ntypedef long word;\n#else\ntypedef int word;\n#endif
+struct S { word a; }; struct T { int a; };`;
+    expect(sizes(text)).toEqual({ S: expect.stringContaining("without which '#error set BITS' is reached"), T: "4/4" });
+  });
+
+  test.each(["__cplusplus < 202002L", "__GNUC__ < 14", "!__has_include(<absent.h>)", "!defined(__CUDACC__)"])(
+    "behind %s, which the build may meet, costs no layout",
+    (condition) => {
+      expect(sizes(`#if ${condition}\n#error no\n#endif\nstruct S { int a; };`, cpp)).toEqual({ S: "4/4" });
+    },
+  );
+});
+
+describe("a doubtful macro", () => {
+  const project = (host: string, device: string): string => `
+//- CMakeLists.txt
+add_definitions(-DA -DB -DN=\${N} -DREAL=\${REAL})
+//- host.c
+#include <CL/cl.h>
+typedef struct { ${host} } S;
+void up(cl_context c, cl_program p, S *s) {
+  cl_kernel k = clCreateKernel(p, "run", 0);
+  cl_mem b = clCreateBuffer(c, 0, 9 * sizeof(S), s, 0);
+  clSetKernelArg(k, 0, sizeof b, &b);
+}
+//- k.cl
+${device}
+kernel void run(global S *s) { s[1] = s[0]; }
+`;
+  const either = (condition: string, name: string, then: string, otherwise: string): string =>
+    `#if ${condition}\ntypedef ${then} ${name};\n#else\ntypedef ${otherwise} ${name};\n#endif\n`;
+  const real = either("defined(A)", "real", "double", "float");
+  const withLength = "#ifndef N\n#define N 4\n#endif\n";
+  const withType = "#ifndef REAL\n#define REAL float\n#endif\n";
+
+  test.each([
+    ["a switch", "double a;", `${real}typedef struct { real a; } S;`],
+    [
+      "two switches",
+      "double a; cl_long b;",
+      `${real}${either("B", "big", "long", "int")}typedef struct { real a; big b; } S;`,
+    ],
+    [
+      "two that matter only together",
+      "double a;",
+      `${either("A && B", "T", "double", "float")}typedef struct { T a; } S;`,
+    ],
+    ["a length", "float v[23]; int n;", `${withLength}typedef struct { float v[N]; int n; } S;`],
+    ["a type", "short v; int n;", `${withType}typedef struct { REAL v; int n; } S;`],
+    [
+      "a header that is missing",
+      "double a;",
+      `#ifdef A\n#include "t.h"\n#else\ntypedef float T;\n#endif\ntypedef struct { T a; } S;`,
+    ],
+  ])("excuses a mismatch that %s may mend", (_, host, device) => {
+    expect(findings(project(host, device))).toEqual(["info unresolved-layout S"]);
+  });
+
+  test.each([
+    ["either setting of a switch", "short a;", `${real}typedef struct { real a; } S;`],
+    ["any length", "float k; float v[23];", `${withLength}typedef struct { int k; float v[N]; } S;`],
+    ["any type", "float k; float v;", `${withType}typedef struct { int k; REAL v; } S;`],
+    [
+      "the one setting that compiles",
+      "short a;",
+      `${either("defined(A)", "T", "vec3", "float")}typedef struct { T a; } S;`,
+    ],
+  ])("does not excuse one that holds under %s", (_, host, device) => {
+    expect(findings(project(host, device))).toEqual([expect.stringMatching(/^error layout-mismatch S/)]);
+  });
+});
+
+test("HIP's vectors have no alignment of their own in C", () => {
+  const text = "#include <hip/hip_vector_types.h>\nstruct S { int id; float4 at; };";
+  expect([sizes(text), sizes(text, cpp)]).toEqual([{ S: "20/4" }, { S: "32/16" }]);
+});
+
+test("cl::Device holds a flag beside its handle", () => {
+  expect(sizes("#include <CL/opencl.hpp>\nstruct S { cl::Device d; cl::Context c; };", cpp)).toEqual({ S: "24/8" });
+});

@@ -4,7 +4,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
-const OPTIONS = {
+export const OPTIONS = {
   encoding: "utf8",
   maxBuffer: 2 ** 30,
   env: { ...process.env, DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1" },
@@ -22,26 +22,35 @@ function newest(dotnet, option, pattern) {
 }
 
 /** `sdk` and `host` are `dotnet` programs: one that has an SDK, and the one whose newest runtime is measured. */
-export function openRuntime(sdk, host, directory) {
+export function openCompiler(sdk, host) {
   const compiler = path.join(newest(sdk, "--list-sdks", /^(\S+) \[(.*)\]/).folder, "Roslyn/bincore/csc.dll");
   const { version, folder } = newest(host, "--list-runtimes", /^Microsoft\.NETCore\.App (\S+) \[(.*)\]/);
   const references = readdirSync(folder)
     .filter((name) => /^(System|Microsoft\.(Win32|CSharp))\b.*dll$/.test(name) && !name.includes("Native"))
     .map((name) => `-r:${path.join(folder, name)}`);
-  const compile = (files, name, kind) => {
-    const output = path.join(directory, `${name}.dll`);
-    run(sdk, [compiler, "-nologo", "-unsafe", "-warn:0", `-t:${kind}`, `-out:${output}`, ...references, ...files]);
-    return output;
-  };
-  const measure = compile([fileURLToPath(new URL("Measure.cs", import.meta.url))], "Measure", "exe");
   const runtimeOptions = { framework: { name: "Microsoft.NETCore.App", version } };
-  writeFileSync(path.join(directory, "Measure.runtimeconfig.json"), JSON.stringify({ runtimeOptions }));
+  return {
+    version,
+    /** Gives the path of the assembly, and throws if the files do not compile. `kind` is `exe` or `library`. */
+    compile(files, stem, kind, options = ["-warn:0"]) {
+      const output = `${stem}.dll`;
+      run(sdk, [compiler, "-nologo", "-unsafe", ...options, `-t:${kind}`, `-out:${output}`, ...references, ...files]);
+      if (kind === "exe") writeFileSync(`${stem}.runtimeconfig.json`, JSON.stringify({ runtimeOptions }));
+      return output;
+    },
+  };
+}
+
+export function openRuntime(sdk, host, directory) {
+  const { version, compile } = openCompiler(sdk, host);
+  const source = fileURLToPath(new URL("Measure.cs", import.meta.url));
+  const measure = compile([source], path.join(directory, "Measure"), "exe");
 
   return {
     version,
     /** For each of the named types, its managed and its marshalled layout as text. */
     layouts(files, names) {
-      const assembly = compile(files, "Types", "library");
+      const assembly = compile(files, path.join(directory, "Types"), "library");
       const answers = new Map();
       while (answers.size < names.length) {
         const { stdout } = spawnSync(host, [measure, assembly], {

@@ -1,4 +1,4 @@
-import type { Attribute, FileSyntax, Prefix, TypeDeclaration } from "../../languages/csharp/syntax";
+import type { Attribute, FileSyntax, Prefix, TypeDeclaration, Using } from "../../languages/csharp/syntax";
 import { splitList } from "../../languages/csharp/words";
 import { type Edit, separatorBefore } from "../../model/edit";
 import { insideBrackets, spell, type Token } from "../../model/token";
@@ -54,34 +54,52 @@ export function withStructLayout(
   return insertion(holder.start, holder.start.offset, `[StructLayout(${args})]${separatorBefore(holder.start.span)}`);
 }
 
-/** The edits with the `using` that they need, and with the full name of each enum that the project's own names hide. */
+/** The names in the interop namespace that other libraries, or a project, are likely to have too. */
+const COMMON_NAME =
+  /^(Architecture|CallingConvention|CharSet|LayoutKind|UnmanagedType|VarEnum|OSPlatform|Runtime(Information|Environment)|(Memory|Collections)?Marshal|Native(Library|Memory)|(Safe|Critical|GC)Handle|SafeBuffer|HandleRef|GCHandleType|CU?Long|NFloat|PosixSignal|\w+Wrapper|(External|COM)Exception|(In|Out|Optional|TypeMap|FieldOffset|MarshalAs|StructLayout)(Attribute)?)$/;
+
+/** The edits with the `using` that they need. A name is written in full where another hides it, or a `using` might not compile. */
 export function withInteropNames(edits: readonly Edit[], scope: Scope): Edit[] {
-  const { compilation, type } = scope;
+  const { compilation, type, file } = scope;
+  if (!edits.some(({ text }) => /Layout|Marshal|FieldOffset|CharSet/.test(text))) return [...edits];
   const isHidden = (name: string): boolean =>
-    [compilation, ...compilation.input.references()].some((each) => each.definitionsNamed(name).length > 0) ||
+    [compilation, ...compilation.input.references()].some((each) =>
+      [name, `${name}Attribute`].some((full) => each.definitionsNamed(full).length > 0),
+    ) ||
     (type !== undefined && memberCalled(name, type) !== undefined);
+  const known = interopUsings(scope);
+  const isImported = known.some(({ target }) => target[0]?.file !== file.file || isAlwaysRead(target[0], file));
+  // Without the `using`, such a name is another namespace's, and would become ambiguous.
+  const wouldClash = (): boolean =>
+    file.tokens.some(
+      ({ text }, at) => COMMON_NAME.test(text) && !/^(\.|enum|class|struct)$/.test(file.tokens[at - 1]?.text ?? ""),
+    );
+  const addsUsing = known.length === 0 && !wouldClash();
   const qualified = edits.map((edit) => ({
     ...edit,
-    text: edit.text.replace(/(?<![\w.])(LayoutKind|CharSet|UnmanagedType)(?=\.)/g, (name) =>
-      isHidden(name) ? `${INTEROP}.${name}` : name,
+    text: edit.text.replace(
+      /(?<![\w.])((LayoutKind|CharSet|UnmanagedType)(?=\.)|(StructLayout|MarshalAs|FieldOffset)(?=\())/g,
+      (name) => (isHidden(name) || !(isImported || addsUsing) ? `${INTEROP}.${name}` : name),
     ),
   }));
-  const needsUsing = edits.some(({ text }) => /Layout|Marshal|FieldOffset|CharSet/.test(text));
-  return needsUsing ? [...qualified, ...interopUsing(scope)] : qualified;
+  return addsUsing ? [...qualified, usingEdit(file)] : qualified;
 }
 
-function interopUsing({ file, namespace, compilation }: Scope): Edit[] {
+function interopUsings({ namespace, compilation }: Scope): Using[] {
   const usings = compilation.input.nearness ? [] : compilation.globalUsings.map(({ using }) => using);
   for (let level: Scope["namespace"] | undefined = namespace; level; level = level.outer) usings.push(...level.usings);
-  const isThere = usings.some(({ alias, target }) => !alias && spell(target).replace("global::", "") === INTEROP);
-  return isThere ? [] : [usingEdit(file)];
+  return usings.filter(({ alias, target }) => !alias && spell(target).replace("global::", "") === INTEROP);
 }
 
-function usingEdit({ file, tokens, namespaces, conditionals }: FileSyntax): Edit {
+/** Whether every build that reads the end of a file reads a token too. */
+function isAlwaysRead({ offset }: Token, { tokens, conditionals }: FileSyntax): boolean {
+  return !conditionals.some(({ from, to }) => from < offset && offset < to && to < (tokens.at(-1)?.offset ?? 0));
+}
+
+function usingEdit(syntax: FileSyntax): Edit {
+  const { file, tokens, namespaces, conditionals } = syntax;
   const lineEnd = /\r\n|\n|\r/.exec(file.text)?.[0] ?? "\n";
-  const isAlwaysRead = ({ offset }: Token): boolean =>
-    !conditionals.some(({ from, to }) => from < offset && offset < to && to < (tokens.at(-1)?.offset ?? 0));
-  const others = namespaces[0].usings.filter(({ target }) => target[0] && isAlwaysRead(target[0]));
+  const others = namespaces[0].usings.filter(({ target }) => target[0] && isAlwaysRead(target[0], syntax));
   const sortsBefore = others.filter(
     ({ alias, isStatic, isGlobal, target }) =>
       isGlobal || (!alias && !isStatic && /^System\b/.test(spell(target)) && spell(target) < INTEROP),
@@ -93,7 +111,9 @@ function usingEdit({ file, tokens, namespaces, conditionals }: FileSyntax): Edit
     return insertion(first, endOf(after) + rest.length, `${lineEnd}using ${INTEROP};`);
   }
   // A documentation comment belongs to the declaration that follows it.
-  let start = isAlwaysRead(first) ? first.offset : (conditionals.find(({ to }) => to > first.offset)?.from ?? 0);
+  let start = isAlwaysRead(first, syntax)
+    ? first.offset
+    : (conditionals.find(({ to }) => to > first.offset)?.from ?? 0);
   for (const line of file.text
     .slice(0, start)
     .split(/(?<=\n)/)

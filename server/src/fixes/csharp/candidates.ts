@@ -7,13 +7,14 @@ import type { Edit, Fix } from "../../model/edit";
 import { endOf, type Member, roundUp } from "../../model/layout";
 import { listOf } from "../../model/text";
 import { scopeIn } from "../../semantics/csharp/scope";
-import { type Storage, storageOf } from "../../semantics/csharp/storage";
+import { hasLayoutAttribute, type Storage, storageOf } from "../../semantics/csharp/storage";
 import type { Instance } from "../../semantics/csharp/types";
 import { isDotnet } from "../../targets/dotnet";
 import { canEditBytes } from "../bytes";
 import { withInteropNames, withStructLayout } from "./attribute-edits";
 import { resizeFor, type Slot, slotsOf } from "./members";
 import { type Gap, offsetEdits, paddingEdits } from "./placement";
+import { StructRisks } from "./struct-risk";
 import type { Surroundings } from "./surroundings";
 
 /** A way to move the fields, once each has the right size. */
@@ -22,10 +23,12 @@ interface Move {
   readonly kind?: string;
   readonly options?: Readonly<Record<string, string | undefined>>;
   readonly edits?: readonly Edit[];
+  readonly addsFields?: boolean;
+  readonly placesFields?: boolean;
 }
 
 /** Ways to bring a C# struct into line with its twin, best first. None is verified yet. */
-export function csharpFixes(pair: Pair, _surroundings?: Surroundings): Fix[] {
+export function csharpFixes(pair: Pair, surroundings: Surroundings): Fix[] {
   const mismatch = pair.mismatches.find(({ blamed }) => !blamed);
   const type = mismatch && instanceBehind(mismatch.host.layout.record);
   // Other instances of a generic struct would change with it.
@@ -39,28 +42,33 @@ export function csharpFixes(pair: Pair, _surroundings?: Surroundings): Fix[] {
   const isCovered = (member: Member): boolean =>
     isPadding(member.name) || twins.some((twin) => twin.offsetBits < endOf(member) && member.offsetBits < endOf(twin));
   if (!membersIn(mismatch.device).every(isCovered)) return [];
-  const resizes = slots.map((slot) => resizeFor(slot, type, engine.target.scheme === "marshal"));
+  const resizes = slots.map((slot) => resizeFor(slot, engine.target.scheme === "marshal"));
   const sizes = slots.map(({ own }, index) => (resizes[index] ?? own).sizeBits / 8);
   const changes = resizes.filter((each) => each !== undefined);
   const charSet = changes.find((each) => each.charSet)?.charSet;
   const holder = slots[0]?.field.part ?? type.definition.parts[0];
 
-  return movesFor(mismatch, type, storage, slots, sizes).flatMap(
-    ({ title, kind, options = {}, edits: moving = [] }) => {
+  const moves = movesFor(mismatch, type, storage, slots, sizes);
+  if (moves.length === 0) return [];
+  const risks = new StructRisks(type, mismatch, slots, resizes, surroundings);
+  // C# warns of a private field that is never used, unless its struct has a `[StructLayout]`.
+  const needsLayout = !hasLayoutAttribute(type) && risks.builds.some(({ failsOnWarnings }) => failsOnWarnings);
+
+  return moves.flatMap(
+    ({ title, kind, options = {}, edits: moving = [], addsFields = false, placesFields = false }) => {
       const all = charSet ? { ...options, CharSet: `CharSet.${charSet}` } : options;
-      const layout =
-        kind || Object.keys(all).length > 0 ? [withStructLayout(type.definition.parts, holder, kind, all)] : [];
+      const setsLayout = kind || Object.keys(all).length > 0 || (addsFields && needsLayout);
+      const layout = setsLayout ? [withStructLayout(type.definition.parts, holder, kind, all)] : [];
       // Fields that are declared together share their attributes.
       const written = uniqueBy(
         [...layout, ...moving, ...changes.flatMap((each) => each.edits)],
         ({ span, text }) => `${span.offset} ${text}`,
       );
       const edits = withInteropNames(written, scopeIn(type, holder));
-      const isSound =
-        edits.length > 0 && edits.every((edit) => canEditBytes(edit) && edit.span.file === holder.file.file);
-      return isSound
-        ? { title: listOf(unique([...changes.map((each) => each.title), ...(title ? [title] : [])])), edits }
-        : [];
+      if (edits.length === 0 || !edits.every((edit) => canEditBytes(edit) && edit.span.file === holder.file.file))
+        return [];
+      const titles = unique([...changes.map((each) => each.title), ...(title ? [title] : [])]);
+      return { title: listOf(titles), edits, risk: risks.of({ edits, addsFields, placesFields }) };
     },
   );
 }
@@ -117,6 +125,7 @@ function movesFor(
         kind: storage.kind === "Explicit" ? undefined : "Explicit",
         options,
         edits,
+        placesFields: true,
       },
     ];
   };
@@ -156,6 +165,6 @@ function movesFor(
   return [
     ...moves,
     ...(first?.before || !first ? explicit() : []),
-    ...(padding ? [{ title: `pad ${listOf(places)}`, edits: padding }] : []),
+    ...(padding ? [{ title: `pad ${listOf(places)}`, edits: padding, addsFields: true }] : []),
   ];
 }

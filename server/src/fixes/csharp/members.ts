@@ -2,13 +2,13 @@ import { namesakesOf } from "../../boundary/compare/compare";
 import { isPadding } from "../../boundary/compare/leaves";
 import { membersIn } from "../../boundary/compare/shape";
 import type { Mismatch } from "../../boundary/pair";
+import { ifCertain } from "../../model/certainty";
 import type { Edit } from "../../model/edit";
-import type { Member } from "../../model/layout";
+import type { Measurer, Member } from "../../model/layout";
 import { elementOf, withoutAliases } from "../../model/types";
 import type { StoredField } from "../../semantics/csharp/storage";
-import { type Instance, isNamed } from "../../semantics/csharp/types";
+import { isNamed } from "../../semantics/csharp/types";
 import { replacement, withAttribute } from "./attribute-edits";
-import { isAssigned } from "./users";
 
 /** A C# field with its place, and the member that it stands for on the other side. */
 export interface Slot {
@@ -17,12 +17,14 @@ export interface Slot {
   readonly twin: Member | undefined;
 }
 
-/** A change of attributes or bounds, none of which the code that uses the struct can notice. */
+/** A change of attributes or bounds. No member changes its type. */
 export interface Resize {
   readonly title: string;
   readonly edits: readonly Edit[];
   readonly charSet?: string;
   readonly sizeBits: number;
+  /** The number of elements before and after, where that changes. */
+  readonly length?: { readonly from: number; readonly to: number };
 }
 
 /** By name, or by position where the two hold equally many. */
@@ -43,7 +45,7 @@ export function targetOf({ origin }: StoredField): string | undefined {
 }
 
 /** What gives a field the size of its twin. `isMarshalled` says whether the marshaller's attributes count. */
-export function resizeFor({ field, own, twin }: Slot, owner: Instance, isMarshalled: boolean): Resize | undefined {
+export function resizeFor({ field, own, twin }: Slot, isMarshalled: boolean): Resize | undefined {
   const { type, syntax, name } = field;
   if (!twin || twin.sizeBits === own.sizeBits || twin.field.widthBits !== undefined) return undefined;
   const { sizeBits } = twin;
@@ -65,10 +67,10 @@ export function resizeFor({ field, own, twin }: Slot, owner: Instance, isMarshal
     const written = syntax.bound ?? syntax.attributes.find((each) => each.name === "MarshalAs")?.named.get("SizeConst");
     // Code that fills the array would overrun a shorter fixed buffer.
     if (!written?.length || (syntax.bound && theirCount < ourCount)) return undefined;
-    if (type.kind === "array" && theirCount > ourCount && isAssigned(name, owner)) return undefined;
     return {
       title: `give '${name}' ${theirCount} elements`,
       sizeBits,
+      length: { from: ourCount, to: theirCount },
       edits: [replacement(written, String(theirCount))],
     };
   }
@@ -85,7 +87,15 @@ export function resizeFor({ field, own, twin }: Slot, owner: Instance, isMarshal
   return isText && charSet ? { title: `set CharSet to ${charSet}`, sizeBits, edits: [], charSet } : undefined;
 }
 
-function elementCountOf({ field }: Member): number | undefined {
+/** Whether a new `CharSet` would also change the text behind an address, which no layout shows, from one that native code expects. */
+export function recodesOtherText({ field, twin }: Slot, charSet: string, native: Measurer): boolean {
+  if (!isNamed(field.type, "System.String") || field.marshalAs) return false;
+  const pointer = twin && withoutAliases(twin.field.type);
+  if (pointer?.kind !== "pointer") return false;
+  return ifCertain(() => native.extentOf(pointer.pointee()).sizeBits) !== (charSet === "Unicode" ? 16 : 8);
+}
+
+export function elementCountOf({ field }: Member): number | undefined {
   const type = withoutAliases(field.type);
   return type.kind === "array" && withoutAliases(type.element) === elementOf(type) && type.count
     ? type.count

@@ -1,4 +1,3 @@
-import { membersOf } from "../../languages/csharp/members";
 import type { TypeDeclaration } from "../../languages/csharp/syntax";
 import { type Edit, separatorBefore } from "../../model/edit";
 import { roundUp } from "../../model/layout";
@@ -6,7 +5,6 @@ import type { Token } from "../../model/token";
 import type { Instance } from "../../semantics/csharp/types";
 import { endOf, insertion, replacement, withAttribute } from "./attribute-edits";
 import { type Slot, targetOf } from "./members";
-import { isFilledByField } from "./users";
 
 /** Gives each field the offset of its twin. Undefined unless each has one. */
 export function offsetEdits(slots: readonly Slot[]): Edit[] | undefined {
@@ -53,12 +51,7 @@ export function paddingEdits(
   type: Instance,
   align: number,
 ): Edit[] | undefined {
-  const { parts, compilation } = type.definition;
-  // Before C# 11, a constructor that leaves a field unassigned does not compile.
-  const hasConstructor = parts.some(
-    (part) => part.parameters.length > 0 || membersOf(part).some(({ kind }) => kind === "constructor"),
-  );
-  if ((hasConstructor && !compilation.input.defaultsFields) || isFilledByField(type)) return undefined;
+  const { parts } = type.definition;
   const modifiers = parts.some((part) => part.modifiers.has("readonly")) ? "private readonly" : "private";
   const taken = new Set(parts.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
   let count = 0;

@@ -1,0 +1,79 @@
+import { nameOf, type TypeDeclaration } from "../../languages/csharp/syntax";
+import { slotsOf } from "../../semantics/csharp/storage";
+import type { Definition } from "../../semantics/csharp/types";
+import { extensionOf } from "../../workspace/paths";
+import { riskAt } from "./risk";
+import { type Codebase, inactiveIn } from "./uses/codebase";
+import type { Trace } from "./uses/trace";
+
+/** Attributes that neither read a type's fields nor set a source generator going. */
+const INERT_ATTRIBUTE =
+  /^(StructLayout|InlineArray|Obsolete|Native(TypeName|Name)|Debugger\w+|(Generated|Compiler)\w+|SuppressMessage|\w*OSPlatform|EditorBrowsable|ExcludeFromCodeCoverage|Guid|CLSCompliant|ComVisible|UnmanagedFunctionPointer|SuppressUnmanagedCodeSecurity|SkipLocalsInit)$/;
+
+/** Code that is compiled with C#, or against it, and that is not read. */
+const UNREAD_EXTENSION = /^\.(vb|fs|fsx|csx|razor|cshtml|tt|ttinclude)$/;
+
+/** What the declarations of a struct and of its holders put in the way of any change to its layout. */
+export function definitionRisk(own: Definition, { types, codebase }: Trace): string | undefined {
+  for (const definition of types) {
+    const risk =
+      definition.parts.flatMap((part) => partRisk(part, own, codebase) ?? [])[0] ?? unreadUseRisk(definition, codebase);
+    if (risk) return risk;
+  }
+  return copyRisk(own, codebase);
+}
+
+function partRisk(part: TypeDeclaration, own: Definition, codebase: Codebase): string | undefined {
+  const name = `'${part.name.text}'`;
+  const { code, at } = codebase.placeOf(part.name);
+  const from = code.tokens.findIndex(({ offset }) => offset === part.tokens[0]?.offset);
+  const [hidden] = inactiveIn({ code, from, to: code.find(at, /^[{;]$/) + Number(part.keyword !== "delegate") });
+  const [hiddenMember] = inactiveIn({ code, from: at, to: code.partner(code.find(at, /^[{;]$/)) });
+  const other = hidden ?? hiddenMember;
+  if (other) return riskAt(`${name} is defined otherwise in code that #if leaves out`, other.span);
+
+  const unknown = part.attributes.find((each) => !INERT_ATTRIBUTE.test(each.name));
+  if (unknown)
+    return riskAt(`${name} has the attribute '${unknown.name}', which may rest on its fields`, part.name.span);
+  if (own.parts.includes(part)) return undefined;
+  const layout = part.attributes.find((each) => each.name === "StructLayout");
+  const isFixed = layout?.named.has("Size") || layout?.positional[0]?.at(-1)?.text === "Explicit";
+  const held = `'${own.parts[0].name.text}'`;
+  return isFixed
+    ? riskAt(`${held} is also held by ${name}, whose offsets or size are written as numbers`, part.name.span)
+    : undefined;
+}
+
+function unreadUseRisk({ parts: [{ name }] }: Definition, { workspace: { files } }: Codebase): string | undefined {
+  const pattern = new RegExp(`\\b${nameOf(name)}\\b`);
+  for (const path of files.project.filter((each) => UNREAD_EXTENSION.test(extensionOf(each)))) {
+    const file = files.source(path)?.file;
+    const offset = file?.text.search(pattern) ?? -1;
+    if (file && offset >= 0)
+      return riskAt(`'${name.text}' is also named in a file that is not read`, { file, offset, length: 0 });
+  }
+  return undefined;
+}
+
+/** Two programs that each declare the struct may exchange its bytes. */
+function copyRisk(own: Definition, codebase: Codebase): string | undefined {
+  const [{ name }] = own.parts;
+  const fieldsOf = (definition: Definition): string =>
+    slotsOf(definition)
+      .map(({ syntax }) => syntax.name.text)
+      .join();
+  const typesOf = (definition: Definition): string =>
+    slotsOf(definition)
+      .map(({ syntax }) => syntax.typeText)
+      .join();
+  const copy = codebase
+    .codesNaming(nameOf(name))
+    .flatMap(({ assembly }) => assembly.compilation.definitionsNamed(nameOf(name)))
+    .filter((other) => !other.parts.some((part) => part.name.file === name.file && part.name.offset === name.offset))
+    .filter(
+      (other) =>
+        other.compilation !== own.compilation || other.fullName === own.fullName || own.compilation.input.nearness,
+    )
+    .find((other) => fieldsOf(other) === fieldsOf(own) || typesOf(other) === typesOf(own));
+  return copy && riskAt(`'${name.text}' has a second definition`, copy.parts[0].name.span);
+}

@@ -1,0 +1,93 @@
+import { contentsOf } from "../../../boundary/compare/shape";
+import { interfaceOf } from "../../../boundary/device/crossings";
+import { kernelArgumentsIn } from "../../../boundary/dotnet/kernels/arguments";
+import { programFilesIn, programsEmbeddedIn } from "../../../boundary/dotnet/kernels/programs";
+import type { Import } from "../../../boundary/dotnet/pinvoke/imports";
+import type { NativeFunction, NativeValue } from "../../../boundary/dotnet/pinvoke/native-function";
+import { Natives } from "../../../boundary/dotnet/pinvoke/natives";
+import type { Mismatch } from "../../../boundary/pair";
+import { ifCertain } from "../../../model/certainty";
+import { cached } from "../../../model/collections";
+import { spanKey } from "../../../model/source";
+import { elementOf, type RecordType, type Type } from "../../../model/types";
+import type { Definition } from "../../../semantics/csharp/types";
+import type { Target } from "../../../targets/target";
+import type { Workspace } from "../../../workspace/workspace";
+import type { Surroundings } from "../surroundings";
+import type { Stretch } from "./code";
+
+const finders = new WeakMap<Workspace, Map<Target, Natives>>();
+
+/** The function that an import calls on one host. */
+export function nativeFunctionOf(
+  entry: Import,
+  host: Target,
+  { workspace, sides }: Surroundings,
+): NativeFunction | undefined {
+  const known = cached(finders, workspace, () => new Map());
+  return cached(known, host, () => new Natives(workspace, { ...sides.hosts, targets: [host] })).find(entry)
+    ?.functions[0];
+}
+
+/** Says whether native code or a kernel reads what it is given in the layout that a fix brings about. */
+export class NativeSide {
+  constructor(
+    private readonly mismatch: Mismatch,
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  /** Whether a parameter of an import, or else its result, is declared with the twin of one of the types. */
+  importTakes(entry: Import, index: number | "result", types: ReadonlySet<Definition>): boolean {
+    const { device, host } = this.mismatch;
+    const { runtimes } = this.surroundings.sides;
+    const target = host.target === device.target || device.target.dialect ? runtimes[0]?.native : device.target;
+    const native = target && nativeFunctionOf(entry, target, this.surroundings);
+    const takes = (value: NativeValue | undefined): boolean => {
+      const callback = value?.callback?.();
+      if (callback) return [callback.result, ...callback.parameters].some(takes);
+      return value?.type !== undefined && this.leadsToTwin(value.type, types);
+    };
+    return takes(index === "result" ? native?.result : native?.parameters[index]);
+  }
+
+  /** Whether an argument of a launch goes to a kernel's parameter that is declared with such a twin. */
+  kernelTakes({ code, from }: Stretch, types: ReadonlySet<Definition>): boolean {
+    const { workspace } = this.surroundings;
+    const programs = [...programFilesIn(workspace), ...programsEmbeddedIn(code.file)];
+    const names = new Set(programs.flatMap(({ kernelNames }) => kernelNames));
+    const given = ifCertain(() => kernelArgumentsIn(code.expressions, names)) ?? [];
+    const argument = given.find(({ span }) => span.offset === code.tokens[from]?.offset);
+    if (!argument) return false;
+    const { kernel, index } = argument;
+    return programs
+      .filter(({ kernelNames }) => kernelNames.includes(kernel))
+      .flatMap(({ source }) => workspace.deviceView(source, this.mismatch.device.target, []) ?? [])
+      .flatMap((view) => interfaceOf(view).crossings)
+      .some(
+        ({ named, uses }) =>
+          this.isTwin(named.record, types) &&
+          uses.some(({ parameter }) => parameter.index === index && parameter.kernel.name.text === kernel),
+      );
+  }
+
+  private leadsToTwin(type: Type, types: ReadonlySet<Definition>): boolean {
+    let element = elementOf(type);
+    while (element.kind === "pointer") element = elementOf(element.pointee());
+    return element.kind === "record" && this.isTwin(element, types);
+  }
+
+  /** A holder's twin counts, since verification compares the two again. Another twin of the struct itself must be just like the first. */
+  private isTwin(record: RecordType, types: ReadonlySet<Definition>): boolean {
+    const { host, device } = this.mismatch;
+    const ownKey = spanKey(host.layout.record.span);
+    const keys = new Set([...types].flatMap(({ parts }) => parts.map(({ name }) => spanKey(name.span))));
+    const wanted = contentsOf(device.layout.record, device.measurer);
+    return this.surroundings.boundary.pairs.some((pair) => {
+      if (spanKey(pair.device.span) !== spanKey(record.span) || pair.status === "unresolved") return false;
+      if (spanKey(pair.host.span) !== ownKey) return keys.has(spanKey(pair.host.span));
+      return [...pair.comparisons.values()].some(
+        (each) => contentsOf(each.device.layout.record, each.device.measurer) === wanted,
+      );
+    });
+  }
+}

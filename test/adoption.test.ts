@@ -33,11 +33,11 @@ test.each([
 });
 
 describe("a baseline", () => {
-  const assertion = '_Static_assert(sizeof(long) == 8, "");\n';
+  const assertion = '_Static_assert(sizeof(S) == 8, "");\n';
   const VERSION_1 = `{
   "version": 1,
   "findings": [
-    { "file": "../k.c", "code": "assertion-failed", "line": "_Static_assert(sizeof(long)==8,\\"\\");", "severity": "error" },
+    { "file": "../k.c", "code": "assertion-failed", "line": "_Static_assert(sizeof(S)==8,\\"\\");", "severity": "error" },
     { "file": "../k.c", "code": "layout-mismatch", "type": "S", "member": "v", "severity": "error" }
   ]
 }
@@ -49,11 +49,11 @@ describe("a baseline", () => {
       status: 0,
       stdout: expect.stringContaining("Wrote 2 findings to ci/known.json."),
     });
-    expect(readFileSync(`${folder}/ci/known.json`, "utf8")).toBe(VERSION_1);
+    expect(readFileSync(`${folder}/ci/known.json`, "utf8").replace(/, "targets": \[.*\]/g, "")).toBe(VERSION_1);
   });
 
   test("of version 1 survives moved lines, and hides nothing new", () => {
-    const moved = `// new\n\n  ${assertion.replace("==", " == ").trimEnd()} // why\n${FAULTY["k.c"]}`;
+    const moved = `// new\n\n${FAULTY["k.c"]}  ${assertion.replace("==", " == ").trimEnd()} // why\n`;
     const folder = folderWith({
       ...FAULTY,
       "k.c": moved,
@@ -78,7 +78,11 @@ describe("a baseline", () => {
   });
 
   test("keeps what it says of other folders, and is not overwritten if it cannot be read", () => {
-    const folder = folderWith({ "ci/known.json": VERSION_1, "new/a.c": assertion, "later.json": '{ "version": 2 }' });
+    const folder = folderWith({
+      "ci/known.json": VERSION_1,
+      "new/a.c": host("int a;") + assertion,
+      "later.json": '{ "version": 2 }',
+    });
     run("check new --write-baseline ci/known.json", folder);
     expect(JSON.parse(readFileSync(`${folder}/ci/known.json`, "utf8")).findings).toHaveLength(3);
     expect(run("check --write-baseline later.json", folder)).toMatchObject({
@@ -147,8 +151,8 @@ describe("a lock", () => {
     expect(findings({ ...shared(members), "structlens.lock.json": VERSION_1 })).toEqual(expected);
   });
 
-  test("notes a type that no longer crosses, unless its file was not checked", () => {
+  test("reports a type that no longer crosses, unless its file was not checked", () => {
     const project = { ...shared("int id;"), "k.cl": "", "other/a.c": "", "structlens.lock.json": VERSION_1 };
-    expect([findings(project), findings(project, { paths: ["other"] })]).toEqual([["info layout-changed S"], []]);
+    expect([findings(project), findings(project, { paths: ["other"] })]).toEqual([["error layout-changed S"], []]);
   });
 });

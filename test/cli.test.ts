@@ -136,7 +136,7 @@ describe("--fix", () => {
     const service = await Service.start(diskFileSystem, grammars);
     const edited = `// saved meanwhile\n${before}`;
     const { changes } = service.fix({ cwd: folder, paths: ["."], progress: () => writeFileSync(file, edited) });
-    expect(() => writeChanges(changes, folder)).toThrow("it was edited during the run");
+    await expect(writeChanges(changes, folder)).rejects.toThrow("it was edited during the run");
     expect(readFileSync(file, "utf8")).toBe(edited);
   });
 

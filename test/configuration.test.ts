@@ -144,16 +144,6 @@ describe("pairs", () => {
     ]);
   });
 
-  test("that are not found are said to be so", () => {
-    const { problems } = check(configured({ pairs: [{ host: "Bodie", device: "particle" }] }, unrelated));
-    expect(problems).toEqual([
-      {
-        file: "structlens.json",
-        reason: expect.stringContaining("line 1: 'Bodie' and 'particle' were not both found"),
-      },
-    ]);
-  });
-
   test("can be denied", () => {
     const denied = (hostFile) => findings(configured({ nonPairs: [{ host: "S", device: "S", hostFile }] }, FAULTY));
     expect([denied("k.c"), denied("other.c")]).toEqual([[], MISMATCH]);

@@ -30,7 +30,9 @@ function lights() {
 async function check(cwd, fs = diskFileSystem) {
   const service = await Service.start(fs, grammars);
   const { findings, problems } = checkJson(service.check({ cwd, paths: ["."] }), cwd);
-  expect(findings).toMatchObject([{ code: "layout-mismatch", file: "render.c" }]);
+  expect(findings.filter(({ code }) => code !== "unread-source")).toMatchObject([
+    { code: "layout-mismatch", file: "render.c" },
+  ]);
   return problems.map(({ file, reason }) => `${file}: ${reason}`).sort();
 }
 

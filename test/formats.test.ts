@@ -56,6 +56,9 @@ test("SARIF is valid, has rules, related places and fixes, and keeps names as te
     "layout-mismatch",
     "assertion-failed",
   ]);
+  const [{ message, relatedLocations }] = results;
+  expect(message.text).toContain(`[the device's 'S'](${relatedLocations[0].id})`);
+  for (const { fullDescription } of tool.driver.rules) expect(fullDescription.text).toMatch(/^[A-Z].{40,1000}$/);
   expect(invocations[0].toolExecutionNotifications).toHaveLength(1);
 });
 
@@ -63,6 +66,11 @@ test("SARIF fingerprints survive moved lines and another checkout", () => {
   const fingerprints = (changes) =>
     JSON.parse(output("sarif", changes).stdout).runs[0].results.map((each) => each.partialFingerprints);
   expect(fingerprints({ [`src/${NAME}`]: `\n\n${PROJECT[`src/${NAME}`]}` })).toEqual(fingerprints({}));
+});
+
+test("writing a baseline prints the format that is asked for", () => {
+  const { status, stdout } = run("check --write-baseline known.json --format sarif", folderWith(PROJECT));
+  expect([status, JSON.parse(stdout).runs[0].results]).toEqual([0, []]);
 });
 
 test("GitHub annotations name files from the top of the repository, and no name starts a command", () => {

@@ -95,7 +95,7 @@ test("a lone file finds the kernel beside it, and its neighbours' own faults sta
 
 test("an untitled text, and a file of an unknown extension, are read in the editor's language", async () => {
   await editor.load({ "shade.kernel": LIGHTS["shade.cl"] });
-  await editor.open("untitled:Untitled-1", '_Static_assert(sizeof(long) == 8, "");', "c");
+  await editor.open("untitled:Untitled-1", 'struct s { int a; };\n_Static_assert(sizeof(struct s) == 8, "");', "c");
   await editor.open("shade.kernel", undefined, "opencl");
   expect(await problems()).toEqual(["untitled:Untitled-1: _Static_assert: assertion-failed"]);
   expect(await editor.hover("shade.kernel", "} $0Light")).toContain("size 32");
@@ -183,4 +183,14 @@ test("a compilation database is followed on disk", async () => {
   );
   await editor.noticed({ "build/compile_commands.json": "created" });
   expect(editor.problems()).toEqual(["a.c: _Static_assert: assertion-failed"]);
+});
+
+test("a kernel that is not read in full, and a declared pair that is lost, are marked until they are mended", async () => {
+  await editor.load({ ...LIGHTS, "structlens.json": '{ "pairs": [{ "host": "Light", "device": "Light" }] }' });
+  await editor.replace("shade.cl", "typedef", "/* typedef");
+  const codes = (name) => editor.published.get(editor.uri(name)).map(({ code }) => code);
+  await editor.checked();
+  expect([codes("shade.cl"), codes("structlens.json")]).toEqual([["unread-source"], ["unchecked-pair"]]);
+  await editor.replace("shade.cl", "/* typedef", "typedef");
+  expect(await problems()).toEqual(BOTH_SIDES);
 });

@@ -22,3 +22,25 @@ test.each([
   run("check --fix", folder);
   expect(readFileSync(`${folder}/höst.c`)).toEqual(patched);
 });
+
+const READERS = [
+  ["git", "-c", "core.autocrlf=false", "apply"],
+  ["patch", "--batch", "-p1"],
+].filter(([program]) => spawnSync(program, ["--version"]).status === 0);
+const ODD_NAMES = process.platform === "win32" ? [] : ['a"b\\c.c', "tab\there.c", "new\nline .c"];
+
+test.each(["my src/höst 1.c", ...ODD_NAMES])("a patch for %j applies with each reader", (name) => {
+  for (const [program, ...args] of READERS) {
+    const folder = folderWith({ [name]: HOST.replaceAll("\n", "\r\n").trimEnd(), "k.cl": KERNEL });
+    expect(spawnSync(program, args, { cwd: folder, input: run("check --diff", folder).stdout }).status).toBe(0);
+    expect(readFileSync(`${folder}/${name}`, "utf8")).toContain("_Alignas(16)");
+  }
+});
+
+test("a patch for files outside the working directory starts at the folder that holds both", () => {
+  const folder = folderWith({ "src/host.c": HOST, "src/k.cl": KERNEL, "work/.keep": "" });
+  expect(run("check ../src --diff", `${folder}/work`)).toMatchObject({
+    stdout: expect.stringMatching(/^--- a\/src\/host\.c\n/),
+    stderr: `structlens: Apply the patch in ${folder}.\n`,
+  });
+});

@@ -25,6 +25,11 @@ export interface CheckOptions extends PairsOptions {
   readonly wastedPadding?: number;
 }
 
+export interface FixOptions extends CheckOptions {
+  /** As `--unsafe-fixes`: also take the edits that may change what other code does. */
+  readonly unsafeFixes?: boolean;
+}
+
 export interface LayoutOptions extends Options {
   readonly targets?: readonly string[];
   readonly types?: readonly string[];
@@ -61,8 +66,8 @@ export interface Finding extends Place {
 
 export interface CheckReport extends Report {
   findings: Finding[];
-  /** Only with `--fix`. */
-  fixed?: (Place & { type?: string; title: string })[];
+  /** Only with `--fix`. `unsafe` is the use that stood in the way of an edit which `--unsafe-fixes` let through. */
+  fixed?: (Place & { type?: string; title: string; unsafe?: string })[];
   summary: {
     files: number;
     types: number;
@@ -75,6 +80,12 @@ export interface CheckReport extends Report {
     otherLanguageFiles: number;
     baselined?: number;
   };
+}
+
+/** The findings are those that are left. Nothing has been written. */
+export interface FixReport extends CheckReport {
+  /** The new bytes of each file that the fixes change. */
+  changes: { file: string; content: Uint8Array }[];
 }
 
 export interface Field {
@@ -124,5 +135,7 @@ export interface PairsReport extends Report {
 export class InputError extends Error {}
 
 export function check(options?: CheckOptions): Promise<CheckReport>;
+/** What `check --fix` would do. */
+export function fix(options?: FixOptions): Promise<FixReport>;
 export function layout(options?: LayoutOptions): Promise<LayoutReport>;
 export function pairs(options?: PairsOptions): Promise<PairsReport>;

@@ -6,6 +6,7 @@ import type { Request } from "./request";
 import { Service } from "./service";
 import { existingPath } from "./workspace/discovery";
 import { diskFileSystem } from "./workspace/file-system";
+import { displayPath } from "./workspace/paths";
 
 export { InputError } from "./workspace/input-error";
 
@@ -21,12 +22,20 @@ async function run<Given extends Api.Options, Result>(
     ...options,
     cwd,
     paths: options.paths ?? ["."],
+    needsSources: options.paths !== undefined,
     includeDirectories: options.includePaths,
   });
 }
 
 export const check: typeof Api.check = (options = {}) =>
   run(options, (service, request) => checkJson(service.check(request), request.cwd));
+
+export const fix: typeof Api.fix = (options = {}) =>
+  run(options, (service, request) => {
+    const result = service.fix(request);
+    const changes = result.changes.map(({ path, after }) => ({ file: displayPath(path, request.cwd), content: after }));
+    return { ...checkJson(result, request.cwd), changes };
+  });
 
 export const layout: typeof Api.layout = (options = {}) =>
   run(options, (service, request) => layoutJson(service.layout(request), request.cwd));

@@ -16,6 +16,8 @@ export interface Request extends SetupRequest {
   readonly language?: Language | Dialect | "csharp";
   /** One of the configuration's, in place of them all. */
   readonly variant?: string;
+  /** Makes it wrong for one of the paths to hold no source. It is for paths that a user wrote. */
+  readonly needsSources?: boolean;
   /** In place of the files that would be found. */
   readonly setup?: Setup;
   readonly progress?: Progress;
@@ -41,6 +43,8 @@ export interface LayoutRequest extends Request {
 export interface Coverage {
   readonly fileCount: number;
   readonly problems: readonly FileProblem[];
+  /** The folders of build output whose sources were passed over. */
+  readonly buildFolders: readonly string[];
 }
 
 export interface PairsResult extends Coverage {
@@ -58,6 +62,7 @@ export interface CheckResult extends PairsResult {
 export interface AppliedFix {
   readonly finding: Finding;
   readonly title: string;
+  readonly risk: string | undefined;
 }
 
 export interface FileChange {

@@ -6,12 +6,17 @@ import { findCSharpGrammarIn } from "./languages/csharp/grammar";
 import { listLayouts } from "./layouts";
 import { type Group, unique } from "./model/collections";
 import { isSafe } from "./model/edit";
-import { spanKey } from "./model/source";
+import { compareSpans, spanKey } from "./model/source";
 import { Baseline } from "./policy/baseline";
-import { layoutChanges } from "./policy/layout-changed";
-import { crossingTypesOf } from "./policy/lock";
+import { isSource } from "./policy/gpu-code";
+import { type CrossingType, crossingTypesOf } from "./policy/lock";
+import { LockCheck } from "./policy/lock-check";
+import { requireSources } from "./policy/named-paths";
+import { RunScope } from "./policy/run-scope";
 import { Setup } from "./policy/setup";
 import { wanted } from "./policy/sift";
+import { lostPairs, unresolvedPairs, withoutRepeatedNotes } from "./policy/unchecked-pair";
+import { unreadSources } from "./policy/unread-source";
 import { mergedBoundary, mergedFindings } from "./policy/variants";
 import type {
   AppliedFix,
@@ -32,14 +37,24 @@ import { ProjectFlags, parseDefine } from "./workspace/build/file-flags";
 import type { Configuration } from "./workspace/configuration/configuration";
 import { existingPath } from "./workspace/discovery";
 import { selectedCSharp } from "./workspace/dotnet/sources";
-import { isReadable, kindOf } from "./workspace/file-kinds";
 import { FileListing } from "./workspace/file-listing";
 import type { FileSystem } from "./workspace/file-system";
 import { Files } from "./workspace/files";
 import { InputError, suggestion } from "./workspace/input-error";
 import { Memory } from "./workspace/memory";
 import { resolvePath } from "./workspace/paths";
+import { problemsIn } from "./workspace/problems";
 import { Workspace } from "./workspace/workspace";
+
+const NO_ADDRESS_SPACE =
+  "There is too little address space: Node reserves about 10 GB of it, though not of memory, for the parser's " +
+  "WebAssembly. Raise the cap (ulimit -v), or set NODE_OPTIONS=--disable-wasm-trap-handler.";
+
+/** An analysis, with how much of the project it took in. */
+export interface FullAnalysis extends Analysis {
+  readonly scope: RunScope;
+  readonly coverage: Coverage;
+}
 
 /** The one entry to the analysis. It writes nothing. A wrong request throws `InputError`; a bad source file never throws. */
 export class Service {
@@ -52,7 +67,13 @@ export class Service {
 
   static async start(fs: FileSystem, grammarDirectory: string): Promise<Service> {
     findCSharpGrammarIn(grammarDirectory);
-    return new Service(fs, await Grammar.load(grammarDirectory));
+    try {
+      return new Service(fs, await Grammar.load(grammarDirectory));
+    } catch (error) {
+      throw error instanceof RangeError && /WebAssembly.*memory/i.test(error.message)
+        ? new InputError(NO_ADDRESS_SPACE)
+        : error;
+    }
   }
 
   check(request: BoundaryRequest): CheckResult {
@@ -70,7 +91,7 @@ export class Service {
       if (allowed.size === 0) break;
       const chosen = compatibleFixes(allowed, analysis);
       const edits = chosen.flatMap(([, fix]) => fix.edits);
-      applied.push(...chosen.map(([finding, { title }]) => ({ finding, title })));
+      applied.push(...chosen.map(([finding, { title, risk }]) => ({ finding, title, risk })));
       analysis = this.analyse(withEdits(analysis.workspace, edits), request);
       result = resultOf(analysis);
     }
@@ -85,28 +106,27 @@ export class Service {
   pairs(request: BoundaryRequest): PairsResult {
     const workspace = this.open(request, false);
     const variants = this.search(workspace, request);
-    return { boundary: mergedBoundary(boundariesOf(variants)), ...coverageOf(workspace) };
+    return { boundary: mergedBoundary(boundariesOf(variants)), ...coverageOf(workspacesOf(variants)) };
   }
 
   layout(request: LayoutRequest): LayoutResult {
     const workspace = this.open(request, true);
-    return { listed: listLayouts(workspace, request), ...coverageOf(workspace) };
+    return { listed: listLayouts(workspace, request), ...coverageOf([workspace]) };
   }
 
   lock(request: BoundaryRequest): StoredResult {
     const workspace = this.open(request, false);
     const { lock } = this.setupOf(workspace);
     const variants = this.search(workspace, request);
-    const types = new Map(
-      variants.map((each) => [each.workspace.flags.project.variant, crossingTypesOf(each.boundary)]),
-    );
+    const types = crossingTypesIn(variants);
+    const check = new LockCheck(lock, types, new RunScope(workspace, variants[0].sides, request));
     const locked = [...types.values()].flat().filter(({ shapes }) => shapes.length > 0);
     return {
       path: lock.path,
-      text: lock.textWith(types, (path) => workspace.files.covers(path), request.variant),
+      text: lock.textWith(types, (type) => check.isReplaced(type)),
       count: unique(locked.map(({ span, name }) => spanKey(span) + name)).length,
       boundary: mergedBoundary(boundariesOf(variants)),
-      ...coverageOf(workspace),
+      ...coverageOf(workspacesOf(variants)),
     };
   }
 
@@ -115,16 +135,15 @@ export class Service {
     const workspace = this.open(request, false);
     const path = resolvePath(request.cwd, file);
     const baseline = this.fs.stat(path) ? Baseline.read(path, this.fs) : Baseline.empty(path);
-    const { findings, boundary } = this.analyseInFull(workspace, request);
-    const text = baseline.textWith(findings, (each) => workspace.files.covers(each));
-    return { path, text, count: findings.length, boundary, ...coverageOf(workspace) };
+    const { findings, boundary, scope, coverage } = this.analyseInFull(workspace, request);
+    return { path, text: baseline.textWith(findings, scope), count: findings.length, boundary, ...coverage };
   }
 
   /** For a caller that keeps the workspace from one edit to the next. */
-  analyse(workspace: Workspace, request: BoundaryRequest): Analysis {
+  analyse(workspace: Workspace, request: BoundaryRequest): FullAnalysis {
     const { baseline } = this.setupOf(workspace);
     const analysis = this.analyseInFull(workspace, request);
-    const sifted = baseline?.sift(analysis.findings, (path) => workspace.files.covers(path));
+    const sifted = baseline?.sift(analysis.findings, analysis.scope);
     if (!sifted) return analysis;
     return {
       ...analysis,
@@ -164,14 +183,11 @@ export class Service {
         variantsOf(configuration, request)[0],
       ),
     };
-    const unknown = [...files.named].filter(
-      (path) => !language && !isReadable(kindOf(path)) && kindOf(path) !== "csharp",
-    );
-    for (const path of unknown)
-      files.report(path, "its extension names no language that is read; choose one with --language");
     const memory = new Memory(this.grammar);
     this.setups.set(memory, setup);
-    return new Workspace(files, flags, memory, wide);
+    const workspace = new Workspace(files, flags, memory, wide);
+    if (request.needsSources) requireSources(paths, cwd, workspace, fs);
+    return workspace;
   }
 
   private setupOf({ memory }: Workspace): Setup {
@@ -199,18 +215,30 @@ export class Service {
     return variants as Group<(typeof variants)[number]>;
   }
 
-  private analyseInFull(workspace: Workspace, request: BoundaryRequest): Analysis {
+  private analyseInFull(workspace: Workspace, request: BoundaryRequest): FullAnalysis {
     const { progress = SILENT, wastedPadding } = request;
     const { configuration, lock } = this.setupOf(workspace);
-    const variants = this.search(workspace, request).map((found): VariantAnalysis => {
-      const { variant } = found.workspace.flags.project;
-      const types = lock.types.length > 0 ? crossingTypesOf(found.boundary) : [];
-      const changes = layoutChanges(lock, variant, types, (path) => workspace.files.covers(path));
-      return { ...found, findings: [...runRules({ ...found, progress, wastedPadding }), ...changes] };
+    const searched = this.search(workspace, request);
+    const [{ sides }] = searched;
+    const scope = new RunScope(workspace, sides, request);
+    const lockCheck = new LockCheck(lock, lock.types.length > 0 ? crossingTypesIn(searched) : new Map(), scope);
+    const variants = searched.map((found): VariantAnalysis => {
+      const changes = lockCheck.changesIn(found.workspace.flags.project.variant);
+      return {
+        ...found,
+        findings: [...runRules({ ...found, progress, wastedPadding }), ...changes, ...unresolvedPairs(found)],
+      };
     }) as Group<VariantAnalysis>;
     const boundary = mergedBoundary(boundariesOf(variants));
-    const findings = wanted(mergedFindings(variants), boundary.pairs, configuration);
-    return { workspace, sides: variants[0].sides, boundary, findings, variants };
+    const coverage = coverageOf(workspacesOf(variants));
+    const all = [
+      ...mergedFindings(variants),
+      ...lockCheck.losses,
+      ...lostPairs(variants, scope),
+      ...unreadSources(coverage.problems, workspace),
+    ].sort((a, b) => compareSpans(a.span, b.span));
+    const findings = withoutRepeatedNotes(wanted(all, boundary.pairs, configuration));
+    return { workspace, sides, boundary, findings, variants, scope, coverage };
   }
 }
 
@@ -228,13 +256,29 @@ function boundariesOf([first, ...others]: Group<Pick<Analysis, "boundary">>): Gr
   return [first.boundary, ...others.map(({ boundary }) => boundary)];
 }
 
-function resultOf(analysis: Analysis): CheckResult {
-  const { workspace, boundary, findings, baseline } = analysis;
-  return { boundary, findings, baseline, fixes: fixesFor(analysis), ...coverageOf(workspace) };
+function workspacesOf([first, ...others]: Group<Pick<Analysis, "workspace">>): Group<Workspace> {
+  return [first.workspace, ...others.map(({ workspace }) => workspace)];
 }
 
-function coverageOf(workspace: Workspace): Coverage {
-  const { files, sources, flags } = workspace;
-  const problems = [...(flags.project.commands?.problems ?? []), ...files.problems];
-  return { fileCount: sources.length + selectedCSharp(workspace).length, problems };
+function crossingTypesIn(
+  variants: readonly Omit<VariantAnalysis, "findings">[],
+): Map<string | undefined, CrossingType[]> {
+  return new Map(
+    variants.map(({ workspace, boundary }) => [workspace.flags.project.variant, crossingTypesOf(boundary, workspace)]),
+  );
+}
+
+function resultOf(analysis: FullAnalysis): CheckResult {
+  const { boundary, findings, baseline, coverage } = analysis;
+  return { boundary, findings, baseline, fixes: fixesFor(analysis), ...coverage };
+}
+
+function coverageOf(variants: Group<Workspace>): Coverage {
+  const [workspace] = variants;
+  const passedOver = workspace.files.listing.passedOver.filter(([file]) => isSource(workspace, file));
+  return {
+    fileCount: workspace.sources.length + selectedCSharp(workspace).length,
+    problems: problemsIn(variants),
+    buildFolders: unique(passedOver.map(([, folder]) => folder)),
+  };
 }

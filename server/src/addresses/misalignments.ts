@@ -107,6 +107,7 @@ function outcomesOf(routine: Routine, chain: readonly Routine[]): ReadonlyMap<st
     () => {
       const accesses: (Outcome & { key: string })[] = [];
       runRoutine(routine, {
+        subject: "casts",
         mostSteps: chain.length > 0 ? MOST_STEPS / 4 : MOST_STEPS,
         follows: (callee, args) => keys.includes(callee.key) || isHelper(callee, args),
         used: (pointer, site) => {

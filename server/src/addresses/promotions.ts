@@ -151,7 +151,13 @@ function uncheckedIn(
     };
     runRoutine(
       routine,
-      { mostSteps: MOST_STEPS, follows, used, escaped: (value, call) => used({ ...value, widening: undefined }, call) },
+      {
+        subject: "promotions",
+        mostSteps: MOST_STEPS,
+        follows,
+        used,
+        escaped: (value, call) => used({ ...value, widening: undefined }, call),
+      },
       trialScope(routine),
     );
     // A caller's constant length settles the branch, and leaves no other arm to compare with.

@@ -22,6 +22,12 @@ export type Progress = (phase: string, done: number, total: number) => void;
 
 export const SILENT: Progress = () => {};
 
+/** What came of one entry in the configuration's `pairs`. */
+export interface DeclaredPair {
+  readonly found: { readonly host: boolean; readonly device: boolean };
+  readonly pairs: readonly Pair[];
+}
+
 /** Everything that crosses between the hosts and the devices of a workspace. */
 export interface Boundary {
   readonly pairs: readonly Pair[];
@@ -30,6 +36,7 @@ export interface Boundary {
   /** Kernel parameters whose type could not be read, so that it is not known whether a record crosses there. */
   readonly unknownParameters: readonly Parameter[];
   readonly kernelCount: number;
+  readonly declared?: readonly DeclaredPair[];
   /** Each program on each device. */
   readonly builds: readonly Build[];
   /** The OpenCL programs that are tied to a host file, as it builds them on one of its targets. */

@@ -14,6 +14,7 @@ import type { Listed } from "../workspace/listing";
 import { wordsIn } from "../workspace/text-scan";
 import { unqualified, type View } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
+import type { DeclaredPair } from "./boundary";
 import { compare } from "./compare/compare";
 import { nativeReader } from "./dotnet/comparer";
 import { Pair, type SideShape, type TypeName, unsettled } from "./pair";
@@ -37,15 +38,10 @@ export function withDeclaredPairs(boundary: WholeBoundary, workspace: Workspace,
     (name === wanted || lastPartOf(name) === wanted) && (!pattern || configuration.matches([pattern], span.file.path));
   const finder = new Finder(boundary, workspace, sides, isType);
 
-  const made = declared.flatMap((entry, index) => {
-    const pairs = finder.pairsFor(entry);
-    const at = configuration.spanAt(["pairs", index]);
-    if (pairs.length === 0 && at && workspace.files.covers(configuration.root)) {
-      const reason = `'${entry.host}' and '${entry.device}' were not both found, so they were not compared`;
-      workspace.files.report(at.file.path, `line ${at.file.positionAt(at.offset).line}: ${reason}`);
-    }
-    return pairs.map((pair) => ({ pair, isForAllTargets: !entry.targets }));
-  });
+  const outcomes = declared.map((entry) => finder.outcomeOf(entry));
+  const made = outcomes.flatMap(({ pairs }, index) =>
+    pairs.map((pair) => ({ pair, isForAllTargets: !declared[index]?.targets })),
+  );
   const isSame = (a: TypeName, b: TypeName): boolean => spanKey(a.span) === spanKey(b.span);
   // Where the search found the same two, its pair knows how the kernels use them, and so the harm.
   const confirmed = (pair: Pair) =>
@@ -65,14 +61,21 @@ export function withDeclaredPairs(boundary: WholeBoundary, workspace: Workspace,
     ...made.filter((each) => !kept.some((pair) => confirmed(pair) === each)).map(({ pair }) => pair),
   ];
   const paired = new Set(pairs.map(({ device }) => spanKey(device.span)));
-  return { ...boundary, pairs, unpaired: boundary.unpaired.filter(({ record }) => !paired.has(spanKey(record.span))) };
+  const standingFor = (own: Pair): Pair => kept.find((pair) => confirmed(pair)?.pair === own) ?? own;
+  return {
+    ...boundary,
+    pairs,
+    unpaired: boundary.unpaired.filter(({ record }) => !paired.has(spanKey(record.span))),
+    declared: outcomes.map((outcome) => ({ ...outcome, pairs: outcome.pairs.map(standingFor) })),
+  };
 }
 
 function isSure({ mismatches }: Pair): boolean {
   return mismatches.every(({ severity }) => severity !== "warning");
 }
 
-function lastPartOf(name: string): string {
+/** A type's name without its namespaces, in C++ or C#. */
+export function lastPartOf(name: string): string {
   return unqualified(name).replace(/^[\w.]*\./, "");
 }
 
@@ -84,7 +87,7 @@ class Finder {
     private readonly isType: (type: TypeName, wanted: string, pattern: string | undefined) => boolean,
   ) {}
 
-  pairsFor({ host, hostFile, device, deviceFile, targets = [] }: Declared): Pair[] {
+  outcomeOf({ host, hostFile, device, deviceFile, targets = [] }: Declared): DeclaredPair {
     const { sides } = this;
     const named = targets.flatMap((name) => findTarget(name) ?? []);
     const on = (side: string, usual: readonly Target[]): readonly Target[] =>
@@ -109,7 +112,7 @@ class Finder {
     const byDefinition = (found: readonly Found[]) => [
       ...groupBy(found, ({ named }) => spanKey(named.record.span)).values(),
     ];
-    return byDefinition(hosts).flatMap((ours) =>
+    const pairs = byDefinition(hosts).flatMap((ours) =>
       byDefinition(devices).flatMap((theirs) => {
         const nameOf = ({ named: { name, record } }: Found): { name: string; span: Span } => ({
           name,
@@ -121,6 +124,10 @@ class Finder {
         return pair.targets.size > 0 || pair.gaps.length > 0 ? pair : [];
       }),
     );
+    // With no host, it is not known whether to look for the twin on a device or in a native library.
+    const natives = (): Found[] => this.find(device, deviceFile, sides.hosts.targets);
+    const hasDevice = devices.length > 0 || (hosts.length === 0 && natives().length > 0);
+    return { pairs, found: { host: hosts.length > 0, device: hasDevice } };
   }
 
   private find(name: string, pattern: string | undefined, targets: readonly Target[]): Found[] {

@@ -6,11 +6,12 @@ import type { CheckResult, FixResult, StoredResult } from "../request";
 import { diskFileSystem } from "../workspace/file-system";
 import { repositoryOf } from "../workspace/git/repository";
 import { displayPath } from "../workspace/paths";
-import { patchOf, writeChanges } from "./changes";
-import { checkText } from "./check-text";
+import { writeChanges } from "./changes";
+import { checkText, heldBackLines } from "./check-text";
 import { githubLines, msvcLines } from "./ci-lines";
 import { checkJson, storedReport } from "./json";
 import { byteCount, examples, type Options, withSideOptions } from "./options";
+import { patchFolder, patchOf } from "./patch";
 import { analyse, print, printLines, workingDirectory, writeText } from "./run";
 import { sarifLog } from "./sarif";
 import { coverageSentence, problemLines } from "./summary-text";
@@ -47,11 +48,11 @@ export function addCheck(program: Command): void {
 async function check(paths: string[], options: Options): Promise<void> {
   const { failOn, writeBaseline } = options;
   if (writeBaseline !== undefined) {
-    store(
-      await analyse(paths, options, (service, request) => service.baseline(request, writeBaseline)),
-      "finding",
-      options,
-    );
+    const stored = await analyse(paths, options, (service, request) => service.baseline(request, writeBaseline));
+    if (options.format === "text" || options.format === "json") return store(stored, "finding", options);
+    await writeText(stored.path, stored.text);
+    // The reader of such a format gets what a check against the new baseline would give.
+    report({ ...stored, findings: [], fixes: new Map() }, options);
     return;
   }
   const result = await analyse(paths, options, (service, request) =>
@@ -59,14 +60,26 @@ async function check(paths: string[], options: Options): Promise<void> {
   );
   const changes = "changes" in result ? (result as FixResult).changes : [];
   if (options.diff) {
-    process.stdout.write(patchOf(changes, workingDirectory()));
+    const folder = patchFolder(changes, workingDirectory());
+    process.stdout.write(patchOf(changes, folder));
+    printNotes([
+      ...heldBackLines(result, workingDirectory()),
+      ...(folder === workingDirectory() ? [] : [`Apply the patch in ${folder}.`]),
+    ]);
     process.exitCode = changes.length > 0 && failOn !== "never" ? 1 : 0;
     return;
   }
-  writeChanges(changes, workingDirectory());
+  await writeChanges(changes, workingDirectory());
   report(result, options);
+  const saysWhatIsHeldBack = options.format === "text" || options.format === "json";
+  if (options.fix && !saysWhatIsHeldBack) printNotes(heldBackLines(result, workingDirectory()));
   if (failOn !== "never" && result.findings.some(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK[failOn]))
     process.exitCode = 1;
+}
+
+/** Beside output that a program reads. */
+function printNotes(notes: readonly string[]): void {
+  for (const note of notes) process.stderr.write(`structlens: ${printable(note)}\n`);
 }
 
 function report(result: CheckResult, options: Options): void {
@@ -84,8 +97,8 @@ function report(result: CheckResult, options: Options): void {
 }
 
 /** Writes a baseline or a lock. */
-export function store(result: StoredResult, noun: string, options: Options): void {
-  writeText(result.path, result.text);
+export async function store(result: StoredResult, noun: string, options: Options): Promise<void> {
+  await writeText(result.path, result.text);
   print(
     options,
     (cwd) => storedReport(result, cwd),

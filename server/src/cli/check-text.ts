@@ -6,7 +6,9 @@ import { type Fix, isSafe } from "../model/edit";
 import { type Exhibit, type Finding, SEVERITY_RANK, type Severity } from "../model/finding";
 import type { Span } from "../model/source";
 import { countOf, listOf } from "../model/text";
+import { unreported } from "../policy/unread-source";
 import type { CheckResult, FixResult } from "../request";
+import { placeOf } from "./json";
 import { coverageSentence, problemLines } from "./summary-text";
 import { type Colours, location, type Style } from "./terminal";
 
@@ -33,7 +35,7 @@ export function checkText(result: CheckResult | FixResult, style: Style): string
         ? `No ${result.baseline?.hidden ? "new " : ""}mismatch. `
         : "";
   return [
-    ...problemLines(result, style),
+    ...problemLines({ problems: unreported(result.problems, findings) }, style),
     ...("applied" in result ? appliedLines(result, style) : []),
     ...findings.flatMap((finding) => [
       ...findingLines(finding, style),
@@ -51,16 +53,27 @@ function baselineSentence({ baseline }: CheckResult): string {
   return ` The baseline hides ${countOf(baseline.hidden, "finding")}${gone}.`;
 }
 
+function helpFor(fix: Fix): string {
+  return isSafe(fix) ? `--fix will ${fix.title}` : `--fix --unsafe-fixes would ${fix.title}, but ${fix.risk}`;
+}
+
 function helpLines(fix: Fix | undefined, { colours }: Style): string[] {
-  if (!fix) return [];
-  const help = isSafe(fix) ? `--fix will ${fix.title}` : `--fix --unsafe-fixes would ${fix.title}, but ${fix.risk}`;
-  return ["", `   ${colours.blue("=")} ${printable(help)}`];
+  return fix ? ["", `   ${colours.blue("=")} ${printable(helpFor(fix))}`] : [];
+}
+
+/** For each edit that was not made because it is unsafe, the use that stands in its way. */
+export function heldBackLines({ fixes }: CheckResult, cwd: string): string[] {
+  return [...fixes].flatMap(([{ span }, fix]) => {
+    const { file, line } = placeOf(span, cwd);
+    return isSafe(fix) ? [] : `${file}:${line}: held back: --unsafe-fixes would ${fix.title}, but ${fix.risk}`;
+  });
 }
 
 function appliedLines({ applied }: FixResult, style: Style): string[] {
-  const lines = applied.map(
-    ({ finding, title }) => `${style.colours.green("fixed")} ${location(finding.span, style)}: ${printable(title)}`,
-  );
+  const lines = applied.map(({ finding, title, risk }) => {
+    const what = risk === undefined ? title : `${title}, although ${risk}`;
+    return `${style.colours.green("fixed")} ${location(finding.span, style)}: ${printable(what)}`;
+  });
   return lines.length > 0 ? [...lines, ""] : [];
 }
 
@@ -68,7 +81,7 @@ function findingLines({ code, severity, span, message, related, exhibits }: Find
   const { colours } = style;
   const paint = paintFor(severity, colours);
   const heading = `${colours.bold(paint(`${severity}[${code}]`))}: ${colours.bold(printable(message))}`;
-  if (SEVERITY_RANK[severity] <= SEVERITY_RANK.info && !exhibits)
+  if ((SEVERITY_RANK[severity] <= SEVERITY_RANK.info && !exhibits) || span.file.text === "")
     return [heading, `  ${colours.blue("-->")} ${location(span, style, true)}`];
   const [first, ...others] = related;
   return [

@@ -1,5 +1,6 @@
 import { printable } from "../display/table";
 import type { Severity } from "../model/finding";
+import { unreported } from "../policy/unread-source";
 import type { CheckResult } from "../request";
 import { displayPath } from "../workspace/paths";
 import { placeOf } from "./json";
@@ -36,7 +37,7 @@ export function githubLines(result: CheckResult, root: string): string[] {
     const properties = { file, line, col: column, title: `structlens ${code}` };
     return command(GITHUB_LEVELS[severity], properties, [message, ...places].join("\n"));
   });
-  const problems = result.problems.map(({ file, reason }) =>
+  const problems = unreported(result.problems, result.findings).map(({ file, reason }) =>
     command("notice", { file: displayPath(file, root), title: "structlens" }, `Not read in full: ${reason}.`),
   );
   return [...problems, ...findings, coverageSentence(result)];
@@ -55,7 +56,7 @@ export function msvcLines(result: CheckResult): string[] {
         return printable(`${file.path}(${line},${column}): ${text}`);
       }),
   );
-  const problems = result.problems.map(({ file, reason }) =>
+  const problems = unreported(result.problems, result.findings).map(({ file, reason }) =>
     printable(`${file}(1,1): info not-read: Not read in full: ${reason}.`),
   );
   return [...problems, ...findings, coverageSentence(result)];

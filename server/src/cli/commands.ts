@@ -74,7 +74,7 @@ export function buildProgram(): Command {
   withSideOptions(program.command("lock"))
     .description("write the layouts of all crossing types to structlens.lock.json, after which check reports changes")
     .action(async (paths: string[], options: Options) => {
-      store(await analyse(paths, options, (service, request) => service.lock(request)), "type", options);
+      await store(await analyse(paths, options, (service, request) => service.lock(request)), "type", options);
     });
 
   program
@@ -129,10 +129,11 @@ async function init(): Promise<void> {
   const [cwd, fs] = [workingDirectory(), diskFileSystem];
   const file = resolvePath(cwd, CONFIGURATION_NAME);
   if (fs.stat(file)) throw new InputError(`${CONFIGURATION_NAME} is there already, and is left as it is.`);
-  const result = await analyse(["."], {}, (service, request) =>
-    service.pairs({ ...request, setup: Setup.none(cwd, fs) }),
-  );
+  const result = await analyse([], {}, (service, request) => service.pairs({ ...request, setup: Setup.none(cwd, fs) }));
   const folders = fs.list(cwd).filter((name) => fs.stat(resolvePath(cwd, name))?.kind === "directory");
-  writeText(file, firstConfiguration({ ...result, folders: folders.sort(), database: databaseNear(cwd, fs) }, cwd));
+  await writeText(
+    file,
+    firstConfiguration({ ...result, folders: folders.sort(), database: databaseNear(cwd, fs) }, cwd),
+  );
   printLines([`Wrote ${CONFIGURATION_NAME}. ${coverageSentence(result)}`]);
 }

@@ -52,7 +52,12 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): Api.Che
   });
   const fixed =
     "applied" in result
-      ? result.applied.map(({ finding, title }) => ({ ...placeOf(finding.span, cwd), type: finding.type, title }))
+      ? result.applied.map(({ finding, title, risk }) => ({
+          ...placeOf(finding.span, cwd),
+          type: finding.type,
+          title,
+          unsafe: risk,
+        }))
       : undefined;
   const { pairs, unpaired, unknownParameters, importCount, unmatchedImports } = result.boundary;
   const summary = {

@@ -54,7 +54,7 @@ export function withSourceOptions(command: Command, ...moreFormats: string[]): C
 export function withSideOptions(command: Command, ...moreFormats: string[]): Command {
   const names = (targets: typeof allTargets): string => targets.map(({ name }) => name).join(", ");
   return withSourceOptions(command, ...moreFormats)
-    .argument("[paths...]", "files and folders", ["."])
+    .argument("[paths...]", "files and folders; by default this folder")
     .option("--host <target>", `a host to check, in place of ${names(defaultHosts)} (repeatable)`, collect)
     .option("--device <target>", `a device to check, in place of ${names(defaultDevices)} (repeatable)`, collect);
 }
@@ -64,7 +64,8 @@ export function requestOf(paths: readonly string[], options: Partial<Options>, c
   const { language, config, variant, baseline, wastedPadding, unsafeFixes } = options;
   return {
     cwd,
-    paths,
+    paths: paths.length > 0 ? paths : ["."],
+    needsSources: paths.length > 0,
     includeDirectories,
     defines,
     hosts,

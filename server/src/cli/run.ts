@@ -46,8 +46,8 @@ export function outputStyle(): Style {
 }
 
 /** In one step, so that a failure leaves the old file whole. */
-export function writeText(file: string, text: string): void {
-  replaceFiles(
+export function writeText(file: string, text: string): Promise<void> {
+  return replaceFiles(
     [{ path: file, after: text }],
     (_, { message }) => new InputError(`Cannot write ${displayPath(file, workingDirectory())}: ${message}`),
   );

@@ -4,13 +4,14 @@ import type * as Sarif from "sarif";
 import { version } from "../../../package.json";
 import { groupBy } from "../model/collections";
 import { type Fix, isSafe } from "../model/edit";
-import type { Severity } from "../model/finding";
+import type { Related, Severity } from "../model/finding";
 import { RULE_CODES, RULE_SUMMARIES, type RuleCode } from "../model/rule-codes";
 import type { Span } from "../model/source";
 import { identityKey, identityOf } from "../policy/identity";
 import type { CheckResult } from "../request";
 import { displayPath, isUnder } from "../workspace/paths";
 import { rulePage } from "./explain";
+import { lineHash } from "./line-hash";
 
 const LEVELS: Readonly<Record<Severity, Sarif.Result.level>> = {
   error: "error",
@@ -19,6 +20,8 @@ const LEVELS: Readonly<Record<Severity, Sarif.Result.level>> = {
   hint: "note",
 };
 const ROOT_ID = "%SRCROOT%";
+const MOST_LINKS = 4;
+const LONGEST_DESCRIPTION = 1000;
 
 /** SARIF 2.1.0. Paths start at `root`. */
 export function sarifLog(result: CheckResult, root: string): Sarif.Log {
@@ -42,7 +45,8 @@ export function sarifLog(result: CheckResult, root: string): Sarif.Log {
 
   const seen = new Map<string, number>();
   const results = result.findings.map((finding): Sarif.Result => {
-    const { code, severity, span, message, related, type, member, targets, variants } = finding;
+    const { code, severity, span, message, type, member, targets, variants } = finding;
+    const related = finding.related.filter((each) => !each.span.file.builtIn);
     const key = identityKey(identityOf(finding, root));
     seen.set(key, (seen.get(key) ?? 0) + 1);
     const fix = result.fixes.get(finding);
@@ -50,12 +54,15 @@ export function sarifLog(result: CheckResult, root: string): Sarif.Log {
       ruleId: code,
       ruleIndex: RULE_CODES.indexOf(code as RuleCode),
       level: LEVELS[severity],
-      message: messageOf(message),
+      message: linkedMessage(message, related),
       locations: [location(span)],
-      relatedLocations: related
-        .filter((each) => !each.span.file.builtIn)
-        .map((each, id) => ({ id, ...location(each.span), message: messageOf(each.message) })),
+      relatedLocations: related.map((each, index) => ({
+        id: index + 1,
+        ...location(each.span),
+        message: messageOf(each.message),
+      })),
       partialFingerprints: {
+        primaryLocationLineHash: lineHash(span.file, span.file.positionAt(span.offset).line),
         "structlens/v1": `${createHash("sha256").update(key).digest("hex").slice(0, 32)}:${seen.get(key)}`,
       },
       fixes: fix && isSafe(fix) ? [fixOf(fix)] : undefined,
@@ -65,7 +72,8 @@ export function sarifLog(result: CheckResult, root: string): Sarif.Log {
   const rules = RULE_CODES.map((id) => ({
     id,
     shortDescription: { text: RULE_SUMMARIES[id] },
-    help: { ...messageOf(rulePage(id)), markdown: messageOf(rulePage(id)).text } as Sarif.MultiformatMessageString,
+    fullDescription: messageOf(descriptionOf(id)),
+    help: { ...messageOf(rulePage(id)), markdown: messageOf(rulePage(id)).text },
   }));
   const toolExecutionNotifications = result.problems.map(
     ({ file, reason }): Sarif.Notification => ({
@@ -90,9 +98,31 @@ export function sarifLog(result: CheckResult, root: string): Sarif.Log {
 }
 
 /** In a message, braces would be read as placeholders, and `[text](address)` as a link. */
-function messageOf(text: string): Sarif.Message {
-  const plain = text.includes("](") ? text.replace(/[\\[\]]/g, "\\$&") : text;
-  return { text: plain.replace(/[{}]/g, "$&$&") };
+function messageOf(text: string): { text: string } {
+  return { text: withBracesDoubled(text.includes("](") ? withBracketsEscaped(text) : text) };
+}
+
+/** GitHub shows a related location only where the message links to its id. */
+function linkedMessage(message: string, related: readonly Related[]): Sarif.Message {
+  const links = related
+    .slice(0, MOST_LINKS)
+    .map((each, index) => `[${withBracesDoubled(withBracketsEscaped(each.message))}](${index + 1})`);
+  return links.length > 0 ? { text: `${messageOf(message).text} See: ${links.join("; ")}.` } : messageOf(message);
+}
+
+function withBracketsEscaped(text: string): string {
+  return text.replace(/[\\[\]]/g, "\\$&");
+}
+
+function withBracesDoubled(text: string): string {
+  return text.replace(/[{}]/g, "$&$&");
+}
+
+/** The first paragraph of the rule's page, within the length that GitHub takes. */
+function descriptionOf(code: RuleCode): string {
+  const [, paragraph = ""] = rulePage(code).split(/\r?\n\r?\n/);
+  const text = paragraph.replace(/\s+/g, " ").trim();
+  return text.length > 0 && text.length <= LONGEST_DESCRIPTION ? text : RULE_SUMMARIES[code];
 }
 
 function regionOf({ file, offset, length }: Span): Sarif.Region {

@@ -1,13 +1,13 @@
 import { printable } from "../display/table";
 import { unique } from "../model/collections";
-import { countOf, listOf } from "../model/text";
+import { countOf, listOf, shortListOf } from "../model/text";
 import type { Coverage, PairsResult } from "../request";
-import { displayPath } from "../workspace/paths";
+import { basename, displayPath } from "../workspace/paths";
 import type { Style } from "./terminal";
 
 const PROBLEMS_SHOWN = 10;
 
-export function problemLines({ problems }: Coverage, { colours, cwd }: Style): string[] {
+export function problemLines({ problems }: Pick<Coverage, "problems">, { colours, cwd }: Style): string[] {
   const lines = problems
     .slice(0, PROBLEMS_SHOWN)
     .map(
@@ -43,7 +43,9 @@ export function coverageSentence(result: PairsResult): string {
     [unmatchedImports.length, "import", "with no native function in these files (name its header too)"],
   ];
   const left = counted.filter(([count]) => count > 0).map(([count, noun, what]) => `${countOf(count, noun)} ${what}`);
-  const unchecked = [...left, ...unreadFiles(result)];
+  const { buildFolders } = result;
+  const output = `build output in ${shortListOf(unique(buildFolders.map((folder) => `${printable(basename(folder))}/`)), 3)}`;
+  const unchecked = [...left, ...unreadFiles(result), ...(buildFolders.length > 0 ? [output] : [])];
 
   let done = `Compared ${countOf(compared.length, "pair")}${importCount > 0 ? ` and ${imports}` : ""} in ${files}, on ${on("host")} against ${on("device")}.`;
   if (compared.length === 0 && callees === "") done = `No struct was compared: found no kernel in ${files}.`;

@@ -1,9 +1,10 @@
 import { argumentsOf, holderOf, plainName } from "../expressions/names";
-import { ifCertain } from "../model/certainty";
+import { attempt, ifCertain, Unresolved } from "../model/certainty";
 import { integer } from "../model/types";
 import { MemberScope } from "../semantics/member-scope";
 import type { Scope } from "../semantics/scopes";
 import { isAuto } from "../semantics/statements";
+import { noteSkipped } from "../workspace/skipped";
 import type { Node, Statement } from "./code";
 import { evaluate, evaluateAll, objectOf } from "./evaluate";
 import { execute } from "./execute";
@@ -13,7 +14,7 @@ import { converted, pointeeText } from "./operators";
 import { chooseOverload, functionsNamed, instanceScope, methodsNamed, wordOf } from "./overloads";
 import { peek, temporary, unknownValue, variablePlace, write } from "./places";
 import { type Formal, type Routine, readFormal } from "./routines";
-import { type Call, joined, type Observer, Run } from "./run";
+import { type Call, joined, type Observer, OUT_OF_STEPS, Run } from "./run";
 import { exactly, type Traits } from "./sums";
 import {
   amended,
@@ -40,7 +41,7 @@ export function runRoutine(routine: Routine, observer: Observer, scope: Scope = 
   const record = recordAround(scope);
   const self = routine.isMethod ? variablePlace(outside, definition.name, { type: record }) : undefined;
   const frame = new Frame(run, routine, parsed, scope, self, undefined);
-  ifCertain(() => {
+  const failure = attempt(() => {
     for (const { declaration, declarator } of routine.formals) {
       if (!declarator?.name) continue;
       const declared = frame.typed(declarator, scope);
@@ -62,6 +63,13 @@ export function runRoutine(routine: Routine, observer: Observer, scope: Scope = 
       );
     }
     execute(parsed.code.body, frame);
+  });
+  if (!(failure instanceof Unresolved)) return;
+  const cause = failure === OUT_OF_STEPS ? `it passes the limit of ${run.mostSteps} expressions` : failure.reason;
+  noteSkipped(view, {
+    span: definition.name.span,
+    reason: `the ${observer.subject ?? "launches"} in '${routine.name}' were checked only in part: ${cause}`,
+    isMinor: observer.subject !== undefined,
   });
 }
 

@@ -15,6 +15,7 @@ import { type Entry, type FunctionBody, type FunctionDefinition, functionKey, ty
 import type { Scope } from "../semantics/scopes";
 import { LocalScope } from "../semantics/scopes";
 import { unbound } from "../semantics/templates/binding";
+import { openOrSkip } from "../workspace/skipped";
 import type { View } from "../workspace/view";
 import type { Code } from "./code";
 import { readCode } from "./code-reader";
@@ -139,7 +140,8 @@ export class Routine {
 
   /** Undefined if it passes a limit. */
   get parsed(): { body: FunctionBody; code: Code } | undefined {
-    const parsed = this.passesLimit ? undefined : ifCertain(() => this.parse());
+    if (this.passesLimit) return undefined;
+    const parsed = openOrSkip(this.view, this.definition.name.span, `'${this.name}'`, () => this.parse());
     this.passesLimit = !parsed;
     return parsed;
   }

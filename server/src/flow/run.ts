@@ -32,6 +32,8 @@ export interface Observer {
   readonly unrolls?: RegExp;
   /** The words without which a branch of a very long function need not be run. */
   readonly concerns?: RegExp;
+  /** What the run looks for, to say what is left unchecked if it is cut short. By default, launches. */
+  readonly subject?: string;
   /** The run ends after so many expressions, and follows only some of the calls of one function. */
   readonly mostSteps?: number;
 }
@@ -58,7 +60,7 @@ const SHORT_FUNCTION = 500;
 const MOST_SHORT_CALLS = 48;
 const MOST_LONG_CALLS = 4;
 const MOST_STEPS = 200_000;
-const OUT_OF_STEPS = new Unresolved("the function takes too many steps to follow");
+export const OUT_OF_STEPS = new Unresolved("the function takes too many steps to follow");
 
 export function joined(first: Cells, second: Cells, condition?: Value): Cells {
   return first && second ? first.joinedWith(second, condition) : (first ?? second);
@@ -94,8 +96,12 @@ export class Run {
     return this.silenced > 0 ? { follows: (callee, args) => this.listener.follows(callee, args) } : this.listener;
   }
 
+  get mostSteps(): number {
+    return this.listener.mostSteps ?? MOST_STEPS;
+  }
+
   step(): void {
-    if (++this.steps > (this.listener.mostSteps ?? MOST_STEPS)) throw OUT_OF_STEPS;
+    if (++this.steps > this.mostSteps) throw OUT_OF_STEPS;
   }
 
   /** A dispatch over many template arguments calls one function again and again. The first few calls stand for all. */

@@ -38,7 +38,7 @@ export function inspectorsFor(
   // Prototypes shape no layout, so they are read only when the cursor is in one.
   if (views.length === 0 && stretch.length === 0 && looksLikePrototype(stretch))
     views = choice.viewsThat((view) => reads(view && workspace.view({ ...view.recipe, prototypes: true })));
-  return views.map((view) => new ViewInspector(view));
+  return views.map((view) => new ViewInspector(view, workspace));
 }
 
 function looksLikePrototype({ file, offset }: Span): boolean {

@@ -4,7 +4,7 @@ import { cached } from "../model/collections";
 import type { Source } from "../model/source";
 import { outlineOf } from "../preprocessor/outline";
 import type { BoundaryRequest } from "../request";
-import type { Service } from "../service";
+import type { FullAnalysis, Service } from "../service";
 import { sidesOf, targetsNamed } from "../sides";
 import type { Target } from "../targets/target";
 import { isReadable, kindOf } from "../workspace/file-kinds";
@@ -27,7 +27,7 @@ export class Project {
   readonly namedTargets: readonly Target[];
   workspace: Workspace;
   /** The last that was finished, which may be of an earlier state of the files. */
-  analysis: Analysis | undefined;
+  analysis: FullAnalysis | undefined;
   /** Stands in for an analysis, where another thread makes those. */
   givenDigest: Digest | undefined;
   private readonly readers = new Readers();

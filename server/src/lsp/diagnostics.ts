@@ -7,7 +7,9 @@ import type { Project } from "../ide/project";
 import type { Session } from "../ide/session";
 import { cached, groupBy, uniqueBy } from "../model/collections";
 import type { Finding, Severity } from "../model/finding";
+import { unreported } from "../policy/unread-source";
 import { basename } from "../workspace/paths";
+import { partsOf } from "../workspace/problems";
 import type { EngineSetup } from "./messages";
 import { type Places, rangeOf } from "./places";
 
@@ -136,14 +138,17 @@ export class Publisher {
 
   /** Why a file gives nothing, or less than it should. A compiler's own server marks a syntax error more loudly. */
   private unread(path: string): { path: string; diagnostic: Diagnostic }[] {
-    const problems = this.session.projectOf(path)?.workspace.files.problems ?? [];
-    return problems
+    const project = this.session.projectOf(path);
+    const analysis = project?.isAnalysed ? project.analysis : undefined;
+    // A hover may have read what the check had no need of.
+    const problems = [...(analysis?.coverage.problems ?? []), ...(project?.workspace.files.problems ?? [])];
+    return unreported(problems, analysis?.findings ?? [])
       .filter(({ file }) => file === path)
-      .map(({ reason }) => {
-        const [, line, rest = reason] = /^line (\d+): (.*)$/s.exec(reason) ?? [];
-        const start = { line: line ? Number(line) - 1 : 0, character: 0 };
+      .map((problem) => {
+        const { line, cause } = partsOf(problem);
+        const start = { line: (line ?? 1) - 1, character: 0 };
         const severity = line ? DiagnosticSeverity.Hint : DiagnosticSeverity.Information;
-        const message = `This file was not read in full: ${rest}.`;
+        const message = `This file was not read in full: ${cause}.`;
         return { path, diagnostic: { range: { start, end: start }, severity, source: "structlens", message } };
       });
   }

@@ -7,7 +7,9 @@ export const RULE_SUMMARIES = {
   "unchecked-promotion": "A caller's pointer is widened to a vector type, and nothing checks its alignment.",
   "assertion-failed": "A static assertion on a layout is false on one of the targets.",
   "unresolved-layout": "One side of a pair could not be laid out, so it was not checked.",
-  "layout-changed": "A layout differs from the one in structlens.lock.json.",
+  "layout-changed": "A type in structlens.lock.json has another layout, or can no longer be checked.",
+  "unchecked-pair": "A pair that structlens.json declares is not found, or cannot be laid out.",
+  "unread-source": "A source that could hold a kernel or a launch was not read in full.",
   "wasted-padding": "Another order of members makes a struct smaller.",
 } as const;
 

@@ -1,10 +1,12 @@
 import * as v from "valibot";
-import { groupBy } from "../model/collections";
+import { bestBy, groupBy, unique } from "../model/collections";
 import { type Finding, SEVERITY_RANK } from "../model/finding";
+import { listOf } from "../model/text";
 import type { FileSystem } from "../workspace/file-system";
 import { JsonFile } from "../workspace/json-file";
 import { dirname, resolvePath } from "../workspace/paths";
 import { identityKey, identityOf } from "./identity";
+import type { RunScope } from "./run-scope";
 import { sortedBy, storedJson } from "./stored-json";
 
 const SCHEMA = v.object({
@@ -17,6 +19,9 @@ const SCHEMA = v.object({
       member: v.optional(v.string()),
       line: v.optional(v.string()),
       severity: v.picklist(["error", "warning", "info", "hint"]),
+      // An entry without one of these lists holds for all.
+      targets: v.optional(v.array(v.string())),
+      variants: v.optional(v.array(v.string())),
     }),
   ),
 });
@@ -38,30 +43,78 @@ export class Baseline {
     return new Baseline(path, []);
   }
 
-  /** Each entry hides one finding, unless that has become more severe. `gone` counts those in checked files that hide none. */
-  sift(findings: readonly Finding[], wasChecked: (path: string) => boolean): { fresh: Finding[]; gone: number } {
+  /**
+   * Each entry hides one finding, unless that has become more severe or has spread to other targets or variants.
+   * `gone` counts the entries that the run could have met, and did not.
+   */
+  sift(findings: readonly Finding[], scope: RunScope): { fresh: Finding[]; gone: number } {
     const left = groupBy(this.entries, identityKey);
-    const fresh = findings.filter((finding) => {
+    const take = (finding: Finding, fits: (entry: Entry) => boolean): Entry | undefined => {
       const alike: Entry[] = left.get(identityKey(identityOf(finding, dirname(this.path)))) ?? [];
-      const at = alike.findIndex(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK[finding.severity]);
-      if (at >= 0) alike.splice(at, 1);
-      return at < 0;
-    });
-    return { fresh, gone: [...left.values()].flat().filter((entry) => wasChecked(this.pathOf(entry))).length };
+      // The narrowest, so that a wider one is left for a finding that needs it.
+      const [entry] = bestBy(alike.filter(fits), ({ targets }) => -(targets?.length ?? Number.MAX_SAFE_INTEGER));
+      if (entry) alike.splice(alike.indexOf(entry), 1);
+      return entry;
+    };
+    const fresh = findings
+      .filter((finding) => !take(finding, (entry) => hides(entry, finding)))
+      .map((finding) => {
+        const outgrown = take(finding, (entry) => beyond(entry, finding).length > 0);
+        if (!outgrown) return finding;
+        const sentence = `The baseline has it, but not for ${listOf(beyond(outgrown, finding))}.`;
+        return { ...finding, message: `${finding.message} ${sentence}` };
+      });
+    const isGone = (entry: Entry): boolean => scope.covers(this.pathOf(entry)) && !reachesPast(entry, scope);
+    return { fresh, gone: [...left.values()].flat().filter(isGone).length };
   }
 
-  /** The file's new text. What it says of files that were not checked is kept. */
-  textWith(findings: readonly Finding[], wasChecked: (path: string) => boolean): string {
-    const found = findings.map((finding) => ({
-      ...identityOf(finding, dirname(this.path)),
-      severity: finding.severity,
-    }));
+  /** The file's new text. What it says of files, targets and variants that were not checked is kept. */
+  textWith(findings: readonly Finding[], scope: RunScope): string {
+    const partial = groupBy(
+      this.entries.filter((entry) => scope.covers(this.pathOf(entry)) && reachesPast(entry, scope)),
+      identityKey,
+    );
+    const found = findings.map((finding): Entry => {
+      const identity = identityOf(finding, dirname(this.path));
+      const earlier = partial.get(identityKey(identity))?.shift();
+      return {
+        ...identity,
+        severity: finding.severity,
+        targets: united(finding.targets, earlier?.targets),
+        variants: united(finding.variants, earlier?.variants),
+      };
+    });
     const foundIn = new Set(found.map(({ file }) => file));
-    const kept = this.entries.filter((entry) => !wasChecked(this.pathOf(entry)) && !foundIn.has(entry.file));
-    return storedJson({ version: 1, findings: sortedBy([...kept, ...found], identityKey) });
+    const elsewhere = this.entries.filter((entry) => !scope.covers(this.pathOf(entry)) && !foundIn.has(entry.file));
+    const all = [...elsewhere, ...[...partial.values()].flat(), ...found];
+    return storedJson({ version: 1, findings: sortedBy(all, identityKey) });
   }
 
   private pathOf({ file }: Entry): string {
     return resolvePath(dirname(this.path), file);
   }
+}
+
+function hides(entry: Entry, finding: Finding): boolean {
+  return SEVERITY_RANK[entry.severity] >= SEVERITY_RANK[finding.severity] && beyond(entry, finding).length === 0;
+}
+
+/** The finding's targets and variants that the entry was not written for. */
+function beyond({ targets, variants }: Entry, finding: Finding): string[] {
+  return [
+    ...finding.targets.filter((name) => targets && !targets.includes(name)),
+    ...(finding.variants ?? [])
+      .filter((name) => variants && !variants.includes(name))
+      .map((name) => `the variant '${name}'`),
+  ];
+}
+
+/** Whether an entry names a target or a variant that the run leaves out. */
+function reachesPast({ targets = [], variants = [] }: Entry, scope: RunScope): boolean {
+  const omitsVariant = scope.variant !== undefined && variants.some((name) => name !== scope.variant);
+  return omitsVariant || targets.some((name) => scope.omits(name));
+}
+
+function united(names: readonly string[] = [], others: readonly string[] = []): string[] | undefined {
+  return names.length + others.length > 0 ? unique([...names, ...others]).sort() : undefined;
 }

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import type { Boundary } from "../boundary/boundary";
 import { membersIn } from "../boundary/compare/shape";
 import { interfaceOf } from "../boundary/device/crossings";
-import { definitionKey, type SideShape, type TypeName } from "../boundary/pair";
+import { definitionKey, type Gap, type SideShape, type TypeName } from "../boundary/pair";
 import { Unresolved } from "../model/certainty";
 import { groupBy, unique, uniqueBy } from "../model/collections";
 import type { Member } from "../model/layout";
@@ -11,6 +11,8 @@ import { spanKey } from "../model/source";
 import type { FileSystem } from "../workspace/file-system";
 import { JsonFile } from "../workspace/json-file";
 import { dirname, resolvePath } from "../workspace/paths";
+import { settledLayoutOf } from "../workspace/settled-layout";
+import type { Workspace } from "../workspace/workspace";
 import { sortedBy, storedJson } from "./stored-json";
 
 export const LOCK_NAME = "structlens.lock.json";
@@ -43,22 +45,32 @@ export type LockedType = v.InferOutput<typeof TYPE>;
 /** A definition that crosses, on each target on which it could be laid out. */
 export interface CrossingType extends TypeName {
   readonly shapes: readonly SideShape[];
+  /** Why it has no layout on other targets. */
+  readonly gaps: readonly TypeGap[];
 }
 
-export function crossingTypesOf({ pairs, unpaired, builds }: Boundary): CrossingType[] {
+export interface TypeGap extends Pick<Gap, "why" | "target"> {
+  /** The type itself, or the twin without which it was not laid out. */
+  readonly unresolved: TypeName;
+}
+
+export function crossingTypesOf({ pairs, unpaired, builds }: Boundary, workspace: Workspace): CrossingType[] {
   const paired = pairs.flatMap((pair) =>
     (["host", "device"] as const).map((side) => ({
       ...pair[side],
       shapes: Array.from(pair.comparisons.values(), (each) => each[side]),
+      gaps: pair.gaps.map((gap) => ({ ...gap, unresolved: pair[gap.side] })),
     })),
   );
   const lone = new Set(unpaired.map(definitionKey));
   const alone = builds.flatMap(({ view }) =>
-    interfaceOf(view).crossings.flatMap(({ named }) => {
-      const layout = lone.has(definitionKey(named)) ? view.layoutOf(named) : undefined;
-      const shapes =
-        !layout || layout instanceof Unresolved ? [] : [{ layout, measurer: view.engine, target: view.target }];
-      return layout ? { name: named.name, span: named.record.span, shapes } : [];
+    interfaceOf(view).crossings.flatMap(({ named }): CrossingType[] => {
+      if (!lone.has(definitionKey(named))) return [];
+      const [layout, { target }] = [settledLayoutOf(view, named, workspace), view];
+      const type = { name: named.name, span: named.record.span };
+      if (layout instanceof Unresolved)
+        return [{ ...type, shapes: [], gaps: [{ why: layout, target, unresolved: type }] }];
+      return [{ ...type, shapes: [{ layout, measurer: view.engine, target }], gaps: [] }];
     }),
   );
   const definitions = groupBy([...paired, ...alone], ({ span, name }) => `${spanKey(span)} ${name}`);
@@ -68,6 +80,7 @@ export function crossingTypesOf({ pairs, unpaired, builds }: Boundary): Crossing
       same.flatMap(({ shapes }) => shapes),
       ({ target }) => target.name,
     ),
+    gaps: same.flatMap(({ gaps }) => gaps),
   })).filter(({ span }) => !span.file.builtIn);
 }
 
@@ -102,11 +115,10 @@ export class Lock {
     return resolvePath(dirname(this.path), file);
   }
 
-  /** The file's new text, given the crossing types of each variant. What it says of files that were not checked is kept. */
+  /** The file's new text, given the crossing types of each variant. An entry that the run could not have found is kept. */
   textWith(
     byVariant: ReadonlyMap<string | undefined, readonly CrossingType[]>,
-    wasChecked: (path: string) => boolean,
-    onlyVariant: string | undefined,
+    isReplaced: (type: LockedType) => boolean,
   ): string {
     const found = [...byVariant].flatMap(([variant, types]) =>
       types.flatMap(({ name, span, shapes }): LockedType[] => {
@@ -116,8 +128,6 @@ export class Lock {
     );
     const keyOf = ({ file, name, variant }: LockedType): string => [file, name, variant].join("\n");
     const keys = new Set(found.map(keyOf));
-    const isReplaced = (type: LockedType): boolean =>
-      wasChecked(this.pathOf(type)) && (onlyVariant === undefined || type.variant === onlyVariant);
     const kept = this.types.filter((type) => !isReplaced(type) && !keys.has(keyOf(type)));
     return storedJson({ version: 1, types: sortedBy([...kept, ...found], keyOf) });
   }

@@ -56,9 +56,16 @@ export class FileListing {
     return output.filter(([file]) => !this.selection.has(file) && !this.isExcluded(file));
   }
 
-  /** The files of the projects that a run on all of them would select, and this one does not. */
-  get leftOut(): string[] {
-    return this.project.filter((path) => !this.selection.has(path) && !this.isOutput(path) && !this.isExcluded(path));
+  /** The files that a run on a folder would select, and this one does not. */
+  leftOutOf(folder: string): string[] {
+    if (this.paths.some((each) => isUnder(each, folder))) return [];
+    const { files, output } = this.under(folder, !WIDE_FOLDER.test(folder));
+    return files.filter((path) => !this.selection.has(path) && !output.has(path) && !this.isExcluded(path));
+  }
+
+  /** Whether a path is a folder whose files could not be listed. */
+  isUnsearched(path: string): boolean {
+    return this.problems.some(({ file }) => file === path) && this.fs.stat(path)?.kind === "directory";
   }
 
   /** Whether a file at a path would be checked, be it there or not. */

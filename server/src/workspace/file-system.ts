@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { sep } from "node:path";
 
 export type EntryKind = "file" | "directory" | "other";
 
@@ -31,5 +32,5 @@ export const diskFileSystem: FileSystem = {
     );
   },
   read: (path) => fs.readFileSync(path),
-  realPath: (path) => fs.realpathSync.native(path).replaceAll("\\", "/"),
+  realPath: (path) => fs.realpathSync.native(path).replaceAll(sep, "/"),
 };

@@ -2,14 +2,17 @@ import { isAscii } from "node:buffer";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { cached } from "../model/collections";
 import { LIMITS } from "../model/limits";
-import { type Source, SourceFile, sourceOf } from "../model/source";
+import { type Source, SourceFile } from "../model/source";
 import type { FileListing } from "./file-listing";
 import type { FileSystem } from "./file-system";
+import { sourceFrom } from "./source-text";
 
 /** A file that could not be read, or not in full. */
 export interface FileProblem {
   readonly file: string;
   readonly reason: string;
+  /** It is worth naming, but no kernel, launch or layout has gone unchecked for it. */
+  readonly isMinor?: boolean;
 }
 
 /** The files of a run: those that were asked for, and the project around them, where headers are looked for. */
@@ -106,6 +109,12 @@ export class Files {
     return cached(this.sources, path, () => this.load(path) ?? null) ?? undefined;
   }
 
+  /** What is in a file that was refused as no text, with a character for each byte. */
+  unreadableText(path: string): string | undefined {
+    const kept = this.onDisk.get(path);
+    return kept === undefined || typeof kept === "string" ? kept : Buffer.from(kept).toString("latin1");
+  }
+
   private load(path: string): Source | undefined {
     const stats = this.fs.stat(path);
     if (!stats || stats.kind === "directory") return undefined;
@@ -121,7 +130,7 @@ export class Files {
       // Compilers pass over a stray NUL, but several mean that this is no text.
       if (text.split("\0", 4).length > 3)
         throw new Error("it holds NUL bytes, so it is binary or UTF-16 with no byte order mark");
-      return sourceOf(new SourceFile(path, text));
+      return sourceFrom(new SourceFile(path, text), bytes);
     } catch (error) {
       this.report(path, (error as Error).message);
       return undefined;

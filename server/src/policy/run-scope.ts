@@ -1,0 +1,82 @@
+import { lastPartOf } from "../boundary/declared-pairs";
+import type { AllSides } from "../boundary/whole";
+import { cached } from "../model/collections";
+import { isDotnet } from "../targets/dotnet";
+import { findTarget } from "../targets/registry";
+import { wordPattern } from "../workspace/text-scan";
+import type { Workspace } from "../workspace/workspace";
+import { isSource, mayCross } from "./gpu-code";
+
+/** What the caller chose in place of the configuration's. */
+export interface Narrowing {
+  readonly hosts?: readonly string[] | undefined;
+  readonly devices?: readonly string[] | undefined;
+  readonly variant?: string | undefined;
+}
+
+/** How much of a project a run takes in. What it does not find is lost only if it had the means to find it. */
+export class RunScope {
+  private readonly leftOut = new Map<string, readonly string[]>();
+
+  constructor(
+    readonly workspace: Workspace,
+    private readonly sides: AllSides,
+    private readonly narrowing: Narrowing,
+  ) {}
+
+  get variant(): string | undefined {
+    return this.narrowing.variant;
+  }
+
+  get choosesTargets(): boolean {
+    return Boolean(this.narrowing.hosts?.length || this.narrowing.devices?.length);
+  }
+
+  get sources(): string[] {
+    return this.workspace.files.selected.filter((path) => isSource(this.workspace, path));
+  }
+
+  covers(path: string): boolean {
+    return this.workspace.files.covers(path);
+  }
+
+  /** Whether the caller's choice of hosts or devices passes a target over. */
+  omits(name: string): boolean {
+    const target = findTarget(name);
+    const chosen = target?.side === "host" ? this.narrowing.hosts : this.narrowing.devices;
+    if (!target || !chosen?.length) return false;
+    const { hosts, devices, runtimes, ilgpu } = this.sides;
+    if (target.side === "device") return ![...devices, ...ilgpu].some((each) => each.name === name);
+    if (!isDotnet(target)) return !hosts.targets.some((each) => each.name === name);
+    return !runtimes.some(({ managed }) => managed.system === target.system && managed.processor === target.processor);
+  }
+
+  /** Whether a source under a folder, and outside the run, could define a type or make it cross. */
+  missesUseOf(type: string, folder: string): boolean {
+    return this.leftOutOf(folder).some((path) => this.mentions(path, type) || mayCross(this.workspace, path));
+  }
+
+  /** The sources under a folder that are outside the run. */
+  leftOutOf(folder: string): readonly string[] {
+    const { workspace } = this;
+    return cached(this.leftOut, folder, () =>
+      workspace.files.listing.leftOutOf(folder).filter((path) => isSource(workspace, path)),
+    );
+  }
+
+  /** False only where the file's text rules out that it names the type. */
+  mentions(path: string, type: string): boolean {
+    const source = this.workspace.files.source(path);
+    const word = /^\w+/.exec(lastPartOf(type))?.[0];
+    if (!source || word === undefined) return source !== undefined;
+    return new RegExp(wordPattern(word)).test(source.text);
+  }
+
+  /** Whether a macro that a file can see could make a name that its text does not show. */
+  mayPasteNames(path: string): boolean {
+    const source = this.workspace.files.source(path);
+    return (
+      source !== undefined && [...this.workspace.graph.reachedFrom(source)].some(({ text }) => text.includes("##"))
+    );
+  }
+}

@@ -42,6 +42,7 @@ test.each([
   ["cl /std:c++20 /Zc:__cplusplus", "a.cpp", "x86_64-windows", "__cplusplus == 202002L"],
   ["cl /Zc:__cplusplus", "a.cpp", "x86_64-windows", "__cplusplus == 201402L"],
   ["clang-cl /std:c++17", "a.cpp", "x86_64-windows", "__cplusplus == 201703L"],
+  ["clang-19", "a.c", "x86_64-linux", "defined __clang__"],
   ["gcc -mavx2", "a.c", "x86_64-linux", "__AVX__ && __SSE4_1__ && !defined __FMA__"],
   ["gcc -mno-avx -march=haswell", "a.c", "x86_64-linux", "__SSE4_2__ && __BMI2__ && !defined __AVX2__"],
   ["gcc -mavx2", "a.c", "aarch64-linux", "!defined __AVX2__"],

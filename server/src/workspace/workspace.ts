@@ -11,6 +11,7 @@ import { type AbiOptions, withAbiOptions } from "../targets/abi-options";
 import { wellKnownNames } from "../targets/headers/built-in";
 import type { Target } from "../targets/target";
 import { abiOptionsOf, inDevicePass } from "./build/abi-flags";
+import { compilerDefines } from "./build/driver";
 import type { FileFlags, ProjectFlags } from "./build/file-flags";
 import { modeDefines } from "./build/mode-flags";
 import { standardIn } from "./build/standards";
@@ -242,6 +243,7 @@ export class Workspace {
       target,
       prefix: [...own.prelude, ...(recipe.prefix ?? [])],
       defines: [
+        ...compilerDefines(own.driver, target),
         ...modeDefines(modeFlags, target, language),
         ...own.buildDefines,
         ...(recipe.defines ?? []),
@@ -254,7 +256,7 @@ export class Workspace {
       // Recording what a file consulted pays only where the file is large, and so more than its headers' macros.
       rememberMain: main.text.length > 100_000,
     });
-    const engine = engineFor(target, abiOf(recipe, modeFlags, own.compiler), memory);
+    const engine = engineFor(target, abiOf(recipe, modeFlags, own.driver?.compiler), memory);
     const semantics = cached(memory.semantics, engine, () => semanticsFor(engine, memory));
     return new View(recipe, unit, engine, semantics);
   }

@@ -1,4 +1,6 @@
+import type { Define } from "../../preprocessor/preprocessor";
 import type { AbiOptions } from "../../targets/abi-options";
+import type { Target } from "../../targets/target";
 import { basename } from "../paths";
 
 /** What the name of a compiler's program says of how it reads its arguments and its files. */
@@ -43,6 +45,17 @@ function compilerNamed(name: string, args: readonly string[]): Driver["compiler"
   // On macOS, `gcc` is usually another name for clang.
   const isApple = args.some((each) => each === "-arch" || /\.sdk\/?$|^-mmacosx-version-min/.test(each));
   return /(^|-)(gcc|g\+\+)$/.test(name) && !isApple ? "gcc" : undefined;
+}
+
+/** What tells clang from the compiler that a target usually has. On Windows, only clang-cl stands in for MSVC. */
+export function compilerDefines(driver: Driver | undefined, target: Target): Define[] {
+  const isClang = driver?.compiler === "clang" && (driver.syntax === "msvc") === (target.family === "microsoft");
+  return isClang
+    ? [
+        { name: "__clang__", value: "1" },
+        { name: "__clang_major__", value: "19" },
+      ]
+    : [];
 }
 
 const FOREIGN_MACHINE =

@@ -1,7 +1,6 @@
 import { cached } from "../../model/collections";
 import { type Source, SourceFile, sourceOf } from "../../model/source";
 import type { Define } from "../../preprocessor/preprocessor";
-import type { AbiOptions } from "../../targets/abi-options";
 import type { Target } from "../../targets/target";
 import type { Configuration } from "../configuration/configuration";
 import type { WrittenFlags } from "../configuration/schema";
@@ -10,6 +9,7 @@ import type { IncludeFolders } from "../include-search";
 import { InputError } from "../input-error";
 import type { CompileFlags, FolderKind } from "./command-line";
 import type { CompileCommands } from "./compile-commands";
+import type { Driver } from "./driver";
 
 /** What a project's own files say of how one source is compiled. */
 export interface FileFlags {
@@ -21,7 +21,7 @@ export interface FileFlags {
   /** Texts of nothing but `#include` lines, to be read first. */
   readonly prelude: readonly Source[];
   readonly modeFlags: readonly string[];
-  readonly compiler: AbiOptions["compiler"];
+  readonly driver: Driver | undefined;
   /** Its command builds for a machine that is no host. */
   readonly isForeign: boolean;
   /** The database lists the file, so no build script can give it another macro. */
@@ -126,7 +126,7 @@ export class ProjectFlags {
         ...this.preludeOf(forced, root),
       ],
       modeFlags: build?.modeFlags ?? [],
-      compiler: build?.driver.compiler,
+      driver: build?.driver,
       isForeign: build?.isForeign ?? false,
       isComplete: entry !== undefined,
     };

@@ -52,30 +52,6 @@ function standardFlagIn(flags: readonly string[], language: Language): string | 
   );
 }
 
-/** The feature macros of C++ that code tests before it declares a member, with their values from each year on. */
-const CPP_FEATURES: Readonly<Record<string, Readonly<Record<number, number>>>> = {
-  alias_templates: { 2011: 200704 },
-  aligned_new: { 2017: 201606 },
-  attributes: { 2011: 200809 },
-  char8_t: { 2020: 201811 },
-  concepts: { 2020: 201907 },
-  consteval: { 2020: 201811 },
-  constexpr: { 2011: 200704, 2014: 201304, 2017: 201603, 2020: 201907 },
-  decltype: { 2011: 200707 },
-  deduction_guides: { 2017: 201703 },
-  fold_expressions: { 2017: 201603 },
-  if_constexpr: { 2017: 201606 },
-  impl_three_way_comparison: { 2020: 201907 },
-  inline_variables: { 2017: 201606 },
-  lambdas: { 2011: 200907 },
-  nsdmi: { 2011: 200809 },
-  rvalue_references: { 2011: 200610 },
-  static_assert: { 2011: 200410, 2017: 201411 },
-  unicode_characters: { 2011: 200704 },
-  variable_templates: { 2014: 201304 },
-  variadic_templates: { 2011: 200704 },
-};
-
 type Macros = Record<string, string | undefined>;
 
 /** The macros that tell of the standard that some flags choose. Undefined takes one away. */
@@ -90,9 +66,7 @@ export function standardMacros(flags: readonly string[], target: Target, languag
   if (!standard) return {};
   const isStrict = !standardFlagIn(flags, language)?.startsWith(`${FLAG}gnu`);
   return {
-    ...(language === "c"
-      ? { __STDC_VERSION__: standard.version }
-      : { __cplusplus: standard.version, ...featuresOf(standard) }),
+    ...(language === "c" ? { __STDC_VERSION__: standard.version } : { __cplusplus: standard.version }),
     ...(isStrict && { __STRICT_ANSI__: "1", linux: undefined, unix: undefined, i386: undefined }),
   };
 }
@@ -102,18 +76,9 @@ function microsoftMacros(flags: readonly string[], named: Standard | undefined, 
   if (language === "c") return named ? { __STDC_VERSION__: named.year >= 2011 ? named.version : undefined } : {};
   const standard = named && named.year < 2014 ? standardNamed("c++14") : named;
   const asked = flags.findLast((flag) => flag.includes("Zc:__cplusplus"));
-  const truth = standard?.version ?? "201703L";
+  const truth = standard?.version ?? "201402L";
   return {
-    ...(standard && { _MSVC_LANG: standard.version, ...featuresOf(standard) }),
+    ...(standard && { _MSVC_LANG: standard.version }),
     ...(asked && { __cplusplus: asked.endsWith("-") ? "199711L" : truth }),
   };
-}
-
-function featuresOf({ year }: Standard): Macros {
-  return Object.fromEntries(
-    Object.entries(CPP_FEATURES).map(([name, values]) => {
-      const value = Object.entries(values).findLast(([since]) => Number(since) <= year)?.[1];
-      return [`__cpp_${name}`, value === undefined ? undefined : `${value}L`];
-    }),
-  );
 }

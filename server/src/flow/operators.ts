@@ -185,6 +185,9 @@ export function converted(value: Value, { type, typeName }: Typed, typeText: () 
   const pointee = pointeeOf({ type }) as Type;
   const needBytes = frame.alignBytesOf(pointee);
   const { widening } = value;
+  // Some libraries keep a buffer's handle in a pointer to its elements.
+  if (value.type?.kind === "alias" && value.type.name === "cl_mem" && value.origins?.[0]?.kind !== "buffer")
+    return amended(value, { type, typeName, origins: [{ kind: "buffer", measured: undefined, copied: undefined }] });
   if (!value.sum) return amended(value, { type, typeName, sum: unknownValue(frame, { type }, "").sum });
   if (withoutAliases(pointee).kind === "void")
     return amended(value, { type, typeName, widening: undefined, erased: value.erased ?? pointeeOf(value) });

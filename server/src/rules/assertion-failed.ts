@@ -11,6 +11,8 @@ import type { Target } from "../targets/target";
 import { buildableViews } from "../workspace/buildable";
 import { isDoubtful } from "../workspace/doubt";
 import { statesPlatform } from "../workspace/platforms/guards";
+import { needsGnuCompiler } from "../workspace/platforms/obstacles";
+import { stopIn } from "../workspace/settled-layout";
 import type { View } from "../workspace/view";
 import { ABOUT_LAYOUT, AssertionScan } from "./assertion-scan";
 import { type InstanceAssertion, instanceAssertions } from "./instance-assertions";
@@ -121,7 +123,7 @@ function failuresIn(
       {
         span: start.span,
         text,
-        statesPlatform: statesPlatform(condition),
+        statesPlatform: target.side === "host" && !instance && statesPlatform(condition, scope, view),
         target: target.name,
         instance,
         actual: measured && typeof actual === "bigint" ? `${readable(measured)} is ${actual}` : undefined,
@@ -135,6 +137,7 @@ function onlyCertain(failures: Failure[], view: View, scan: AssertionScan, conte
   if (failures.length === 0) return failures;
   const { workspace, sides } = context;
   const { recipe, unit } = view;
+  if (stopIn(view)) return [];
   const failing = new Map<View, Set<string>>();
   const failsIn = (other: View | undefined, { span }: Failure): boolean => {
     const find = (there: View): Set<string> => {
@@ -148,7 +151,7 @@ function onlyCertain(failures: Failure[], view: View, scan: AssertionScan, conte
   };
   const inEveryBuild = failures.filter((failure) => view.otherBuilds.every((other) => failsIn(other.view, failure)));
   if (!sides.hosts.areDefaults || recipe.language === "opencl") return inEveryBuild;
-  if (workspace.platforms.isForeign(view)) return [];
+  if (workspace.platforms.isForeign(view) || needsGnuCompiler(view)) return [];
 
   const failsOn = (targets: readonly Target[], failure: Failure): boolean =>
     targets.every((target) => failsIn(workspace.view({ ...recipe, target }), failure));

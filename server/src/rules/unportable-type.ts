@@ -5,6 +5,7 @@ import { bestBy, groupBy, unique } from "../model/collections";
 import { SEVERITY_RANK, type Severity } from "../model/finding";
 import { spanKey } from "../model/source";
 import { elementOf, type Field, type NamedRecord, namedRecordIn, type RecordType, type Type } from "../model/types";
+import { possibleFlagsOf } from "../workspace/other-builds";
 import type { Rule } from "./rule";
 import { unportableInCuda } from "./unportable-in-cuda";
 
@@ -30,11 +31,12 @@ const DESCRIPTIONS: Readonly<Record<Trouble, string>> = {
 export const unportableType: Rule = {
   code: "unportable-type",
 
-  *check({ boundary: { builds, pairs } }) {
+  *check({ boundary: { builds, pairs }, workspace }) {
     yield* unportableInCuda(builds.filter(({ view }) => view.target.dialect));
     const found = builds
       .filter(({ view }) => !view.target.dialect)
-      .flatMap(({ view, options }) => {
+      .flatMap(({ view }) => {
+        const isModern = possibleFlagsOf(view, workspace).some((flag) => /^-cl-std=(?!CL1)/i.test(flag));
         const { parameters, crossings } = interfaceOf(view);
         const inRecords = crossings.flatMap(({ named, uses }) =>
           culpritsIn(named, new Set()).flatMap((culprit) => uses.map(({ parameter }) => ({ ...culprit, parameter }))),
@@ -44,7 +46,7 @@ export const unportableType: Rule = {
           return trouble ? [{ trouble, parameter }] : [];
         });
         return [...inRecords, ...inValues].flatMap((each) => {
-          const severity = severityOf(each.trouble, each.parameter, options.modernStandard);
+          const severity = severityOf(each.trouble, each.parameter, isModern);
           return severity
             ? [{ ...each, severity, target: view.target.name, span: (each.member?.field ?? each.parameter).span }]
             : [];

@@ -3,10 +3,12 @@ import type { Source } from "../model/source";
 import { withoutComments } from "../model/text";
 import { ownCopyOf } from "../preprocessor/packed-tokens";
 import type { Define } from "../preprocessor/preprocessor";
+import type { Target } from "../targets/target";
 import { abiOptionsOf } from "./build/abi-flags";
-import { passFlagsIn } from "./build/gpu-architectures";
+import { ANY_ARCHITECTURE, passFlagsIn } from "./build/gpu-architectures";
 import { flagsMeantBy, modeDefines } from "./build/mode-flags";
 import { holdsOn } from "./build/script-conditions";
+import type { BuildScript } from "./build-scripts";
 import { basename } from "./paths";
 import type { OtherBuild, View } from "./view";
 import type { Workspace } from "./workspace";
@@ -42,16 +44,27 @@ export function otherPassesOf(view: View, workspace: Workspace): View[] {
     .flatMap((flag) => workspace.view({ ...recipe, modeFlags: [...(recipe.modeFlags ?? []), flag] }) ?? []);
 }
 
+/** A device pass that an #error refuses is read for the first architecture that it accepts, unless the build names one. */
+export function acceptedPassOf(view: View, workspace: Workspace): View {
+  const { recipe, target } = view;
+  const errorsIn = ({ unit }: View): number => unit.notes.filter(({ kind }) => kind === "error-directive").length;
+  if (errorsIn(view) === 0 || passFlagsIn(workspace.modeFlagsOf(recipe), target).length > 0) return view;
+  for (const flag of passFlagsIn([...possibleFlagsOf(view, workspace), ...ANY_ARCHITECTURE], target)) {
+    const other = workspace.view({ ...recipe, modeFlags: [...(recipe.modeFlags ?? []), flag] });
+    if (other && errorsIn(other) < errorsIn(view)) return other;
+  }
+  return view;
+}
+
 function doubtfulSettings({ recipe, target }: View, certain: readonly string[], workspace: Workspace): Setting[] {
   const each = (flags: readonly string[], origin: string): Setting[] =>
     flags.map((flag) => ({ flags: [flag], origin }));
-  // A kernel that is built at run time does not get the flags of its host.
-  const scripts = recipe.language === "opencl" ? [] : workspace.scriptsOf(recipe.main, target);
-  const shown = scripts.flatMap(({ path, statements }) => {
-    const flags = statements.flatMap(({ flags, conditions }) =>
-      flags.length > 0 && holdsOn(conditions, target) !== false ? flags : [],
+  const shown = workspace.scriptsOf(recipe.main, target).flatMap((script) => {
+    // A kernel does not get the flags of its host.
+    const flags = flagsShownBy(script, target).filter(
+      (flag) => flag.startsWith("-cl-") === (recipe.language === "opencl"),
     );
-    const origin = `${basename(path)} may give; ${SETTLE}`;
+    const origin = `${basename(script.path)} may give; ${SETTLE}`;
     return each(
       flags.flatMap((flag) => [flag, ...flagsMeantBy(flag)]),
       origin,
@@ -65,6 +78,18 @@ function doubtfulSettings({ recipe, target }: View, certain: readonly string[], 
     ...shown,
     ...tells.flatMap((tell) => shown.map(({ flags, origin }) => ({ flags: [...tell.flags, ...flags], origin }))),
   ];
+}
+
+function flagsShownBy({ statements }: BuildScript, target: Target): string[] {
+  return statements.flatMap(({ flags, conditions }) =>
+    flags.length > 0 && holdsOn(conditions, target) !== false ? flags : [],
+  );
+}
+
+/** All that the view's build is sure to give it or may give it. */
+export function possibleFlagsOf(view: View, workspace: Workspace): string[] {
+  const certain = workspace.modeFlagsOf(view.recipe);
+  return [...certain, ...doubtfulSettings(view, certain, workspace).flatMap(({ flags }) => flags)];
 }
 
 /** Equal for two lists of flags that a view's code cannot tell apart. */
@@ -94,6 +119,8 @@ const readMacros = new WeakMap<Source, ReadonlySet<string>>();
 function macrosReadIn(source: Source): ReadonlySet<string> {
   return cached(readMacros, source, () => {
     const code = source.file.builtIn ? "" : withoutComments(source.text).replace(MERE_TEST, "");
-    return new Set(code.match(/\b_[_A-Z]\w+/g)?.map(ownCopyOf));
+    // The feature macros of C++ follow from the standard.
+    const implied = code.includes("__cpp_") ? ["__cplusplus", "_MSVC_LANG"] : [];
+    return new Set([...implied, ...(code.match(/\b_[_A-Z]\w+/g) ?? []).map(ownCopyOf)]);
   });
 }

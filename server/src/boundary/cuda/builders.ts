@@ -2,6 +2,7 @@ import type { Source } from "../../model/source";
 import type { Dialect } from "../../model/syntax";
 import type { Define } from "../../preprocessor/preprocessor";
 import type { Target } from "../../targets/target";
+import { acceptedPassOf } from "../../workspace/other-builds";
 import { basename } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
@@ -37,7 +38,7 @@ export class Builders {
       const { modeFlags, doubtfulFlags } = options;
       const defines = [...(recipe?.defines ?? []), ...options.defines];
       const view = recipe && this.workspace.view({ ...recipe, target, defines, modeFlags, doubtfulFlags });
-      return view && { view, options, companions: [] };
+      return view && { view: acceptedPassOf(view, this.workspace), options, companions: [] };
     };
   }
 

@@ -118,7 +118,6 @@ export class DeviceViews {
         ...own.unsure,
       ]),
       mayDefineAnything: shared.mayDefineAnything || own.mayDefineAnything,
-      modernStandard: shared.modernStandard || loose.modernStandard || own.modernStandard,
     };
   }
 

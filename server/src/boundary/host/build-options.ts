@@ -1,9 +1,8 @@
 import { groupBy, unique } from "../../model/collections";
-import { closerOf, openerBefore, type Token } from "../../model/token";
 import type { Define } from "../../preprocessor/preprocessor";
 import { readCommandLine } from "../../workspace/build/command-line";
-import { architectureFlagsIn } from "../../workspace/build/gpu-architectures";
-import { flagsMeantBy } from "../../workspace/build/mode-flags";
+import { ANY_ARCHITECTURE, architectureFlagsIn } from "../../workspace/build/gpu-architectures";
+import { type Condition, conditionOf, isPrinted } from "./option-use";
 import { type ComposedString, RUN_TIME_VALUE } from "./strings";
 
 /** What a host passes, or may pass, to the device's compiler. */
@@ -17,8 +16,6 @@ export interface BuildOptions {
   readonly doubtfulFlags: readonly string[];
   /** Some macro's very name is made at run time. */
   readonly mayDefineAnything: boolean;
-  /** `-cl-std` may ask for OpenCL C 2.0 or later. */
-  readonly modernStandard: boolean;
 }
 
 interface Option {
@@ -29,18 +26,14 @@ interface Option {
   readonly condition: Condition;
 }
 
-/** `direct`: the statement is a branch of an `if`, a `switch` or a `?:`. `outer`: some block around it is. */
-type Condition = "none" | "outer" | "direct";
-
 export const HOLDS_OPTIONS =
   /(^|\s)-(D|I|cl-std|cl-fast|-define-macro|arch=|-gpu-architecture|-offload-arch|-?std=c\+)/;
 const DEFINE = /(?:^|\s)(?:-D\s*|--define-macro[= ])(\w*(?:\([\w,.]*\))?)(?:=("[^"]*"|\S*))?/g;
 const INCLUDE = /(?:^|\s)-I\s*"?([^\s"]+)/g;
-const BUILDS = /^(\w*([bB]uild|[cC]ompile)Program|build)$|\.cl"$/;
 
 /** With `certain` false, the options may be meant for another program, and all count as assumptions. */
 export function buildOptionsIn(strings: readonly ComposedString[], certain: boolean): BuildOptions {
-  const holders = strings.filter(({ text }) => HOLDS_OPTIONS.test(text));
+  const holders = strings.filter((string) => HOLDS_OPTIONS.test(string.text) && !isPrinted(string));
   const options = holders.flatMap(optionsIn);
   const defines: Define[] = [];
   const unsure = new Map<string, readonly string[]>();
@@ -65,7 +58,6 @@ export function buildOptionsIn(strings: readonly ComposedString[], certain: bool
     ...modeFlagsIn(holders, certain),
     includeDirectories: unique(directories.filter((path) => !path.includes(RUN_TIME_VALUE))),
     mayDefineAnything: options.some(({ name }) => name === "" || name.includes(RUN_TIME_VALUE)),
-    modernStandard: holders.some(({ text }) => /-cl-std=(?!CL1)/i.test(text)),
   };
 }
 
@@ -73,9 +65,9 @@ function modeFlagsIn(
   holders: readonly ComposedString[],
   certain: boolean,
 ): Pick<BuildOptions, "modeFlags" | "doubtfulFlags"> {
-  const uses = holders.flatMap(({ text, passage, start }) => {
-    const isSure = certain && conditionOf(passage.tokens, start) === "none";
-    return text.split(/\s+/).flatMap((word) => {
+  const uses = holders.flatMap((string) => {
+    const isSure = certain && conditionOf(string) === "none";
+    return string.text.split(/\s+/).flatMap((word) => {
       const flags = flagsFor(word);
       return flags.map((flag) => ({ flag, isSure: isSure && flags.length === 1 }));
     });
@@ -94,32 +86,16 @@ function flagsFor(word: string): string[] {
   const architecture = /^(?:-arch|--gpu-architecture|--offload-arch)=(.*)/s.exec(word)?.[1];
   if (architecture === undefined) return readCommandLine([word], "/").modeFlags;
   const isWhole = /^\w+\d[a-z]?(:.*)?$/.test(architecture);
-  return isWhole ? architectureFlagsIn(architecture) : architectureFlagsIn("native").flatMap(flagsMeantBy);
+  return isWhole ? architectureFlagsIn(architecture) : ANY_ARCHITECTURE;
 }
 
-function optionsIn({ text, passage, start }: ComposedString): Option[] {
-  const condition = conditionOf(passage.tokens, start);
-  return Array.from(text.matchAll(DEFINE), ([, name = "", written]) => {
+function optionsIn(string: ComposedString): Option[] {
+  const condition = conditionOf(string);
+  return Array.from(string.text.matchAll(DEFINE), ([, name = "", written]) => {
     // A value that is empty, or still holds a format, is filled in by code that we did not follow.
     const isOpen =
       written !== undefined && (written === "" || written.includes(RUN_TIME_VALUE) || /%[a-z]|\{\d*\}/.test(written));
     const value = isOpen ? undefined : (written?.replace(/^"(.*)"$/, "$1") ?? "1");
     return { name, value, isFlag: written === undefined, condition };
   });
-}
-
-function conditionOf(tokens: readonly Token[], position: number): Condition {
-  for (let index = position; index >= 0 && !/^[;{}]$/.test(tokens[index]?.text ?? ""); index--) {
-    if (/^(\?|if|else|case|default)$/.test(tokens[index]?.text ?? "")) return "direct";
-  }
-  let condition: Condition = "direct";
-  for (let open = openerBefore(tokens, position); open >= 0; open = openerBefore(tokens, open)) {
-    if (tokens[open]?.text !== "{") continue;
-    // A block that goes on to build the program is no choice between options.
-    if (tokens.slice(open, closerOf(tokens, open)).some(({ text }) => BUILDS.test(text))) break;
-    const keyword = tokens[open - 1]?.text === ")" ? tokens[openerBefore(tokens, open - 1) - 1] : tokens[open - 1];
-    if (/^(if|else|switch)$/.test(keyword?.text ?? "")) return condition;
-    condition = "outer";
-  }
-  return "none";
 }

@@ -164,7 +164,7 @@ export class ApiModel {
     const entries = entriesOf(args[arrayAt]);
     for (const [index, entry] of entries.entries())
       if (entry.target || (entry.erased && truthOf(entry) !== false) || entry.origins?.[0]?.kind === "buffer")
-        this.passings.push({ ...launch, index, given: givenAt(entry, call) });
+        this.passings.push({ ...launch, index, given: givenAt(entry, call), list: args[arrayAt]?.target?.key });
     if (entries.length > 0) this.counted.push({ ...launch, indices: new Set(entries.keys()) });
 
     // The last argument may list a block of parameters that the host has packed in a struct.

@@ -77,6 +77,7 @@ interface Judged {
   readonly passing: Passing;
   /** The same for two calls that set one argument of one kernel. */
   readonly slot: string;
+  readonly isSurplus: boolean;
   readonly fault: ArgumentFault | undefined;
 }
 
@@ -107,10 +108,15 @@ class LaunchCheck {
     const judged = trace.passings.filter(({ isConverted }) => !isConverted).map((passing) => this.judge(passing, view));
     const slots = groupBy(judged, ({ slot }) => slot);
     // Where branches pass different things, each is meant for one build of the kernel.
-    const faulty = judged.filter(
-      ({ fault, slot, passing }) =>
-        fault && !slots.get(slot)?.some((other) => !other.fault && areExclusive(passing.arms, other.passing.arms)),
-    );
+    const entryOf = ({ passing: { root, list, index } }: Judged): string => `${root} ${list} ${index}`;
+    // One array may serve several kernels, of which some take only its first entries.
+    const taken = new Set(judged.filter(({ isSurplus }) => !isSurplus).map(entryOf));
+    const faulty = judged
+      .filter((each) => !(each.isSurplus && each.passing.list && taken.has(entryOf(each))))
+      .filter(
+        ({ fault, slot, passing }) =>
+          fault && !slots.get(slot)?.some((other) => !other.fault && areExclusive(passing.arms, other.passing.arms)),
+      );
     const stackKey = ({ passing }: Judged, length: number): string =>
       `${passing.index} ${passing.spans.slice(0, length).map(spanKey)}`;
     const own = new Set(faulty.map((each) => stackKey(each, each.passing.spans.length)));
@@ -155,6 +161,7 @@ class LaunchCheck {
     return {
       passing,
       slot,
+      isSurplus: first !== undefined && (index ?? 0) >= first.parameters.length,
       fault: isSure
         ? { ...this.faultOf(passing, host, signatures, subject, found, span), statement: size?.statement }
         : undefined,

@@ -3,6 +3,7 @@ import { peek } from "../../flow/places";
 import type { Call } from "../../flow/run";
 import { baseOf, constantIn, gcd, strideOf } from "../../flow/sums";
 import { bareTypeOf, pointeeOf, truthOf, type Value } from "../../flow/values";
+import type { Type } from "../../model/types";
 import type { Given } from "./passing";
 
 /** What a value, or the pointer to one, hands to a kernel. */
@@ -12,6 +13,11 @@ function isRounded({ sum }: Value): boolean {
   return (
     !sum || gcd(strideOf(sum), sum.constant) % 2 === 0 || [...sum.terms.keys()].some(({ kind }) => kind === "opaque")
   );
+}
+
+function isNumber(type: Type | undefined): boolean {
+  const kind = bareTypeOf({ type })?.kind;
+  return kind === "integer" || kind === "float";
 }
 
 export function givenValue({ type, typeName, origins, place, sum }: Value): Given {
@@ -42,9 +48,12 @@ export function givenAt(pointer: Value, { frame }: Call, size?: Value): Given {
   if (truthOf(pointer) === false) return { form: "null", name: "", ...stated };
   if (target && target.role !== "temporary") {
     const held = peek(target, frame);
+    // `(cl_uint *)&weight` passes a number's bits on purpose.
+    const viewed = pointer.erased ?? pointeeOf(pointer);
+    const isReinterpreted = [viewed, held.type].every(isNumber) && frame.bytesOf(viewed) === frame.bytesOf(held.type);
     return {
       form: "bytes",
-      type: held.type,
+      type: isReinterpreted ? viewed : held.type,
       typeName: held.typeName,
       origins: held.origins,
       name: target.name,

@@ -42,6 +42,8 @@ export interface KernelCall {
 export interface Passing extends KernelCall {
   readonly index: number | undefined;
   readonly given: Given;
+  /** The key of the array that lists the arguments. */
+  readonly list?: string | undefined;
   /** The value is converted to a declared type, which is checked in its place. */
   readonly isConverted?: boolean;
 }

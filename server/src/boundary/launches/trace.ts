@@ -1,9 +1,11 @@
 import { runRoutine } from "../../flow/calls";
+import { forget } from "../../flow/places";
 import { isLibraryHeader, type Routine, routinesIn } from "../../flow/routines";
 import type { Origin } from "../../flow/values";
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { outlineOf } from "../../preprocessor/outline";
+import { wordPattern } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import { API_WORDS, ApiModel } from "./api";
 import type { Api, Launch, Passing, Store, Trace } from "./passing";
@@ -123,8 +125,11 @@ export function runUsers(view: View, api: Api, foreign: readonly Routine[], chos
         (callee.text.length < LONGEST_HELPER && HELPS_LAUNCH.test(callee.text)),
       definedElsewhere: (name) => foreign.find((each) => each.name === name),
       called: (call) => model.called(call),
-      escaped: (value, { frame }) =>
-        model.loseSightOf(value.target ? (frame.run.cells?.get(value.target.key) ?? {}) : value),
+      escaped: (value, { frame, name }) => {
+        model.loseSightOf(value.target ? (frame.run.cells?.get(value.target.key) ?? {}) : value);
+        const isHandle = value.origins?.[0]?.kind === "kernel";
+        if (isHandle && value.place && mayReplaceHandle(name.name, view)) forget(value.place, frame);
+      },
       stored: ({ path, name }, value) => {
         stores.push({ path, origins: value.origins });
         model.loseSightOf(value);
@@ -141,6 +146,14 @@ export function runUsers(view: View, api: Api, foreign: readonly Routine[], chos
   const others = handleNames.size > 0 && !chosen ? routinesIn(view.recipe.main, view) : [];
   others.filter((each) => !routines.includes(each) && assignsAnyOf(handleNames, each.text)).forEach(run);
   return { passings, launches, stores, handleNames, ran };
+}
+
+/** Whether a function whose body is out of sight is declared to take a kernel's handle by reference. */
+function mayReplaceHandle(name: string, { unit }: View): boolean {
+  const prototype = new RegExp(
+    `${wordPattern(name.replace(/\W/g, ""))}\\s*\\([^()]*(?<!const )\\b(cl_kernel|CUfunction|hipFunction_t)\\s*&`,
+  );
+  return unit.language === "cpp" && unit.sources.some((source) => isOwnSource(source) && prototype.test(source.text));
 }
 
 const ASSIGNED = /(?<![\w$])([\w$]+)\s*(?:\[[^\]]{0,80}\]\s*)?=(?!=)|&(?=([\w$]+))/g;

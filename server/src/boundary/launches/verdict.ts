@@ -1,6 +1,9 @@
 import { bareTypeOf } from "../../flow/values";
+import { blockText } from "../../languages/c-family/translation-unit";
 import { ifCertain, Unresolved } from "../../model/certainty";
 import { elementOf, type RecordType, type Type, withoutAliases } from "../../model/types";
+import type { FunctionDefinition } from "../../model/unit";
+import { wordPattern } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import { compare } from "../compare/compare";
 import { sized } from "../dotnet/scalars";
@@ -166,10 +169,15 @@ function elementVerdict(given: Given, wanted: Wanted, host: View, device: View):
   };
 }
 
+/** The kernel turns the parameter's bits back into another kind of number. */
+function takesBits({ block }: FunctionDefinition, { name }: Wanted): boolean {
+  return new RegExp(`\\b(as_\\w+|__\\w+_as_\\w+)\\s*\\(\\s*${wordPattern(name)}\\s*\\)`).test(blockText(block));
+}
+
 function forValue(
   given: Given,
   wanted: Wanted,
-  { api, host, signature: { view }, arePaired }: Sides,
+  { api, host, signature: { view, kernel }, arePaired }: Sides,
 ): Verdict | undefined {
   const { form, statedBytes, name, role } = given;
   const is = describe(view, wanted.type, wanted.typeText);
@@ -209,7 +217,13 @@ function forValue(
       ? { ...fault(own, "The kernel takes its low part."), severity: "info" }
       : fault(own, NOT_CONVERTED);
   }
-  if (a && b && !/bits|raw/i.test(name) && (a.isFloat !== b.isFloat || (a.isFloat && a.bytes !== b.bytes)))
+  if (
+    a &&
+    b &&
+    !/bits|raw/i.test(name) &&
+    !takesBits(kernel, wanted) &&
+    (a.isFloat !== b.isFloat || (a.isFloat && a.bytes !== b.bytes))
+  )
     return fault(isWhole ? own : describe(host, given.type, name), NOT_CONVERTED);
   if (ours?.kind === "pointer" && b?.isFloat) return fault(own);
   if (ours?.kind !== "record" || theirs?.kind !== "record") return undefined;

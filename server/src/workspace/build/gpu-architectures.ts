@@ -3,7 +3,7 @@ import type { Target } from "../../targets/target";
 /** Every spelling of a GPU's architecture is kept as this flag, with `sm_80` or `gfx90a` after it. */
 const FLAG = "-arch=";
 /** One of each generation, for `native` and `all`, which depend on the machine that builds. */
-const ANY = ["sm_80", "sm_90", "sm_100", "sm_120", "gfx90a", "gfx1100"];
+export const ANY_ARCHITECTURE = ["sm_80", "sm_90", "sm_100", "sm_120", "gfx90a", "gfx1100"].map((name) => FLAG + name);
 
 /** The flags for the value of `-arch`, `-gencode` or `--offload-arch`. */
 export function architectureFlagsIn(value: string): string[] {
@@ -14,7 +14,7 @@ export function architectureFlagsIn(value: string): string[] {
 }
 
 export function architecturesMeantBy(flag: string): string[] {
-  return flag === `${FLAG}native` ? ANY.map((name) => FLAG + name) : [];
+  return flag === `${FLAG}native` ? ANY_ARCHITECTURE : [];
 }
 
 /** The flags that each give a device pass of a target. */

@@ -1,31 +1,47 @@
+import { readQualifiedName } from "../../expressions/names";
+import { blockText } from "../../languages/c-family/translation-unit";
 import { ifCertain } from "../../model/certainty";
 import { spanKey } from "../../model/source";
 import type { Token } from "../../model/token";
+import { withoutAliases } from "../../model/types";
+import type { Entry, FunctionDefinition } from "../../model/unit";
+import type { Scope } from "../../semantics/scopes";
 import type { View } from "../view";
 
 const SCALAR_WORD =
-  /^(sizeof|_Alignof|alignof|__alignof(__)?|and|or|not|std|const|void|bool|_Bool|char|short|int|long|signed|unsigned|float|double|__int128|(wchar|wint|char(16|32)|s?size|ptrdiff|max_align|time|clock|off|u?int(\d+|ptr|max|_fast\d+|_least\d+))_t|cl_(u?(char|short|int|long)|float|double))$/;
+  /^(sizeof|_Alignof|alignof|__alignof(__)?|and|or|not|std|const|struct|void|bool|_Bool|char|short|int|long|signed|unsigned|float|double|__int128|(wchar|wint|char(16|32)|s?size|ptrdiff|max_align|time|clock|off|u?int(\d+|ptr|max|_fast\d+|_least\d+))_t|cl_(u?(char|short|int|long)|float|double))$/;
 
 /**
- * Whether an assertion speaks of nothing but the platform's own scalars, as `sizeof(long) == 8` does. Such a one says
- * which platforms are supported, as an `#error` would.
+ * Whether an assertion speaks of nothing but scalars, as `sizeof(long) == 8` does. Such a one says which platforms are
+ * supported, as an `#error` would.
  */
-export function statesPlatform(condition: readonly Token[]): boolean {
-  return condition.every(({ kind, text }) => kind !== "word" || SCALAR_WORD.test(text));
+export function statesPlatform(condition: readonly Token[], scope: Scope, { semantics }: View): boolean {
+  const isScalar = (at: number): boolean => {
+    const name = readQualifiedName(condition, at)?.name;
+    const type = name && ifCertain(() => withoutAliases(semantics.typeOf({ kind: "name", name }, scope)));
+    return type?.kind === "integer" || type?.kind === "float" || type?.kind === "pointer";
+  };
+  const isPointee = (at: number): boolean => condition[at + 1]?.text === "*" && condition[at + 2]?.text === ")";
+  return condition.every(
+    ({ kind, text }, at) => kind !== "word" || SCALAR_WORD.test(text) || isPointee(at) || isScalar(at),
+  );
 }
 
-/** Found from text alone: a file without a match holds no such assertion but through a macro. */
+/** Found from text alone, so that no other assertion is worked out for this. */
 export const MAY_STATE_PLATFORM =
-  /[sS]tatic_assert[\s(]*(sizeof|_Alignof|alignof)\s*\(\s*(void|long|int|unsigned|char|double|std::|\w+_t|cl_)/;
+  /[sS]tatic_assert\s*\([^;"]{0,200}?(sizeof|_Alignof|alignof)\s*\(\s*(void|long|int|unsigned|char|double|std::|cl_|\w*(size|ptr|diff|char|time|off)_t\b)/;
 
-/** The assertions at file scope by which a view's code refuses its target. */
+/** The assertions by which a view's code refuses its target. */
 export function failedGuardsIn(view: View): string[] {
-  const isGuard = (tokens: readonly Token[]): boolean => statesPlatform(tokens.slice(1));
+  const mayHold = (definition: FunctionDefinition): boolean => MAY_STATE_PLATFORM.test(blockText(definition.block));
+  const isWanted = (entry: Entry): boolean =>
+    view.unit.functionOf(entry) !== undefined || /^(_S|s)tatic_assert$/.test(entry.item.tokens[0]?.text ?? "");
   return view
-    .assertions(
-      () => false,
-      ({ item }) => isGuard(item.tokens),
+    .assertions(mayHold, isWanted)
+    .filter(
+      ({ assertion: { condition }, scope }) =>
+        statesPlatform(condition, scope, view) &&
+        ifCertain(() => view.semantics.evaluate(condition, scope).value) === 0n,
     )
-    .filter(({ assertion, scope }) => ifCertain(() => view.semantics.evaluate(assertion.condition, scope).value) === 0n)
     .map(({ assertion }) => spanKey(assertion.start.span));
 }

@@ -36,7 +36,8 @@ const LIMITS: readonly (readonly [RegExp, Limit])[] = [
 
 /** The platforms that have a header which the project does not supply. Undefined where any may. */
 export function limitOfHeader(name: string): Limit | undefined {
-  const systems = systemsWithHeader(name);
+  // Windows ignores case, and its headers are spelled in many ways.
+  const systems = systemsWithHeader(name) ?? (/^win/i.test(name) ? systemsWithHeader(name.toLowerCase()) : undefined);
   return LIMITS.find(([pattern]) => pattern.test(name))?.[1] ?? (systems && on(...systems));
 }
 

@@ -3,6 +3,7 @@ import type { Source } from "../../model/source";
 import type { View } from "../view";
 import { failedGuardsIn, MAY_STATE_PLATFORM } from "./guards";
 import { limitOfHeader } from "./headers";
+import { unconditionalCodeOf } from "./unconditional";
 
 const guardHolders = new WeakMap<Source, boolean>();
 
@@ -31,6 +32,16 @@ export function obstaclesIn(view: View): readonly string[] {
 const isIntrinsics = (path: string): boolean => path === "<immintrin.h>";
 /** It brings in the intrinsics of whichever processor it is read for. */
 const isForMicrosoft = ({ file }: Source): boolean => file.path === "<intrin.h>";
+
+/** Whether MSVC would refuse a file for its attributes, long before it came to judge an assertion there. */
+export function needsGnuCompiler({ target, unit, recipe }: View): boolean {
+  const own = unit.sources.filter(({ file }) => !file.builtIn);
+  if (target.family !== "microsoft" || recipe.dialect || own.some(({ text }) => /define\s+__attribute__/.test(text)))
+    return false;
+  return own.some(
+    (source) => source.text.includes("__attribute__") && unconditionalCodeOf(source).includes("__attribute__"),
+  );
+}
 
 /** What stops every target, such as an #error for want of a build setting, says nothing about any one of them. */
 export function withoutObstacles(views: readonly View[]): View[] {

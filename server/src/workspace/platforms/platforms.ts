@@ -12,7 +12,7 @@ import type { Workspace } from "../workspace";
 import { isForeignHeader, limitOfHeader } from "./headers";
 import { Links } from "./links";
 import { mayHoldGuard, obstaclesIn } from "./obstacles";
-import { scriptsBuild, takesFlags } from "./script-limits";
+import { isAlwaysListedWith, scriptsBuild, takesFlags } from "./script-limits";
 import { unconditionalPartsOf } from "./unconditional";
 
 const TESTS_PLATFORM =
@@ -69,7 +69,7 @@ export class Platforms {
     );
     const blocked = new Set(compiled.length > 1 ? compiled.filter((source) => !this.compiles(source, target)) : []);
     if (blocked.size === 0) return blocked;
-    this.linkGraph ??= new Links(compiled);
+    this.linkGraph ??= new Links(compiled, workspace.graph);
     const links = this.linkGraph;
     const reachedFrom = (starts: readonly Source[], admits: (source: Source) => boolean): Set<Source> => {
       const reached = new Set(starts.filter(admits));
@@ -88,7 +88,13 @@ export class Platforms {
       for (const source of inPrograms) if (!blocked.has(source) && lacksNeed(source)) blocked.add(source);
     }
     const linked = reachedFrom(links.entries, (source) => !blocked.has(source));
-    return new Set([...inPrograms].filter((source) => !linked.has(source)));
+    const unportable = compiled.filter((source) => !this.textAllows(source, target) && !links.entries.includes(source));
+    const names = new Set(unportable.map(({ file }) => basename(file.path)));
+    const isListedWithOne = (source: Source): boolean =>
+      !links.entries.includes(source) && isAlwaysListedWith(source.file.path, names, workspace.scriptsOf(source));
+    return new Set(
+      compiled.filter((source) => !linked.has(source) && (inPrograms.has(source) || isListedWithOne(source))),
+    );
   }
 
   private compiles(source: Source, target: Target): boolean {

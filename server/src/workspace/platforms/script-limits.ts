@@ -65,6 +65,16 @@ function statementsNaming(path: string, { naming }: BuildScript): ScriptStatemen
   return [basename(path), `${stemOf(path)}.o`].flatMap((name) => naming.get(name) ?? []);
 }
 
+const MAKES_LIBRARY = /^\s*(add_library|(\w+\s*=\s*)?(shared_|static_)?library)\s*\(/i;
+
+/** Whether each library that a file is part of also has one of some other files. */
+export function isAlwaysListedWith(path: string, names: ReadonlySet<string>, scripts: readonly BuildScript[]): boolean {
+  const own = scripts.flatMap((script) => statementsNaming(path, script));
+  const hasOne = ({ text }: ScriptStatement): boolean =>
+    MAKES_LIBRARY.test(text) && !text.includes("$<") && text.split(/[^\w.+-]+/).some((word) => names.has(word));
+  return own.length > 0 && own.every(hasOne);
+}
+
 const FOR_ALL_FILES =
   /^\s*(add_(compile_options|definitions|(project|global)_arguments)\b|(set\s*\(|string\s*\(\s*APPEND)\s*CMAKE_(C|CXX)_FLAGS\s|(override\s+)?(CC|CXX|C(XX|PP)?FLAGS)\s*[:+?]?=)/i;
 const CMAKE_TARGET = /^\w+\s*\(\s*([^\s)]+)/;

@@ -1,6 +1,7 @@
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { type Directive, outlineOf } from "../../preprocessor/outline";
+import { scanText } from "../text-scan";
 
 /** What a file holds outside every `#if` but its include guard. */
 export interface UnconditionalParts {
@@ -25,4 +26,12 @@ export function unconditionalPartsOf(source: Source): UnconditionalParts {
     }
     return { includes, ranges: [...ranges, [start, source.text.length]] };
   });
+}
+
+/** Without directives, comments and strings. */
+export function unconditionalCodeOf(source: Source): string {
+  const { code } = scanText(source);
+  return unconditionalPartsOf(source)
+    .ranges.map(([start, end]) => code.slice(start, end))
+    .join(" ");
 }

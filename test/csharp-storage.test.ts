@@ -94,3 +94,18 @@ test("structlens.json's defines reach C#, from the top level and from a variant"
   expect(managed(text, { others, variant: "one" })).toEqual({ S: "4/4" });
   expect(managed(text, { others, variant: "two" })).toEqual({ S: "16/8" });
 });
+
+test("a partial property is stored where its accessors are written, with the attributes of both halves", () => {
+  const text = `using System; using System.Runtime.InteropServices;
+    partial struct Split { [field: MarshalAs(UnmanagedType.U1)] public partial bool A { get; set; } byte b;
+      public partial bool A { get => field; set => field = value; } }
+    partial struct Half { public partial long P { get; set; } byte b; public partial long P { get; set { } } }
+    partial struct Event { public partial event Action E; byte b; public partial event Action E { add { } remove { } } }
+    struct Verbatim { [@field: MarshalAs(UnmanagedType.U1)] bool A { get; set; } byte b; }`;
+  expect(sizes(text, { file: "A.cs", target: "marshal-x64" })).toEqual({
+    Split: "2/1",
+    Half: "16/8",
+    Event: "1/1",
+    Verbatim: "2/1",
+  });
+});

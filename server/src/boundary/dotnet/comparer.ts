@@ -1,10 +1,11 @@
-import type { DotnetEngine } from "../../layout/dotnet/engine";
-import { type Assumption, attempt, describeAssumption, Unresolved } from "../../model/certainty";
+import { nameOf } from "../../languages/csharp/syntax";
+import { type DotnetEngine, instanceBehind } from "../../layout/dotnet/engine";
+import { type Assumption, attempt, ifCertain, Unresolved } from "../../model/certainty";
 import { cached, uniqueBy } from "../../model/collections";
 import { endOf, type Measurer, type RecordLayout } from "../../model/layout";
 import { type NamedRecord, recordIn, withoutAliases } from "../../model/types";
 import type { Target } from "../../targets/target";
-import type { Assembly } from "../../workspace/dotnet/solution";
+import type { Assembly, Solution } from "../../workspace/dotnet/solution";
 import { isDoubtful, viewsOtherwise } from "../../workspace/doubt";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
@@ -12,13 +13,15 @@ import { compare, type Divergence, nestedPairs } from "../compare/compare";
 import { isPadding } from "../compare/leaves";
 import { fingerprintOf, membersIn, type Shape, shapeOf } from "../compare/shape";
 import type { Harm } from "../harm";
-import { counterpartIn } from "../judge";
-import type { Gap, Pair, PairTable, SideShape } from "../pair";
+import { type Gap, type Pair, type PairTable, type SideShape, unsettled } from "../pair";
+import { excusingSymbol, type Retrial } from "./other-builds";
 
 /** One side's way of laying records out. */
 export interface Reader {
   readonly target: Target;
   readonly measurer: Measurer;
+  /** For C#, the project whose other builds may lay a record out otherwise. */
+  readonly assembly?: Assembly | undefined;
   layoutOf(named: NamedRecord): RecordLayout | Unresolved;
   /** An assumption that the build may overturn, so that the record might then agree with its twin. */
   doubtOn(named: NamedRecord, layout: RecordLayout, twin?: Shape): Assumption | undefined;
@@ -38,21 +41,37 @@ export interface Meeting {
   harmOf(divergence: Divergence, host: SideShape, device: SideShape): Harm;
 }
 
-const PLATFORM_SYMBOL = /WIN|LINUX|UNIX|POSIX|OSX|MAC|IOS|ANDROID|UNITY|ARM|X86|32|64/i;
-
-/** Whether another build of the project may set a conditional symbol otherwise. */
-export function isOpenSymbol({ macro }: Assumption, { project }: Assembly): boolean {
-  return PLATFORM_SYMBOL.test(macro) || project?.evaluation.possibleSymbols.has(macro) === true;
-}
-
 /** With no assembly, nothing is doubted: both sides are then the same build of the same source. */
 export function csharpReader(engine: DotnetEngine, assembly?: Assembly): Reader {
   return {
     target: engine.target,
     measurer: engine,
     layoutOf: ({ record }) => attempt(() => engine.layoutOf(record)),
-    doubtOn: (_, { assumed }) => assembly && assumed.find((each) => isOpenSymbol(each, assembly)),
+    assembly,
+    doubtOn: (named, { assumed }, twin) =>
+      assembly && excusingSymbol(assumed, assembly, engine.target, (build) => retrialOf(named, twin, build, engine)),
   };
+}
+
+function retrialOf(
+  { record }: NamedRecord,
+  twin: Shape | undefined,
+  build: Solution,
+  { target }: DotnetEngine,
+): Retrial {
+  const type = instanceBehind(record);
+  if (!twin || !type || type.args.length > 0 || type.outer?.args.length) return { outcome: "may agree", assumed: [] };
+  const assembly = build.assemblyOf(record.span.file);
+  const { compilation } = assembly;
+  const part = compilation
+    .definitionsNamed(nameOf(type.definition.parts[0].name))
+    .flatMap(({ fullName, parts }) => (fullName === type.fullName ? parts : []))
+    .find(({ file }) => file.file === record.span.file);
+  if (!part) return { outcome: "absent", assumed: [] };
+  const measurer = build.engineFor(assembly, target);
+  const layout = ifCertain(() => measurer.layoutOf(measurer.recordOf(compilation.instanceOf(part))));
+  const differs = layout && compare({ layout, measurer }, twin) !== undefined;
+  return { outcome: differs ? "differs" : "may agree", assumed: layout?.assumed ?? [] };
 }
 
 export function nativeReader(view: View, workspace: Workspace, maySet = (_macro: string): boolean => false): Reader {
@@ -65,7 +84,7 @@ export function nativeReader(view: View, workspace: Workspace, maySet = (_macro:
       const doubtful = layout.assumed.filter((each) => maySet(each.macro) || isDoubtful(each, view, workspace));
       const shapesWith = (assumption: Assumption): (Shape | undefined)[] =>
         viewsOtherwise(assumption, [], view, workspace).flatMap((other) => {
-          const counterpart = counterpartIn(other, named);
+          const counterpart = other.counterpartOf(named);
           const otherwise = counterpart && other.layoutOf(counterpart);
           return !otherwise
             ? []
@@ -210,7 +229,5 @@ function doubtOn(
   side: Gap["side"],
 ): Gap | undefined {
   const assumption = reader.doubtOn(named, layout, twin);
-  if (!assumption) return undefined;
-  const reason = `it differs from its twin if ${describeAssumption(assumption)}, but the build may set that otherwise; settle it with -D`;
-  return { why: new Unresolved(reason), side, target };
+  return assumption && { why: unsettled(assumption), side, target };
 }

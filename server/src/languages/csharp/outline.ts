@@ -1,3 +1,4 @@
+import type { Assumption } from "../../model/certainty";
 import { cached } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
 import { closerOf, insideBrackets, openerBefore, stepOver, type Token } from "../../model/token";
@@ -17,10 +18,12 @@ interface Reading {
 const readings = new WeakMap<SourceFile, Reading[]>();
 
 /** A file's namespaces and types, whose members are parsed on demand. Builds that agree on its symbols share it. */
-export function outlineOf(file: SourceFile, symbols: SymbolTable): FileSyntax {
+export function outlineOf(file: SourceFile, symbols: SymbolTable, doubt?: Assumption): FileSyntax {
   const answer = (name: string): string => JSON.stringify(symbols(name));
   const known = cached(readings, file, () => []);
-  const same = known.find(({ consulted }) => [...consulted].every(([name, was]) => answer(name) === was));
+  const same = known.find(
+    ({ consulted, syntax }) => syntax.doubt === doubt && [...consulted].every(([name, was]) => answer(name) === was),
+  );
   if (same) return same.syntax;
   const consulted = new Map<string, string>();
   const { tokens, conditionals, damage, cutAt } = lex(file, (name) => {
@@ -33,6 +36,7 @@ export function outlineOf(file: SourceFile, symbols: SymbolTable): FileSyntax {
     file,
     tokens: withinLimit(balanced(tokens, damage), tooDeep),
     conditionals,
+    doubt,
     damage: damage.concat(tooDeep),
     tooDeep,
     cutAt,

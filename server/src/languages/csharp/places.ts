@@ -39,19 +39,19 @@ export function memberAt<Member>(
 }
 
 /** The conditionals around or within a stretch of text, outer ones first. */
-export function conditionalsOver({ conditionals }: FileSyntax, from: number, to: number): Conditional[] {
+export function conditionalsOver({ conditionals, doubt }: FileSyntax, from: number, to: number): Conditional[] {
   const [first, last] = [from, to].map((offset) => lastStartingBy(conditionals, offset, (each) => each.from)) as [
     number,
     number,
   ];
   const around: Conditional[] = [];
   for (let each = conditionals[first]; each; each = each.outer) if (each.to >= from) around.unshift(each);
+  if (doubt) around.unshift({ from: 0, to: Number.POSITIVE_INFINITY, outer: undefined, assumed: [doubt] });
   return [...around, ...conditionals.slice(first + 1, last + 1)];
 }
 
 /** Those of a declaration. An attribute that a conditional leaves out lies between it and the token before it. */
 export function conditionalsOfDeclaration(file: FileSyntax, tokens: readonly Token[]): Conditional[] {
-  if (file.conditionals.length === 0) return [];
   const start = startOf(tokens);
   const before = file.tokens[tokenIndexAt(file, start) - 1]?.offset ?? -1;
   return conditionalsOver(file, before, tokens.at(-1)?.offset ?? start).filter(

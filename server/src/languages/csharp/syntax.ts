@@ -125,6 +125,8 @@ export interface FileSyntax {
   /** Those of the active lines, with the brackets balanced. */
   readonly tokens: readonly Token[];
   readonly conditionals: readonly Conditional[];
+  /** What is assumed of the whole file, where the build may leave it out. */
+  readonly doubt: Assumption | undefined;
   /** The offsets at which a bracket, a literal or a directive is malformed. */
   readonly damage: readonly number[];
   /** The offsets of brackets that nest past the limit. What they hold is left out, which is damage too. */

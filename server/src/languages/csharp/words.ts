@@ -48,12 +48,17 @@ export function findAtTop(tokens: readonly Token[], start: number, test: (text: 
   return Math.min(index, tokens.length);
 }
 
-export function splitList(tokens: readonly Token[]): Token[][] {
+/** The parts between the tokens, outside brackets and type arguments, whose text passes the test. */
+export function splitAt(tokens: readonly Token[], test: (text: string) => boolean): Token[][] {
   const parts: Token[][] = [];
   for (let start = 0; start < tokens.length; ) {
-    const end = findAtTop(tokens, start, (text) => text === ",");
+    const end = findAtTop(tokens, start, test);
     parts.push(tokens.slice(start, end));
     start = end + 1;
   }
   return parts;
+}
+
+export function splitList(tokens: readonly Token[]): Token[][] {
+  return splitAt(tokens, (text) => text === ",");
 }

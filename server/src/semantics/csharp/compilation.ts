@@ -2,6 +2,7 @@ import type { SymbolTable } from "../../languages/csharp/directives";
 import { outlineOf } from "../../languages/csharp/outline";
 import { scanOf } from "../../languages/csharp/scan";
 import { type FileSyntax, nameOf, type TypeDeclaration, type Using } from "../../languages/csharp/syntax";
+import type { Assumption } from "../../model/certainty";
 import { bestBy, cached, type Group, groupBy } from "../../model/collections";
 import { LIMITS } from "../../model/limits";
 import type { SourceFile } from "../../model/source";
@@ -22,6 +23,8 @@ export interface CompilationInput {
   readonly defaultsFields?: boolean;
   /** Whether a template may generate further parts of its partial types. */
   readonly hasTemplates?: () => boolean;
+  /** What is assumed of a file that the build may leave out. */
+  readonly doubtOn?: (file: SourceFile) => Assumption | undefined;
   /** Told of a file that is not read in full. */
   readonly report?: (path: string, reason: string) => void;
 }
@@ -51,7 +54,7 @@ export class Compilation {
 
   outline(file: SourceFile): FileSyntax {
     return cached(this.outlines, file, () => {
-      const outline = outlineOf(file, this.input.symbols);
+      const outline = outlineOf(file, this.input.symbols, this.input.doubtOn?.(file));
       const reportAt = (offset: number | undefined, reason: string): void => {
         if (offset !== undefined) this.input.report?.(file.path, `line ${file.positionAt(offset).line}: ${reason}`);
       };

@@ -170,7 +170,7 @@ function inertStretchesOf(part: TypeDeclaration): (readonly Token[])[] {
 }
 
 function assumedByDeclaration(part: TypeDeclaration): Assumption[] {
-  if (part.file.conditionals.length === 0) return [];
+  if (part.file.conditionals.length === 0 && !part.file.doubt) return [];
   const inert = inertStretchesOf(part);
   return conditionalsOfDeclaration(part.file, part.tokens)
     .filter(({ from, to }) => !inert.some((tokens) => covers(tokens, from) && covers(tokens, to)))

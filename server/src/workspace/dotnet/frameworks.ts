@@ -59,3 +59,53 @@ export function frameworkNamed(name: string): Framework | undefined {
   ];
   return { runtime: number, rank: number, symbols, system };
 }
+
+/** A target framework's short name, taken apart as MSBuild's property functions do. */
+export interface Moniker {
+  readonly identifier: ".NETCoreApp" | ".NETStandard" | ".NETFramework";
+  readonly version: string;
+  readonly platform: string;
+  readonly platformVersion: string;
+}
+
+export function monikerOf(name: string): Moniker | undefined {
+  const [, family, digits = "", platform = "", platformVersion] =
+    /^(netcoreapp|netstandard|net)(\d[\d.]*)(?:-([a-z]+)([\d.]*))?$/i.exec(name.trim()) ?? [];
+  if (!family) return undefined;
+  const version = digits.includes(".") ? digits : [...digits].join(".");
+  const rest = { version, platform, platformVersion: platformVersion || "0" };
+  if (/standard/i.test(family)) return { identifier: ".NETStandard", ...rest };
+  const isCore = /core/i.test(family) || Number.parseInt(version, 10) >= 5;
+  return { identifier: isCore ? ".NETCoreApp" : ".NETFramework", ...rest };
+}
+
+/** Negative where the first is older. Undefined unless both are versions. */
+export function compareVersions(a: string, b: string): number | undefined {
+  if (![a, b].every((each) => /^\d+(\.\d+){0,3}$/.test(each))) return undefined;
+  const [ours = [], theirs = []] = [a, b].map((each) => each.split(".").map(Number));
+  return [0, 1, 2, 3].map((part) => (ours[part] ?? 0) - (theirs[part] ?? 0)).find(Boolean) ?? 0;
+}
+
+/** From which of its versions on a framework has which .NET Standard, newest first. */
+const STANDARD_SINCE: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+  ".NETCoreApp": { "3.0": "2.1", "2.0": "2.0", "1.0": "1.6" },
+  ".NETFramework": { "4.6.1": "2.0", "4.6": "1.3", "4.5.1": "1.2", "4.5": "1.1" },
+};
+
+/** Whether a project for one framework can use a library for another. Undefined where a name is not known. */
+export function isCompatible(name: string, libraryName: string): boolean | undefined {
+  const [own, library] = [monikerOf(name), monikerOf(libraryName)];
+  if (!own || !library) return name === "" ? false : undefined;
+  const reaches = (version: string, least: string): boolean => (compareVersions(version, least) ?? -1) >= 0;
+  if (own.identifier !== library.identifier) {
+    const standard = Object.entries(STANDARD_SINCE[own.identifier] ?? {}).find(([since]) =>
+      reaches(own.version, since),
+    );
+    return library.identifier === ".NETStandard" && standard !== undefined && reaches(standard[1], library.version);
+  }
+  const hasPlatform =
+    library.platform === "" ||
+    (library.platform.toLowerCase() === own.platform.toLowerCase() &&
+      reaches(own.platformVersion, library.platformVersion));
+  return hasPlatform && reaches(own.version, library.version);
+}

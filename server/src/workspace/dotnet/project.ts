@@ -1,10 +1,14 @@
-import ignore from "ignore";
-import { bestBy, cached } from "../../model/collections";
+import { bestBy } from "../../model/collections";
 import { ILGPU_VERSIONS } from "../../targets/dotnet";
+import type { System } from "../../targets/target";
 import type { Files } from "../files";
-import { dirname, isUnder, resolvePath } from "../paths";
+import { dirname } from "../paths";
+import { CompiledFiles } from "./compiled-files";
 import { type Framework, frameworkNamed } from "./frameworks";
-import { Evaluation, type ProjectItem } from "./msbuild";
+import { booleanIn } from "./msbuild/conditions";
+import { Evaluation, type ProjectItem } from "./msbuild/evaluation";
+import { listIn, UNKNOWN } from "./msbuild/expansion";
+import { pathsMatching } from "./msbuild/globs";
 
 const IMPLICIT_USINGS =
   "System System.Collections.Generic System.IO System.Linq System.Threading System.Threading.Tasks";
@@ -16,34 +20,75 @@ export class Project {
   readonly directory: string;
   readonly framework: Framework | undefined;
   readonly evaluation: Evaluation;
+  /** All of its target frameworks that are known. */
+  readonly frameworks: readonly Framework[];
+  readonly compiled: CompiledFiles;
   /** It is built for 32-bit x86, and no configuration names a 64-bit platform. */
   readonly isX86: boolean;
-  private readonly matchers = new Map<string, (path: string) => boolean>();
+  /** Whether a build on another system may come out otherwise. */
+  readonly readsSystem: boolean;
 
   constructor(
     readonly path: string,
-    files: Files,
+    private readonly files: Files,
     runtime: number | undefined,
+    system: System = "linux",
   ) {
     this.directory = dirname(path);
-    const outer = new Evaluation(path, files);
-    const names = [
-      ...listIn(outer.property("TargetFramework") || outer.property("TargetFrameworks")),
-      outer.property("TargetFrameworkVersion").replace("v", "net"),
-    ].map((name) => name.toLowerCase());
-    const [newest = ""] = bestBy(names, (name) => frameworkNamed(name)?.rank ?? -1);
+    const outer = new Evaluation(path, files, system);
+    const named = listIn(outer.property("TargetFramework") || outer.property("TargetFrameworks"));
+    const names = (named.length > 0 ? named : [outer.property("TargetFrameworkVersion").replace("v", "net")]).map(
+      (name) => name.toLowerCase(),
+    );
+    this.frameworks = names.flatMap((name) => frameworkNamed(name) ?? []);
+    const best = bestBy(names, (name) => frameworkNamed(name)?.rank ?? -1);
+    const newest = best.find((name) => !name.includes("-")) ?? best[0] ?? "";
     const chosen = runtime ? `net${runtime}.0${/-.*/.exec(newest)?.[0] ?? ""}` : newest;
     this.framework = frameworkNamed(chosen);
-    this.evaluation = chosen === outer.property("TargetFramework") ? outer : new Evaluation(path, files, chosen);
+    const isEvaluated = chosen === outer.property("TargetFramework").toLowerCase() || (named.length === 0 && !runtime);
+    this.evaluation = isEvaluated ? outer : new Evaluation(path, files, system, chosen);
+    this.readsSystem = outer.readsSystem || this.evaluation.readsSystem;
+    this.compiled = new CompiledFiles(this.evaluation);
     this.isX86 =
-      ["PlatformTarget", "RuntimeIdentifier"].some((name) => /^(win\d*-)?x86$/i.test(this.evaluation.property(name))) &&
-      !/(x|arm)64/i.test(files.source(path)?.text ?? "");
+      ["PlatformTarget", "RuntimeIdentifier", "RuntimeIdentifiers"].some((name) =>
+        /^(win\d*-)?x86$/i.test(this.evaluation.property(name)),
+      ) && !/(x|arm)64/i.test(files.source(path)?.text ?? "");
+  }
+
+  /** Equal for two builds of the project that give the compiler the same. */
+  get key(): string {
+    const { symbols, compiled, references, generatedSource, runtimeIdentifiers } = this;
+    return [symbols, compiled.key, references, generatedSource, runtimeIdentifiers].join("\n");
+  }
+
+  /** Those that its files define, without the ones that the SDK adds at the end. */
+  get ownSymbols(): string[] {
+    return this.evaluation
+      .property("DefineConstants")
+      .split(/[;,\s]+/)
+      .filter(Boolean);
   }
 
   get symbols(): string[] {
-    const { evaluation } = this;
-    const own = evaluation.symbols;
-    return evaluation.isSdkStyle ? [...own, "DEBUG", "TRACE", ...(this.framework?.symbols ?? [])] : own;
+    const { evaluation, ownSymbols } = this;
+    if (!evaluation.isSdkStyle) return ownSymbols;
+    const configuration = evaluation.property("Configuration").toUpperCase().replace(/[-. ]/g, "_");
+    return [
+      ...ownSymbols,
+      ...(this.isOn("DisableImplicitConfigurationDefines") ? [] : [configuration]),
+      ...(this.isOn("DisableImplicitFrameworkDefines") ? [] : (this.framework?.symbols ?? [])),
+    ];
+  }
+
+  /** Whether it names a target framework that cannot be worked out, so that the framework's symbols are a guess. */
+  get hasUnknownFramework(): boolean {
+    const named = this.evaluation.property("TargetFramework") + this.evaluation.property("TargetFrameworks");
+    return named.includes(UNKNOWN) || (!this.framework && named !== "");
+  }
+
+  /** Whether it builds a program, whose public members nothing else calls. */
+  get isProgram(): boolean {
+    return /exe$/i.test(this.evaluation.property("OutputType"));
   }
 
   /** The major version of C#. Unless the project names one, its framework decides. */
@@ -56,8 +101,9 @@ export class Project {
 
   get references(): string[] {
     return this.itemsOf("ProjectReference")
+      .filter(({ values }) => booleanIn(values.get("referenceoutputassembly")) !== false)
       .flatMap(({ values }) => listIn(values.get("include")))
-      .map((path) => resolvePath(this.directory, path));
+      .flatMap((pattern) => (pattern.includes(UNKNOWN) ? [] : pathsMatching(pattern, this.directory, this.files)));
   }
 
   /** The C# that the SDK would generate for it. */
@@ -72,9 +118,11 @@ export class Project {
           : "";
       return listIn(values.get("include")).map((name) => `global using ${prefix}${name};`);
     });
-    const attributes = this.itemsOf("AssemblyAttribute").map(({ values }) => `[assembly: ${values.get("include")}]`);
-    if (/true/i.test(this.evaluation.property("DisableRuntimeMarshalling")))
-      attributes.push("[assembly: DisableRuntimeMarshalling]");
+    const attributes = this.itemsOf("AssemblyAttribute").map(({ values }) => {
+      const argument = values.has("_parameter1") ? JSON.stringify(values.get("_parameter1")) : "";
+      return `[assembly: ${values.get("include")}(${argument})]`;
+    });
+    if (this.isOn("DisableRuntimeMarshalling")) attributes.push("[assembly: DisableRuntimeMarshalling]");
     if (this.itemsOf("InternalsVisibleTo").length > 0) attributes.push("[assembly: InternalsVisibleTo]");
     return [...implicit, ...usings]
       .filter((line) => !removed.includes(line))
@@ -100,56 +148,35 @@ export class Project {
     return given.length > 0 ? (ILGPU_VERSIONS.findLast(isReached) ?? ILGPU_VERSIONS[0]) : ILGPU_VERSIONS.at(-1);
   }
 
-  /** The runtime identifiers or the platform that it is limited to, such as `win-x64`. */
-  get platforms(): string[] {
-    const identifiers = listIn(
-      this.evaluation.property("RuntimeIdentifiers") || this.evaluation.property("RuntimeIdentifier"),
+  /** The runtime identifiers, such as `win-x64`, that it is published for. */
+  get runtimeIdentifiers(): string[] {
+    const given = ["RuntimeIdentifiers", "RuntimeIdentifier"].flatMap(
+      (name) => this.evaluation.properties.get(name) ?? [],
     );
-    const isDesktop =
-      ["UseWPF", "UseWindowsForms"].some((name) => /true/i.test(this.evaluation.property(name))) ||
+    const usual = given.flatMap(({ text }) => listIn(text));
+    // What another configuration names counts too, as far as its system goes.
+    return usual.length > 0 ? [...usual, ...given.flatMap(({ openWords }) => [...openWords])] : [];
+  }
+
+  /** Whether it uses WPF, Windows Forms or WinUI. */
+  get isWindowsDesktop(): boolean {
+    return (
+      ["UseWPF", "UseWindowsForms", "UseWinUI"].some((name) => this.isOn(name)) ||
       this.itemsOf("Reference").some(({ values }) =>
         /^(System\.Windows\.Forms|PresentationFramework)\b/.test(values.get("include") ?? ""),
-      );
-    if (isDesktop) return ["windows"];
-    return this.framework?.system ? [this.framework.system] : identifiers;
-  }
-
-  /** `isNearest` says that no other project lies between it and the file. */
-  compiles(path: string, isNearest: boolean): boolean {
-    const { evaluation, directory } = this;
-    const byDefault =
-      evaluation.isSdkStyle &&
-      !["EnableDefaultItems", "EnableDefaultCompileItems"].some((name) => /false/i.test(evaluation.property(name)));
-    let isIn = byDefault && isNearest && !isUnder(`${directory}/bin`, path) && !isUnder(`${directory}/obj`, path);
-    for (const { values } of this.itemsOf("Compile")) {
-      if (this.matches(values.get("include"), path) && !this.matches(values.get("exclude"), path)) isIn = true;
-      else if (this.matches(values.get("remove"), path)) isIn = false;
-    }
-    return isIn;
-  }
-
-  private matches(patterns: string | undefined, path: string): boolean {
-    return patterns !== undefined && cached(this.matchers, patterns, () => this.matcherFor(patterns))(path);
-  }
-
-  private matcherFor(patterns: string): (path: string) => boolean {
-    const relative = (path: string): string => path.replace(/^(\w:)?\//, "");
-    const full = listIn(patterns).map((pattern) => resolvePath(this.directory, pattern).toLowerCase());
-    if (!patterns.includes("*")) return (path) => full.includes(path.toLowerCase());
-    const globs = ignore().add(
-      full.map((pattern) => `/${relative(pattern).replace(/[[\]]/g, "\\$&").replace("**.", "**/*.")}`),
+      )
     );
-    return (path) => globs.ignores(relative(path));
+  }
+
+  compiles(path: string, _isNearest?: boolean): boolean {
+    return this.compiled.has(path);
+  }
+
+  private isOn(property: string): boolean {
+    return booleanIn(this.evaluation.property(property)) === true;
   }
 
   private itemsOf(type: string): ProjectItem[] {
-    return this.evaluation.items.filter((item) => item.type === type);
+    return this.evaluation.items.filter((item) => item.holds && item.type === type.toLowerCase());
   }
-}
-
-function listIn(text = ""): string[] {
-  return text
-    .split(";")
-    .map((each) => each.trim())
-    .filter(Boolean);
 }

@@ -1,10 +1,12 @@
 import type { SymbolTable } from "../../languages/csharp/directives";
 import { DotnetEngine } from "../../layout/dotnet/engine";
+import type { Assumption } from "../../model/certainty";
 import { cached, groupBy } from "../../model/collections";
 import { SourceFile } from "../../model/source";
 import { Compilation } from "../../semantics/csharp/compilation";
 import { type DotnetTarget, ILGPU_VERSIONS } from "../../targets/dotnet";
 import { libraryFiles } from "../../targets/dotnet-library";
+import type { System } from "../../targets/target";
 import { dirname, extensionOf, isUnder, nearness } from "../paths";
 import type { Workspace } from "../workspace";
 import { FRAMEWORK_SYMBOL, frameworkNamed, NEWEST_RUNTIME } from "./frameworks";
@@ -15,34 +17,85 @@ import { csharpFilesAmong, isCSharp } from "./sources";
 export interface Assembly {
   readonly project: Project | undefined;
   readonly compilation: Compilation;
+  readonly solution: Solution;
+  /** The conditional symbols that the project or the user defines in every build. */
+  readonly ownSymbols: readonly string[];
 }
+
+/** What is assumed of a file that a project compiles under a condition that is not certain. */
+export const UNSURE_FILE: Assumption = { macro: "its file", value: "among those that the project compiles" };
 
 const GUESSED_USINGS = new SourceFile("<implicit usings>", implicitUsings.join("\n"));
 
-const solutions = new WeakMap<Workspace, Map<number | undefined, Solution>>();
+/** The build that a solution stands for. */
+interface Setting {
+  /** Undefined leaves the runtime to each project. */
+  readonly runtime: number | undefined;
+  readonly system: System;
+  /** The conditional symbols that are set otherwise than in the usual build. */
+  readonly flipped: readonly string[];
+}
 
-/** The C# of a workspace, as it is built for a target's runtime or else for each project's own. */
+const USUAL_SYSTEM = "linux";
+const SYSTEMS: readonly System[] = ["linux", "windows", "macos"];
+
+const solutions = new WeakMap<Workspace, Map<string, Solution>>();
+
+/** The C# of a workspace, as it is built on a target's system, for its runtime or else for each project's own. */
 export function solutionOf(workspace: Workspace, target?: DotnetTarget): Solution {
   const runtime = target?.version && target.scheme !== "ilgpu" ? Number.parseInt(target.version, 10) : undefined;
+  return solutionFor(workspace, { runtime, system: USUAL_SYSTEM, flipped: [] }).on(target?.system ?? USUAL_SYSTEM);
+}
+
+function solutionFor(workspace: Workspace, setting: Setting): Solution {
   const known = cached(solutions, workspace, () => new Map());
-  return cached(known, runtime, () => new Solution(workspace, runtime));
+  const { runtime, system, flipped } = setting;
+  return cached(known, [runtime, system, ...flipped].join(), () => new Solution(workspace, setting));
 }
 
 export class Solution {
+  /** The same build with no symbol flipped, which has evaluated the projects. */
+  private readonly base: Solution;
   private readonly projectPaths: ReadonlyMap<string, readonly string[]>;
   private readonly projects = new Map<string, Project>();
   private readonly assemblies = new Map<Project | undefined, Assembly>();
   private readonly libraries = new Map<number, Compilation>();
   private readonly engines = new Map<Assembly, Map<DotnetTarget, DotnetEngine>>();
   private readonly owners = new Map<string, Project | null>();
+  private readonly bySystem = new Map<System, Solution>();
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly runtime: number | undefined,
+    private readonly setting: Setting,
   ) {
+    this.base = setting.flipped.length > 0 ? solutionFor(workspace, { ...setting, flipped: [] }) : this;
     this.projectPaths = groupBy(
       workspace.files.project.filter((path) => extensionOf(path) === ".csproj"),
       dirname,
+    );
+  }
+
+  /** The build on a system. It is this very one unless some project then gives the compiler something else. */
+  on(system: System): Solution {
+    return cached(this.bySystem, system, () => {
+      const other = solutionFor(this.workspace, { ...this.setting, system });
+      const differs = ({ readsSystem, key, path }: Project): boolean =>
+        readsSystem && other.projectAt(path).key !== key;
+      return other !== this && this.allProjects.some(differs) ? other : this;
+    });
+  }
+
+  /** The build in which some conditional symbols are set the other way. */
+  flipping(symbols: readonly string[]): Solution {
+    return solutionFor(this.workspace, { ...this.setting, flipped: symbols.toSorted() });
+  }
+
+  /** Whether the projects leave a file out of this build, and it is not merely one that has no project. */
+  leavesOut({ path }: SourceFile): boolean {
+    if (this.ownerOf(path)) return false;
+    const isRemoved = this.nearestProjects(path).some((each) => this.projectAt(each).compiled.alwaysRemoves(path));
+    return (
+      (isRemoved && !this.workspace.files.named.has(path)) || SYSTEMS.some((system) => this.on(system).ownerOf(path))
     );
   }
 
@@ -70,7 +123,12 @@ export class Solution {
   }
 
   private projectAt(path: string): Project {
-    return cached(this.projects, path, () => new Project(path, this.workspace.files, this.runtime));
+    const { runtime, system } = this.setting;
+    return cached(this.base.projects, path, () => new Project(path, this.workspace.files, runtime, system));
+  }
+
+  private get allProjects(): Project[] {
+    return [...this.projectPaths.values()].flat().map((path) => this.projectAt(path));
   }
 
   private nearestProjects(path: string): readonly string[] {
@@ -82,11 +140,10 @@ export class Solution {
   private ownerOf(path: string): Project | undefined {
     const find = (): Project | null => {
       const nearest = this.nearestProjects(path).map((each) => this.projectAt(each));
-      const own = bestFirst(nearest).find((project) => project.compiles(path, true));
-      const all = own ? [] : [...this.projectPaths.values()].flat().map((each) => this.projectAt(each));
-      return own ?? bestFirst(all).find((project) => project.compiles(path, false)) ?? null;
+      const compiles = ({ compiled }: Project): boolean => compiled.has(path);
+      return bestFirst(nearest).find(compiles) ?? bestFirst(this.allProjects).find(compiles) ?? null;
     };
-    return cached(this.owners, path, find) ?? undefined;
+    return cached(this.base.owners, path, find) ?? undefined;
   }
 
   private referencesOf(project: Project): Project[] {
@@ -98,7 +155,7 @@ export class Solution {
 
   private assemblyFor(project: Project | undefined): Assembly {
     return cached(this.assemblies, project, () => {
-      const runtime = project?.framework?.runtime ?? this.runtime ?? NEWEST_RUNTIME;
+      const runtime = project?.framework?.runtime ?? this.setting.runtime ?? NEWEST_RUNTIME;
       let files: readonly SourceFile[] | undefined;
       let references: readonly Compilation[] | undefined;
       const compilation = new Compilation({
@@ -112,20 +169,24 @@ export class Solution {
           (references ??= (project ? this.referencesOf(project) : []).map(
             (each) => this.assemblyFor(each).compilation,
           )),
+        doubtOn: ({ path }) =>
+          (project ? [project] : this.allProjects).some(({ compiled }) => compiled.isUnsureOf(path))
+            ? UNSURE_FILE
+            : undefined,
         report: (path, reason) => this.workspace.files.report(path, reason),
         hasTemplates: () =>
           this.workspace.files.project.some(
             (path) => extensionOf(path) === ".tt" && isUnder(project?.directory ?? "/", path),
           ),
       });
-      return { project, compilation };
+      const sure = project?.ownSymbols.filter((name) => !project.evaluation.isOpenSymbol(name)) ?? [];
+      return { project, compilation, solution: this, ownSymbols: [...this.givenSymbols, ...sure] };
     });
   }
 
   private filesOf(project: Project | undefined): SourceFile[] {
     const { workspace } = this;
-    const belongs = (path: string): boolean =>
-      project ? project.compiles(path, this.nearestProjects(path).includes(project.path)) : !this.ownerOf(path);
+    const belongs = (path: string): boolean => (project ? project.compiled.has(path) : !this.ownerOf(path));
     const own = csharpFilesAmong(
       workspace.files.project.filter((path) => isCSharp(workspace, path) && belongs(path)),
       workspace,
@@ -133,29 +194,35 @@ export class Solution {
     return [...own, project ? new SourceFile("<project>", project.generatedSource) : GUESSED_USINGS];
   }
 
+  private get givenSymbols(): string[] {
+    const { flags } = this.workspace;
+    return [...flags.project.commonDefines, ...flags.defines].map(({ name }) => name);
+  }
+
   private symbolsOf(project: Project | undefined, runtime: number): SymbolTable {
     const { flags } = this.workspace;
-    const given = new Set([...flags.project.commonDefines, ...flags.defines].map(({ name }) => name));
+    const given = this.givenSymbols;
     // A symbol that some variant defines is certain not to be defined in the others.
     const settled = Object.keys(flags.project.configuration.written.variants ?? {})
       .flatMap((variant) => flags.project.forVariant(variant).commonDefines)
       .map(({ name }) => name)
       .concat(...given);
-    const isUnsure = (name: string): boolean =>
-      name === "DEBUG" || project?.evaluation.unsureSymbols.has(name) === true;
+    const isUnsure = (name: string): boolean => name === "DEBUG" || project?.evaluation.isOpenSymbol(name) === true;
     const byFramework =
       project?.framework || project?.evaluation.isSdkStyle === false
         ? []
         : (frameworkNamed(`net${runtime}.0`)?.symbols ?? []);
     const defined = new Set([...given, ...(project?.symbols ?? []), ...byFramework]);
+    const isAssumed = (name: string): boolean =>
+      FRAMEWORK_SYMBOL.test(name) ? project?.hasUnknownFramework === true : !defined.has(name) || isUnsure(name);
     return (name) => ({
-      isDefined: defined.has(name),
-      isAssumed: !settled.includes(name) && !FRAMEWORK_SYMBOL.test(name) && (!defined.has(name) || isUnsure(name)),
+      isDefined: defined.has(name) !== this.setting.flipped.includes(name),
+      isAssumed: !settled.includes(name) && isAssumed(name),
     });
   }
 
   private libraryFor(runtime: number): Compilation {
-    return cached(this.libraries, runtime, () => {
+    return cached(this.base.libraries, runtime, () => {
       const defined = frameworkNamed(`net${runtime}.0`)?.symbols ?? [];
       const symbols: SymbolTable = (name) => ({ isDefined: defined.includes(name), isAssumed: false });
       return new Compilation({ runtime, symbols, files: () => libraryFiles, references: () => [] });

@@ -26,6 +26,7 @@ export function checkIlgpu(survey: DotnetSurvey): void {
     workspace.memory.pause();
     for (const host of usesIlgpu(file, workspace) ? hosts : []) {
       const solution = solutionOf(workspace, host);
+      if (solution.leavesOut(file)) continue;
       const assembly = solution.assemblyOf(file);
       const { compilation } = assembly;
       const uses = ifCertain(() => ilgpuUsesIn(new Expressions(compilation, compilation.outline(file))));

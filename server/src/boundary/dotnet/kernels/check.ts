@@ -16,7 +16,7 @@ import { harmOf } from "../../harm";
 import { likenessOf, nearName } from "../../twins/likeness";
 import { csharpReader, diverges, nativeReader } from "../comparer";
 import { lessSure } from "../pinvoke/harm";
-import { runsOn } from "../pinvoke/platforms";
+import { hostsOfAssembly } from "../platforms/hosts";
 import type { DotnetSurvey } from "../survey";
 import { type Argument, kernelArgumentsIn } from "./arguments";
 import { type KernelProgram, MAY_EMBED_KERNEL, programFilesIn, programsEmbeddedIn, tieOf } from "./programs";
@@ -49,8 +49,11 @@ export function checkKernelLaunches(survey: DotnetSurvey): void {
       strength(program) * 1e6 + nearness(file.path, program.source.file.path);
     const rivalsOf = ({ kernelNames }: KernelProgram) =>
       tied.filter((other) => other.kernelNames.some((name) => kernelNames.includes(name)));
-    const platforms = (sides.hosts.areDefaults && solution.assemblyOf(file).project?.platforms) || [];
-    const meant = sides.runtimes.filter(({ native }) => runsOn(platforms, native));
+    const all = sides.runtimes.map(({ native }) => native);
+    const hosts = sides.hosts.areDefaults ? hostsOfAssembly(solution.assemblyOf(file), all) : all;
+    const meant = sides.runtimes.filter(
+      ({ native, managed }) => hosts.includes(native) && !solutionOf(workspace, managed).leavesOut(file),
+    );
     const options = strings.filter((text) => /(^|\s)-D/.test(text)).join(" ");
 
     for (const { source: main, language } of tied.filter((program) =>

@@ -1,25 +1,27 @@
 import { nameOf, type Typed } from "../../../languages/csharp/syntax";
 import { type DotnetEngine, instanceBehind } from "../../../layout/dotnet/engine";
-import { ifCertain, NO_ASSUMPTIONS } from "../../../model/certainty";
-import { cached, groupBy } from "../../../model/collections";
 import { countOf } from "../../../model/text";
-import { type NamedRecord, namedRecordIn, withoutAliases } from "../../../model/types";
-import { type Instance, structIn } from "../../../semantics/csharp/types";
+import { type NamedRecord, withoutAliases } from "../../../model/types";
+import type { Instance } from "../../../semantics/csharp/types";
 import type { Workspace } from "../../../workspace/workspace";
 import type { ArgumentFault } from "../../argument-fault";
-import { normalName } from "../../compare/compare";
-import { likenessOf } from "../../twins/likeness";
-import { csharpReader, type Meeting, nativeReader } from "../comparer";
+import { csharpReader, diverges, type Meeting, nativeReader } from "../comparer";
+import { scalarOf } from "../scalars";
+import { getsSmallNumbers, lengthUnitOf } from "../usage/calls";
+import { sizeUsesOf } from "../usage/sizes";
 import { callbackIn } from "./callbacks";
 import { harmInCall, lessSure, NOUNS, type RecordUse } from "./harm";
 import type { Import } from "./imports";
 import type { NativeFunction, NativeValue } from "./native-function";
+import type { Natives } from "./natives";
 import { passedFor } from "./passing";
 import { areAlike } from "./records";
-import { weigh } from "./values";
+import { type Fault, type Flow, type Verdict, weigh, weighRegisters } from "./values";
+import { differByWholeMembers, rejectsOtherSizes } from "./versions";
 
 export interface CallContext {
   readonly workspace: Workspace;
+  readonly natives: Natives;
   /** The structs whose addresses some import hands back, so that the library allocates them. */
   readonly lent: ReadonlySet<Instance>;
 }
@@ -32,8 +34,8 @@ export class Call {
   constructor(
     readonly entry: Import,
     readonly native: NativeFunction,
-    private readonly managed: DotnetEngine,
-    private readonly context: CallContext,
+    readonly managed: DotnetEngine,
+    readonly context: CallContext,
     /** For a callback, the import that passes it. Its values then go the other way. */
     private readonly passedBy?: Import,
   ) {
@@ -78,7 +80,7 @@ export class Call {
   private value(declared: Typed, twin: NativeValue, subject: string, isResult: boolean): void {
     const { entry, native } = this;
     const passed = passedFor(declared, isResult, entry, this.managed);
-    const flow = this.passedBy ? (isResult ? "argument" : "callback argument") : isResult ? "result" : "argument";
+    const flow = flowOf(isResult, this.passedBy !== undefined);
     const verdict = passed && twin.type && weigh(passed, twin.type, flow, native.view);
     const callback = passed && !this.passedBy ? callbackIn(passed.source, entry) : undefined;
     const called = callback && twin.callback?.();
@@ -100,19 +102,60 @@ export class Call {
         use,
         `${subject} of the ${this.passedBy ? "callback" : "imported"} '${native.name.text}'`,
       );
-    } else if (verdict) {
+    }
+    const fault = verdict?.kind === "records" ? this.registerFaultIn(verdict, twin) : verdict;
+    if (fault && !this.isDeliberate(fault, declared)) {
       const modifier = ["out", "in", "ref"].find((word) => declared.modifiers.has(word));
       const typeText = modifier ? `${modifier} ${declared.typeText}` : declared.typeText;
       this.faults.push({
-        severity: verdict.severity,
-        consequence: verdict.consequence,
+        severity: fault.severity,
+        consequence: fault.consequence,
         callee: `'${native.name.text}'`,
         subject,
-        host: { target: this.callTarget, span: declared.name.span, is: `${verdict.ours} ('${typeText}')` },
-        device: { target: native.view.target, span: twin.span, is: `${verdict.theirs} ('${twin.typeText}')` },
+        host: { target: this.callTarget, span: declared.name.span, is: `${fault.ours} ('${typeText}')` },
+        device: { target: native.view.target, span: twin.span, is: `${fault.theirs} ('${twin.typeText}')` },
         program: this.program,
       });
     }
+  }
+
+  /** Two structs whose bytes agree may still be passed in different registers. */
+  private registerFaultIn({ how, passed }: Verdict & { kind: "records" }, { type }: NativeValue): Fault | undefined {
+    const fault = how === "value" && type ? weighRegisters(passed, type, this.native.view) : undefined;
+    const meeting = this.meetings.at(-1);
+    return fault && meeting && !diverges(meeting) ? fault : undefined;
+  }
+
+  /** Whether the rest of the program shows that a difference is meant. */
+  private isDeliberate({ mayBe }: Fault, declared: Typed): boolean {
+    if (!mayBe || this.passedBy) return false;
+    const { entry, native, context } = this;
+    const position = entry.method.parameters().indexOf(declared);
+    if (mayBe === "descriptor")
+      return this.takesAddressElsewhere(position) || getsSmallNumbers(entry, position, context.workspace);
+    const unit = lengthUnitOf(entry, context.workspace);
+    const hasLength = native.parameters.some(({ type }) => type && withoutAliases(type).kind === "integer");
+    return hasLength && (unit === "bytes" || (unit === undefined && mayBe === "unsigned bytes"));
+  }
+
+  /** Whether C# gives native code the size of a struct, and nothing shows that it must be the native one. */
+  private tellsSize(hostType: NamedRecord, deviceType: NamedRecord, use: RecordUse): boolean {
+    const { assembly, method } = this.passedBy ?? this.entry;
+    const { workspace, natives } = this.context;
+    const type = instanceBehind(hostType.record);
+    const sizes = type && sizeUsesOf(type, assembly.solution, workspace);
+    // A size in each element says nothing of how far apart they lie.
+    const isTold = sizes?.callees.has(nameOf(method.name)) || (sizes?.isInMember && use !== "array");
+    const { text } = this.native.name;
+    return isTold === true && !rejectsOtherSizes(text, deviceType, natives.sourcesMentioning(text));
+  }
+
+  /** Whether on some host the native function takes a value as wide as an address for a parameter. */
+  private takesAddressElsewhere(position: number): boolean {
+    return (this.context.natives.find(this.entry)?.functions ?? []).some(({ parameters, view }) => {
+      const type = parameters[position]?.type;
+      return type && scalarOf(type, view.engine)?.bytes === view.target.pointerBits / 8;
+    });
   }
 
   private meet(
@@ -126,16 +169,24 @@ export class Call {
     // A pointer to a union, or to a common header such as `sockaddr`, takes many a struct.
     if (!isAlike && use !== "value" && deviceType.record.isUnion) return;
     const doubt = "The two have unlike names and members, so the call may be meant to take either.";
-    this.meetings.push({
-      host: csharpReader(engine, this.entry.assembly),
-      device: nativeReader(this.native.view, this.context.workspace),
+    const { assembly } = this.passedBy ?? this.entry;
+    const { workspace } = this.context;
+    const sides = {
+      host: csharpReader(engine, assembly),
+      device: nativeReader(this.native.view, workspace),
       hostType,
       deviceType,
+    };
+    const isSized = use !== "value" && diverges(sides) && this.tellsSize(hostType, deviceType, use);
+    this.meetings.push({
+      ...sides,
       evidence,
       program: this.program,
       nouns: NOUNS,
-      use,
+      use: isSized ? `sized ${use}` : use,
       harmOf(divergence, host, device) {
+        if (isSized && divergence.kind === "size" && differByWholeMembers(host, device))
+          return { severity: "info", consequence: "That is harmless, since C# tells native code its size." };
         const harm = harmInCall(divergence, host, device, use);
         return isAlike || use === "value" ? harm : lessSure(harm, doubt);
       },
@@ -143,50 +194,12 @@ export class Call {
   }
 }
 
-/** A binding may hold thousands of imports in one file, so each is a program of its own. */
-export function programOf({ scope, entryPoints }: Import): string {
-  return `${scope.file.file.path}#${entryPoints[0]}`;
+function flowOf(isResult: boolean, isCallback: boolean): Flow {
+  if (isCallback) return isResult ? "argument" : "callback argument";
+  return isResult ? "result" : "argument";
 }
 
-/** The records that two paired ones point to from members of one name. Nothing behind a pointer is marshalled. */
-export function pointedTo(meeting: Meeting, seen = new Map<object, Set<object>>()): Meeting[] {
-  // One record may be held many times over.
-  const twins = cached(seen, meeting.hostType.record, () => new Set());
-  if (twins.has(meeting.deviceType.record)) return [];
-  twins.add(meeting.deviceType.record);
-  const engine = meeting.host.measurer as DotnetEngine;
-  const managed = engine.under("managed");
-  const type = instanceBehind(meeting.hostType.record);
-  const fields = ifCertain(() => type && engine.arrangementOf(type).fields) ?? [];
-  const members = ifCertain(() => meeting.device.measurer.membersOf(meeting.deviceType.record)) ?? [];
-  const byName = groupBy(members, ({ name }) => normalName(name));
-  return fields.flatMap(({ name, type: ours }): Meeting[] => {
-    const twin = byName.get(normalName(name))?.[0];
-    const theirs = twin && withoutAliases(twin.field.type);
-    const struct = structIn(ours.kind === "pointer" ? ours.to() : ours);
-    if (!struct || struct.isBuiltIn || !theirs) return [];
-    const isPointer = ours.kind === "pointer";
-    const deviceType =
-      isPointer === (theirs.kind === "pointer")
-        ? namedRecordIn(theirs.kind === "pointer" ? theirs.pointee() : theirs, NO_ASSUMPTIONS)
-        : undefined;
-    const hostType = (isPointer ? managed : engine).named(struct);
-    if (!deviceType) return [];
-    // A member that is held in place is compared with its holder, but it may point further.
-    if (!isPointer) return pointedTo({ ...meeting, hostType, deviceType }, seen);
-    if (likenessOf(hostType.record, deviceType.record).overlap === 0 || !areAlike(hostType, deviceType)) return [];
-    const host = { ...csharpReader(managed), doubtOn: meeting.host.doubtOn };
-    const evidence = `member '${name}' of the paired '${meeting.hostType.name}' points to it`;
-    return [
-      {
-        ...meeting,
-        host,
-        hostType,
-        deviceType,
-        evidence,
-        use: "lent",
-        harmOf: (...shapes) => harmInCall(...shapes, "lent"),
-      },
-    ];
-  });
+/** A binding may hold thousands of imports in one file, so each is a program of its own. */
+export function programOf({ scope, entryPoint }: Import): string {
+  return `${scope.file.file.path}#${entryPoint}`;
 }

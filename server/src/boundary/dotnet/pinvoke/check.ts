@@ -4,97 +4,130 @@ import { SEVERITY_RANK } from "../../../model/finding";
 import { type SourceFile, spanKey } from "../../../model/source";
 import { typeOf } from "../../../semantics/csharp/names";
 import { type CsType, type Instance, structIn } from "../../../semantics/csharp/types";
-import type { DotnetTarget } from "../../../targets/dotnet";
-import { solutionOf } from "../../../workspace/dotnet/solution";
-import { isDoubtful, viewsOtherwise } from "../../../workspace/doubt";
+import type { Target } from "../../../targets/target";
+import { type Solution, solutionOf } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
-import type { ArgumentFault } from "../../argument-fault";
 import { definitionKey } from "../../pair";
-import { diverges, isOpenSymbol, type Meeting } from "../comparer";
-import type { DotnetSurvey, Refusal } from "../survey";
-import { Call, type CallContext, pointedTo, programOf } from "./call";
+import { diverges, type Meeting } from "../comparer";
+import { isForOtherWidth } from "../platforms/hosts";
+import { Runtimes } from "../platforms/runtimes";
+import type { DotnetSurvey, Refusal, Runtime } from "../survey";
+import { Call, type CallContext, programOf } from "./call";
+import { isSure, withDoubtsOf } from "./doubt";
 import { type Import, importsIn, MAY_IMPORT } from "./imports";
 import { type Library, pairNamesakes } from "./namesakes";
-import { functionsCalled, type NativeFunction } from "./native-function";
 import { Natives } from "./natives";
-import { isForOtherWidth, isMeantFor, runtimesOf } from "./platforms";
+import { pointedTo } from "./pointed-to";
 
 /** Compares each P/Invoke declaration, and the structs that it passes, with the native function of its name. */
 export function checkImports(survey: DotnetSurvey): void {
-  const { workspace, sides } = survey;
-  const allRuntimes = runtimesOf(survey);
-  const natives = new Natives(workspace, {
-    ...sides.hosts,
-    targets: unique(allRuntimes.map(({ native }) => native)),
-  });
-  const libraries = new Map<string | undefined, Set<Library>>();
-  // Which structs are paired by name depends on every import, so wanting one C# file is wanting them all.
-  const wantsAll = survey.files.some(({ path }) => survey.isWanted(path));
-  const followed = new Set<string>();
-  const enter = (first: Meeting): void => {
-    const meetings = [first];
-    for (const meeting of meetings) {
-      survey.comparer.enter(meeting);
-      const { host, device, hostType, deviceType } = meeting;
-      const key = [host.target.name, device.target.name, definitionKey(hostType), definitionKey(deviceType)].join();
-      if (!followed.has(key)) meetings.push(...pointedTo(meeting));
-      followed.add(key);
-    }
-  };
+  new ImportCheck(survey).run();
+}
 
-  // Each version of the runtime has its own conditional symbols, and so its own reading of the C#.
-  for (const [index, runtimes] of [...groupBy(allRuntimes, ({ managed }) => managed.version).values()].entries()) {
-    const imports = importsAmong(survey.files, workspace, runtimes[0].managed);
-    const context = { workspace, lent: lentBy(imports) };
-    const groups = [...groupBy(imports, ({ entryPoints, library }) => `${library} ${entryPoints[0]}`).values()];
-    for (const [done, variants] of groups.entries()) {
-      if (!wantsAll && !variants.some((entry) => survey.isWanted(programOf(entry)))) continue;
-      survey.progress("Pairing imports", done, groups.length);
-      workspace.memory.pause();
-      const calls = variants.flatMap((entry) => {
-        const found = natives.find(entry);
-        if (found) cached(libraries, entry.assembly.project?.path, () => new Set()).add(found.views);
-        if (index === 0 && found) survey.importCount++;
-        else if (index === 0)
-          survey.unmatchedImports.push({
-            name: entry.entryPoints[0] ?? "",
-            library: entry.library,
-            span: entry.method.name.span,
-          });
-        return runtimes.flatMap(({ native: host, managed }) => {
-          const native = found?.functions.find(({ view }) => view.target === host);
-          const engine = solutionOf(workspace, managed).engineFor(entry.assembly, managed);
-          return native && (!sides.hosts.areDefaults || isMeantFor(entry, host))
-            ? { call: new Call(entry, native, engine, context), engine }
-            : [];
-        });
-      });
-      for (const { call, engine } of calls.filter(
-        ({ call }) =>
-          !givesWay(
-            call,
-            calls.map((each) => each.call),
-          ),
-      )) {
-        const again = (native: NativeFunction): Call => new Call(call.entry, native, engine, context);
-        survey.argumentFaults.push(...call.faults.filter((fault) => isSure(fault, call, again, context)));
-        for (const meeting of call.meetings) {
-          const refusal = refusalIn(meeting, call.entry);
-          if (refusal) survey.refusals.push(refusal);
-          else enter(meeting);
-        }
+/** Each build of the C# reads a declaration anew. */
+const placeOf = ({ method }: Import): string => spanKey(method.name.span);
+
+class ImportCheck {
+  private readonly runtimes: Runtimes;
+  /** Each version of the runtime, and at times each system, has its own symbols, and so its own reading of the C#. */
+  private readonly imports = new Map<Solution, Import[]>();
+  private readonly natives: Natives;
+  private readonly context: CallContext;
+  /** For each project, the native files that it imports from, and the hosts on which it does. */
+  private readonly libraries = new Map<string | undefined, Map<Library, Set<Target>>>();
+  private readonly followed = new Set<string>();
+  private readonly counted = new Set<string>();
+
+  constructor(private readonly survey: DotnetSurvey) {
+    const { workspace, sides } = survey;
+    this.runtimes = new Runtimes(survey);
+    const all = this.importsOn(this.runtimes.all);
+    this.natives = new Natives(workspace, { ...sides.hosts, targets: this.runtimes.hosts }, all);
+    this.context = { workspace, natives: this.natives, lent: lentBy(all) };
+  }
+
+  run(): void {
+    const { survey } = this;
+    // Which structs are paired by name depends on every import, so wanting one C# file is wanting them all.
+    const wantsAll = survey.files.some(({ path }) => survey.isWanted(path));
+    for (const runtimes of groupBy(this.runtimes.all, ({ managed }) => managed.version).values()) {
+      const imports = this.importsOn(runtimes);
+      const groups = [...groupBy(imports, ({ entryPoint, library }) => `${library} ${entryPoint}`).values()];
+      for (const [done, variants] of groups.entries()) {
+        if (!wantsAll && !variants.some((entry) => survey.isWanted(programOf(entry)))) continue;
+        survey.progress("Pairing imports", done, groups.length);
+        survey.workspace.memory.pause();
+        const calls = variants.flatMap((entry) => this.callsOf(entry, runtimes));
+        for (const call of calls) if (!givesWay(call, calls)) this.enter(call);
       }
+    }
+    if (wantsAll) this.pairByName();
+  }
+
+  private importsOn(runtimes: readonly Runtime[]): Import[] {
+    const { workspace, files } = this.survey;
+    const solutions = unique(runtimes.map(({ managed }) => solutionOf(workspace, managed)));
+    return solutions.flatMap((each) => cached(this.imports, each, () => importsAmong(files, each, workspace)));
+  }
+
+  /** One for each runtime that has the function and may call it. */
+  private callsOf(entry: Import, runtimes: readonly Runtime[]): Call[] {
+    const { assembly } = entry;
+    const found = this.natives.find(entry);
+    this.count(entry, found !== undefined);
+    if (!found) return [];
+    const libraries = cached(this.libraries, assembly.project?.path, () => new Map());
+    const hosts = cached(libraries, found.views, () => new Set());
+    return this.runtimes.calling(entry, runtimes).flatMap(({ native: host, managed }) => {
+      const native = found.functions.find(({ view }) => view.target === host);
+      if (native) hosts.add(host);
+      return native ? new Call(entry, native, assembly.solution.engineFor(assembly, managed), this.context) : [];
+    });
+  }
+
+  private count(entry: Import, isFound: boolean): void {
+    if (this.counted.has(placeOf(entry))) return;
+    this.counted.add(placeOf(entry));
+    const { entryPoint: name, library, method } = entry;
+    if (isFound) this.survey.importCount++;
+    else this.survey.unmatchedImports.push({ name, library, span: method.name.span });
+  }
+
+  private enter(call: Call): void {
+    const { survey } = this;
+    survey.argumentFaults.push(...call.faults.filter((fault) => isSure(fault, call)));
+    for (const meeting of call.meetings) {
+      const refusal = refusalIn(meeting, call.entry);
+      if (refusal) survey.refusals.push(refusal);
+      else this.enterWithPointees(withDoubtsOf(call, meeting));
     }
   }
 
-  const headers = workspace.sources.filter(
-    (source) => workspace.files.named.has(source.file.path) && workspace.isHeader(source),
-  );
-  if (!wantsAll || (libraries.size === 0 && headers.length === 0)) return;
-  const solution = solutionOf(workspace);
-  for (const [owner, files] of groupBy(survey.files, (file) => solution.assemblyOf(file).project?.path)) {
-    const all = unique([...(libraries.get(owner) ?? []), ...headers.map((header) => natives.viewsOf(header))]);
-    if (all.length > 0) pairNamesakes(files, all, allRuntimes, survey);
+  private enterWithPointees(first: Meeting): void {
+    const meetings = [first];
+    for (const meeting of meetings) {
+      this.survey.comparer.enter(meeting);
+      const { host, device, hostType, deviceType } = meeting;
+      const key = [host.target.name, device.target.name, definitionKey(hostType), definitionKey(deviceType)].join();
+      if (!this.followed.has(key)) meetings.push(...pointedTo(meeting));
+      this.followed.add(key);
+    }
+  }
+
+  private pairByName(): void {
+    const { survey, libraries, runtimes } = this;
+    const { workspace } = survey;
+    const headers = workspace.sources.filter(
+      (source) => workspace.files.named.has(source.file.path) && workspace.isHeader(source),
+    );
+    if (libraries.size === 0 && headers.length === 0) return;
+    const solution = solutionOf(workspace);
+    for (const [owner, files] of groupBy(survey.files, (file) => solution.assemblyOf(file).project?.path)) {
+      const imported = libraries.get(owner) ?? new Map<Library, Set<Target>>();
+      const all = unique([...imported.keys(), ...headers.map((header) => this.natives.viewsOf(header))]);
+      const inUse = all.map((views) => views.filter(({ target }) => imported.get(views)?.has(target) ?? true));
+      if (all.length > 0) pairNamesakes(files, inUse, runtimes, survey);
+    }
   }
 }
 
@@ -115,12 +148,12 @@ function refusalIn({ host, hostType }: Meeting, { assembly, method }: Import): R
   };
 }
 
-function importsAmong(files: readonly SourceFile[], workspace: Workspace, target: DotnetTarget): Import[] {
+function importsAmong(files: readonly SourceFile[], solution: Solution, workspace: Workspace): Import[] {
   return files
-    .filter(({ text }) => MAY_IMPORT.test(text))
+    .filter((file) => MAY_IMPORT.test(file.text) && !solution.leavesOut(file))
     .flatMap((file) => {
       workspace.memory.pause();
-      const assembly = solutionOf(workspace, target).assemblyOf(file);
+      const assembly = solution.assemblyOf(file);
       return importsIn(assembly.compilation.outline(file), assembly);
     });
 }
@@ -143,27 +176,9 @@ function givesWay(call: Call, all: readonly Call[]): boolean {
   const troubles = ({ faults, meetings }: Call): number =>
     faults.filter(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK.warning).length +
     meetings.filter(diverges).length;
-  const isBetter = (other: Call): boolean => troubles(other) < troubles(call);
-  if (!all.some((other) => other.entry !== call.entry && other.native.view.target === host && isBetter(other)))
-    return false;
-  const isForOtherBuild = call.native.assumed.length > 0 || isForOtherWidth(call.entry, host);
-  return isForOtherBuild || all.some((other) => other.entry === call.entry && isBetter(other));
-}
-
-/** A fault proves nothing if it rests on a symbol or a macro that the build may set otherwise. */
-function isSure(
-  fault: ArgumentFault,
-  { entry, native }: Call,
-  again: (native: NativeFunction) => Call,
-  { workspace }: CallContext,
-): boolean {
-  if (entry.scope.assumed.some((each) => isOpenSymbol(each, entry.assembly))) return false;
-  const { view, name, assumed } = native;
-  const others = assumed
-    .filter((each) => isDoubtful(each, view, workspace))
-    .flatMap((each) => viewsOtherwise(each, [], view, workspace));
-  return others.every((other) => {
-    const [otherwise] = functionsCalled(name.text, other, name.span.file);
-    return !otherwise || again(otherwise).faults.some(({ host }) => spanKey(host.span) === spanKey(fault.host.span));
-  });
+  const own = troubles(call);
+  const better = own > 0 ? all.filter((other) => troubles(other) < own) : [];
+  const isSame = (other: Call): boolean => placeOf(other.entry) === placeOf(call.entry);
+  if (!better.some((other) => !isSame(other) && other.native.view.target === host)) return false;
+  return call.native.assumed.length > 0 || isForOtherWidth(call.entry, host) || better.some(isSame);
 }

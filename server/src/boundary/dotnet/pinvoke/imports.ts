@@ -1,38 +1,41 @@
 import { readMember } from "../../../languages/csharp/members";
 import { endOfDeclaration } from "../../../languages/csharp/outline";
-import { conditionalsOfDeclaration, declarationAt } from "../../../languages/csharp/places";
+import { conditionalsOfDeclaration } from "../../../languages/csharp/places";
 import {
-  type Attribute,
   type FileSyntax,
+  type MemberSyntax,
   type MethodSyntax,
   nameOf,
   type Typed,
 } from "../../../languages/csharp/syntax";
 import { ifCertain } from "../../../model/certainty";
 import { cached } from "../../../model/collections";
-import { openerBefore, spell, type Token } from "../../../model/token";
+import { openerBefore } from "../../../model/token";
 import { assemblyAttribute, attributeCalled, defaultCharSetOf, optionOf } from "../../../semantics/csharp/attributes";
 import { evaluate } from "../../../semantics/csharp/constants";
 import { type Scope, scopeAt } from "../../../semantics/csharp/scope";
+import type { Instance } from "../../../semantics/csharp/types";
+import type { Target } from "../../../targets/target";
 import type { Assembly } from "../../../workspace/dotnet/solution";
+
+type Method = MethodSyntax & MemberSyntax;
 
 /** A `DllImport` or `LibraryImport` declaration. */
 export interface Import {
-  readonly method: MethodSyntax;
+  readonly method: Method;
   readonly scope: Scope;
   readonly assembly: Assembly;
   /** Empty where it is not a constant that can be worked out. */
   readonly library: string;
-  /** The names that the runtime looks for, in order. */
-  readonly entryPoints: readonly string[];
+  readonly entryPoint: string;
+  /** The runtime looks for no other spelling of it. */
+  readonly isExact: boolean;
   /** `runtime` marshals structs. Under the other two they cross as they are, and `generated` code converts the rest. */
   readonly marshalling: "runtime" | "generated" | "none";
   /** Undefined where strings are converted in a way of the project's own. */
   readonly charSet: string | undefined;
   /** The result is an HRESULT, and the declared one a last parameter. */
   readonly hidesResult: boolean;
-  /** The platforms that its attributes or its project limit it to. */
-  readonly platforms: readonly string[];
 }
 
 export const MAY_IMPORT = /DllImport|LibraryImport/;
@@ -52,17 +55,12 @@ function readImports(file: FileSyntax, assembly: Assembly): Import[] {
     if (tokens[start]?.text !== "[") return [];
     while (tokens[start - 1]?.text === "]") start = openerBefore(tokens, start - 1);
     const [method] = readMember(tokens.slice(start, endOfDeclaration(tokens, start)));
-    return (method?.kind === "method" && ifCertain(() => importOf(method, method.tokens, file, assembly))) || [];
+    return (method?.kind === "method" && ifCertain(() => importOf(method, file, assembly))) || [];
   });
 }
 
-function importOf(
-  written: MethodSyntax,
-  tokens: readonly Token[],
-  file: FileSyntax,
-  assembly: Assembly,
-): Import | undefined {
-  const assumed = conditionalsOfDeclaration(file, tokens).flatMap((each) => each.assumed);
+function importOf(written: Method, file: FileSyntax, assembly: Assembly): Import | undefined {
+  const assumed = conditionalsOfDeclaration(file, written.tokens).flatMap((each) => each.assumed);
   const scope = { ...scopeAt(assembly.compilation, file, written.name.offset), assumed };
   const method = withOtherHalf(written, scope);
   const generated = attributeCalled("LibraryImport", method.attributes, scope);
@@ -77,7 +75,6 @@ function importOf(
   const charSet = generated ? strings : String(option("CharSet", "CharSet") ?? defaultCharSetOf(scope));
   const entryPoint = String(option("EntryPoint") ?? nameOf(method.name));
   const isExact = generated !== undefined || option("ExactSpelling") === true;
-  const suffixed = charSet === "Unicode" || charSet === "Auto" ? "W" : "A";
   // The library's name is often chosen per platform, which has no bearing on the signature.
   const library = ifCertain(() => evaluate(attribute.positional[0] ?? [], { ...scope, assumed: [] }));
   return {
@@ -85,16 +82,16 @@ function importOf(
     scope,
     assembly,
     library: typeof library === "string" ? library : "",
-    entryPoints: isExact ? [entryPoint] : [entryPoint, entryPoint + suffixed],
+    entryPoint,
+    isExact,
     marshalling: generated ? "generated" : assemblyAttribute("DisableRuntimeMarshalling", scope) ? "none" : "runtime",
     charSet,
     hidesResult: option("PreserveSig") === false,
-    platforms: platformsOf(method, file, assembly, scope),
   };
 }
 
 /** The two declarations of a partial method share their attributes, and so do their parameters. */
-function withOtherHalf(method: MethodSyntax, { type }: Scope): MethodSyntax {
+function withOtherHalf(method: Method, { type }: Scope): Method {
   if (!type || !method.modifiers.has("partial")) return method;
   const typesOf = (each: MethodSyntax): string =>
     each
@@ -114,12 +111,14 @@ function withOtherHalf(method: MethodSyntax, { type }: Scope): MethodSyntax {
   return { ...joined(method, other), parameters: () => parameters };
 }
 
-function platformsOf(method: MethodSyntax, file: FileSyntax, { project }: Assembly, scope: Scope): readonly string[] {
-  const levels: (readonly Attribute[])[] = [method.attributes];
-  for (let part = declarationAt(file, method.name.offset); part; part = part.outer) levels.push(part.attributes);
-  levels.push([assemblyAttribute("SupportedOSPlatform", scope)?.attribute ?? []].flat());
-  const named = levels.map((attributes) =>
-    attributes.filter(({ name }) => name === "SupportedOSPlatform").map(({ positional }) => spell(positional[0] ?? [])),
-  );
-  return named.find((platforms) => platforms.length > 0) ?? project?.platforms ?? [];
+/** The names that the runtime looks for, in order. Only on Windows does it try a suffix, and a `W` first. */
+export function namesTriedOn({ system }: Target, { entryPoint, isExact, charSet }: Import): string[] {
+  if (isExact || system !== "windows") return [entryPoint];
+  return charSet === "Unicode" || charSet === "Auto" ? [`${entryPoint}W`, entryPoint] : [entryPoint, `${entryPoint}A`];
+}
+
+/** The type of which it is a member. Undefined for a local function. */
+export function ownerOf({ method, scope: { type } }: Import): Instance | undefined {
+  const namesakes = type?.definition.membersNamed(nameOf(method.name)) ?? [];
+  return namesakes.some(({ member }) => "name" in member && member.name === method.name) ? type : undefined;
 }

@@ -5,13 +5,13 @@ import type { NamedRecord } from "../../../model/types";
 import { hasLayoutAttribute } from "../../../semantics/csharp/storage";
 import { solutionOf } from "../../../workspace/dotnet/solution";
 import { unqualified, type View } from "../../../workspace/view";
-import { counterpartIn } from "../../judge";
 import { definitionKey } from "../../pair";
 import { likenessOf, nearName } from "../../twins/likeness";
 import { csharpReader, diverges, type Meeting, nativeReader } from "../comparer";
+import type { Runtimes } from "../platforms/runtimes";
 import type { DotnetSurvey, Runtime } from "../survey";
+import { sizeUsesOf } from "../usage/sizes";
 import { harmInCall, lessSure, NOUNS } from "./harm";
-import { hasWidthOf } from "./platforms";
 
 /** One native file on each host for which it can be built. */
 export type Library = readonly View[];
@@ -25,10 +25,10 @@ const ADDRESSED = /\b(sizeof)\s*\(\s*(\w+)\s*\)|\b(\w+)\s*\*/g;
 export function pairNamesakes(
   files: readonly SourceFile[],
   libraries: readonly Library[],
-  runtimes: readonly Runtime[],
+  runtimes: Runtimes,
   survey: DotnetSurvey,
 ): void {
-  const { workspace, sides, table } = survey;
+  const { workspace, table } = survey;
   const isNamed = (named: NamedRecord): boolean => workspace.files.named.has(named.span.file.path);
   const records = libraries.flatMap((views) =>
     (views[0]?.recordsWritten((path) => !path.startsWith("<")) ?? []).map((named) => ({ named, views })),
@@ -39,10 +39,11 @@ export function pairNamesakes(
 
   for (const file of files.filter(({ text }) => /\bstruct\b|StructLayout/.test(text))) {
     workspace.memory.pause();
-    const meetingsOn = ({ native, managed: target }: Runtime): Meeting[] => {
+    const meetingsOn = (runtime: Runtime): Meeting[] => {
+      const { native, managed: target } = runtime;
       const solution = solutionOf(workspace, target);
       const assembly = solution.assemblyOf(file);
-      if (sides.hosts.areDefaults && !hasWidthOf(assembly, native)) return [];
+      if (solution.leavesOut(file)) return [];
       const managed = solution.engineFor(assembly, target);
       return assembly.compilation.outline(file).types.flatMap((part): Meeting[] => {
         const name = nameOf(part.name);
@@ -52,10 +53,12 @@ export function pairNamesakes(
         const alike = candidates.filter(({ named }) => likenessOf(managed.recordOf(type), named.record).overlap > 0.5);
         const [twin, rival] = uniqueBy(alike, ({ named }) => definitionKey(named));
         const view = twin?.views.find((each) => each.target === native);
-        const deviceType = twin && view && counterpartIn(view, twin.named);
+        const deviceType = twin && view?.counterpartOf(twin.named);
         const use = mentions.of(name);
         if (!view || !deviceType || rival || !(use.size > 0 || hasLayoutAttribute(type) || isNamed(deviceType)))
           return [];
+        if (!runtimes.uses(type, runtime, assembly)) return [];
+        const isAllocated = (): boolean => use.has("measured") && !sizeUsesOf(type, solution, workspace).isInMember;
         const [marshalled, raw] = [managed.under("marshal"), managed].map(
           (engine): Meeting => ({
             host: csharpReader(engine, assembly),
@@ -67,10 +70,7 @@ export function pairNamesakes(
             nouns: NOUNS,
             use: "unknown",
             harmOf: (...shapes) =>
-              lessSure(
-                harmInCall(...shapes, use.has("measured") ? "ref" : "unknown"),
-                "The two were paired by their names.",
-              ),
+              lessSure(harmInCall(...shapes, isAllocated() ? "ref" : "unknown"), "The two were paired by their names."),
           }),
         ) as [Meeting, Meeting];
         // Where nothing shows which layout crosses, it is enough that one agrees.
@@ -81,7 +81,7 @@ export function pairNamesakes(
         return [isRaw ? raw : marshalled];
       });
     };
-    for (const meeting of runtimes.flatMap(meetingsOn)) survey.comparer.enter(meeting);
+    for (const meeting of runtimes.all.flatMap(meetingsOn)) survey.comparer.enter(meeting);
   }
 }
 

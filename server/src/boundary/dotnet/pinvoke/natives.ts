@@ -1,74 +1,108 @@
-import { bestBy, cached, unique, uniqueBy } from "../../../model/collections";
+import { addTo, bestBy, cached, unique, uniqueBy } from "../../../model/collections";
 import type { Source } from "../../../model/source";
 import { buildableViews, type Hosts } from "../../../workspace/buildable";
 import { nearness } from "../../../workspace/paths";
 import { wordsIn } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import type { Workspace } from "../../../workspace/workspace";
-import type { Import } from "./imports";
+import { type Import, namesTriedOn } from "./imports";
+import { bearsName, isFromSystem, Libraries, libraryStemOf } from "./libraries";
 import { functionsCalled, type NativeFunction } from "./native-function";
-import { isFromSystem, libraryStemOf } from "./platforms";
 
 /** How many of the files that mention a name are read for it. */
 const FILES_TRIED = 8;
+
+interface Found {
+  readonly functions: NativeFunction[];
+  readonly views: readonly View[];
+}
 
 /** Finds the C and C++ functions that imports name. */
 export class Natives {
   /** For each file that was read, its views on the hosts for which it can be built. */
   private readonly views = new Map<Source, readonly View[]>();
   private readonly readers = new Map<Source, readonly View[]>();
-  private readonly sources: readonly Source[];
+  private readonly sources: ReadonlySet<Source>;
+  private readonly libraries: Libraries;
+  private byWord: Map<string, Source[]> | undefined;
 
+  /** `imports` are all that are known. Which of them a file has says whether it belongs to their library. */
   constructor(
     private readonly workspace: Workspace,
     private readonly hosts: Hosts,
+    imports: readonly Import[] = [],
   ) {
-    this.sources = workspace.sources.filter((source) => workspace.languageOf(source) !== "opencl");
+    this.sources = new Set(workspace.sources.filter((source) => workspace.languageOf(source) !== "opencl"));
+    this.libraries = new Libraries(workspace, imports, (name) => this.sourcesMentioning(name));
   }
 
   /** The function on each host that has it, and all the views of the file that declares it. */
-  find(entry: Import): { functions: NativeFunction[]; views: readonly View[] } | undefined {
+  find(entry: Import): Found | undefined {
+    const names = unique(this.hosts.targets.flatMap((host) => namesTriedOn(host, entry)));
+    const byName = new Map(names.map((name) => [name, this.findNamed(name, entry)]));
+    const functions = this.hosts.targets.flatMap((host) =>
+      namesTriedOn(host, entry)
+        .flatMap((name) => byName.get(name)?.functions.filter(({ view }) => view.target === host) ?? [])
+        .slice(0, 1),
+    );
+    const views = byName.get(functions[0]?.name.text ?? "")?.views;
+    return views && { functions, views };
+  }
+
+  private findNamed(name: string, entry: Import): Found | undefined {
     const { workspace } = this;
     const stem = libraryStemOf(entry);
-    const isNamed = ({ file }: Source): boolean => workspace.files.named.has(file.path);
-    const rank = ({ file: { path } }: Source): number => {
-      const words = path.toLowerCase().split(/[/.]/);
-      return (
-        Number(words.includes(stem) || words.includes(`lib${stem}`)) * 1e6 + nearness(entry.scope.file.file.path, path)
+    const ranks = new Map<Source, number>();
+    const rank = (source: Source): number => {
+      const { path } = source.file;
+      return cached(
+        ranks,
+        source,
+        () => (bearsName(path, stem) ? 1e6 : 0) + nearness(entry.scope.file.file.path, path),
       );
     };
-    for (const name of entry.entryPoints) {
-      const mentions = this.sources
-        .filter((source) => wordsIn(source).has(name) && (!isFromSystem(entry) || isNamed(source)))
-        .sort((a, b) => rank(b) - rank(a));
-      // A header says what the library exports, where a source file may only call it.
-      for (const areHeaders of [true, false]) {
-        const files = mentions.filter((source) => workspace.isHeader(source) === areHeaders).slice(0, FILES_TRIED);
-        const found = files.flatMap((source) => this.declaredIn(source, name, entry) ?? []);
-        const best = bestBy(found, ({ source }) => rank(source));
-        const signatures = uniqueBy(
-          best,
-          ({ functions }) => `${functions[0]?.view.target.name} ${signatureOf(functions[0])}`,
-        );
-        if (best.length > 0) return signatures.length === 1 ? best[0] : undefined;
-      }
+    const mentions = this.sourcesMentioning(name)
+      .filter(({ file }) => !isFromSystem(entry) || workspace.files.named.has(file.path))
+      .sort((a, b) => rank(b) - rank(a));
+    // A header says what the library exports, where a source file may only call it.
+    for (const areHeaders of [true, false]) {
+      const files = mentions.filter((source) => workspace.isHeader(source) === areHeaders).slice(0, FILES_TRIED);
+      const found = files
+        .filter((source) => !this.libraries.isForeign(source, name, entry))
+        .flatMap((source) => this.declaredIn(source, name, entry) ?? []);
+      const best = bestBy(found, ({ source }) => rank(source));
+      const signatures = uniqueBy(
+        best,
+        ({ functions }) => `${functions[0]?.view.target.name} ${signatureOf(functions[0])}`,
+      );
+      if (best.length > 0) return signatures.length === 1 ? best[0] : undefined;
     }
     return undefined;
+  }
+
+  sourcesMentioning(name: string): readonly Source[] {
+    if (!this.byWord) {
+      this.byWord = new Map();
+      for (const source of this.sources) for (const word of wordsIn(source)) addTo(this.byWord, word, source);
+    }
+    return this.byWord.get(name) ?? [];
   }
 
   /** A header is read through a file that includes it, and one that was read already serves. */
   viewsOf(source: Source): readonly View[] {
     return cached(this.readers, source, () => {
       const includes = (views: readonly View[]): boolean => views.some(({ unit }) => unit.sources.includes(source));
-      const known = [...this.views.values()].find(includes);
-      if (known) return known;
-      const [reader = source] = this.workspace.readersOf(source).filter((each) => this.sources.includes(each));
+      const [reader = source] = this.workspace.readersOf(source).filter((each) => this.sources.has(each));
       return includes(this.read(reader)) ? this.read(reader) : this.read(source);
     });
   }
 
   private read(main: Source): readonly View[] {
-    return cached(this.views, main, () => buildableViews(this.workspace, main, this.hosts, true));
+    return cached(this.views, main, () => {
+      const views = buildableViews(this.workspace, main, this.hosts, true);
+      for (const { unit } of views) for (const source of unit.sources) cached(this.readers, source, () => views);
+      return views;
+    });
   }
 
   private declaredIn(source: Source, name: string, { method }: Import) {

@@ -1,12 +1,15 @@
 import { instanceBehind } from "../../../layout/dotnet/engine";
+import { isHandle as isSafeHandle } from "../../../layout/dotnet/marshalled";
 import { ifCertain, NO_ASSUMPTIONS } from "../../../model/certainty";
 import type { Measurer } from "../../../model/layout";
 import { elementOf, type NamedRecord, namedRecordIn, type Type, withoutAliases } from "../../../model/types";
+import { isNamed } from "../../../semantics/csharp/types";
 import type { View } from "../../../workspace/view";
 import type { Harm } from "../../harm";
 import { describeScalar, type Scalar, scalarOf, sized } from "../scalars";
 import type { Indirection, Passed } from "./passing";
 import { misaddressed, otherLanes } from "./records";
+import { registersOf } from "./registers";
 
 /** What comes of holding one C# value against the native one. */
 export type Verdict =
@@ -17,12 +20,18 @@ export type Verdict =
       readonly device: NamedRecord;
       readonly how: Indirection | "value";
     }
-  | ({ readonly kind: "fault"; readonly ours: string; readonly theirs: string } & Harm);
+  | Fault;
+
+export interface Fault extends Harm {
+  readonly kind: "fault";
+  readonly ours: string;
+  readonly theirs: string;
+  /** A correct idiom that has this very signature, so that only the rest of the program tells the two apart. */
+  readonly mayBe?: "descriptor" | "bytes" | "unsigned bytes";
+}
 
 /** An `argument` goes from C# to native code, as the result of a callback does. The other two come back. */
 export type Flow = "argument" | "result" | "callback argument";
-
-type Fault = Verdict & { kind: "fault" };
 
 const fault = (ours: string, theirs: string, severity: Harm["severity"], consequence: string): Fault => ({
   kind: "fault",
@@ -66,7 +75,15 @@ export function weigh(passed: Passed, native: Type, flow: Flow, view: View): Ver
       "warning",
       "Without CharSet.Unicode, only ASCII survives.",
     );
-  if (ourScalar && theirScalar) return weighScalars(ourScalar, theirScalar, flow, view) ?? records;
+  if (ourScalar && theirScalar) {
+    const found = weighScalars(ourScalar, theirScalar, flow, view);
+    const isNarrowed =
+      flow === "argument" && theirScalar.sort === "integer" && theirScalar.bytes === 4 && ourScalar.bytes > 4;
+    // Outside Windows a handle holds a file descriptor, of which native code reads all that there is.
+    if (isNarrowed && passed.source.kind === "named" && isSafeHandle(passed.source)) return undefined;
+    if (found && isNarrowed && isNativeInteger(passed)) return { ...found, mayBe: "descriptor" };
+    return found ?? records ?? weighRegisters(passed, native, view);
+  }
 
   const [ourBytes, theirBytes] = [bytesOf(passed.type, passed.engine), bytesOf(native, view.engine)];
   if (ourBytes === undefined || theirBytes === undefined) return undefined;
@@ -75,7 +92,10 @@ export function weigh(passed: Passed, native: Type, flow: Flow, view: View): Ver
     theirScalar ? describeScalar(theirScalar) : sized(theirBytes, "struct"),
   ];
   const isAddress = passed.pointee !== undefined || (theirs.kind === "pointer" && ourBytes !== theirBytes);
-  if (!isAddress) return ourBytes === theirBytes ? undefined : fault(ours, other, "error", "The two differ in size.");
+  if (!isAddress)
+    return ourBytes === theirBytes
+      ? weighRegisters(passed, native, view)
+      : fault(ours, other, "error", "The two differ in size.");
   // Some conventions hand a large struct over by its address, so the mistake does no harm there.
   const { system, name, pointerBits } = view.target;
   const structBytes = passed.pointee ? theirBytes : ourBytes;
@@ -87,6 +107,20 @@ export function weigh(passed: Passed, native: Type, flow: Flow, view: View): Ver
   return isIndirect || wrapsAddress
     ? undefined
     : fault(ours, other, "error", "One side passes the struct, and the other its address.");
+}
+
+/** For two values of one size, passed or returned by value. */
+export function weighRegisters({ type, engine, source }: Passed, native: Type, view: View): Fault | undefined {
+  // The runtime passes an `NFloat` as the float that it holds.
+  const isFloat = isNamed(source, "System.Runtime.InteropServices.NFloat");
+  const own = isFloat && type.kind === "record" ? engine.membersOf(type)[0]?.field.type : type;
+  const [ours, theirs] = [own && registersOf(own, engine, view.target), registersOf(native, view.engine, view.target)];
+  if (!ours || !theirs || ours === theirs) return undefined;
+  return fault(`passed in ${ours}`, `passed in ${theirs}`, "error", "Each side looks for the value in another place.");
+}
+
+function isNativeInteger({ source, pointee }: Passed): boolean {
+  return source.kind === "primitive" && /^nu?int$/.test(source.name) && !pointee;
 }
 
 /** An integer as wide as an address may be meant to hold one, unless it is just what the reference refers to. */
@@ -166,10 +200,17 @@ function weighPointee(pointee: NonNullable<Passed["pointee"]>, native: Type, vie
   if (!ourScalar || !theirScalar || theirs.kind === "record") return undefined;
   const report = (severity: Harm["severity"], consequence: string): Fault =>
     behindPointer(fault(describeScalar(ourScalar), describeScalar(theirScalar), severity, consequence));
-  if (how === "text" || isCharacter(passed))
-    return ourScalar.bytes === theirScalar.bytes || theirScalar.sort !== "integer" || isBytes(native)
-      ? undefined
-      : report(how === "raw" ? "warning" : "error", "The text has another encoding than native code expects.");
+  if (how === "text" || isCharacter(passed)) {
+    if (ourScalar.bytes === theirScalar.bytes || theirScalar.sort !== "integer" || isBytes(native)) return undefined;
+    const found = report(
+      how === "raw" ? "warning" : "error",
+      "The text has another encoding than native code expects.",
+    );
+    if (theirScalar.bytes > 1) return found;
+    // Plain `char` is unsigned on some hosts, and stands for text there too.
+    const isUnsigned = theirs.kind === "integer" && !theirs.signed && theirs.ownName !== "char";
+    return { ...found, mayBe: isUnsigned ? "unsigned bytes" : "bytes" };
+  }
 
   // Bytes stand for any buffer, on either side.
   const isBuffer =
@@ -225,7 +266,7 @@ function isHandle({ engine }: Passed, scalar: Scalar | undefined): boolean {
   return scalar !== undefined && scalar.sort !== "float" && scalar.bytes * 8 === engine.target.pointerBits;
 }
 
-/** `unsigned char *` takes text of any encoding, where `char *` does not. */
+/** `uint8_t *` takes text of any encoding, where `char *` does not. */
 function isBytes(type: Type): boolean {
   return type.kind === "alias" && /int8_t$|byte/i.test(type.name);
 }

@@ -1,0 +1,62 @@
+import { nameOf } from "../../../languages/csharp/syntax";
+import type { Assumption } from "../../../model/certainty";
+import { cached, groupBy } from "../../../model/collections";
+import { spanKey } from "../../../model/source";
+import { isDoubtful, viewsOtherwise } from "../../../workspace/doubt";
+import type { ArgumentFault } from "../../argument-fault";
+import { diverges, type Meeting } from "../comparer";
+import { excusingSymbol } from "../other-builds";
+import { Call } from "./call";
+import { type Import, importsIn } from "./imports";
+import { functionsCalled } from "./native-function";
+
+/** A mismatch proves nothing if some setting of a symbol or a macro that the build may give does away with it. */
+
+const byEntryPoint = new WeakMap<readonly Import[], ReadonlyMap<string, readonly Import[]>>();
+
+export function isSure(fault: ArgumentFault, call: Call): boolean {
+  const hasFault = ({ faults }: Call): boolean => faults.some(({ subject }) => subject === fault.subject);
+  if (symbolExcusing(call, hasFault)) return false;
+  const { entry, native, managed, context } = call;
+  const { view, name, assumed } = native;
+  const others = assumed
+    .filter((each) => isDoubtful(each, view, context.workspace))
+    .flatMap((each) => viewsOtherwise(each, [], view, context.workspace));
+  return others.every((other) => {
+    const [otherwise] = functionsCalled(name.text, other, name.span.file);
+    const isSame = ({ host }: ArgumentFault): boolean => spanKey(host.span) === spanKey(fault.host.span);
+    return !otherwise || new Call(entry, otherwise, managed, context).faults.some(isSame);
+  });
+}
+
+/** The meeting, in doubt too where another build's import passes another type. */
+export function withDoubtsOf(call: Call, meeting: Meeting): Meeting {
+  const { host, deviceType } = meeting;
+  if (call.entry.scope.assumed.length === 0 || !diverges(meeting)) return meeting;
+  const symbol = symbolExcusing(call, ({ meetings }) =>
+    meetings.some((each) => each.deviceType.record === deviceType.record && diverges(each)),
+  );
+  return symbol ? { ...meeting, host: { ...host, doubtOn: () => symbol } } : meeting;
+}
+
+function symbolExcusing(
+  { entry, native, managed, context }: Call,
+  stillDiffers: (call: Call) => boolean,
+): Assumption | undefined {
+  return excusingSymbol(entry.scope.assumed, entry.assembly, native.view.target, (build) => {
+    const { file } = entry.scope.file;
+    const assembly = build.assemblyOf(file);
+    const imports = importsIn(assembly.compilation.outline(file), assembly);
+    const variants =
+      cached(byEntryPoint, imports, () => groupBy(imports, ({ entryPoint }) => entryPoint)).get(entry.entryPoint) ?? [];
+    const itself = variants.filter(({ method }) => method.name.offset === entry.method.name.offset);
+    const successors =
+      itself.length > 0 ? itself : variants.filter(({ method }) => nameOf(method.name) === nameOf(entry.method.name));
+    if (successors.length === 0) return { outcome: "absent", assumed: [] };
+    const calls = successors.map((each) => new Call(each, native, build.engineFor(assembly, managed.target), context));
+    return {
+      outcome: calls.every(stillDiffers) ? "differs" : "may agree",
+      assumed: successors.flatMap(({ scope }) => scope.assumed),
+    };
+  });
+}

@@ -1,0 +1,202 @@
+import { membersOf, simpleNameOf } from "../../../languages/csharp/members";
+import { type MemberSyntax, nameOf } from "../../../languages/csharp/syntax";
+import { isIdentifier } from "../../../languages/csharp/words";
+import { cached, unique } from "../../../model/collections";
+import type { SourceFile } from "../../../model/source";
+import type { Token } from "../../../model/token";
+import { Expressions } from "../../../semantics/csharp/expressions";
+import { scopeIn } from "../../../semantics/csharp/scope";
+import type { Instance } from "../../../semantics/csharp/types";
+import type { System, Target } from "../../../targets/target";
+import type { Solution } from "../../../workspace/dotnet/solution";
+import type { Workspace } from "../../../workspace/workspace";
+import { type Import, ownerOf } from "../pinvoke/imports";
+import { bodyOf, codeAround } from "../usage/declared";
+import {
+  allCSharpFiles,
+  isPrivate,
+  type Mention,
+  mayReferTo,
+  memberAround,
+  mentionsOf,
+  readerOf,
+} from "../usage/references";
+import { assemblyAllows, attributesAllow } from "./attributes";
+import { Guards } from "./guards";
+import { MAY_PROBE } from "./probes";
+import { systemsOfSymbol } from "./systems";
+
+const SYSTEMS: readonly System[] = ["linux", "windows", "macos"];
+/** A longer chain of callers is taken to run. */
+const DEEPEST = 64;
+
+const probing = new WeakMap<Workspace, boolean>();
+
+/** Which code can run on one host, by the attributes and the tests of the platform on the way to it. */
+export class Reach {
+  private readonly guards: Guards;
+  private readonly readers = new Map<System, Map<SourceFile, Expressions>>();
+  private readonly known = new Map<object, boolean>();
+  private readonly allowed = new Map<Instance, boolean>();
+  /** What the search that is under way has met. A cycle adds no way in. */
+  private readonly met = new Set<object>();
+  private depth = 0;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly solution: Solution,
+    private readonly host: Target,
+  ) {
+    this.guards = new Guards(host);
+  }
+
+  callsImport(entry: Import): boolean {
+    if (!this.hasTests) return true;
+    const { method, scope } = entry;
+    const owner = ownerOf(entry);
+    if (owner) return this.memberRuns(method, owner);
+    const refers = (mention: Mention): boolean => mayReferTo(mention, method, undefined);
+    return attributesAllow(method.attributes, scope, this.host) && this.isUsed(nameOf(method.name), refers);
+  }
+
+  /** Whether code that runs names a type. */
+  usesType(type: Instance): boolean {
+    return !this.hasTests || (this.typeIsAllowed(type) && this.search(type, () => this.isNamed(type, () => true)));
+  }
+
+  private get hasTests(): boolean {
+    const { workspace } = this;
+    return cached(probing, workspace, () => allCSharpFiles(workspace).some(({ text }) => MAY_PROBE.test(text)));
+  }
+
+  /** Only an answer that rests on no unfinished one is kept. */
+  private search(subject: object, compute: () => boolean): boolean {
+    const known = this.known.get(subject);
+    if (known !== undefined || this.met.has(subject)) return known === true;
+    if (this.depth >= DEEPEST) return true;
+    this.met.add(subject);
+    this.depth++;
+    const runs = compute();
+    this.depth--;
+    if (runs) this.known.set(subject, true);
+    if (this.depth === 0) {
+      if (!runs) for (const each of this.met) if (!this.known.has(each)) this.known.set(each, false);
+      this.met.clear();
+    }
+    return runs;
+  }
+
+  private runsAt(mention: Mention): boolean {
+    const { expressions, at } = mention;
+    const word = expressions.tokens[at] as Token;
+    if (this.guards.deadCodeOf(codeAround(expressions.file, word.offset), expressions)?.covers(word.offset))
+      return false;
+    const [member, scope] = [memberAround(mention), expressions.scopeOf(word)];
+    if (!scope.type) return assemblyAllows(scope, this.host);
+    return member ? this.memberRuns(member, scope.type) : this.typeIsAllowed(scope.type);
+  }
+
+  private memberRuns(member: MemberSyntax, owner: Instance): boolean {
+    return this.search(member, () => {
+      const { parts } = owner.definition;
+      const attributes = "attributes" in member ? member.attributes : [];
+      if (!this.typeIsAllowed(owner) || !attributesAllow(attributes, scopeIn(owner, parts[0]), this.host)) return false;
+      const isStatic = member.modifiers.has("static") || member.modifiers.has("const");
+      if (!isStatic && owner.keyword === "class" && !this.isMade(owner)) return false;
+      const name = simpleNameOf(member);
+      if (!name || (member.kind !== "method" && member.kind !== "property")) return true;
+      // The runtime, an interface or a base class may call it without naming it.
+      const isCalledUnseen =
+        name === "Main" ||
+        member.modifiers.has("override") ||
+        (!isStatic && !isPrivate(member) && owner.definition.partsWithBase.length > 0);
+      if (isCalledUnseen || this.isExported(member, owner)) return true;
+      return this.isUsed(name, (mention) => mayReferTo(mention, member, owner));
+    });
+  }
+
+  /** What nothing uses on any system may be used in some way that is not seen. */
+  private isUsed(name: string, isUse: (mention: Mention) => boolean): boolean {
+    let hasUses = false;
+    for (const system of unique([this.host.system, ...SYSTEMS])) {
+      for (const mention of mentionsOf(name, this.workspace, (file) => this.readerOn(system, file))) {
+        if (!isUse(mention)) continue;
+        if (system !== this.host.system) return false;
+        if (this.runsAt(mention)) return true;
+        hasUses = true;
+      }
+      if (hasUses) return false;
+    }
+    return true;
+  }
+
+  private isNamed(type: Instance, counts: (mention: Mention) => boolean): boolean {
+    const [part] = type.definition.parts;
+    const isUse = (mention: Mention): boolean => {
+      const { tokens } = mention.expressions;
+      const declares = /^(class|struct|record)$/.test(tokens[mention.at - 1]?.text ?? "");
+      return !declares && counts(mention);
+    };
+    return this.isExported(part, type) || this.isUsed(nameOf(part.name), isUse);
+  }
+
+  /** Whether there can be an object of a class. */
+  private isMade(type: Instance): boolean {
+    return this.search(type.definition, () => {
+      const throws = this.constructorsThrow(type, false);
+      return !(throws.length > 0 && throws.every(Boolean)) && this.isNamed(type, mayCreate);
+    });
+  }
+
+  private typeIsAllowed(type: Instance): boolean {
+    return cached(this.allowed, type, () => {
+      const { parts } = type.definition;
+      const scope = scopeIn(type, parts[0]);
+      const attributes = parts.flatMap((part) => part.attributes);
+      if (!attributesAllow(attributes, scope, this.host) || this.constructorsThrow(type, true).includes(true))
+        return false;
+      return type.outer ? this.typeIsAllowed(type.outer) : assemblyAllows(scope, this.host);
+    });
+  }
+
+  private constructorsThrow({ definition }: Instance, areStatic: boolean): boolean[] {
+    return definition.parts.flatMap((part) =>
+      membersOf(part)
+        .filter(({ kind, modifiers }) => kind === "constructor" && modifiers.has("static") === areStatic)
+        .map(
+          ({ tokens }) =>
+            this.guards.deadCodeOf(bodyOf(tokens), new Expressions(definition.compilation, part.file))?.throws === true,
+        ),
+    );
+  }
+
+  /** Whether it is public in a library, whose users are not seen. */
+  private isExported({ modifiers }: Pick<MemberSyntax, "modifiers">, owner: Instance): boolean {
+    const { project } = this.solution.assemblyOf(owner.definition.parts[0].file.file);
+    if (!project || project.isProgram || !(modifiers.has("public") || modifiers.has("protected"))) return false;
+    for (let type: Instance | undefined = owner; type; type = type.outer)
+      if (!type.definition.parts.some((part) => part.modifiers.has("public"))) return false;
+    return true;
+  }
+
+  /** A file as a build for a system has it, with the symbols defined that stand for that system. */
+  private readerOn(system: System, file: SourceFile): Expressions {
+    const known = cached(this.readers, system, () => new Map());
+    return cached(known, file, () => {
+      const usual = readerOf(file, this.solution);
+      const symbols = usual.file.conditionals
+        .flatMap(({ assumed }) => assumed)
+        .filter(({ macro, value }) => value === undefined && systemsOfSymbol(macro).includes(system))
+        .map(({ macro }) => macro);
+      return symbols.length > 0 ? readerOf(file, this.solution.flipping(unique(symbols))) : usual;
+    });
+  }
+}
+
+/** All but a static member's qualifier, the head of a constructor, and the type of a variable that is set later. */
+function mayCreate({ expressions: { tokens }, at }: Mention): boolean {
+  const [before, next] = [tokens[at - 1]?.text, tokens[at + 1]?.text];
+  if (next === "." || (next === "(" && before !== "new" && before !== ".") || before === "~") return false;
+  const name = at + (next === "?" ? 2 : 1);
+  return !isIdentifier(tokens[name]) || (tokens[name + 2]?.text === "new" && tokens[name + 3]?.text === "(");
+}

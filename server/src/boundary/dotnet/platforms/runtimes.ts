@@ -1,0 +1,53 @@
+import { cached, unique } from "../../../model/collections";
+import type { SourceFile } from "../../../model/source";
+import type { Instance } from "../../../semantics/csharp/types";
+import { type DotnetTarget, dotnetOn, nativeHostOf } from "../../../targets/dotnet";
+import type { Target } from "../../../targets/target";
+import { type Assembly, solutionOf } from "../../../workspace/dotnet/solution";
+import { type Import, MAY_IMPORT } from "../pinvoke/imports";
+import type { DotnetSurvey, Runtime } from "../survey";
+import { hostsOfAssembly, hostsOfImport } from "./hosts";
+import { Reach } from "./reach";
+
+/** The runtimes of a P/Invoke check, and which of them each import and struct is checked on. */
+export class Runtimes {
+  readonly all: readonly Runtime[];
+  readonly hosts: readonly Target[];
+  private readonly reaches = new Map<Runtime, Reach>();
+
+  constructor(private readonly survey: DotnetSurvey) {
+    const { sides, files, workspace } = survey;
+    const isX86 = (file: SourceFile): boolean =>
+      MAY_IMPORT.test(file.text) && solutionOf(workspace).assemblyOf(file).project?.isX86 === true;
+    // A project that is built for x86 alone adds its own runtime to the default ones.
+    const native = nativeHostOf({ processor: "x86" });
+    const x86 = { native, managed: dotnetOn(native, "managed") as DotnetTarget };
+    this.all = sides.hosts.areDefaults && files.some(isX86) ? [...sides.runtimes, x86] : sides.runtimes;
+    this.hosts = unique(this.all.map(({ native }) => native));
+  }
+
+  /** A host that the user names is left out only where the code itself keeps the import from being called. */
+  calling(entry: Import, runtimes: readonly Runtime[]): Runtime[] {
+    const { workspace, sides } = this.survey;
+    const isOwn = ({ managed }: Runtime): boolean => solutionOf(workspace, managed) === entry.assembly.solution;
+    const possible = runtimes.filter((runtime) => !isOwn(runtime) || this.reachOn(runtime).callsImport(entry));
+    const hosts = possible.map(({ native }) => native);
+    const meant = sides.hosts.areDefaults ? hostsOfImport(entry, hosts, this.hosts) : hosts;
+    return possible.filter((runtime) => isOwn(runtime) && meant.includes(runtime.native));
+  }
+
+  uses(type: Instance, runtime: Runtime, assembly: Assembly): boolean {
+    const isMeant =
+      !this.survey.sides.hosts.areDefaults || hostsOfAssembly(assembly, this.hosts).includes(runtime.native);
+    return isMeant && this.reachOn(runtime).usesType(type);
+  }
+
+  private reachOn(runtime: Runtime): Reach {
+    const { workspace } = this.survey;
+    return cached(
+      this.reaches,
+      runtime,
+      () => new Reach(workspace, solutionOf(workspace, runtime.managed), runtime.native),
+    );
+  }
+}

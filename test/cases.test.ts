@@ -1,10 +1,11 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { describe, expect, test } from "vitest";
 import { checkJson, layoutJson } from "../server/src/cli/json";
 import { Service } from "../server/src/service";
 import { diskFileSystem } from "../server/src/workspace/file-system";
+import { folderWith } from "./support/folder";
 import { grammars, repository } from "./support/project";
 
 const service = await Service.start(diskFileSystem, grammars);
@@ -59,12 +60,15 @@ describe("layouts equal the compilers'", () => {
 });
 
 describe("check reports what the runtimes showed", () => {
-  test.each(casesIn("check"))("%s", (_name, expected, request) => {
-    const { findings } = checkJson(service.check({ ...request, paths: ["."] }), request.cwd);
+  test.each(casesIn("check"))("%s", (_name, expected, { cwd: written, ...options }) => {
+    // In place, a case would have all the others for its project.
+    const request = { ...options, cwd: folderWith({}), paths: ["."] };
+    cpSync(written, request.cwd, { recursive: true });
+    const { findings } = checkJson(service.check(request), request.cwd);
     const loud = findings.filter(({ severity }) => severity === "error" || severity === "warning");
     const oneOf = (want) =>
       Object.fromEntries(Object.entries(want).map(([key, values]) => [key, expect.toBeOneOf([values].flat())]));
     expect(loud).toMatchObject(expected.findings.map(oneOf));
-    if (expected.fixable) expect(service.fix({ ...request, paths: ["."] }).findings).toEqual([]);
+    if (expected.fixable) expect(service.fix(request).findings).toEqual([]);
   });
 });

@@ -15,6 +15,8 @@ import { entriesAt } from "../workspace/entry-places";
 import type { View } from "../workspace/view";
 import { canEditBytes } from "./bytes";
 import { editsFor } from "./member-edits";
+import { withRisk } from "./risk";
+import { isAtLeast2011 } from "./spelling";
 
 /** The state of things after some edits, as far as it concerns the programs in the given files. */
 export type Trial = (edits: readonly Edit[], programs: ReadonlySet<string>) => Subject;
@@ -53,7 +55,8 @@ export function addressFixes({ code, span }: Finding, subject: Subject, trial: T
 }
 
 /** An expression pads only on the targets where the type needs it. */
-function alignedMember(faults: readonly Misalignment[], { workspace }: Subject): Fix | undefined {
+function alignedMember(faults: readonly Misalignment[], subject: Subject): Fix | undefined {
+  const { workspace } = subject;
   const [first] = faults;
   const { record, member } = first?.holder ?? {};
   if (
@@ -78,13 +81,19 @@ function alignedMember(faults: readonly Misalignment[], { workspace }: Subject):
   const languages = unique((source ? workspace.readersOf(source) : []).map((reader) => workspace.languageOf(reader)));
   // No one spelling serves OpenCL C and every host's compiler.
   if (languages.length !== 1 || languages[0] !== view.unit.language) return undefined;
+  if (source && view.unit.language !== "opencl" && !isAtLeast2011(view.unit.language, source, workspace))
+    return undefined;
   const attribute = {
     opencl: `__attribute__((aligned(__alignof__(${strictest}))))`,
     c: `_Alignas(${strictest})`,
     cpp: `alignas(${strictest})`,
   }[view.unit.language];
   const edits = editsFor([{ field: member.field, attribute }]);
-  return edits && { title: `align '${member.name}' as '${strictest}'`, edits };
+  if (!edits) return undefined;
+  const { span } = member.field;
+  const alignBytes = view.engine.extentOf(type).alignBits / 8;
+  const title = `align '${member.name}' as '${strictest}'`;
+  return withRisk({ title, edits, members: [span], cast: span, alignBytes }, record, subject);
 }
 
 /** The spellings of the scalar or vector that aligns a type, which itself may be declared too late to be named. */
@@ -130,7 +139,8 @@ function roundedOffset(faults: readonly Misalignment[]): Fix | undefined {
   const written = textOf(advance.span);
   const text = `(${/[<>?&|^=]/.test(written.replaceAll("->", "")) ? `(${written})` : written} + ${unit} - 1) / ${unit} * ${unit}`;
   return {
-    title: `round the offset up for '${typeText}' (the memory must have room for the gap)`,
+    title: `round the offset up for '${typeText}'`,
+    risk: "the memory must have room for the gap",
     edits: [{ span: advance.span, text }],
   };
 }

@@ -3,32 +3,40 @@ import type { Pair } from "../boundary/pair";
 import { Unresolved } from "../model/certainty";
 import { groupBy, uniqueBy } from "../model/collections";
 import type { Fix } from "../model/edit";
+import type { Source } from "../model/source";
 import { listOf } from "../model/text";
+import type { Field } from "../model/types";
 import type { Target } from "../targets/target";
+import { wordsIn } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
 import { wideIntegerName } from "./available";
 import { canEditBytes } from "./bytes";
 import { positionalInitialiser } from "./initialisers";
 import { editsFor, type MemberChange } from "./member-edits";
 import { type Adjustment, isSigned, planFor } from "./plan";
+import { type Analysed, type MemberFix, withRisk } from "./risk";
 import { alignmentSpelling } from "./spelling";
 import { vectorSwaps } from "./vector-swap";
 
 interface Described extends MemberChange {
   readonly titles: readonly string[];
+  readonly alignBytes?: number;
 }
 
 /** A stricter alignment than this is not met by `malloc`, so padding is then the safer fix. */
 const MALLOC_ALIGN_BITS = 128;
 
 /** Ways to bring a host's record into line with the device's, best first. None is verified yet. */
-export function candidateFixes(pair: Pair, workspace: Workspace): Fix[] {
+export function candidateFixes(pair: Pair, subject: Analysed): Fix[] {
+  const { workspace } = subject;
   const moves = uniqueBy(memberMoves(pair, workspace), ({ title }) => title);
+  const record = pair.mismatches[0]?.host.layout.record;
+  if (!record || moves.length === 0) return [];
   // A vector changes how the member is used, so it comes after what changes the declaration alone.
-  return moves.length > 0 ? [...moves, ...vectorSwaps(pair, workspace)] : moves;
+  return [...moves, ...vectorSwaps(pair, workspace)].map((fix) => withRisk(fix, record, subject));
 }
 
-function memberMoves(pair: Pair, workspace: Workspace): Fix[] {
+function memberMoves(pair: Pair, workspace: Workspace): MemberFix[] {
   const mismatches = pair.mismatches.filter(({ blamed }) => !blamed);
   const plans = mismatches.flatMap((mismatch) => planFor(mismatch) ?? []);
   const source = workspace.files.source(pair.host.span.file.path);
@@ -66,10 +74,20 @@ function memberMoves(pair: Pair, workspace: Workspace): Fix[] {
     const bytes = (index === 0 && tail && !reachesTail ? tail.recordAlignBits : strictest(needs)) / 8;
     const { typeName, titles } = widened(needs);
     if (bytes > 0 && spell)
-      return [{ field, typeName, attribute: spell(bytes), titles: [...titles, `align '${name}' to ${bytes}`] }];
+      return [
+        {
+          field,
+          typeName,
+          attribute: spell(bytes),
+          alignBytes: bytes,
+          titles: [...titles, `align '${name}' to ${bytes}`],
+        },
+      ];
     return typeName ? [{ field, typeName, titles }] : [];
   });
 
+  // Where members have defaults, one without would leave a `const` object unset, and a comparison at random.
+  const hasDefaults = members.some(({ field }) => hasDefault(field));
   const padded = members.flatMap(({ name, field }, index): Described[] => {
     const needs = byMember.get(name) ?? [];
     const gap = Math.max(0, ...needs.map(({ gapBits }) => gapBits / 8));
@@ -78,7 +96,7 @@ function memberMoves(pair: Pair, workspace: Workspace): Fix[] {
     if (gap > 0) titles.push(`pad before '${name}'`);
     if (end > 0) titles.push(`pad after '${name}'`);
     const padding = (bytes: number, stem: string): string | undefined =>
-      bytes > 0 ? `char ${stem}_pad[${bytes}];` : undefined;
+      bytes > 0 ? `char ${unusedName(`${stem}_pad`, source)}[${bytes}]${hasDefaults ? " = {}" : ""};` : undefined;
     return titles.length > 0
       ? [{ field, typeName, titles, before: padding(gap, name), after: padding(end, "tail") }]
       : [];
@@ -91,6 +109,26 @@ function memberMoves(pair: Pair, workspace: Workspace): Fix[] {
   if (mismatch.device.layout.alignBits > MALLOC_ALIGN_BITS) options.reverse();
   return options.flatMap((changes) => {
     const edits = changes.length > 0 ? editsFor(changes) : undefined;
-    return edits?.every(canEditBytes) ? [{ title: listOf(changes.flatMap(({ titles }) => titles)), edits }] : [];
+    if (!edits?.every(canEditBytes)) return [];
+    return {
+      title: listOf(changes.flatMap(({ titles }) => titles)),
+      edits,
+      members: changes.map(({ field }) => field.span),
+      retyped: changes.filter(({ typeName }) => typeName).map(({ field }) => field.span),
+      alignBytes: Math.max(0, ...changes.map(({ alignBytes = 0 }) => alignBytes)),
+      addsUnsetMember: !hasDefaults && changes.some(({ before, after }) => before ?? after),
+    };
   });
+}
+
+/** Whether a member is written `int n = 1;` or `int n{};`. */
+function hasDefault({ span, name = "" }: Field): boolean {
+  return /^(\s|\[[^\]]*\])*[={]/.test(span.file.text.slice(span.offset + name.length, span.offset + name.length + 200));
+}
+
+function unusedName(wanted: string, source: Source): string {
+  const isTaken = (name: string): boolean => wordsIn(source).has(name);
+  let name = wanted;
+  for (let number = 2; isTaken(name); number++) name = wanted + number;
+  return name;
 }

@@ -5,9 +5,10 @@ import type { RecordLayout } from "../model/layout";
 import { type Span, spanKey } from "../model/source";
 import { countOf } from "../model/text";
 import { type Run, tighterOrder } from "../rules/member-order";
-import { basename } from "../workspace/paths";
+import { whyNotOurs } from "./foreign-files";
 import { unionHolding } from "./holders";
 import { positionalInitialiser } from "./initialisers";
+import { placeOf, riskOf } from "./risk";
 import { type Analysis, holds } from "./verify";
 
 /** An action that would be possible, but for a reason that the user can remove. */
@@ -29,7 +30,6 @@ export function reorderMembers(
   const amount = `${Math.min(...saved) < Math.max(...saved) ? "up to " : ""}${countOf(Math.max(...saved), "byte")}`;
   const definitions = uniqueBy(layouts, ({ record }) => spanKey(record.span));
   const title = `reorder the members${definitions.length > 1 ? " on both sides" : ""} to save ${amount}`;
-  const at = ({ file, offset }: Span): string => `${basename(file.path)}:${file.positionAt(offset).line}`;
 
   const { workspace, boundary } = analysis;
   const edits: Edit[] = [];
@@ -41,22 +41,34 @@ export function reorderMembers(
     const joined = unique(builds.flatMap(({ view }) => view.unit.sources)).filter(({ file }) => !file.builtIn);
     const definer = workspace.files.source(record.span.file.path);
     const union = definer && unionHolding(record, [...workspace.graph.reaching(definer), ...joined]);
-    if (union) return { title, reason: `the union at ${at(union.span)} may read its members by their places` };
+    if (union)
+      return { title, reason: `the union at ${placeOf(union.span, workspace)} may read its members by their places` };
     const initialiser = positionalInitialiser(record, workspace, { byName: true, joined });
-    if (initialiser) return { title, reason: `${at(initialiser)} may initialise it in the members' order` };
+    if (initialiser)
+      return { title, reason: `${placeOf(initialiser, workspace)} may initialise it in the members' order` };
     const own = editsFor(layout, order.runs);
     if (!own)
       return {
         title,
-        reason: `the members at ${at(layout.record.span)} are not plain, independent declarations in a row`,
+        reason: `the members at ${placeOf(layout.record.span, workspace)} are not plain, independent declarations in a row`,
       };
     edits.push(...own);
   }
   // Verification edits bytes, which takes ASCII. What else is moved stands in comments.
   const inAscii = edits.map(({ span, text }) => ({ span, text: text.replace(/[^\s!-~]/g, "?") }));
   return holds(inAscii, pairs, analysis)
-    ? { title, edits }
+    ? { title, edits, risk: definitions.map((layout) => riskOfMoving(layout, definitions, analysis)).find(Boolean) }
     : { title, reason: "another pair or an assertion would break" };
+}
+
+function riskOfMoving(
+  { record, placements }: RecordLayout,
+  all: readonly RecordLayout[],
+  analysis: Analysis,
+): string | undefined {
+  const members = placements.map(({ field }) => field.span);
+  const twins = all.map((layout) => layout.record.span);
+  return whyNotOurs(record.span.file, analysis.workspace) ?? riskOf({ members, twins }, record, analysis);
 }
 
 const COMMENT = String.raw`\/\/[^\r\n]*|\/\*(?:[^*]|\*(?!\/))*\*\/`;

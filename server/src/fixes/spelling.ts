@@ -2,14 +2,27 @@ import type { Source } from "../model/source";
 import type { Target } from "../targets/target";
 import { scanText } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
+import { ProjectSources } from "./project-sources";
 
 /** The languages of the files that include this one, and those that it tests for itself. */
 export function languagesReading(source: Source, workspace: Workspace): Set<string> {
   const { code } = scanText(source);
-  const languages = new Set<string>(workspace.readersOf(source).map((reader) => workspace.languageOf(reader)));
+  const languages = new Set<string>(
+    ProjectSources.of(workspace)
+      .unitsReading(source)
+      .map((reader) => workspace.languageOf(reader)),
+  );
   if (workspace.isHeader(source) && code.includes("__cplusplus")) languages.add("c").add("cpp");
   if (/__OPENCL_(C_)?VERSION__/.test(code)) languages.add("opencl");
   return languages;
+}
+
+/** Whether no build of a file in some language asks for an older standard than the first with `alignas`. */
+export function isAtLeast2011(language: "c" | "cpp", source: Source, workspace: Workspace): boolean {
+  return ProjectSources.of(workspace)
+    .unitsReading(source)
+    .filter((unit) => workspace.isHeader(unit) || workspace.languageOf(unit) === language)
+    .every((unit) => workspace.standardsOf(unit, language).every((year) => year >= 2011));
 }
 
 /** An alignment attribute that every compiler of a file accepts, or undefined if there is none. */
@@ -25,11 +38,17 @@ export function alignmentSpelling(
 
   const isOnlyForGpuCompilers = workspace.readersOf(source).every((reader) => workspace.dialectOf(reader));
 
+  const [hasC11, hasCpp11] = [isAtLeast2011("c", source, workspace), isAtLeast2011("cpp", source, workspace)];
+
   const spellings: [isAccepted: boolean, isInUse: RegExp, spell: (bytes: number) => string][] = [
-    [!languages.has("opencl") && (hasAlignas || !languages.has("c")), /\balignas\b/, (bytes) => `alignas(${bytes})`],
+    [
+      !languages.has("opencl") && hasCpp11 && ((hasAlignas && hasC11) || !languages.has("c")),
+      /\balignas\b/,
+      (bytes) => `alignas(${bytes})`,
+    ],
     [isOnlyForGpuCompilers, /\b__align__\b/, (bytes) => `__align__(${bytes})`],
     // OpenCL C descends from C99, which has no _Alignas.
-    [languages.size === 1 && languages.has("c"), /\b_Alignas\b/, (bytes) => `_Alignas(${bytes})`],
+    [languages.size === 1 && languages.has("c") && hasC11, /\b_Alignas\b/, (bytes) => `_Alignas(${bytes})`],
     [msvcHosts === 0, /\b__attribute__\b/, (bytes) => `__attribute__((aligned(${bytes})))`],
     [
       msvcHosts === hosts.length && !languages.has("opencl"),

@@ -1,7 +1,7 @@
 import { namesakesOf } from "../boundary/compare/compare";
 import type { Mismatch, Pair } from "../boundary/pair";
 import { unique } from "../model/collections";
-import type { Edit, Fix } from "../model/edit";
+import type { Edit } from "../model/edit";
 import type { Member } from "../model/layout";
 import { type Source, spanKey } from "../model/source";
 import { listOf } from "../model/text";
@@ -16,6 +16,7 @@ import { hasOpenclTypes } from "./available";
 import { canEditBytes } from "./bytes";
 import { codeOf } from "./holders";
 import { positionalInitialiser } from "./initialisers";
+import type { MemberFix } from "./risk";
 import { alignmentSpelling } from "./spelling";
 
 const LANE_NAMES: Readonly<Record<number, string>> = { 8: "char", 16: "short", 32: "int", 64: "long" };
@@ -27,7 +28,7 @@ interface Swap {
 }
 
 /** `float p[3]` becomes `cl_float3 p`, and each use of `p` becomes `p.s`, which is that array. */
-export function vectorSwaps(pair: Pair, workspace: Workspace): Fix[] {
+export function vectorSwaps(pair: Pair, workspace: Workspace): MemberFix[] {
   const [mismatch] = pair.mismatches;
   const source = workspace.files.source(pair.host.span.file.path);
   const swaps = mismatch?.device.target.system === "opencl" ? swapsIn(mismatch) : [];
@@ -41,10 +42,12 @@ export function vectorSwaps(pair: Pair, workspace: Workspace): Fix[] {
   const hosts = [...pair.targets].filter(({ side }) => side === "host");
   const spell = alignmentSpelling(source, hosts, workspace);
   const title = `make ${listOf(swaps.map(({ member, typeName }) => `'${member.name}' a ${typeName}`))}`;
-  const withAttribute = (attribute: (bytes: number) => string, words: string): Fix[] => {
+  const withAttribute = (attribute: (bytes: number) => string, words: string): MemberFix[] => {
     const edits = [...swaps.map((swap) => declarationEdit(swap, attribute(swap.alignBytes))), ...uses.flat()];
     const isComplete = edits.every((edit): edit is Edit => edit !== undefined && canEditBytes(edit));
-    return isComplete ? [{ title: title + words, edits }] : [];
+    const members = swaps.map(({ member }) => member.field.span);
+    const alignBytes = Math.max(...swaps.map((swap) => swap.alignBytes));
+    return isComplete ? [{ title: title + words, edits, members, alignBytes }] : [];
   };
   // Microsoft's compiler does not align the cl_ vectors.
   const needsAttribute = hosts.some(({ family }) => family === "microsoft");

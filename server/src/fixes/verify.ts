@@ -6,7 +6,7 @@ import { cached, type Group, groupBy, unique, uniqueBy } from "../model/collecti
 import { type Edit, type Fix, isSafe } from "../model/edit";
 import { type Finding, SEVERITY_RANK } from "../model/finding";
 import { spanKey } from "../model/source";
-import { assertionFailed } from "../rules/assertion-failed";
+import { runRules } from "../rules/all";
 import { isCSharp, selectedCSharp } from "../workspace/dotnet/sources";
 import type { Workspace } from "../workspace/workspace";
 import { addressFixes, isAboutAddress, type Trial } from "./addresses";
@@ -16,6 +16,7 @@ import { candidateFixes } from "./candidates";
 import { pairsAffectedBy } from "./csharp/affected";
 import { csharpFixes } from "./csharp/candidates";
 import { importFixes } from "./csharp/imports";
+import { whyNotOurs } from "./foreign-files";
 
 /** A workspace, under one variant, with all that the rules found in it. */
 export interface VariantAnalysis {
@@ -78,14 +79,26 @@ function jobFor(finding: Finding, { variants }: Analysis): Job | undefined {
   const pair = finding.code === "layout-mismatch" ? pairOf(finding, boundary) : undefined;
   if (!pair) return undefined;
   const candidates = (): Fix[] =>
-    isCSharp(workspace, pair.host.span.file.path) ? csharpFixes(pair, variant) : candidateFixes(pair, workspace);
+    isCSharp(workspace, pair.host.span.file.path) ? csharpFixes(pair, variant) : candidateFixes(pair, variant);
   return { key: spanKey(pair.host.span), pairs: [pair], faults: [], candidates };
 }
 
 /** Every candidate for one finding that passes verification, best first. */
 export function verifiedFixes(finding: Finding, analysis: Analysis): Fix[] {
   const job = jobFor(finding, analysis);
-  return job?.candidates(false).filter(({ edits }) => holds(edits, job.pairs, analysis, job.faults)) ?? [];
+  if (!job) return [];
+  return safestFirst(job, false, analysis).filter(({ edits }) => holds(edits, job.pairs, analysis, job.faults));
+}
+
+/** A job's candidates, with the risks that do not depend on the language. */
+function safestFirst(job: Job, isUnattended: boolean, { workspace }: Analysis): Fix[] {
+  const unsure = job.pairs.find(({ isUnsure }) => isUnsure);
+  const doubt = unsure && `'${unsure.host.name}' may not be the twin of '${unsure.device.name}'`;
+  const candidates = job.candidates(isUnattended).map((fix) => {
+    const owned = fix.edits.map(({ span }) => whyNotOurs(span.file, workspace)).find(Boolean);
+    return { ...fix, risk: owned ?? doubt ?? fix.risk };
+  });
+  return [...candidates.filter(isSafe), ...candidates.filter((fix) => !isSafe(fix))];
 }
 
 /** For each mismatch that does harm, the first candidate that passes verification. */
@@ -96,12 +109,13 @@ export function fixesFor(analysis: Analysis): Map<Finding, Fix> {
   const selected = new Set([...workspace.sources.map(({ file }) => file), ...selectedCSharp(workspace)]);
   for (const finding of findings.filter(isLoud)) {
     const job = tried.size < FIXES_PER_RUN ? jobFor(finding, analysis) : undefined;
-    const candidates = job && selected.has((job.pairs[0]?.host ?? finding).span.file) ? job.candidates(true) : [];
-    if (!job || candidates.length === 0) continue;
-    const safeFirst = [...candidates.filter(isSafe), ...candidates.filter((fix) => !isSafe(fix))];
+    if (!job || !selected.has((job.pairs[0]?.host ?? finding).span.file)) continue;
+    const subject = job.pairs[0] ?? finding;
+    const candidates = tried.has(subject) ? undefined : safestFirst(job, true, analysis);
+    if (candidates?.length === 0) continue;
     const verified = (): Fix | null =>
-      safeFirst.find(({ edits }) => holds(edits, job.pairs, analysis, job.faults)) ?? null;
-    const fix = cached(tried, job.pairs[0] ?? finding, verified);
+      candidates?.find(({ edits }) => holds(edits, job.pairs, analysis, job.faults)) ?? null;
+    const fix = cached(tried, subject, verified);
     if (fix) fixes.set(finding, fix);
   }
   return fixes;
@@ -141,7 +155,7 @@ function pairOf({ span, type }: Finding, { pairs }: Boundary): Pair | undefined 
   return pairs.find((pair) => pair.host.name === type && isAt(pair));
 }
 
-/** Whether, with the edits, the mended pairs agree on every target, no other pair is lost or worse, no argument starts to differ, and no assertion starts to fail. */
+/** Whether, with the edits, the mended pairs agree on every target, no other pair is lost or worse, and no rule has a new finding. */
 export function holds(
   edits: readonly Edit[],
   mended: readonly Pair[],
@@ -192,17 +206,28 @@ function holdsIn(
   );
   if (!boundaryAfter.argumentFaults.filter(isLoud).every((fault) => faultsBefore.has(faultIdentityOf(fault))))
     return false;
-  if (inCSharp) return boundaryAfter.refusals.length <= boundary.refusals.length;
+  const findingsAfter = runRules({ workspace: after, sides, boundary: boundaryAfter, progress: SILENT });
+  // Mending a member's type brings to light what else is wrong with the record that holds it.
+  const diverging = new Set(boundary.pairs.filter(({ status }) => status === "diverge").map(({ host }) => host.name));
+  const wasHidden = ({ code, type = "" }: Finding): boolean => code === "layout-mismatch" && diverging.has(type);
+  const unexplained = findingsAfter.filter((finding) => !wasHidden(finding));
+  if (hasNewFinding(findings, unexplained)) return false;
+  if (inCSharp) return true;
 
   const paths = unique(edited.map(({ file }) => file.path));
   const broken = [...failingArrayAssertions(paths, after, sides, boundaryAfter)];
   const brokenBefore = broken.length > 0 ? failingArrayAssertions(paths, workspace, sides, boundary) : undefined;
-  if (!broken.every((each) => brokenBefore?.has(each))) return false;
+  return broken.every((each) => brokenBefore?.has(each));
+}
 
-  const failingAfter = [
-    ...assertionFailed.check({ workspace: after, sides, boundary: boundaryAfter, progress: SILENT }),
-  ];
-  return failingAfter.length <= findings.filter(({ code }) => code === assertionFailed.code).length;
+/** Edits move places, so findings are counted by kind and type. */
+function hasNewFinding(before: readonly Finding[], after: readonly Finding[]): boolean {
+  const kindOf = ({ code, type, span }: Finding): string => [code, type, span.file.path].join("\n");
+  const known = groupBy(before, kindOf);
+  return Array.from(groupBy(after, kindOf)).some(([kind, now]) => {
+    const earlier = known.get(kind) ?? [];
+    return now.length > earlier.length || now.filter(isLoud).length > earlier.filter(isLoud).length;
+  });
 }
 
 function isLoud({ severity }: Pick<Finding, "severity">): boolean {

@@ -4,7 +4,7 @@ import { type Declined, reorderMembers } from "../fixes/reorder";
 import { type Analysis, verifiedFixes } from "../fixes/verify";
 import { Unresolved } from "../model/certainty";
 import { cached, uniqueBy } from "../model/collections";
-import type { Fix } from "../model/edit";
+import { type Fix, isSafe } from "../model/edit";
 import type { Finding } from "../model/finding";
 import { type Span, spanKey } from "../model/source";
 import type { RecordType } from "../model/types";
@@ -38,7 +38,14 @@ export function actionsAt(
   const fixes = uniqueBy(here, ({ finding }) => finding).flatMap((mends) => {
     const { finding } = mends;
     const changes = cached(fixesByFinding, finding, () => verifiedFixes(finding, analysis));
-    return changes.map((change, index): Action => ({ kind: "fix", change, mends, isPreferred: index === 0 }));
+    return changes.map(
+      (change, index): Action => ({
+        kind: "fix",
+        change: titled(change),
+        mends,
+        isPreferred: index === 0 && isSafe(change),
+      }),
+    );
   });
 
   const hint = here.find(({ finding }) => finding.code === "wasted-padding");
@@ -50,9 +57,22 @@ export function actionsAt(
   const pins = withRewrites ? pinLayout(defined, shapesOf(defined), open.project.workspace) : [];
   return [
     ...fixes,
-    ...(reorder ? [{ kind: hint ? "fix" : "rewrite", change: reorder, mends: hint } as const] : []),
+    ...(reorder
+      ? [
+          {
+            kind: hint ? "fix" : "rewrite",
+            change: "edits" in reorder ? titled(reorder) : reorder,
+            mends: hint,
+          } as const,
+        ]
+      : []),
     ...pins.map((change): Action => ({ kind: "rewrite", change })),
   ];
+}
+
+/** An editor shows nothing of an action but its title. */
+function titled(fix: Fix): Fix {
+  return isSafe(fix) ? fix : { ...fix, title: `${fix.title} (unsafe: ${fix.risk})` };
 }
 
 /** A record with all its twins. There are no shapes where one of those is not known, or does not agree. */

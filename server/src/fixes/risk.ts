@@ -1,0 +1,67 @@
+import type { Boundary, Sides } from "../boundary/boundary";
+import type { Fix } from "../model/edit";
+import { type Span, spanKey } from "../model/source";
+import type { RecordType } from "../model/types";
+import { displayPath, extensionOf } from "../workspace/paths";
+import { wordPattern } from "../workspace/text-scan";
+import { unqualified } from "../workspace/view";
+import type { Workspace } from "../workspace/workspace";
+import { ProjectSources } from "./project-sources";
+import type { Dependence, LayoutChange } from "./uses/change";
+import { dependenceOn } from "./uses/dependence";
+
+/** Why an edit to a C or C++ record may change what the rest of the project does. */
+
+export interface Analysed {
+  readonly workspace: Workspace;
+  readonly sides: Sides;
+  readonly boundary: Boundary;
+}
+
+type MemberChanges = Pick<LayoutChange, "members" | "retyped" | "cast" | "alignBytes" | "addsUnsetMember">;
+
+/** A fix to a record's members, with what it does to them. */
+export type MemberFix = Fix & MemberChanges;
+
+/** Languages that can share a C struct, by a copy of its definition or by its header, and that the search does not read. */
+const OTHER_LANGUAGE =
+  /^\.(m|mm|py|pyx|pxd|rs|go|java|kt|swift|zig|d|nim|jl|lua|rb|f|f90|f03|pas|s|asm|i|ispc|metal|hlsl|glsl)$/;
+
+export function withRisk({ title, edits, ...changes }: MemberFix, record: RecordType, subject: Analysed): Fix {
+  return { title, edits, risk: riskOf(changes, record, subject) };
+}
+
+export function riskOf(
+  changes: MemberChanges & Partial<Pick<LayoutChange, "twins">>,
+  record: RecordType,
+  { workspace, sides, boundary }: Analysed,
+): string | undefined {
+  const project = ProjectSources.of(workspace);
+  const name = unqualified(record.name).replace(/<.*/, "");
+  const pairs = boundary.pairs.filter(({ host }) => spanKey(host.span) === spanKey(record.span));
+  // The C libraries of 32-bit systems promise 8 bytes, and those of 64-bit ones 16.
+  const heapAlignBytes = Math.min(16, ...sides.hosts.targets.map(({ pointerBits }) => pointerBits / 4));
+  const twins = pairs.map(({ device }) => device.span);
+  const found =
+    dependenceOn({ name, span: record.span, twins, heapAlignBytes, ...changes }, project) ??
+    mentionInOtherLanguage(name, project);
+  if (!found) return undefined;
+  const subject = found.type === name ? `'${name}'` : `'${found.type}', which shares its bytes with '${name}',`;
+  return `${subject} ${found.use}, at ${placeOf(found.span, workspace)}`;
+}
+
+function mentionInOtherLanguage(name: string, { workspace: { files } }: ProjectSources): Dependence | undefined {
+  const word = new RegExp(wordPattern(name));
+  for (const path of files.project.filter((each) => OTHER_LANGUAGE.test(extensionOf(each)))) {
+    const source = files.source(path);
+    const offset = source?.text.search(word) ?? -1;
+    if (source && offset >= 0)
+      return { type: name, use: "is also named in another language", span: source.spanAt(offset, 0) };
+  }
+  return undefined;
+}
+
+/** A file and a line, from the top of the project. */
+export function placeOf({ file, offset }: Span, { files }: Workspace): string {
+  return `${displayPath(file.path, files.roots[0] ?? "/")}:${file.positionAt(offset).line}`;
+}

@@ -81,7 +81,7 @@ test.each([
     "cc -fpack-struct",
     "x86_64-linux",
     "struct S { char c; _Alignas(8) int n; };",
-    "gcc and clang disagree on what the packing flag does to it",
+    "gcc gives 'S' size 16 and alignment 8, but clang gives it size 5 and alignment 1, and the build does not say which is used",
   ],
   [
     "cc -mlong-double-64",

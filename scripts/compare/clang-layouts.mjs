@@ -19,26 +19,29 @@ export const CLANG_TRIPLES = {
   opencl32: "spir",
 };
 
-const HIP_FLAGS = "-x hip -std=c++20 --cuda-device-only --offload-arch=gfx906 -nogpulib -nogpuinc".split(" ");
+const HIP_FLAGS = "-x hip --cuda-device-only --offload-arch=gfx906 -nogpulib -nogpuinc".split(" ");
 
 const MEMBER_LINE = /^\s*(\d+)(?::(\d+)-\d+|:-)? \|( +)(.*)$/;
 
 /** For each record's name: its size, its alignment, and each member as `name@bit offset`, those of bases too. */
-export function clangLayouts(clang, target, language, source, records) {
+export function clangLayouts(clang, target, language, moreFlags, source, records) {
   const uses = records.map(({ type }, index) => `typedef char use${index}[sizeof(${type}) + 1];`).join("\n");
   const flags =
     target.name === "hip"
       ? HIP_FLAGS
-      : [
-          "-target",
-          CLANG_TRIPLES[target.name],
-          "-x",
-          target.side === "device" ? "cl" : language,
-          ...(language === "c++" ? ["-std=c++20"] : []),
-        ];
+      : ["-target", CLANG_TRIPLES[target.name], "-x", target.side === "device" ? "cl" : language];
   const dump = execFileSync(
     clang,
-    [...flags, "-w", "-Wno-incompatible-ms-struct", "-fsyntax-only", "-Xclang", "-fdump-record-layouts", "-"],
+    [
+      ...flags,
+      ...moreFlags,
+      "-w",
+      "-Wno-incompatible-ms-struct",
+      "-fsyntax-only",
+      "-Xclang",
+      "-fdump-record-layouts",
+      "-",
+    ],
     {
       input: `${source}\n${uses}\n`,
       encoding: "utf8",

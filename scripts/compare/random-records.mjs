@@ -21,6 +21,7 @@ export function randomSource(seed) {
 const COMMON_PRELUDE = `
 enum small { SMALL = 3 };
 enum __attribute__((packed)) narrow { NARROW = 300 };
+enum __attribute__((aligned(8))) roomy { ROOMY = 1 };
 typedef int raised __attribute__((aligned(8)));
 typedef double lowered __attribute__((aligned(2)));
 typedef short overaligned __attribute__((aligned(16)));
@@ -41,11 +42,16 @@ const COMMON_TYPES = [
   "row3",
 ];
 // An array of these would have elements that are not aligned, which compilers refuse.
-const NEVER_IN_ARRAYS = ["raised", "overaligned"];
+const NEVER_IN_ARRAYS = ["raised", "overaligned", "enum roomy"];
 
 const CPU = {
   prelude: `${COMMON_PRELUDE}
 enum wide { WIDE = 0x100000000 };
+typedef int twice __attribute__((aligned(4), aligned(2)));
+typedef __attribute__((aligned(2))) int both_ends __attribute__((aligned(4)));
+typedef int v2i __attribute__((vector_size(8)));
+struct pair { short a, b; };
+struct quad { int a, b, c, d; };
 typedef float v2 __attribute__((vector_size(8)));
 typedef float v4 __attribute__((vector_size(16)));
 typedef double v4d __attribute__((vector_size(32)));
@@ -59,6 +65,9 @@ struct rgb { char r, g, b; };
       "long double",
       "void *",
       "enum wide",
+      "twice",
+      "both_ends",
+      "v2i",
       "v2",
       "v4",
       "v4d",
@@ -68,6 +77,8 @@ struct rgb { char r, g, b; };
     ...[
       "_Atomic(long long)",
       "_Atomic(struct rgb)",
+      "_Atomic(struct pair)",
+      "_Atomic(struct quad)",
       "_Atomic(double _Complex)",
       "_BitInt(9)",
       "_BitInt(33)",
@@ -84,6 +95,9 @@ struct rgb { char r, g, b; };
     "long long": 64,
     "enum small": 32,
     raised: 32,
+    twice: 32,
+    overaligned: 16,
+    "enum roomy": 32,
   },
 };
 
@@ -97,15 +111,17 @@ const OPENCL = {
 };
 
 /** The source, and for each record its type's spelling and the members that can be named. */
-export function randomRecords(seed, count, target) {
+export function randomRecords(seed, count, target, compiler) {
   const random = randomSource(seed);
   const { below, chance, pick } = random;
   const dialect = target.side === "device" ? OPENCL : CPU;
   const isMsvc = target.name.endsWith("windows");
   const records = [];
   const alignment = () => pick([1, 2, 4, 8, 16, 32]);
-  const aligned = () =>
-    isMsvc && chance(0.4) ? `__declspec(align(${alignment()}))` : `__attribute__((aligned(${alignment()})))`;
+  const aligned = (declspecBytes = alignment()) =>
+    isMsvc && chance(0.4) ? `__declspec(align(${declspecBytes}))` : `__attribute__((aligned(${alignment()})))`;
+  // gcc 12 has no _BitInt.
+  const types = dialect.types.filter((type) => compiler !== "gcc" || !type.startsWith("_BitInt"));
 
   const bitField = (members) => {
     const [type, widest] = pick(Object.entries(dialect.bitFields));
@@ -121,7 +137,7 @@ export function randomRecords(seed, count, target) {
     members.push({ name, isBitField: false });
     // Only early records are held, which keeps sizes small.
     const held = records.length > 0 && chance(0.2) ? records[below(Math.min(records.length, 40))] : undefined;
-    const type = held?.type ?? pick(chance(0.08) ? NEVER_IN_ARRAYS : dialect.types);
+    const type = held?.type ?? pick(chance(0.08) ? NEVER_IN_ARRAYS : types);
     const bound = pick([
       "1",
       "2",
@@ -129,7 +145,8 @@ export function randomRecords(seed, count, target) {
       "5",
       "sizeof(long) / 2",
       "_Alignof(double) - 1",
-      ...(dialect === CPU ? ["0"] : []),
+      // clang is no oracle for the size that MSVC gives a record of empty arrays.
+      ...(dialect === CPU && !isMsvc ? ["0"] : []),
     ]);
     const isArray = !NEVER_IN_ARRAYS.includes(type) && !held?.mayBeEmpty && chance(0.2);
     const prefix = chance(0.08) ? `${aligned()} ` : "";
@@ -149,8 +166,10 @@ export function randomRecords(seed, count, target) {
     const keyword = chance(0.15) ? "union" : "struct";
     const attributes = [
       chance(0.12) && "__attribute__((packed))",
-      chance(0.1) && aligned(),
-      dialect === CPU && !isMsvc && chance(0.08) && "__attribute__((ms_struct))",
+      // Nor is it one for a record whose __declspec asks for less than its members do.
+      chance(0.1) && aligned(32),
+      chance(0.02) && `__attribute__((aligned(${alignment()})))`,
+      dialect === CPU && !isMsvc && chance(0.08) && `__attribute__((${chance(0.8) ? "ms_struct" : "gcc_struct"}))`,
     ].filter(Boolean);
     const text = body(members, 0, dialect.bitFields && chance(0.5) ? 0.7 : 0);
     const definition = `${keyword} ${attributes.join(" ")} r${index} { ${text} };`;

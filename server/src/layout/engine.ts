@@ -1,172 +1,81 @@
-import { attempt, certain, mergeAssumptions, Unresolved } from "../model/certainty";
+import { attempt, certain, type Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
-import { type Extent, type Measurer, type Member, type RecordLayout, roundUp } from "../model/layout";
-import { LIMITS } from "../model/limits";
-import {
-  type ArrayType,
-  type MemberPointerType,
-  type RecordBody,
-  type RecordType,
-  recordIn,
-  type Type,
-  withoutAliases,
-} from "../model/types";
+import type { Extent, Measurer, Member, RecordLayout } from "../model/layout";
+import { type RecordType, type Type, withoutAliases } from "../model/types";
+import { compilersOf, exceedsGccAlignof, GCC_ALIGNOF_LIMIT_BITS } from "../targets/compilers";
 import type { Target } from "../targets/target";
-import { itaniumRules } from "./itanium";
-import { membersIn, refuseTooManyBases } from "./members";
-import { microsoftRules } from "./microsoft";
-import { leftOpenOnWindows, refuseWhatNvccLeavesOpen } from "./nvcc";
-import { blamingPackingFlag, underOptions } from "./options";
-import type { MemberTypes, RuleSet } from "./rule-set";
+import { CompilerModel } from "./compiler-model";
+import { nameOf, refuseDisputedExtent, refuseDisputedPlaces } from "./disputes";
+import { membersIn } from "./members";
 
-const RULE_SETS: Readonly<Record<Target["family"], RuleSet>> = { itanium: itaniumRules, microsoft: microsoftRules };
-
-const powerOfTwoFrom = (bits: number): number => 2 ** Math.ceil(Math.log2(Math.max(bits, 8)));
-
-/** Sizes and places types for one target, remembering each record. */
-export class LayoutEngine implements Measurer, MemberTypes {
-  private readonly layouts = new WeakMap<RecordType, RecordLayout | Unresolved>();
+/** Sizes and places types for one target. Where two compilers may be used, it gives only what both would. */
+export class LayoutEngine implements Measurer {
+  private readonly model: CompilerModel;
+  /** gcc, where `model` is clang and either may be used. */
+  private readonly rival: CompilerModel | undefined;
+  private readonly agreed = new WeakMap<RecordType, RecordLayout | Unresolved>();
   private readonly members = new WeakMap<RecordType, readonly Member[]>();
-  private readonly underWay = new Set<RecordType>();
 
-  constructor(readonly target: Target) {}
+  constructor(readonly target: Target) {
+    const [first = "clang", second] = compilersOf(target);
+    this.model = new CompilerModel(target, first);
+    this.rival = second && new CompilerModel(target, second);
+  }
 
   extentOf(type: Type): Extent {
-    switch (type.kind) {
-      case "integer":
-      case "float":
-        return this.target.scalars[type.name] ?? certain<Extent>(this.noSuchScalar(type.name));
-      case "pointer": {
-        const bits = type.bits ?? this.target.pointerBits;
-        return { sizeBits: bits, alignBits: bits };
-      }
-      case "alias": {
-        const aliased = this.extentOf(type.aliased);
-        return type.alignBits ? { sizeBits: aliased.sizeBits, alignBits: type.alignBits } : aliased;
-      }
-      case "record":
-        return this.layoutOf(type);
-      case "member-pointer":
-        return this.memberPointerExtent(type);
-      case "array":
-        return this.arrayExtent(type);
-      case "vector": {
-        const sizeBits = powerOfTwoFrom(this.extentOf(type.element).sizeBits * type.count);
-        return { sizeBits, alignBits: Math.min(sizeBits, this.target.maxVectorAlignBits ?? sizeBits) };
-      }
-      case "complex": {
-        const part = this.extentOf(type.element);
-        return { sizeBits: part.sizeBits * 2, alignBits: part.alignBits };
-      }
-      case "atomic": {
-        const plain = this.extentOf(type.element);
-        if (plain.sizeBits === 0) return { sizeBits: 8, alignBits: plain.alignBits };
-        if (plain.sizeBits > this.target.maxAtomicBits) return plain;
-        return { sizeBits: powerOfTwoFrom(plain.sizeBits), alignBits: powerOfTwoFrom(plain.sizeBits) };
-      }
-      case "bit-int": {
-        const alignBits = Math.min(powerOfTwoFrom(type.bits), this.target.maxBitIntAlignBits);
-        return { sizeBits: roundUp(type.bits, alignBits), alignBits };
-      }
-      case "unknown":
-        throw type.why;
-      default:
-        throw new Unresolved(`a ${type.kind} type has no size`);
-    }
+    const extent = this.model.extentOf(type);
+    if (!this.rival) return extent;
+    refuseDisputedExtent(nameOf(type), gccExtentOf(type, this.rival), extent);
+    let inner = withoutAliases(type);
+    while ("element" in inner) inner = withoutAliases(inner.element);
+    if (inner.kind === "record") this.layoutOf(inner);
+    return extent;
   }
 
   preferredAlignBits(type: Type): number {
-    if (this.hasExplicitAlignment(type)) return this.extentOf(type).alignBits;
-    const bare = withoutAliases(type);
-    if (bare.kind === "array" || bare.kind === "complex") return this.preferredAlignBits(bare.element);
-    const { sizeBits, alignBits } = this.extentOf(bare);
-    return (bare.kind === "integer" || bare.kind === "float") && sizeBits === 64 ? 64 : alignBits;
+    const { sizeBits } = this.extentOf(type);
+    const alignBits = this.model.preferredAlignBits(type);
+    const gccBits = this.rival?.preferredAlignBits(type) ?? alignBits;
+    refuseDisputedExtent(nameOf(type), { sizeBits, alignBits: gccBits }, { sizeBits, alignBits });
+    return alignBits;
   }
 
-  hasExplicitAlignment(type: Type): boolean {
-    if (type.kind === "alias") return type.alignBits !== undefined || this.hasExplicitAlignment(type.aliased);
-    if (type.kind === "array") return this.hasExplicitAlignment(type.element);
-    return type.kind === "record" && certain(type.body()).alignBits !== undefined;
-  }
-
+  /** Where the compilers differ on nothing but its alignment, a record can still be a part. `extentOf` refuses it. */
   layoutOf(record: RecordType): RecordLayout {
-    return certain(this.layouts.get(record) ?? this.arrangeAndKeep(record));
+    const layout = asMember(this.model, record);
+    const { rival } = this;
+    if (!rival) return layout;
+    return certain(cached(this.agreed, record, () => attempt(() => this.agreedOn(layout, rival))));
   }
 
   membersOf(record: RecordType): readonly Member[] {
     return cached(this.members, record, () => membersIn(this.layoutOf(record), this));
   }
 
-  private arrangeAndKeep(record: RecordType): RecordLayout | Unresolved {
-    const layout = attempt(() => this.arrangeOnce(record));
-    this.layouts.set(record, layout);
+  /** Whoever is given a layout goes on to ask for its parts, so they must be agreed on too. */
+  private agreedOn(layout: RecordLayout, rival: CompilerModel): RecordLayout {
+    const { record, placements, parts } = layout;
+    refuseDisputedPlaces(asMember(rival, record), layout);
+    for (const base of [...(parts?.bases ?? []), ...(parts?.virtualBases ?? [])]) this.layoutOf(base.record);
+    for (const { field } of placements) {
+      const bare = withoutAliases(field.type);
+      if (bare.kind === "record") this.layoutOf(bare);
+      else this.extentOf(bare);
+    }
     return layout;
-  }
-
-  private arrangeOnce(record: RecordType): RecordLayout {
-    if (this.underWay.has(record)) throw new Unresolved(`'${record.name}' contains itself`);
-    if (this.underWay.size >= LIMITS.nesting) throw new Unresolved(`records nest more than ${LIMITS.nesting} deep`);
-    this.underWay.add(record);
-    try {
-      const written = certain(record.body());
-      const body = underOptions(written, this.target);
-      const layout = this.arrange(record, body);
-      return body.maxFieldAlignBits === written.maxFieldAlignBits ? layout : blamingPackingFlag(layout);
-    } finally {
-      this.underWay.delete(record);
-    }
-  }
-
-  private arrange(record: RecordType, body: RecordBody): RecordLayout {
-    if (this.target.refusesBitFields && body.fields.some((field) => field.widthBits !== undefined)) {
-      throw new Unresolved(`${this.target.name} has no bit-fields`);
-    }
-    if (body.cpp) refuseTooManyBases(record);
-    const arrangement = RULE_SETS[this.target.family](record, body, this);
-    if (this.target.dialect === "cuda") refuseWhatNvccLeavesOpen(record, body, arrangement, this);
-    let assumed = body.assumed;
-    const restOn = (held: RecordType | undefined): void => {
-      if (held) assumed = mergeAssumptions(assumed, this.layoutOf(held).assumed);
-    };
-    for (const { type } of body.fields) restOn(recordIn(type));
-    for (const base of body.cpp?.bases ?? []) restOn(base.record);
-    const { placements, parts, sizeBits, alignBits, requiredAlignBits } = arrangement;
-    return { record, placements, parts, sizeBits: exact(sizeBits, this.target), alignBits, requiredAlignBits, assumed };
-  }
-
-  private memberPointerExtent({ isMethod, inheritance }: MemberPointerType): Extent {
-    const { family, pointerBits, dialect } = this.target;
-    if (family === "itanium") return { sizeBits: pointerBits * (isMethod ? 2 : 1), alignBits: pointerBits };
-    if (dialect === "cuda") throw leftOpenOnWindows("a pointer to a member");
-    // An address or an offset, and then an int for each adjustment that the class may need.
-    const adjustments = {
-      single: 0,
-      multiple: Number(isMethod),
-      virtual: 1 + Number(isMethod),
-      unknown: 2 + Number(isMethod),
-    }[inheritance()];
-    const firstBits = isMethod ? pointerBits : 32;
-    const sizeBits = firstBits + adjustments * 32;
-    if (pointerBits === 32) return { sizeBits, alignBits: adjustments > 0 ? 64 : 32 };
-    return { sizeBits: roundUp(sizeBits, firstBits), alignBits: firstBits };
-  }
-
-  private arrayExtent({ element, count }: ArrayType): Extent {
-    const { sizeBits, alignBits } = this.extentOf(element);
-    const totalBits = exact(sizeBits * (count ?? 0), this.target);
-    // An element's size need not be a multiple of its alignment. Only 32-bit MSVC leaves the array unpadded then.
-    const unpadded = this.target.family === "microsoft" && this.target.pointerBits === 32;
-    return { sizeBits: unpadded ? totalBits : roundUp(totalBits, alignBits), alignBits };
-  }
-
-  private noSuchScalar(name: string): Unresolved {
-    const { name: target, side } = this.target;
-    return new Unresolved(`'${name}' ${side === "device" ? "has no fixed size" : "does not exist"} on ${target}`);
   }
 }
 
-function exact(bits: number, { name, pointerBits }: Target): number {
-  if (!Number.isSafeInteger(bits)) throw new Unresolved("the size is past the limit of 2^53 bits");
-  if (bits / 8 >= 2 ** pointerBits) throw new Unresolved(`the size is more than ${name} can address`);
-  return bits;
+/** With the alignment that it has as a member. */
+function asMember(model: CompilerModel, record: RecordType): RecordLayout {
+  const layout = model.layoutOf(record);
+  const { alignBits } = model.extentOf(record);
+  return alignBits === layout.alignBits ? layout : { ...layout, alignBits };
+}
+
+/** With the alignment that `alignof` gives, for a record. */
+function gccExtentOf(type: Type, gcc: CompilerModel): Extent {
+  const extent = gcc.extentOf(type);
+  const isCapped = withoutAliases(type).kind === "record" && exceedsGccAlignof(type, extent.alignBits);
+  return isCapped ? { sizeBits: extent.sizeBits, alignBits: GCC_ALIGNOF_LIMIT_BITS } : extent;
 }

@@ -1,7 +1,8 @@
-import { type BasePlacement, roundUp } from "../model/layout";
+import { type BasePlacement, type Placement, roundUp } from "../model/layout";
 import type { BaseClass, ClassTraits, RecordType } from "../model/types";
+import { asksForAlignment } from "../targets/compilers";
 import type { MemberTypes } from "./rule-set";
-import { type EmptyAt, type EmptyClasses, partsOf, traitsOf, virtualBasesOf } from "./subobjects";
+import { type EmptyAt, type EmptyClasses, overlappingClassOf, partsOf, traitsOf, virtualBasesOf } from "./subobjects";
 
 /** How far a class's layout has come. */
 export interface Progress {
@@ -76,9 +77,14 @@ export class ItaniumBases {
     }
   }
 
-  placeAfterMembers(): void {
+  placeAfterMembers(gapBits: number): void {
+    let gapLeft = gapBits;
     for (const base of this.virtualBasesInGraphOrder()) {
       if (this.indirectPrimaries.has(base) || this.virtualOffsets.has(base)) continue;
+      if (!partsOf(base, this.types).isEmpty) {
+        this.progress.dataBits += gapLeft;
+        gapLeft = 0;
+      }
       this.virtualOffsets.set(base, this.place(this.subobjectOf({ record: base, isVirtual: true })));
     }
   }
@@ -100,11 +106,23 @@ export class ItaniumBases {
 
   /** A virtual base can share the table pointer only if it holds nothing else. */
   private virtualPrimary(): RecordType | undefined {
-    const { types } = this;
-    const nearlyEmpty = this.virtualBasesInGraphOrder().filter(
-      (record) => isDynamic(traitsOf(record)) && partsOf(record, types).asBase.sizeBits === types.target.pointerBits,
-    );
+    const nearlyEmpty = this.virtualBasesInGraphOrder().filter((record) => this.isNearlyEmpty(record));
     return nearlyEmpty.find((record) => !this.indirectPrimaries.has(record)) ?? nearlyEmpty[0];
+  }
+
+  /** clang goes by the size. gcc goes by the parts, of which an empty one may be larger than the pointer. */
+  private isNearlyEmpty(record: RecordType): boolean {
+    const { types } = this;
+    if (!isDynamic(traitsOf(record))) return false;
+    const { asBase, bases } = partsOf(record, types);
+    if (types.compiler !== "gcc") return asBase.sizeBits === types.target.pointerBits;
+    const sharesAddress = ({ record: base, offsetBits }: BasePlacement): boolean =>
+      offsetBits === 0 && (partsOf(base, types).isEmpty || this.isNearlyEmpty(base));
+    const takesNoRoom = ({ field }: Placement): boolean => {
+      const overlapping = overlappingClassOf(field, types);
+      return overlapping ? partsOf(overlapping, types).isEmpty : field.widthBits === 0;
+    };
+    return bases.every(sharesAddress) && types.layoutOf(record).placements.every(takesNoRoom);
   }
 
   private subobjectOf({ record, isVirtual }: BaseClass): Subobject {
@@ -152,14 +170,19 @@ export class ItaniumBases {
     const fitsAt = (offset: number): boolean =>
       this.empties.tryToPlace((limit) => this.emptiesIn(subobject, offset, limit), isEmpty);
     const foldsAway = isEmpty && fitsAt(0);
-    const alignBits = foldsAway ? asBase.alignBits : Math.min(asBase.alignBits, this.packBits);
+    // gcc never packs an empty base, nor the step by which it moves a base on.
+    const isExempt = foldsAway || (isEmpty && types.compiler === "gcc");
+    const alignBits = isExempt ? asBase.alignBits : Math.min(asBase.alignBits, this.packBits);
     let offsetBits = foldsAway ? 0 : roundUp(progress.dataBits, alignBits);
-    while (!foldsAway && !fitsAt(offsetBits)) offsetBits += alignBits;
+    const stepBits = types.compiler === "gcc" ? asBase.alignBits : alignBits;
+    while (!foldsAway && !fitsAt(offsetBits)) offsetBits += stepBits;
 
     if (isEmpty)
       progress.sizeBits = Math.max(progress.sizeBits, offsetBits + types.layoutOf(subobject.record).sizeBits);
     else progress.dataBits = offsetBits + asBase.sizeBits;
-    progress.alignBits = Math.max(progress.alignBits, alignBits);
+    // On Arm a zero-width bit-field aligns an empty class, but under gcc not those that derive from it.
+    const isIgnored = isEmpty && types.compiler === "gcc" && !asksForAlignment(subobject.record);
+    if (!isIgnored) progress.alignBits = Math.max(progress.alignBits, alignBits);
     for (const base of this.primariesIn(subobject, offsetBits)) this.virtualOffsets.set(base.record, base.offsetBits);
     return offsetBits;
   }

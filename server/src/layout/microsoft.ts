@@ -6,8 +6,10 @@ import {
   type RecordBody,
   type RecordType,
   recordIn,
+  type Type,
   withoutAliases,
 } from "../model/types";
+import { needsClang } from "./clang-extensions";
 import { bringsNewVirtualFunction, needsDisplacement } from "./overrides";
 import type { Arrangement, MemberTypes, RuleSet } from "./rule-set";
 import { EmptyClasses, isEmptyClass, overlappingClassOf, partsOf, traitsOf, virtualBasesOf } from "./subobjects";
@@ -19,6 +21,10 @@ type Sizing = Omit<Placement, "offsetBits">;
 
 class MicrosoftRecord {
   private readonly packBits: number;
+  /** The same, or the default where there is none. */
+  private readonly memberPackBits: number;
+  private readonly needsClang: boolean;
+  private readonly followsArm64: boolean;
   private readonly empties: EmptyClasses;
   private sizeBits = 0;
   /** Less than the size where that ends in a member with `[[msvc::no_unique_address]]`. */
@@ -35,10 +41,13 @@ class MicrosoftRecord {
     private readonly body: RecordBody,
     private readonly types: MemberTypes,
   ) {
+    this.needsClang = needsClang(body);
+    this.followsArm64 = types.target.isMsvcForArm64 === true && !this.needsClang;
     const pragmaBits = body.maxFieldAlignBits ?? Number.POSITIVE_INFINITY;
     // A pack wider than a pointer is ignored.
     const honoured = pragmaBits <= types.target.pointerBits ? pragmaBits : Number.POSITIVE_INFINITY;
     this.packBits = body.packed ? 8 : honoured;
+    this.memberPackBits = this.followsArm64 && body.maxFieldAlignBits === undefined ? 64 : this.packBits;
     this.empties = new EmptyClasses(body, types);
   }
 
@@ -48,8 +57,19 @@ class MicrosoftRecord {
     const placements = this.placeFields();
     const requiredAlignBits = Math.max(this.requiredAlignBits, alignBits);
     const wholeBits = Math.max(this.alignBits, requiredAlignBits);
-    const sizeBits = roundUp(this.sizeBits, wholeBits) || (requiredAlignBits >= 32 ? wholeBits : 32);
+    // An aligned bit-field can align the record beyond its packing, but the size is not rounded that far.
+    const stepBits = this.needsClang
+      ? wholeBits
+      : Math.max(Math.min(wholeBits, this.memberPackBits), requiredAlignBits);
+    const sizeBits = roundUp(this.sizeBits, stepBits) || this.sizeWithoutData(wholeBits, requiredAlignBits);
     return { placements, sizeBits, alignBits: wholeBits, requiredAlignBits };
+  }
+
+  /** No C record has size 0. */
+  private sizeWithoutData(alignBits: number, requiredAlignBits: number): number {
+    if (this.needsClang) return requiredAlignBits >= 32 ? alignBits : 32;
+    const isUnionOfArrays = this.isUnion && this.body.fields.some(({ widthBits }) => widthBits === undefined);
+    return isUnionOfArrays ? alignBits : Math.max(requiredAlignBits, 32);
   }
 
   private placeFields(): Placement[] {
@@ -108,6 +128,7 @@ class MicrosoftRecord {
     const isEmpty = isEmptyClass(body, types);
     const isNothing = dataBits === 0 && !(traits.foldsEmptyBases && isEmpty);
     const microsoft = {
+      naturalAlignBits: this.alignBits,
       extendsTable: ownsTable || primary !== undefined,
       leadsWithNothing:
         isNothing || (inOrder[0] !== undefined && partsOf(inOrder[0], types).microsoft?.leadsWithNothing === true),
@@ -148,7 +169,9 @@ class MicrosoftRecord {
     const { asBase, microsoft } = partsOf(record, this.types);
     const packedBits = Math.min(alignBits, this.packBits);
     this.endsWithNothing = microsoft?.endsWithNothing ?? false;
-    this.alignBits = Math.max(this.alignBits, packedBits);
+    // On Arm64, the padding that a base's `alignas` makes stays free in the classes that derive from this one.
+    const lentBits = this.followsArm64 ? Math.min(microsoft?.naturalAlignBits ?? 8, packedBits) : packedBits;
+    this.alignBits = Math.max(this.alignBits, lentBits);
     this.requiredAlignBits = Math.max(this.requiredAlignBits, requiredAlignBits);
     if (folds) return 0;
     const offsetBits = roundUp(this.sizeBits, Math.max(packedBits, requiredAlignBits));
@@ -180,25 +203,37 @@ class MicrosoftRecord {
   }
 
   private sizingOf(field: Field): Sizing {
-    // A typedef cannot lower a member's alignment here; one that raises it counts as required.
-    const { sizeBits, alignBits: naturalBits } = this.types.extentOf(withoutAliases(field.type));
-    const explicitType = this.types.hasExplicitAlignment(field.type);
+    // clang drops a member's typedefs, so that one cannot lower its alignment.
+    const type = this.needsClang ? withoutAliases(field.type) : field.type;
+    const { sizeBits, alignBits: naturalBits } = this.types.extentOf(type);
     const record = recordIn(field.type);
-    const requiredBits = Math.max(
-      field.alignBits ?? 0,
-      explicitType ? this.types.extentOf(field.type).alignBits : 0,
-      record ? this.types.layoutOf(record).requiredAlignBits : 0,
-    );
+    const requiredBits = Math.max(field.alignBits ?? 0, this.requiredBy(field.type));
     if (field.widthBits === undefined) this.requiredAlignBits = Math.max(this.requiredAlignBits, requiredBits);
 
     if (record) this.endsWithNothing = this.types.layoutOf(record).parts?.microsoft?.endsWithNothing ?? false;
 
     let alignBits = naturalBits;
     let rule: AlignmentRule = "type";
-    if (alignBits > this.packBits) [alignBits, rule] = [this.packBits, this.body.packed ? "packed" : "pragma-pack"];
+    if (alignBits > this.memberPackBits)
+      [alignBits, rule] = [this.memberPackBits, this.body.packed ? "packed" : "pragma-pack"];
     if (field.packed && alignBits > 8) [alignBits, rule] = [8, "packed"];
     if (requiredBits > alignBits) [alignBits, rule] = [requiredBits, field.alignBits ? "attribute" : "type"];
     return { field, sizeBits, alignBits, rule: field.widthBits === undefined ? rule : "bit-field" };
+  }
+
+  /** The alignment that a member keeps under any packing: the strictest that is written anywhere in its type. */
+  private requiredBy(type: Type): number {
+    const { types } = this;
+    if (this.needsClang) {
+      // clang takes the whole alignment of a type that has the attribute, and not the number in it.
+      const record = recordIn(type);
+      const innerBits = record ? types.layoutOf(record).requiredAlignBits : 0;
+      return Math.max(innerBits, types.hasExplicitAlignment(type) ? types.extentOf(type).alignBits : 0);
+    }
+    if (type.kind === "alias") return Math.max(type.alignBits ?? 0, this.requiredBy(type.aliased));
+    if (type.kind === "array") return this.requiredBy(type.element);
+    if (type.kind === "record") return types.layoutOf(type).requiredAlignBits;
+    return type.kind === "integer" ? (type.alignBits ?? 0) : 0;
   }
 
   private placeMember({ field, sizeBits, alignBits }: Sizing): number {

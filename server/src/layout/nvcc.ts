@@ -30,6 +30,7 @@ export function refuseWhatNvccLeavesOpen(
   if (!trouble) return;
   const itanium = itaniumRules(record, body, {
     ...boundMethods(types),
+    compiler: "clang",
     target: { ...types.target, family: "itanium", msBitFields: true },
   });
   if (body.cpp.hasVirtualBases || placesOf(itanium) !== placesOf(own))
@@ -100,9 +101,11 @@ function quirkOnLinux(
   return placements.some(overlapsOddly) ? "a [[no_unique_address]] member" : undefined;
 }
 
-function boundMethods(types: MemberTypes): Omit<MemberTypes, "target"> {
+function boundMethods(types: MemberTypes): Omit<MemberTypes, "target" | "compiler"> {
   return {
     extentOf: (type) => types.extentOf(type),
+    preferredAlignBits: (type) => types.preferredAlignBits(type),
+    sizeBitsOf: (type) => types.sizeBitsOf(type),
     layoutOf: (record) => types.layoutOf(record),
     hasExplicitAlignment: (type) => types.hasExplicitAlignment(type),
   };

@@ -1,21 +1,16 @@
 import { Unresolved } from "../model/certainty";
 import type { RecordLayout } from "../model/layout";
 import type { RecordBody } from "../model/types";
-import type { Target } from "../targets/target";
+import type { MemberTypes } from "./rule-set";
 
 /** A record's body as the compiler's flags leave it. */
-export function underOptions(body: RecordBody, { options }: Target): RecordBody {
+export function underOptions(body: RecordBody, { target: { options }, compiler }: MemberTypes): RecordBody {
   if (options?.unmodelled)
     throw new Unresolved(`it is compiled with ${options.unmodelled}, which structlens does not model`);
   if (!options?.packBits) return body;
-  const { fields, maxFieldAlignBits } = body;
-  const isDisputed = options.packsByAttribute
-    ? maxFieldAlignBits !== undefined ||
-      body.cpp?.plainData === false ||
-      fields.some((field) => field.alignBits || field.widthBits !== undefined)
-    : fields.some((field) => field.widthBits === 0);
-  if (isDisputed) throw new Unresolved("gcc and clang disagree on what the packing flag does to it");
-  return { ...body, maxFieldAlignBits: maxFieldAlignBits ?? options.packBits };
+  // gcc takes the bare flag for the attribute, and then ignores every pragma.
+  if (options.packsByAttribute && compiler === "gcc") return { ...body, packed: true, maxFieldAlignBits: undefined };
+  return { ...body, maxFieldAlignBits: body.maxFieldAlignBits ?? options.packBits };
 }
 
 /** The flag packs as the pragma does, but a reader would look for a pragma in vain. */

@@ -44,6 +44,8 @@ export interface ClassParts {
   /** The base whose virtual table it extends. */
   readonly primary: BaseClass | undefined;
   readonly microsoft?: {
+    /** Without the alignment that an attribute on the class itself asks for. */
+    readonly naturalAlignBits: number;
     readonly extendsTable: boolean;
     readonly leadsWithNothing: boolean;
     readonly endsWithNothing: boolean;

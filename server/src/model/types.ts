@@ -14,6 +14,9 @@ export interface IntegerType {
   readonly isEnum?: boolean;
   /** For a type that C++ tells from others of its width and sign: `char`, `wchar_t` or an enum's name. */
   readonly ownName?: string;
+  /** From an attribute on an enum, which not every compiler obeys. */
+  readonly alignBits?: number;
+  readonly hasGnuAttribute?: boolean;
 }
 
 export interface FloatType {
@@ -54,6 +57,10 @@ export interface AliasType {
   readonly name: string;
   readonly aliased: Type;
   readonly alignBits?: number;
+  /** Of several alignments, gcc obeys the last and not the strictest. */
+  readonly lastAlignBits?: number;
+  /** A layout attribute in a spelling that Microsoft's compiler refuses. */
+  readonly hasGnuAttribute?: boolean;
   readonly qualifiers?: number;
 }
 
@@ -137,6 +144,8 @@ export interface ClassTraits {
   readonly hasVirtualBases: boolean;
   /** Plain old data as C++03 has it. */
   readonly plainData: boolean;
+  /** gcc counts some special members differently. */
+  readonly gccPlainData: boolean;
   /** It or a member has a move assignment or a deleted special member, which nvcc counts against plain data. */
   readonly isDisputedPlain: boolean;
   readonly isTrivial: boolean;
@@ -153,10 +162,14 @@ export interface RecordBody {
   readonly packed: boolean;
   /** From an attribute on the record. */
   readonly alignBits?: number;
+  /** Of several alignments, gcc obeys the last and not the strictest. */
+  readonly lastAlignBits?: number;
+  /** It or a member has a layout attribute in a spelling that Microsoft's compiler refuses. */
+  readonly hasGnuAttribute?: boolean;
   /** From `#pragma pack`. */
   readonly maxFieldAlignBits?: number;
-  /** Set where an attribute or pragma overrides the target's style of bit-fields. */
-  readonly msStruct?: boolean;
+  /** The attribute, or `#pragma ms_struct`, that overrides the target's style of bit-fields. */
+  readonly bitFieldStyle?: "ms_struct" | "gcc_struct" | "pragma";
   readonly cpp?: ClassTraits;
   readonly assumed: readonly Assumption[];
 }

@@ -83,6 +83,12 @@ export function classTraits(
   const constructors = special.filter(({ kind }) => kind.endsWith("constructor"));
   const losesPlainness = ({ kind, isProvided }: (typeof special)[number]): boolean =>
     context.target.system === "macos" || (isProvided && kind !== "move assignment");
+  // From C++20 gcc counts any declared constructor. With no command to go by, the standard may be that one.
+  const { compiler, cppStandard = compiler ? 2017 : 2020 } = context.target.options ?? {};
+  const losesGccPlainness = ({ kind, isProvided }: (typeof special)[number]): boolean =>
+    (isProvided && kind !== "move assignment") || (kind.endsWith("constructor") && cppStandard >= 2020);
+  const mayBePlain =
+    !(bases.length > 0 || isDynamic || holdsReference || initialises) && [...access].every((each) => each === "public");
   const basesWithData = inherited.filter((base) => base.hasData).length;
   const first = data[0] && elementOf(data[0].type);
   return {
@@ -90,10 +96,12 @@ export function classTraits(
     methods: functions.filter(({ role }) => role !== "constructor").map((each) => methodOf(each, scope, context)),
     isPolymorphic,
     hasVirtualBases,
-    plainData:
-      !(bases.length > 0 || isDynamic || holdsReference || initialises || special.some(losesPlainness)) &&
-      [...access].every((each) => each === "public") &&
-      held.every((member) => member.plainData),
+    plainData: mayBePlain && !special.some(losesPlainness) && held.every((member) => member.plainData),
+    gccPlainData:
+      mayBePlain &&
+      !data.some(({ overlaps }) => overlaps) &&
+      !special.some(losesGccPlainness) &&
+      held.every((member) => member.gccPlainData),
     isDisputedPlain:
       special.some(({ kind, isProvided, isDeleted }) => isDeleted || (isProvided && kind === "move assignment")) ||
       held.some((member) => member.isDisputedPlain),

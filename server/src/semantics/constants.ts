@@ -7,6 +7,7 @@ import { type Context, NOT_CONSTANT, type Operand } from "./context";
 import { commonType, converted, formatOf, INT, promoted } from "./conversions";
 import { cppOperand } from "./cpp-expressions";
 import { enumsByType } from "./enums";
+import { standardAlignBits } from "./layout-attributes";
 import { characterOperand, numberOperand, stringOperand } from "./literal-operands";
 import type { Scope } from "./scopes";
 import { instanceIn, isSameType } from "./templates/argument";
@@ -112,7 +113,7 @@ export class Evaluation {
         throw new Unresolved("sizeof is taken of an array with no length");
       return measurer.extentOf(type).sizeBits / 8;
     }
-    if (query === "alignof" && ofType) return measurer.extentOf(type).alignBits / 8;
+    if (query === "alignof" && ofType) return standardAlignBits(type, this.context) / 8;
     return (alignBits ?? measurer.preferredAlignBits(type)) / 8;
   }
 

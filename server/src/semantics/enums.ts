@@ -4,7 +4,7 @@ import type { EnumSyntax } from "../model/syntax";
 import { type IntegerName, type IntegerType, integer, type Type, withoutAliases } from "../model/types";
 import type { Context, Operand } from "./context";
 import { formatOf, INT } from "./conversions";
-import { hasAttribute, requestedAlignBits } from "./layout-attributes";
+import { hasAttribute, hasGnuAttribute, requestedAlignBits } from "./layout-attributes";
 import type { Scope } from "./scopes";
 
 interface Enumerator {
@@ -29,15 +29,15 @@ export class Enumeration {
   type(): Type {
     const { syntax, scope, context } = this;
     if (syntax.problem) throw context.explain(syntax.problem, scope);
-    if (requestedAlignBits(syntax.attributes, scope, context) || hasAttribute(syntax.attributes, "mode")) {
-      throw new Unresolved("compilers disagree on an alignment or a mode that is given to an enum");
-    }
+    if (hasAttribute(syntax.attributes, "mode")) throw new Unresolved("structlens does not model a mode on an enum");
     if (!this.fitting) {
       const fixed = this.fixedType();
       const underlying = withoutAliases(fixed ?? this.typeThatFits());
       const type = fixed ? underlying : this.forArithmetic(underlying);
       const ownName = scope.prefix + (syntax.tag?.text ?? `{${syntax.enumerators[0]?.name.text}}`);
-      this.fitting = type.kind === "integer" ? { ...type, isEnum: true, ownName } : type;
+      const alignBits = requestedAlignBits(syntax.attributes, scope, context);
+      const aligned = alignBits && { alignBits, hasGnuAttribute: hasGnuAttribute(syntax.attributes) };
+      this.fitting = type.kind === "integer" ? { ...type, isEnum: true, ownName, ...aligned } : type;
       enumsByType.set(this.fitting, { syntax, scope, underlying });
     }
     return this.fitting;

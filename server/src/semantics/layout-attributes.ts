@@ -1,6 +1,7 @@
 import { Unresolved } from "../model/certainty";
 import type { Attribute } from "../model/syntax";
 import { type Field, type FloatName, type IntegerName, integer, type Type, withoutAliases } from "../model/types";
+import { compilersOf, exceedsGccAlignof } from "../targets/compilers";
 import type { Context } from "./context";
 import type { Scope } from "./scopes";
 import { expanded } from "./templates/binding";
@@ -41,21 +42,41 @@ export function requestedAlignBits(
   return strictest || undefined;
 }
 
+/** What `alignof` gives for a type. */
+export function standardAlignBits(type: Type, { measurer, target }: Context): number {
+  const { alignBits } = measurer.extentOf(type);
+  if (!exceedsGccAlignof(type, alignBits) || !compilersOf(target).includes("gcc")) return alignBits;
+  throw new Unresolved(`alignof gives ${alignBits / 8} for a wide vector under clang, but 16 under gcc without -mavx`);
+}
+
+/** The alignment that gcc gives a type that is asked for several. Undefined with fewer. */
+export function lastAlignBits(attributes: readonly Attribute[], scope: Scope, context: Context): number | undefined {
+  const aligned = attributes.filter(({ name }) => name === "aligned");
+  return aligned.length > 1 ? requestedAlignBits(aligned.slice(-1), scope, context) : undefined;
+}
+
+/** Whether one of them shapes a layout in a spelling that Microsoft's compiler refuses. */
+export function hasGnuAttribute(attributes: readonly Attribute[]): boolean {
+  return attributes.some(
+    ({ name, spelling }) => /^(gnu|standard)$/.test(spelling) && /^(aligned|packed|vector_size)$/.test(name),
+  );
+}
+
 /** AMD's GPUs have 32-bit pointers into some address spaces, and clang gives three to `__ptr32` and `__ptr64`. */
 function changesPointerWidth({ name, args }: Attribute, { target }: Context): boolean {
   return name === "address_space" && (target.dialect === "hip" || /^27[012]$/.test(args[0]?.text ?? ""));
 }
 
 function alignBitsOf({ spelling, args }: Attribute, scope: Scope, context: Context): number {
-  const { target, measurer } = context;
+  const { target } = context;
   if (spelling === "declspec" && target.family !== "microsoft") {
     throw new Unresolved(`only Microsoft's compiler reads __declspec(align), so it has no meaning on ${target.name}`);
   }
   if (args.length === 0) return target.defaultAlignBits;
   if (spelling === "alignas" && context.startsType(args, 0, scope)) {
     const type = withoutAliases(context.typeNamed(args, scope));
-    if (type.kind === "pointer" && type.isReference) return measurer.extentOf(type.pointee()).alignBits;
-    return measurer.extentOf(context.typeNamed(args, scope)).alignBits;
+    if (type.kind === "pointer" && type.isReference) return standardAlignBits(type.pointee(), context);
+    return standardAlignBits(context.typeNamed(args, scope), context);
   }
   const bytes = context.count(args, scope);
   if (bytes !== 0 && !Number.isInteger(Math.log2(bytes)))

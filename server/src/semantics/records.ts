@@ -4,9 +4,10 @@ import { cached, flatMapped, unique } from "../model/collections";
 import type { Declaration, Declarator, Declarators, RecordSyntax } from "../model/syntax";
 import { spell } from "../model/token";
 import { elementOf, type Field, type RecordBody, type RecordType, type Type, withoutAliases } from "../model/types";
+import { compilersOf, disagreement } from "../targets/compilers";
 import { basesOf, classTraits } from "./classes";
 import type { Context } from "./context";
-import { hasAttribute, overlapSpelling, requestedAlignBits } from "./layout-attributes";
+import { hasAttribute, hasGnuAttribute, lastAlignBits, overlapSpelling, requestedAlignBits } from "./layout-attributes";
 import type { Scope } from "./scopes";
 
 /** The fields of the members that mean the same in every view, but for the sign of `char`. */
@@ -51,13 +52,24 @@ export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context)
     fields,
     packed,
     alignBits: requestedAlignBits(attributes, outer, context),
+    lastAlignBits: lastAlignBits(attributes, outer, context),
+    hasGnuAttribute: hasGnuAttribute(attributes) || members.some(memberHasGnuAttribute),
     maxFieldAlignBits: packing?.maxAlignBits,
-    msStruct: hasAttribute(attributes, "gcc_struct")
-      ? false
-      : hasAttribute(attributes, "ms_struct") || packing?.msStruct,
+    bitFieldStyle: bitFieldStyleOf(syntax),
     cpp: traits,
     assumed: mergeAssumptions(outer.assumed, packing?.assumed ?? NO_ASSUMPTIONS),
   };
+}
+
+function memberHasGnuAttribute(member: Declaration): boolean {
+  if (member.kind !== "declarators" || member.isStatic || member.isTypedef) return false;
+  return member.declarators.some(({ attributes }) => hasGnuAttribute(attributes));
+}
+
+function bitFieldStyleOf({ attributes, packing }: RecordSyntax): RecordBody["bitFieldStyle"] {
+  if (hasAttribute(attributes, "gcc_struct")) return "gcc_struct";
+  if (hasAttribute(attributes, "ms_struct")) return "ms_struct";
+  return packing?.msStruct ? "pragma" : undefined;
 }
 
 export function inheritedNames(record: RecordType): string[] {
@@ -156,8 +168,10 @@ function anonymousField({ base, attributes, start }: Declarators, scope: Scope, 
   if (base.kind === "scalar") throw new Unresolved(`a member that starts with '${start.text}' has no name`);
   if ((base.kind === "record" || base.kind === "enum") && base.problem?.unknownMacro)
     throw context.explain(base.problem, scope);
-  // Microsoft's C also embeds a record that is given by its tag or its typedef.
-  const embedsNamed = context.target.family === "microsoft" && scope.unit.language === "c";
+  // Microsoft's C also embeds a record that is given by its tag or its typedef, and so does MinGW's gcc.
+  const compilers = compilersOf(context.target);
+  const embedsNamed =
+    context.target.system === "windows" && scope.unit.language === "c" && compilers.some((each) => each !== "clang");
   const isAnonymous = base.kind === "record" && !base.tag;
   if (!isAnonymous && !embedsNamed && base.kind !== "name") return [];
   const type = context.typeOf(base, scope);
@@ -165,6 +179,8 @@ function anonymousField({ base, attributes, start }: Declarators, scope: Scope, 
   // A lone word that is no type is a macro, which may stand for any members.
   if (bare.kind === "unknown") throw bare.why;
   if (bare.kind !== "record" || (!isAnonymous && !embedsNamed)) return [];
+  if (!isAnonymous && compilers.includes("clang"))
+    throw new Unresolved(disagreement(`makes a member of '${bare.name}', which is given no name`, "ignores it"));
   if (attributes.some(({ name, spelling }) => spelling !== "alignas" && (name === "aligned" || name === "packed"))) {
     throw new Unresolved("compilers disagree on an attribute in front of an anonymous member");
   }

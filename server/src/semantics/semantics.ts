@@ -23,7 +23,7 @@ import type { Context, Operand } from "./context";
 import { type Declared, type DeclaredObject, namesType } from "./declared";
 import { Enumeration, enumsByType } from "./enums";
 import { keywordType } from "./keyword-types";
-import { requestedAlignBits, withTypeAttributes } from "./layout-attributes";
+import { hasGnuAttribute, lastAlignBits, requestedAlignBits, withTypeAttributes } from "./layout-attributes";
 import { NameLookup } from "./lookup";
 import { MemberScope } from "./member-scope";
 import { Memo, PerOwner, type Tracked } from "./memo";
@@ -224,11 +224,16 @@ export class Semantics implements Context {
   }
 
   typedefOf(declared: DeclaredObject & Declared, scope: Scope): Type {
+    const { attributes, start } = declared.declarator;
+    // gcc applies the attributes among the specifiers after those of the declarator.
+    const leading = declared.declaration.attributes;
     const alias = (): Type => ({
       kind: "alias",
       name: scope.prefix + declared.name,
       aliased: this.declaredType(declared.declarator, scope),
-      alignBits: requestedAlignBits(declared.declarator.attributes, scope, this),
+      alignBits: requestedAlignBits(attributes, scope, this),
+      lastAlignBits: lastAlignBits([...attributes.slice(leading.length), ...leading], scope, this),
+      hasGnuAttribute: hasGnuAttribute(attributes) && !start.span.file.builtIn,
     });
     return orUnknown(attempt(() => this.once(declared, declared.name, scope, alias)));
   }

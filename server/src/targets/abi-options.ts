@@ -1,9 +1,12 @@
+import type { Compiler } from "./compilers";
 import { extent, type Target } from "./target";
 
 /** What a compiler's flags change about its ABI. */
 export interface AbiOptions {
   /** The compiler that the build's command names. Undefined where the build does not say, as with `cc`. */
-  readonly compiler?: "gcc" | "clang" | "msvc" | undefined;
+  readonly compiler?: Compiler | undefined;
+  /** The year of the C++ standard that `-std` names. */
+  readonly cppStandard?: number | undefined;
   /** From `-fpack-struct=N` or `/ZpN`. */
   readonly packBits?: number | undefined;
   /** From a bare `-fpack-struct`, which gcc takes as the `packed` attribute and clang as `#pragma pack(1)`. */

@@ -17,6 +17,7 @@ export const hipTarget: Target = {
   name: "hip",
   description: "HIP device pass (AMD) under 64-bit x86 Linux",
   dialect: "hip",
+  compilers: ["clang"],
   scalars: { ...amd.scalars, "long double": extent(8) },
   longDoubleDigits: 53,
 };

@@ -5,6 +5,7 @@ const device = {
   side: "device",
   system: "opencl",
   family: "itanium",
+  compilers: ["clang"],
   // OpenCL C reserves `long long` and `long double`, and compilers give them different sizes.
   scalars: { ...commonScalars, long: extent(8) },
   longDoubleDigits: 113,

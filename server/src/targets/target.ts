@@ -3,6 +3,7 @@ import type { Dialect } from "../model/syntax";
 import type { IntegerName, IntegerType, ScalarName } from "../model/types";
 
 import type { AbiOptions } from "./abi-options";
+import type { Compiler } from "./compilers";
 
 export type System = "linux" | "macos" | "windows" | "wasm" | "opencl";
 
@@ -13,6 +14,8 @@ export interface Target {
   readonly side: "host" | "device";
   readonly system: System;
   readonly family: "itanium" | "microsoft";
+  /** Those in common use there: one, or clang and then gcc. */
+  readonly compilers: readonly Compiler[];
   readonly pointerBits: number;
   /** As members of a record. A scalar that is left out does not exist there, or has no fixed size. */
   readonly scalars: Readonly<Partial<Record<ScalarName, Extent>>>;
@@ -31,6 +34,10 @@ export interface Target {
   readonly maxBitIntAlignBits: number;
   /** Microsoft's bit-fields with otherwise Itanium rules, as in MinGW. */
   readonly msBitFields?: boolean;
+  /** gcc has the attributes `ms_struct` and `gcc_struct` only for x86 and POWER. */
+  readonly gccReadsMsStruct?: boolean;
+  /** That compiler packs to 8 by default, and has a rule of its own for aligned bases. */
+  readonly isMsvcForArm64?: boolean;
   readonly unnamedBitFieldsAlignRecord?: boolean;
   readonly refusesBitFields?: boolean;
   /** A base keeps its tail padding if it is plain data as C++11 has it, and not as C++03 does. */

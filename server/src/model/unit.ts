@@ -27,6 +27,7 @@ export const INDEX_KEYS = {
   template: "template declaration",
   deviceVariable: "device variable",
   definesType: "type definition",
+  addressSpace: "address space attribute",
   assertion: "static assertion",
   function: "function definition",
   kernel: "kernel definition",

@@ -2,6 +2,7 @@ import { Unresolved } from "../model/certainty";
 import type { Attribute } from "../model/syntax";
 import { type Field, type FloatName, type IntegerName, integer, type Type, withoutAliases } from "../model/types";
 import { compilersOf, exceedsGccAlignof } from "../targets/compilers";
+import { refuseOtherPointerWidth } from "./address-spaces";
 import type { Context } from "./context";
 import type { Scope } from "./scopes";
 import { expanded } from "./templates/binding";
@@ -32,7 +33,8 @@ export function requestedAlignBits(
 ): number | undefined {
   let strictest = 0;
   for (const attribute of attributes) {
-    if (NOT_MODELLED.test(attribute.name) || changesPointerWidth(attribute, context))
+    refuseOtherPointerWidth(attribute, context);
+    if (NOT_MODELLED.test(attribute.name))
       throw new Unresolved(`structlens does not model the attribute '${attribute.name}'`);
     for (const { tokens: args, scope: inner } of attribute.name === "aligned"
       ? expanded(attribute.args, scope, context)
@@ -60,11 +62,6 @@ export function hasGnuAttribute(attributes: readonly Attribute[]): boolean {
   return attributes.some(
     ({ name, spelling }) => /^(gnu|standard)$/.test(spelling) && /^(aligned|packed|vector_size)$/.test(name),
   );
-}
-
-/** AMD's GPUs have 32-bit pointers into some address spaces, and clang gives three to `__ptr32` and `__ptr64`. */
-function changesPointerWidth({ name, args }: Attribute, { target }: Context): boolean {
-  return name === "address_space" && (target.dialect === "hip" || /^27[012]$/.test(args[0]?.text ?? ""));
 }
 
 function alignBitsOf({ spelling, args }: Attribute, scope: Scope, context: Context): number {

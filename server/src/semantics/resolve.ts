@@ -2,6 +2,7 @@ import { IllFormed, Unresolved } from "../model/certainty";
 import type { TypeSyntax } from "../model/syntax";
 import { insideBrackets, type Token } from "../model/token";
 import { isReference, type PointerType, type Type, withoutAliases } from "../model/types";
+import { refusePointerTo } from "./address-spaces";
 import { inheritanceOf } from "./classes";
 import { Evaluation } from "./constants";
 import type { Context } from "./context";
@@ -40,8 +41,10 @@ function unqualified(syntax: TypeSyntax, scope: Scope, context: Context): Type {
     case "atomic":
       return { kind: syntax.kind, element: resolve(syntax.of, scope, context) };
     case "pointer":
+      refusePointerTo(syntax.of, scope, context);
       return { kind: "pointer", pointee: () => pointedTo(inner(syntax.of)), bits: syntax.bits };
     case "reference": {
+      refusePointerTo(syntax.of, scope, context);
       // A typedef or a template can make a reference to a reference. That is one, and `&&` only if both are.
       const referenceIn = (type: Type): PointerType | undefined => {
         const bare = withoutAliases(type);

@@ -292,4 +292,38 @@ export const AWKWARD = [
     }),
     false,
   ],
+  [
+    "is also given to the kernel 'flat' as plain numbers",
+    c(
+      `${TWO} cl_mem b = upload(l, 2); cl_kernel k = clCreateKernel(0, "flat", NULL); clSetKernelArg(k, 0, sizeof b, &b);`,
+      { files: { "flat.cl": "kernel void flat(global float *f) { f[5] = 0; }" } },
+    ),
+    false,
+  ],
+  [
+    "has another number in place of its size",
+    c(`${TWO} size_t each = sizeof *l; if (l->kind) each = 20; memset(l, 0, 2 * each); ${SHOW}`),
+  ],
+  [
+    "may be made from other memory",
+    c(`static int pool[99]; Light *l = pool[0] ? malloc(sizeof *l) : (void *)(pool + 1); ${SHOW}`),
+    false,
+  ],
+  [
+    "is also used by 'load', which the project does not define",
+    c(`${TWO} ${SHOW}`, { top: "void load(Light *l);" }),
+    false,
+  ],
+  [
+    "is also part of a library's interface",
+    c("", { top: '__attribute__((visibility("default"))) void dim(Light *l) {}' }),
+    false,
+  ],
+  [
+    "the project's own 'operator new' may not align it",
+    cpp(`Light *l = new Light[2]; l[0] = { 1, { 2 } };`, {
+      top: "void *operator new[](size_t n) { return (char *)malloc(n + 8) + 8; }",
+    }),
+    false,
+  ],
 ];

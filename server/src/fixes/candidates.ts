@@ -3,7 +3,7 @@ import type { Pair } from "../boundary/pair";
 import { Unresolved } from "../model/certainty";
 import { groupBy, uniqueBy } from "../model/collections";
 import type { Fix } from "../model/edit";
-import type { Source } from "../model/source";
+import { type Source, spanKey } from "../model/source";
 import { listOf } from "../model/text";
 import type { Field } from "../model/types";
 import type { Target } from "../targets/target";
@@ -54,7 +54,8 @@ function memberMoves(pair: Pair, workspace: Workspace): MemberFix[] {
   );
   const tail = plans.find(({ tailBits }) => tailBits > 0);
   const hosts: Target[] = [...pair.targets].filter(({ side }) => side === "host");
-  const spell = alignmentSpelling(source, hosts, workspace);
+  const isShared = spanKey(pair.host.span) === spanKey(pair.device.span);
+  const spell = alignmentSpelling(source, hosts, workspace, isShared && mismatch.device.target.system === "opencl");
 
   const widened = (needs: readonly Adjustment[]): { typeName?: string; titles: string[] } => {
     const { member } = needs.find(({ widen }) => widen) ?? {};

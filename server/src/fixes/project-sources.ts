@@ -2,7 +2,7 @@ import { addTo, cached, unique } from "../model/collections";
 import type { Source } from "../model/source";
 import { outlineOf } from "../preprocessor/outline";
 import { isReadable, kindOf } from "../workspace/file-kinds";
-import { wordsIn } from "../workspace/text-scan";
+import { scanText, wordsIn } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
 
 const byWorkspace = new WeakMap<Workspace, ProjectSources>();
@@ -59,6 +59,10 @@ export class ProjectSources {
     return cached(this.mentions, word, () =>
       this.all.filter((source) => wordsIn(source).has(word) && !this.isOnlyOpencl(source)),
     );
+  }
+
+  get replacesNew(): boolean {
+    return this.mentioning("operator").some((source) => /\boperator\s+new\b/.test(scanText(source).code));
   }
 
   mayBeCpp(source: Source): boolean {

@@ -1,4 +1,6 @@
 import type { Boundary, Sides } from "../boundary/boundary";
+import { interfaceOf } from "../boundary/device/crossings";
+import { addTo, cached } from "../model/collections";
 import type { Fix } from "../model/edit";
 import { type Span, spanKey } from "../model/source";
 import type { RecordType } from "../model/types";
@@ -25,7 +27,7 @@ export type MemberFix = Fix & MemberChanges;
 
 /** Languages that can share a C struct, by a copy of its definition or by its header, and that the search does not read. */
 const OTHER_LANGUAGE =
-  /^\.(m|mm|py|pyx|pxd|rs|go|java|kt|swift|zig|d|nim|jl|lua|rb|f|f90|f03|pas|s|asm|i|ispc|metal|hlsl|glsl)$/;
+  /^\.(cs|m|mm|py|pyx|pxd|rs|go|java|kt|swift|zig|d|nim|jl|lua|rb|f|f90|f03|pas|s|asm|i|ispc|metal|hlsl|glsl|comp|vert|frag|wgsl|slang)$/;
 
 export function withRisk({ title, edits, ...changes }: MemberFix, record: RecordType, subject: Analysed): Fix {
   return { title, edits, risk: riskOf(changes, record, subject) };
@@ -43,11 +45,24 @@ export function riskOf(
   const heapAlignBytes = Math.min(16, ...sides.hosts.targets.map(({ pointerBits }) => pointerBits / 4));
   const twins = pairs.map(({ device }) => device.span);
   const found =
-    dependenceOn({ name, span: record.span, twins, heapAlignBytes, ...changes }, project) ??
-    mentionInOtherLanguage(name, project);
+    dependenceOn(
+      { name, span: record.span, twins, heapAlignBytes, recordParameters: recordParametersOf(boundary), ...changes },
+      project,
+    ) ?? mentionInOtherLanguage(name, project);
   if (!found) return undefined;
   const subject = found.type === name ? `'${name}'` : `'${found.type}', which shares its bytes with '${name}',`;
   return `${subject} ${found.use}, at ${placeOf(found.span, workspace)}`;
+}
+
+function recordParametersOf({ builds }: Boundary): Map<string, number[]> {
+  const indices = new Map<string, number[]>();
+  for (const { view } of builds.filter((build) => build.view.unit.language === "opencl")) {
+    const { kernels, crossings } = interfaceOf(view);
+    for (const { name } of kernels) cached(indices, name.text, () => []);
+    for (const { parameter } of crossings.flatMap(({ uses }) => uses))
+      addTo(indices, parameter.kernel.name.text, parameter.index);
+  }
+  return indices;
 }
 
 function mentionInOtherLanguage(name: string, { workspace: { files } }: ProjectSources): Dependence | undefined {

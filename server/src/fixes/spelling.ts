@@ -30,9 +30,12 @@ export function alignmentSpelling(
   source: Source,
   hosts: readonly Target[],
   workspace: Workspace,
+  isReadByOpencl = false,
 ): ((bytes: number) => string) | undefined {
   const { code } = scanText(source);
   const languages = languagesReading(source, workspace);
+  // A kernel may get a header by a way that no include shows, such as being joined to it at run time.
+  if (isReadByOpencl) languages.add("opencl");
   const msvcHosts = hosts.filter(({ family }) => family === "microsoft").length;
   const hasAlignas = /#\s*include\s*<stdalign\.h>/.test(source.text);
 

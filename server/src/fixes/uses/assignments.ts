@@ -4,10 +4,11 @@ import { construct } from "./calls";
 import { evaluate, tokenOf } from "./expressions";
 import { declaredAs, valueOfType } from "./names";
 import { binary } from "./operators";
+import { ownerOf } from "./program";
 import type { Frame } from "./search";
 import { type Declared, isData, isType, type RecordText, type WrittenType } from "./syntax";
 import { isContainer, spellingOf } from "./types";
-import { type Argument, exactly, PLAIN, recordsOf, typeBehind, type Value } from "./values";
+import { type Argument, exactly, isZero, PLAIN, recordsOf, typeBehind, type Value } from "./values";
 
 /** Where values go: into variables, members, parameters and results. */
 
@@ -41,7 +42,7 @@ export function variablesIn(node: Node, frame: Frame): readonly Declared[] {
 function putInUnnamed(target: Value, { value, at }: Argument, frame: Frame): void {
   const type = typeBehind(value);
   if (target.kind === "typed") putInTyped(target.type, { value, at }, frame);
-  else if (type && value.kind !== "retyped")
+  else if (type && value.kind !== "retyped" && !(target.kind === "bytes" && value.kind === "bytes"))
     frame.search.depends(type, `${describe(value)} where it cannot be followed`, at);
 }
 
@@ -57,7 +58,7 @@ function putInTyped(type: string, { value, at }: Argument, { search, file }: Fra
   const isOwn = (value.kind === "typed" || value.kind === "bytes") && value.type === type;
   // C++ makes no pointer of another type into one of ours without a cast. C does.
   const isChecked = value.kind !== "bytes" && value.kind !== "size" && !search.program.project.mayBeC(file.source);
-  if (!isOwn && !isChecked && value.kind !== "number")
+  if (!isOwn && !isChecked && !isZero(value))
     search.depends(type, "is also made from memory whose size or contents are not known", at);
 }
 
@@ -90,11 +91,19 @@ export function put(target: Declared, given: Argument, home: Frame, frame: Frame
     return;
   }
   if (!type) {
-    const isKept = value.kind === "buffer" || value.kind === "function" || (value.kind === "other" && isOpen);
+    const before = search.stored(target, home.locals);
+    // A member that holds a size may serve objects of many types, as in a class around any buffer.
+    const isForOne = target.bounds.length === 0 && (before?.kind === "bytes" || !ownerOf(target));
+    if (before && isForOne) requireSameKind(before, given, frame);
+    const isKept = /^(buffer|kernel|function)$/.test(value.kind) || (value.kind === "other" && isOpen);
     if (isKept || (value.kind === "inner" && meaning.isReference)) store(value);
-    else if (search.stored(target, home.locals)?.kind === "number") store(PLAIN);
+    else if (before?.kind === "number") store(PLAIN);
     return;
   }
+  // A derived class is also its base.
+  const [base] = meaning.records;
+  if (value.kind === "typed" && base && value.records.some((each) => search.program.withParts(each).includes(base)))
+    return;
   const spelling = spellingOf(meaning);
   const [outermost = ""] = meaning.foreign;
   if (isOpen) store(value);
@@ -105,6 +114,16 @@ export function put(target: Declared, given: Argument, home: Frame, frame: Frame
   else if (value.kind === "size" && meaning.records.length === 0 && ARITHMETIC.test(outermost)) store(value);
   else if (!isIndirect || meaning.isReference) construct(target, [given], at, frame);
   else search.depends(type, `is also viewed as '${spelling.replace("*", " *")}'`, at);
+}
+
+/** What is taken for the record's memory or size must not at other times be something unknown. */
+export function requireSameKind(taken: Value, { value, at }: Argument, { search }: Frame): void {
+  if ((taken.kind !== "bytes" && taken.kind !== "size") || typeBehind(value) || isZero(value)) return;
+  search.depends(
+    taken.type,
+    taken.kind === "size" ? "has another number in place of its size" : "may be made from other memory",
+    at,
+  );
 }
 
 function erased(value: Value, type: string): Value {

@@ -3,7 +3,7 @@ import { ANY_TEMPLATE, readQualifiedName } from "../../expressions/names";
 import type { Node } from "../../flow/code";
 import { NodeReader, type Words } from "../../flow/node-reader";
 import { addTo } from "../../model/collections";
-import { closerOf, findOutsideBrackets, stepOver, type Token } from "../../model/token";
+import { closerOf, findOutsideBrackets, insideBrackets, stepOver, type Token } from "../../model/token";
 import {
   type Declared,
   type FileText,
@@ -231,7 +231,10 @@ export abstract class DeclarationReader extends NodeReader {
       return this.initialised({ ...declared, words: [], pointers: 1 }, end);
     }
     if (this.text === "(" && this.opensParameters())
-      return this.function({ ...declared, kind: "function" }, named?.owner);
+      return this.function(
+        { ...declared, kind: "function", signature: insideBrackets(tokens, this.index) },
+        named?.owner,
+      );
     return this.initialised(declared, end);
   }
 
@@ -257,7 +260,9 @@ export abstract class DeclarationReader extends NodeReader {
     if (scope.record) return true;
     if (tokens[index + 1]?.text === ")") return true;
     if (scope.within) return !this.words.isCpp;
-    return tokens[stepOver(tokens, index)]?.text !== ";" || tokens[index + 1]?.kind === "word";
+    if (tokens[stepOver(tokens, index)]?.text !== ";" || !this.words.isCpp) return true;
+    const [first, second] = [tokens[index + 1], tokens[index + 2]];
+    return first?.kind === "word" && (this.words.startsType(index + 1) || /^(\w+|::|&)$/.test(second?.text ?? ""));
   }
 
   private initialised(declared: Declared, end: number): Declared {

@@ -1,11 +1,10 @@
 import type { Source } from "../../model/source";
 import { outlineOf } from "../../preprocessor/outline";
-import { definedNamesIn } from "../../workspace/text-scan";
-import { requireHeapAlignment } from "./library-calls";
-import { checkedType } from "./names";
-import { isExternal } from "./program";
+import { requireHeapAlignment } from "./memory-calls";
+import { checkedType, firstMention } from "./names";
+import { isExternal, ownerOf } from "./program";
 import type { Frame, Search } from "./search";
-import { type Declared, has, type RecordText } from "./syntax";
+import { type Declared, has, isType, type RecordText } from "./syntax";
 import { ALLOCATES } from "./types";
 
 /** What declarations alone can show to depend on a layout. */
@@ -22,6 +21,11 @@ export function checkRecord(record: RecordText, source: Source, search: Search):
   if (keyword.text === "union") search.depends(change.name, "is also part of a union", keyword);
   if (record.isPacked || (!isEdited && setsPacking(source)))
     search.depends(change.name, "may be part of a packed record", keyword);
+  const comparesAll = record.members.some(
+    ({ name, definition }) => /^operator(==|<=>)$/.test(name.text) && !definition,
+  );
+  if (isEdited && comparesAll && change.addsUnsetMember)
+    search.depends(type, "may be compared member by member, padding and all", keyword);
   if (isEdited && record.generics.length > 0)
     search.depends(type, "is a template, and the edit changes its other instances too", keyword);
 }
@@ -41,26 +45,33 @@ function isInOtherProgram(source: Source, { program }: Search): boolean {
 
 export function checkDeclared(declared: Declared, frame: Frame): void {
   const { search } = frame;
-  const { program, types, change } = search;
-  const { name, kind } = declared;
+  const { program, change } = search;
+  const { name, kind, signature = [] } = declared;
   const value = checkedType(declared, name, frame);
-  const parameters = declared.definition?.parameters ?? [];
   const type =
-    value.kind === "typed" ? value.type : parameters.map((each) => types.meaningOf(each).holder).find(Boolean);
-  if (!type || (kind !== "variable" && kind !== "function")) return;
-  // A file that does not include the definition may still share the variable or call the function.
+    value.kind === "typed" ? value.type : firstMention(signature, { ...frame, scope: declared.scope }, true)?.type;
+  if (!type || kind === "generic") return;
+  // A file may name a type, a variable or a function with no include that leads here.
   if (isExternal(declared) && name.text !== "main") program.add(program.project.mentioning(name.text));
+  if (isType(declared)) return;
+  for (const [word, use] of TELLING_WORDS) if (has(declared, word)) search.depends(type, use, name);
   if (change.addsUnsetMember && has(declared, /^const(expr|eval|init)$/))
     search.depends(type, "is also made in a constant expression", name);
-  if (kind === "function") return;
-  if (has(declared, ALLOCATES)) requireHeapAlignment(type, "new", name, frame);
-  if (has(declared, /^(__)?section(__)?$/)) search.depends(type, "is also placed in a section by the linker", name);
-  const isDefined = (): boolean => program.globalsNamed(name.text).some((each) => !has(each, /^extern$/));
-  if (has(declared, /^extern$/) && !has(declared, /^__shared__$/) && !isDefined())
-    search.depends(type, `is also the type of '${name.text}', which the project does not define`, name);
+  if (kind === "variable" && has(declared, ALLOCATES)) requireHeapAlignment(type, "new", name, frame);
+  if (!isDefined(declared, search))
+    search.depends(type, `is also used by '${name.text}', which the project does not define`, name);
 }
 
-/** The host files that define a type of some name. */
-export function definersOf(name: string, { program }: Search): Source[] {
-  return program.project.mentioning(name).filter((source) => definedNamesIn(source).types.has(name));
+const TELLING_WORDS: readonly [RegExp, string][] = [
+  [/^(__)?section(__)?$/, "is also placed in a section by the linker"],
+  [/^(dllexport|dllimport|visibility|JNIEXPORT)$/, "is also part of a library's interface"],
+  [/^_Atomic$/, "is also an atomic type"],
+];
+
+/** What is only declared comes from a library that was built with the old layout. */
+function isDefined(declared: Declared, { program }: Search): boolean {
+  const { kind, name, definition } = declared;
+  if (definition || ownerOf(declared) || has(declared, /^__shared__$/)) return true;
+  if (kind === "function") return program.definitionsOf([declared]).length > 0;
+  return !has(declared, /^extern$/) || program.globalsNamed(name.text).some((each) => !has(each, /^extern$/));
 }

@@ -3,7 +3,7 @@ import type { ProjectSources } from "../project-sources";
 import { fill, put } from "./assignments";
 import { construct } from "./calls";
 import type { Dependence, LayoutChange } from "./change";
-import { checkDeclared, checkRecord, definersOf } from "./definitions";
+import { checkDeclared, checkRecord } from "./definitions";
 import { argumentsOf, evaluate, tokenOf } from "./expressions";
 import { checkedType, declaredAs } from "./names";
 import { element } from "./operators";
@@ -26,14 +26,13 @@ export function dependenceOn(change: LayoutChange, project: ProjectSources): Dep
     const found = searchIn(program, change);
     if (found || !program.hasMoreChoices) return found;
   }
-  return undefined;
+  return { type: change.name, use: "is used with macros that have too many definitions to follow", span: change.span };
 }
 
 function searchIn(program: Program, change: LayoutChange): Dependence | undefined {
   const giveUp = (use: string): Dependence => ({ type: change.name, use, span: change.span });
   const search = new Search(program, change);
   const edited = change.members.map((member) => program.records.find((record) => isDefinedAt(record, member)));
-  for (const record of edited) program.add(definersOf(record?.name ?? "", search));
   let sites = 0;
   for (let files = 0; files < program.files.size || search.hasChanged; ) {
     files = program.files.size;
@@ -127,6 +126,6 @@ function initialise(target: Declared, args: readonly Argument[], frame: Frame): 
   else if (args.length === 1 && foreign[0] !== "Buffer") put(target, first, frame, frame);
   else {
     const made = construct(target, args, first.at, frame);
-    if (made.kind === "buffer") put(target, { value: made, at: first.at }, frame, frame);
+    if (made.kind === "buffer" || made.kind === "kernel") put(target, { value: made, at: first.at }, frame, frame);
   }
 }

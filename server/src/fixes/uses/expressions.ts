@@ -2,17 +2,17 @@ import { readNumber } from "../../expressions/literals";
 import type { Node } from "../../flow/code";
 import { ifCertain } from "../../model/certainty";
 import { spell, type Token } from "../../model/token";
-import { assign, fill } from "./assignments";
+import { assign, fill, requireSameKind } from "./assignments";
 import { call } from "./calls";
 import { typeWrittenAs } from "./declaration-reader";
 import { designators, lambdas } from "./file-reader";
-import { requireHeapAlignment } from "./library-calls";
+import { requireHeapAlignment } from "./memory-calls";
 import { checkedType, eitherOf, firstMention, memberOf, valueOfName } from "./names";
 import { binary, element, offsetBy } from "./operators";
 import type { Frame } from "./search";
 import type { WrittenType } from "./syntax";
 import { bytesOf, spellingOf } from "./types";
-import { type Argument, exactly, OTHER, PLAIN, typeBehind, type Value } from "./values";
+import { type Argument, exactly, isZero, OTHER, PLAIN, typeBehind, type Value } from "./values";
 
 type NodeOf<Kind> = Node & { readonly kind: Kind };
 
@@ -21,7 +21,9 @@ export function evaluate(node: Node, frame: Frame): Value {
   const at = tokenOf(node, frame);
   switch (node.kind) {
     case "string":
-      return PLAIN;
+      return frame.search.change.recordParameters.has(at.text.slice(1, -1))
+        ? { kind: "kernel", names: [at.text.slice(1, -1)] }
+        : PLAIN;
     case "constant":
       return constant(node, frame);
     case "unread":
@@ -37,8 +39,7 @@ export function evaluate(node: Node, frame: Frame): Value {
     case "assignment":
       return assign(node, frame);
     case "choice":
-      evaluate(node.condition, frame);
-      return eitherOf([evaluate(node.ifTrue, frame), evaluate(node.ifFalse, frame)], at, frame);
+      return choice(node, frame);
     case "cast":
       return cast(typeIn(node.type, frame), evaluate(node.operand, frame), at, frame);
     case "member":
@@ -84,6 +85,18 @@ function unread(node: Node, frame: Frame): Value {
   return OTHER;
 }
 
+function choice(node: NodeOf<"choice">, frame: Frame): Value {
+  evaluate(node.condition, frame);
+  const branches = argumentsOf([node.ifTrue, node.ifFalse], frame);
+  const result = eitherOf(
+    branches.map(({ value }) => value),
+    tokenOf(node, frame),
+    frame,
+  );
+  for (const branch of branches) requireSameKind(result, branch, frame);
+  return result;
+}
+
 function constant(node: Node, frame: Frame): Value {
   const tokens = tokensOf(node, frame).filter(({ kind }) => kind !== "punctuation");
   const [first] = tokens;
@@ -120,7 +133,7 @@ function unary({ operator, operand }: NodeOf<"unary">, frame: Frame): Value {
     frame.search.depends(value.type, `has the address of '${value.member.name.text}' taken`, at);
     return OTHER;
   }
-  if (operator === "&" || operator === "new") return value.kind === "number" || value.kind === "buffer" ? PLAIN : value;
+  if (operator === "&" || operator === "new") return value.kind === "number" ? PLAIN : value;
   return binary(operator, exactly(0), value, at, frame);
 }
 
@@ -132,8 +145,7 @@ export function cast(type: WrittenType, value: Value, at: Token, frame: Frame): 
   if (result.kind === "typed") {
     const isOwn = (value.kind === "typed" || value.kind === "bytes") && value.type === result.type;
     if (value.kind === "list") fill(type, value.items, frame);
-    else if (!isOwn && value.kind !== "number")
-      search.depends(result.type, "is also made from other memory by a cast", at);
+    else if (!isOwn && !isZero(value)) search.depends(result.type, "is also made from other memory by a cast", at);
     return result;
   }
   if (value.kind === "list") return fill(type, value.items, frame);

@@ -196,7 +196,7 @@ class FileReader extends DeclarationReader {
     for (; this.index < close; this.index++) {
       const [start, end] = [this.index, this.semicolon()];
       const node = this.upTo(end);
-      this.site(node, { use: "tested" });
+      this.site(node, { use: "discarded" });
       if (start === firstEnd + 1) for (const counter of counters) counter.limit = node;
     }
   }
@@ -216,7 +216,7 @@ class FileReader extends DeclarationReader {
     if (text === "using") this.alias(end);
     else if (/^(static_assert|_Static_assert)$/.test(text) && tokens[index + 1]?.text === "(") {
       this.index++;
-      for (const node of this.items().slice(0, 1)) this.site(node, { use: "asserted" });
+      for (const node of this.items().slice(0, 1)) this.site(node, { use: "discarded" });
     } else if (result && this.accept("return")) this.site(this.upTo(end), { use: "assigned", target: result });
     else if (this.accept("goto")) this.index = end;
     else if (this.accept("throw") || this.accept("delete")) {

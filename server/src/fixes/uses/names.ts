@@ -97,8 +97,9 @@ export function memberOf(object: Value, name: string, at: Token, frame: Frame): 
     return member ? innerOf(member, object.type, frame) : { ...object, counts: [], isArray: false };
   }
   if (object.kind === "typed" && members.length === 0) {
-    if (!object.isContainer) frame.search.depends(object.type, `is asked for '${name}', which cannot be followed`, at);
-    return name === "first" ? OTHER : { ...object, isContainer: false };
+    if (!object.isContainer && name !== "first" && name !== "second")
+      frame.search.depends(object.type, `is asked for '${name}', which cannot be followed`, at);
+    return { ...object, isContainer: false };
   }
   return eitherOf(
     members.map((member) => valueOfMember(member, ownerOf(member), frame)),
@@ -169,24 +170,28 @@ export function templatesIn(words: readonly Token[]): { name: string; args: Toke
 }
 
 /** The first of some tokens that has to do with the record, and the type that it leads to. */
-export function firstMention(tokens: readonly Token[], frame: Frame): { type: string; at: Token } | undefined {
+export function firstMention(
+  tokens: readonly Token[],
+  frame: Frame,
+  onlyTypes = false,
+): { type: string; at: Token } | undefined {
   const { search, scope, file } = frame;
   for (const [index, at] of tokens.entries()) {
     if (at.kind !== "word") continue;
+    const { holder } = search.types.meaningOf({ words: [at], pointers: 0, isReference: false, scope, file });
     const isMember = /^(\.|->)$/.test(tokens[index - 1]?.text ?? "");
-    const word: WrittenType = { words: [at], pointers: 0, isReference: false, scope, file };
-    const declared = isMember
-      ? search.program.membersOf(undefined, at.text)
-      : search.program.lookup(at.text, scope, file, false);
-    const values = declared.map((each) => valueOfMember(each, isMember ? undefined : ownerOf(each), frame));
-    if (at.text === "this") values.push(valueOfThis(frame));
-    const results = declared.map((each) => search.types.meaningOf(each).holder);
-    const type = [
-      ...values.map((value) => ("type" in value && value.kind !== "buffer" ? value.type : undefined)),
-      ...results,
-      search.types.meaningOf(word).holder,
-    ].find(Boolean);
+    const type = holder ?? (onlyTypes ? undefined : typeBehindName(at.text, isMember, frame));
     if (type) return { type, at };
   }
   return undefined;
+}
+
+function typeBehindName(name: string, isMember: boolean, frame: Frame): string | undefined {
+  const { program, types } = frame.search;
+  const declared = isMember ? program.membersOf(undefined, name) : program.lookup(name, frame.scope, frame.file, false);
+  // The object in front of a member is a mention of its own.
+  const values = declared.map((each) => valueOfMember(each, isMember ? undefined : ownerOf(each), frame));
+  if (name === "this") values.push(valueOfThis(frame));
+  const held = values.map((value) => (value.kind === "inner" ? value.type : typeBehind(value)));
+  return [...held, ...declared.map((each) => types.meaningOf(each).holder)].find(Boolean);
 }

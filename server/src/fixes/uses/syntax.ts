@@ -45,6 +45,8 @@ export interface Declared extends WrittenType {
   readonly bounds: readonly (Node | undefined)[];
   /** It is `T... name`. */
   readonly isPack?: boolean;
+  /** What stands between a function's brackets. */
+  readonly signature?: readonly Token[];
   definition?: FunctionText;
   /** The value of a constant. */
   constant?: Node;
@@ -80,7 +82,7 @@ export interface FunctionText {
 export type Site = { readonly node: Node; readonly scope: Scope; readonly file: FileText } & SiteUse;
 
 export type SiteUse =
-  | { readonly use: "discarded" | "tested" | "counted" | "asserted" }
+  | { readonly use: "discarded" | "counted" }
   /** `name(...)` among a constructor's initialisers. */
   | { readonly use: "member" }
   | { readonly use: "assigned" | "constructed" | "iterated"; readonly target: Declared };

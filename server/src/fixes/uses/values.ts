@@ -8,6 +8,8 @@ export type Value =
   /** `measures` is the type of which it is the size. */
   | { readonly kind: "number"; readonly least: number; readonly most: number; readonly measures?: string }
   | { readonly kind: "function"; readonly definitions: readonly FunctionText[] }
+  /** An OpenCL kernel, or its name. */
+  | { readonly kind: "kernel"; readonly names: readonly string[] }
   | { readonly kind: "list"; readonly items: readonly Argument[] }
   | Typed
   /** A `void *` to objects of the type. */
@@ -83,6 +85,8 @@ export function keyOf(value: Value): string {
     case "function":
       for (const each of value.definitions) if (!functionIds.has(each)) functionIds.set(each, functionCount++);
       return `function ${value.definitions.map((each) => functionIds.get(each))}`;
+    case "kernel":
+      return `kernel ${value.names}`;
     case "list":
       return `{${value.items.map((item) => keyOf(item.value))}}`;
     case "inner":
@@ -96,6 +100,8 @@ export function keyOf(value: Value): string {
 export function joined(first: Value, second: Value): Value | undefined {
   if (keyOf(first) === keyOf(second)) return recordsOf(first) || first.kind !== "other" ? first : second;
   if (first.kind === "buffer" && second.kind === "buffer") return { kind: "buffer", type: undefined };
+  if (first.kind === "kernel" && second.kind === "kernel")
+    return { kind: "kernel", names: [...new Set([...first.names, ...second.names])] };
   if (first.kind === "function" && second.kind === "function")
     return { kind: "function", definitions: [...new Set([...first.definitions, ...second.definitions])] };
   if (first.kind === "inner" && second.kind === "inner") {
@@ -103,6 +109,6 @@ export function joined(first: Value, second: Value): Value | undefined {
     return { ...first, counts, whole: first.whole?.measures === second.whole?.measures ? first.whole : undefined };
   }
   const matters = (value: Value): boolean => value.kind !== "other" && value.kind !== "number";
-  if (matters(first) && matters(second)) return undefined;
+  if (matters(first) && matters(second)) return typeBehind(first) || typeBehind(second) ? undefined : first;
   return [first, second].find(matters) ?? PLAIN;
 }

@@ -270,6 +270,67 @@ void send(cl_context c, cl_program p, const Point *points, float *flat, size_t n
 typedef struct { float x, y; } Point;
 kernel void run(global Point *p) { p[get_global_id(0)].x += 1; }
 `,
+  "a namesake that is only a host's own class": `
+//- host.cpp
+#include <CL/cl.h>
+#include <vector>
+struct Sphere { double radius; float centre[3]; int material; };
+struct PackedBall { cl_float c[3], r; cl_int m, unused[3]; };
+void send(cl_command_queue q, cl_program p, cl_mem b, const std::vector<Sphere> &scene) {
+  std::vector<PackedBall> packed(scene.size());
+  clEnqueueWriteBuffer(q, b, 1, 0, packed.size() * sizeof(packed[0]), packed.data(), 0, 0, 0);
+  clSetKernelArg(clCreateKernel(p, "run", 0), 0, sizeof b, &b);
+}
+//- k.cl
+typedef struct { float centre[3]; float radius; int material; int pad[3]; } Sphere;
+kernel void run(global Sphere *s) { s[get_global_id(0)].radius += 1; }
+`,
+  "a namesake that the host writes out byte by byte": `
+//- host.c
+#include <CL/cl.h>
+#include <string.h>
+typedef struct { char kind; float pos[4]; } Light;
+void send(cl_context c, cl_program p, const Light *lights, unsigned char *bytes, size_t n) {
+  for (size_t i = 0; i < n; i++) { bytes[32 * i] = lights[i].kind; memcpy(bytes + 32 * i + 16, lights[i].pos, 16); }
+  cl_mem b = clCreateBuffer(c, CL_MEM_COPY_HOST_PTR, 32 * n, bytes, 0);
+  cl_kernel k = clCreateKernel(p, "run", 0);
+  clSetKernelArg(k, 0, sizeof b, &b);
+}
+//- k.cl
+typedef struct { char kind; float4 pos; } Light;
+kernel void run(global Light *l) { l[get_global_id(0)].pos.x += 1; }
+`,
+  "one name for two types in two programs of one host": `
+//- host.cpp
+#include <CL/cl.h>
+namespace blur { struct Params { int radius; float sigma; }; }
+namespace tone { struct Params { float sigma; float gain; int radius; }; }
+void a(cl_program p, blur::Params v) { cl_kernel k = clCreateKernel(p, "blur", 0); clSetKernelArg(k, 0, sizeof v, &v); }
+void b(cl_program p, tone::Params v) { cl_kernel k = clCreateKernel(p, "tone", 0); clSetKernelArg(k, 0, sizeof v, &v); }
+//- blur.cl
+typedef struct { int radius; float sigma; } Params;
+kernel void blur(Params p) {}
+//- tone.cl
+typedef struct { float sigma; float gain; int radius; } Params;
+kernel void tone(Params p) {}
+`,
+  "a union that the host passes for one of its records": single(
+    "typedef struct { int kind; float r; } Ball; typedef struct { int kind; int w; float h; } Box;\ntypedef union { Box box; Ball ball; } Host;",
+    "typedef struct { int kind; float r; } Device;",
+    "o[i] = d->r;",
+  ),
+  "a union with a view as words": slots(
+    "union { struct { float x; int id; } parts; cl_uint words[2]; } u;",
+    "float x; int id;",
+    "o[i] = s[i].x;",
+  ),
+  "a union that only pads a record to a size": slots(
+    "union { float gain; char room[16]; };",
+    "float gain; float later[3];",
+    "o[i] = s[i].gain;",
+  ),
+  "a complex number against a float2": slots("float _Complex z;", "float2 z;", "o[i] = s[i].z.x;"),
+  "a 64-bit handle as two named words": slots("cl_uint lo, hi;", "ulong id;", "o[i] = s[i].id;"),
   "a host record that holds an array of the kernel's": single(
     "typedef struct { float x, y; } Item; typedef struct { Item items[8]; int used; } Host;",
     "typedef struct { float x, y; } Device;",
@@ -315,6 +376,32 @@ const FAULTY: Record<string, string> = {
     "o[i] = as_float(s[i].id);",
     "int id = 3; memcpy(&s[0].id, &id, 4);",
   ),
+  "a record that is cast to bytes for the upload": `
+//- host.c
+#include <CL/cl.h>
+typedef struct { char kind; float pos[4]; } Light;
+void send(cl_context c, cl_program p, const Light *lights, size_t n) {
+  char *bytes = (char *)lights;
+  cl_mem b = clCreateBuffer(c, CL_MEM_COPY_HOST_PTR, n * sizeof *lights, bytes, 0);
+  clSetKernelArg(clCreateKernel(p, "run", 0), 0, sizeof b, &b);
+}
+//- k.cl
+typedef struct { char kind; float4 pos; } Light;
+kernel void run(global Light *l) { l[get_global_id(0)].pos.x += 1; }
+`,
+  "a record that is copied whole into bytes": `
+//- host.c
+#include <CL/cl.h>
+typedef struct { char kind; float pos[4]; } Light;
+void send(cl_context c, cl_program p, const Light *lights, char *bytes, size_t n) {
+  memcpy(bytes, lights, n * sizeof *lights);
+  cl_mem b = clCreateBuffer(c, CL_MEM_COPY_HOST_PTR, 4096, bytes, 0);
+  clSetKernelArg(clCreateKernel(p, "run", 0), 0, sizeof b, &b);
+}
+//- k.cl
+typedef struct { char kind; float4 pos; } Light;
+kernel void run(global Light *l) { l[get_global_id(0)].pos.x += 1; }
+`,
   "a renamed slot that is read": slots("float x; int id;", "float x; float key;", "o[i] = s[i].key;"),
   "another lane than the one that is reinterpreted": slots(
     "float x; int left, right; float w;",

@@ -62,6 +62,16 @@ describe("MSVC", () => {
     expect(holds("__cplusplus == 199711L && _MSVC_LANG == 201402L", "", { ...cpp, ...msvc })).toBe(true);
   });
 
+  test("is no reason for an error in code that counts on gcc's macros", () => {
+    const project = (condition: string): string => `//- a.c
+#if ${condition}\ntypedef long long word;\n#else\ntypedef int word;\n#endif
+struct S { word a; };
+_Static_assert(sizeof(struct S) == 8, "");`;
+    const options = { hosts: ["x86_64-windows"] };
+    expect(findings(project("__SIZEOF_POINTER__ == 8"), options)).toEqual([]);
+    expect(findings(project("defined(__SIZEOF_POINTER__) && __SIZEOF_POINTER__ == 8"), options)).toHaveLength(1);
+  });
+
   test("still has the library's limits", () => {
     expect(holds("UINTPTR_MAX == UINT64_MAX && LONG_MAX == INT_MAX", "stdint.h limits.h", msvc)).toBe(true);
   });
@@ -180,6 +190,22 @@ kernel void run(global S *s) { s[1] = s[0]; }
   ])("does not excuse one that holds under %s", (_, host, device) => {
     expect(findings(project(host, device))).toEqual([expect.stringMatching(/^error layout-mismatch S/)]);
   });
+});
+
+test("a doubtful flag does not excuse a mismatch that holds with it and without", () => {
+  const project = (extra: string): string => `
+//- CMakeLists.txt
+add_compile_options(-fshort-enums)
+//- host.c
+#include <CL/cl.h>
+typedef struct { enum { A } kind; ${extra} cl_uchar flags; } Tag;
+void up(cl_program p, Tag tag) { clSetKernelArg(clCreateKernel(p, "run", 0), 0, sizeof(Tag), &tag); }
+//- k.cl
+typedef struct { uchar kind; uchar flags; } Tag;
+kernel void run(Tag tag) {}
+`;
+  expect(findings(project("")).filter((each) => each.startsWith("error"))).toEqual([]);
+  expect(findings(project("cl_int more;"))).toContainEqual(expect.stringMatching(/^error layout-mismatch Tag/));
 });
 
 test("HIP's vectors have no alignment of their own in C", () => {

@@ -2,7 +2,6 @@ import { type Assumption, Unresolved } from "../model/certainty";
 import { uniqueBy } from "../model/collections";
 import type { NamedRecord } from "../model/types";
 import type { Define } from "../preprocessor/preprocessor";
-import { counterpartIn } from "../workspace/counterpart";
 import { isDoubtful, valuesToTry, viewWith } from "../workspace/doubt";
 import { stopIn } from "../workspace/settled-layout";
 import { definedNamesIn } from "../workspace/text-scan";
@@ -170,7 +169,7 @@ class Settings {
   /** Undefined if the file would not build so, or would not have the record. */
   private settingWith(defines: readonly Define[], against: Assumption): Setting | Unresolved | undefined {
     const view = viewWith(defines, this.side.view, this.workspace);
-    const counterpart = view && counterpartIn(view, this.side.named);
+    const counterpart = view?.counterpartOf(this.side.named);
     if (!view || !counterpart || stopIn(view)) return undefined;
     const layout = view.layoutOf(counterpart);
     if (layout instanceof Unresolved) return this.lacksType(view, layout) ? undefined : layout;

@@ -4,7 +4,7 @@ import type { Source } from "../model/source";
 import type { NamedRecord } from "../model/types";
 import { settledLayoutOf, stopIn } from "../workspace/settled-layout";
 import { scanText, wordsIn } from "../workspace/text-scan";
-import type { View } from "../workspace/view";
+import { RestsOnFlag, type View } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
 import type { Code } from "./compare/byte-views";
 import { compare, type Divergence, nestedPairs } from "./compare/compare";
@@ -22,7 +22,9 @@ import type { Gap, Pair, PairTable, SideShape } from "./pair";
 import { prefixHarmOf } from "./prefixes";
 import type { Twin } from "./twins/twin-finder";
 
-export { counterpartIn } from "../workspace/counterpart";
+export function counterpartIn(view: View, named: NamedRecord): NamedRecord | undefined {
+  return view.counterpartOf(named);
+}
 
 /** A twin and a crossing type on one host target and one device target. */
 export interface Match {
@@ -70,12 +72,12 @@ export class Judge {
     pair.programs.add(build.view.recipe.main.file.path);
     if (this.entered.has(pair)) return pair.mismatches.length > 0 ? pair : undefined;
     this.entered.add(pair);
-    const [host, device] = [shapeIn(hostView, hostType), shapeIn(build.view, deviceType)];
+    const code = this.codeOf(match);
+    const [host, device] = unlessAlwaysApart(shapeIn(hostView, hostType), shapeIn(build.view, deviceType), code);
     if ("why" in host || "why" in device) {
       pair.gaps.push(...[host, device].filter((side) => "why" in side));
       return undefined;
     }
-    const code = this.codeOf(match);
     const hostSide = { view: hostView, named: hostType, shape: host, build: undefined };
     const deviceSide = { view: build.view, named: deviceType, shape: device, build };
     const divergence = compare(host, device, code);
@@ -175,4 +177,26 @@ function gapIn({ target }: View, why: Unresolved): Gap {
 function shapeIn(view: View, named: NamedRecord): SideShape | Gap {
   const layout = stopIn(view) ?? view.layoutOf(named);
   return layout instanceof Unresolved ? gapIn(view, layout) : { layout, measurer: view.engine, target: view.target };
+}
+
+/** Every layout that a side may have under the flags of the build's scripts. None if one is not known. */
+function candidatesOf(side: SideShape | Gap): SideShape[] {
+  if (!("why" in side)) return [side];
+  const candidates = side.why instanceof RestsOnFlag ? side.why.candidates : [];
+  const shapes = candidates.flatMap(({ view, layout }) =>
+    layout instanceof Unresolved ? [] : { layout, measurer: view.engine, target: side.target },
+  );
+  return shapes.length === candidates.length ? shapes : [];
+}
+
+/** A doubtful flag excuses nothing where the pair differs with it and without. The sides are then those without. */
+function unlessAlwaysApart(
+  host: SideShape | Gap,
+  device: SideShape | Gap,
+  code: Code,
+): [SideShape | Gap, SideShape | Gap] {
+  if (!("why" in host || "why" in device)) return [host, device];
+  const [hosts, devices] = [candidatesOf(host), candidatesOf(device)];
+  const mayAgree = hosts.some((ours) => devices.some((theirs) => !compare(ours, theirs, code)));
+  return hosts[0] && devices[0] && !mayAgree ? [hosts[0], devices[0]] : [host, device];
 }

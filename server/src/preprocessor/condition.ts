@@ -43,7 +43,7 @@ export function decide(directive: string, operands: readonly Token[], scope: Con
     return evaluate(expression, scope).value !== 0n;
   });
   if (holds instanceof TooCostly) throw holds;
-  const names = unique(words.unknown).filter((name) => !isCompilerMacro(name));
+  const names = unique([...words.unknown.filter((name) => !isCompilerMacro(name)), ...words.unguarded]);
   const assumed = names.map((macro) => ({ macro, comparedWith: words.numbers }));
   // Some OpenCL compilers define the macros of their host's compiler and system, and some do not.
   const isUpToVendor = words.unknown.length > 0 && scope.isDefined("__OPENCL_VERSION__");
@@ -53,6 +53,8 @@ export function decide(directive: string, operands: readonly Token[], scope: Con
 /** Gives the words of one condition their meaning, and keeps what they showed. */
 class ConditionWords implements MacroScope {
   readonly unknown: string[] = [];
+  /** gcc's macros whose value it takes under MSVC, without asking whether they are defined. */
+  readonly unguarded: string[] = [];
   readonly numbers: string[] = [];
   restsOnDefaults = false;
 
@@ -93,6 +95,7 @@ class ConditionWords implements MacroScope {
       this.restsOnDefaults = true;
       return test.answer(name, this.has) ?? this.isAnsweredByOption(`${text}(${name})`);
     }
+    if (!this.unknown.includes(text) && this.scope.lookup(text)?.isStandIn) this.unguarded.push(text);
     if (text !== "true" && text !== "false") this.isDefined(word);
     return text === "true" && (this.has("__cplusplus") || this.has("__OPENCL_VERSION__"));
   }

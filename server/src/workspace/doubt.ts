@@ -3,6 +3,7 @@ import { cached, unique } from "../model/collections";
 import { isFeatureQuestion } from "../preprocessor/features";
 import type { Define } from "../preprocessor/preprocessor";
 import { mayComeFrom, omittedBy } from "../targets/omitted-macros";
+import { isCompilerMacro } from "../targets/predefined";
 import type { View } from "./view";
 import type { Workspace } from "./workspace";
 
@@ -33,6 +34,8 @@ export function isDoubtful(assumption: Assumption, view: View, workspace: Worksp
   const { macro, value } = assumption;
   if (workspace.settles(macro, view)) return false;
   if (evidenceAgainst(assumption, view)) return true;
+  // Code that counts on one of gcc's macros is built for Windows with clang, if at all.
+  if (view.target.family === "microsoft" && isCompilerMacro(macro)) return true;
   const lacksOwnHeader = view.unit.notes.some(
     (note) => note.kind === "missing-include" && (!note.angled || note.ambiguous || /config/i.test(note.name)),
   );

@@ -1,8 +1,8 @@
 import { type Assumption, Unresolved } from "../model/certainty";
-import { endOf, type RecordLayout } from "../model/layout";
+import type { RecordLayout } from "../model/layout";
 import type { NamedRecord } from "../model/types";
-import { counterpartIn } from "./counterpart";
 import { evidenceAgainst, viewsOtherwise, viewWith } from "./doubt";
+import { shapeKeyOf } from "./shape-key";
 import type { View } from "./view";
 import type { Workspace } from "./workspace";
 
@@ -20,11 +20,12 @@ export function settledLayoutOf(view: View, named: NamedRecord, workspace: Works
   const suspects = layout.assumed.filter((each) => evidenceAgainst(each, view) && !workspace.settles(each.macro, view));
   if (suspects.length === 0) return layout;
 
-  const usual = placesIn(layout, view);
+  const usual = shapeKeyOf(layout, view.engine);
   const differs = (other: View | undefined): boolean => {
-    const counterpart = other && counterpartIn(other, named);
-    const otherwise = counterpart && other.layoutOf(counterpart);
-    return otherwise !== undefined && (otherwise instanceof Unresolved || placesIn(otherwise, other as View) !== usual);
+    const counterpart = other?.counterpartOf(named);
+    if (!other || !counterpart) return false;
+    const otherwise = other.layoutOf(counterpart);
+    return otherwise instanceof Unresolved || shapeKeyOf(otherwise, other.engine) !== usual;
   };
   const mattersAlone = (suspect: Assumption): boolean => viewsOtherwise(suspect, [], view, workspace).some(differs);
   const allDefined = suspects.map(({ macro }) => ({ name: macro, value: "1" }));
@@ -32,9 +33,4 @@ export function settledLayoutOf(view: View, named: NamedRecord, workspace: Works
     suspects.find(mattersAlone) ?? (differs(viewWith(allDefined, view, workspace)) ? suspects[0] : undefined);
   if (!culprit) return layout;
   return new Unresolved(`it rests on ${culprit.macro}, ${evidenceAgainst(culprit, view)}; settle it with -D or -U`);
-}
-
-function placesIn({ record, sizeBits, alignBits }: RecordLayout, { engine }: View): string {
-  const members = engine.membersOf(record).map((member) => `${member.name} ${member.offsetBits} ${endOf(member)}`);
-  return `${sizeBits} ${alignBits} ${members.join()}`;
 }

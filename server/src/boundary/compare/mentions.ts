@@ -5,19 +5,17 @@ import { closerOf, openerBefore, type Token } from "../../model/token";
 import { type Field, type Type, withoutAliases } from "../../model/types";
 import type { Entry } from "../../model/unit";
 import { outlineOf } from "../../preprocessor/outline";
-import type { Scope } from "../../semantics/scopes";
 import type { View } from "../../workspace/view";
+import type { Passage } from "../host/passages";
 
 /** A function's body, or a class with its methods, with macros expanded. */
-export interface Passage {
+interface ViewPassage extends Passage {
   readonly view: View;
-  readonly tokens: readonly Token[];
-  scopeAt(index: number): Scope;
 }
 
 /** An expression that names a member or a variable, such as `nodes[i].child`. */
 export interface Mention {
-  readonly passage: Passage;
+  readonly passage: ViewPassage;
   readonly start: number;
   readonly end: number;
 }
@@ -25,7 +23,7 @@ export interface Mention {
 export const isAccess = (token: Token | undefined): boolean => token?.text === "." || token?.text === "->";
 
 /** The passages of a view that may hold a word. Undefined stands for one that is too long to open. */
-export function* passagesWith(word: string, view: View): Iterable<(Passage & { entry: Entry }) | undefined> {
+export function* passagesWith(word: string, view: View): Iterable<(ViewPassage & { entry: Entry }) | undefined> {
   const { unit } = view;
   const sources = unit.sources.filter(({ file }) => !file.builtIn);
   const holders = sources.filter((source) => source.text.includes(word));

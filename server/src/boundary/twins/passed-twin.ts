@@ -28,6 +28,15 @@ export function arePlainNumbers(args: readonly Argument[]): boolean {
   return args.length > 0 && args.every(isNumber);
 }
 
+/** Whether the buffer is filled from an array of bytes. */
+export function areBytes(args: readonly Argument[]): boolean {
+  const isByte = ({ type }: Argument): boolean => {
+    const element = elementOf(type);
+    return element.kind === "integer" && element.name === "char";
+  };
+  return args.length > 0 && args.every(isByte);
+}
+
 export function recordsPassed(args: readonly Argument[], crossing: Crossing, host: View, device: View): PassedRecord[] {
   return args.flatMap(({ kernel, index, type }) => {
     const named = namedRecordIn(type, NO_ASSUMPTIONS);

@@ -13,7 +13,8 @@ import { mentionsIn, namesOf } from "../host/host-use";
 import type { Argument } from "../host/launches";
 import { commentOn, declaredTwinName, hasPairComment } from "./comments";
 import { dataMembersOf, isBoundToHost, likenessOf, nearName, nearnessOf } from "./likeness";
-import { arePlainNumbers, argumentsFor, recordsPassed } from "./passed-twin";
+import { areBytes, arePlainNumbers, argumentsFor, recordsPassed } from "./passed-twin";
+import { holds, measuresVariableOf, recordsUploadedBy } from "./uploads";
 import { weigh } from "./weigh";
 
 export interface Twin {
@@ -33,6 +34,7 @@ interface Candidate extends Twin {
 export class TwinFinder {
   private readonly measured = new Map<readonly string[], boolean>();
   private commented: readonly NamedRecord[] | undefined;
+  private uploaded: readonly NamedRecord[] | undefined;
   private ownList: readonly NamedRecord[] | undefined;
 
   constructor(
@@ -60,12 +62,27 @@ export class TwinFinder {
     const rivals = (): readonly NamedRecord[] => (shared ? [] : this.ownRecords());
     const twin = this.lookAlike(named, others, rivals, device, how);
     if (!twin || twin.named.record === shared?.record) return sharedTwin;
-    const rivalsShared = shared !== undefined;
-    const staysOnHost =
-      (rivalsShared || arePlainNumbers(args)) &&
-      !this.agree(twin.named, named, device) &&
-      (arePlainNumbers(args) || (rivalsShared && this.isConvertedTo(shared, twin.named)));
-    return staysOnHost ? sharedTwin : twin;
+    if (this.agree(twin.named, named, device)) return twin;
+    const isSerialised = areBytes(args) && !this.isMeasuredAnyhow(twin.named);
+    const staysOnHost = arePlainNumbers(args) || isSerialised || (shared && this.isConvertedTo(shared, twin.named));
+    return staysOnHost ? sharedTwin : (this.uploadedInstead(twin.named, named, device, how) ?? twin);
+  }
+
+  /** A look-alike that the host neither measures nor uploads gives way to a record that it uploads and that fits. */
+  private uploadedInstead(
+    lookAlike: NamedRecord,
+    device: NamedRecord,
+    deviceView: View,
+    how: string,
+  ): Twin | undefined {
+    if (this.isMeasuredAnyhow(lookAlike)) return undefined;
+    this.uploaded ??= recordsUploadedBy(this.host.source, this.view);
+    const holdsLookAlike = ({ record }: NamedRecord): boolean => holds(record, lookAlike.record);
+    if (this.uploaded.some(holdsLookAlike)) return undefined;
+    const named = this.uploaded.find(
+      (each) => this.agree(each, device, deviceView) && !this.belongsToAnother(each, device, deviceView),
+    );
+    return named && { named, evidence: `uploaded, with the same layout; the host ${how}`, sure: false, proven: false };
   }
 
   /** Where another host file fills the shared type, a look-alike that is never measured is what it is filled from. */
@@ -165,6 +182,10 @@ export class TwinFinder {
   private isMeasured(named: NamedRecord): boolean {
     const names = namesOf(named, this.view);
     return cached(this.measured, names, () => mentionsIn(this.host.reached, names).measured > 0);
+  }
+
+  private isMeasuredAnyhow(named: NamedRecord): boolean {
+    return this.isMeasured(named) || measuresVariableOf(named.record, this.host.source, this.view);
   }
 
   private isMentioned(named: NamedRecord): boolean {

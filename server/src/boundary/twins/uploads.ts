@@ -22,9 +22,7 @@ export function recordsUploadedBy(source: Source, view: View): NamedRecord[] {
     tokens.flatMap(({ text }, at) => {
       if (!UPLOAD.test(text) || tokens[at + 1]?.text !== "(") return [];
       const words = insideBrackets(tokens, at + 1).filter(({ kind }) => kind === "word");
-      return words.flatMap(
-        (word) => heldBy(word, { tokens, scopeAt }, at, view) ?? [],
-      );
+      return words.flatMap((word) => heldBy(word, { tokens, scopeAt }, at, view) ?? []);
     }),
   );
   return uniqueBy(records, ({ record }) => record);
@@ -42,10 +40,16 @@ export function measuresVariableOf(record: RecordType, source: Source, view: Vie
 }
 
 /** The project's record that a variable is or holds, as it is seen from one token of a passage. */
-function heldBy(word: Token, { tokens, scopeAt }: Passage, at: number, { semantics, engine }: View): NamedRecord | undefined {
+function heldBy(
+  word: Token,
+  { tokens, scopeAt }: Passage,
+  at: number,
+  { semantics, engine }: View,
+): NamedRecord | undefined {
   // `vector<T> name(count)` reads like a function's declaration, so the type is taken from between its brackets.
   const declared = tokens.findLastIndex(
-    ({ text }, index) => index < at && text === word.text && tokens[index - 1]?.text === ">" && tokens[index + 1]?.text === "(",
+    ({ text }, index) =>
+      index < at && text === word.text && tokens[index - 1]?.text === ">" && tokens[index + 1]?.text === "(",
   );
   const open = tokens.findLastIndex(({ text }, index) => index < declared && text === "<");
   return ifCertain(() => {

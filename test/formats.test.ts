@@ -4,6 +4,8 @@ import Ajv from "ajv";
 import addFormats from "ajv-formats";
 import { expect, test } from "vitest";
 import manifest from "../client/manifest.json";
+import { lineHash } from "../server/src/cli/line-hash";
+import { SourceFile } from "../server/src/model/source";
 import { folderWith, run, write } from "./support/folder";
 
 const NAME = "a b,c:%é#[x](y).c";
@@ -66,6 +68,12 @@ test("SARIF fingerprints survive moved lines and another checkout", () => {
   const fingerprints = (changes) =>
     JSON.parse(output("sarif", changes).stdout).runs[0].results.map((each) => each.partialFingerprints);
   expect(fingerprints({ [`src/${NAME}`]: `\n\n${PROJECT[`src/${NAME}`]}` })).toEqual(fingerprints({}));
+});
+
+test("the fingerprint that GitHub reads is that of its upload action, and counts lines that are alike", () => {
+  expect(lineHash(new SourceFile("a.c", "int a;\r\n\tint b;\n"), 2)).toBe("bd39bb1f00ad510d:1");
+  const repeated = new SourceFile("a.c", "int a;\n".repeat(40));
+  expect(lineHash(repeated, 3)).toBe(lineHash(repeated, 1).replace(":1", ":3"));
 });
 
 test("writing a baseline prints the format that is asked for", () => {

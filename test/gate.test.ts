@@ -72,6 +72,19 @@ describe("a locked type", () => {
     expect(findings({ ...project, "gpu/k.cl": "" }, { paths: ["app", "gpu"] })).toEqual([LOST, LOST]);
   });
 
+  test.each(["", "#ifndef REAL\n#define REAL float\n#endif\n"])(
+    "is no error without the host's options, given %j",
+    (start) => {
+      const project = {
+        "app/host.c": `${host("double gain;")}void make(void *p) { clBuildProgram(p, 0, 0, "-DREAL=double", 0, 0); }`,
+        "gpu/k.cl": start + kernel("REAL gain;"),
+      };
+      const lock = locked(project);
+      expect(findings({ ...lock, ...project })).toEqual([]);
+      expect(findings({ ...lock, ...project }, { paths: ["gpu"] })).toEqual([expect.stringMatching(/^info layout-changed/)]);
+    },
+  );
+
   test("is kept when the lock is written again for one side", () => {
     const lock = locked(PROJECT);
     expect(stored("lock app", { ...lock, ...PROJECT }, "structlens.lock.json")).toEqual(lock);
@@ -142,6 +155,12 @@ describe("a baseline entry", () => {
     const first = known(everywhere, " --host x86_64-linux");
     const both = known({ ...everywhere, ...first }, " --host i386-linux");
     expect(findings({ ...everywhere, ...both }, { ...options, hosts: ["x86_64-linux", "i386-linux"] })).toEqual([]);
+  });
+
+  test("is kept when the baseline is written again for one side, and dropped once it is mended", () => {
+    const baseline = known(onWindows);
+    expect(known({ ...onWindows, ...baseline }, " app")).toEqual(baseline);
+    expect(JSON.parse(known({ ...PROJECT, ...baseline })["known.json"]).findings).toEqual([]);
   });
 
   test("hides only its variants", () => {

@@ -9,5 +9,5 @@ test("a kernel string past the limit is named, and the file's other kernels are 
       typedef struct { int a; float b[4]; } S; S all[2];`,
   });
   expect(problems).toEqual([{ file: "k.c", reason: "line 1: a string has more than 2000000 characters" }]);
-  expect(findings).toMatchObject([{ code: "layout-mismatch", member: "b" }]);
+  expect(findings).toMatchObject([{ code: "unread-source" }, { code: "layout-mismatch", member: "b" }]);
 });

@@ -136,14 +136,20 @@ export class Service {
     const path = resolvePath(request.cwd, file);
     const baseline = this.fs.stat(path) ? Baseline.read(path, this.fs) : Baseline.empty(path);
     const { findings, boundary, scope, coverage } = this.analyseInFull(workspace, request);
-    return { path, text: baseline.textWith(findings, scope), count: findings.length, boundary, ...coverage };
+    return {
+      path,
+      text: baseline.textWith({ findings, boundary, scope }),
+      count: findings.length,
+      boundary,
+      ...coverage,
+    };
   }
 
   /** For a caller that keeps the workspace from one edit to the next. */
   analyse(workspace: Workspace, request: BoundaryRequest): FullAnalysis {
     const { baseline } = this.setupOf(workspace);
     const analysis = this.analyseInFull(workspace, request);
-    const sifted = baseline?.sift(analysis.findings, analysis.scope);
+    const sifted = baseline?.sift(analysis);
     if (!sifted) return analysis;
     return {
       ...analysis,
@@ -226,7 +232,7 @@ export class Service {
       const changes = lockCheck.changesIn(found.workspace.flags.project.variant);
       return {
         ...found,
-        findings: [...runRules({ ...found, progress, wastedPadding }), ...changes, ...unresolvedPairs(found)],
+        findings: [...runRules({ ...found, progress, wastedPadding }), ...changes, ...unresolvedPairs(found, scope)],
       };
     }) as Group<VariantAnalysis>;
     const boundary = mergedBoundary(boundariesOf(variants));

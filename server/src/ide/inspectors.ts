@@ -1,7 +1,7 @@
 import { groupBy, unique } from "../model/collections";
 import type { Source, Span } from "../model/source";
 import type { Target } from "../targets/target";
-import { buildableViews } from "../workspace/buildable";
+import { compilableViews } from "../workspace/buildable";
 import { defaultTargetsOf, isCompiledFor } from "../workspace/default-views";
 import { csharpInspectors } from "../workspace/dotnet/inspector";
 import { isCSharp } from "../workspace/dotnet/sources";
@@ -59,7 +59,7 @@ class ViewChoice {
   viewsThat(reads: Reads): View[] {
     const { workspace, sides } = this.project;
     const hostReaders = this.readers.filter((reader) => workspace.languageOf(reader) !== "opencl");
-    const hosts = this.first(hostReaders, (reader) => buildableViews(workspace, reader, sides.hosts).flatMap(reads));
+    const hosts = this.first(hostReaders, (reader) => compilableViews(workspace, reader, sides.hosts).flatMap(reads));
     const built = groupBy(buildsReading(this.source.file.path, this.project), ({ target }) => target);
     const usual = (): Target[] => this.readers.flatMap((reader) => defaultTargetsOf(workspace, reader));
     const targets = unique([...built.keys(), ...(sides.devicesAreDefaults ? usual() : sides.devices)]);

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { Boundary } from "../boundary/boundary";
 import { bestBy, groupBy, unique } from "../model/collections";
 import { type Finding, SEVERITY_RANK } from "../model/finding";
 import { listOf } from "../model/text";
@@ -28,6 +29,12 @@ const SCHEMA = v.object({
 
 type Entry = v.InferOutput<typeof SCHEMA>["findings"][number];
 
+interface Run {
+  readonly findings: readonly Finding[];
+  readonly boundary: Boundary;
+  readonly scope: RunScope;
+}
+
 /** Findings that a team has accepted for now. Its paths start at its own folder. */
 export class Baseline {
   private constructor(
@@ -47,7 +54,7 @@ export class Baseline {
    * Each entry hides one finding, unless that has become more severe or has spread to other targets or variants.
    * `gone` counts the entries that the run could have met, and did not.
    */
-  sift(findings: readonly Finding[], scope: RunScope): { fresh: Finding[]; gone: number } {
+  sift({ findings, scope, boundary }: Run): { fresh: Finding[]; gone: number } {
     const left = groupBy(this.entries, identityKey);
     const take = (finding: Finding, fits: (entry: Entry) => boolean): Entry | undefined => {
       const alike: Entry[] = left.get(identityKey(identityOf(finding, dirname(this.path)))) ?? [];
@@ -64,14 +71,15 @@ export class Baseline {
         const sentence = `The baseline has it, but not for ${listOf(beyond(outgrown, finding))}.`;
         return { ...finding, message: `${finding.message} ${sentence}` };
       });
-    const isGone = (entry: Entry): boolean => scope.covers(this.pathOf(entry)) && !reachesPast(entry, scope);
+    const isGone = (entry: Entry): boolean =>
+      scope.covers(this.pathOf(entry)) && !this.reachesPast(entry, scope, boundary);
     return { fresh, gone: [...left.values()].flat().filter(isGone).length };
   }
 
   /** The file's new text. What it says of files, targets and variants that were not checked is kept. */
-  textWith(findings: readonly Finding[], scope: RunScope): string {
+  textWith({ findings, scope, boundary }: Run): string {
     const partial = groupBy(
-      this.entries.filter((entry) => scope.covers(this.pathOf(entry)) && reachesPast(entry, scope)),
+      this.entries.filter((entry) => scope.covers(this.pathOf(entry)) && this.reachesPast(entry, scope, boundary)),
       identityKey,
     );
     const found = findings.map((finding): Entry => {
@@ -88,6 +96,18 @@ export class Baseline {
     const elsewhere = this.entries.filter((entry) => !scope.covers(this.pathOf(entry)) && !foundIn.has(entry.file));
     const all = [...elsewhere, ...[...partial.values()].flat(), ...found];
     return storedJson({ version: 1, findings: sortedBy(all, identityKey) });
+  }
+
+  /** Whether an entry names a target or a variant that the run leaves out, or a type whose twin it may leave out. */
+  private reachesPast(entry: Entry, scope: RunScope, { pairs }: Boundary): boolean {
+    const { code, type, targets = [], variants = [] } = entry;
+    if (scope.variant !== undefined && variants.some((name) => name !== scope.variant)) return true;
+    if (targets.some((name) => scope.omits(name))) return true;
+    if (code !== "layout-mismatch" || type === undefined || pairs.some(({ host }) => host.name === type)) return false;
+    return (
+      scope.mentions(this.pathOf(entry), type) &&
+      scope.missesUseOf(type, scope.workspace.flags.project.configuration.root)
+    );
   }
 
   private pathOf({ file }: Entry): string {
@@ -107,12 +127,6 @@ function beyond({ targets, variants }: Entry, finding: Finding): string[] {
       .filter((name) => variants && !variants.includes(name))
       .map((name) => `the variant '${name}'`),
   ];
-}
-
-/** Whether an entry names a target or a variant that the run leaves out. */
-function reachesPast({ targets = [], variants = [] }: Entry, scope: RunScope): boolean {
-  const omitsVariant = scope.variant !== undefined && variants.some((name) => name !== scope.variant);
-  return omitsVariant || targets.some((name) => scope.omits(name));
 }
 
 function united(names: readonly string[] = [], others: readonly string[] = []): string[] | undefined {

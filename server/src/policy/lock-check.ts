@@ -14,6 +14,7 @@ type Variant = string | undefined;
 
 const CODE = "layout-changed";
 const ADVICE = "If that is meant, run 'structlens lock'.";
+const MAY_BE_OUTSIDE = "That rests on a macro which a file outside this partial run may set.";
 
 /** Compares the types that cross with the lock. A locked type must keep its layout, and must still be checked. */
 export class LockCheck {
@@ -117,14 +118,16 @@ export class LockCheck {
     const [first] = changes;
     if (!first) return undefined;
     const alike = changes.filter(({ clause }) => clause === first.clause).map(({ target }) => target);
+    const assumed = type.shapes.flatMap(({ layout }) => layout.assumed.map(({ macro }) => macro));
+    const isSure = !this.scope.missesDefinitionOf(unique(assumed), dirname(this.lock.path));
     return {
       code: CODE,
-      severity: "error",
+      severity: isSure ? "error" : "info",
       span: first.member?.field.span ?? type.span,
       type: locked.name,
       member: first.member?.name,
       targets: changes.map(({ target }) => target),
-      message: `'${locked.name}' has changed on ${listOf(alike)}: ${first.clause}. ${ADVICE}`,
+      message: `'${locked.name}' has changed on ${listOf(alike)}: ${first.clause}. ${isSure ? ADVICE : MAY_BE_OUTSIDE}`,
       related: [{ span: at, message: "it is locked here" }],
     };
   }
@@ -142,7 +145,8 @@ export class LockCheck {
       const { name, span } = first.unresolved;
       const targets = unique(gaps.filter((gap) => gap.unresolved.span === span).map(({ target }) => target.name));
       const message = `'${name}' can no longer be laid out on ${listOf(targets)}, so the lock is not checked: ${first.why.reason}.`;
-      return { ...finding, span, type: name, targets, message };
+      const severity = this.scope.mayExplain(first.why, dirname(this.lock.path)) ? "info" : "error";
+      return { ...finding, severity, span, type: name, targets, message };
     }
     // A header that both sides read still crosses when the host that used it has gone.
     if (type.gaps.length > 0 || lostSides.length === 0 || !this.isInRun(locked) || !this.hasAllOf(locked))

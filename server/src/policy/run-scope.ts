@@ -1,5 +1,6 @@
 import { lastPartOf } from "../boundary/declared-pairs";
 import type { AllSides } from "../boundary/whole";
+import type { Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
 import { isDotnet } from "../targets/dotnet";
 import { findTarget } from "../targets/registry";
@@ -54,6 +55,20 @@ export class RunScope {
   /** Whether a source under a folder, and outside the run, could define a type or make it cross. */
   missesUseOf(type: string, folder: string): boolean {
     return this.leftOutOf(folder).some((path) => this.mentions(path, type) || mayCross(this.workspace, path));
+  }
+
+  /** Whether a source under a folder, and outside the run, could give a kernel one of these names as it builds it. */
+  missesDefinitionOf(names: readonly string[], folder: string): boolean {
+    const { workspace } = this;
+    // An option such as `-DTAPS=8` does not have the name as a word.
+    const hasName = (path: string): boolean => names.some((name) => workspace.files.source(path)?.text.includes(name));
+    return this.leftOutOf(folder).some((path) => hasName(path) && mayCross(workspace, path));
+  }
+
+  /** The same, for what a type is unresolved for want of. */
+  mayExplain({ missingName }: Unresolved, folder: string): boolean {
+    if (missingName !== undefined) return this.missesDefinitionOf([missingName], folder);
+    return this.leftOutOf(folder).some((path) => mayCross(this.workspace, path));
   }
 
   /** The sources under a folder that are outside the run. */

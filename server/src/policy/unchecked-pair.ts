@@ -10,14 +10,17 @@ const CODE = "unchecked-pair";
 const SIDES = ["host", "device"] as const;
 
 /** A declared pair has a side that cannot be laid out, in one variant. */
-export function unresolvedPairs({ boundary, workspace }: Omit<VariantAnalysis, "findings">): Finding[] {
+export function unresolvedPairs(
+  { boundary, workspace }: Omit<VariantAnalysis, "findings">,
+  scope: RunScope,
+): Finding[] {
   const { configuration } = workspace.flags.project;
   return (boundary.declared ?? []).flatMap(({ pairs }, index) =>
     pairs.flatMap((pair): Finding[] => {
       // `unportable-type` reports what a compiler leaves open.
       const gaps = pair.gaps.filter(({ why }) => !(why instanceof Unportable));
       const [first] = gaps;
-      if (!first) return [];
+      if (!first || scope.mayExplain(first.why, configuration.root)) return [];
       const { name, span } = pair[first.side];
       const targets = unique(gaps.filter(({ side }) => side === first.side).map(({ target }) => target.name));
       const entry = configuration.spanAt(["pairs", index]);

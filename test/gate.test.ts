@@ -81,7 +81,9 @@ describe("a locked type", () => {
       };
       const lock = locked(project);
       expect(findings({ ...lock, ...project })).toEqual([]);
-      expect(findings({ ...lock, ...project }, { paths: ["gpu"] })).toEqual([expect.stringMatching(/^info layout-changed/)]);
+      expect(findings({ ...lock, ...project }, { paths: ["gpu"] })).toEqual([
+        expect.stringMatching(/^info layout-changed/),
+      ]);
     },
   );
 

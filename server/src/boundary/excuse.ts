@@ -19,6 +19,8 @@ export interface Side {
   readonly shape: Shape;
   /** For the device. */
   readonly build: Build | undefined;
+  /** Whether a host that is not in C or C++ may pass a macro as an option. */
+  readonly maySet?: (macro: string) => boolean;
 }
 
 /** A side with some doubtful macros set otherwise. */
@@ -55,6 +57,19 @@ export function excuseFor(host: Side, device: Side, compare: Compare, workspace:
   const movesDevice = ({ samples }: FreeMacro): boolean =>
     hosts.all.some(({ shape }) => new Set(samples.map((sample) => place(shape, sample))).size > 1);
   return gapOn(host, hosts.free.find(movesHost)?.against) ?? gapOn(device, devices.free.find(movesDevice)?.against);
+}
+
+/** The same for one side, against a twin whose layout is fixed. */
+export function assumptionExcusing(
+  side: Side,
+  differs: (shape: Shape) => Divergence | undefined,
+  twin: Shape,
+  workspace: Workspace,
+): Assumption | undefined {
+  const { all, unknown, free } = new Settings(side, workspace);
+  const moves = ({ samples }: FreeMacro): boolean =>
+    new Set(samples.map((each) => placeOf(differs(each), twin, each))).size > 1;
+  return all.find(({ shape }) => !differs(shape))?.against ?? unknown ?? free.find(moves)?.against;
 }
 
 function gapOn({ view: { target } }: Side, assumption: Assumption | undefined): Gap | undefined {
@@ -132,7 +147,7 @@ class Settings {
 
   private hostMaySet(macro: string): boolean {
     const options = this.side.build?.options;
-    if (options?.mayDefineAnything || options?.unsure.has(macro)) return true;
+    if (this.side.maySet?.(macro) || options?.mayDefineAnything || options?.unsure.has(macro)) return true;
     return this.namesNotJoined().some(({ macros }) => macros.has(macro));
   }
 

@@ -68,7 +68,8 @@ export function leavesOf(member: Member, measurer: Measurer, range?: Range, most
 
   const visit = (type: Type, offsetBits: number, field: Field, lane?: number, isSpareLane = false): void => {
     const bare = withoutAliases(type);
-    const { sizeBits } = measurer.extentOf(bare);
+    // A held record has a size even where compilers dispute its alignment.
+    const { sizeBits } = bare.kind === "record" ? measurer.layoutOf(bare) : measurer.extentOf(bare);
     if (sizeBits === 0 || outside(offsetBits, sizeBits)) return;
     if (bare.kind === "record") visitRecord(bare, offsetBits, field);
     else if (bare.kind === "atomic") visit(bare.element, offsetBits, field, lane);

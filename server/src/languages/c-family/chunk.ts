@@ -51,7 +51,7 @@ export class LazyChunk implements Chunk {
   }
 
   get names(): readonly string[] {
-    this.indexed ??= unique(this.findNames());
+    this.indexed ??= unique([...this.findNames(), ...addressSpaceKeys(this.tokens)]);
     return this.indexed;
   }
 
@@ -83,6 +83,11 @@ export class LazyChunk implements Chunk {
     if (tokens.some(({ text }) => isAssertionKeyword(text))) names.push(INDEX_KEYS.assertion);
     return names.concat(declaredTags(tokens, language));
   }
+}
+
+function addressSpaceKeys(tokens: readonly Token[]): string[] {
+  const hasAttribute = tokens.some(({ text }) => text === "address_space" || text === "__address_space__");
+  return hasAttribute ? [INDEX_KEYS.addressSpace] : [];
 }
 
 function cppKeys(tokens: readonly Token[]): string[] {

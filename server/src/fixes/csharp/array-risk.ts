@@ -5,8 +5,8 @@ import { CallSite } from "./uses/call-sites";
 import { type Place, type Stretch, textOf } from "./uses/code";
 import type { Codebase } from "./uses/codebase";
 import { constantOf, numberOf, settled } from "./uses/constants";
-import { bodyEnd } from "./uses/declarations";
-import { chainStart, creationEnd, expressionFrom, typeEnd } from "./uses/extents";
+import { bodyEnd, valueGivenAt } from "./uses/declarations";
+import { chainStart, creationEnd, typeEnd } from "./uses/extents";
 import { spanOf } from "./uses/trace";
 
 /** Methods that take a whole array, or the text in a buffer, of whatever length. */
@@ -21,9 +21,8 @@ export function lengthRisk({ field }: Slot, resize: Resize | undefined, codebase
   if (isText && to > from) return undefined;
   const declaration = codebase.placeOf(field.syntax.name);
   const suits = (use: Place): boolean => {
-    const { code, at } = use;
-    if (code.text(at + 1) !== "=") return isText || use === declaration || readsAnyLength(use, from, to, codebase);
-    const value = expressionFrom(code, at + 2);
+    const value = valueGivenAt(use);
+    if (!value) return isText || use === declaration || readsAnyLength(use, from, to, codebase);
     if (/^(null|default)$/.test(textOf(value))) return true;
     // The marshaller cuts a long string or array short, and throws on a short array.
     const text = constantOf(value, codebase);

@@ -26,11 +26,11 @@ export function definitionRisk(own: Definition, { types, codebase }: Trace): str
 function partRisk(part: TypeDeclaration, own: Definition, codebase: Codebase): string | undefined {
   const name = `'${part.name.text}'`;
   const { code, at } = codebase.placeOf(part.name);
-  const from = code.tokens.findIndex(({ offset }) => offset === part.tokens[0]?.offset);
-  const [hidden] = inactiveIn({ code, from, to: code.find(at, /^[{;]$/) + Number(part.keyword !== "delegate") });
-  const [hiddenMember] = inactiveIn({ code, from: at, to: code.partner(code.find(at, /^[{;]$/)) });
-  const other = hidden ?? hiddenMember;
-  if (other) return riskAt(`${name} is defined otherwise in code that #if leaves out`, other.span);
+  const from = at - part.tokens.indexOf(part.name);
+  const hidden = inactiveIn({ code, from, to: code.partner(code.find(at, /^[{;]$/)) }).find(
+    ({ offset, text }) => offset > part.start.offset || text.startsWith("StructLayout"),
+  );
+  if (hidden) return riskAt(`${name} has parts in code that #if leaves out`, hidden.span);
 
   const unknown = part.attributes.find((each) => !INERT_ATTRIBUTE.test(each.name));
   if (unknown)

@@ -24,7 +24,7 @@ export function importRisk(entry: Import, declared: Typed, as: string, surroundi
   const { code, at } = codebase.placeOf(method.name);
   const callee = `'${method.name.text}'`;
   let from = at;
-  while (from > code.opener(at) + 1 && !/^[;}]$/.test(code.text(from - 1))) from = code.partner(from - 1);
+  while (from > code.opener(at) + 1 && !/^[;}]$/.test(code.text(from - 1))) from = code.start(from - 1);
   const hidden = inactiveIn({ code, from, to: code.find(at, /^;$/) });
   const variant = hidden.find(({ text }) => text === method.name.text || /^MarshalAs/.test(text));
   if (variant) return riskAt(`${callee} is declared otherwise in code that #if leaves out`, variant.span);

@@ -15,8 +15,7 @@ import type { Surroundings } from "./surroundings";
 import type { Place, Stretch } from "./uses/code";
 import { codebaseOf } from "./uses/codebase";
 import { factorsOf } from "./uses/constants";
-import { typeAround } from "./uses/declarations";
-import { expressionFrom } from "./uses/extents";
+import { typeAround, valueGivenAt } from "./uses/declarations";
 import { NativeSide } from "./uses/native-side";
 import { spanOf, Trace } from "./uses/trace";
 import { trackType } from "./uses/types";
@@ -117,7 +116,7 @@ export class StructRisks {
     const constructors = codebase.functionsCalled(part.name.text).filter((each) => typeAround(each) === part);
     return constructors.filter(({ code, at }) => {
       const afterParameters = code.after(at + 1);
-      if (code.text(afterParameters) === ":") return false;
+      if (code.text(afterParameters + 1) === "this") return false;
       const end = code.after(code.find(afterParameters, /^[{;]$/));
       const setsInner = (name: string): boolean =>
         code.occurrences(name).some((use) => at < use && use < end && isFieldSet({ code, at: use }));
@@ -175,9 +174,7 @@ export class StructRisks {
       const first = slotsOf(definition)[0]?.syntax;
       if (!first || /^(float|double)$/.test(first.typeText)) return [];
       const declaration = codebase.placeOf(first.name);
-      return [declaration, ...codebase.usesOf(declaration)]
-        .filter(({ code, at }) => code.text(at + 1) === "=")
-        .map(({ code, at }) => expressionFrom(code, at + 2));
+      return [declaration, ...codebase.usesOf(declaration)].flatMap((each) => valueGivenAt(each) ?? []);
     });
   }
 }

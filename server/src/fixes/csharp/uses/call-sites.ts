@@ -6,7 +6,7 @@ import { type Effect, effectOf } from "./library";
 
 /** A call or a `new`, as it is written. */
 export class CallSite {
-  /** The index of the name that is called. For `T x = new(...)` it is that of `T`. */
+  /** The index of the name that is called. For `T x = new(...)`, `: this(...)` and `: base(...)` it is that of the type. */
   readonly nameAt: number;
   readonly args: readonly Stretch[];
 
@@ -15,9 +15,7 @@ export class CallSite {
     readonly open: number,
   ) {
     const at = code.nameBefore(open);
-    const isTargetTyped = code.text(at) === "new" && code.text(at - 1) === "=";
-    const type = isTargetTyped ? declaredType({ code, at: at - 2 }) : undefined;
-    this.nameAt = type ? code.nameBefore(type.to) : at;
+    this.nameAt = typeCalledAt({ code, at }) ?? at;
     this.args = code.items(open);
   }
 
@@ -50,7 +48,10 @@ export class CallSite {
   get isCreation(): boolean {
     const { code, open } = this;
     const from = chainStart(code, open);
-    return code.text(from) === "new" && code.find(from, /^[([{]$/) === open;
+    return (
+      /^(new|this|base)$/.test(code.text(open - 1)) ||
+      (code.text(from) === "new" && code.find(from, /^[([{]$/) === open)
+    );
   }
 
   get effect(): Effect | undefined {
@@ -89,6 +90,15 @@ export class CallSite {
   }
 }
 
+function typeCalledAt(keyword: Place): number | undefined {
+  const { code, at } = keyword;
+  const type = code.text(at) === "new" && code.text(at - 1) === "=" ? declaredType({ code, at: at - 2 }) : undefined;
+  if (type) return code.nameBefore(type.to);
+  const part = /^(this|base)$/.test(code.text(at)) ? typeAround(keyword) : undefined;
+  const name = code.text(at) === "this" ? part?.name : part?.base?.at(-1);
+  return name?.kind === "word" ? code.indexOf(name) : undefined;
+}
+
 export interface Binding {
   readonly argument: Stretch;
   readonly parameter: Place;
@@ -99,8 +109,13 @@ export interface Binding {
 export function callsOf(callee: Place, codebase: Codebase): { calls: CallSite[]; others: Place[] } {
   const name = callee.code.text(callee.at);
   if (typeAround(callee)?.name.text === name) {
-    const calls = codebase.placesOf(name).flatMap((use) => CallSite.at(use) ?? []);
-    return { calls: calls.filter(({ isCreation }) => isCreation), others: [] };
+    const calls = codebase
+      .codesNaming(name)
+      .flatMap((code) =>
+        [name, "new", "this", "base"].flatMap((word) => code.occurrences(word).map((at) => ({ code, at }))),
+      )
+      .flatMap((use) => CallSite.at(use) ?? []);
+    return { calls: calls.filter((call) => call.isCreation && call.name === name), others: [] };
   }
   const uses = codebase.usesOf(callee).filter(({ code, at }) => code.text(code.opener(at) - 1) !== "nameof");
   return { calls: uses.flatMap((use) => CallSite.at(use) ?? []), others: uses.filter((use) => !CallSite.at(use)) };

@@ -91,13 +91,18 @@ export class Code {
   /** Whether a bracket opens a hole of an interpolated string. */
   opensHole(open: number): boolean {
     let at = open;
-    while (this.text(at) === "(" && this.text(at - 1) === ")") at = this.partner(at - 1);
+    while (this.text(at) === "(" && this.text(at - 1) === ")") at = this.start(at - 1);
     return this.text(at) === "(" && this.tokens[at - 1]?.kind === "string";
   }
 
   /** The index after a token, or after the group that it opens. */
   after(at: number): number {
     return Math.max(at, this.partner(at)) + 1;
+  }
+
+  /** The index of a token, or of the start of the group that it closes. */
+  start(at: number): number {
+    return Math.min(at, this.partner(at));
   }
 
   /** The index after a name and its type arguments. */
@@ -157,6 +162,8 @@ function withWholeOperators(tokens: readonly Token[]): Token[] {
     const pair = touches ? last.text + token.text : "";
     const next = tokens[at + 1]?.text ?? "";
     if (last && (pair === "->" || pair === "?.")) whole[whole.length - 1] = last.copy("punctuation", ".");
+    else if (last?.text === "." && token.kind === "number")
+      whole[whole.length - 1] = last.copy("number", `0.${token.text}`);
     else if (last && JOINED.test(pair)) whole[whole.length - 1] = last.copy("punctuation", pair);
     else if (pair === "?[" && !last?.spaceBefore && next !== "]") whole[whole.length - 1] = token;
     else if (token.text !== "!" || !/^[.[),;]$/.test(next)) whole.push(token);

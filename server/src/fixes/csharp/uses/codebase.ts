@@ -7,7 +7,7 @@ import type { Token } from "../../../model/token";
 import { holderIn, memberCalled } from "../../../semantics/csharp/members";
 import { lineageOf, staticImportsOf } from "../../../semantics/csharp/names";
 import { type CsType, type Instance, isNamed } from "../../../semantics/csharp/types";
-import { solutionOf } from "../../../workspace/dotnet/solution";
+import { type Assembly, solutionOf } from "../../../workspace/dotnet/solution";
 import { csharpFilesAmong } from "../../../workspace/dotnet/sources";
 import type { Workspace } from "../../../workspace/workspace";
 import { Code, type Place, type Stretch, tokensIn } from "./code";
@@ -108,7 +108,7 @@ export class Codebase {
       return isInScope && !isReached && !isInitialised(use) ? "yes" : "no";
     }
     if (isReached && isExtension(declaration)) return "maybe";
-    if (isReached || isInitialised(use)) return isMemberOf(holderOf(use), part);
+    if (isReached || isInitialised(use)) return isMemberOf(holderOf(use), part, declaration.code.assembly);
     // A property pattern names a member of whatever is tested.
     if (code.text(at + 1) === ":" && code.text(at - 1) === "{") return "maybe";
     const word = tokenAt(use);
@@ -117,13 +117,18 @@ export class Codebase {
     const scope = code.expressions.scopeOf(word);
     const around = ifCertain(() => staticImportsOf(scope)) ?? [];
     for (let type = scope.type; type; type = type.outer) around.push(type);
-    return around.some((type) => isMemberOf(type, part) !== "no") ? "yes" : "no";
+    return around.some((type) => isMemberOf(type, part, declaration.code.assembly) !== "no") ? "yes" : "no";
   }
 
   /** Where the variable or member that a name means is declared, if that is known. */
   declarationOf(use: Place): Place | undefined {
     const { code, at } = use;
     if (declaredType(use)) return use;
+    const local = code
+      .occurrences(code.text(at))
+      .map((each) => ({ code, at: each }))
+      .findLast((each) => each.at < at && declaredType(each) && !ownerOf(each) && this.means(use, each) === "yes");
+    if (local) return local;
     const variable = ifCertain(() => {
       if (code.text(at - 1) !== "." && !isInitialised(use)) return code.expressions.variable(tokenAt(use));
       const holder = holderOf(use);
@@ -161,7 +166,7 @@ function holderOf({ code, at }: Place): CsType | undefined {
   });
 }
 
-function isMemberOf(type: CsType | undefined, owner: TypeDeclaration): Meaning {
+function isMemberOf(type: CsType | undefined, owner: TypeDeclaration, { compilation }: Assembly): Meaning {
   if (!type || isNamed(type, "System.Object")) return "maybe";
   if (type.kind === "unknown")
     return type.isParameter || type.why.missingName?.split(".").includes(owner.name.text) ? "maybe" : "no";
@@ -170,6 +175,7 @@ function isMemberOf(type: CsType | undefined, owner: TypeDeclaration): Meaning {
     definition.parts.some(({ name }) => isSameWord(name, owner.name));
   if (lineageOf(type).some(declares)) return "yes";
   // An override or an implementation is reached through its base.
-  const mayBeBase = type.keyword === "interface" || type.keyword === "class";
-  return mayBeBase && owner.base ? "maybe" : "no";
+  if (type.keyword === "interface") return owner.base ? "maybe" : "no";
+  const bases = lineageOf(compilation.instanceOf(owner));
+  return bases.some(({ fullName }) => fullName === type.fullName) ? "maybe" : "no";
 }

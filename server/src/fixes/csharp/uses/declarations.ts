@@ -138,6 +138,12 @@ export function isInitialised({ code, at }: Place): boolean {
   return isItem && code.text(open) === "{" && !isBlock(code, open);
 }
 
+/** What a name is set to, where it is assigned or declared. A property's initialiser comes after its accessors. */
+export function valueGivenAt({ code, at }: Place): Stretch | undefined {
+  const sign = code.text(at + 1) === "{" ? code.after(at + 1) : at + 1;
+  return code.text(sign) === "=" ? expressionFrom(code, sign + 1) : undefined;
+}
+
 /** The parameters of a lambda, or undefined if the expression is none. */
 export function lambdaParameters({ code, from, to }: Stretch): Place[] | undefined {
   let start = from;
@@ -163,7 +169,7 @@ export function returnerOf({ code, at }: Place): Place | Stretch | undefined {
 /** The index after a function's parameters, where constraints may lie between those and the body. */
 function headEnd(code: Code, body: number): number {
   let end = body;
-  for (let at = body - 1; at > code.opener(body) && !/^([;}=]|=>)$/.test(code.text(at)); at = code.partner(at) - 1)
+  for (let at = body - 1; at > code.opener(body) && !/^([;}=]|=>)$/.test(code.text(at)); at = code.start(at) - 1)
     if (code.text(at) === "where" && code.text(at + 2) === ":") end = at;
   return end;
 }

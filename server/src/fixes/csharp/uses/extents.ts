@@ -38,7 +38,7 @@ export function suffixEnd(code: Code, from: number): number {
 export function typeStart(code: Code, end: number): number {
   let at = end;
   while (/^[*?]$/.test(code.text(at - 1)) || (code.text(at - 1) === "]" && isRank(code, code.partner(at - 1))))
-    at = code.partner(at - 1);
+    at = code.start(at - 1);
   for (at = code.nameBefore(at); /^(\.|::)$/.test(code.text(at - 1)); ) at = code.nameBefore(at - 1);
   return isTypeWord(code, at) && !OPERATOR_WORD.test(code.text(at)) ? at : end;
 }
@@ -66,11 +66,11 @@ export function endsOperand(code: Code, at: number): boolean {
 
 /** The start of the chain of members, elements and calls that ends just before `end`. */
 export function chainStart(code: Code, end: number): number {
-  let at = code.partner(end - 1);
+  let at = code.start(end - 1);
   for (;;) {
     const isGroup = code.partner(at) > at;
-    if (isGroup && endsOperand(code, at - 1)) at = code.partner(at - 1);
-    else if (/^(\.|::)$/.test(code.text(at - 1))) at = code.partner(at - 2);
+    if (isGroup && endsOperand(code, at - 1)) at = code.start(at - 1);
+    else if (/^(\.|::)$/.test(code.text(at - 1))) at = code.start(at - 2);
     else return /^(new|stackalloc)$/.test(code.text(at - 1)) ? at - 1 : at;
   }
 }
@@ -98,7 +98,7 @@ export function isBinary(code: Code, at: number): boolean {
 export function operandStart(code: Code, end: number): number {
   let at = chainStart(code, end);
   while (isPrefix(code, at - 1) || (code.text(at - 1) === ")" && isCast(code, code.partner(at - 1))))
-    at = code.partner(at - 1);
+    at = code.start(at - 1);
   return at;
 }
 

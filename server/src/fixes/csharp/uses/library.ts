@@ -8,7 +8,7 @@ export const CONTAINERS = setOf(`
   Dictionary IDictionary IReadOnlyDictionary SortedDictionary KeyValuePair ConcurrentQueue ConcurrentDictionary
   ImmutableArray ArraySegment Span ReadOnlySpan Memory ReadOnlyMemory Nullable Lazy Task ValueTask
   Action Func Predicate Comparison EventHandler IEquatable IComparable IComparer IEqualityComparer
-  ArrayView ArrayView1D ArrayView2D ArrayView3D VariableView MemoryBuffer1D MemoryBuffer2D MemoryBuffer3D
+  ArrayView ArrayView1D ArrayView2D ArrayView3D VariableView SpecializedValue MemoryBuffer1D MemoryBuffer2D MemoryBuffer3D
   ComputeBuffer ComputeBufferBase CudaDeviceVariable CudaPageLockedHostMemory`);
 
 /** Members that give another value, or a container of some. */
@@ -22,7 +22,7 @@ export const PASSING_MEMBERS = setOf(`
 export const CLOSING_MEMBERS = setOf(`
   Length LongLength GetLength Count Capacity IsEmpty HasValue Key Keys ContainsKey MoveNext ToString Dispose Free
   IsAllocated Add AddRange Insert RemoveAt RemoveAll Clear Fill Sort Push Enqueue ForEach TryAdd TryGetValue TryPeek TryPop
-  TryDequeue Any All Exists FindIndex Select Sum Average IntLength Extent IntExtent MemSetToZero`);
+  TryDequeue Any All Exists FindIndex Select Sum Average IntLength Extent IntExtent X Y Z MemSetToZero`);
 
 /** Members that copy between their owner and their argument, which must then be a value too. */
 export const COPYING_MEMBERS = setOf("CopyTo CopyFrom CopyFromCPU CopyToCPU CopyToDevice CopyToHost");

@@ -1,3 +1,4 @@
+import { attempt, Unresolved } from "../../../model/certainty";
 import { cached } from "../../../model/collections";
 import type { Span } from "../../../model/source";
 import type { Definition } from "../../../semantics/csharp/types";
@@ -38,7 +39,7 @@ export class Trace {
   readonly valueNames = new Set<string>();
   /** The arguments of each call that hands a value or an address to native code. */
   readonly nativeCalls: (readonly Stretch[])[] = [];
-  private readonly tasks = STAGES.map((): (() => void)[] => []);
+  private readonly tasks = STAGES.map((): (() => unknown)[] => []);
   private readonly seen = new Map<Code, Set<string>>();
 
   constructor(
@@ -46,7 +47,7 @@ export class Trace {
     readonly native: NativeSide,
   ) {}
 
-  schedule(stage: (typeof STAGES)[number], task: () => void): void {
+  schedule(stage: (typeof STAGES)[number], task: () => unknown): void {
     this.tasks[STAGES.indexOf(stage)]?.push(task);
   }
 
@@ -55,8 +56,8 @@ export class Trace {
     for (let steps = 0; this.dependences.at(-1)?.on !== "layout"; steps++) {
       const task = this.tasks.find((each) => each.length > 0)?.shift();
       if (!task) return;
-      if (steps < MOST_STEPS) task();
-      else this.depends(start, "used in more places than can be followed");
+      if (steps >= MOST_STEPS) this.depends(start, "used in more places than can be followed");
+      else if (attempt(task) instanceof Unresolved) this.unreadable(start);
     }
   }
 

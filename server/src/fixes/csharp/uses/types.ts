@@ -43,6 +43,9 @@ function trackName(trace: Trace, name: string, isMeant: (use: Place) => boolean)
     if (offset !== undefined)
       trace.depends({ file: file.file, offset, length: 0 }, "named in a file that cannot be read in full");
   }
+  for (const code of trace.codebase.codesNaming(name))
+    for (const at of code.occurrences("GetType"))
+      if (code.text(at + 2).includes(name)) trace.depends({ code, at }, "looked at through reflection");
   for (const use of trace.codebase.placesOf(name).filter(isMeant)) useName(trace, use);
 }
 
@@ -107,7 +110,8 @@ function useType(trace: Trace, type: Stretch): void {
   if (code.text(open) === "<") useAsTypeArgument(trace, type);
   else if (before === "new" || before === "stackalloc") useInCreation(trace, type);
   else if (part?.keyword === "delegate") trackType(trace, part);
-  else if (code.isName(to) && !/^(and|or|when)$/.test(next)) trackDeclared(trace, { code, at: to });
+  else if (code.isName(to) && !(/^(and|or|when)$/.test(next) && /^(is|not|case)$/.test(before)))
+    trackDeclared(trace, { code, at: to });
   else if (isBracketed && isCast(code, open)) useInCast(trace, type);
   else if (isBracketed) useInOperator(trace, { code, from: open - 1, to: to + 1 });
   else if (before === "as") follow(trace, { code, from: from - 2, to }, "value");

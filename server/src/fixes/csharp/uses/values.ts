@@ -1,6 +1,6 @@
 import { CallSite } from "./call-sites";
 import { passArgument } from "./calls";
-import { type Stretch, textOf } from "./code";
+import { type Stretch, textOf, tokensIn } from "./code";
 import { declaredType, isBlock, returnerOf } from "./declarations";
 import {
   ASSIGNMENT,
@@ -70,7 +70,7 @@ function step(trace: Trace, expression: Stretch, role: Role): void {
 function expressionStart({ code, from }: Stretch): number {
   let at = from - 1;
   while (at > code.opener(from) && !/^([,;]|=>|return|case)$/.test(code.text(at)) && !ASSIGNMENT.test(code.text(at)))
-    at = code.partner(at) - 1;
+    at = code.start(at) - 1;
   return at + 1;
 }
 
@@ -101,9 +101,9 @@ function deliver(trace: Trace, expression: Stretch, role: Role): void {
   else if (code.text(open) === "(") deliverInBrackets(trace, expression, role);
   else if (role === "size" && code.text(group.from) === "stackalloc") follow(trace, group, "address");
   else if (role === "size") trace.depends(expression, "measured for an array of bytes, or for an index");
-  else if (role === "value" && !isBlock(code, open) && (code.text(open) === "{" || group.from === open))
-    follow(trace, group, role);
-  else trace.unreadable(expression);
+  else if (role !== "value" || isBlock(code, open)) trace.unreadable(expression);
+  // What is left is an index, which is judged where its indexer is declared.
+  else if (code.text(open) === "{" || group.from === open) follow(trace, group, role);
 }
 
 function deliverInBrackets(trace: Trace, expression: Stretch, role: Role): void {
@@ -189,15 +189,22 @@ function operate(trace: Trace, operand: Stretch, role: Role): void {
     trace.schedule("verdicts", () => {
       // A sum with an address is judged from the address.
       if (terms.some((term) => trace.has(term, "address"))) return;
-      for (const term of terms) requireSize(trace, term);
-      follow(trace, whole, role);
+      const fixed = terms.find((term) => !trace.isMeasured(term));
+      if (fixed) requireSize(trace, fixed);
+      else follow(trace, whole, role);
     });
 }
 
-/** `x is null` and `x is S s` pass. Any other pattern may bind the value to a name that is not seen. */
+/** `x is null`, `x is S s` and `x is { A: 1 }` pass. Any other pattern may bind the value to a name that is not seen. */
 function test(trace: Trace, operand: Stretch): void {
   const { code, to } = operand;
   const at = to + (code.text(to + 1) === "not" ? 2 : 1);
   const isTracked = [...trace.types].some(({ parts }) => parts[0].name.text === code.text(at));
-  if (code.text(at) !== "null" && (!isTracked || code.text(at + 1) === "{")) trace.unreadable(operand);
+  const open = isTracked ? at + 1 : at;
+  const hasFields = code.text(open) === "{";
+  const binds =
+    hasFields &&
+    (code.isName(code.after(open)) ||
+      tokensIn({ code, from: open, to: code.after(open) }).some(({ text }) => trace.valueNames.has(text)));
+  if (binds || !(isTracked || hasFields || code.text(at) === "null")) trace.unreadable(operand);
 }

@@ -13,6 +13,7 @@ import {
   parameterListOf,
   parametersAt,
   returnerOf,
+  valueGivenAt,
 } from "./declarations";
 import { bare, chainEnd, chainStart, expressionFrom } from "./extents";
 import { ADDRESS_TYPE } from "./library";
@@ -47,7 +48,8 @@ export function track(trace: Trace, declaration: Place, role: Role): void {
       follow(trace, { code: use.code, from: chainStart(use.code, use.at + 1), to }, role);
     }
     if (role === "value" && !owner) checkDefiniteAssignment(trace, declaration, uses);
-    if (code.text(at + 1) === "=") receive(trace, expressionFrom(code, at + 2), role);
+    const initial = valueGivenAt(declaration);
+    if (initial) receive(trace, initial, role);
     checkBody(trace, declaration, role);
     checkCallers(trace, declaration, role);
   });
@@ -84,7 +86,14 @@ export function trackReceivers(trace: Trace, expression: Stretch): void {
     .flatMap((method) => parametersAt(method.code, parameterListOf(method) ?? -1));
   const declared = code.text(from) === "out" && declaredType(last) ? [last] : [];
   for (const each of [...(lambdaParameters({ code, from, to }) ?? []), ...declared, ...parameters])
-    if (each.code.text(each.at) !== "_") flowInto(trace, each, "value");
+    if (each.code.text(each.at) !== "_" && isOpenlyTyped(each)) flowInto(trace, each, "value");
+}
+
+/** Whether a declaration's type is inferred or fits any value. One that names the struct is found by that name. */
+function isOpenlyTyped(declaration: Place): boolean {
+  const type = declaredType(declaration);
+  const { callee } = parameterAt(declaration) ?? {};
+  return !type || /^(var|object|dynamic|void\*)/.test(textOf(type)) || callee?.code.text(callee.at + 1) === "<";
 }
 
 /** What a function or a property gives back, and what a property's setter is given. */
@@ -105,16 +114,17 @@ function checkBody(trace: Trace, declaration: Place, role: Role): void {
   }
 }
 
-/** What the callers give for a parameter. */
+/** What the callers give for a parameter, and what a callee gives for `out S s`. */
 function checkCallers(trace: Trace, declaration: Place, role: Role): void {
   const { code, at } = declaration;
   const parameter = parameterAt(declaration);
   if (!parameter) {
-    if (role === "value" || code.text(at + 1) === "=" || ownerOf(declaration)) return;
     const type = declaredType(declaration);
-    if (type && hasModifier(declaration, "out")) follow(trace, { ...type, to: at + 1 }, role);
-    // A lambda's parameter, a loop's variable or a pattern's is given its value out of sight.
-    else if (code.text(at + 1) !== ";") trace.unreadable(declaration);
+    const isOfLambda = code.text(code.after(code.opener(at))) === "=>";
+    if (type && hasModifier(declaration, "out") && !isOfLambda) follow(trace, { ...type, to: at + 1 }, role);
+    // A lambda's parameter, a loop's variable or a pattern's is given its size or address out of sight.
+    else if (role !== "value" && !/^[=;]$/.test(code.text(at + 1)) && !ownerOf(declaration))
+      trace.unreadable(declaration);
     return;
   }
   const { callee, index } = parameter;
@@ -163,22 +173,24 @@ export function isFieldSet({ code, at }: Place): boolean {
 /** An expression with a role is assigned to what ends just before `sign`. */
 export function assignAt(trace: Trace, sign: Place, role: Role): void {
   const { code } = sign;
-  const name = { code, at: sign.at - 1 };
-  const target = { code, from: chainStart(code, sign.at), to: sign.at };
-  // In `new() { [key] = value }` it goes into the object that is made.
-  const made = code.after(code.opener(sign.at));
-  if (role === "value" && code.text(target.from) === "[") {
-    follow(trace, { code, from: chainStart(code, made), to: made }, role);
-    return;
-  }
-  if (code.text(name.at) === "_" && target.from === name.at) return;
-  trace.schedule(declaredType(name) ? "values" : "sources", () => {
-    if (trace.has(target, role) && !declaredType(name)) return;
+  // A property's initialiser comes after its accessors.
+  const name = { code, at: code.text(sign.at - 1) === "}" ? code.partner(sign.at - 1) - 1 : sign.at - 1 };
+  const target = { code, from: chainStart(code, name.at + 1), to: name.at + 1 };
+  const assign = (): void => {
     const declaration = code.isName(name.at) ? trace.codebase.declarationOf(name) : undefined;
     // A struct may tell native code its own size.
     const isField = declaration ? ownerOf(declaration) : target.from < name.at || isInitialised(name);
     if (role === "size" && isField && trace.fieldNames.has(code.text(name.at))) return;
     if (declaration) flowInto(trace, declaration, role);
     else trace.unreadable(target);
-  });
+  };
+  const made = code.after(code.opener(sign.at));
+  if (declaredType(name)) assign();
+  // In `new() { [key] = value }` it goes into the object that is made.
+  else if (role === "value" && code.text(target.from) === "[")
+    follow(trace, { code, from: chainStart(code, made), to: made }, role);
+  // `address += size` is judged from the address.
+  else if (role === "size" && code.text(sign.at) !== "=")
+    trace.schedule("verdicts", () => trace.has(target, "address") || assign());
+  else if (textOf(target) !== "_") trace.schedule("sources", () => trace.has(target, role) || assign());
 }

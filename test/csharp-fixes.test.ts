@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { FIXES } from "./support/csharp-fixes.mjs";
-import { HOSTS } from "./support/csharp-hosts.mjs";
-import { check, fixed } from "./support/project";
+import { fixed } from "./support/project";
 
 test.each(FIXES)("a fix for $name", ({ files, before, after }) => {
   expect(fixed({ ...files, "A.cs": before })["A.cs"]?.toString()).toBe(after);
@@ -13,11 +12,13 @@ test("a fix keeps line ends and UTF-16", () => {
   expect(fixed({ ...files, "A.cs": encoded(before) })["A.cs"]).toEqual(encoded(after));
 });
 
-/** For each finding that has an edit, "safe" or what stands in its way. */
-function verdicts(project) {
-  return check(project).findings.flatMap(({ fixable, unsafeFix }) => (fixable ? "safe" : (unsafeFix?.reason ?? [])));
-}
-
-test.each(HOSTS)("the verdict on a host: $name", ({ files, risk = "safe" }) => {
-  expect([...new Set(verdicts(files))]).toEqual([expect.stringContaining(risk)]);
+test("a fix suits the oldest of a project's frameworks", () => {
+  const project = {
+    "A.csproj":
+      '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFrameworks>netstandard2.0;net8.0</TargetFrameworks></PropertyGroup></Project>',
+    "lib.h": "void f(const char *s);",
+    "A.cs":
+      'using System.Runtime.InteropServices;\nclass N { [DllImport("lib")] static extern void f([MarshalAs(UnmanagedType.LPWStr)] string s); }',
+  };
+  expect(fixed(project)["A.cs"].toString()).toContain("UnmanagedType.LPStr");
 });

@@ -205,6 +205,24 @@ const EVERYDAY = [
       native: "4",
     },
   ),
+  text(
+    "padded, where offsets would misalign a reference",
+    "var r = new Row { V = new int[2], X = 6 }; Console.Write(r.X); Console.Error.Write(Native.row_x(ref r));",
+    {
+      own: "struct Row { public int Id; [MarshalAs(UnmanagedType.ByValArray, SizeConst = 2)] public int[] V; public int X; }",
+      twin: "typedef struct { int id; int v[2]; _Alignas(16) int x; } Row;",
+      functions: [["int row_x(const Row *r)", "return r->x;"]],
+      imports: ["int row_x(ref Row r)"],
+      native: "6",
+    },
+  ),
+  text("passed by value in registers", "Console.Error.Write(Native.second(new Two { A = 1, B = 2 }));", {
+    own: "struct Two { public float A; public float B; }",
+    twin: "typedef struct { float a; _Alignas(8) float b; } Two;",
+    functions: [["int second(Two t)", "return (int)t.b;"]],
+    imports: ["int second(Two t)"],
+    native: "2",
+  }),
   text("text with a flag", 'Console.Error.Write(Native.count("abc", 0));', {
     functions: [["int count(const char *s, int from)", "while (s[from]) from++; return from;"]],
     imports: [`int count(${WIDE} s, int from)`],
@@ -386,11 +404,7 @@ const AWKWARD = [
     "var v = new Vals { V = new[] { 1, 2, 3 } }; Marshal.StructureToPtr(v, Marshal.AllocHGlobal(Marshal.SizeOf(v)), false);",
     { own: valsOf(3), risk: "may need its 3 elements" },
   ),
-  text(
-    "UTF-16 with its count of bytes",
-    'var s = "abc"; Console.Write(Native.hash(s, s.Length * sizeof(char)));',
-    HASH,
-  ),
+  text("UTF-16 with its count of bytes", 'var s = "abc"; Console.Write(Native.hash(s, s.Length + s.Length));', HASH),
   text("UTF-16 with that count as a number", 'Console.Write(Native.hash("abc", 6));', HASH),
   text("UTF-16 with a count from the caller", 'Console.Write(Hash("abc", 6));', {
     ...HASH,

@@ -1,8 +1,8 @@
 import { cached } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
-import { type Framework, frameworkNamed } from "../../workspace/dotnet/frameworks";
+import type { Framework } from "../../workspace/dotnet/frameworks";
 import { Project } from "../../workspace/dotnet/project";
-import { extensionOf, isUnder } from "../../workspace/paths";
+import { extensionOf } from "../../workspace/paths";
 import type { Workspace } from "../../workspace/workspace";
 
 /** One way in which a file is compiled: by one project, for one of its target frameworks. */
@@ -21,16 +21,11 @@ export function buildsOf({ path }: SourceFile, workspace: Workspace): Build[] {
   const all = cached(projects, workspace, () =>
     files.project.filter((each) => extensionOf(each) === ".csproj").map((each) => new Project(each, files, undefined)),
   );
-  const around = all.filter(({ directory }) => isUnder(directory, path));
-  const depth = Math.max(0, ...around.map(({ directory }) => directory.length));
-  return all
-    .filter((project) => project.compiles(path, around.includes(project) && project.directory.length === depth))
-    .flatMap(buildsIn);
+  return all.filter(({ compiled }) => compiled.has(path)).flatMap(buildsIn);
 }
 
-function buildsIn({ evaluation, framework: newest }: Project): Build[] {
-  const names = evaluation.property("TargetFrameworks").toLowerCase().split(";");
-  const frameworks = [newest, ...names.filter((name) => name.trim()).map((name) => frameworkNamed(name.trim()))];
+function buildsIn({ evaluation, frameworks: known, hasUnknownFramework }: Project): Build[] {
+  const frameworks = hasUnknownFramework || known.length === 0 ? [...known, undefined] : known;
   const named = evaluation.property("LangVersion");
   const language = /^(latest|preview)/i.test(named) ? Number.POSITIVE_INFINITY : Number.parseFloat(named);
   const failsOnWarnings =

@@ -29,6 +29,17 @@ test("a namesake in another program is no second definition", () => {
   expect(mismatchIn({ ...files, "tools/meter.c": other }).fixable).toBe(true);
 });
 
+test("many unsafe fixes do not keep a safe one from being made", () => {
+  const names = Array.from({ length: 22 }, (_, index) => `S${index}`);
+  const types = (vector) => names.map((name) => `typedef struct { int a; ${vector} } ${name};`).join("\n");
+  const saves = names.slice(0, -1).map((name) => `void save${name}(${name} *s) { fwrite(s, sizeof *s, 1, 0); }`);
+  const files = {
+    "k.c": `${types("float v[4];")}\n${saves.join("\n")}\nS21 last;`,
+    "k.cl": `${types("float4 v;")}\nkernel void k(${names.map((name) => `${name} a${name}`)}) {}`,
+  };
+  expect(fixed(files)["k.c"].toString()).toBe(files["k.c"].replace("float v[4]; } S21", "_Alignas(16) $&"));
+});
+
 describe("a plain --fix leaves a file that", () => {
   const [, { "light.h": header, ...rest }] = ORDINARY[0];
   const at = (path, text = header) => ({ ...rest, [path]: text, "host.c": rest["host.c"].replace("light.h", path) });

@@ -106,16 +106,20 @@ export function fixesFor(analysis: Analysis): Map<Finding, Fix> {
   const { workspace, findings } = analysis;
   const fixes = new Map<Finding, Fix>();
   const tried = new Map<Pair | Finding, Fix | null>();
+  // Counted apart, or unsafe fixes would keep `--fix` from ever reaching the safe ones behind them.
+  const triesLeft = { safe: FIXES_PER_RUN, unsafe: FIXES_PER_RUN };
+  const firstThatHolds = (job: Job): Fix | null => {
+    const candidates = safestFirst(job, true, analysis);
+    const kind = candidates.some(isSafe) ? "safe" : "unsafe";
+    if (candidates.length === 0 || triesLeft[kind] === 0) return null;
+    triesLeft[kind]--;
+    return candidates.find(({ edits }) => holds(edits, job.pairs, analysis, job.faults)) ?? null;
+  };
   const selected = new Set([...workspace.sources.map(({ file }) => file), ...selectedCSharp(workspace)]);
   for (const finding of findings.filter(isLoud)) {
-    const job = tried.size < FIXES_PER_RUN ? jobFor(finding, analysis) : undefined;
+    const job = triesLeft.safe > 0 ? jobFor(finding, analysis) : undefined;
     if (!job || !selected.has((job.pairs[0]?.host ?? finding).span.file)) continue;
-    const subject = job.pairs[0] ?? finding;
-    const candidates = tried.has(subject) ? undefined : safestFirst(job, true, analysis);
-    if (candidates?.length === 0) continue;
-    const verified = (): Fix | null =>
-      candidates?.find(({ edits }) => holds(edits, job.pairs, analysis, job.faults)) ?? null;
-    const fix = cached(tried, subject, verified);
+    const fix = cached(tried, job.pairs[0] ?? finding, () => firstThatHolds(job));
     if (fix) fixes.set(finding, fix);
   }
   return fixes;

@@ -109,6 +109,17 @@ test.each([
   [
     "int size = Marshal.SizeOf<Light>(); var p = Marshal.AllocHGlobal(size * 2); long a = p.ToInt64(); for (int i = 0; i < 2; i++) { Marshal.StructureToPtr(new Light(), new IntPtr(a), false); a += size; } N.raw(p); var l = (Light)Marshal.PtrToStructure(new IntPtr(p.ToInt64() + size), typeof(Light))!;",
   ],
+  ["var all = new Light[7]; N.total(all, 7);"],
+  ["var l = N.make(); if (l.Kind is 1 or 2) l = l.Power > 0 ? l : default; do { N.sum(ref l); } while (l.Kind-- > 0);"],
+  [
+    "var s = new Store(); s.Add(N.make()); foreach (var l in s.All()) Console.WriteLine(l.Kind);",
+    "class Store { readonly Queue<Light> items = new(); public void Add(Light l) { lock (items) items.Enqueue(l); } public IEnumerable<Light> All() { while (items.Count > 0) yield return items.Dequeue(); } }",
+  ],
+  [
+    "var l = N.make(); Console.WriteLine(l.Scaled(.5f).Power);",
+    "",
+    "public readonly Light Scaled(float by) => this with { Power = (int)(Power * by) };",
+  ],
 ])("a new layout is safe beside %s", (...parts) => {
   expect(verdicts(lightHost(...parts))).toEqual(["safe"]);
 });
@@ -244,6 +255,20 @@ test.each([
   [
     "var w = new W { O = new Light() }; Console.WriteLine(Marshal.SizeOf(w.O));",
     "class W { public object O { get; set; } }",
+  ],
+  ["var all = new Light[3]; N.total(all, 21);"],
+  ["var all = new Light[3]; N.total(all, (nuint)(all.Length * 7));"],
+  ["var l = new Light { Kind = 7 }; N.sum(ref l);"],
+  ["", "[ComImport] interface ILamp { void Set(ref Light l); }"],
+  ["", 'unsafe class Exports { [UnmanagedCallersOnly(EntryPoint = "on")] static void On(Light* l) { } }'],
+  ["var set = Marshal.GetDelegateForFunctionPointer<Set>(N.first());", "delegate void Set(ref Light l);"],
+  ["var set = (delegate* unmanaged<Light*, void>)N.first();"],
+  ["var set = (Set)Marshal.GetDelegateForFunctionPointer(N.first(), typeof(Set));", "delegate void Set(ref Light l);"],
+  ["var h = new Frame(); h.Data = Marshal.AllocHGlobal(sizeof(Light));", "struct Frame { public IntPtr Data; }"],
+  ["var f = new Frame();", "[StructLayout(LayoutKind.Sequential, Size = 8)] struct Frame { public Light L; }"],
+  ["var s = new Span<byte>(Unsafe.AsPointer(ref (new Light[1])[0]), 7);"],
+  [
+    "var l = N.make(); Console.WriteLine(Convert.ToHexString(MemoryMarshal.AsBytes(MemoryMarshal.CreateSpan(ref l, 1))));",
   ],
 ])("a new layout is held back by %s", (...parts) => {
   expect(verdicts(lightHost(...parts))).toEqual([expect.stringMatching(/, at A\.cs:\d+$/)]);

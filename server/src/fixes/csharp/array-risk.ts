@@ -4,9 +4,9 @@ import { riskAt } from "./risk";
 import { CallSite } from "./uses/call-sites";
 import { type Place, type Stretch, textOf } from "./uses/code";
 import type { Codebase } from "./uses/codebase";
-import { constantOf, numberOf, settled } from "./uses/constants";
+import { constantOf, lengthOf, numberOf } from "./uses/constants";
 import { bodyEnd, valueGivenAt } from "./uses/declarations";
-import { chainStart, creationEnd, typeEnd } from "./uses/extents";
+import { chainStart } from "./uses/extents";
 import { spanOf } from "./uses/trace";
 
 /** Methods that take a whole array, or the text in a buffer, of whatever length. */
@@ -66,18 +66,6 @@ function isCounterOver(index: Stretch, array: Stretch): boolean {
     const head = { code, from: at + 1, to: code.after(at + 1) };
     return head.to <= index.from && index.to <= bodyEnd(code, head.to) && textOf(head).includes(condition);
   });
-}
-
-/** The length of an array that is made in place. */
-function lengthOf(written: Stretch, codebase: Codebase): number | undefined {
-  const { code, from, to } = settled(written, codebase);
-  const open = code.partner(to - 1);
-  const isMade = code.text(from) === "new" && creationEnd(code, typeEnd(code, from + 1)) === to;
-  if (open === from || (isMade && code.text(open) === "{")) {
-    const items = code.items(open);
-    return open === to - 1 || items.some((item) => code.text(item.from) === "..") ? undefined : items.length;
-  }
-  return isMade ? numberOf({ code, from: open + 1, to: to - 1 }, codebase) : undefined;
 }
 
 /** A fixed buffer is a pointer with no bounds, so code may reach through it to a field that then moves away. */

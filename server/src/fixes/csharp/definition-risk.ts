@@ -6,9 +6,9 @@ import { riskAt } from "./risk";
 import { type Codebase, inactiveIn } from "./uses/codebase";
 import type { Trace } from "./uses/trace";
 
-/** Attributes that neither read a type's fields nor set a source generator going. */
+/** Attributes that neither read a type's layout nor set a source generator going. */
 const INERT_ATTRIBUTE =
-  /^(StructLayout|InlineArray|Obsolete|Native(TypeName|Name)|Debugger\w+|(Generated|Compiler)\w+|SuppressMessage|\w*OSPlatform|EditorBrowsable|ExcludeFromCodeCoverage|Guid|CLSCompliant|ComVisible|UnmanagedFunctionPointer|SuppressUnmanagedCodeSecurity|SkipLocalsInit)$/;
+  /^(StructLayout|InlineArray|Serializable|Obsolete|Native(TypeName|Name)|Debugger\w+|(Generated|Compiler)\w+|SuppressMessage|\w*OSPlatform|EditorBrowsable|ExcludeFromCodeCoverage|Guid|CLSCompliant|ComVisible|UnmanagedFunctionPointer|SuppressUnmanagedCodeSecurity|SkipLocalsInit)$/;
 
 /** Code that is compiled with C#, or against it, and that is not read. */
 const UNREAD_EXTENSION = /^\.(vb|fs|fsx|csx|razor|cshtml|tt|ttinclude)$/;

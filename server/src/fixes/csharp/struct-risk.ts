@@ -14,7 +14,7 @@ import { riskAt } from "./risk";
 import type { Surroundings } from "./surroundings";
 import type { Place, Stretch } from "./uses/code";
 import { codebaseOf } from "./uses/codebase";
-import { factorsOf } from "./uses/constants";
+import { factorsOf, lengthOf } from "./uses/constants";
 import { typeAround, valueGivenAt } from "./uses/declarations";
 import { NativeSide } from "./uses/native-side";
 import { spanOf, Trace } from "./uses/trace";
@@ -64,7 +64,9 @@ export class StructRisks {
     return (
       this.shared ??
       this.overlapRisk(placesFields) ??
-      (addsFields ? (this.useRisk("fields") ?? this.constructorRisk() ?? this.equalityRisk()) : undefined)
+      (addsFields
+        ? (this.useRisk("fields") ?? this.constructorRisk() ?? this.equalityRisk() ?? this.serialisationRisk())
+        : undefined)
     );
   }
 
@@ -98,6 +100,13 @@ export class StructRisks {
   private equalityRisk(): string | undefined {
     const hasOwn = this.type.definition.parts.flatMap(membersOf).some((each) => simpleNameOf(each) === "Equals");
     return hasOwn ? undefined : this.useRisk("equality");
+  }
+
+  private serialisationRisk(): string | undefined {
+    const part = this.type.definition.parts.find(({ attributes }) =>
+      attributes.some(({ name }) => name === "Serializable"),
+    );
+    return part && riskAt(`${this.name} may be serialised with its private fields`, part.name.span);
   }
 
   /** Before C# 11, a struct's constructor must assign every field, also those of a struct that it holds. */
@@ -162,9 +171,17 @@ export class StructRisks {
     const sizeOf = ({ parts, compilation }: Definition): number | undefined =>
       ifCertain(() => engine.layoutOf(engine.recordOf(compilation.instanceOf(parts[0]))).sizeBits / 8);
     const sizes = [...trace.types].map(sizeOf);
-    const found = [...trace.nativeCalls.flat(), ...this.firstFieldValues()].find(
-      (number) => !trace.isMeasured(number) && factorsOf(number, trace.codebase).some((each) => sizes.includes(each)),
-    );
+    const isOldSize = (number: Stretch, counts: readonly number[]): boolean =>
+      !trace.isMeasured(number) &&
+      factorsOf(number, trace.codebase).some(
+        (each) => !counts.includes(each) && [1, ...counts].some((count) => sizes.includes(each / count)),
+      );
+    const inCalls = trace.nativeCalls.flatMap((args) => {
+      // The length of an array in the same call is a count of structs, and its product with the size one of bytes.
+      const counts = args.flatMap((each) => lengthOf(each, trace.codebase) ?? []);
+      return args.filter((each) => isOldSize(each, counts));
+    });
+    const found = inCalls[0] ?? this.firstFieldValues().find((each) => isOldSize(each, []));
     return found && riskAt(`the old size of ${this.name} is written as a number`, spanOf(found));
   }
 

@@ -3,7 +3,7 @@ import { type Constant, evaluate } from "../../../semantics/csharp/constants";
 import { type Stretch, tokensIn } from "./code";
 import type { Codebase } from "./codebase";
 import { tokenAt } from "./declarations";
-import { ASSIGNMENT, bare, expressionFrom, operandEnd, operationAround } from "./extents";
+import { ASSIGNMENT, bare, creationEnd, expressionFrom, operandEnd, operationAround, typeEnd } from "./extents";
 
 const DEEPEST = 8;
 
@@ -40,4 +40,16 @@ export function factorsOf(written: Stretch, codebase: Codebase): number[] {
   const whole = settled(written, codebase);
   const { operands } = operationAround({ ...whole, to: operandEnd(whole.code, whole.from) });
   return [whole, ...operands].flatMap((each) => numberOf(each, codebase) ?? []);
+}
+
+/** The length of an array that is made in place. */
+export function lengthOf(written: Stretch, codebase: Codebase): number | undefined {
+  const { code, from, to } = settled(written, codebase);
+  const open = code.partner(to - 1);
+  const isMade = code.text(from) === "new" && creationEnd(code, typeEnd(code, from + 1)) === to;
+  if (open === from || (isMade && code.text(open) === "{")) {
+    const items = code.items(open);
+    return open === to - 1 || items.some((item) => code.text(item.from) === "..") ? undefined : items.length;
+  }
+  return isMade ? numberOf({ code, from: open + 1, to: to - 1 }, codebase) : undefined;
 }

@@ -1,3 +1,4 @@
+import { membersOf } from "../../../languages/csharp/members";
 import { declarationAt } from "../../../languages/csharp/places";
 import { covers, type TypeDeclaration } from "../../../languages/csharp/syntax";
 import { TYPE_KEYWORDS } from "../../../languages/csharp/words";
@@ -85,6 +86,15 @@ export function isExtension(callee: Place): boolean {
   const open = parameterListOf(callee);
   const first = open === undefined ? undefined : parametersAt(callee.code, open)[0];
   return first !== undefined && hasModifier(first, "this");
+}
+
+/** Whether a function is implemented or called by native code: an `extern`, a method of a COM interface, or an export. */
+export function meetsNativeCode(callee: Place): boolean {
+  const owner = ownerOf(callee);
+  const member = owner && membersOf(owner).find((each) => each.kind === "method" && each.name === tokenAt(callee));
+  const attributes = [...(owner?.attributes ?? []), ...(member?.kind === "method" ? member.attributes : [])];
+  const crosses = /^(ComImport|GeneratedComInterface|InterfaceType|UnmanagedCallersOnly|LibraryImport)$/;
+  return hasModifier(callee, "extern") || attributes.some(({ name }) => crosses.test(name));
 }
 
 /** The index after the body that follows the head of a function or a statement. It may lie too late, never too early. */

@@ -8,6 +8,7 @@ import {
   isInitialised,
   isScalar,
   lambdaParameters,
+  meetsNativeCode,
   ownerOf,
   parameterAt,
   parameterListOf,
@@ -98,7 +99,7 @@ function isOpenlyTyped(declaration: Place): boolean {
 
 /** What a function or a property gives back, and what a property's setter is given. */
 function checkBody(trace: Trace, declaration: Place, role: Role): void {
-  if (trace.codebase.importAt(declaration)) checkImport(trace, declaration, "result");
+  if (parameterListOf(declaration) !== undefined) checkCrossing(trace, declaration, "result");
   const body = bodyOf(declaration);
   if (!body) return;
   const { code } = body;
@@ -128,7 +129,7 @@ function checkCallers(trace: Trace, declaration: Place, role: Role): void {
     return;
   }
   const { callee, index } = parameter;
-  if (trace.codebase.importAt(callee)) checkImport(trace, callee, index);
+  checkCrossing(trace, callee, index);
   const { calls, others } = callsOf(callee, trace.codebase);
   const hidden = trace.codebase.inactiveUseOf(callee);
   if (hidden) trace.depends(hidden.span, INACTIVE);
@@ -138,12 +139,14 @@ function checkCallers(trace: Trace, declaration: Place, role: Role): void {
       if (position === index && !(isExtension(callee) && index === 0)) receive(trace, argument, role);
 }
 
-function checkImport(trace: Trace, name: Place, index: number | "result"): void {
+/** Where a function's other side is native code, that must take the twin. */
+function checkCrossing(trace: Trace, name: Place, index: number | "result"): void {
   const entry = trace.codebase.importAt(name);
+  if (!entry && !meetsNativeCode(name)) return;
   trace.schedule("verdicts", () => {
-    if (!entry || trace.native.importTakes(entry, index, trace.types)) return;
+    if (entry && trace.native.importTakes(entry, index, trace.types)) return;
     const verb = index === "result" ? "taken from" : "passed to";
-    trace.depends(name, `${verb} '${entry.method.name.text}', which is not known to use the new layout`);
+    trace.depends(name, `${verb} '${name.code.text(name.at)}', which is not known to use the new layout`);
   });
   for (const { args } of callsOf(name, trace.codebase).calls) trace.nativeCalls.push(args);
 }

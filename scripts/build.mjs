@@ -1,15 +1,21 @@
-// Bundles the command line, the language server and the extension into dist/, and copies tree-sitter's WebAssembly files into grammars/.
+// Bundles the command line, the library, the language server and the extension into dist/, and copies tree-sitter's
+// WebAssembly files into grammars/. With --sourcemap, a debugger can show the TypeScript.
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { build } from "esbuild";
 import { noticesFor } from "./notices.mjs";
 
+const { sourcemap } = parseArgs({ options: { sourcemap: { type: "boolean", default: false } } }).values;
 const root = fileURLToPath(new URL("..", import.meta.url));
 const { resolve } = createRequire(import.meta.url);
+
+// Both packages take what is in dist/, so nothing of an earlier build may stay.
+rmSync(path.join(root, "dist"), { recursive: true, force: true });
 
 const GRAMMARS = [
   "web-tree-sitter/web-tree-sitter.wasm",
@@ -23,7 +29,7 @@ for (const file of GRAMMARS) {
 }
 
 const common = { absWorkingDir: root, outdir: "dist", bundle: true, logLevel: "warning" };
-const forNode = { platform: "node", target: "node20", format: "cjs" };
+const forNode = { platform: "node", target: "node20", format: "cjs", sourcemap };
 
 await build({
   ...common,
@@ -49,8 +55,9 @@ const { metafile } = await build({
   // The default entry of jsonc-parser loads its parts in a way that a bundler cannot follow.
   mainFields: ["module", "main"],
   ...forNode,
-  // Its ES module reads import.meta and calls import(), which a script that is compiled by hand cannot.
+  // Its ES module reads import.meta, which a CommonJS bundle lacks.
   alias: { "web-tree-sitter": resolve("web-tree-sitter") },
+  // An import() would start Node's loader of ES modules, which nothing else needs.
   supported: { "dynamic-import": false },
 });
 
@@ -60,16 +67,13 @@ await build({
   entryPoints: { cli: "server/src/cli/launch.ts" },
   banner: { js: "#!/usr/bin/env node" },
 });
-await build({ ...common, ...forNode, entryPoints: { thread: "server/src/lsp/thread-main.ts" } });
-// V8 compares only the lengths of sources, so it could take an earlier build's bytecode for this one's.
-for (const name of readdirSync(path.join(root, "dist")))
-  if (name.endsWith(".bytecode")) rmSync(path.join(root, "dist", name));
-execFileSync(process.execPath, ["scripts/keep-bytecode.mjs"], { cwd: root, maxBuffer: 1 << 26 });
-execFileSync(process.execPath, ["scripts/keep-engine-bytecode.mjs"], { cwd: root });
 
 const bundled = [...Object.keys(metafile.inputs), ...GRAMMARS.map((file) => `node_modules/${file}`)];
 writeFileSync(path.join(root, "dist/NOTICES.txt"), noticesFor(root, bundled));
-copyFileSync(path.join(root, "server/src/api.d.ts"), path.join(root, "dist/index.d.ts"));
+
+const tsc = path.join(path.dirname(resolve("typescript/package.json")), "bin/tsc");
+execFileSync(process.execPath, [tsc, "--project", "tsconfig.library.json"], { cwd: root, stdio: ["ignore", 2, 2] });
+renameSync(path.join(root, "dist/library.d.ts"), path.join(root, "dist/index.d.ts"));
 
 const entryPoints = ["server/src/workspace/configuration/schema.ts"];
 const { outputFiles } = await build({ ...common, entryPoints, format: "esm", write: false });

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import Ajv from "ajv";
 import addFormats from "ajv-formats";
 import { expect, test } from "vitest";
-import manifest from "../client/manifest.json";
+import manifest from "../package.json";
 import { lineHash } from "../server/src/cli/line-hash";
 import { SourceFile } from "../server/src/model/source";
 import { folderWith, run, write } from "./support/folder";

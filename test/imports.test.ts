@@ -8,7 +8,7 @@ const [, table] = /^## Folders$(.*?)^## /ms.exec(architecture);
 const layers = Array.from(table.matchAll(/^\| `([^`]+)` \|/gm), ([, name]) => name);
 
 const sources = readdirSync(`${repository}/server/src`, { recursive: true })
-  .filter((name) => name.endsWith(".ts") && name !== "api.d.ts")
+  .filter((name) => name.endsWith(".ts"))
   .map((name) => name.replaceAll("\\", "/").replace(/\.ts$/, ""));
 
 /** A top-level file that is not listed is a part of the service. */

@@ -1,8 +1,6 @@
-import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { largeProject } from "../scripts/bench/large-project.mjs";
 import { randomSource } from "../scripts/compare/random-records.mjs";
-import { repository } from "./support/project";
 import { LIGHTS, sharedEditor } from "./support/shared-editor";
 
 /** For a wider search: SEED=7 STEPS=200 npx vitest run test/lsp-large.test.ts */
@@ -66,17 +64,6 @@ describe("in a large project whose check is out of date", () => {
     await editor.notify("workspace/didChangeWatchedFiles", { changes: [{ uri: editor.uri("n.h"), type: 2 }] });
     expect(await editor.hover("a.c", "struct $0S")).toContain("size 5");
   });
-});
-
-test("V8 takes the bytecode of the first thread, and that of the second after the first one's flags", () => {
-  const inThread = `const { parentPort, workerData } = require("node:worker_threads");
-    require("node:fs").writeSync(1, String(require(process.argv[2]).script.cachedDataRejected));
-    if (workerData === "checker") parentPort.postMessage("loaded");`;
-  const program = `const { Worker } = require("node:worker_threads");
-    const start = (workerData) => new Worker(process.argv[1], { eval: true, workerData, argv: [process.argv[2]] });
-    start("hoverer").on("message", () => start("checker").on("message", () => process.exit())).postMessage({});`;
-  const { stdout } = spawnSync(process.execPath, ["-e", program, inThread, `${repository}/dist/thread.js`]);
-  expect(String(stdout)).toBe("falsefalse");
 });
 
 test("opening a file in a large project loses no verdict", async () => {

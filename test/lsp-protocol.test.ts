@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { CancellationTokenSource, LSPErrorCodes } from "vscode-languageserver-protocol/node";
-import manifest from "../client/manifest.json";
+import manifest from "../package.json";
 import { largeProject } from "../scripts/bench/large-project.mjs";
 import { DEFAULT_SETTINGS } from "../server/src/ide/settings";
 import { Editor } from "./support/editor";

@@ -1,4 +1,4 @@
-/** The package's entry. api.d.ts declares it. */
+/** structlens as a library. Each function resolves to what the command of its name prints with `--format json`. */
 import path from "node:path";
 import type * as Api from "./api";
 import { checkJson, layoutJson, pairsJson } from "./cli/json";
@@ -8,6 +8,7 @@ import { existingPath } from "./workspace/discovery";
 import { diskFileSystem } from "./workspace/file-system";
 import { displayPath } from "./workspace/paths";
 
+export * from "./api";
 export { InputError } from "./workspace/input-error";
 
 let started: Promise<Service> | undefined;
@@ -27,18 +28,23 @@ async function run<Given extends Api.Options, Result>(
   });
 }
 
-export const check: typeof Api.check = (options = {}) =>
-  run(options, (service, request) => checkJson(service.check(request), request.cwd));
+export function check(options: Api.CheckOptions = {}): Promise<Api.CheckReport> {
+  return run(options, (service, request) => checkJson(service.check(request), request.cwd));
+}
 
-export const fix: typeof Api.fix = (options = {}) =>
-  run(options, (service, request) => {
+/** What `check --fix` would do. */
+export function fix(options: Api.FixOptions = {}): Promise<Api.FixReport> {
+  return run(options, (service, request) => {
     const result = service.fix(request);
     const changes = result.changes.map(({ path, after }) => ({ file: displayPath(path, request.cwd), content: after }));
     return { ...checkJson(result, request.cwd), changes };
   });
+}
 
-export const layout: typeof Api.layout = (options = {}) =>
-  run(options, (service, request) => layoutJson(service.layout(request), request.cwd));
+export function layout(options: Api.LayoutOptions = {}): Promise<Api.LayoutReport> {
+  return run(options, (service, request) => layoutJson(service.layout(request), request.cwd));
+}
 
-export const pairs: typeof Api.pairs = (options = {}) =>
-  run(options, (service, request) => pairsJson(service.pairs(request), request.cwd));
+export function pairs(options: Api.PairsOptions = {}): Promise<Api.PairsReport> {
+  return run(options, (service, request) => pairsJson(service.pairs(request), request.cwd));
+}

@@ -4,6 +4,7 @@ import { cpSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { listFiles, PackageManager } from "@vscode/vsce";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { folderWith } from "../support/folder";
 
@@ -29,18 +30,28 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(scratch, { recursive: true }));
 
+const inDist = (...names) => names.map((name) => `dist/${name}`);
+const withoutRulePages = (files) => files.filter((file) => !/^docs\/rules\/[a-z-]+\.md$/.test(file)).sort();
+const IN_BOTH = [
+  "LICENSE",
+  "package.json",
+  ...inDist("NOTICES.txt", "cli.js", "engine.js", "program.js", "protocol.js", "server.js"),
+  ...inDist("structlens.schema.json", "view.css", "view.js"),
+  ...["tree-sitter-c.wasm", "tree-sitter-c_sharp.wasm", "web-tree-sitter.wasm"].map((name) => `grammars/${name}`),
+];
+
 test("the package holds only what it needs", () => {
-  const files = packed.files.map(({ path }) => path);
-  expect(files.filter((file) => !/^docs\/rules\/[a-z-]+\.md$/.test(file)).sort()).toEqual([
-    "LICENSE",
-    "README.md",
-    ...["NOTICES.txt", "checker.bytecode", "cli.js", "engine.js", "hoverer.bytecode", "index.d.ts", "index.js"]
-      .concat("program.bytecode", "program.js", "protocol.js", "server.js", "structlens.schema.json", "thread.js")
-      .concat("view.css", "view.js")
-      .map((name) => `dist/${name}`),
-    ...["tree-sitter-c.wasm", "tree-sitter-c_sharp.wasm", "web-tree-sitter.wasm"].map((name) => `grammars/${name}`),
-    "package.json",
-  ]);
+  const library = inDist("index.js", "index.d.ts", "api.d.ts", "workspace/input-error.d.ts");
+  expect(withoutRulePages(packed.files.map(({ path }) => path))).toEqual([...IN_BOTH, "README.md", ...library].sort());
+});
+
+test("the extension holds only what it needs", async () => {
+  const files = await listFiles({ cwd: repository, packageManager: PackageManager.None });
+  const client = ["README.md", "icon.png", "languages/opencl.json", "languages/opencl.tmLanguage.json"];
+  expect(files).toContain("docs/rules/layout-mismatch.md");
+  expect(withoutRulePages(files)).toEqual(
+    [...IN_BOTH, "dist/extension.js", ...client.map((name) => `client/${name}`)].sort(),
+  );
 });
 
 const PROGRAM = `import { check, layout } from "structlens";
@@ -48,11 +59,26 @@ const { findings } = await check({ paths: ["lights"] });
 const { layouts } = await layout({ paths: ["a.cs"], targets: ["dotnet-x64"] });
 console.log(findings[0]?.code, layouts[0]?.name);`;
 
+/** Every name that the types have ever exported. */
+const COMMONJS_PROGRAM = `import type {
+  CheckOptions, CheckReport, Definition, Field, Finding, FixOptions, FixReport, Layout, LayoutOptions, LayoutReport,
+  Options, PairsOptions, PairsReport, Place, Report, TypeOnTarget,
+} from "structlens";
+import { check, fix, InputError, layout, pairs } from "structlens";
+// @ts-expect-error
+const wrong: CheckOptions = { paths: 1 };
+pairs({ paths: ["missing"] }).catch((error) => console.log(error instanceof InputError));`;
+
 test.each([
   ["npm pack", () => path.join(scratch, packed.filename)],
   ["a git URL", gitUrl],
 ])("installed from %s, the command and the library work", (_from, source) => {
-  const folder = folderWith({ "package.json": "{}", "main.mts": PROGRAM, "a.cs": "struct A { long n; }" });
+  const folder = folderWith({
+    "package.json": "{}",
+    "main.mts": PROGRAM,
+    "required.cts": COMMONJS_PROGRAM,
+    "a.cs": "struct A { long n; }",
+  });
   cpSync(path.join(repository, "examples/lights"), path.join(folder, "lights"), { recursive: true });
   output(folder, "npm", "install", "--no-audit", "--no-fund", source());
   expect(readdirSync(path.join(folder, "node_modules")).filter((name) => name[0] !== ".")).toEqual(["structlens"]);
@@ -63,7 +89,9 @@ test.each([
   expect(run("explain", "layout-mismatch").status).toBe(0);
   expect(run("layout", "a.cs", "--format", "html").stdout).toContain("<style");
 
-  output(folder, path.join(repository, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "main.mts");
+  const tsc = path.join(repository, "node_modules/.bin/tsc");
+  output(folder, tsc, "--strict", "--module", "nodenext", "main.mts", "required.cts");
+  expect(output(folder, process.execPath, "required.cjs")).toBe("true\n");
   expect(output(folder, process.execPath, "main.mjs")).toBe("layout-mismatch A\n");
   expect([run("check", "lights", "--fix").status, run("check", "lights").status]).toEqual([0, 0]);
 });

@@ -6,7 +6,7 @@ const on = (byDefault: boolean) => v.optional(v.boolean(), byDefault);
 const whole = (least: number, byDefault: number) =>
   v.optional(v.pipe(v.number(), v.integer(), v.minValue(least)), byDefault);
 
-/** The `structlens` section of an editor's settings. client/manifest.json and docs/editor.md describe each. */
+/** The `structlens` section of an editor's settings. package.json and docs/editor.md describe each. */
 const SCHEMA = v.object({
   hosts: names,
   devices: names,

@@ -8,17 +8,14 @@ import { Engine } from "./engine";
 import { HoverEngine } from "./hover-engine";
 import type { EngineSetup, Role } from "./messages";
 import { Places } from "./places";
-import { setFlagsForStart, setLastingFlags } from "./v8-flags";
 
 async function start(port: MessagePort, role: Role): Promise<void> {
   const files = new OpenFiles(diskFileSystem);
   const places = new Places(diskFileSystem);
-  const undoFlags = role === "hoverer" ? setFlagsForStart() : undefined;
-  if (role === "checker") setLastingFlags();
   const service = await Service.start(files, path.join(__dirname, "..", "grammars"));
   port.once("message", (setup: EngineSetup) =>
-    undoFlags
-      ? new HoverEngine(port, service, files, places, setup.capabilities, undoFlags)
+    role === "hoverer"
+      ? new HoverEngine(port, service, files, places, setup.capabilities)
       : new Engine(port, service, files, places, setup),
   );
 }

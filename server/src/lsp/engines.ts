@@ -3,12 +3,10 @@ import { type CancellationToken, LSPErrorCodes, ResponseError } from "vscode-lan
 import type { Digests } from "../ide/session";
 import { type EngineEvent, EngineThread, TEXT_HAS_CHANGED } from "./engine-thread";
 import { type Change, type EngineSetup, HOVER, type News, PASSED, type Question } from "./messages";
-import { collectGarbage } from "./v8-flags";
 
 export type ServerEvent = Exclude<EngineEvent, { kind: "state" }>;
 
 const TYPING_PAUSE_MS = 300;
-const MOST_OLD_TEXT = 3_000_000;
 
 /**
  * The two threads behind the protocol. One checks the workspace and can answer anything. While its check is out of
@@ -25,7 +23,6 @@ export class Engines {
   /** Of a check that counts only if the changes since then prove to be none. */
   private digests: Digests | undefined;
   private readonly isHovering = new Int32Array(new SharedArrayBuffer(4));
-  private oldTextLength = 0;
   private hoverCount = 0;
   private releaseTimer: NodeJS.Timeout | undefined;
   private onKnown = (): void => {};
@@ -55,7 +52,6 @@ export class Engines {
     if (isEdit) {
       this.know(false);
       this.hold(change.uri, change);
-      this.dropOldTexts(change.text?.length ?? 0);
       return;
     }
     if (this.isChecked === true)
@@ -84,14 +80,6 @@ export class Engines {
       requireSameText();
     }
     return this.checker.ask(method, params, token);
-  }
-
-  /** Each edit leaves a copy of its file here. Left alone, V8 makes room for dozens of megabytes of those. */
-  private dropOldTexts(addedLength: number): void {
-    this.oldTextLength += addedLength;
-    if (this.oldTextLength < MOST_OLD_TEXT) return;
-    this.oldTextLength = 0;
-    collectGarbage();
   }
 
   private countHovers(change: number): void {

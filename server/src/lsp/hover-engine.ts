@@ -22,6 +22,7 @@ export class HoverEngine {
   /** The files that were last opened or edited, the latest last. */
   private recent: string[] = [];
   private preparation: NodeJS.Immediate | undefined;
+  private hasStarted = false;
 
   constructor(
     private readonly port: MessagePort,
@@ -29,7 +30,6 @@ export class HoverEngine {
     files: OpenFiles,
     private readonly places: Places,
     private readonly capabilities: ClientCapabilities,
-    private onStarted: (() => void) | undefined,
   ) {
     // The other engine hears of the same settings, and complains of them.
     this.session = new Session(service, files, { pause() {}, complain() {} });
@@ -55,9 +55,8 @@ export class HoverEngine {
   }
 
   private endHeadStart(): void {
-    if (!this.onStarted) return;
-    this.onStarted();
-    this.onStarted = undefined;
+    if (this.hasStarted) return;
+    this.hasStarted = true;
     this.send({ kind: "started" });
   }
 

@@ -7,7 +7,7 @@ const YOUNG_GENERATION_MB = 12;
 
 /** It loads the engine, and then waits for its `EngineSetup`. */
 export function startWorker(role: Role): Worker {
-  const worker = new Worker(path.join(__dirname, "thread.js"), {
+  const worker = new Worker(path.join(__dirname, "engine.js"), {
     workerData: role,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
   });

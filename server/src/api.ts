@@ -1,4 +1,4 @@
-/** structlens as a library. Each function resolves to what the command of its name prints with `--format json`. */
+/** The options and results of the library. The results are also the JSON formats of the commands. */
 
 export interface Options {
   /** Files and folders; by default the working directory. */
@@ -130,12 +130,3 @@ export interface PairsReport extends Report {
   unknownParameters: (Place & { kernel: string; parameter: string; reason?: string })[];
   unmatchedImports: (Place & { name: string; library: string })[];
 }
-
-/** What a wrong option, a bad configuration or a missing path is rejected with. */
-export class InputError extends Error {}
-
-export function check(options?: CheckOptions): Promise<CheckReport>;
-/** What `check --fix` would do. */
-export function fix(options?: FixOptions): Promise<FixReport>;
-export function layout(options?: LayoutOptions): Promise<LayoutReport>;
-export function pairs(options?: PairsOptions): Promise<PairsReport>;

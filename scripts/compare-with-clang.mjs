@@ -1,4 +1,4 @@
-// Compares the built structlens with clang or gcc on seeded random C records or C++ classes, or with nvcc on classes.
+// Compares the built structlens with clang or gcc on seeded random C records or C++ classes, or with nvcc on both.
 // An answer is one record on one target: its size, its alignment and the place of every member.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -54,7 +54,8 @@ function ourLayouts(file, target) {
 
 const isCpp = options.language === "cpp";
 const language = isCpp ? "c++" : "c";
-const flags = [...(isCpp ? ["-std=c++20"] : []), ...options.flag];
+const standard = { c: [], cpp: ["-std=c++20"], cuda: ["-std=c++17"] }[options.language];
+const flags = [...standard, ...options.flag];
 const { oracle, suits, ask } = {
   clang: {
     oracle: options.clang,
@@ -70,13 +71,17 @@ const { oracle, suits, ask } = {
   nvcc: {
     oracle: options.nvcc,
     suits: ({ name }) => name === "cuda-linux",
-    ask: (_target, source, records) => nvccLayouts(options.nvcc, source, records, folder),
+    ask: (_target, source, records) => nvccLayouts(options.nvcc, flags, source, records, folder),
   },
 }[options.language === "cuda" ? "nvcc" : options.compiler];
 const { fileName, generate } = {
   c: { fileName: "records.c", generate: (seed, count, target) => randomRecords(seed, count, target, options.compiler) },
   cpp: { fileName: "records.cpp", generate: randomClasses },
-  cuda: { fileName: "records.cu", generate: (seed, count, target) => randomClasses(seed, count, target, true) },
+  cuda: {
+    fileName: "records.cu",
+    generate: (seed, count, target) =>
+      seed % 2 ? randomRecords(seed, count, target) : randomClasses(seed, count, target, true),
+  },
 }[options.language];
 
 /** A record's definition, and then those that it builds on. */

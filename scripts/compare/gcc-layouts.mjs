@@ -22,8 +22,12 @@ export function hasGcc({ name }) {
 
 /** For each record's name: its size, its alignment, and each member as `name@bit offset`, those of bases too. */
 export function gccLayouts(target, language, flags, source, records, folder) {
-  // A record's alignment is where it lands behind a char.
-  const probes = records.map(({ name, type }) => `struct probe_${name} { char lead; ${type} probed; };`);
+  // A record's alignment is where it lands behind a char, unless a flag packs the probe too.
+  const isPacked = flags.some((flag) => flag.startsWith("-fpack-struct"));
+  const probes = records.map(
+    ({ name, type }) =>
+      `struct probe_${name} { char lead[${isPacked ? `__alignof__(${type})` : 1}]; ${isPacked ? "char" : type} probed; };`,
+  );
   const classDump = path.join(folder, "classes.txt");
   const classFlags = language === "c++" ? ["-femit-class-debug-always", `-fdump-lang-class=${classDump}`] : [];
   const [command, ...targetFlags] = COMMANDS[target.name];

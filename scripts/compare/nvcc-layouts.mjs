@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 
 /** For each record's name: its size, its alignment, and the offset of each member of its own but the bit-fields. */
-export function nvccLayouts(nvcc, source, records, folder) {
+export function nvccLayouts(nvcc, flags, source, records, folder) {
   const askedOf = ({ members }) => members.filter(({ isBitField }) => !isBitField).map(({ name }) => name);
   const questions = records.flatMap((record) => [
     `sizeof(${record.type})`,
@@ -13,7 +13,7 @@ export function nvccLayouts(nvcc, source, records, folder) {
   ]);
   const [input, output] = ["oracle.cu", "oracle.ptx"].map((name) => path.join(folder, name));
   writeFileSync(input, `${source}\n__device__ unsigned answers[] = { ${questions.join(",\n")}, 1 };\n`);
-  execFileSync(nvcc, ["-std=c++17", "-w", "-ptx", input, "-o", output]);
+  execFileSync(nvcc, [...flags, "-w", "-ptx", input, "-o", output]);
   const bytes = Buffer.from(
     JSON.parse(`[${/answers\[\d+\] = \{([^}]*)\}/.exec(readFileSync(output, "utf8"))[1]}, 0, 0, 0]`),
   );

@@ -101,6 +101,12 @@ struct rgb { char r, g, b; };
   },
 };
 
+const CUDA = {
+  prelude: COMMON_PRELUDE,
+  types: [...COMMON_TYPES, "bool", "long long", "void *", "float2", "float3", "float4", "double2"],
+  bitFields: { bool: 1, char: 8, "unsigned short": 16, int: 32, unsigned: 32, "long long": 64, raised: 32 },
+};
+
 const OPENCL = {
   prelude: `#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n${COMMON_PRELUDE}`,
   types: [
@@ -114,7 +120,7 @@ const OPENCL = {
 export function randomRecords(seed, count, target, compiler) {
   const random = randomSource(seed);
   const { below, chance, pick } = random;
-  const dialect = target.side === "device" ? OPENCL : CPU;
+  const dialect = { "cuda-linux": CUDA, opencl32: OPENCL, opencl64: OPENCL }[target.name] ?? CPU;
   const isMsvc = target.name.endsWith("windows");
   const records = [];
   const alignment = () => pick([1, 2, 4, 8, 16, 32]);
@@ -144,7 +150,7 @@ export function randomRecords(seed, count, target, compiler) {
       "3",
       "5",
       "sizeof(long) / 2",
-      "_Alignof(double) - 1",
+      `${dialect === CUDA ? "alignof" : "_Alignof"}(double) - 1`,
       // clang is no oracle for the size that MSVC gives a record of empty arrays.
       ...(dialect === CPU && !isMsvc ? ["0"] : []),
     ]);

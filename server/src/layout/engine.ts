@@ -25,7 +25,7 @@ export class LayoutEngine implements Measurer {
   extentOf(type: Type): Extent {
     const extent = this.model.extentOf(type);
     if (!this.rival) return extent;
-    refuseDisputedExtent(nameOf(type), gccExtentOf(type, this.rival), extent);
+    refuseDisputedExtent(nameOf(type), gccExtentOf(type, this.rival), extent, this.target);
     let inner = withoutAliases(type);
     while ("element" in inner) inner = withoutAliases(inner.element);
     if (inner.kind === "record") this.layoutOf(inner);
@@ -36,7 +36,7 @@ export class LayoutEngine implements Measurer {
     const { sizeBits } = this.extentOf(type);
     const alignBits = this.model.preferredAlignBits(type);
     const gccBits = this.rival?.preferredAlignBits(type) ?? alignBits;
-    refuseDisputedExtent(nameOf(type), { sizeBits, alignBits: gccBits }, { sizeBits, alignBits });
+    refuseDisputedExtent(nameOf(type), { sizeBits, alignBits: gccBits }, { sizeBits, alignBits }, this.target);
     return alignBits;
   }
 
@@ -55,7 +55,7 @@ export class LayoutEngine implements Measurer {
   /** Whoever is given a layout goes on to ask for its parts, so they must be agreed on too. */
   private agreedOn(layout: RecordLayout, rival: CompilerModel): RecordLayout {
     const { record, placements, parts } = layout;
-    refuseDisputedPlaces(asMember(rival, record), layout);
+    refuseDisputedPlaces(asMember(rival, record), layout, this.target);
     for (const base of [...(parts?.bases ?? []), ...(parts?.virtualBases ?? [])]) this.layoutOf(base.record);
     for (const { field } of placements) {
       const bare = withoutAliases(field.type);

@@ -1,5 +1,5 @@
 import { certain, Unresolved } from "../model/certainty";
-import { elementOf, type Type, withoutAliases } from "../model/types";
+import { elementOf, type Field, type Type, withoutAliases } from "../model/types";
 import { asksForAlignment } from "../targets/compilers";
 import type { MemberTypes } from "./rule-set";
 
@@ -9,8 +9,24 @@ import type { MemberTypes } from "./rule-set";
  */
 export function gccAlignBitsOnI386(type: Type, alignBits: number, types: MemberTypes): number {
   const applies = types.compiler === "gcc" && types.target.scalars.double?.alignBits === 32 && alignBits > 32;
-  if (!applies || asksForAlignment(type)) return alignBits;
+  if (!applies || keepsWrittenAlignment(type, types)) return alignBits;
   return heldAs(elementOf(type), types) === "integer or double" ? 32 : alignBits;
+}
+
+/** gcc forgets a member's attribute that asks for less than its type, and under `ms_struct` a bit-field's typedef. */
+function keepsWrittenAlignment(type: Type, types: MemberTypes): boolean {
+  if (!asksForAlignment(type)) return false;
+  if (type.kind === "array") return keepsWrittenAlignment(type.element, types);
+  if (type.kind === "alias") return type.alignBits !== undefined || keepsWrittenAlignment(type.aliased, types);
+  if (type.kind !== "record" || types.sizeBitsOf(type) > 128) return true;
+  const { alignBits, fields, packed: isPacked, bitFieldStyle, cpp } = certain(type.body());
+  const keeps = ({ type, widthBits, alignBits = 0, packed }: Field): boolean => {
+    if (widthBits !== undefined) return alignBits > 0 || (bitFieldStyle !== "ms_struct" && asksForAlignment(type));
+    return alignBits >= (packed || isPacked ? 8 : types.preferredAlignBits(type)) || keepsWrittenAlignment(type, types);
+  };
+  return (
+    alignBits !== undefined || fields.some(keeps) || (cpp?.bases ?? []).some(({ record }) => asksForAlignment(record))
+  );
 }
 
 type Holding = "integer or double" | "other register" | "memory";

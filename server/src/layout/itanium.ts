@@ -14,6 +14,7 @@ import type { BitFields, OpenRecord } from "./bit-fields";
 import { ClangBitFields } from "./clang-bit-fields";
 import { GccBitFields } from "./gcc-bit-fields";
 import { ItaniumBases, type Progress } from "./itanium-bases";
+import { underOptions } from "./options";
 import type { Arrangement, MemberTypes, RuleSet } from "./rule-set";
 import { EmptyClasses, isEmptyClass, overlappingClassOf, partsOf } from "./subobjects";
 
@@ -157,7 +158,7 @@ class ItaniumRecord implements Progress, OpenRecord {
     const isGcc = this.types.compiler === "gcc";
     if (isGcc && isReference(field.type)) return true;
     const type = isGcc ? elementOf(field.type) : withoutAliases(field.type);
-    const inner = type.kind === "record" ? certain(type.body()) : undefined;
+    const inner = type.kind === "record" ? underOptions(certain(type.body()), this.types) : undefined;
     if (!inner?.cpp || this.types.target.system === "macos") return false;
     return !this.isPlainData(inner.cpp) && !this.staysPacked(inner);
   }

@@ -48,6 +48,8 @@ function quirkOnLinux(
   if (body.packed && bases.some((base) => types.layoutOf(base).alignBits > 8)) return "the packed attribute and a base";
   if (isPacked && body.fields.some(({ name, widthBits }) => name === undefined && widthBits !== undefined))
     return "packing and an unnamed bit-field";
+  if (body.fields.some((field) => field.widthBits !== undefined && field.alignBits !== undefined))
+    return "a bit-field with an alignment of its own";
   if (body.packed && body.alignBits !== undefined && body.alignBits < alignBits)
     return "the packed attribute and a member that is more aligned than itself";
   const isDynamic = body.cpp?.isPolymorphic || body.cpp?.hasVirtualBases;

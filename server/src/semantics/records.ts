@@ -180,7 +180,9 @@ function anonymousField({ base, attributes, start }: Declarators, scope: Scope, 
   if (bare.kind === "unknown") throw bare.why;
   if (bare.kind !== "record" || (!isAnonymous && !embedsNamed)) return [];
   if (!isAnonymous && compilers.includes("clang"))
-    throw new Unresolved(disagreement(`makes a member of '${bare.name}', which is given no name`, "ignores it"));
+    throw new Unresolved(
+      disagreement(`makes a member of '${bare.name}', which is given no name`, "ignores it", context.target),
+    );
   if (attributes.some(({ name, spelling }) => spelling !== "alignas" && (name === "aligned" || name === "packed"))) {
     throw new Unresolved("compilers disagree on an attribute in front of an anonymous member");
   }

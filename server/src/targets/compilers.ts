@@ -12,8 +12,9 @@ export function compilersOf({ compilers, options, side }: Target): readonly Comp
 }
 
 /** A reason that gives what each compiler does. */
-export function disagreement(gcc: string, clang: string): string {
-  return `gcc ${gcc}, but clang ${clang}, and the build does not say which is used`;
+export function disagreement(gcc: string, clang: string, { side }: Target): string {
+  const doubt = side === "host" ? "the build does not say which is used" : "nvcc keeps to neither in such cases";
+  return `gcc ${gcc}, but clang ${clang}, and ${doubt}`;
 }
 
 /** The most that gcc's `alignof` gives without `-mavx`, unless the source asks for more. Members are aligned fully. */

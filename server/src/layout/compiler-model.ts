@@ -105,7 +105,7 @@ export class CompilerModel implements MemberTypes {
 
   hasExplicitAlignment(type: Type): boolean {
     if (type.kind === "alias") return type.alignBits !== undefined || this.hasExplicitAlignment(type.aliased);
-    if (type.kind === "integer") return type.alignBits !== undefined && this.compiler !== "gcc";
+    if (type.kind === "integer") return type.alignBits !== undefined;
     if (type.kind === "array") return this.hasExplicitAlignment(type.element);
     return type.kind === "record" && certain(type.body()).alignBits !== undefined;
   }
@@ -128,7 +128,9 @@ export class CompilerModel implements MemberTypes {
       const written = certain(record.body());
       const body = underOptions(written, this);
       const layout = this.arrange(record, body);
-      return body.maxFieldAlignBits === written.maxFieldAlignBits ? layout : blamingPackingFlag(layout);
+      return body.maxFieldAlignBits === written.maxFieldAlignBits || written.gccPacking
+        ? layout
+        : blamingPackingFlag(layout);
     } finally {
       this.underWay.delete(record);
     }
@@ -155,8 +157,7 @@ export class CompilerModel implements MemberTypes {
   private realigned(plain: Extent, type: AliasType | IntegerType): Extent {
     const { sizeBits } = plain;
     const { alignBits = plain.alignBits } = type;
-    if (this.compiler === "gcc")
-      return type.kind === "integer" ? plain : { sizeBits, alignBits: type.lastAlignBits ?? alignBits };
+    if (this.compiler === "gcc") return { sizeBits, alignBits: type.gccAlignBits ?? alignBits };
     const onlyRaises = this.compiler === "msvc" && !type.hasGnuAttribute;
     return { sizeBits, alignBits: onlyRaises ? Math.max(alignBits, plain.alignBits) : alignBits };
   }

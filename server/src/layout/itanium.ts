@@ -40,7 +40,7 @@ class ItaniumRecord implements Progress, OpenRecord {
   ) {
     const isGcc = types.compiler === "gcc";
     this.packBits = body.maxFieldAlignBits ?? Number.POSITIVE_INFINITY;
-    this.alignBits = (isGcc ? body.lastAlignBits : undefined) ?? body.alignBits ?? 8;
+    this.alignBits = (isGcc ? body.gccAlignBits : undefined) ?? body.alignBits ?? 8;
     this.bitFields = isGcc ? new GccBitFields(this, types) : new ClangBitFields(this, types);
     this.empties = new EmptyClasses(body, types);
   }

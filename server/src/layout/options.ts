@@ -3,10 +3,12 @@ import type { RecordLayout } from "../model/layout";
 import type { RecordBody } from "../model/types";
 import type { MemberTypes } from "./rule-set";
 
-/** A record's body as the compiler's flags leave it. */
-export function underOptions(body: RecordBody, { target: { options }, compiler }: MemberTypes): RecordBody {
+/** A record's body as the compiler and its flags read it. */
+export function underOptions(written: RecordBody, { target: { options }, compiler }: MemberTypes): RecordBody {
   if (options?.unmodelled)
     throw new Unresolved(`it is compiled with ${options.unmodelled}, which structlens does not model`);
+  const { gccPacking } = written;
+  const body = compiler === "gcc" && gccPacking ? { ...written, maxFieldAlignBits: gccPacking.maxAlignBits } : written;
   if (!options?.packBits) return body;
   // gcc takes the bare flag for the attribute, and then ignores every pragma.
   if (options.packsByAttribute && compiler === "gcc") return { ...body, packed: true, maxFieldAlignBits: undefined };

@@ -15,6 +15,8 @@ export interface Attribute {
   readonly args: readonly Token[];
   /** It stands where it belongs to a type and not to what is declared. gcc obeys an alignment there, and clang does not. */
   readonly isOnType?: boolean;
+  /** It follows a `*` or a `(`. gcc gives it to the type so far, and clang to what is declared. */
+  readonly isInDeclarator?: boolean;
 }
 
 export interface QualifiedName {
@@ -76,7 +78,7 @@ export interface Problem {
 
 export type Signedness = "signed" | "unsigned" | undefined;
 
-/** `qualifiers` holds `CONST` and `VOLATILE`. Only C++ has them, since only a template can tell. */
+/** `qualifiers` holds `CONST` and `VOLATILE`. C has them only on an aligned typedef; otherwise only a template can tell. */
 export type TypeSyntax = (RecordSyntax | EnumSyntax | TypeMention) & { readonly qualifiers?: number };
 
 type TypeMention =
@@ -147,6 +149,7 @@ export interface FunctionSyntax {
   readonly qualifiers: string;
   readonly isVirtual: boolean;
   readonly overrides: boolean;
+  readonly isExplicit?: boolean;
   readonly definedAs: "pure" | "default" | "delete" | undefined;
   /** Kept only for a `constexpr` function. */
   readonly block: Token | undefined;

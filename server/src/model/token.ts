@@ -7,6 +7,8 @@ export type TokenKind = "word" | "number" | "string" | "char" | "punctuation" | 
 /** The `#pragma` state that a record picks up from its braces. */
 export interface Packing {
   readonly maxAlignBits?: number;
+  /** gcc's packing, where it reads a pragma in another way: it expands no macros there. */
+  readonly underGcc?: { readonly maxAlignBits: number | undefined };
   readonly msStruct?: boolean;
   /** `vtordisp` or `pointers_to_members`, which change Microsoft's classes in ways that are not followed. */
   readonly microsoftPragma?: string;

@@ -16,6 +16,7 @@ export interface IntegerType {
   readonly ownName?: string;
   /** From an attribute on an enum, which not every compiler obeys. */
   readonly alignBits?: number;
+  readonly gccAlignBits?: number;
   readonly hasGnuAttribute?: boolean;
 }
 
@@ -57,8 +58,8 @@ export interface AliasType {
   readonly name: string;
   readonly aliased: Type;
   readonly alignBits?: number;
-  /** Of several alignments, gcc obeys the last and not the strictest. */
-  readonly lastAlignBits?: number;
+  /** What gcc makes of the attributes, where that may differ: of several alignments, it obeys the last. */
+  readonly gccAlignBits?: number;
   /** A layout attribute in a spelling that Microsoft's compiler refuses. */
   readonly hasGnuAttribute?: boolean;
   readonly qualifiers?: number;
@@ -162,12 +163,14 @@ export interface RecordBody {
   readonly packed: boolean;
   /** From an attribute on the record. */
   readonly alignBits?: number;
-  /** Of several alignments, gcc obeys the last and not the strictest. */
-  readonly lastAlignBits?: number;
+  /** What gcc makes of the attributes, where that may differ: of several alignments, it obeys the last. */
+  readonly gccAlignBits?: number;
   /** It or a member has a layout attribute in a spelling that Microsoft's compiler refuses. */
   readonly hasGnuAttribute?: boolean;
   /** From `#pragma pack`. */
   readonly maxFieldAlignBits?: number;
+  /** Set where gcc reads the pragma in another way. */
+  readonly gccPacking?: { readonly maxAlignBits: number | undefined };
   /** The attribute, or `#pragma ms_struct`, that overrides the target's style of bit-fields. */
   readonly bitFieldStyle?: "ms_struct" | "gcc_struct" | "pragma";
   readonly cpp?: ClassTraits;

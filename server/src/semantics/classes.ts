@@ -78,17 +78,30 @@ export function classTraits(
   const special = functions.flatMap((each) => {
     const kind = specialKindOf(each, syntax, scope, context);
     const isDeleted = each.definedAs === "delete";
-    return kind ? [{ kind, isDeleted, isProvided: !isDeleted && each.definedAs !== "default" }] : [];
+    return kind
+      ? [
+          {
+            kind,
+            isDeleted,
+            isExplicit: each.isExplicit === true,
+            isProvided: !isDeleted && each.definedAs !== "default",
+          },
+        ]
+      : [];
   });
   const constructors = special.filter(({ kind }) => kind.endsWith("constructor"));
   const losesPlainness = ({ kind, isProvided }: (typeof special)[number]): boolean =>
     context.target.system === "macos" || (isProvided && kind !== "move assignment");
-  // From C++20 gcc counts any declared constructor. With no command to go by, the standard may be that one.
+  // gcc counts an explicit constructor, and from C++20 any. With no command to go by, the standard may be that one.
   const { compiler, cppStandard = compiler ? 2017 : 2020 } = context.target.options ?? {};
-  const losesGccPlainness = ({ kind, isProvided }: (typeof special)[number]): boolean =>
-    (isProvided && kind !== "move assignment") || (kind.endsWith("constructor") && cppStandard >= 2020);
+  const losesGccPlainness = ({ kind, isProvided, isExplicit }: (typeof special)[number]): boolean =>
+    (isProvided && kind !== "move assignment") || (kind.endsWith("constructor") && (isExplicit || cppStandard >= 2020));
   const mayBePlain =
     !(bases.length > 0 || isDynamic || holdsReference || initialises) && [...access].every((each) => each === "public");
+  // gcc also counts `[[no_unique_address]]`, and an unnamed bit-field that is not public.
+  const hasOddField = fields.some((own, index) =>
+    own.some(({ overlaps }) => overlaps || syntax.access[index] !== "public"),
+  );
   const basesWithData = inherited.filter((base) => base.hasData).length;
   const first = data[0] && elementOf(data[0].type);
   return {
@@ -98,10 +111,7 @@ export function classTraits(
     hasVirtualBases,
     plainData: mayBePlain && !special.some(losesPlainness) && held.every((member) => member.plainData),
     gccPlainData:
-      mayBePlain &&
-      !data.some(({ overlaps }) => overlaps) &&
-      !special.some(losesGccPlainness) &&
-      held.every((member) => member.gccPlainData),
+      mayBePlain && !hasOddField && !special.some(losesGccPlainness) && held.every((member) => member.gccPlainData),
     isDisputedPlain:
       special.some(({ kind, isProvided, isDeleted }) => isDeleted || (isProvided && kind === "move assignment")) ||
       held.some((member) => member.isDisputedPlain),

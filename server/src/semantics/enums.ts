@@ -2,6 +2,7 @@ import { wrap } from "../expressions/arithmetic";
 import { attempt, certain, ifCertain, Unresolved } from "../model/certainty";
 import type { EnumSyntax } from "../model/syntax";
 import { type IntegerName, type IntegerType, integer, type Type, withoutAliases } from "../model/types";
+import { mayBeGcc } from "../targets/compilers";
 import type { Context, Operand } from "./context";
 import { formatOf, INT } from "./conversions";
 import { hasAttribute, hasGnuAttribute, requestedAlignBits } from "./layout-attributes";
@@ -36,11 +37,20 @@ export class Enumeration {
       const type = fixed ? underlying : this.forArithmetic(underlying);
       const ownName = scope.prefix + (syntax.tag?.text ?? `{${syntax.enumerators[0]?.name.text}}`);
       const alignBits = requestedAlignBits(syntax.attributes, scope, context);
-      const aligned = alignBits && { alignBits, hasGnuAttribute: hasGnuAttribute(syntax.attributes) };
+      const aligned = alignBits && this.alignedTo(alignBits, type);
       this.fitting = type.kind === "integer" ? { ...type, isEnum: true, ownName, ...aligned } : type;
       enumsByType.set(this.fitting, { syntax, scope, underlying });
     }
     return this.fitting;
+  }
+
+  /** gcc lets the attribute raise an enum's alignment in C++, and ignores it in C. */
+  private alignedTo(alignBits: number, plain: Type): Partial<IntegerType> {
+    if (hasAttribute(this.syntax.attributes, "packed") && mayBeGcc(this.context.target))
+      throw new Unresolved("an enum is both packed and aligned, of which gcc obeys one and clang both");
+    const plainBits = this.context.measurer.extentOf(plain).alignBits;
+    const gccAlignBits = this.scope.unit.language === "cpp" ? Math.max(alignBits, plainBits) : plainBits;
+    return { alignBits, gccAlignBits, hasGnuAttribute: hasGnuAttribute(this.syntax.attributes) };
   }
 
   /** Until the closing brace, an enumerator has its initialiser's type. */

@@ -1,9 +1,10 @@
 import { Unresolved } from "../model/certainty";
 import type { Attribute } from "../model/syntax";
 import { type Field, type FloatName, type IntegerName, integer, type Type, withoutAliases } from "../model/types";
-import { compilersOf, exceedsGccAlignof } from "../targets/compilers";
+import { exceedsGccAlignof, mayBeGcc } from "../targets/compilers";
 import { refuseOtherPointerWidth } from "./address-spaces";
 import type { Context } from "./context";
+import type { DeclaredObject } from "./declared";
 import type { Scope } from "./scopes";
 import { expanded } from "./templates/binding";
 
@@ -36,25 +37,46 @@ export function requestedAlignBits(
     refuseOtherPointerWidth(attribute, context);
     if (NOT_MODELLED.test(attribute.name))
       throw new Unresolved(`structlens does not model the attribute '${attribute.name}'`);
-    for (const { tokens: args, scope: inner } of attribute.name === "aligned"
-      ? expanded(attribute.args, scope, context)
-      : [])
-      strictest = Math.max(strictest, alignBitsOf({ ...attribute, args }, inner, context));
+    for (const bits of alignmentsIn(attribute, scope, context)) strictest = Math.max(strictest, bits);
   }
   return strictest || undefined;
+}
+
+/** More than one for `alignas(Types...)`. */
+function alignmentsIn(attribute: Attribute, scope: Scope, context: Context): number[] {
+  if (attribute.name !== "aligned") return [];
+  return expanded(attribute.args, scope, context).map(({ tokens: args, scope: inner }) =>
+    alignBitsOf({ ...attribute, args }, inner, context),
+  );
 }
 
 /** What `alignof` gives for a type. */
 export function standardAlignBits(type: Type, { measurer, target }: Context): number {
   const { alignBits } = measurer.extentOf(type);
-  if (!exceedsGccAlignof(type, alignBits) || !compilersOf(target).includes("gcc")) return alignBits;
+  if (!exceedsGccAlignof(type, alignBits) || !mayBeGcc(target)) return alignBits;
   throw new Unresolved(`alignof gives ${alignBits / 8} for a wide vector under clang, but 16 under gcc without -mavx`);
 }
 
-/** The alignment that gcc gives a type that is asked for several. Undefined with fewer. */
+/** The alignment that gcc gives a type: the last that is asked for, and not the strictest. */
 export function lastAlignBits(attributes: readonly Attribute[], scope: Scope, context: Context): number | undefined {
-  const aligned = attributes.filter(({ name }) => name === "aligned");
-  return aligned.length > 1 ? requestedAlignBits(aligned.slice(-1), scope, context) : undefined;
+  return attributes.flatMap((attribute) => alignmentsIn(attribute, scope, context)).findLast((bits) => bits > 0);
+}
+
+/** The alignment that gcc gives a typedef whose type, apart from that, is `aliased`. */
+export function gccTypedefAlignBits(
+  { declaration, declarator }: DeclaredObject,
+  aliased: Type,
+  scope: Scope,
+  context: Context,
+): number | undefined {
+  // gcc applies the attributes among the specifiers last, and starts afresh at one that makes another type.
+  const leading = declaration.attributes;
+  const inOrder = [...declarator.attributes.slice(leading.length), ...leading];
+  const remadeAt = inOrder.findLastIndex(({ name }) => name === "mode" || name === "vector_size");
+  return (
+    lastAlignBits(inOrder.slice(remadeAt + 1), scope, context) ??
+    (remadeAt < 0 ? undefined : context.measurer.extentOf(aliased).alignBits)
+  );
 }
 
 /** Whether one of them shapes a layout in a spelling that Microsoft's compiler refuses. */
@@ -92,8 +114,26 @@ export function withTypeAttributes(type: Type, attributes: readonly Attribute[],
   );
   if (disputedBits && disputedBits !== context.measurer.extentOf(made).alignBits)
     throw new Unresolved("it has an alignment on a type and not on a name, which gcc obeys and clang ignores");
+  refuseDisputedPlace(made, attributes, scope, context);
   return made;
 }
+
+/** After a `*`, an alignment means the same to gcc and clang only if it raises that of a simple pointer. */
+function refuseDisputedPlace(type: Type, attributes: readonly Attribute[], scope: Scope, context: Context): void {
+  const inner = attributes.filter(isDisputedInDeclarator);
+  if (inner.length === 0 || !mayBeGcc(context.target)) return;
+  const isSimple = type.kind === "pointer" && type.pointee().kind !== "pointer";
+  const raises = (requestedAlignBits(inner, scope, context) ?? 0) >= context.target.pointerBits;
+  if (!isSimple || !raises || hasAttribute(inner, "packed")) throw ATTRIBUTE_IN_DECLARATOR;
+}
+
+export function isDisputedInDeclarator({ name, spelling, isInDeclarator }: Attribute): boolean {
+  return isInDeclarator === true && spelling === "gnu" && (name === "aligned" || name === "packed");
+}
+
+export const ATTRIBUTE_IN_DECLARATOR = new Unresolved(
+  "it has an attribute inside a declarator, which gcc gives to the type there and clang to the name",
+);
 
 function withModeAndLanes(type: Type, attributes: readonly Attribute[], scope: Scope, context: Context): Type {
   if (!attributes.some(({ name }) => name === "mode" || name.includes("vector"))) return type;

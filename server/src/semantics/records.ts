@@ -1,13 +1,21 @@
 import { plainName, spellName } from "../expressions/names";
 import { mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
 import { cached, flatMapped, unique } from "../model/collections";
-import type { Declaration, Declarator, Declarators, RecordSyntax } from "../model/syntax";
+import type { Attribute, Declaration, Declarator, Declarators, RecordSyntax } from "../model/syntax";
 import { spell } from "../model/token";
 import { elementOf, type Field, type RecordBody, type RecordType, type Type, withoutAliases } from "../model/types";
-import { compilersOf, disagreement } from "../targets/compilers";
+import { compilersOf, disagreement, mayBeGcc } from "../targets/compilers";
 import { basesOf, classTraits } from "./classes";
 import type { Context } from "./context";
-import { hasAttribute, hasGnuAttribute, lastAlignBits, overlapSpelling, requestedAlignBits } from "./layout-attributes";
+import {
+  ATTRIBUTE_IN_DECLARATOR,
+  hasAttribute,
+  hasGnuAttribute,
+  isDisputedInDeclarator,
+  lastAlignBits,
+  overlapSpelling,
+  requestedAlignBits,
+} from "./layout-attributes";
 import type { Scope } from "./scopes";
 
 /** The fields of the members that mean the same in every view, but for the sign of `char`. */
@@ -43,6 +51,10 @@ export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context)
   if (syntax.keyword !== "union" && fields.some(({ type }, at) => at < fields.length - 1 && isFlexibleArray(type))) {
     throw new Unresolved("an array with no length is not its last member");
   }
+  const memberAttributes = flatMapped(members, attributesOfMember);
+  // gcc packs a type's alignment away, and clang keeps a member's.
+  if (packed && memberAttributes.some(isDisputedInDeclarator) && mayBeGcc(context.target))
+    throw ATTRIBUTE_IN_DECLARATOR;
   const traits = inner && classTraits(syntax, byMember, bases, inner, context);
   const pragma = context.target.family === "microsoft" ? packing?.microsoftPragma : undefined;
   if (pragma && (traits?.hasVirtualBases || fields.some(({ type }) => elementOf(type).kind === "member-pointer"))) {
@@ -52,18 +64,19 @@ export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context)
     fields,
     packed,
     alignBits: requestedAlignBits(attributes, outer, context),
-    lastAlignBits: lastAlignBits(attributes, outer, context),
-    hasGnuAttribute: hasGnuAttribute(attributes) || members.some(memberHasGnuAttribute),
+    gccAlignBits: lastAlignBits(attributes, outer, context),
+    hasGnuAttribute: hasGnuAttribute(attributes) || hasGnuAttribute(memberAttributes),
     maxFieldAlignBits: packing?.maxAlignBits,
+    gccPacking: packing?.underGcc,
     bitFieldStyle: bitFieldStyleOf(syntax),
     cpp: traits,
     assumed: mergeAssumptions(outer.assumed, packing?.assumed ?? NO_ASSUMPTIONS),
   };
 }
 
-function memberHasGnuAttribute(member: Declaration): boolean {
-  if (member.kind !== "declarators" || member.isStatic || member.isTypedef) return false;
-  return member.declarators.some(({ attributes }) => hasGnuAttribute(attributes));
+function attributesOfMember(member: Declaration): readonly Attribute[] {
+  if (member.kind !== "declarators" || member.isStatic || member.isTypedef) return [];
+  return flatMapped(member.declarators, ({ attributes }) => attributes);
 }
 
 function bitFieldStyleOf({ attributes, packing }: RecordSyntax): RecordBody["bitFieldStyle"] {

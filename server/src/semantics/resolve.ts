@@ -1,7 +1,9 @@
-import { IllFormed, Unresolved } from "../model/certainty";
+import type { Expression } from "../expressions/expression";
+import { IllFormed, ifCertain, Unresolved } from "../model/certainty";
 import type { TypeSyntax } from "../model/syntax";
 import { insideBrackets, type Token } from "../model/token";
 import { isReference, type PointerType, type Type, withoutAliases } from "../model/types";
+import { mayBeGcc } from "../targets/compilers";
 import { refusePointerTo } from "./address-spaces";
 import { inheritanceOf } from "./classes";
 import { Evaluation } from "./constants";
@@ -9,7 +11,7 @@ import type { Context } from "./context";
 import { enumsByType } from "./enums";
 import { scalarType } from "./keyword-types";
 import { namedType } from "./named-types";
-import { qualified } from "./qualifiers";
+import { qualified, qualifiersOf } from "./qualifiers";
 import type { Scope } from "./scopes";
 
 /** The type that syntax stands for. Throws `Unresolved`, but never for what a pointer points to. */
@@ -76,6 +78,8 @@ function unqualified(syntax: TypeSyntax, scope: Scope, context: Context): Type {
       const element = resolve(syntax.of, scope, context);
       if (withoutAliases(element).kind === "void" || isReference(element))
         throw new IllFormed("an array cannot hold void or references");
+      if (scope.unit.language === "c" && qualifiersOf(element) && isRealigned(element) && mayBeGcc(context.target))
+        throw new Unresolved("gcc drops the alignment of a const or volatile typedef in an array, and clang keeps it");
       return { kind: "array", element, count };
     }
     case "unknown":
@@ -100,5 +104,24 @@ function typeOfOperand(operand: readonly Token[], scope: Scope, context: Context
   // In C++, `T()` and `T{}` are values.
   const isValue = scope.unit.language === "cpp" && /^[)}]$|^\{/.test(operand.at(-1)?.text ?? "");
   if (!isValue && context.startsType(operand, 0, scope)) return context.typeNamed(operand, scope);
-  return new Evaluation(scope, context).declaredTypeOf(context.parse(operand, scope), operand);
+  const evaluation = new Evaluation(scope, context);
+  const expression = context.parse(operand, scope);
+  const type = evaluation.declaredTypeOf(expression, operand);
+  const usesRealigned = (part: Expression): boolean => {
+    const partType = ifCertain(() => evaluation.declaredTypeOf(part, []));
+    return (partType !== undefined && isRealigned(partType)) || arithmeticParts(part).some(usesRealigned);
+  };
+  const isComputed = expression.kind === "cast" || arithmeticParts(expression).length > 0;
+  if (isComputed && withoutAliases(type).kind !== "pointer" && mayBeGcc(context.target) && usesRealigned(expression))
+    throw new Unresolved("gcc and clang differ on whether a value that is computed keeps its typedef's alignment");
+  return type;
+}
+
+function arithmeticParts(expression: Expression): Expression[] {
+  if (expression.kind === "binary") return [expression.left, expression.right];
+  return expression.kind === "unary" && /^[-+~]$/.test(expression.operator) ? [expression.operand] : [];
+}
+
+function isRealigned(type: Type): boolean {
+  return type.kind === "alias" && (type.alignBits !== undefined || isRealigned(type.aliased));
 }

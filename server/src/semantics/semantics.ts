@@ -23,7 +23,7 @@ import type { Context, Operand } from "./context";
 import { type Declared, type DeclaredObject, namesType } from "./declared";
 import { Enumeration, enumsByType } from "./enums";
 import { keywordType } from "./keyword-types";
-import { hasGnuAttribute, lastAlignBits, requestedAlignBits, withTypeAttributes } from "./layout-attributes";
+import { gccTypedefAlignBits, hasGnuAttribute, requestedAlignBits, withTypeAttributes } from "./layout-attributes";
 import { NameLookup } from "./lookup";
 import { MemberScope } from "./member-scope";
 import { Memo, PerOwner, type Tracked } from "./memo";
@@ -91,7 +91,9 @@ export class Semantics implements Context {
   typeNamed(tokens: readonly Token[], scope: Scope): Type {
     const declarator = scope.unit.readTypeName(tokens);
     if (!declarator) throw new Unresolved(`cannot read the type '${spell(tokens)}'`);
-    return this.declaredType(declarator, scope);
+    // With no name to belong to, an attribute belongs to the type.
+    const attributes = declarator.attributes.map((attribute) => ({ ...attribute, isOnType: true }));
+    return this.declaredType(attributes.length > 0 ? { ...declarator, attributes } : declarator, scope);
   }
 
   startsType(tokens: readonly Token[], index: number, scope: Scope): boolean {
@@ -225,16 +227,18 @@ export class Semantics implements Context {
 
   typedefOf(declared: DeclaredObject & Declared, scope: Scope): Type {
     const { attributes, start } = declared.declarator;
-    // gcc applies the attributes among the specifiers after those of the declarator.
-    const leading = declared.declaration.attributes;
-    const alias = (): Type => ({
-      kind: "alias",
-      name: scope.prefix + declared.name,
-      aliased: this.declaredType(declared.declarator, scope),
-      alignBits: requestedAlignBits(attributes, scope, this),
-      lastAlignBits: lastAlignBits([...attributes.slice(leading.length), ...leading], scope, this),
-      hasGnuAttribute: hasGnuAttribute(attributes) && !start.span.file.builtIn,
-    });
+    const alias = (): Type => {
+      const aliased = this.declaredType(declared.declarator, scope);
+      const alignBits = requestedAlignBits(attributes, scope, this);
+      return {
+        kind: "alias",
+        name: scope.prefix + declared.name,
+        aliased,
+        alignBits,
+        gccAlignBits: alignBits && gccTypedefAlignBits(declared, aliased, scope, this),
+        hasGnuAttribute: hasGnuAttribute(attributes) && !start.span.file.builtIn,
+      };
+    };
     return orUnknown(attempt(() => this.once(declared, declared.name, scope, alias)));
   }
 

@@ -11,6 +11,10 @@ export function compilersOf({ compilers, options, side }: Target): readonly Comp
   return named && compilers.includes(named) ? [named] : compilers;
 }
 
+export function mayBeGcc(target: Target): boolean {
+  return compilersOf(target).includes("gcc");
+}
+
 /** A reason that gives what each compiler does. */
 export function disagreement(gcc: string, clang: string, { side }: Target): string {
   const doubt = side === "host" ? "the build does not say which is used" : "nvcc keeps to neither in such cases";

@@ -69,6 +69,10 @@ export class Templates {
     return this.once(instance, () => {
       const bound = this.choiceFor(instance).scope;
       const type = context.typedefOf({ ...entity, name: template.word }, bound);
+      if (type.kind === "alias" && type.alignBits)
+        throw new Unresolved(
+          `the alias template '${template.name}' has an alignment, which gcc obeys and clang ignores`,
+        );
       return type.kind === "alias" ? { ...type, name: instance.name } : type;
     });
   }

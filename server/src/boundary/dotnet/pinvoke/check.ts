@@ -50,6 +50,9 @@ class ImportCheck {
     const { survey } = this;
     // Which structs are paired by name depends on every import, so wanting one C# file is wanting them all.
     const wantsAll = survey.files.some(({ path }) => survey.isWanted(path));
+    const { hosts } = this.runtimes;
+    const byHost = (a: Call, b: Call): number =>
+      hosts.indexOf(a.native.view.target) - hosts.indexOf(b.native.view.target);
     for (const runtimes of groupBy(this.runtimes.all, ({ managed }) => managed.version).values()) {
       const imports = this.importsOn(runtimes);
       const groups = [...groupBy(imports, ({ entryPoint, library }) => `${library} ${entryPoint}`).values()];
@@ -57,7 +60,7 @@ class ImportCheck {
         if (!wantsAll && !variants.some((entry) => survey.isWanted(programOf(entry)))) continue;
         survey.progress("Pairing imports", done, groups.length);
         survey.workspace.memory.pause();
-        const calls = variants.flatMap((entry) => this.callsOf(entry, runtimes));
+        const calls = variants.flatMap((entry) => this.callsOf(entry, runtimes)).sort(byHost);
         for (const call of calls) if (!givesWay(call, calls)) this.enter(call);
       }
     }

@@ -46,6 +46,17 @@ describe("text", () => {
     expect(severities("void f(const uint16_t *s);", declaration)).toEqual([]);
   });
 
+  test.each([
+    ["const char *", "[MarshalAs(UnmanagedType.LPTStr)]", ["error"]],
+    ["const uint16_t *", "", ["error"]],
+    ["const uint16_t *", "[MarshalAs(UnmanagedType.LPTStr)]", []],
+    ["const uint8_t *", "[MarshalAs(UnmanagedType.LPWStr)]", []],
+    ["const char *", "", []],
+  ])("in a member: %s as %s", (native, attribute, expected) => {
+    const [header, type] = [`typedef struct { ${native} name; } S; void f(S *s);`, `struct S { ${attribute} string Name; }`];
+    expect(severities(header, `${DLL} void f(in S s);`, type)).toEqual(expected);
+  });
+
   test("finds the W function first, on Windows alone", () => {
     const native = "void f(const char *s); void fW(const wchar_t *s);";
     const wide = (library, more = "") =>
@@ -84,6 +95,8 @@ describe("a shorter struct that tells its size", () => {
     ["s.Cb = S.Bytes;", "public static readonly uint Bytes = (uint)sizeof(S);", "info"],
     ["", "public S() { Cb = (uint)System.Runtime.CompilerServices.Unsafe.SizeOf<S>(); }", "info"],
     ["f(ref s, (uint)sizeof(S));", "", "info"],
+    ["s.Cb = (uint)sizeof(S) | (2 << 16);", "", "info"],
+    ["s.Cb = S.Of<S>();", "public static uint Of<X>() => (uint)Marshal.SizeOf<X>();", "info"],
     ["s.Cb = 12;", "", "error"],
     ["s.Cb = (uint)sizeof(T);", "", "error"],
     ["s.Cb = (uint)sizeof(S) + 4;", "", "error"],
@@ -122,6 +135,20 @@ describe("a native integer for an int", () => {
     expect(severities("void f(int fd);", run("Marshal.AllocHGlobal(4)"))).toEqual(["warning"]);
     expect(severities("int f(void);", `${DLL} nint f();`)).toEqual(["error"]);
   });
+});
+
+test.each([
+  ["void f(_Float16 *v);", `${DLL} void f(Half* v); ${DLL} void f(ushort[] v);`, []],
+  ["void f(uint32_t mask[2]);", `${DLL} void f(out ulong mask);`, []],
+  ["void f(uint32_t mask[1]);", `${DLL} void f(out ulong mask);`, ["warning"]],
+  ["void f(T *t);", `${DLL} void f(T* t); void Run(nint p) => f((T*)p);`, ["info"]],
+  ["void f(T *t);", `${DLL} void f(T* t); void Run(nint p) { f((T*)p); T own; f(&own); }`, ["error"]],
+  ["void f(T *t);", `${DLL} void f(ref T t); ${DLL} void f(ref Whole t);`, []],
+  ["void f(T t);", '[DllImport("lib.so")] static extern void f(nint p, nint n);', []],
+  ["void f(T t);", `${DLL} void f(nint p, nint n);`, ["warning"]],
+])("a view of the same bytes: %s as %s", (native, members, expected) => {
+  const types = "struct T { int a, b; } struct Whole { int a, b; nint n; }";
+  expect(severities(`typedef struct { int a, b; size_t n; } T; ${native}`, members, types)).toEqual(expected);
 });
 
 test("the two halves of a partial import share their attributes", () => {

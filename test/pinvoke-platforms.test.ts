@@ -40,6 +40,12 @@ describe("an import is checked where it can be called", () => {
     ["if (OperatingSystem.IsWindows()) Inner(); return; void Inner() { f(out _); }", WINDOWS],
     ["\n#if WINDOWS\nf(out _);\n#endif\n", WINDOWS],
     ["\n#if !WINDOWS\nf(out _);\n#endif\n", UNIX],
+    ["unsafe { lock (this) { if (!OperatingSystem.IsWindows()) return; } } f(out _);", WINDOWS],
+    ["var name = Load(OperatingSystem.IsWindows() ? 1 : throw new Exception()); f(out _);", WINDOWS],
+    ["if (Marshal.SizeOf<CLong>() == 4) f(out _);", WINDOWS],
+    ['if (RuntimeInformation.RuntimeIdentifier.StartsWith("win")) f(out _);', WINDOWS],
+    ["if (Application.platform == RuntimePlatform.WindowsPlayer) f(out _);", WINDOWS],
+    ["try { if (!OperatingSystem.IsWindows()) throw new Exception(); } catch { } f(out _);", EVERYWHERE],
     ["f(out _); if (!OperatingSystem.IsWindows()) throw new Exception();", EVERYWHERE],
     ["if (!OperatingSystem.IsWindows()) Log(); f(out _);", EVERYWHERE],
     ["if (on || OperatingSystem.IsWindows()) f(out _);", EVERYWHERE],
@@ -83,6 +89,25 @@ describe("an import is checked where it can be called", () => {
       "switch (Ask()) { case Os.Win: f(out _); break; }",
       WINDOWS,
     ],
+    [
+      "static void Need(bool ok) { if (!ok) throw new Exception(); }",
+      "Need(OperatingSystem.IsWindows()); f(out _);",
+      WINDOWS,
+    ],
+    [
+      "static bool Is(OSPlatform p) => RuntimeInformation.IsOSPlatform(p);",
+      "if (Is(OSPlatform.Windows)) f(out _);",
+      WINDOWS,
+    ],
+    ['[DllImport("kernel32.dll")] static extern int SetErrorMode(int n);', "SetErrorMode(0); f(out _);", WINDOWS],
+    ['static int P { [SupportedOSPlatform("windows")] get { f(out var n); return n; } }', "var n = P;", WINDOWS],
+    ["static int n = OperatingSystem.IsWindows() ? 1 : throw new Exception();", "f(out _);", WINDOWS],
+    [
+      `static N() => NativeLibrary.SetDllImportResolver(null, Find); static nint Find(string name, object a, object b) {
+        if (name != "lib") return 0; if (OperatingSystem.IsWindows()) return Load(); throw new PlatformNotSupportedException(); }`,
+      "f(out _);",
+      WINDOWS,
+    ],
     ["static bool Enabled = false;", "if (Enabled || OperatingSystem.IsWindows()) f(out _);", EVERYWHERE],
     ["static void Tell() { if (!OperatingSystem.IsWindows()) return; }", "Tell(); f(out _);", EVERYWHERE],
     ["static bool IsWindows() => Ask();", "if (IsWindows() || OperatingSystem.IsLinux()) f(out _);", EVERYWHERE],
@@ -95,6 +120,12 @@ describe("an import is checked where it can be called", () => {
     const user = (made) => `class P { IPort Make() => ${made}; }`;
     expect(hostsOf(backend + user("OperatingSystem.IsWindows() ? new Com() : new Tty()"))).toEqual(WINDOWS);
     expect(hostsOf(backend + user("OperatingSystem.IsWindows() ? new Com() : new Com()"))).toEqual(EVERYWHERE);
+  });
+
+  test("or, if nothing calls it, where the rest of its library is", () => {
+    const other = '[DllImport("lib")] static extern void g();';
+    expect(hostsOf(inMethod("if (OperatingSystem.IsWindows()) g();", other))).toEqual(WINDOWS);
+    expect(hostsOf(inMethod("if (OperatingSystem.IsWindows()) Log();", other))).toEqual(EVERYWHERE);
   });
 
   test("as a local function, or from top-level statements", () => {
@@ -134,6 +165,15 @@ describe("an import is checked where it can be called", () => {
   });
 });
 
+test("a kernel is checked where it can be launched", () => {
+  const project = (guard) => ({
+    "k.cu": 'extern "C" __global__ void run(long n) { }',
+    "A.cs": `${USINGS}using ManagedCuda; class H { void Go(CudaContext c) { ${guard} var k = c.LoadKernel("k.ptx", "run"); k.Run(5); } }`,
+  });
+  expect(findings(project(""))).toEqual(["error argument-mismatch"]);
+  expect(findings(project("if (!OperatingSystem.IsWindows()) return;"))).toEqual([]);
+});
+
 describe("a project", () => {
   const code = `class N { ${IMPORT} }`;
   const several = (names) => `<TargetFramework /><TargetFrameworks>${names}</TargetFrameworks>`;
@@ -155,6 +195,11 @@ describe("a project", () => {
   test("is built as each host's system would build it", () => {
     const items = `<ItemGroup><Compile Remove="A.cs" Condition="!$([MSBuild]::IsOSPlatform('Windows'))" /></ItemGroup>`;
     expect(hostsOf(code, { "A.csproj": csproj("", items) })).toEqual(WINDOWS);
+  });
+
+  test("may compile a file for one of its frameworks alone", () => {
+    const items = `<ItemGroup><Compile Remove="A.cs" Condition="'$(TargetFramework)' != 'net48'" /></ItemGroup>`;
+    expect(hostsOf(code, { "A.csproj": csproj(several("net8.0;net48"), items) })).toEqual(WINDOWS);
   });
 
   test("does not check a file that it removes, and doubts one that it may", () => {

@@ -7,11 +7,16 @@ export interface Scalar {
   readonly bytes: number;
 }
 
+/** A record has a size even where compilers dispute its alignment. */
+function bytesOf(bare: Type, measurer: Measurer): number {
+  return (bare.kind === "record" ? measurer.layoutOf(bare) : measurer.extentOf(bare)).sizeBits / 8;
+}
+
 /** The scalar that a type is, or that a struct of one member wraps, as a handle does. */
 export function scalarOf(type: Type, measurer: Measurer): Scalar | undefined {
   return ifCertain((): Scalar | undefined => {
     const bare = withoutAliases(type);
-    const bytes = measurer.extentOf(bare).sizeBits / 8;
+    const bytes = bytesOf(bare, measurer);
     if (bare.kind === "pointer" || bare.kind === "float") return { sort: bare.kind, bytes };
     if (bare.kind === "integer") return { sort: bare.name === "bool" ? "bool" : "integer", bytes };
     const [only, second] = bare.kind === "record" ? measurer.membersOf(bare) : [];
@@ -38,7 +43,7 @@ export interface Lanes extends Scalar {
 export function lanesOf(type: Type, measurer: Measurer): Lanes | undefined {
   return ifCertain(() => {
     const bare = withoutAliases(type);
-    const totalBytes = measurer.extentOf(bare).sizeBits / 8;
+    const totalBytes = bytesOf(bare, measurer);
     const parts =
       bare.kind === "record"
         ? measurer.membersOf(bare).map(({ field }) => field.type)

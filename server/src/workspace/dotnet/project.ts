@@ -27,16 +27,20 @@ export class Project {
   readonly isX86: boolean;
   /** Whether a build on another system may come out otherwise. */
   readonly readsSystem: boolean;
+  private readonly otherNames: readonly string[];
+  private others: readonly Project[] | undefined;
 
   constructor(
     readonly path: string,
     private readonly files: Files,
-    runtime: number | undefined,
-    system: System = "linux",
+    private readonly runtime: number | undefined,
+    private readonly system: System = "linux",
+    /** Builds it for this one of its target frameworks alone. */
+    only?: string,
   ) {
     this.directory = dirname(path);
     const outer = new Evaluation(path, files, system);
-    const named = listIn(outer.property("TargetFramework") || outer.property("TargetFrameworks"));
+    const named = listIn(only || outer.property("TargetFramework") || outer.property("TargetFrameworks"));
     const names = (named.length > 0 ? named : [outer.property("TargetFrameworkVersion").replace("v", "net")]).map(
       (name) => name.toLowerCase(),
     );
@@ -44,6 +48,7 @@ export class Project {
     const best = bestBy(names, (name) => frameworkNamed(name)?.rank ?? -1);
     const newest = best.find((name) => !name.includes("-")) ?? best[0] ?? "";
     const chosen = runtime ? `net${runtime}.0${/-.*/.exec(newest)?.[0] ?? ""}` : newest;
+    this.otherNames = names.filter((name) => name !== newest);
     this.framework = frameworkNamed(chosen);
     const isEvaluated = chosen === outer.property("TargetFramework").toLowerCase() || (named.length === 0 && !runtime);
     this.evaluation = isEvaluated ? outer : new Evaluation(path, files, system, chosen);
@@ -53,6 +58,13 @@ export class Project {
       ["PlatformTarget", "RuntimeIdentifier", "RuntimeIdentifiers"].some((name) =>
         /^(win\d*-)?x86$/i.test(this.evaluation.property(name)),
       ) && !/(x|arm)64/i.test(files.source(path)?.text ?? "");
+  }
+
+  /** Its builds for its other target frameworks. */
+  get variants(): readonly Project[] {
+    const { path, files, runtime, system } = this;
+    this.others ??= runtime ? [] : this.otherNames.map((name) => new Project(path, files, runtime, system, name));
+    return this.others;
   }
 
   /** Equal for two builds of the project that give the compiler the same. */
@@ -162,6 +174,7 @@ export class Project {
   get isWindowsDesktop(): boolean {
     return (
       ["UseWPF", "UseWindowsForms", "UseWinUI"].some((name) => this.isOn(name)) ||
+      this.itemsOf("FrameworkReference").some(({ values }) => values.get("include")?.includes("WindowsDesktop")) ||
       this.itemsOf("Reference").some(({ values }) =>
         /^(System\.Windows\.Forms|PresentationFramework)\b/.test(values.get("include") ?? ""),
       )

@@ -136,12 +136,13 @@ export class Solution {
     return this.projectPaths.get(directory) ?? (directory === path ? [] : this.nearestProjects(directory));
   }
 
-  /** The nearest project that compiles the file, or else one that links it in from elsewhere. */
+  /** The nearest project that compiles the file for some framework, or else one that links it in from elsewhere. */
   private ownerOf(path: string): Project | undefined {
     const find = (): Project | null => {
       const nearest = this.nearestProjects(path).map((each) => this.projectAt(each));
       const compiles = ({ compiled }: Project): boolean => compiled.has(path);
-      return bestFirst(nearest).find(compiles) ?? bestFirst(this.allProjects).find(compiles) ?? null;
+      const among = (projects: readonly Project[]): Project | undefined => bestFirst(projects).find(compiles);
+      return among(nearest) ?? among(nearest.flatMap(({ variants }) => variants)) ?? among(this.allProjects) ?? null;
     };
     return cached(this.base.owners, path, find) ?? undefined;
   }

@@ -17,6 +17,8 @@ import { likenessOf, nearName } from "../../twins/likeness";
 import { csharpReader, diverges, nativeReader } from "../comparer";
 import { lessSure } from "../pinvoke/harm";
 import { hostsOfAssembly } from "../platforms/hosts";
+import type { Reach } from "../platforms/reach";
+import { Runtimes } from "../platforms/runtimes";
 import type { DotnetSurvey } from "../survey";
 import { type Argument, kernelArgumentsIn } from "./arguments";
 import { type KernelProgram, MAY_EMBED_KERNEL, programFilesIn, programsEmbeddedIn, tieOf } from "./programs";
@@ -34,6 +36,7 @@ export function checkKernelLaunches(survey: DotnetSurvey): void {
     .flatMap((file) => programsEmbeddedIn(outlineOf(file)));
   const programs = [...programFilesIn(workspace), ...inStrings];
   if (programs.length === 0) return;
+  const reaches = new Runtimes(survey);
 
   for (const file of survey.files.filter(
     ({ path, text }) => survey.isWanted(path) && (MAY_LAUNCH.test(text) || MAY_EMBED_KERNEL.test(text)),
@@ -68,10 +71,13 @@ export function checkKernelLaunches(survey: DotnetSurvey): void {
             !sides.devicesAreDefaults ||
             (native.system === target.system && managed.processor === "x64"),
         );
-        for (const { managed } of view ? runtimes : []) {
+        for (const runtime of view ? runtimes : []) {
+          const { managed } = runtime;
           const own = solutionOf(workspace, managed);
           const assembly = own.assemblyOf(file);
-          new Launches(survey, file, assembly, own.engineFor(assembly, managed), view as View, options).check();
+          new Launches(survey, file, assembly, own.engineFor(assembly, managed), view as View, options).check(
+            reaches.reachOn(runtime),
+          );
         }
       }
     }
@@ -100,12 +106,16 @@ class Launches {
     private readonly options: string,
   ) {}
 
-  check(): void {
+  check(reach: Reach): void {
     const { compilation } = this.assembly;
     const { kernels, crossings } = interfaceOf(this.view);
     this.survey.kernels.push(...kernels.map(({ name }) => name.span));
+    const quoted = new Set(kernels.map(({ name }) => `"${name.text}"`));
     const expressions = new Expressions(compilation, compilation.outline(this.file));
     const args = ifCertain(() => kernelArgumentsIn(expressions, new Set(kernels.map(({ name }) => name.text)))) ?? [];
+    const loads = expressions.tokens.filter(({ text }) => quoted.has(text)).map(({ offset }) => offset);
+    const launches = args.map(({ span }) => span.offset);
+    if (!reach.runsAny(loads, expressions) || !reach.runsAny(launches, expressions)) return;
     for (const crossing of crossings) this.pair(crossing, args);
     for (const argument of args) this.weigh(argument);
   }

@@ -1,29 +1,27 @@
 import { nameOf, type Typed } from "../../../languages/csharp/syntax";
-import { type DotnetEngine, instanceBehind } from "../../../layout/dotnet/engine";
+import type { DotnetEngine } from "../../../layout/dotnet/engine";
 import { countOf } from "../../../model/text";
-import { type NamedRecord, withoutAliases } from "../../../model/types";
-import type { Instance } from "../../../semantics/csharp/types";
+import type { NamedRecord } from "../../../model/types";
 import type { Workspace } from "../../../workspace/workspace";
 import type { ArgumentFault } from "../../argument-fault";
 import { csharpReader, diverges, type Meeting, nativeReader } from "../comparer";
-import { scalarOf } from "../scalars";
-import { getsSmallNumbers, lengthUnitOf } from "../usage/calls";
-import { sizeUsesOf } from "../usage/sizes";
 import { callbackIn } from "./callbacks";
 import { harmInCall, lessSure, NOUNS, type RecordUse } from "./harm";
+import { fillsArray, isDeliberate, isView, spellsOutPairs, tellsSize } from "./idioms";
 import type { Import } from "./imports";
 import type { NativeFunction, NativeValue } from "./native-function";
 import type { Natives } from "./natives";
 import { passedFor } from "./passing";
+import { textFaultsIn } from "./text-members";
 import { areAlike } from "./records";
 import { type Fault, type Flow, type Verdict, weigh, weighRegisters } from "./values";
-import { differByWholeMembers, rejectsOtherSizes } from "./versions";
+import { differByWholeMembers } from "./versions";
 
 export interface CallContext {
   readonly workspace: Workspace;
   readonly natives: Natives;
-  /** The structs whose addresses some import hands back, so that the library allocates them. */
-  readonly lent: ReadonlySet<Instance>;
+  /** The full names of the structs whose addresses some import hands back, so that the library allocates them. */
+  readonly lent: ReadonlySet<string>;
 }
 
 /** One import against its native function on one host. Nothing is entered yet. */
@@ -47,7 +45,7 @@ export class Call {
     const isCountSure = !parameters.includes(undefined) && native.parameters.every(({ type, name }) => type ?? name);
     if (ours !== theirs && !(native.isOpen && ours > theirs)) {
       // A callback may ignore its last parameters.
-      if (isCountSure && !(passedBy && ours < theirs)) this.miscounted(ours, theirs);
+      if (isCountSure && !(passedBy && ours < theirs) && !spellsOutPairs(ours, native)) this.miscounted(ours, theirs);
       return;
     }
     for (const [index, parameter] of parameters.entries()) {
@@ -91,9 +89,7 @@ export class Call {
     }
     if (verdict?.kind === "records") {
       const { host, device, how } = verdict;
-      const isLent = this.passedBy
-        ? how !== "value" && how !== "array"
-        : how === "raw" && this.context.lent.has(instanceBehind(host.record) as Instance);
+      const isLent = this.passedBy && how !== "value" && how !== "array";
       const use = isLent ? "lent" : how;
       this.meet(
         verdict.passed.engine,
@@ -104,7 +100,13 @@ export class Call {
       );
     }
     const fault = verdict?.kind === "records" ? this.registerFaultIn(verdict, twin) : verdict;
-    if (fault && !this.isDeliberate(fault, declared)) {
+    const position = entry.method.parameters().indexOf(declared);
+    if (
+      passed &&
+      fault &&
+      !fillsArray(passed, twin, native) &&
+      (this.passedBy || !isDeliberate(fault, position, this))
+    ) {
       const modifier = ["out", "in", "ref"].find((word) => declared.modifiers.has(word));
       const typeText = modifier ? `${modifier} ${declared.typeText}` : declared.typeText;
       this.faults.push({
@@ -126,48 +128,16 @@ export class Call {
     return fault && meeting && !diverges(meeting) ? fault : undefined;
   }
 
-  /** Whether the rest of the program shows that a difference is meant. */
-  private isDeliberate({ mayBe }: Fault, declared: Typed): boolean {
-    if (!mayBe || this.passedBy) return false;
-    const { entry, native, context } = this;
-    const position = entry.method.parameters().indexOf(declared);
-    if (mayBe === "descriptor")
-      return this.takesAddressElsewhere(position) || getsSmallNumbers(entry, position, context.workspace);
-    const unit = lengthUnitOf(entry, context.workspace);
-    const hasLength = native.parameters.some(({ type }) => type && withoutAliases(type).kind === "integer");
-    return hasLength && (unit === "bytes" || (unit === undefined && mayBe === "unsigned bytes"));
-  }
-
-  /** Whether C# gives native code the size of a struct, and nothing shows that it must be the native one. */
-  private tellsSize(hostType: NamedRecord, deviceType: NamedRecord, use: RecordUse): boolean {
-    const { assembly, method } = this.passedBy ?? this.entry;
-    const { workspace, natives } = this.context;
-    const type = instanceBehind(hostType.record);
-    const sizes = type && sizeUsesOf(type, assembly.solution, workspace);
-    // A size in each element says nothing of how far apart they lie.
-    const isTold = sizes?.callees.has(nameOf(method.name)) || (sizes?.isInMember && use !== "array");
-    const { text } = this.native.name;
-    return isTold === true && !rejectsOtherSizes(text, deviceType, natives.sourcesMentioning(text));
-  }
-
-  /** Whether on some host the native function takes a value as wide as an address for a parameter. */
-  private takesAddressElsewhere(position: number): boolean {
-    return (this.context.natives.find(this.entry)?.functions ?? []).some(({ parameters, view }) => {
-      const type = parameters[position]?.type;
-      return type && scalarOf(type, view.engine)?.bytes === view.target.pointerBits / 8;
-    });
-  }
-
   private meet(
     engine: DotnetEngine,
     hostType: NamedRecord,
     deviceType: NamedRecord,
-    use: RecordUse,
+    given: RecordUse,
     evidence: string,
   ): void {
     const isAlike = areAlike(hostType, deviceType);
     // A pointer to a union, or to a common header such as `sockaddr`, takes many a struct.
-    if (!isAlike && use !== "value" && deviceType.record.isUnion) return;
+    if (!isAlike && given !== "value" && deviceType.record.isUnion) return;
     const doubt = "The two have unlike names and members, so the call may be meant to take either.";
     const { assembly } = this.passedBy ?? this.entry;
     const { workspace } = this.context;
@@ -177,8 +147,11 @@ export class Call {
       hostType,
       deviceType,
     };
-    const isSized = use !== "value" && diverges(sides) && this.tellsSize(hostType, deviceType, use);
-    this.meetings.push({
+    // What the rest of the program does with the struct is looked up only where it matters.
+    const differs = diverges(sides);
+    const use = differs && given === "raw" && isView(hostType, this) ? "lent" : given;
+    const isSized = differs && use !== "value" && tellsSize(hostType, deviceType, use, this);
+    const meeting: Meeting = {
       ...sides,
       evidence,
       program: this.program,
@@ -190,7 +163,9 @@ export class Call {
         const harm = harmInCall(divergence, host, device, use);
         return isAlike || use === "value" ? harm : lessSure(harm, doubt);
       },
-    });
+    };
+    this.meetings.push(meeting);
+    if (isAlike && !differs) this.faults.push(...textFaultsIn(meeting, `'${this.native.name.text}'`));
   }
 }
 

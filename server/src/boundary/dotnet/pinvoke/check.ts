@@ -3,7 +3,7 @@ import { cached, groupBy, unique } from "../../../model/collections";
 import { SEVERITY_RANK } from "../../../model/finding";
 import { type SourceFile, spanKey } from "../../../model/source";
 import { typeOf } from "../../../semantics/csharp/names";
-import { type CsType, type Instance, structIn } from "../../../semantics/csharp/types";
+import { type CsType, structIn } from "../../../semantics/csharp/types";
 import type { Target } from "../../../targets/target";
 import { type Solution, solutionOf } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
@@ -18,6 +18,7 @@ import { type Import, importsIn, MAY_IMPORT } from "./imports";
 import { type Library, pairNamesakes } from "./namesakes";
 import { Natives } from "./natives";
 import { pointedTo } from "./pointed-to";
+import { isOlderVersion } from "./versions";
 
 /** Compares each P/Invoke declaration, and the structs that it passes, with the native function of its name. */
 export function checkImports(survey: DotnetSurvey): void {
@@ -81,11 +82,13 @@ class ImportCheck {
     if (!found) return [];
     const libraries = cached(this.libraries, assembly.project?.path, () => new Map());
     const hosts = cached(libraries, found.views, () => new Set());
-    return this.runtimes.calling(entry, runtimes).flatMap(({ native: host, managed }) => {
-      const native = found.functions.find(({ view }) => view.target === host);
-      if (native) hosts.add(host);
-      return native ? new Call(entry, native, assembly.solution.engineFor(assembly, managed), this.context) : [];
-    });
+    return this.runtimes
+      .calling(entry, runtimes, this.imports.get(assembly.solution) ?? [])
+      .flatMap(({ native: host, managed }) => {
+        const native = found.functions.find(({ view }) => view.target === host);
+        if (native) hosts.add(host);
+        return native ? new Call(entry, native, assembly.solution.engineFor(assembly, managed), this.context) : [];
+      });
   }
 
   private count(entry: Import, isFound: boolean): void {
@@ -161,7 +164,7 @@ function importsAmong(files: readonly SourceFile[], solution: Solution, workspac
     });
 }
 
-function lentBy(imports: readonly Import[]): Set<Instance> {
+function lentBy(imports: readonly Import[]): Set<string> {
   const behind = (type: CsType | undefined): CsType | undefined => (type?.kind === "pointer" ? type.to() : undefined);
   const lent = imports.flatMap(({ method, scope }) => [
     behind(typeOf(method.type, { ...scope, assumed: [] })),
@@ -170,7 +173,7 @@ function lentBy(imports: readonly Import[]): Set<Instance> {
       return behind(each?.modifiers.has("out") || each?.modifiers.has("ref") ? type : behind(type));
     }),
   ]);
-  return new Set(lent.flatMap((type) => structIn(type) ?? []));
+  return new Set(lent.flatMap((type) => structIn(type)?.fullName ?? []));
 }
 
 /** A binding may import one function twice, and choose at run time the declaration that suits the platform or the library's build. */
@@ -183,5 +186,7 @@ function givesWay(call: Call, all: readonly Call[]): boolean {
   const better = own > 0 ? all.filter((other) => troubles(other) < own) : [];
   const isSame = (other: Call): boolean => placeOf(other.entry) === placeOf(call.entry);
   if (!better.some((other) => !isSame(other) && other.native.view.target === host)) return false;
-  return call.native.assumed.length > 0 || isForOtherWidth(call.entry, host) || better.some(isSame);
+  // Beside a declaration that agrees, one with a shorter struct is for an older version of the library.
+  const isOlder = call.faults.length === 0 && call.meetings.filter(diverges).every(isOlderVersion);
+  return isOlder || call.native.assumed.length > 0 || isForOtherWidth(call.entry, host) || better.some(isSame);
 }

@@ -13,6 +13,8 @@ export interface NativeValue {
   /** Undefined where it cannot be read. An array or a function has become a pointer. */
   readonly type: Type | undefined;
   readonly typeText: string;
+  /** For a parameter that is declared as an array, that array. */
+  readonly array?: Type | undefined;
   /** For a pointer to a function, that function. */
   readonly callback?: () => NativeFunction | undefined;
 }
@@ -96,12 +98,17 @@ function signatureOf(
     const declarator = declaration.kind === "declarators" ? declaration.declarators[0] : undefined;
     const span = (declarator?.name ?? part[0] ?? name).span;
     if (!declarator) return { name: undefined, span, type: undefined, typeText: "" };
-    const tracked = view.semantics.track(() => followed(decayed(view.semantics.typeOf(declarator.type, scope))));
+    let array: Type | undefined;
+    const tracked = view.semantics.track(() => {
+      const written = view.semantics.typeOf(declarator.type, scope);
+      if (withoutAliases(written).kind === "array") array = written;
+      return followed(decayed(written));
+    });
     assumed = mergeAssumptions(assumed, tracked.assumed);
     const type =
       "kind" in tracked.value && withoutAliases(tracked.value).kind !== "unknown" ? tracked.value : undefined;
     const callback = (): NativeFunction | undefined => ifCertain(() => callbackOf(part, type, entry, view));
-    return { name: declarator.name?.text, span, type, typeText: declarator.typeText, callback };
+    return { name: declarator.name?.text, span, type, typeText: declarator.typeText, array, callback };
   };
   const specifiers = before.filter((token) => token.kind !== "string" && !NO_PART_OF_TYPE.test(token.text));
   const isKnown = (token: Token): boolean => !looksLikeMacro(token) || view.semantics.startsType([token], 0, scope);

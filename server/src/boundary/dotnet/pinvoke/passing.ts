@@ -24,6 +24,9 @@ export interface Passed {
   readonly pointee?: { readonly how: Indirection; readonly passed: Passed };
 }
 
+/** The members of `UnmanagedType` that give UTF-16, on every system. */
+export const WIDE_TEXT = /^(LPWStr|LPTStr|BStr|TBStr)$/;
+
 const UTF16 = integer("short", false);
 
 /** Undefined where that is not known, as under a custom marshaller. */
@@ -126,7 +129,7 @@ class Conversion {
   private characterOf(source: CsType, as: string): Passed | undefined {
     const { engine, entry } = this;
     const byDefault = entry.charSet === undefined ? undefined : isWide(entry.charSet, engine);
-    const wide = as === "" ? byDefault : /^(LPWStr|LPTStr|BStr|TBStr)$/.test(as);
+    const wide = as === "" ? byDefault : WIDE_TEXT.test(as);
     return wide === undefined ? undefined : { type: wide ? UTF16 : BYTE, engine, source };
   }
 

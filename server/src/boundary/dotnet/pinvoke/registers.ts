@@ -27,6 +27,11 @@ export function registersOf(type: Type, measurer: Measurer, host: Target): strin
   });
 }
 
+/** Whether a struct travels as two integers would. */
+export function takesTwoIntegers(type: Type, measurer: Measurer, host: Target): boolean {
+  return registersOf(type, measurer, host) === INTEGER && measurer.extentOf(type).sizeBits === 128;
+}
+
 /** Up to four floats of one width take a register each. */
 function onArm(parts: readonly Part[], bytes: number): string | undefined {
   const width = parts[0]?.bytes ?? 0;

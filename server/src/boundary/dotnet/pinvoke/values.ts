@@ -216,7 +216,8 @@ function weighPointee(pointee: NonNullable<Passed["pointee"]>, native: Type, vie
   const isBuffer =
     (ourScalar.sort === "integer" && ourScalar.bytes === 1 && how !== "out") ||
     (theirScalar.sort === "integer" && theirScalar.bytes === 1 && ourScalar.sort !== "bool");
-  if (isBuffer) return undefined;
+  // `Half` is a 2-byte integer to the runtime, and older code has only `ushort` for it.
+  if (isBuffer || (ourScalar.bytes === 2 && theirScalar.bytes === 2)) return undefined;
   if (
     (ourScalar.sort === "float") !== (theirScalar.sort === "float") ||
     (ourScalar.sort === "float" && ourScalar.bytes !== theirScalar.bytes)

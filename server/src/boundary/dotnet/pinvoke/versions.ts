@@ -1,8 +1,11 @@
+import { Unresolved } from "../../../model/certainty";
 import { endOf } from "../../../model/layout";
 import type { Source } from "../../../model/source";
 import type { NamedRecord } from "../../../model/types";
 import { scanText, wordPattern } from "../../../workspace/text-scan";
+import { compare } from "../../compare/compare";
 import { membersIn, type Shape } from "../../compare/shape";
+import type { Meeting } from "../comparer";
 
 /** A struct that tells native code its size may be an older or a newer version of its twin. */
 
@@ -11,6 +14,17 @@ export function differByWholeMembers(host: Shape, device: Shape): boolean {
   const [shorter, longer] = host.layout.sizeBits < device.layout.sizeBits ? [host, device] : [device, host];
   const end = membersIn(shorter).reduce((most, member) => Math.max(most, endOf(member)), 0);
   return !membersIn(longer).some((member) => member.offsetBits < end && endOf(member) > end);
+}
+
+/** Whether a struct that is passed by its address is the start of its twin. */
+export function isOlderVersion({ host, device, hostType, deviceType, use }: Meeting): boolean {
+  const [ours, theirs] = [host.layoutOf(hostType), device.layoutOf(deviceType)];
+  if (ours instanceof Unresolved || theirs instanceof Unresolved || use === "value" || use === "array") return false;
+  const shapes = [
+    { layout: ours, measurer: host.measurer },
+    { layout: theirs, measurer: device.measurer },
+  ] as const;
+  return ours.sizeBits < theirs.sizeBits && compare(...shapes)?.kind === "size" && differByWholeMembers(...shapes);
 }
 
 /** Whether a function's definition starts by returning on any size but the struct's own. */

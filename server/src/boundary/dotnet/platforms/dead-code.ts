@@ -1,8 +1,7 @@
-import { endOfDeclaration } from "../../../languages/csharp/outline";
-import { readPrefix } from "../../../languages/csharp/prefix";
+import { choiceIn, endOfStatement, HEADED, localFunctionIn, sectionsIn } from "../../../languages/csharp/statements";
 import { findAtTop, isIdentifier, splitAt, splitList } from "../../../languages/csharp/words";
 import { countAtMost } from "../../../model/collections";
-import { insideBrackets, isOpener, openerBefore, stepOver, type Token } from "../../../model/token";
+import { insideBrackets, isOpener, stepOver, type Token } from "../../../model/token";
 import type { Value } from "./probes";
 
 type Tokens = readonly Token[];
@@ -11,14 +10,14 @@ type Tokens = readonly Token[];
 export interface Oracle {
   valueOf(expression: Tokens): Value | undefined;
   matches(value: Value | undefined, pattern: Tokens): boolean | undefined;
+  /** Whether the attributes of a declaration allow the host. */
+  allows(declaration: Tokens): boolean;
   /** Whether a statement that is only a call never returns. */
   stops(call: Tokens): boolean;
 }
 
 /** How a statement is sure to end. Undefined where the next one may run. */
 type Exit = "throw" | "jump" | undefined;
-
-const HEADED = /^(for|foreach|while|using|lock|fixed)$/;
 
 /** The stretches of a member's code that a test of the platform keeps from running on a host. */
 export class DeadCode {
@@ -74,7 +73,9 @@ export class DeadCode {
       if (name) this.localFunctions.push({ name, tokens: statement });
       // A `goto` may lead to a label.
       if (isIdentifier(statement[0]) && statement[1]?.text === ":") exit = undefined;
-      if (name) this.expression(statement);
+      // An accessor or a local function may have attributes of its own.
+      if (statement[0]?.text === "[" && !this.oracle.allows(statement)) this.kill(statement);
+      else if (name) this.expression(statement);
       else if (exit) this.kill(statement);
       else exit = this.statement(statement);
     }
@@ -88,11 +89,15 @@ export class DeadCode {
     if (word === "switch") return this.sections(insideBrackets(tokens, 1), insideBrackets(tokens, stepOver(tokens, 1)));
     if (HEADED.test(word) && tokens[1]?.text === "(") {
       this.expression(insideBrackets(tokens, 1));
-      this.statement(tokens.slice(stepOver(tokens, 1)));
-      return undefined;
+      const exit = this.statement(tokens.slice(stepOver(tokens, 1)));
+      return /^(using|lock|fixed)$/.test(word) ? exit : undefined;
     }
-    this.expression(tokens);
-    if (word === "throw") return "throw";
+    if (/^(try|unsafe|checked|unchecked)$/.test(word) && tokens[1]?.text === "{") {
+      const [exit, handlers] = [this.block(insideBrackets(tokens, 1)), tokens.slice(stepOver(tokens, 1))];
+      this.brackets(handlers);
+      return handlers[0]?.text === "catch" ? undefined : exit;
+    }
+    if (this.expression(tokens)) return "throw";
     if (word === "return") this.returnsSeen++;
     if (/^(return|break|continue|goto)$/.test(word) || (word === "yield" && tokens[1]?.text === "break")) return "jump";
     return tokens.at(-2)?.text === ")" && this.oracle.stops(tokens.slice(0, -1)) ? "throw" : undefined;
@@ -124,114 +129,67 @@ export class DeadCode {
     return isDecided || sections.some(({ isDefault }) => isDefault) ? commonExit(exits) : undefined;
   }
 
-  private expression(tokens: Tokens): void {
-    for (const part of splitAt(tokens, (text) => /^(,|;|=|=>|return)$/.test(text))) this.conditional(part);
+  /** This and the next four give whether the expression is sure to throw. */
+  private expression(tokens: Tokens): boolean {
+    let throws = false;
+    for (const item of splitAt(tokens, (text) => /^(,|;|=|return)$/.test(text))) {
+      const [own = [], ...lambdas] = splitAt(item, (text) => text === "=>");
+      throws = this.conditional(own) || throws;
+      for (const body of lambdas) this.conditional(body);
+    }
+    return throws;
   }
 
-  private conditional(tokens: Tokens): void {
+  private conditional(tokens: Tokens): boolean {
+    if (tokens[0]?.text === "throw") return true;
     const [condition = tokens, whenTrue, whenFalse] = choiceIn(tokens) ?? [];
-    this.operands(condition, "||");
-    if (!whenTrue || !whenFalse) return;
+    const throws = this.operands(condition, "||");
+    if (!whenTrue || !whenFalse) return throws;
     const holds = this.oracle.valueOf(condition);
-    if (holds === false) this.kill(whenTrue);
-    else this.conditional(whenTrue);
-    if (holds === true) this.kill(whenFalse);
-    else this.conditional(whenFalse);
+    if (typeof holds !== "boolean") return [whenTrue, whenFalse].map((each) => this.conditional(each)).every(Boolean);
+    this.kill(holds ? whenFalse : whenTrue);
+    return this.conditional(holds ? whenTrue : whenFalse);
   }
 
-  private operands(tokens: Tokens, operator: "||" | "&&"): void {
+  private operands(tokens: Tokens, operator: "||" | "&&"): boolean {
     const operands = splitAt(tokens, (text) => text === operator);
-    let isDecided = false;
+    let [isDecided, throws] = [false, false];
     for (const operand of operands) {
       if (isDecided) this.kill(operand);
-      else if (operator === "||") this.operands(operand, "&&");
-      else this.brackets(operand);
+      else throws = operator === "||" ? this.operands(operand, "&&") : this.brackets(operand);
       isDecided ||= operands.length > 1 && this.oracle.valueOf(operand) === (operator === "||");
     }
+    return throws && operands.length === 1;
   }
 
-  private brackets(tokens: Tokens): void {
+  private brackets(tokens: Tokens): boolean {
+    let throws = false;
     for (let at = 0; at < tokens.length; at = stepOver(tokens, at)) {
       if (!isOpener(tokens[at])) continue;
       const inside = insideBrackets(tokens, at);
-      if (tokens[at]?.text !== "{") this.expression(inside);
-      else if (tokens[at - 1]?.text === "switch") this.arms(tokens.slice(0, at - 1), inside);
+      if (tokens[at]?.text !== "{") throws = this.expression(inside) || throws;
+      else if (tokens[at - 1]?.text === "switch") throws = this.arms(tokens.slice(0, at - 1), inside) || throws;
       else this.block(inside);
     }
+    // What follows `??` or `?.` may be skipped.
+    return throws && findAtTop(tokens, 0, (text) => text === "?") === tokens.length;
   }
 
-  private arms(subject: Tokens, body: Tokens): void {
+  private arms(subject: Tokens, body: Tokens): boolean {
     const value = this.oracle.valueOf(subject);
-    let isDecided = false;
+    let [isDecided, throws] = [false, true];
     for (const arm of splitList(body)) {
       const arrow = findAtTop(arm, 0, (text) => text === "=>");
       const isTaken: boolean | undefined = !isDecided && this.oracle.matches(value, arm.slice(0, arrow));
       if (isTaken === false) this.kill(arm);
-      else this.expression(arm.slice(arrow + 1));
+      else throws = this.expression(arm.slice(arrow + 1)) && throws;
       isDecided ||= isTaken === true;
     }
+    return throws;
   }
 }
 
 function commonExit(exits: readonly Exit[]): Exit {
   if (exits.length === 0 || exits.includes(undefined)) return undefined;
   return exits.includes("jump") ? "jump" : "throw";
-}
-
-function endOfStatement(tokens: Tokens, start: number): number {
-  const word = tokens[start]?.text ?? "";
-  if (word === "return" || word === "throw") return findAtTop(tokens, start, (text) => text === ";") + 1;
-  if (tokens[start + 1]?.text !== "(" || !(word === "if" || HEADED.test(word))) return endOfDeclaration(tokens, start);
-  const end = endOfStatement(tokens, stepOver(tokens, start + 1));
-  return word === "if" && tokens[end]?.text === "else" ? endOfStatement(tokens, end + 1) : end;
-}
-
-/** The name in `int f(...) { ... }`, `int f(...) => ...;` or `extern int f(...);`. */
-function localFunctionIn(tokens: Tokens): Token | undefined {
-  const body = findAtTop(tokens, 0, (text) => /^(\{|=>|=|;)$/.test(text));
-  if (tokens[body - 1]?.text !== ")" || tokens[body]?.text === "=") return undefined;
-  const { end, modifiers } = readPrefix(tokens);
-  const nameAt = openerBefore(tokens, body - 1) - 1;
-  const hasBody = tokens[body]?.text !== ";" || modifiers.has("extern");
-  const isStatement =
-    HEADED.test(tokens[end]?.text ?? "") || /^(if|return|throw|catch|do|await)$/.test(tokens[end]?.text ?? "");
-  return hasBody && !isStatement && nameAt > end && isIdentifier(tokens[nameAt]) ? tokens[nameAt] : undefined;
-}
-
-/** The three parts of `a ? b : c`. */
-export function choiceIn(tokens: Tokens): [Tokens, Tokens, Tokens] | undefined {
-  const isMark = (at: number): boolean =>
-    tokens[at]?.text === "?" && tokens[at - 1]?.text !== "?" && !/^[?.[]$/.test(tokens[at + 1]?.text ?? "");
-  let [mark, depth] = [-1, 0];
-  for (let at = 0; at < tokens.length; at = stepOver(tokens, at)) {
-    if (isMark(at) && depth++ === 0) mark = at;
-    else if (tokens[at]?.text === ":" && depth > 0 && --depth === 0)
-      return [tokens.slice(0, mark), tokens.slice(mark + 1, at), tokens.slice(at + 1)];
-  }
-  return undefined;
-}
-
-interface Section {
-  readonly patterns: Tokens[];
-  readonly statements: Token[];
-  isDefault: boolean;
-}
-
-function sectionsIn(body: Tokens): Section[] {
-  const sections: Section[] = [];
-  for (let at = 0; at < body.length; ) {
-    const isDefault = body[at]?.text === "default" && body[at + 1]?.text === ":";
-    const isLabel = isDefault || body[at]?.text === "case";
-    let section = sections.at(-1);
-    if (!section || (isLabel && section.statements.length > 0)) {
-      section = { patterns: [], statements: [], isDefault: false };
-      sections.push(section);
-    }
-    const end = isLabel ? findAtTop(body, at, (text) => text === ":") + 1 : endOfStatement(body, at);
-    if (isDefault) section.isDefault = true;
-    else if (isLabel) section.patterns.push(body.slice(at + 1, end - 1));
-    else for (const token of body.slice(at, end)) section.statements.push(token);
-    at = end;
-  }
-  return sections;
 }

@@ -1,13 +1,19 @@
-import { findAtTop, splitAt, splitList, TYPE_KEYWORDS } from "../../../languages/csharp/words";
+import { readPrefix } from "../../../languages/csharp/prefix";
+import { choiceIn } from "../../../languages/csharp/statements";
+import type { MemberSyntax, MethodSyntax } from "../../../languages/csharp/syntax";
+import { afterTypeArguments, findAtTop, splitAt, splitList, TYPE_KEYWORDS } from "../../../languages/csharp/words";
 import { ifCertain } from "../../../model/certainty";
 import { cached, unique } from "../../../model/collections";
 import { closerOf, insideBrackets, openerBefore, type Token } from "../../../model/token";
+import { evaluate } from "../../../semantics/csharp/constants";
 import type { Expressions } from "../../../semantics/csharp/expressions";
 import type { Target } from "../../../targets/target";
+import { stemOf } from "../../../workspace/paths";
 import { assignmentsTo, bodyOf, codeAround, type Declared, declaredAs, valueAfter } from "../usage/declared";
-import { namesSystem, platformsIn } from "./attributes";
-import { choiceIn, DeadCode, type Oracle } from "./dead-code";
+import { attributesAllow, namesSystem, platformsIn } from "./attributes";
+import { DeadCode, type Oracle } from "./dead-code";
 import { platformConstant, probe, type Value } from "./probes";
+import { systemsOfLibrary } from "./systems";
 
 type Tokens = readonly Token[];
 
@@ -28,7 +34,11 @@ export class Guards {
   private probes = 0;
   private depth = 0;
 
-  constructor(private readonly host: Target) {}
+  constructor(
+    private readonly host: Target,
+    /** Inside a helper, the values that its parameters are given, by their names. */
+    private readonly given: ReadonlyMap<Token, Value> = new Map(),
+  ) {}
 
   /** Undefined while that code is being worked out, or where it nests too deep. */
   deadCodeOf(code: Tokens, expressions: Expressions): DeadCode | undefined {
@@ -49,6 +59,12 @@ export class Guards {
     return {
       valueOf: (tokens) => this.valueOf(tokens, expressions),
       matches: (value, pattern) => this.matches(value, pattern, expressions),
+      allows: (declaration) => {
+        const { attributes, start } = readPrefix(declaration);
+        const isAllowed = attributesAllow(attributes, expressions.scopeOf(start), this.host);
+        if (!isAllowed) this.probes++;
+        return isAllowed;
+      },
       stops: (call) => this.stops(call, expressions),
     };
   }
@@ -69,7 +85,7 @@ export class Guards {
       const operands = splitAt(tokens, (text) => text === operator);
       if (operands.length > 1) return joined(operands.map(of), decisive);
     }
-    const at = findAtTop(tokens, 0, (text) => /^([=!<>]=|[<>]|is)$/.test(text));
+    const at = comparisonIn(tokens);
     const operator = tokens[at]?.text;
     if (operator === "is") return this.matches(of(tokens.slice(0, at)), tokens.slice(at + 1), expressions);
     if (operator) return compared(of(tokens.slice(0, at)), operator, of(tokens.slice(at + 1)));
@@ -98,19 +114,25 @@ export class Guards {
     if (text === "true" || text === "false") return text === "true";
     if (/^\d+$/.test(text)) return Number(text);
     if (tokens.length === 1 && (first.kind === "char" || /^"[^\\]*"$/.test(text))) return text;
-    const name = text.endsWith("()") ? tokens.slice(0, -2) : tokens;
+    const open = text.endsWith(")") ? openerBefore(tokens, tokens.length - 1) : tokens.length;
+    const [name, args] = [tokens.slice(0, open), splitList(insideBrackets(tokens, open))];
     const declared = declaredAs(name, expressions);
-    if (declared) return this.valueDeclared(declared);
+    if (declared) return this.inside(declared.member, args, expressions, (guards) => guards.valueDeclared(declared));
     const owner = name.at(-2)?.text === "." ? ifCertain(() => expressions.typeNamed(name.slice(0, -2))) : undefined;
     if (owner?.kind === "named" && owner.keyword === "enum" && !owner.isBuiltIn)
       return `${owner.name}.${name.at(-1)?.text}`;
-    const answer = probe(text, this.host);
+    const named = name.at(-1)?.text === "IsOSPlatform" && args[0] ? this.valueOf(args[0], expressions) : undefined;
+    const answer = probe(named === undefined ? text : `IsOSPlatform(${named})`, this.host);
     if (answer) this.probes++;
     return answer ? answer.value : platformConstant(text);
   }
 
   /** A helper counts only if it asks for the platform. Any other variable may be set in ways that are not seen. */
   private valueDeclared(declared: Declared): Value | undefined {
+    if (this.given.has(declared.name)) {
+      this.probes++;
+      return this.given.get(declared.name);
+    }
     const { value } = cached(this.values, declared.name, () => {
       this.values.set(declared.name, { value: undefined });
       const before = this.probes;
@@ -147,15 +169,46 @@ export class Guards {
 
   private stops(call: Tokens, expressions: Expressions): boolean {
     const open = openerBefore(call, call.length - 1);
-    const [name, [first = []]] = [call.slice(0, open), splitList(insideBrackets(call, open))];
+    const [name, args] = [call.slice(0, open), splitList(insideBrackets(call, open))];
     const text = compact(name);
     if (ENDS_PROCESS.test(text)) return true;
     if (ASSERTS_TRUE.test(text) || ASSERTS_FALSE.test(text))
-      return this.valueOf(first, expressions) === ASSERTS_FALSE.test(text);
+      return this.valueOf(args[0] ?? [], expressions) === ASSERTS_FALSE.test(text);
     const { member, expressions: own } = declaredAs(name, expressions) ?? {};
     if (member?.kind !== "method" || !own) return false;
+    if (this.lacksLibrary(member, own)) return true;
     const body = bodyOf(member.tokens);
-    return body[0]?.text === "throw" || this.deeper(() => this.deadCodeOf(body, own)?.throws) === true;
+    const throws = (guards: Guards): boolean | undefined => guards.deeper(() => guards.deadCodeOf(body, own)?.throws);
+    return body[0]?.text === "throw" || this.inside(member, args, expressions, throws) === true;
+  }
+
+  /** Looks into a helper, with the arguments that speak of the platform bound to its parameters. */
+  private inside<Result>(
+    member: MemberSyntax | undefined,
+    args: readonly Tokens[],
+    expressions: Expressions,
+    look: (guards: Guards) => Result,
+  ): Result {
+    const given = new Map<Token, Value>();
+    for (const [index, parameter] of (member?.kind === "method" ? member.parameters() : []).entries()) {
+      const [argument = [], before] = [args[index], this.probes];
+      const value = this.valueOf(argument, expressions);
+      const isAboutPlatform = this.probes > before || platformConstant(compact(argument)) !== undefined;
+      if (parameter && value !== undefined && isAboutPlatform) given.set(parameter.name, value);
+    }
+    // One level is enough for a test that is handed on, and more could be costly.
+    if (given.size === 0 || this.given.size > 0) return look(this);
+    this.probes++;
+    return look(new Guards(this.host, given));
+  }
+
+  /** Whether a method is imported from a library of another system, so that a call throws. */
+  private lacksLibrary({ attributes, name }: MethodSyntax, expressions: Expressions): boolean {
+    const library = attributes.find((each) => /^(Dll|Library)Import$/.test(each.name))?.positional[0];
+    const written = library && ifCertain(() => String(evaluate(library, expressions.scopeOf(name))));
+    const systems = written ? systemsOfLibrary(stemOf(written)) : [];
+    if (systems.length > 0) this.probes++;
+    return systems.length > 0 && !systems.includes(this.host.system);
   }
 
   private deeper<Result>(compute: () => Result): Result | undefined {
@@ -167,6 +220,14 @@ export class Guards {
       this.depth--;
     }
   }
+}
+
+/** The index of the operator, or the length. */
+function comparisonIn(tokens: Tokens): number {
+  const at = findAtTop(tokens, 0, (text) => /^([=!<>]=|is)$/.test(text));
+  return at < tokens.length || tokens.some((_, open) => afterTypeArguments(tokens, open))
+    ? at
+    : findAtTop(tokens, 0, (text) => text === "<" || text === ">");
 }
 
 /** Whether an arrow is in brackets other than those of a property's accessors. */

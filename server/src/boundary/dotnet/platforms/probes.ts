@@ -7,7 +7,7 @@ export type Value = boolean | number | string;
 
 /** Every file that asks for its platform has one of these words. */
 export const MAY_PROBE =
-  /OSPlatform|OperatingSystem|RuntimeInformation|OSVersion|Is64Bit|Ptr\s*\.\s*Size|nu?int\s*\.\s*Size|sizeof\s*\(\s*(nu?int|U?IntPtr|void)|Separator|^\s*#\s*if/m;
+  /OSPlatform|OperatingSystem|RuntimeInformation|OSVersion|Is64Bit|Ptr\s*\.\s*Size|nu?int\s*\.\s*Size|sizeof\s*\(\s*(nu?int|U?IntPtr|void)|Separator|RuntimePlatform|CU?Long\s*[)>]|"(lib(c|dl)|[Kk]ernel32|[Uu]ser32|[Aa]dvapi32)\b|^\s*#\s*if/m;
 
 const PLATFORM_IDS: Readonly<Record<string, number>> = {
   Win32S: 0,
@@ -41,7 +41,16 @@ const PROBES: readonly [RegExp, (host: Target, part: string) => Value | undefine
     /^(?:(?:U?IntPtr|nu?int)\.Size|sizeof\((?:U?IntPtr|nu?int|void\*)\)|Marshal\.SizeOf(?:<U?IntPtr>\(\)|\(typeof\(U?IntPtr\)\)))$/,
     ({ pointerBits }) => pointerBits / 8,
   ],
+  [
+    /^(?:sizeof\(CU?Long\)|(?:Marshal|Unsafe)\.SizeOf<CU?Long>\(\))$/,
+    ({ system, pointerBits }) => (system === "windows" ? 4 : pointerBits / 8),
+  ],
   [/^(?:RuntimeInformation\.)?(?:Process|OS)Architecture$/, (host) => dotnetOn(host, "managed")?.processor],
+  [
+    /^(?:RuntimeInformation\.(?:RuntimeIdentifier|OSDescription)|Environment\.OSVersion(?:\.Platform)?\.ToString\(\))\.(?:StartsWith|Contains)\("((?:Microsoft )?[Ww]in(?:dows|-)?)"(?:,[\w.]+)?\)$/,
+    ({ system }) => system === "windows",
+  ],
+  [/^(?:UnityEngine\.)?Application\.platform$/, ({ system }) => system],
   [/^Path\.DirectorySeparatorChar$/, ({ system }) => (system === "windows" ? "'\\\\'" : "'/'")],
   [/^Path\.PathSeparator$/, ({ system }) => (system === "windows" ? "';'" : "':'")],
 ];
@@ -58,7 +67,10 @@ export function probe(text: string, host: Target): { readonly value: Value | und
 
 /** A member of one of the enums that those answers are compared with. */
 export function platformConstant(text: string): Value | undefined {
-  const [, type, name = ""] = /^(PlatformID|Architecture)\.(\w+)$/.exec(text.replace(NAMESPACES, "")) ?? [];
+  const [, type, name = ""] =
+    /^(PlatformID|Architecture|OSPlatform|RuntimePlatform)\.(\w+)$/.exec(text.replace(NAMESPACES, "")) ?? [];
   if (!type) return undefined;
+  // Unity's phones and consoles have no host of their own.
+  if (type === "RuntimePlatform") return /(Player|Editor|Server)$/.test(name) ? systemsIn(name)[0] : undefined;
   return type === "PlatformID" ? PLATFORM_IDS[name] : name.toLowerCase();
 }

@@ -1,4 +1,5 @@
 import { membersOf, simpleNameOf } from "../../../languages/csharp/members";
+import { readPrefix } from "../../../languages/csharp/prefix";
 import { type MemberSyntax, nameOf } from "../../../languages/csharp/syntax";
 import { isIdentifier } from "../../../languages/csharp/words";
 import { cached, unique } from "../../../model/collections";
@@ -8,12 +9,13 @@ import { Expressions } from "../../../semantics/csharp/expressions";
 import { scopeIn } from "../../../semantics/csharp/scope";
 import type { Instance } from "../../../semantics/csharp/types";
 import type { System, Target } from "../../../targets/target";
-import type { Solution } from "../../../workspace/dotnet/solution";
+import type { Assembly, Solution } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
 import { type Import, ownerOf } from "../pinvoke/imports";
-import { bodyOf, codeAround } from "../usage/declared";
+import { bodyOf, codeAround, declaredAs } from "../usage/declared";
 import {
   allCSharpFiles,
+  argumentsAt,
   isPrivate,
   type Mention,
   mayReferTo,
@@ -38,6 +40,7 @@ export class Reach {
   private readonly readers = new Map<System, Map<SourceFile, Expressions>>();
   private readonly known = new Map<object, boolean>();
   private readonly allowed = new Map<Instance, boolean>();
+  private readonly refusals = new Map<Assembly, boolean>();
   /** What the search that is under way has met. A cycle adds no way in. */
   private readonly met = new Set<object>();
   private depth = 0;
@@ -57,6 +60,47 @@ export class Reach {
     if (owner) return this.memberRuns(method, owner);
     const refers = (mention: Mention): boolean => mayReferTo(mention, method, undefined);
     return attributesAllow(method.attributes, scope, this.host) && this.isUsed(nameOf(method.name), refers);
+  }
+
+  /** Whether nothing calls an import, and nothing outside can. */
+  isSpare(entry: Import): boolean {
+    const [{ method }, owner] = [entry, ownerOf(entry)];
+    if (!this.hasTests || (owner && this.isExported(method, owner))) return false;
+    return SYSTEMS.every((system) => {
+      const mentions = mentionsOf(nameOf(method.name), this.workspace, (file) => this.readerOn(system, file));
+      for (const mention of mentions) if (mayReferTo(mention, method, owner)) return false;
+      return true;
+    });
+  }
+
+  /** Whether the resolver that an assembly sets for its libraries throws `PlatformNotSupportedException` here. */
+  refusesToLoad(assembly: Assembly): boolean {
+    return cached(this.refusals, assembly, () => {
+      const mentions = mentionsOf("SetDllImportResolver", this.workspace, (file) => readerOf(file, this.solution));
+      return [...mentions]
+        .filter(({ expressions }) => this.solution.assemblyOf(expressions.file.file) === assembly)
+        .some((mention) => this.refuses(argumentsAt(mention)?.[1] ?? [], mention.expressions, 2));
+    });
+  }
+
+  /** Whether some code, or a helper that it names, has such a `throw` that can run. */
+  private refuses(code: readonly Token[], expressions: Expressions, depth: number): boolean {
+    return code.some((token) => {
+      if (!isIdentifier(token) || this.isDead(token, expressions)) return false;
+      if (token.text === "PlatformNotSupportedException") return true;
+      const helper = depth > 0 ? declaredAs([token], expressions) : undefined;
+      return helper?.member !== undefined && this.refuses(bodyOf(helper.member.tokens), helper.expressions, depth - 1);
+    });
+  }
+
+  private isDead({ offset }: Token, expressions: Expressions): boolean {
+    return this.guards.deadCodeOf(codeAround(expressions.file, offset), expressions)?.covers(offset) === true;
+  }
+
+  /** Whether any of some places in a file can run. True where there are none. */
+  runsAny(offsets: readonly number[], expressions: Expressions): boolean {
+    if (!this.hasTests || offsets.length === 0) return true;
+    return offsets.some((offset) => this.runsAt({ expressions, at: expressions.indexAt(offset) }));
   }
 
   /** Whether code that runs names a type. */
@@ -89,8 +133,7 @@ export class Reach {
   private runsAt(mention: Mention): boolean {
     const { expressions, at } = mention;
     const word = expressions.tokens[at] as Token;
-    if (this.guards.deadCodeOf(codeAround(expressions.file, word.offset), expressions)?.covers(word.offset))
-      return false;
+    if (this.isDead(word, expressions)) return false;
     const [member, scope] = [memberAround(mention), expressions.scopeOf(word)];
     if (!scope.type) return assemblyAllows(scope, this.host);
     return member ? this.memberRuns(member, scope.type) : this.typeIsAllowed(scope.type);
@@ -99,7 +142,7 @@ export class Reach {
   private memberRuns(member: MemberSyntax, owner: Instance): boolean {
     return this.search(member, () => {
       const { parts } = owner.definition;
-      const attributes = "attributes" in member ? member.attributes : [];
+      const { attributes } = "attributes" in member ? member : readPrefix(member.tokens);
       if (!this.typeIsAllowed(owner) || !attributesAllow(attributes, scopeIn(owner, parts[0]), this.host)) return false;
       const isStatic = member.modifiers.has("static") || member.modifiers.has("const");
       if (!isStatic && owner.keyword === "class" && !this.isMade(owner)) return false;
@@ -159,10 +202,14 @@ export class Reach {
     });
   }
 
+  /** The initialisers of static fields count as static constructors. */
   private constructorsThrow({ definition }: Instance, areStatic: boolean): boolean[] {
     return definition.parts.flatMap((part) =>
       membersOf(part)
-        .filter(({ kind, modifiers }) => kind === "constructor" && modifiers.has("static") === areStatic)
+        .filter(
+          ({ kind, modifiers }) =>
+            (kind === "constructor" || (kind === "field" && areStatic)) && modifiers.has("static") === areStatic,
+        )
         .map(
           ({ tokens }) =>
             this.guards.deadCodeOf(bodyOf(tokens), new Expressions(definition.compilation, part.file))?.throws === true,
@@ -194,7 +241,13 @@ export class Reach {
 }
 
 /** All but a static member's qualifier, the head of a constructor, and the type of a variable that is set later. */
-function mayCreate({ expressions: { tokens }, at }: Mention): boolean {
+function mayCreate(mention: Mention): boolean {
+  const {
+    at,
+    expressions: { tokens },
+  } = mention;
+  // The marshaller makes the handles that an import returns.
+  if (["extern", "partial"].some((word) => memberAround(mention)?.modifiers.has(word))) return true;
   const [before, next] = [tokens[at - 1]?.text, tokens[at + 1]?.text];
   if (next === "." || (next === "(" && before !== "new" && before !== ".") || before === "~") return false;
   const name = at + (next === "?" ? 2 : 1);

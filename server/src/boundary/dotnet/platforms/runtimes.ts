@@ -14,6 +14,7 @@ export class Runtimes {
   readonly all: readonly Runtime[];
   readonly hosts: readonly Target[];
   private readonly reaches = new Map<Runtime, Reach>();
+  private readonly calledLibraries = new Map<Runtime, Map<string, boolean>>();
 
   constructor(private readonly survey: DotnetSurvey) {
     const { sides, files, workspace } = survey;
@@ -27,13 +28,28 @@ export class Runtimes {
   }
 
   /** A host that the user names is left out only where the code itself keeps the import from being called. */
-  calling(entry: Import, runtimes: readonly Runtime[]): Runtime[] {
+  calling(entry: Import, runtimes: readonly Runtime[], others: readonly Import[]): Runtime[] {
     const { workspace, sides } = this.survey;
     const isOwn = ({ managed }: Runtime): boolean => solutionOf(workspace, managed) === entry.assembly.solution;
-    const possible = runtimes.filter((runtime) => !isOwn(runtime) || this.reachOn(runtime).callsImport(entry));
-    const hosts = possible.map(({ native }) => native);
+    const possible = runtimes.filter((runtime) => !isOwn(runtime) || this.mayCall(entry, runtime, others));
+    const loading = possible.filter((runtime) => !this.reachOn(runtime).refusesToLoad(entry.assembly));
+    const hosts = (loading.length > 0 ? loading : possible).map(({ native }) => native);
     const meant = sides.hosts.areDefaults ? hostsOfImport(entry, hosts, this.hosts) : hosts;
     return possible.filter((runtime) => isOwn(runtime) && meant.includes(runtime.native));
+  }
+
+  /** An import that nothing calls yet is for the platforms on which the rest of its library is called. */
+  private mayCall(entry: Import, runtime: Runtime, others: readonly Import[]): boolean {
+    const reach = this.reachOn(runtime);
+    if (!reach.callsImport(entry)) return false;
+    const { assembly, library } = entry;
+    const known = cached(this.calledLibraries, runtime, () => new Map());
+    const isLibraryCalled = cached(known, `${assembly.project?.path} ${library}`, () => {
+      const siblings = others.filter((each) => each.assembly === assembly && each.library === library);
+      const isCalled = (each: Import): boolean => reach.callsImport(each) && !reach.isSpare(each);
+      return siblings.some(isCalled) || siblings.every((each) => reach.isSpare(each));
+    });
+    return isLibraryCalled || !reach.isSpare(entry);
   }
 
   uses(type: Instance, runtime: Runtime, assembly: Assembly): boolean {
@@ -42,7 +58,7 @@ export class Runtimes {
     return isMeant && this.reachOn(runtime).usesType(type);
   }
 
-  private reachOn(runtime: Runtime): Reach {
+  reachOn(runtime: Runtime): Reach {
     const { workspace } = this.survey;
     return cached(
       this.reaches,

@@ -19,7 +19,7 @@ interface Argument {
 }
 
 const DOUBLED =
-  /\* (2|sizeof \( (char|u?short) \))( |$)|(^| )(2|sizeof \( (char|u?short) \)) \*|<< 1( |$)|Unicode \. GetByteCount|UnicodeEncoding \. CharSize/;
+  /\* (2|sizeof \( (char|u?short) \))( |$)|(^| )(2|sizeof \( (char|u?short) \)) \*|<< 1( |$)|Unicode \. GetByteCount|\. (AsBytes|ByteLength) |UnicodeEncoding \. CharSize/;
 
 const known = new WeakMap<Import, readonly (readonly Argument[])[]>();
 

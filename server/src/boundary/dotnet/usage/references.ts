@@ -113,3 +113,19 @@ function takes(method: MethodSyntax & MemberSyntax, count: number): boolean {
     count < parameters.length && last !== undefined && method.tokens[method.tokens.indexOf(last) + 1]?.text === "="
   );
 }
+
+const pointedTo = new WeakMap<Instance, boolean>();
+
+/** Whether code casts to a pointer to a type, and names the type in no other way than as a pointer. */
+export function isOnlyPointedTo(type: Instance, solution: Solution, workspace: Workspace): boolean {
+  return cached(pointedTo, type, () => {
+    let isCastTo = false;
+    const name = nameOf(type.definition.parts[0].name);
+    for (const { expressions, at } of mentionsOf(name, workspace, (file) => readerOf(file, solution))) {
+      const [before, next, after] = [-1, 1, 2].map((step) => expressions.tokens[at + step]?.text);
+      if (next !== "*" && before !== "struct") return false;
+      isCastTo ||= after === ")";
+    }
+    return isCastTo;
+  });
+}

@@ -9,7 +9,7 @@ import { type CsType, type Instance, structIn } from "../../../semantics/csharp/
 import type { Solution } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
 import { declaredAs, usesOf } from "./declared";
-import { mentionsOf, readerOf } from "./references";
+import { memberAround, mentionsOf, readerOf } from "./references";
 
 /** Where the size of each struct goes. One that tells native code its size may be an older or a newer version of it. */
 
@@ -56,8 +56,21 @@ function leadingNames(type: Instance, depth = 0): string[] {
 function destinationsIn(solution: Solution, workspace: Workspace): Map<string, Destinations> {
   const all = new Map<string, Destinations>();
   const mentions = (name: string) => mentionsOf(name, workspace, (file) => readerOf(file, solution));
-  for (const { expressions, at } of [...mentions("sizeof"), ...mentions("SizeOf")]) {
+  const measurers = new Set(["sizeof", "SizeOf"]);
+  const places = [...measurers].flatMap((name) => [...mentions(name)]);
+  for (const place of places) {
+    const { expressions, at } = place;
     const measure = ifCertain(() => measureAt(expressions, at));
+    // A generic helper that gives the size of its type argument is a way to measure too.
+    const helper = measure?.type?.kind === "unknown" && measure.type.isParameter ? memberAround(place) : undefined;
+    if (
+      helper?.kind === "method" &&
+      /^n?u?(int|long|short)$/.test(helper.typeText) &&
+      !measurers.has(nameOf(helper.name))
+    ) {
+      measurers.add(nameOf(helper.name));
+      for (const use of mentions(nameOf(helper.name))) places.push(use);
+    }
     if (measure?.type?.kind !== "named") continue;
     const found = cached(all, measure.type.fullName, () => ({
       assigned: new Set<string>(),
@@ -97,7 +110,8 @@ function follow(operand: Operand, { assigned, called }: Destinations): Token | u
   const { first, last, expressions } = withConversions(operand);
   const { tokens } = expressions;
   const before = tokens[first - 1]?.text ?? "";
-  if (!/^[;,)}]$/.test(tokens[last + 1]?.text ?? "")) return undefined;
+  // A version is often kept in the upper bits.
+  if (!/^[;,)}|]$/.test(tokens[last + 1]?.text ?? "")) return undefined;
   if (before === "=" || before === "=>") {
     // A property's initialiser follows its accessors.
     const name = tokens[tokens[first - 2]?.text === "}" ? openerBefore(tokens, first - 2) - 1 : first - 2];

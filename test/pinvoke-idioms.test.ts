@@ -53,7 +53,10 @@ describe("text", () => {
     ["const uint8_t *", "[MarshalAs(UnmanagedType.LPWStr)]", []],
     ["const char *", "", []],
   ])("in a member: %s as %s", (native, attribute, expected) => {
-    const [header, type] = [`typedef struct { ${native} name; } S; void f(S *s);`, `struct S { ${attribute} string Name; }`];
+    const [header, type] = [
+      `typedef struct { ${native} name; } S; void f(S *s);`,
+      `struct S { ${attribute} string Name; }`,
+    ];
     expect(severities(header, `${DLL} void f(in S s);`, type)).toEqual(expected);
   });
 

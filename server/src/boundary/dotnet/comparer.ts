@@ -6,12 +6,12 @@ import { endOf, type Measurer, type RecordLayout } from "../../model/layout";
 import { type NamedRecord, recordIn, withoutAliases } from "../../model/types";
 import type { Target } from "../../targets/target";
 import type { Assembly, Solution } from "../../workspace/dotnet/solution";
-import { isDoubtful, viewsOtherwise } from "../../workspace/doubt";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { compare, type Divergence, nestedPairs } from "../compare/compare";
 import { isPadding } from "../compare/leaves";
-import { fingerprintOf, membersIn, type Shape, shapeOf } from "../compare/shape";
+import { membersIn, type Shape, shapeOf } from "../compare/shape";
+import { assumptionExcusing } from "../excuse";
 import type { Harm } from "../harm";
 import { type Gap, type Pair, type PairTable, type SideShape, unsettled } from "../pair";
 import { excusingSymbol, type Retrial } from "./other-builds";
@@ -24,7 +24,7 @@ export interface Reader {
   readonly assembly?: Assembly | undefined;
   layoutOf(named: NamedRecord): RecordLayout | Unresolved;
   /** An assumption that the build may overturn, so that the record might then agree with its twin. */
-  doubtOn(named: NamedRecord, layout: RecordLayout, twin?: Shape): Assumption | undefined;
+  doubtOn(named: NamedRecord, layout: RecordLayout, twin: Shape): Assumption | undefined;
 }
 
 /** A C# type and its twin, on one host and one device. */
@@ -53,14 +53,9 @@ export function csharpReader(engine: DotnetEngine, assembly?: Assembly): Reader 
   };
 }
 
-function retrialOf(
-  { record }: NamedRecord,
-  twin: Shape | undefined,
-  build: Solution,
-  { target }: DotnetEngine,
-): Retrial {
+function retrialOf({ record }: NamedRecord, twin: Shape, build: Solution, { target }: DotnetEngine): Retrial {
   const type = instanceBehind(record);
-  if (!twin || !type || type.args.length > 0 || type.outer?.args.length) return { outcome: "may agree", assumed: [] };
+  if (!type || type.args.length > 0 || type.outer?.args.length) return { outcome: "may agree", assumed: [] };
   const assembly = build.assemblyOf(record.span.file);
   const { compilation } = assembly;
   const part = compilation
@@ -80,39 +75,10 @@ export function nativeReader(view: View, workspace: Workspace, maySet = (_macro:
     measurer: view.engine,
     layoutOf: (named) => view.layoutOf(named),
     doubtOn(named, layout, twin) {
-      const own = fingerprintOf({ layout, measurer: view.engine });
-      const doubtful = layout.assumed.filter((each) => maySet(each.macro) || isDoubtful(each, view, workspace));
-      const shapesWith = (assumption: Assumption): (Shape | undefined)[] =>
-        viewsOtherwise(assumption, [], view, workspace).flatMap((other) => {
-          const counterpart = other.counterpartOf(named);
-          const otherwise = counterpart && other.layoutOf(counterpart);
-          return !otherwise
-            ? []
-            : otherwise instanceof Unresolved
-              ? undefined
-              : { layout: otherwise, measurer: other.engine };
-        });
-      const matters = (assumption: Assumption): boolean =>
-        shapesWith(assumption).some((shape) => !shape || fingerprintOf(shape) !== own);
-      const first = doubtful.find(matters);
-      const isAlone = (): boolean => !doubtful.some((each) => each !== first && matters(each));
-      return first && twin && differsEitherWay(first, shapesWith(first), layout, twin) && isAlone() ? undefined : first;
+      const side = { view, named, shape: { layout, measurer: view.engine }, build: undefined, maySet };
+      return assumptionExcusing(side, (shape) => compare(twin, shape), twin, workspace);
     },
   };
-}
-
-/** A macro that is only on or off gives just one other layout, and the twin may fit neither. */
-function differsEitherWay(
-  { value, comparedWith }: Assumption,
-  shapes: readonly (Shape | undefined)[],
-  usual: RecordLayout,
-  twin: Shape,
-): boolean {
-  const [first] = shapes;
-  if (!first || value !== undefined || comparedWith?.length) return false;
-  const isSwitch = shapes.every((shape) => shape && fingerprintOf(shape) === fingerprintOf(first));
-  const opensOthers = first.layout.assumed.some(({ macro }) => !usual.assumed.some((each) => each.macro === macro));
-  return isSwitch && !opensOthers && compare(twin, first) !== undefined;
 }
 
 /** Whether the two are known to differ. Nothing is entered. */

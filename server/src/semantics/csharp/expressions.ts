@@ -159,10 +159,9 @@ export class Expressions {
       else if (text === "{") isSameStatement = true;
       if (isCloser(tokens[at]) && !(text === ")" && isSameStatement)) at = openerBefore(tokens, at);
       else if (text === word.text) {
-        // A member's own name is no local.
-        if (member && openerBefore(tokens.slice(least, at), at - least) < 0) continue;
         const declared = this.declaredAt(at);
-        if (declared) return declared;
+        // A member's own name is no local.
+        if (declared && !(member && openerBefore(tokens.slice(least, at), at - least) < 0)) return declared;
       }
     }
     return undefined;

@@ -12,8 +12,8 @@ import type { Import } from "./imports";
 import type { NativeFunction, NativeValue } from "./native-function";
 import type { Natives } from "./natives";
 import { passedFor } from "./passing";
-import { textFaultsIn } from "./text-members";
 import { areAlike } from "./records";
+import { textFaultsIn } from "./text-members";
 import { type Fault, type Flow, type Verdict, weigh, weighRegisters } from "./values";
 import { differByWholeMembers } from "./versions";
 

@@ -10,7 +10,10 @@ import { sized } from "../scalars";
 import { WIDE_TEXT } from "./passing";
 
 /** The strings of a marshalled struct that point to other characters than native code expects. No layout shows that. */
-export function textFaultsIn({ host, device, hostType, deviceType, program }: Meeting, callee: string): ArgumentFault[] {
+export function textFaultsIn(
+  { host, device, hostType, deviceType, program }: Meeting,
+  callee: string,
+): ArgumentFault[] {
   const engine = host.measurer as DotnetEngine;
   const type = engine.target.scheme === "marshal" ? instanceBehind(hostType.record) : undefined;
   const storage = type && ifCertain(() => storageOf(type));
@@ -24,14 +27,16 @@ export function textFaultsIn({ host, device, hostType, deviceType, program }: Me
     const offset = ours.placements.find((each) => each.name === name)?.offsetBits;
     const twin = theirs.placements.find(({ offsetBits }) => offsetBits === offset)?.field;
     const pointer = twin && withoutAliases(twin.type);
-    if (!twin || pointer?.kind !== "pointer" || marshalAs instanceof Unresolved || marshalAs?.as === "ByValTStr") return [];
+    if (!twin || pointer?.kind !== "pointer" || marshalAs instanceof Unresolved || marshalAs?.as === "ByValTStr")
+      return [];
     const character = ifCertain(() => elementOf(pointer.pointee()));
     // Unsigned bytes may hold text of any encoding.
     if (character?.kind !== "integer" || (character.name === "char" && character.ownName !== "char")) return [];
     const ourBytes = (marshalAs ? WIDE_TEXT.test(marshalAs.as) : isWide(storage.charSet, engine)) ? 2 : 1;
     const theirBytes = device.measurer.extentOf(character).sizeBits / 8;
     if (ourBytes === theirBytes) return [];
-    const pointerTo = (bytes: number, typeText: string): string => `a pointer to ${sized(bytes, "character")} ('${typeText}')`;
+    const pointerTo = (bytes: number, typeText: string): string =>
+      `a pointer to ${sized(bytes, "character")} ('${typeText}')`;
     return [
       {
         severity: "error",

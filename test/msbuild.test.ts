@@ -25,7 +25,7 @@ describe("a condition", () => {
     ["'$(TargetFrameworkIdentifier)' == '.NETCoreApp'", false],
     ["'$(TargetFramework.TrimEnd(`0123456789.`).ToUpper())' == 'net'", true],
     ["$(TargetFramework.StartsWith('NET'))", false],
-    ["'$(TargetFramework.Split('.')[0].Substring(3))' &gt;= 8", true],
+    ["'$(TargetFramework.Split(`.`)[0].Substring(3))' &gt;= 8", true],
     ["'1.0' == '1' and 'on' == 'true' and '0x10' == '16' and '10.0.1' > '9.0.2' and '1.10' &lt; '1.9'", true],
     ["'a01' == 'a1'", false],
     ["true or false and false", true],

@@ -16,14 +16,15 @@ import { unqualified, type View } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
 import type { DeclaredPair } from "./boundary";
 import { compare } from "./compare/compare";
+import type { Shape } from "./compare/shape";
 import { nativeReader } from "./dotnet/comparer";
 import { Pair, type SideShape, type TypeName, unsettled } from "./pair";
 import type { AllSides, WholeBoundary } from "./whole";
 
 type Declared = NonNullable<Configuration["written"]["pairs"]>[number];
 interface Found extends Pick<Listed, "named" | "target" | "layout" | "measurer"> {
-  /** An assumption that shapes the record, and that the build may overturn. */
-  readonly doubt?: () => Assumption | undefined;
+  /** An assumption that the build may overturn, so that the record might then agree with its twin. */
+  readonly doubt?: (twin: Shape) => Assumption | undefined;
 }
 
 const EVIDENCE = "named in the configuration";
@@ -143,8 +144,8 @@ class Finder {
     ).flatMap((view) =>
       (name.includes("<") ? view.instancesOf(word) : view.recordsNamed(word)).map((named) => {
         const layout = view.layoutOf(named);
-        const doubt = () =>
-          layout instanceof Unresolved ? undefined : nativeReader(view, workspace).doubtOn(named, layout);
+        const doubt = (twin: Shape) =>
+          layout instanceof Unresolved ? undefined : nativeReader(view, workspace).doubtOn(named, layout, twin);
         return { named, target: view.target, layout, measurer: view.engine, doubt };
       }),
     );
@@ -205,11 +206,11 @@ function hasLayout(found: Found): found is Found & SideShape {
 
 function judge(pair: Pair, host: Found, device: Found): void {
   const divergence = hasLayout(host) && hasLayout(device) ? compare(host, device) : undefined;
-  for (const [side, { layout, target, doubt }] of [
-    ["host", host],
-    ["device", device],
+  for (const [side, { layout, target, doubt }, twin] of [
+    ["host", host, device],
+    ["device", device, host],
   ] as const) {
-    const assumption = divergence && doubt?.();
+    const assumption = divergence && hasLayout(twin) && doubt?.(twin);
     const why = assumption ? unsettled(assumption) : layout;
     if (why instanceof Unresolved) return void pair.gaps.push({ why, side, target });
   }

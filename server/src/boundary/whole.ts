@@ -20,6 +20,8 @@ export interface WholeBoundary extends Boundary {
   readonly refusals: readonly Refusal[];
   /** The P/Invoke declarations that were compared with a native function. */
   readonly importCount: number;
+  /** Those that are only for other platforms than the hosts. */
+  readonly foreignImportCount: number;
   /** Those for which no native function was found. */
   readonly unmatchedImports: readonly ImportName[];
 }
@@ -55,7 +57,7 @@ function withCSharp(
 ): WholeBoundary {
   const survey = new DotnetSurvey(workspace, sides, selectedCSharp(workspace), progress, isWanted);
   if (survey.files.length > 0) for (const check of [checkIlgpu, checkImports, checkKernelLaunches]) check(survey);
-  const { table, argumentFaults, refusals, importCount, unmatchedImports } = survey;
+  const { table, argumentFaults, refusals, importCount, foreignImportCount, unmatchedImports } = survey;
   const counted = new Set(native.builds.map(({ view }) => view.recipe.main.file));
   const kernels = uniqueBy(survey.kernels, spanKey).filter(({ file }) => !counted.has(file));
   const found = {
@@ -66,6 +68,7 @@ function withCSharp(
     argumentFaults,
     refusals,
     importCount,
+    foreignImportCount,
     unmatchedImports,
   };
   return withDeclaredPairs(found, workspace, sides);

@@ -41,6 +41,7 @@ export function coverageSentence(result: PairsResult): string {
     [unpaired.length, "kernel type", "with no host twin"],
     [unknownParameters.length, "kernel parameter", "of unknown type"],
     [unmatchedImports.length, "import", "with no native function in these files (name its header too)"],
+    [result.boundary.foreignImportCount, "import", "for other platforms (name one with --host)"],
   ];
   const left = counted.filter(([count]) => count > 0).map(([count, noun, what]) => `${countOf(count, noun)} ${what}`);
   const { buildFolders } = result;

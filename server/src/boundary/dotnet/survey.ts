@@ -47,6 +47,7 @@ export class DotnetSurvey {
   readonly kernels: Span[] = [];
   readonly unmatchedImports: ImportName[] = [];
   importCount = 0;
+  foreignImportCount = 0;
 
   constructor(
     readonly workspace: Workspace,

@@ -19,8 +19,6 @@ export interface CompilationInput {
   readonly library?: Compilation;
   /** No project file says which files belong together, so this ranks them. */
   readonly nearness?: (from: string, to: string) => number;
-  /** It is known to be C# 11 or later, where a struct's constructor need not assign every field. */
-  readonly defaultsFields?: boolean;
   /** Whether a template may generate further parts of its partial types. */
   readonly hasTemplates?: () => boolean;
   /** What is assumed of a file that the build may leave out. */

@@ -206,7 +206,14 @@ export function staticImportsOf(scope: Scope): Instance[] {
   return types;
 }
 
-function usingsAt(level: NamespaceSyntax, { file, compilation }: Scope): GlobalUsing[] {
+const usingLists = new WeakMap<object, WeakMap<NamespaceSyntax, readonly GlobalUsing[]>>();
+
+function usingsAt(level: NamespaceSyntax, scope: Scope): readonly GlobalUsing[] {
+  const known = cached(usingLists, scope.compilation, () => new WeakMap());
+  return cached(known, level, () => gatherUsings(level, scope));
+}
+
+function gatherUsings(level: NamespaceSyntax, { file, compilation }: Scope): GlobalUsing[] {
   const own = level.usings.map((using) => ({ using, file }));
   if (level.outer) return own;
   const { nearness } = compilation.input;

@@ -103,14 +103,6 @@ export class Project {
     return /exe$/i.test(this.evaluation.property("OutputType"));
   }
 
-  /** The major version of C#. Unless the project names one, its framework decides. */
-  get languageVersion(): number {
-    const named = this.evaluation.property("LangVersion");
-    if (/^(latest|preview)/i.test(named)) return Number.POSITIVE_INFINITY;
-    const { framework } = this;
-    return Number.parseInt(named, 10) || (framework?.symbols.includes("NET") ? framework.runtime + 4 : 7);
-  }
-
   get references(): string[] {
     return this.itemsOf("ProjectReference")
       .filter(({ values }) => booleanIn(values.get("referenceoutputassembly")) !== false)
@@ -179,10 +171,6 @@ export class Project {
         /^(System\.Windows\.Forms|PresentationFramework)\b/.test(values.get("include") ?? ""),
       )
     );
-  }
-
-  compiles(path: string, _isNearest?: boolean): boolean {
-    return this.compiled.has(path);
   }
 
   private isOn(property: string): boolean {

@@ -163,7 +163,6 @@ export class Solution {
         runtime,
         symbols: this.symbolsOf(project, runtime),
         library: this.libraryFor(runtime),
-        defaultsFields: (project?.languageVersion ?? 0) >= 11,
         nearness: project ? undefined : nearness,
         files: () => (files ??= this.filesOf(project)),
         references: () =>

@@ -37,7 +37,10 @@ class ImportCheck {
   /** For each project, the native files that it imports from, and the hosts on which it does. */
   private readonly libraries = new Map<string | undefined, Map<Library, Set<Target>>>();
   private readonly followed = new Set<string>();
-  private readonly counted = new Set<string>();
+  /** By their places: the imports, those that have a native function, and those that some host may call. */
+  private readonly met = new Map<string, Import>();
+  private readonly found = new Set<string>();
+  private readonly compared = new Set<string>();
 
   constructor(private readonly survey: DotnetSurvey) {
     const { workspace, sides } = survey;
@@ -62,9 +65,11 @@ class ImportCheck {
         survey.progress("Pairing imports", done, groups.length);
         survey.workspace.memory.pause();
         const calls = variants.flatMap((entry) => this.callsOf(entry, runtimes)).sort(byHost);
+        for (const { entry } of calls) this.compared.add(placeOf(entry));
         for (const call of calls) if (!givesWay(call, calls)) this.enter(call);
       }
     }
+    this.count();
     if (wantsAll) this.pairByName();
   }
 
@@ -78,8 +83,9 @@ class ImportCheck {
   private callsOf(entry: Import, runtimes: readonly Runtime[]): Call[] {
     const { assembly } = entry;
     const found = this.natives.find(entry);
-    this.count(entry, found !== undefined);
+    cached(this.met, placeOf(entry), () => entry);
     if (!found) return [];
+    this.found.add(placeOf(entry));
     const libraries = cached(this.libraries, assembly.project?.path, () => new Map());
     const hosts = cached(libraries, found.views, () => new Set());
     return this.runtimes
@@ -91,12 +97,13 @@ class ImportCheck {
       });
   }
 
-  private count(entry: Import, isFound: boolean): void {
-    if (this.counted.has(placeOf(entry))) return;
-    this.counted.add(placeOf(entry));
-    const { entryPoint: name, library, method } = entry;
-    if (isFound) this.survey.importCount++;
-    else this.survey.unmatchedImports.push({ name, library, span: method.name.span });
+  private count(): void {
+    const { survey } = this;
+    for (const [place, { entryPoint: name, library, method }] of this.met) {
+      if (this.compared.has(place)) survey.importCount++;
+      else if (this.found.has(place)) survey.foreignImportCount++;
+      else survey.unmatchedImports.push({ name, library, span: method.name.span });
+    }
   }
 
   private enter(call: Call): void {

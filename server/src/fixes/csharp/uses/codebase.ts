@@ -29,6 +29,7 @@ export class Codebase {
   private readonly codes = new Map<string, Code>();
   private readonly naming = new Map<string, Code[]>();
   private readonly functions = new Map<string, Place[]>();
+  private readonly holders = new Map<Token, CsType | null>();
   private readonly imports = new Map<Code, Map<number, Import>>();
 
   constructor(readonly workspace: Workspace) {
@@ -108,7 +109,7 @@ export class Codebase {
       return isInScope && !isReached && !isInitialised(use) ? "yes" : "no";
     }
     if (isReached && isExtension(declaration)) return "maybe";
-    if (isReached || isInitialised(use)) return isMemberOf(holderOf(use), part, declaration.code.assembly);
+    if (isReached || isInitialised(use)) return isMemberOf(this.holderAt(use), part, declaration.code.assembly);
     // A property pattern names a member of whatever is tested.
     if (code.text(at + 1) === ":" && code.text(at - 1) === "{") return "maybe";
     const word = tokenAt(use);
@@ -131,11 +132,16 @@ export class Codebase {
     if (local) return local;
     const variable = ifCertain(() => {
       if (code.text(at - 1) !== "." && !isInitialised(use)) return code.expressions.variable(tokenAt(use));
-      const holder = holderOf(use);
+      const holder = this.holderAt(use);
       return holder?.kind === "named" ? memberCalled(code.text(at), holder) : undefined;
     });
     const place = variable && !variable.name.file.builtIn ? this.placeOf(variable.name) : undefined;
     return place && place.at >= 0 ? place : undefined;
+  }
+
+  /** Many structs have members of one name, and each asks about all its uses. */
+  private holderAt(use: Place): CsType | undefined {
+    return cached(this.holders, tokenAt(use), () => holderOf(use) ?? null) ?? undefined;
   }
 }
 

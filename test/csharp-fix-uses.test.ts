@@ -364,7 +364,7 @@ test.each([
 
 test("a new CharSet must suit the strings behind addresses too", () => {
   const project = {
-    "lib.h": "#include <stdint.h>\ntypedef struct { const char *path; uint16_t label[8]; int id; } S; void f(S *s);",
+    "lib.h": "#include <stdint.h>\ntypedef struct { const void *path; uint16_t label[8]; int id; } S; void f(S *s);",
     "A.cs": `${USINGS}struct S { string Path; [MarshalAs(UnmanagedType.ByValTStr, SizeConst = 8)] string Label; int Id; }
       ${imports("void f(ref S s)")}`,
   };

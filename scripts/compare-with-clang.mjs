@@ -123,7 +123,7 @@ try {
       writeFileSync(file, source);
       const [theirs, ours] = [ask(target, source, records), ourLayouts(file, target)];
       for (const { name, members } of records) {
-        // For the classes that nvcc or gcc treats in a way of its own, structlens says so and gives no number.
+        // For the types that nvcc or gcc treats in a way of its own, structlens says so and gives no number.
         if (/^(nvcc may lay out|gcc )/.test(ours.get(name))) {
           declined++;
           continue;
@@ -145,5 +145,5 @@ try {
   rmSync(folder, { recursive: true });
 }
 console.log(`${answers} answers on ${targets.length} targets, ${differences} different from ${oracle}`);
-if (declined > 0) console.log(`${declined} more classes were declined`);
+if (declined > 0) console.log(`${declined} more were declined`);
 process.exitCode = differences > 0 ? 1 : 0;

@@ -6,6 +6,7 @@ import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { listFiles, PackageManager } from "@vscode/vsce";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import manifest from "../../package.json";
 import { folderWith } from "../support/folder";
 
 const repository = fileURLToPath(new URL("../..", import.meta.url));
@@ -46,7 +47,11 @@ test("the package holds only what it needs", () => {
 });
 
 test("the extension holds only what it needs", async () => {
-  const files = await listFiles({ cwd: repository, packageManager: PackageManager.None });
+  const files = await listFiles({
+    cwd: repository,
+    packageManager: PackageManager.None,
+    readmePath: manifest.vsce.readmePath,
+  });
   const client = ["README.md", "icon.png", "languages/opencl.json", "languages/opencl.tmLanguage.json"];
   expect(files).toContain("docs/rules/layout-mismatch.md");
   expect(withoutRulePages(files)).toEqual(

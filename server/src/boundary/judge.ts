@@ -22,10 +22,6 @@ import type { Gap, Pair, PairTable, SideShape } from "./pair";
 import { prefixHarmOf } from "./prefixes";
 import type { Twin } from "./twins/twin-finder";
 
-export function counterpartIn(view: View, named: NamedRecord): NamedRecord | undefined {
-  return view.counterpartOf(named);
-}
-
 /** A twin and a crossing type on one host target and one device target. */
 export interface Match {
   readonly host: HostFile;

@@ -13,7 +13,7 @@ import { type Build, DeviceViews } from "./device/device-views";
 import { embeddedPrograms, isDeviceFile, isHostFile, Program, TIE_STRENGTH } from "./device/programs";
 import { TieFinder } from "./device/ties";
 import { HostFile, usesOpencl } from "./host/host-file";
-import { counterpartIn, type Judge } from "./judge";
+import type { Judge } from "./judge";
 import { definitionKey } from "./pair";
 import { DistantHosts } from "./twins/distant-hosts";
 import { likenessOf } from "./twins/likeness";
@@ -152,7 +152,7 @@ export class OpenclSearch {
         : this.deviceViews.usual(program, device);
     for (const [device, chosen] of this.twinsByDevice(twin.named, crossing.named, chosenIn, buildFor)) {
       for (const hostView of host.views) {
-        const named = hostView === chosenIn ? chosen : counterpartIn(hostView, chosen);
+        const named = hostView === chosenIn ? chosen : hostView.counterpartOf(chosen);
         const build = buildFor(device, hostView);
         const there = build && (build.view === deviceView ? crossing : sameCrossingIn(build.view, crossing));
         if (named && build && there)
@@ -175,7 +175,7 @@ export class OpenclSearch {
       mirrors && devices[0] ? [64, 32].flatMap((bits) => withAddressWidth(devices[0] as Target, bits) ?? []) : [];
     const fingerprints = widths.map((target) => {
       const view = buildFor(target, hostView)?.view;
-      const named = view && counterpartIn(view, device);
+      const named = view?.counterpartOf(device);
       const layout = named && view.layoutOf(named);
       return view && layout && !(layout instanceof Unresolved) ? fingerprintOf({ layout, measurer: view.engine }) : "";
     });

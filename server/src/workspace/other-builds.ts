@@ -18,19 +18,21 @@ type Setting = Omit<OtherBuild, "view">;
 const SETTLE = "a compile_commands.json would settle it";
 
 /** The view under each flag that its build may give, and under all at once, as far as the flags could matter to it. */
-export function otherBuildsOf(view: View, workspace: Workspace): OtherBuild[] {
+export function otherBuildsOf(view: View, workspace: Workspace): View["readOtherBuilds"] {
   const { recipe } = view;
   const certain = workspace.modeFlagsOf(recipe);
   const settings = doubtfulSettings(view, certain, workspace);
   if (settings.length === 0) return [];
-  const effectOf = (flags: readonly string[]): string => effectOn(view, [...certain, ...flags]);
+  const effects = new Map<string, string>();
+  const effectOf = (flags: readonly string[]): string =>
+    cached(effects, flags.join(), () => effectOn(view, [...certain, ...flags]));
   const usual = effectOf([]);
   const single = uniqueBy(settings, ({ flags }) => flags.join()).filter(({ flags }) => effectOf(flags) !== usual);
   const together = single.slice(0, 1).map(({ origin }) => ({ origin, flags: single.flatMap(({ flags }) => flags) }));
-  return uniqueBy([...single, ...together], ({ flags }) => effectOf(flags)).flatMap((setting) => {
+  return uniqueBy([...single, ...together], ({ flags }) => effectOf(flags)).map((setting) => () => {
     const modeFlags = [...(recipe.modeFlags ?? []), ...setting.flags];
     const other = workspace.view({ ...recipe, modeFlags, isTrial: true });
-    return other ? { ...setting, view: other } : [];
+    return other && { ...setting, view: other };
   });
 }
 

@@ -65,7 +65,7 @@ const DEFINES_RECORD = /\b(struct|union|class)\b[^;(){}=]*(\([^;{}]*\)[^;(){}=]*
 export class View {
   readonly target: Target;
   /** Set by the workspace, since the build's scripts can change while the view stays. */
-  otherBuilds: readonly OtherBuild[] = [];
+  readOtherBuilds: readonly (() => OtherBuild | undefined)[] = [];
   private readonly recordsByEntry = new Map<Entry, readonly NamedRecord[]>();
   private readonly functionScopes: FunctionScopes;
   private localRecordList: readonly NamedRecord[] | undefined;
@@ -78,6 +78,11 @@ export class View {
   ) {
     this.target = recipe.target;
     this.functionScopes = new FunctionScopes(unit, semantics);
+  }
+
+  /** They are read only once a layout or a fault needs them. */
+  get otherBuilds(): OtherBuild[] {
+    return this.readOtherBuilds.flatMap((read) => read() ?? []);
   }
 
   scopeOf(entry: Entry): Scope {
@@ -102,7 +107,7 @@ export class View {
   /** The record's layout, with the alignment that its typedef may give it and all that both rest on. */
   layoutOf(named: NamedRecord): RecordLayout | Unresolved {
     const layout = this.ownLayoutOf(named);
-    if (this.otherBuilds.length === 0 || layout instanceof Unresolved) return layout;
+    if (this.readOtherBuilds.length === 0 || layout instanceof Unresolved) return layout;
     const others = this.otherBuilds.flatMap((build) => {
       const counterpart = build.view.counterpartOf(named);
       return counterpart ? { build, view: build.view, layout: build.view.ownLayoutOf(counterpart) } : [];

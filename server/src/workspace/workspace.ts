@@ -227,7 +227,7 @@ export class Workspace {
       const { file, offset } = note.span;
       this.files.report(file.path, `line ${file.positionAt(offset).line}: ${note.message}`);
     }
-    if (!recipe.isTrial && !main.file.builtIn) view.otherBuilds = otherBuildsOf(view, this);
+    if (!recipe.isTrial && !main.file.builtIn) view.readOtherBuilds = otherBuildsOf(view, this);
     return view;
   }
 

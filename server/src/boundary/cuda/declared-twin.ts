@@ -4,7 +4,6 @@ import { namedRecordIn, withoutAliases } from "../../model/types";
 import { prototypeKey } from "../../model/unit";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
-import { counterpartIn } from "../judge";
 import type { Twin } from "../twins/twin-finder";
 import type { Caller } from "./callers";
 
@@ -22,6 +21,6 @@ export function twinInPrototype({ parameter }: Caller, hostView: View, workspace
   const type = view.semantics.typeOf(declarator.type, view.scopeOf(entry));
   const bare = withoutAliases(type);
   const found = namedRecordIn(bare.kind === "pointer" ? bare.pointee() : type, entry.assumed);
-  const named = found && !found.span.file.builtIn ? counterpartIn(hostView, found) : undefined;
+  const named = found && !found.span.file.builtIn ? hostView.counterpartOf(found) : undefined;
   return named && { named, evidence: `passed as argument ${index} of '${functionName}'`, sure: true, proven: true };
 }

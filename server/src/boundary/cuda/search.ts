@@ -10,7 +10,7 @@ import { type Crossing, heldBy, interfaceOf, sameCrossingIn } from "../device/cr
 import type { Build } from "../device/device-views";
 import { isHostFile } from "../device/programs";
 import { HostFile } from "../host/host-file";
-import { counterpartIn, type Judge } from "../judge";
+import type { Judge } from "../judge";
 import { type Twin, TwinFinder } from "../twins/twin-finder";
 import { type Builder, Builders, compilesAtRunTime } from "./builders";
 import { Callers } from "./callers";
@@ -75,7 +75,7 @@ export class CudaSearch {
     const hasHostPass = !loaders.some((loader) => loader !== program && compilesAtRunTime(loader, program));
     for (const { hostView, build } of hasHostPass ? built : []) {
       for (const crossing of interfaceOf(build.view).crossings) {
-        const named = inHostPass(crossing, hostView)?.named ?? counterpartIn(hostView, crossing.named);
+        const named = inHostPass(crossing, hostView)?.named ?? hostView.counterpartOf(crossing.named);
         const twin = named && {
           named,
           evidence: "the host pass and the device pass over one file",
@@ -178,7 +178,7 @@ export class CudaSearch {
   /** The twin was chosen in the host's first view, and is compared on every target. */
   private compare(host: HostFile, twin: Twin, crossing: Crossing, deviceView: View, builder: Builder): void {
     for (const hostView of host.views) {
-      const named = hostView === host.views[0] ? twin.named : counterpartIn(hostView, twin.named);
+      const named = hostView === host.views[0] ? twin.named : hostView.counterpartOf(twin.named);
       for (const device of this.passes.devicesBeside(hostView.target)) {
         const build = builder(device, hostView);
         const there = build && (build.view === deviceView ? crossing : sameCrossingIn(build.view, crossing));

@@ -112,10 +112,10 @@ export class HostFile {
     return this.reachedSources;
   }
 
-  /** The host files that include one of its headers. */
+  /** The host files that include a header. */
   sharersOf(header: SourceFile): Source[] {
     const { workspace } = this;
-    const source = this.reached.find(({ file }) => file === header);
+    const source = workspace.files.source(header.path);
     return [...(source ? workspace.graph.reaching(source) : [])].filter(
       (each) => !workspace.isHeader(each) && workspace.languageOf(each) !== "opencl",
     );

@@ -176,7 +176,7 @@ export class OpenclSearch {
     const fingerprints = widths.map((target) => {
       const view = buildFor(target, hostView)?.view;
       const named = view?.counterpartOf(device);
-      const layout = named && view.layoutOf(named);
+      const layout = named && view?.layoutOf(named);
       return view && layout && !(layout instanceof Unresolved) ? fingerprintOf({ layout, measurer: view.engine }) : "";
     });
     if (!mirrors || fingerprints[0] === fingerprints[1]) return devices.map((target) => [target, twin]);

@@ -30,7 +30,7 @@ const SPELLINGS: readonly Spelling[] = [
     /(?:[-/]std[=: ]|\bc(?:pp|uda)?_std['"]?\s*[=:]|\bc(?:pp)?dialect)[\s('"]*([\w+:]+)/g,
     (name) => `-std=${name.toLowerCase()}`,
   ],
-  [/\bCONFIG\s*\+=.*?\bc\+\+(\w+)/g, (number) => standard("cpp", number)],
+  [/\bCONFIG\s*\+=.{0,200}?\bc\+\+(\w+)/g, (number) => standard("cpp", number)],
   [/\s-ansi\b/g, () => ["-std=c89", "-std=c++98"]],
   // CMake's and autoconf's.
   [/(?:\b|_)(C|CXX|CUDA|HIP)_STANDARD(?::\w+)?[\s="]+(\d+)/g, standard],

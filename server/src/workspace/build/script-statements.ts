@@ -23,7 +23,10 @@ const UNKNOWN: Condition = { test: "", outcome: true };
 const DEEPEST_BLOCK = 64;
 
 export function statementsIn(script: string, syntax: ScriptSyntax): Statement[] {
-  const code = script.replace(/("(?:\\.|[^"\\\n])*")|#\[\[[\s\S]*?\]\]|<!--[\s\S]*?-->|(?<![^\s)])#.*/g, "$1");
+  const code = script.replace(
+    /("(?:\\.|[^"\\\n])*"?)|#\[\[[\s\S]*?(?:\]\]|$)|<!--[\s\S]*?(?:-->|$)|(?<![^\s)])#.*/g,
+    "$1",
+  );
   const texts = syntax === "cmake" ? commandsIn(code) : code.replace(/\\\r?\n/g, " ").split("\n");
   const controlOf = CONTROLS[syntax];
   if (!controlOf) return texts.map((text) => ({ text, conditions: [UNKNOWN] }));
@@ -51,7 +54,7 @@ export function statementsIn(script: string, syntax: ScriptSyntax): Statement[] 
 function commandsIn(code: string): string[] {
   const commands: string[] = [];
   let [start, depth] = [0, 0];
-  for (const { 0: mark, index } of code.matchAll(/"(?:\\[\s\S]|[^"\\])*"|[()]/g)) {
+  for (const { 0: mark, index } of code.matchAll(/"(?:\\[\s\S]|[^"\\])*"?|[()]/g)) {
     if (mark === "(") depth++;
     if (mark !== ")" || --depth > 0) continue;
     commands.push(code.slice(start, index + 1).trim());

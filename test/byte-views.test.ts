@@ -331,6 +331,29 @@ kernel void tone(Params p) {}
   ),
   "a complex number against a float2": slots("float _Complex z;", "float2 z;", "o[i] = s[i].z.x;"),
   "a 64-bit handle as two named words": slots("cl_uint lo, hi;", "ulong id;", "o[i] = s[i].id;"),
+  "an alignment macro that the kernel gets at run time": pair(
+    "#define WIDE __attribute__((aligned(16)))\ntypedef struct WIDE { float a, b; } S;",
+    "typedef struct WIDE { float a, b; } S;",
+    "o[i] = s[i].a;",
+  ),
+  "a near name that another file converts to a shared member": `
+//- shared.h
+typedef struct { float gain, bias; } ToneCl;
+typedef struct { ToneCl tone; int n; } Job;
+//- tone.h
+typedef struct { double gain, bias; } Tone;
+//- pack.c
+#include "shared.h"
+#include "tone.h"
+void pack(void *to, Tone t) { Job job = { { t.gain, t.bias }, 1 }; memcpy(to, &job, sizeof(Job)); }
+//- host.c
+#include <CL/cl.h>
+#include "tone.h"
+cl_kernel start(cl_program p, void *to) { Tone t = { 1, 0 }; pack(to, t); return clCreateKernel(p, "run", 0); }
+//- k.cl
+#include "shared.h"
+kernel void run(global Job *job, global float *o) { o[0] = job->tone.gain; }
+`,
   "a host record that holds an array of the kernel's": single(
     "typedef struct { float x, y; } Item; typedef struct { Item items[8]; int used; } Host;",
     "typedef struct { float x, y; } Device;",

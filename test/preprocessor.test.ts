@@ -119,11 +119,14 @@ test("OpenCL C's own macros are defined", () => {
   expect(sizes(text, { file: "k.cl", target: "opencl64" })).toEqual({ S: "6/1" });
 });
 
-test("ms_struct aligns a long long to its size on i386, and not an enum of that size", () => {
+test("ms_struct aligns a long long to its size on i386, and compilers differ on an enum of that size", () => {
   const text = `enum wide { W = 0x100000000 };
     struct __attribute__((ms_struct)) A { char c; long long v; };
     struct __attribute__((ms_struct)) B { char c; enum wide v; };`;
-  expect(sizes(text, { target: "i386-linux" })).toEqual({ A: "16/8", B: "12/4" });
+  expect(sizes(text, { target: "i386-linux" })).toEqual({
+    A: "16/8",
+    B: expect.stringContaining("but clang gives it size 12"),
+  });
 });
 
 test.each([

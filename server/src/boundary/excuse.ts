@@ -5,7 +5,7 @@ import type { Define } from "../preprocessor/preprocessor";
 import { isDoubtful, valuesToTry, viewWith } from "../workspace/doubt";
 import { stopIn } from "../workspace/settled-layout";
 import { definedNamesIn } from "../workspace/text-scan";
-import type { View } from "../workspace/view";
+import { unqualified, type View } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
 import type { Divergence } from "./compare/compare";
 import { fingerprintOf, type Shape } from "./compare/shape";
@@ -42,6 +42,8 @@ const SAMPLE_TYPES = ["char", "double"];
 
 /** Why a mismatch proves nothing: some setting of the doubtful macros makes the pair agree, or may do so. */
 export function excuseFor(host: Side, device: Side, compare: Compare, workspace: Workspace): Gap | undefined {
+  const misread = tagForMacro(device, host) ?? tagForMacro(host, device);
+  if (misread) return misread;
   const [hosts, devices] = [new Settings(host, workspace), new Settings(device, workspace)];
   for (const ours of hosts.all) {
     const theirs = devices.all.find(({ shape }) => !compare(ours.shape, shape));
@@ -70,6 +72,18 @@ export function assumptionExcusing(
   const moves = ({ samples }: FreeMacro): boolean =>
     new Set(samples.map((each) => placeOf(differs(each), twin, each))).size > 1;
   return all.find(({ shape }) => !differs(shape))?.against ?? unknown ?? free.find(moves)?.against;
+}
+
+/** In `typedef struct ALIGNED { ... } T`, a side that lacks the macro takes it for a tag. The other side shows what it is. */
+function tagForMacro({ named, view: { target } }: Side, other: Side): Gap | undefined {
+  const tag = unqualified(named.record.name);
+  const isMacroThere =
+    tag !== unqualified(named.name) &&
+    tag !== unqualified(other.named.record.name) &&
+    other.view.unit.sources.some((source) => definedNamesIn(source).macros.has(tag));
+  if (!isMacroThere) return undefined;
+  const why = new Unresolved(`'${tag}' is a macro where its twin is read, and nothing defines it here`, tag);
+  return { why, side: target.side, target };
 }
 
 function gapOn({ view: { target } }: Side, assumption: Assumption | undefined): Gap | undefined {

@@ -64,7 +64,8 @@ export class TwinFinder {
     if (!twin || twin.named.record === shared?.record) return sharedTwin;
     if (this.agree(twin.named, named, device)) return twin;
     const isSerialised = areBytes(args) && !this.isMeasuredAnyhow(twin.named);
-    const staysOnHost = arePlainNumbers(args) || isSerialised || (shared && this.isConvertedTo(shared, twin.named));
+    const staysOnHost =
+      arePlainNumbers(args) || isSerialised || this.isConvertedTo(crossing, device, twin.named, shared !== undefined);
     return staysOnHost ? sharedTwin : (this.uploadedInstead(twin.named, named, device, how) ?? twin);
   }
 
@@ -86,9 +87,18 @@ export class TwinFinder {
   }
 
   /** Where another host file fills the shared type, a look-alike that is never measured is what it is filled from. */
-  private isConvertedTo(shared: NamedRecord, lookAlike: NamedRecord): boolean {
-    if (this.isMeasured(lookAlike)) return false;
-    const { measured, other } = mentionsIn(this.host.sharersOf(shared.record.span.file), namesOf(shared, this.view));
+  private isConvertedTo(
+    { named, holders }: Crossing,
+    device: View,
+    lookAlike: NamedRecord,
+    isShared: boolean,
+  ): boolean {
+    const names = [...namesOf(named, device), ...holders.map(({ name }) => unqualified(name))].filter(Boolean);
+    const isNamesake = namesOf(lookAlike, this.view).some((name) => names.includes(name));
+    // A header may keep a definition for the device alone, and the host's twin under another name.
+    const isHiddenFromHost = this.view.unit.sources.some(({ file }) => file === named.record.span.file);
+    if (this.isMeasured(lookAlike) || (!isShared && (isNamesake || isHiddenFromHost))) return false;
+    const { measured, other } = mentionsIn(this.host.sharersOf(named.record.span.file), names);
     return measured + other > 0;
   }
 

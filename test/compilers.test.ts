@@ -35,6 +35,9 @@ describe("where gcc 12 and clang 19 disagree, the build's compiler decides, and 
     [base("[[no_unique_address]] int o;"), cpp, "12/4", "16/4"],
     [base("private: int : 3; public:"), cpp, "12/4", "16/4"],
     [base("B() = default;"), { ...cpp, flags: "-std=c++20" }, "8/4", "12/4"],
+    [base("explicit B() = default;"), cpp, "8/4", "12/4"],
+    [`#define BYTES 1${pack("BYTES", "struct S { char c; int n; };")}`, {}, "8/4", "5/1"],
+    ["#pragma pack(push, 1)\n#pragma pack(pop, other)\nstruct S { char c; int n; };", {}, "8/4", "5/1"],
   ])("%s", (text, { flags = "", ...options }, gcc, clang) => {
     expect(answer(text, { ...options, command: `gcc ${flags}` })).toBe(gcc);
     expect(answer(text, { ...options, command: `clang ${flags}` })).toBe(clang);
@@ -72,6 +75,10 @@ describe("where gcc 12 and clang 19 disagree, the build's compiler decides, and 
     `typedef int T ${aligned(8)}; struct S { __typeof__((T)1) t; };`,
     `struct S { __typeof__(int ${aligned(8)}) t; };`,
     `enum __attribute__((packed, aligned(2))) E { A }; struct S { enum E e; };`,
+    `struct S { char c; int *${aligned(2)} p; };`,
+    `struct S { char c; int *${aligned(16)} *p; };`,
+    `struct ${packed} S { char c; int *${aligned(16)} p; };`,
+    `typedef volatile int T ${aligned(2)}; struct S { T t[2]; };`,
   ])("%s is unresolved", (text) => expect(answer(text)).toMatch(/gcc.*clang/));
 });
 

@@ -4,7 +4,14 @@ import { closerOf, insideBrackets, type Token } from "../model/token";
 import { Expander, type MacroScope, readUpToCloser } from "./expander";
 import { tokenizeAt } from "./lexer";
 import type { Binding, Macro } from "./macro";
-import { afterPackPragma, type PackState, withAssumptions, withPacking, withUnknownPacking } from "./pack";
+import {
+  afterPackPragma,
+  type PackState,
+  withAssumptions,
+  withGccReading,
+  withPacking,
+  withUnknownPacking,
+} from "./pack";
 import type { Change, Slot, State } from "./state";
 
 interface SavedMacro {
@@ -127,8 +134,11 @@ export class Environment implements MacroScope {
   pragma(operands: readonly Token[], assumed: readonly Assumption[]): void {
     const [name, opener] = operands;
     if (name?.text === "pack" && opener?.text === "(") {
-      const inside = Expander.over(insideBrackets(operands, 1), this).rest();
-      const state = afterPackPragma(this.state.read(this.pack), inside, closerOf(operands, 1) < operands.length - 1);
+      const written = insideBrackets(operands, 1);
+      const inside = Expander.over(written, this).rest();
+      const before = this.state.read(this.pack);
+      const after = afterPackPragma(before, inside, closerOf(operands, 1) < operands.length - 1);
+      const state = withGccReading(before, after, written, inside);
       const restores = inside.length === 0 || inside[0]?.text === "pop";
       this.set(this.pack, restores ? state : withAssumptions(state, mergeAssumptions(assumed, this.assumed)));
     } else if (name?.text === "align" || (name?.text === "options" && opener?.text === "align")) {

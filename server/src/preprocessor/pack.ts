@@ -46,7 +46,23 @@ export function afterPackPragma(
       doubt: `'${unknown}' may set its packing, and nothing defines it`,
     });
   if (bytes === undefined && action) return simplified(state);
-  return withPacking(state, { maxAlignBits: bytes ? bytes * 8 : undefined, doubt: undefined });
+  return withPacking(state, { maxAlignBits: bytes ? bytes * 8 : undefined, doubt: undefined, underGcc: undefined });
+}
+
+/** Notes gcc's packing where it parts from the others': at a macro, at `pop` with a number, and at an unknown label. */
+export function withGccReading(
+  before: PackState = NATURAL,
+  after: PackState | undefined,
+  written: readonly Token[],
+  expanded: readonly Token[],
+): PackState | undefined {
+  const hasNumber = (tokens: readonly Token[]): boolean => tokens.some(({ kind }) => kind === "number");
+  const keeping = ({ packing }: PackState): PackState | undefined =>
+    withPacking(after, { underGcc: packing.underGcc ?? { maxAlignBits: packing.maxAlignBits } });
+  const isPop = written[0]?.text === "pop";
+  if (hasNumber(expanded) && (isPop || !hasNumber(written))) return keeping(before);
+  const missesLabel = isPop && before.pushed !== undefined && popped(before, written[2]?.text) === before;
+  return missesLabel ? keeping(popped(before, undefined)) : after;
 }
 
 /** Starts or ends a stretch whose packing is set by something that we cannot read. */

@@ -117,6 +117,7 @@ function functionIn(
     parameters: parametersIn(tokens.slice(open + 1, close), true),
     qualifiers: joined(after.slice(0, qualifiersEnd)),
     isVirtual: has(before, "virtual"),
+    isExplicit: has(before, "explicit"),
     overrides: has(after, "override") || has(after, "final"),
     definedAs: DEFINED_AS[joined(after.slice(-2))],
     block: isConstexpr(before) ? block : undefined,

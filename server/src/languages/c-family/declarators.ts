@@ -3,7 +3,7 @@ import { ANY_TEMPLATE, readQualifiedName, spellName } from "../../expressions/na
 import { LIMITS } from "../../model/limits";
 import type { Attribute, Declarator, Language, QualifiedName, TypeSyntax } from "../../model/syntax";
 import { closerOf, findOutsideBrackets, insideBrackets, spell, stepOver, type Token } from "../../model/token";
-import { onType, readAttributes } from "./attributes";
+import { readAttributes } from "./attributes";
 import type { DeclaratorShape, Form, Grammar } from "./grammar";
 import { keywordOf, qualifierOf } from "./keywords";
 import { cannotRead, looksLikeMacro, Unreadable, unknownMacro } from "./problems";
@@ -105,7 +105,8 @@ class Normaliser {
     for (let token = this.tokens[this.index]; token; token = this.tokens[this.index]) {
       const attribute = readAttributes(this.tokens, this.index, this.language);
       const isOnType = token.text === "[" && /^(\*|\[\])$/.test(this.pieces.at(-1)?.word ?? "");
-      if (attribute) this.extra.attributes.push(...(isOnType ? onType(attribute.attributes) : attribute.attributes));
+      const isInDeclarator = !isOnType && /^[*(]$/.test(this.pieces.at(-1)?.word ?? "");
+      for (const each of attribute?.attributes ?? []) this.extra.attributes.push({ ...each, isOnType, isInDeclarator });
       this.index = attribute?.end ?? (this.startsName(token) ? this.word(token) : this.punctuation(token));
     }
     return { pieces: this.pieces, extras: this.extras };

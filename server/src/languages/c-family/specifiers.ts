@@ -98,7 +98,10 @@ class SpecifierReader {
 
   read(): Specifiers {
     while (this.readOne());
-    const { qualifiers } = this;
+    // In C they matter only on an aligned typedef, whose alignment gcc then drops in an array.
+    const isAlignedTypedef = (): boolean =>
+      this.roles.includes("typedef") && this.tokens.some(({ text }) => /^(__)?aligned(__)?$/.test(text));
+    const qualifiers = this.nested.language === "cpp" || (this.qualifiers && isAlignedTypedef()) ? this.qualifiers : 0;
     const plain = this.combined();
     const type = qualifiers && !isDefinition(plain) ? { ...plain, qualifiers } : plain;
     return {
@@ -151,7 +154,7 @@ class SpecifierReader {
     if (keyword.role === "scalar") this.scalarWords += ` ${keyword.word}`;
     if (keyword.role === "address-space") this.addressSpace = keyword.space;
     if (keyword.role === "scalar" || keyword.role === "atomic") this.addText(token.text);
-    if (this.nested.language === "cpp") this.qualifiers |= qualifierOf(token.text);
+    this.qualifiers |= qualifierOf(token.text);
     this.roles.push(keyword.role);
     this.index++;
   }

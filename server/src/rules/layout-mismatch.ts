@@ -1,7 +1,7 @@
 import { explain } from "../boundary/compare/explain";
 import { fingerprintOf, membersIn } from "../boundary/compare/shape";
 import type { Mismatch, Pair, SideShape } from "../boundary/pair";
-import { bestBy, type Group, groupBy, unique, uniqueBy } from "../model/collections";
+import { bestBy, cached, type Group, groupBy, unique, uniqueBy } from "../model/collections";
 import { type Exhibit, type Finding, type Related, SEVERITY_RANK } from "../model/finding";
 import type { Member } from "../model/layout";
 import { type Span, spanKey } from "../model/source";
@@ -14,6 +14,9 @@ interface Fault {
   readonly mismatches: readonly Mismatch[];
   readonly chief: Mismatch;
 }
+
+/** For each pair, those that blame their own mismatch on it. */
+type Holders = ReadonlyMap<Pair, readonly Pair[]>;
 
 /** Two sides of one type disagree on an offset, a member's width or the size. */
 export const layoutMismatch: Rule = {
@@ -29,7 +32,10 @@ export const layoutMismatch: Rule = {
     // One cause is one finding, however many copies of the type there are.
     const causeOf = ({ pair, chief }: Fault): string =>
       `${pair.host.name} ${memberOf(chief)} ${fingerprintOf(chief.host)}`;
-    for (const copies of groupBy(faults, causeOf).values()) yield findingFor(copies, pairs);
+    const holders = new Map<Pair, Pair[]>();
+    for (const holder of pairs)
+      for (const { blamed } of holder.mismatches) if (blamed) cached(holders, blamed, () => []).push(holder);
+    for (const copies of groupBy(faults, causeOf).values()) yield findingFor(copies, holders);
   },
 };
 
@@ -40,7 +46,7 @@ function memberOf({ divergence }: Mismatch): string | undefined {
 const hostSpanOf = ({ pair, chief }: Fault): Span => chief.divergence.host?.field.span ?? pair.host.span;
 const deviceSpanOf = ({ pair, chief }: Fault): Span => chief.divergence.device?.field.span ?? pair.device.span;
 
-function findingFor(copies: Group<Fault>, pairs: readonly Pair[]): Omit<Finding, "code"> {
+function findingFor(copies: Group<Fault>, holders: Holders): Omit<Finding, "code"> {
   const fault = bestBy(copies, ({ chief }) => SEVERITY_RANK[chief.severity])[0] ?? copies[0];
   const { pair, chief } = fault;
   const all = copies.flatMap(({ mismatches }) => mismatches);
@@ -73,7 +79,7 @@ function findingFor(copies: Group<Fault>, pairs: readonly Pair[]): Omit<Finding,
       message: `another host copy of '${copy.pair.host.name}'`,
       sharesFault: true,
     })),
-    ...holdersOf(new Set(copies.map((copy) => copy.pair)), pairs).map(({ host }) => ({
+    ...holdersOf(new Set(copies.map((copy) => copy.pair)), holders).map(({ host }) => ({
       span: host.span,
       message: `'${host.name}' holds it, and so differs too`,
     })),
@@ -94,10 +100,10 @@ function findingFor(copies: Group<Fault>, pairs: readonly Pair[]): Omit<Finding,
 }
 
 /** The pairs that are wrong only because, at some depth, they hold one of these. */
-function holdersOf(faulty: ReadonlySet<Pair>, pairs: readonly Pair[]): Pair[] {
+function holdersOf(faulty: ReadonlySet<Pair>, holders: Holders): Pair[] {
   const reached = new Set(faulty);
   for (const pair of reached) {
-    for (const holder of pairs) if (holder.mismatches.some(({ blamed }) => blamed === pair)) reached.add(holder);
+    for (const holder of holders.get(pair) ?? []) reached.add(holder);
   }
   return [...reached].filter((pair) => !faulty.has(pair));
 }

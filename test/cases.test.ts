@@ -38,9 +38,9 @@ function asExpected({ size, align, fields }, wanted) {
 
 describe("layouts equal the compilers'", () => {
   test.each(casesIn("layout"))("%s", (name, expected, request) => {
-    const file = readdirSync(request.cwd).find(
-      (each) => path.parse(each).name === path.basename(name) && path.extname(each),
-    );
+    const file =
+      expected.file ??
+      readdirSync(request.cwd).find((each) => path.parse(each).name === path.basename(name) && path.extname(each));
     const result = service.layout({ ...request, paths: [file], targets: Object.keys(expected.targets) });
     const { layouts, unresolved } = layoutJson(result, request.cwd);
     const actual = {};
@@ -49,8 +49,8 @@ describe("layouts equal the compilers'", () => {
       for (const [type, want] of Object.entries(records)) {
         const isThis = (row) => row.target === target && row.name === type;
         const found = layouts.find(isThis);
-
-        wanted[`${target} ${type}`] = want;
+        const isDeclined = expected.orUnresolved && unresolved.some(isThis);
+        wanted[`${target} ${type}`] = isDeclined ? "unresolved" : want;
         actual[`${target} ${type}`] = found ? asExpected(found, want) : unresolved.some(isThis) && "unresolved";
       }
     }

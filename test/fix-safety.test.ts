@@ -29,6 +29,16 @@ test("a namesake in another program is no second definition", () => {
   expect(mismatchIn({ ...files, "tools/meter.c": other }).fixable).toBe(true);
 });
 
+test.each([
+  ["Makefile", "CFLAGS = -std=c99"],
+  ["mk/flags.mk", "CFLAGS = -std=c$(LEVEL)"],
+  ["ci/build.sh", "cc -ansi host.c"],
+])("no _Alignas is written where %s has %s", (script, text) => {
+  const [, files] = ORDINARY[0];
+  const edited = fixed({ ...files, [script]: text }, { hosts: ["x86_64-linux"] });
+  expect(edited["light.h"].toString()).toContain("__attribute__((aligned(16))) float colour");
+});
+
 test("many unsafe fixes do not keep a safe one from being made", () => {
   const names = Array.from({ length: 22 }, (_, index) => `S${index}`);
   const types = (vector) => names.map((name) => `typedef struct { int a; ${vector} } ${name};`).join("\n");
@@ -48,6 +58,14 @@ describe("a plain --fix leaves a file that", () => {
     ["is named as generated", at("light.gen.h"), "is generated"],
     ["has a template", { ...at("light.h"), "light.h.in": "" }, "is generated"],
     ["a make rule writes", { ...at("light.h"), Makefile: "light.h: light.schema\n\tschemac $<\n" }, "is generated"],
+    ["a pattern rule writes", { ...at("light.h"), Makefile: "%.h: %.schema\n\tschemac $<\n" }, "is generated"],
+    ["a rule for a variable writes", { ...at("light.h"), Makefile: "G = light.h\n$(G): a\n\tb\n" }, "is generated"],
+    [
+      "CMake writes",
+      { ...at("light.h"), "CMakeLists.txt": "add_custom_command(OUTPUT a.h light.h COMMAND b)" },
+      "is generated",
+    ],
+    ["a program names", { ...at("light.h"), "make.py": 'open("light.h", "w")' }, "generated or read by make.py"],
     ["git marks as generated", { ...at("light.h"), ".gitattributes": "*.h linguist-generated\n" }, "is generated"],
     ["lies in a vendored folder", at("third_party/scene/light.h"), "light.h belongs to another project"],
     ["lies in a submodule", { ...at("scene/light.h"), ".gitmodules": "\tpath = scene\n" }, "another project"],
@@ -61,6 +79,12 @@ describe("a plain --fix leaves a file that", () => {
   test("holds an unsure twin", () => {
     const files = { "shade.cl": rest["shade.cl"], "tools/editor/light.c": `${header.split("\n")[2]} Light all[2];` };
     expect(mismatchIn(files).unsafeFix.reason).toBe("'Light' may not be the twin of 'Light'");
+  });
+
+  test("but not one that a build only depends on", () => {
+    const Makefile = "HEADERS = light.h\n%.o: %.c $(HEADERS)\n\tcc -c $<\n";
+    const cmake = "add_custom_command(OUTPUT a.h COMMAND b DEPENDS light.h)";
+    expect(mismatchIn({ ...at("light.h"), Makefile, "CMakeLists.txt": cmake }).fixable).toBe(true);
   });
 
   test("but not one that only speaks of generated data", () => {

@@ -243,7 +243,7 @@ export const AWKWARD = [
     false,
   ],
   [
-    "is also named in another language, at view.py:1",
+    "is also used from another language, at view.py:1",
     c(`${TWO} ${SHOW}`, { files: { "view.py": "class Light(ctypes.Structure): pass\n" } }),
     false,
   ],
@@ -325,5 +325,21 @@ export const AWKWARD = [
       top: "void *operator new[](size_t n) { return (char *)malloc(n + 8) + 8; }",
     }),
     false,
+  ],
+  [
+    "is also used from another language, at call.py:1",
+    c("", { files: { "call.py": "lib.upload(byref(lamp), 1)\n" } }),
+    false,
+  ],
+  [
+    "is also part of a library's interface, at host.c:4",
+    c("", { files: { Makefile: "lib.so: host.c\n\tcc -shared host.c\n" } }),
+    false,
+  ],
+  [
+    "is also copied into a lambda",
+    cpp(`Light l = {}; std::vector<Task> all; all.push_back([=] { return l.kind; });`, {
+      top: '#include <vector>\nstruct Task { template <class F> Task(F f) { printf("%d\\n", sizeof f <= 24); } };',
+    }),
   ],
 ];

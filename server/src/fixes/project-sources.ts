@@ -4,12 +4,14 @@ import { outlineOf } from "../preprocessor/outline";
 import { isReadable, kindOf } from "../workspace/file-kinds";
 import { scanText, wordsIn } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
+import { OtherFiles } from "./other-files";
 
 const byWorkspace = new WeakMap<Workspace, ProjectSources>();
 
 /** All the C-family files of the project. An edit bears on them whether or not they were selected for the check. */
 export class ProjectSources {
   readonly all: readonly Source[];
+  readonly others: OtherFiles;
   private readonly includers = new Map<Source, Source[]>();
   private readonly reached = new Map<Source, ReadonlySet<Source>>();
   private readonly mentions = new Map<string, readonly Source[]>();
@@ -25,8 +27,11 @@ export class ProjectSources {
 
   private constructor(readonly workspace: Workspace) {
     const { files, graph, sources } = workspace;
-    const others = files.project.filter((path) => isReadable(kindOf(path))).flatMap((path) => files.source(path) ?? []);
-    this.all = unique([...sources, ...others].flatMap((source) => [...this.reachedFrom(source)]));
+    this.others = new OtherFiles(files);
+    const unselected = files.project
+      .filter((path) => isReadable(kindOf(path)))
+      .flatMap((path) => files.source(path) ?? []);
+    this.all = unique([...sources, ...unselected].flatMap((source) => [...this.reachedFrom(source)]));
     for (const source of this.all)
       for (const header of outlineOf(source).directives.flatMap((each) => graph.includedAt(each) ?? []))
         addTo(this.includers, header, source);

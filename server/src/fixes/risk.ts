@@ -4,12 +4,11 @@ import { addTo, cached } from "../model/collections";
 import type { Fix } from "../model/edit";
 import { type Span, spanKey } from "../model/source";
 import type { RecordType } from "../model/types";
-import { displayPath, extensionOf } from "../workspace/paths";
-import { wordPattern } from "../workspace/text-scan";
+import { displayPath } from "../workspace/paths";
 import { unqualified } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
 import { ProjectSources } from "./project-sources";
-import type { Dependence, LayoutChange } from "./uses/change";
+import type { LayoutChange } from "./uses/change";
 import { dependenceOn } from "./uses/dependence";
 
 /** Why an edit to a C or C++ record may change what the rest of the project does. */
@@ -24,10 +23,6 @@ type MemberChanges = Pick<LayoutChange, "members" | "retyped" | "cast" | "alignB
 
 /** A fix to a record's members, with what it does to them. */
 export type MemberFix = Fix & MemberChanges;
-
-/** Languages that can share a C struct, by a copy of its definition or by its header, and that the search does not read. */
-const OTHER_LANGUAGE =
-  /^\.(cs|m|mm|py|pyx|pxd|rs|go|java|kt|swift|zig|d|nim|jl|lua|rb|f|f90|f03|pas|s|asm|i|ispc|metal|hlsl|glsl|comp|vert|frag|wgsl|slang)$/;
 
 export function withRisk({ title, edits, ...changes }: MemberFix, record: RecordType, subject: Analysed): Fix {
   return { title, edits, risk: riskOf(changes, record, subject) };
@@ -44,11 +39,10 @@ export function riskOf(
   // The C libraries of 32-bit systems promise 8 bytes, and those of 64-bit ones 16.
   const heapAlignBytes = Math.min(16, ...sides.hosts.targets.map(({ pointerBits }) => pointerBits / 4));
   const twins = pairs.map(({ device }) => device.span);
-  const found =
-    dependenceOn(
-      { name, span: record.span, twins, heapAlignBytes, recordParameters: recordParametersOf(boundary), ...changes },
-      project,
-    ) ?? mentionInOtherLanguage(name, project);
+  const found = dependenceOn(
+    { name, span: record.span, twins, heapAlignBytes, recordParameters: recordParametersOf(boundary), ...changes },
+    project,
+  );
   if (!found) return undefined;
   const subject = found.type === name ? `'${name}'` : `'${found.type}', which shares its bytes with '${name}',`;
   return `${subject} ${found.use}, at ${placeOf(found.span, workspace)}`;
@@ -63,17 +57,6 @@ function recordParametersOf({ builds }: Boundary): Map<string, number[]> {
       addTo(indices, parameter.kernel.name.text, parameter.index);
   }
   return indices;
-}
-
-function mentionInOtherLanguage(name: string, { workspace: { files } }: ProjectSources): Dependence | undefined {
-  const word = new RegExp(wordPattern(name));
-  for (const path of files.project.filter((each) => OTHER_LANGUAGE.test(extensionOf(each)))) {
-    const source = files.source(path);
-    const offset = source?.text.search(word) ?? -1;
-    if (source && offset >= 0)
-      return { type: name, use: "is also named in another language", span: source.spanAt(offset, 0) };
-  }
-  return undefined;
 }
 
 /** A file and a line, from the top of the project. */

@@ -1,7 +1,9 @@
 import type { Source } from "../model/source";
 import type { Target } from "../targets/target";
+import { basename } from "../workspace/paths";
 import { scanText } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
+import { whyNotOurs } from "./foreign-files";
 import { ProjectSources } from "./project-sources";
 
 /** The languages of the files that include this one, and those that it tests for itself. */
@@ -17,12 +19,24 @@ export function languagesReading(source: Source, workspace: Workspace): Set<stri
   return languages;
 }
 
-/** Whether no build of a file in some language asks for an older standard than the first with `alignas`. */
+/** A flag for a standard before 2011, or for one that a variable chooses. */
+const MAY_BE_OLD = {
+  c: /-std=(c|gnu|iso9899:)?([$%@{"']|(19)?[89]\d)|-ansi\b|\bC_STANDARD\s+"?\$/,
+  cpp: /-std=((c|gnu)\+\+)?([$%@{"']|98|03)|-ansi\b|\bCXX_STANDARD\s+"?\$/,
+};
+
+/** Whether no build of a file in some language may ask for an older standard than the first with `alignas`. */
 export function isAtLeast2011(language: "c" | "cpp", source: Source, workspace: Workspace): boolean {
-  return ProjectSources.of(workspace)
+  const project = ProjectSources.of(workspace);
+  const units = project
     .unitsReading(source)
-    .filter((unit) => workspace.isHeader(unit) || workspace.languageOf(unit) === language)
-    .every((unit) => workspace.standardsOf(unit, language).every((year) => year >= 2011));
+    .filter((unit) => workspace.isHeader(unit) || workspace.languageOf(unit) === language);
+  const isOld = (unit: Source): boolean => workspace.standardsOf(unit, language).some((year) => year < 2011);
+  // Any script may be the one that builds the file, but for those of a vendored library.
+  const scripts = project.others.scripts.filter(({ file }) => basename(file.path) !== "compile_commands.json");
+  const asksForOld = ({ text, file }: Source): boolean =>
+    MAY_BE_OLD[language].test(text) && !whyNotOurs(file, workspace);
+  return units.length === 0 || !(units.some(isOld) || scripts.some(asksForOld));
 }
 
 /** An alignment attribute that every compiler of a file accepts, or undefined if there is none. */

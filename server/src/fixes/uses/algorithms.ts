@@ -54,6 +54,7 @@ function isHarmless(value: Value, typed: Typed | undefined, call: LibraryCall, f
   if (name === "assert" || (isPassedOn && value.kind !== "retyped")) return true;
   // A container of `void *` or of `std::any` would forget the type.
   if (value.kind === "typed") return !object || object.kind === "typed";
+  if (value.kind === "function") return !object;
   if (value.kind === "bytes") return value.type === typed?.type;
   if (value.kind === "inner") return isWithinRange(value, call, frame);
   if (value.kind !== "list" || !typed) return false;

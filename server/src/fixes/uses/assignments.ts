@@ -86,8 +86,9 @@ export function put(target: Declared, given: Argument, home: Frame, frame: Frame
     if (isOpen || isIndirect) search.depends(value.type, `has the type of '${value.member.name.text}' relied on`, at);
     return;
   }
-  if (value.kind === "typed" && meaning.generics.length > 0) {
-    for (const generic of meaning.generics.slice(0, 1)) search.bind(generic, value.type);
+  if (value.kind === "function" && type && meaning.foreign.includes("function")) return void store(value);
+  if ((value.kind === "typed" || value.kind === "function") && type && meaning.generics.length > 0) {
+    for (const generic of meaning.generics.slice(0, 1)) search.bind(generic, type);
     return;
   }
   if (!type) {

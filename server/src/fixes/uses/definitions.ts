@@ -3,9 +3,10 @@ import { outlineOf } from "../../preprocessor/outline";
 import { requireHeapAlignment } from "./memory-calls";
 import { checkedType, firstMention } from "./names";
 import { isExternal, ownerOf } from "./program";
-import type { Frame, Search } from "./search";
+import type { Activation, Frame, Search } from "./search";
 import { type Declared, has, isType, type RecordText } from "./syntax";
 import { ALLOCATES } from "./types";
+import { typeBehind } from "./values";
 
 /** What declarations alone can show to depend on a layout. */
 
@@ -53,6 +54,8 @@ export function checkDeclared(declared: Declared, frame: Frame): void {
   if (!type || kind === "generic") return;
   // A file may name a type, a variable or a function with no include that leads here.
   if (isExternal(declared) && name.text !== "main") program.add(program.project.mentioning(name.text));
+  const foreign = isExternal(declared) ? program.project.others.mentionOf(name.text) : undefined;
+  if (foreign) search.depends(type, "is also used from another language", { span: foreign });
   if (isType(declared)) return;
   for (const [word, use] of TELLING_WORDS) if (has(declared, word)) search.depends(type, use, name);
   if (change.addsUnsetMember && has(declared, /^const(expr|eval|init)$/))
@@ -74,4 +77,19 @@ function isDefined(declared: Declared, { program }: Search): boolean {
   if (definition || ownerOf(declared) || has(declared, /^__shared__$/)) return true;
   if (kind === "function") return program.definitionsOf([declared]).length > 0;
   return !has(declared, /^extern$/) || program.globalsNamed(name.text).some((each) => !has(each, /^extern$/));
+}
+
+/** A function that nothing here calls is for callers elsewhere, which may have been built with the old layout. */
+export function checkUncalled({ definition, locals }: Activation, search: Search): void {
+  const { result, parameters } = definition;
+  const { others } = search.program.project;
+  const returned = search.stored(result, locals);
+  const type =
+    [result, ...parameters].map((each) => search.types.meaningOf(each).holder).find(Boolean) ??
+    (returned && typeBehind(returned));
+  if (!type || !isExternal(result) || definition.owner) return;
+  const foreign = others.mentionOf(result.name.text);
+  if (foreign) search.depends(type, "is also used from another language", { span: foreign });
+  else if (others.buildsSharedLibrary && !has(result, /^(inline|__global__|__device__|(__)?kernel)$/))
+    search.depends(type, "is also part of a library's interface", result.name);
 }

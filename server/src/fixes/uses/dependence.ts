@@ -3,7 +3,7 @@ import type { ProjectSources } from "../project-sources";
 import { fill, put } from "./assignments";
 import { construct } from "./calls";
 import type { Dependence, LayoutChange } from "./change";
-import { checkDeclared, checkRecord } from "./definitions";
+import { checkDeclared, checkRecord, checkUncalled } from "./definitions";
 import { argumentsOf, evaluate, tokenOf } from "./expressions";
 import { checkedType, declaredAs } from "./names";
 import { element } from "./operators";
@@ -83,8 +83,10 @@ function runRound(search: Search): number {
   };
   runReached();
   for (const definition of program.functionsCallersFirst) {
-    if (!entered.has(definition)) search.activate(definition, []);
+    if (entered.has(definition)) continue;
+    const activation = search.activate(definition, []);
     runReached();
+    checkUncalled(activation, search);
   }
   return count;
 }

@@ -1,7 +1,7 @@
 import { readNumber } from "../../expressions/literals";
 import type { Node } from "../../flow/code";
 import { ifCertain } from "../../model/certainty";
-import { spell, type Token } from "../../model/token";
+import { insideBrackets, spell, type Token } from "../../model/token";
 import { assign, fill, requireSameKind } from "./assignments";
 import { call } from "./calls";
 import { typeWrittenAs } from "./declaration-reader";
@@ -52,10 +52,8 @@ export function evaluate(node: Node, frame: Frame): Value {
       return { kind: "list", items: argumentsOf(node.items, frame) };
     case "expansion":
       return evaluate(node.pattern, frame);
-    case "lambda": {
-      const definition = lambdas.get(node.body);
-      return { kind: "function", definitions: definition ? [definition] : [] };
-    }
+    case "lambda":
+      return lambda(node, frame);
   }
 }
 
@@ -85,6 +83,22 @@ function unread(node: Node, frame: Frame): Value {
   return OTHER;
 }
 
+function lambda(node: NodeOf<"lambda">, frame: Frame): Value {
+  const { search, scope, file } = frame;
+  const tokens = tokensOf(node, frame);
+  const captures = insideBrackets(tokens, 0);
+  const copied = captures[0]?.text === "=" ? tokens : captures.filter((_, at) => captures[at - 1]?.text !== "&");
+  const variables = copied.flatMap(({ kind, text }) =>
+    kind === "word" ? search.program.lookup(text, scope, file, false) : [],
+  );
+  const locals = variables.filter((each) => each.scope.within && !each.scope.record);
+  const copy = locals
+    .map((each) => search.types.meaningOf({ ...each, isReference: false }))
+    .find(({ isByValue }) => isByValue);
+  const definition = lambdas.get(node.body);
+  return { kind: "function", definitions: definition ? [definition] : [], type: copy?.holder };
+}
+
 function choice(node: NodeOf<"choice">, frame: Frame): Value {
   evaluate(node.condition, frame);
   const branches = argumentsOf([node.ifTrue, node.ifFalse], frame);
@@ -112,7 +126,8 @@ function sizeOf(node: NodeOf<"sizeof">, frame: Frame): Value {
   const { search } = frame;
   const written = typeIn(node.operand ? tokensOf(node.operand, frame) : node.type, frame);
   const value = node.operand ? evaluate(node.operand, frame) : checkedType(written, tokenOf(node, frame), frame);
-  if (value.kind === "typed" || value.kind === "bytes") return { kind: "size", type: value.type };
+  if ((value.kind === "typed" || value.kind === "bytes" || value.kind === "function") && value.type)
+    return { kind: "size", type: value.type };
   if (value.kind === "retyped")
     search.depends(value.type, `has '${value.member.name.text}' measured`, tokenOf(node, frame));
   const meaning = search.types.meaningOf(written);

@@ -81,6 +81,7 @@ export function cannotFollow(value: Value, name: string, at: Token, { search }: 
   const type = typeBehind(value);
   if (!type) return;
   let use = `is also passed to '${name}', which cannot be followed`;
+  if (value.kind === "function") use = `is also copied into a lambda for '${name}', which cannot be followed`;
   if (value.kind === "size") use = `has its size passed to '${name}', which cannot be followed`;
   if (value.kind === "inner")
     use = `has the address of '${value.member.name.text}' passed to '${name}', which cannot be followed`;

@@ -52,7 +52,7 @@ export class Search {
     this.reached.clear();
   }
 
-  depends(type: string, use: string, { span }: Token): void {
+  depends(type: string, use: string, { span }: Pick<Token, "span">): void {
     this.dependences.push({ type, use, span });
   }
 

@@ -7,7 +7,8 @@ export type Value =
   | { readonly kind: "other"; readonly records?: readonly RecordText[] | undefined }
   /** `measures` is the type of which it is the size. */
   | { readonly kind: "number"; readonly least: number; readonly most: number; readonly measures?: string }
-  | { readonly kind: "function"; readonly definitions: readonly FunctionText[] }
+  /** A lambda that captures an object by value has its `type`, since it grows with it. */
+  | { readonly kind: "function"; readonly definitions: readonly FunctionText[]; readonly type?: string | undefined }
   /** An OpenCL kernel, or its name. */
   | { readonly kind: "kernel"; readonly names: readonly string[] }
   | { readonly kind: "list"; readonly items: readonly Argument[] }
@@ -84,7 +85,7 @@ export function keyOf(value: Value): string {
       return `${value.least} ${value.most} ${value.measures}`;
     case "function":
       for (const each of value.definitions) if (!functionIds.has(each)) functionIds.set(each, functionCount++);
-      return `function ${value.definitions.map((each) => functionIds.get(each))}`;
+      return `function ${value.type} ${value.definitions.map((each) => functionIds.get(each))}`;
     case "kernel":
       return `kernel ${value.names}`;
     case "list":
@@ -103,7 +104,11 @@ export function joined(first: Value, second: Value): Value | undefined {
   if (first.kind === "kernel" && second.kind === "kernel")
     return { kind: "kernel", names: [...new Set([...first.names, ...second.names])] };
   if (first.kind === "function" && second.kind === "function")
-    return { kind: "function", definitions: [...new Set([...first.definitions, ...second.definitions])] };
+    return {
+      kind: "function",
+      definitions: [...new Set([...first.definitions, ...second.definitions])],
+      type: first.type ?? second.type,
+    };
   if (first.kind === "inner" && second.kind === "inner") {
     const counts = first.counts.map((count, level) => Math.min(count, second.counts[level] ?? count));
     return { ...first, counts, whole: first.whole?.measures === second.whole?.measures ? first.whole : undefined };

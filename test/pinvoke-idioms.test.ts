@@ -166,6 +166,7 @@ describe("a namesake in another program", () => {
 
   test.each([
     [{ "tools/a.c": definition + main }],
+    [{ "engine/a.cpp": definition }],
     [{ "tools/a.c": definition, "tools/b.c": main }],
     [{ "tools/a.h": "int process(float a);", "tools/a.c": `#include "a.h"\n${definition}${main}` }],
   ])("is not the import's function (%#)", (files) => {

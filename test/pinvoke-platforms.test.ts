@@ -108,6 +108,14 @@ describe("an import is checked where it can be called", () => {
       "f(out _);",
       WINDOWS,
     ],
+    ["static Lazy<bool> Here = new(() => OperatingSystem.IsWindows());", "if (Here.Value) f(out _);", WINDOWS],
+    ["class H { public bool Here => OperatingSystem.IsWindows(); } static H h;", "if (h.Here) f(out _);", WINDOWS],
+    [
+      'static string Os => OperatingSystem.IsWindows() switch { true => "a", _ => "b" };',
+      'if (Os == "a") f(out _);',
+      WINDOWS,
+    ],
+    ["static void Loop() { if (OperatingSystem.IsLinux()) Log(); Loop(); f(out _); }", "", EVERYWHERE],
     ["static bool Enabled = false;", "if (Enabled || OperatingSystem.IsWindows()) f(out _);", EVERYWHERE],
     ["static void Tell() { if (!OperatingSystem.IsWindows()) return; }", "Tell(); f(out _);", EVERYWHERE],
     ["static bool IsWindows() => Ask();", "if (IsWindows() || OperatingSystem.IsLinux()) f(out _);", EVERYWHERE],
@@ -144,6 +152,19 @@ describe("an import is checked where it can be called", () => {
     const code = `public ${inMethod("if (OperatingSystem.IsWindows()) f(out _);").replace("static", "public static")}`;
     expect(hostsOf(code, { "A.csproj": csproj("") })).toEqual(EVERYWHERE);
     expect(hostsOf(code, { "A.csproj": csproj("<OutputType>Exe</OutputType>") })).toEqual(WINDOWS);
+  });
+
+  test("which for a library's class is where its own code can make one", () => {
+    const code = (access) => `public class D { ${IMPORT} ${access} D() { } public void Read() => f(out _);
+      public static D Open() => OperatingSystem.IsWindows() ? new D() : null; }`;
+    expect(hostsOf(code("private"), { "A.csproj": csproj("") })).toEqual(WINDOWS);
+    expect(hostsOf(code("public"), { "A.csproj": csproj("") })).toEqual(EVERYWHERE);
+  });
+
+  test("that no host can call is not counted as compared", () => {
+    const project = { "lib.h": "void f(int *n);", "A.cs": USINGS + inMethod("if (IntPtr.Size == 4) f(out _);") };
+    expect(check(project).summary).toMatchObject({ imports: 0, unmatchedImports: 0 });
+    expect(check(project, { hosts: ["i386-windows"] }).summary).toMatchObject({ imports: 1 });
   });
 
   test("among the hosts that are named too", () => {

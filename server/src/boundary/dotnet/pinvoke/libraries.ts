@@ -57,6 +57,7 @@ export class Libraries {
     if (shared > 1) return false;
     return (
       this.isLoneMatch(stem) ||
+      this.isMangled(source) ||
       [...this.entryPoints.keys()].some((other) => bearsName(this.pathWithin(source), other)) ||
       (definers.length > 0 && definers.every((each) => this.servesProgram(each, name)))
     );
@@ -94,6 +95,13 @@ export class Libraries {
     return compiled.some((each) => this.hasMain(each))
       ? compiled.filter((each) => definition.test(scanText(each).code))
       : [];
+  }
+
+  /** C++ exports a plain name only under `extern "C"`, which a header of its own or a macro may supply. */
+  private isMangled(source: Source): boolean {
+    const { workspace } = this;
+    const isCpp = workspace.languageOf(source) === "cpp" && !workspace.isHeader(source);
+    return isCpp && !/\bextern\b|#\s*include\s*"|\b[A-Z][A-Z_]{2,}\b/.test(source.text);
   }
 
   private hasMain(source: Source): boolean {

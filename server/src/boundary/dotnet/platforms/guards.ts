@@ -85,6 +85,16 @@ export class Guards {
       const operands = splitAt(tokens, (text) => text === operator);
       if (operands.length > 1) return joined(operands.map(of), decisive);
     }
+    const keyword = findAtTop(tokens, 0, (text) => text === "switch");
+    if (keyword < tokens.length && closerOf(tokens, keyword + 1) === tokens.length - 1) {
+      const subject = of(tokens.slice(0, keyword));
+      for (const arm of splitList(insideBrackets(tokens, keyword + 1))) {
+        const [pattern = [], result = []] = splitAt(arm, (text) => text === "=>");
+        const isTaken = this.matches(subject, pattern, expressions);
+        if (isTaken !== false) return isTaken && of(result);
+      }
+      return undefined;
+    }
     const at = comparisonIn(tokens);
     const operator = tokens[at]?.text;
     if (operator === "is") return this.matches(of(tokens.slice(0, at)), tokens.slice(at + 1), expressions);
@@ -116,7 +126,10 @@ export class Guards {
     if (tokens.length === 1 && (first.kind === "char" || /^"[^\\]*"$/.test(text))) return text;
     const open = text.endsWith(")") ? openerBefore(tokens, tokens.length - 1) : tokens.length;
     const [name, args] = [tokens.slice(0, open), splitList(insideBrackets(tokens, open))];
+    // A `Lazy<T>` stands for what its lambda gives.
+    if (/^new(Lazy<\w+>)?\(\(\)=>/.test(text)) return this.valueOf(args[0]?.slice(3) ?? [], expressions);
     const declared = declaredAs(name, expressions);
+    if (!declared && text.endsWith(".Value")) return this.operand(tokens.slice(0, -2), expressions);
     if (declared) return this.inside(declared.member, args, expressions, (guards) => guards.valueDeclared(declared));
     const owner = name.at(-2)?.text === "." ? ifCertain(() => expressions.typeNamed(name.slice(0, -2))) : undefined;
     if (owner?.kind === "named" && owner.keyword === "enum" && !owner.isBuiltIn)

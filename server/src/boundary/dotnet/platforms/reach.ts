@@ -9,13 +9,12 @@ import { Expressions } from "../../../semantics/csharp/expressions";
 import { scopeIn } from "../../../semantics/csharp/scope";
 import type { Instance } from "../../../semantics/csharp/types";
 import type { System, Target } from "../../../targets/target";
-import type { Assembly, Solution } from "../../../workspace/dotnet/solution";
+import type { Solution } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
 import { type Import, ownerOf } from "../pinvoke/imports";
-import { bodyOf, codeAround, declaredAs } from "../usage/declared";
+import { bodyOf, codeAround } from "../usage/declared";
 import {
   allCSharpFiles,
-  argumentsAt,
   isPrivate,
   type Mention,
   mayReferTo,
@@ -40,9 +39,9 @@ export class Reach {
   private readonly readers = new Map<System, Map<SourceFile, Expressions>>();
   private readonly known = new Map<object, boolean>();
   private readonly allowed = new Map<Instance, boolean>();
-  private readonly refusals = new Map<Assembly, boolean>();
   /** What the search that is under way has met. A cycle adds no way in. */
   private readonly met = new Set<object>();
+  private isBarred = false;
   private depth = 0;
 
   constructor(
@@ -73,27 +72,8 @@ export class Reach {
     });
   }
 
-  /** Whether the resolver that an assembly sets for its libraries throws `PlatformNotSupportedException` here. */
-  refusesToLoad(assembly: Assembly): boolean {
-    return cached(this.refusals, assembly, () => {
-      const mentions = mentionsOf("SetDllImportResolver", this.workspace, (file) => readerOf(file, this.solution));
-      return [...mentions]
-        .filter(({ expressions }) => this.solution.assemblyOf(expressions.file.file) === assembly)
-        .some((mention) => this.refuses(argumentsAt(mention)?.[1] ?? [], mention.expressions, 2));
-    });
-  }
-
-  /** Whether some code, or a helper that it names, has such a `throw` that can run. */
-  private refuses(code: readonly Token[], expressions: Expressions, depth: number): boolean {
-    return code.some((token) => {
-      if (!isIdentifier(token) || this.isDead(token, expressions)) return false;
-      if (token.text === "PlatformNotSupportedException") return true;
-      const helper = depth > 0 ? declaredAs([token], expressions) : undefined;
-      return helper?.member !== undefined && this.refuses(bodyOf(helper.member.tokens), helper.expressions, depth - 1);
-    });
-  }
-
-  private isDead({ offset }: Token, expressions: Expressions): boolean {
+  /** Whether a test in its own member keeps a token from running. */
+  isDead({ offset }: Token, expressions: Expressions): boolean {
     return this.guards.deadCodeOf(codeAround(expressions.file, offset), expressions)?.covers(offset) === true;
   }
 
@@ -105,7 +85,9 @@ export class Reach {
 
   /** Whether code that runs names a type. */
   usesType(type: Instance): boolean {
-    return !this.hasTests || (this.typeIsAllowed(type) && this.search(type, () => this.isNamed(type, () => true)));
+    if (!this.hasTests) return true;
+    const isUsed = (): boolean => this.isExported(type.definition.parts[0], type) || this.isNamed(type, () => true);
+    return this.typeIsAllowed(type) && this.search(type, isUsed);
   }
 
   private get hasTests(): boolean {
@@ -116,12 +98,16 @@ export class Reach {
   /** Only an answer that rests on no unfinished one is kept. */
   private search(subject: object, compute: () => boolean): boolean {
     const known = this.known.get(subject);
-    if (known !== undefined || this.met.has(subject)) return known === true;
+    if (known !== undefined) return known || this.barred();
+    if (this.met.has(subject)) return false;
     if (this.depth >= DEEPEST) return true;
+    if (this.depth === 0) this.isBarred = false;
     this.met.add(subject);
     this.depth++;
-    const runs = compute();
+    const found = compute();
     this.depth--;
+    // Code that only calls itself is entered in some way that is not seen.
+    const runs = found || (this.depth === 0 && !this.isBarred);
     if (runs) this.known.set(subject, true);
     if (this.depth === 0) {
       if (!runs) for (const each of this.met) if (!this.known.has(each)) this.known.set(each, false);
@@ -130,20 +116,27 @@ export class Reach {
     return runs;
   }
 
+  /** Notes that the platform closes one way in. */
+  private barred(): false {
+    this.isBarred = true;
+    return false;
+  }
+
   private runsAt(mention: Mention): boolean {
     const { expressions, at } = mention;
     const word = expressions.tokens[at] as Token;
-    if (this.isDead(word, expressions)) return false;
+    if (this.isDead(word, expressions)) return this.barred();
     const [member, scope] = [memberAround(mention), expressions.scopeOf(word)];
-    if (!scope.type) return assemblyAllows(scope, this.host);
-    return member ? this.memberRuns(member, scope.type) : this.typeIsAllowed(scope.type);
+    if (!scope.type) return assemblyAllows(scope, this.host) || this.barred();
+    return member ? this.memberRuns(member, scope.type) : this.typeIsAllowed(scope.type) || this.barred();
   }
 
   private memberRuns(member: MemberSyntax, owner: Instance): boolean {
     return this.search(member, () => {
       const { parts } = owner.definition;
       const { attributes } = "attributes" in member ? member : readPrefix(member.tokens);
-      if (!this.typeIsAllowed(owner) || !attributesAllow(attributes, scopeIn(owner, parts[0]), this.host)) return false;
+      if (!this.typeIsAllowed(owner) || !attributesAllow(attributes, scopeIn(owner, parts[0]), this.host))
+        return this.barred();
       const isStatic = member.modifiers.has("static") || member.modifiers.has("const");
       if (!isStatic && owner.keyword === "class" && !this.isMade(owner)) return false;
       const name = simpleNameOf(member);
@@ -164,7 +157,7 @@ export class Reach {
     for (const system of unique([this.host.system, ...SYSTEMS])) {
       for (const mention of mentionsOf(name, this.workspace, (file) => this.readerOn(system, file))) {
         if (!isUse(mention)) continue;
-        if (system !== this.host.system) return false;
+        if (system !== this.host.system) return this.barred();
         if (this.runsAt(mention)) return true;
         hasUses = true;
       }
@@ -174,20 +167,25 @@ export class Reach {
   }
 
   private isNamed(type: Instance, counts: (mention: Mention) => boolean): boolean {
-    const [part] = type.definition.parts;
     const isUse = (mention: Mention): boolean => {
       const { tokens } = mention.expressions;
       const declares = /^(class|struct|record)$/.test(tokens[mention.at - 1]?.text ?? "");
       return !declares && counts(mention);
     };
-    return this.isExported(part, type) || this.isUsed(nameOf(part.name), isUse);
+    return this.isUsed(nameOf(type.definition.parts[0].name), isUse);
   }
 
   /** Whether there can be an object of a class. */
   private isMade(type: Instance): boolean {
+    const { parts } = type.definition;
     return this.search(type.definition, () => {
       const throws = this.constructorsThrow(type, false);
-      return !(throws.length > 0 && throws.every(Boolean)) && this.isNamed(type, mayCreate);
+      if (throws.length > 0 && throws.every(Boolean)) return this.barred();
+      const constructors = parts
+        .flatMap(membersOf)
+        .filter(({ kind, modifiers }) => kind === "constructor" && !modifiers.has("static"));
+      const makers = constructors.length > 0 && !type.definition.primary ? constructors : parts;
+      return makers.some((each) => this.isExported(each, type)) || this.isNamed(type, mayCreate);
     });
   }
 

@@ -8,6 +8,7 @@ import { type Import, MAY_IMPORT } from "../pinvoke/imports";
 import type { DotnetSurvey, Runtime } from "../survey";
 import { hostsOfAssembly, hostsOfImport } from "./hosts";
 import { Reach } from "./reach";
+import { refusesToLoad } from "./resolver";
 
 /** The runtimes of a P/Invoke check, and which of them each import and struct is checked on. */
 export class Runtimes {
@@ -32,7 +33,7 @@ export class Runtimes {
     const { workspace, sides } = this.survey;
     const isOwn = ({ managed }: Runtime): boolean => solutionOf(workspace, managed) === entry.assembly.solution;
     const possible = runtimes.filter((runtime) => !isOwn(runtime) || this.mayCall(entry, runtime, others));
-    const loading = possible.filter((runtime) => !this.reachOn(runtime).refusesToLoad(entry.assembly));
+    const loading = possible.filter((runtime) => !refusesToLoad(entry.assembly, this.reachOn(runtime), workspace));
     const hosts = (loading.length > 0 ? loading : possible).map(({ native }) => native);
     const meant = sides.hosts.areDefaults ? hostsOfImport(entry, hosts, this.hosts) : hosts;
     return possible.filter((runtime) => isOwn(runtime) && meant.includes(runtime.native));

@@ -78,18 +78,24 @@ export function ownersFor(tokens: Tokens, expressions: Expressions): Instance[] 
   return [...enclosing, ...staticImportsOf(scope)].flatMap(lineageOf);
 }
 
-/** For `name`, `this.name` or `Type.name`. Undefined where that is overloaded, or is not the project's own. */
+function typesOfReceiver(tokens: Tokens, expressions: Expressions): Instance[] {
+  const type = ifCertain(() => expressions.typeOf(tokens.slice(0, -2)));
+  return type?.kind === "named" ? lineageOf(type) : [];
+}
+
+/** For `name`, `Type.name` or `value.name`. Undefined where that is overloaded, or is not the project's own. */
 export function declaredAs(tokens: Tokens, expressions: Expressions): Declared | undefined {
   const word = tokens.at(-1);
   if (!word || !isIdentifier(word) || tokens.some(({ text }, at) => (at % 2 === 1) !== (text === ".")))
     return undefined;
   const variable = tokens.length === 1 ? ifCertain(() => expressions.variable(word)) : undefined;
   if (variable && !variable.owner) return { name: variable.name, member: undefined, expressions };
-  const owner = ownersFor(tokens, expressions)?.find(
+  const owner = (ownersFor(tokens, expressions) ?? typesOfReceiver(tokens, expressions)).find(
     ({ definition }) => definition.membersNamed(nameOf(word)).length > 0,
   );
   const [found, overload] = owner?.definition.membersNamed(nameOf(word)) ?? [];
-  if (!owner || owner.isBuiltIn || !found || overload || !("name" in found.member)) return undefined;
+  if (!owner || owner.isBuiltIn || owner.keyword === "interface" || !found || overload || !("name" in found.member))
+    return undefined;
   const { member, part } = found;
   if (["virtual", "abstract", "override"].some((modifier) => member.modifiers.has(modifier))) return undefined;
   return { name: member.name, member, expressions: new Expressions(owner.definition.compilation, part.file) };

@@ -1,3 +1,4 @@
+import { declarationAt } from "../../../languages/csharp/places";
 import { nameOf } from "../../../languages/csharp/syntax";
 import { afterTypeArguments, isIdentifier, TYPE_KEYWORDS } from "../../../languages/csharp/words";
 import { ifCertain } from "../../../model/certainty";
@@ -79,8 +80,9 @@ function destinationsIn(solution: Solution, workspace: Workspace): Map<string, D
     const holder = follow(measure, found);
     if (!holder) continue;
     // The size is often kept in a constant or a local first.
-    const owner = nameOf(measure.type.definition.parts[0].name);
-    const qualified = [...mentions(owner)].flatMap((each) => {
+    const owner = declarationAt(expressions.file, holder.offset);
+    const isMember = declaredAs([holder], expressions)?.member !== undefined;
+    const qualified = (owner && isMember ? [...mentions(nameOf(owner.name))] : []).flatMap((each) => {
       const [dot, name] = each.expressions.tokens.slice(each.at + 1, each.at + 3);
       return dot?.text === "." && name?.text === holder.text ? { ...each, at: each.at + 2 } : [];
     });

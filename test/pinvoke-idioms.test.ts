@@ -176,6 +176,7 @@ describe("a namesake in another program", () => {
   test.each([
     [{ "native/a.c": definition }],
     [{ "native/vendor.c": definition + main }],
+    [{ "native/a.cpp": `#include <api/exports.h>\n${definition}` }],
     [{ "native/a.c": definition, "native/b.c": main, "native/CMakeLists.txt": "add_library(vendor SHARED a.c)" }],
     [{ "native/a.h": "int process(float a);", "tests/b.c": `#include "../native/a.h"\n${main}` }],
   ])("is, where it may be the library's (%#)", (files) => {

@@ -162,9 +162,14 @@ describe("an import is checked where it can be called", () => {
   });
 
   test("that no host can call is not counted as compared", () => {
-    const project = { "lib.h": "void f(int *n);", "A.cs": USINGS + inMethod("if (IntPtr.Size == 4) f(out _);") };
+    const project = { "lib.h": "void f(void **n);", "A.cs": USINGS + inMethod("if (IntPtr.Size == 4) f(out _);") };
     expect(check(project).summary).toMatchObject({ imports: 0, unmatchedImports: 0 });
     expect(check(project, { hosts: ["i386-windows"] }).summary).toMatchObject({ imports: 1 });
+  });
+
+  test("even where it agrees on the system that its name suggests", () => {
+    const code = `class WindowsApi { ${IMPORT} public static void Run() { if (OperatingSystem.IsLinux()) f(out _); } }`;
+    expect(hostsOf(code, { "lib.h": "void f(long *n);" })).toEqual(UNIX.slice(0, 2));
   });
 
   test("among the hosts that are named too", () => {

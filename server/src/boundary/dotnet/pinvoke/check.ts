@@ -1,10 +1,9 @@
 import { Unmarshallable } from "../../../layout/dotnet/marshalled";
-import { cached, groupBy, unique } from "../../../model/collections";
+import { addTo, cached, groupBy, unique } from "../../../model/collections";
 import { SEVERITY_RANK } from "../../../model/finding";
 import { type SourceFile, spanKey } from "../../../model/source";
 import { typeOf } from "../../../semantics/csharp/names";
 import { type CsType, structIn } from "../../../semantics/csharp/types";
-import type { Target } from "../../../targets/target";
 import { type Solution, solutionOf } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
 import { definitionKey } from "../../pair";
@@ -34,8 +33,8 @@ class ImportCheck {
   private readonly imports = new Map<Solution, Import[]>();
   private readonly natives: Natives;
   private readonly context: CallContext;
-  /** For each project, the native files that it imports from, and the hosts on which it does. */
-  private readonly libraries = new Map<string | undefined, Map<Library, Set<Target>>>();
+  /** For each project, the native files that it imports from, each with its imports. */
+  private readonly libraries = new Map<string | undefined, Map<Library, Import[]>>();
   private readonly followed = new Set<string>();
   /** By their places: the imports, those that have a native function, and those that some host may call. */
   private readonly met = new Map<string, Import>();
@@ -87,14 +86,21 @@ class ImportCheck {
     if (!found) return [];
     this.found.add(placeOf(entry));
     const libraries = cached(this.libraries, assembly.project?.path, () => new Map());
-    const hosts = cached(libraries, found.views, () => new Set());
-    return this.runtimes
-      .calling(entry, runtimes, this.imports.get(assembly.solution) ?? [])
-      .flatMap(({ native: host, managed }) => {
-        const native = found.functions.find(({ view }) => view.target === host);
-        if (native) hosts.add(host);
-        return native ? new Call(entry, native, assembly.solution.engineFor(assembly, managed), this.context) : [];
-      });
+    addTo(libraries, found.views, entry);
+    const calls = new Map<Runtime, Call>();
+    for (const runtime of runtimes.filter((each) => this.runtimes.builds(each, entry))) {
+      const native = found.functions.find(({ view }) => view.target === runtime.native);
+      if (!native) continue;
+      calls.set(runtime, new Call(entry, native, assembly.solution.engineFor(assembly, runtime.managed), this.context));
+    }
+    // Following its callers is costly, and changes no finding for an import that agrees everywhere.
+    const agrees = [...calls.values()].every(isClean);
+    const chosen = agrees ? this.runtimes.meantFor(entry, runtimes) : this.calling(entry, runtimes);
+    return chosen.flatMap((runtime) => calls.get(runtime) ?? []);
+  }
+
+  private calling(entry: Import, runtimes: readonly Runtime[]): Runtime[] {
+    return this.runtimes.calling(entry, runtimes, this.imports.get(entry.assembly.solution) ?? []);
   }
 
   private count(): void {
@@ -136,12 +142,27 @@ class ImportCheck {
     if (libraries.size === 0 && headers.length === 0) return;
     const solution = solutionOf(workspace);
     for (const [owner, files] of groupBy(survey.files, (file) => solution.assemblyOf(file).project?.path)) {
-      const imported = libraries.get(owner) ?? new Map<Library, Set<Target>>();
+      const imported = libraries.get(owner) ?? new Map<Library, Import[]>();
       const all = unique([...imported.keys(), ...headers.map((header) => this.natives.viewsOf(header))]);
-      const inUse = all.map((views) => views.filter(({ target }) => imported.get(views)?.has(target) ?? true));
-      if (all.length > 0) pairNamesakes(files, inUse, runtimes, survey);
+      const callers = new Map<Library, Set<Runtime>>();
+      const isCalled = (library: Library, runtime: Runtime): boolean => {
+        const entries = imported.get(library);
+        if (!entries) return true;
+        const find = (): Set<Runtime> => new Set(entries.flatMap((entry) => this.calling(entry, runtimes.all)));
+        return cached(callers, library, find).has(runtime);
+      };
+      if (all.length > 0) pairNamesakes(files, all, runtimes, isCalled, survey);
     }
   }
+}
+
+/** Whether a call can give no finding. A struct that points to others is not looked into. */
+function isClean({ faults, meetings }: Call): boolean {
+  const agrees = (meeting: Meeting): boolean =>
+    !(meeting.host.layoutOf(meeting.hostType) instanceof Unmarshallable) &&
+    !diverges(meeting) &&
+    pointedTo(meeting).length === 0;
+  return faults.length === 0 && meetings.every(agrees);
 }
 
 /** Mono, which older frameworks may run on, and COM on Windows marshal more than .NET does elsewhere. */

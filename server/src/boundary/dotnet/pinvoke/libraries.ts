@@ -97,11 +97,11 @@ export class Libraries {
       : [];
   }
 
-  /** C++ exports a plain name only under `extern "C"`, which a header of its own or a macro may supply. */
+  /** C++ exports a plain name only under `extern "C"`, which a macro or a header with an extension may supply. */
   private isMangled(source: Source): boolean {
     const { workspace } = this;
     const isCpp = workspace.languageOf(source) === "cpp" && !workspace.isHeader(source);
-    return isCpp && !/\bextern\b|#\s*include\s*"|\b[A-Z][A-Z_]{2,}\b/.test(source.text);
+    return isCpp && !/\bextern\b|#\s*include\s*["<][^">\n]*\.|\b[A-Z][A-Z_]{2,}\b/.test(source.text);
   }
 
   private hasMain(source: Source): boolean {

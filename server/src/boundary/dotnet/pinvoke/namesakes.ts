@@ -26,6 +26,7 @@ export function pairNamesakes(
   files: readonly SourceFile[],
   libraries: readonly Library[],
   runtimes: Runtimes,
+  isCalled: (library: Library, runtime: Runtime) => boolean,
   survey: DotnetSurvey,
 ): void {
   const { workspace, table } = survey;
@@ -43,7 +44,7 @@ export function pairNamesakes(
       const { native, managed: target } = runtime;
       const solution = solutionOf(workspace, target);
       const assembly = solution.assemblyOf(file);
-      if (solution.leavesOut(file)) return [];
+      if (solution.leavesOut(file) || !runtimes.isMeant(assembly, runtime)) return [];
       const managed = solution.engineFor(assembly, target);
       return assembly.compilation.outline(file).types.flatMap((part): Meeting[] => {
         const name = nameOf(part.name);
@@ -57,7 +58,6 @@ export function pairNamesakes(
         const use = mentions.of(name);
         if (!view || !deviceType || rival || !(use.size > 0 || hasLayoutAttribute(type) || isNamed(deviceType)))
           return [];
-        if (!runtimes.uses(type, runtime, assembly)) return [];
         const isAllocated = (): boolean => use.has("measured") && !sizeUsesOf(type, solution, workspace).isInMember;
         const [marshalled, raw] = [managed.under("marshal"), managed].map(
           (engine): Meeting => ({
@@ -78,7 +78,9 @@ export function pairNamesakes(
           type.keyword === "struct" &&
           !use.has("marshalled") &&
           (use.has("addressed") || (diverges(marshalled) && !diverges(raw)));
-        return [isRaw ? raw : marshalled];
+        const meeting = isRaw ? raw : marshalled;
+        const crosses = (): boolean => runtimes.reachOn(runtime).usesType(type) && isCalled(twin.views, runtime);
+        return !diverges(meeting) || crosses() ? [meeting] : [];
       });
     };
     for (const meeting of runtimes.all.flatMap(meetingsOn)) survey.comparer.enter(meeting);

@@ -1,6 +1,5 @@
 import { cached, unique } from "../../../model/collections";
 import type { SourceFile } from "../../../model/source";
-import type { Instance } from "../../../semantics/csharp/types";
 import { type DotnetTarget, dotnetOn, nativeHostOf } from "../../../targets/dotnet";
 import type { Target } from "../../../targets/target";
 import { type Assembly, solutionOf } from "../../../workspace/dotnet/solution";
@@ -28,15 +27,25 @@ export class Runtimes {
     this.hosts = unique(this.all.map(({ native }) => native));
   }
 
+  /** The runtimes that an import is meant for, by the signs that need no call to be followed. */
+  meantFor(entry: Import, runtimes: readonly Runtime[], possible = this.hosts): Runtime[] {
+    const meant = this.survey.sides.hosts.areDefaults ? hostsOfImport(entry, possible, this.hosts) : possible;
+    return runtimes.filter((runtime) => this.builds(runtime, entry) && meant.includes(runtime.native));
+  }
+
   /** A host that the user names is left out only where the code itself keeps the import from being called. */
   calling(entry: Import, runtimes: readonly Runtime[], others: readonly Import[]): Runtime[] {
     const { workspace, sides } = this.survey;
-    const isOwn = ({ managed }: Runtime): boolean => solutionOf(workspace, managed) === entry.assembly.solution;
-    const possible = runtimes.filter((runtime) => !isOwn(runtime) || this.mayCall(entry, runtime, others));
+    const possible = runtimes.filter((runtime) => !this.builds(runtime, entry) || this.mayCall(entry, runtime, others));
     const loading = possible.filter((runtime) => !refusesToLoad(entry.assembly, this.reachOn(runtime), workspace));
-    const hosts = (loading.length > 0 ? loading : possible).map(({ native }) => native);
-    const meant = sides.hosts.areDefaults ? hostsOfImport(entry, hosts, this.hosts) : hosts;
-    return possible.filter((runtime) => isOwn(runtime) && meant.includes(runtime.native));
+    const left = sides.hosts.areDefaults && loading.length > 0 ? loading : possible;
+    const hosts = left.map(({ native }) => native);
+    return this.meantFor(entry, left, hosts);
+  }
+
+  /** Whether the import was read with the symbols of a runtime. */
+  builds({ managed }: Runtime, { assembly }: Import): boolean {
+    return solutionOf(this.survey.workspace, managed) === assembly.solution;
   }
 
   /** An import that nothing calls yet is for the platforms on which the rest of its library is called. */
@@ -53,10 +62,8 @@ export class Runtimes {
     return isLibraryCalled || !reach.isSpare(entry);
   }
 
-  uses(type: Instance, runtime: Runtime, assembly: Assembly): boolean {
-    const isMeant =
-      !this.survey.sides.hosts.areDefaults || hostsOfAssembly(assembly, this.hosts).includes(runtime.native);
-    return isMeant && this.reachOn(runtime).usesType(type);
+  isMeant(assembly: Assembly, { native }: Runtime): boolean {
+    return !this.survey.sides.hosts.areDefaults || hostsOfAssembly(assembly, this.hosts).includes(native);
   }
 
   reachOn(runtime: Runtime): Reach {

@@ -65,3 +65,23 @@ export function definedNamesIn(source: Source): DefinedNames {
 export function wordPattern(name: string): string {
   return `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
 }
+
+let scansAreOn = true;
+
+/**
+ * Asks a text scan whether some work could give a finding. A scan may only skip work, and never decide a result, so
+ * every such scan goes through here, where a test can turn them all off.
+ */
+export function mayMatter(scan: () => boolean): boolean {
+  return !scansAreOn || scan();
+}
+
+/** For tests: runs `work` with every scan of `mayMatter` answering yes. */
+export function withoutScans<T>(work: () => T): T {
+  scansAreOn = false;
+  try {
+    return work();
+  } finally {
+    scansAreOn = true;
+  }
+}

@@ -1,6 +1,3 @@
-import type { Subject } from "../addresses/corpora";
-import type { Misalignment } from "../addresses/misalignments";
-import type { Promotion } from "../addresses/promotions";
 import { ifCertain } from "../model/certainty";
 import { groupBy, unique, uniqueBy } from "../model/collections";
 import type { Edit, Fix } from "../model/edit";
@@ -8,6 +5,9 @@ import type { Finding } from "../model/finding";
 import { type Span, spanKey } from "../model/source";
 import { elementOf, type RecordType, type Type } from "../model/types";
 import type { Entry } from "../model/unit";
+import type { Subject } from "../rules/addresses/corpora";
+import type { Misalignment } from "../rules/addresses/misalignments";
+import type { Promotion } from "../rules/addresses/promotions";
 import { misalignedAccess, misalignmentsOf } from "../rules/misaligned-access";
 import { promotionsOf, uncheckedPromotion } from "../rules/unchecked-promotion";
 import { keywordType } from "../semantics/keyword-types";

@@ -1,6 +1,3 @@
-import { deviceCorpora, hostCorpora, type Subject } from "../addresses/corpora";
-import { turnsOnUnusedDimension } from "../addresses/launch-shapes";
-import { type Misalignment, misalignmentsIn } from "../addresses/misalignments";
 import { tracedHosts } from "../boundary/launches/hosts";
 import { Stores } from "../boundary/launches/trace";
 import type { Origin } from "../flow/values";
@@ -8,6 +5,9 @@ import { cached, groupBy, unique, uniqueBy } from "../model/collections";
 import type { Related } from "../model/finding";
 import { spanKey } from "../model/source";
 import { listOf } from "../model/text";
+import { deviceCorpora, hostCorpora, type Subject } from "./addresses/corpora";
+import { turnsOnUnusedDimension } from "./addresses/launch-shapes";
+import { type Misalignment, misalignmentsIn } from "./addresses/misalignments";
 import type { Rule } from "./rule";
 
 const known = new WeakMap<Subject["boundary"], readonly Misalignment[]>();

@@ -1,8 +1,8 @@
-import { deviceCorpora, type Subject } from "../addresses/corpora";
-import { type Promotion, promotionsIn } from "../addresses/promotions";
 import { bestBy, cached, groupBy, unique, uniqueBy } from "../model/collections";
 import { spanKey } from "../model/source";
 import { listOf } from "../model/text";
+import { deviceCorpora, type Subject } from "./addresses/corpora";
+import { type Promotion, promotionsIn } from "./addresses/promotions";
 import type { Rule } from "./rule";
 
 const known = new WeakMap<Subject["boundary"], readonly (readonly Promotion[])[]>();

@@ -1,8 +1,8 @@
-import { isLibraryHeader, type Routine, routinesIn } from "../flow/routines";
-import { cached, type Group } from "../model/collections";
-import type { Source, SourceFile } from "../model/source";
-import type { Target } from "../targets/target";
-import type { View } from "../workspace/view";
+import { isLibraryHeader, type Routine, routinesIn } from "../../flow/routines";
+import { cached, type Group } from "../../model/collections";
+import type { Source, SourceFile } from "../../model/source";
+import type { Target } from "../../targets/target";
+import type { View } from "../../workspace/view";
 import { widenersIn, wordsOf } from "./suspects";
 
 /** How many callers are run, one, two and three calls up. */

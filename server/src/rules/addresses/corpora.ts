@@ -1,8 +1,8 @@
-import type { Boundary, Sides } from "../boundary/boundary";
-import { dataModelOf } from "../flow/data-model";
-import { cached, groupBy, unique, uniqueBy } from "../model/collections";
-import { buildableViews } from "../workspace/buildable";
-import type { Workspace } from "../workspace/workspace";
+import type { Boundary, Sides } from "../../boundary/boundary";
+import { dataModelOf } from "../../flow/data-model";
+import { cached, groupBy, unique, uniqueBy } from "../../model/collections";
+import { buildableViews } from "../../workspace/buildable";
+import type { Workspace } from "../../workspace/workspace";
 import { Corpus } from "./corpus";
 import { castTraitsOf } from "./suspects";
 

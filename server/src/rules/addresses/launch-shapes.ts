@@ -1,5 +1,5 @@
-import { isLibraryHeader } from "../flow/routines";
-import { scanText, wordPattern } from "../workspace/text-scan";
+import { isLibraryHeader } from "../../flow/routines";
+import { scanText, wordPattern } from "../../workspace/text-scan";
 import type { Misalignment } from "./misalignments";
 
 const HIGHER_INDEX = /^(thread|block)Idx\.([yz])$/;

@@ -1,11 +1,11 @@
-import { type Routine, routinesIn } from "../flow/routines";
-import type { Value } from "../flow/values";
-import { cached } from "../model/collections";
-import type { Source, SourceFile } from "../model/source";
-import { withoutComments } from "../model/text";
-import { outlineOf } from "../preprocessor/outline";
-import { scanText } from "../workspace/text-scan";
-import type { View } from "../workspace/view";
+import { type Routine, routinesIn } from "../../flow/routines";
+import type { Value } from "../../flow/values";
+import { cached } from "../../model/collections";
+import type { Source, SourceFile } from "../../model/source";
+import { withoutComments } from "../../model/text";
+import { outlineOf } from "../../preprocessor/outline";
+import { scanText } from "../../workspace/text-scan";
+import type { View } from "../../workspace/view";
 
 /** Running a function is costly, so its text first decides whether it can be worth it. */
 

@@ -1,7 +1,7 @@
-import type { Arm, Run } from "../flow/run";
-import { baseOf, gcd, modulo, type Sum, type Unknown } from "../flow/sums";
-import type { Holder } from "../flow/values";
-import { elementOf, withoutAliases } from "../model/types";
+import type { Arm, Run } from "../../flow/run";
+import { baseOf, gcd, modulo, type Sum, type Unknown } from "../../flow/sums";
+import type { Holder } from "../../flow/values";
+import { elementOf, withoutAliases } from "../../model/types";
 
 /**
  * Why an address lacks an alignment.

@@ -1,4 +1,4 @@
-import { SILENT } from "./boundary/boundary";
+import { SILENT } from "./link/boundary";
 import { unique, uniqueBy } from "./model/collections";
 import { type Source, spanKey } from "./model/source";
 import type { LayoutRequest } from "./request";

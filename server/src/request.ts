@@ -1,5 +1,5 @@
-import type { Progress } from "./boundary/boundary";
 import type { WholeBoundary } from "./boundary/whole";
+import type { Progress } from "./link/boundary";
 import type { Fix } from "./model/edit";
 import type { Finding } from "./model/finding";
 import type { Dialect, Language } from "./model/syntax";

@@ -1,9 +1,9 @@
-import { SILENT } from "./boundary/boundary";
 import { type AllSides, findWholeBoundary } from "./boundary/whole";
 import { type Analysis, compatibleFixes, fixesFor, type VariantAnalysis, withEdits } from "./fixes/verify";
 import { Grammar } from "./languages/c-family/grammar";
 import { findCSharpGrammarIn } from "./languages/csharp/grammar";
 import { listLayouts } from "./layouts";
+import { SILENT } from "./link/boundary";
 import { type Group, unique } from "./model/collections";
 import { isSafe } from "./model/edit";
 import { compareSpans, spanKey } from "./model/source";

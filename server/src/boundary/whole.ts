@@ -1,16 +1,16 @@
+import type { ArgumentFault } from "../link/argument-fault";
+import { type Boundary, findBoundary, type Progress, SILENT, type Sides } from "../link/boundary";
+import { withDeclaredPairs } from "../link/declared-pairs";
+import { definitionKey } from "../link/pair";
 import { uniqueBy } from "../model/collections";
 import { spanKey } from "../model/source";
 import { selectedCSharp } from "../workspace/dotnet/sources";
 import type { Workspace } from "../workspace/workspace";
-import type { ArgumentFault } from "./argument-fault";
-import { type Boundary, findBoundary, type Progress, SILENT, type Sides } from "./boundary";
-import { withDeclaredPairs } from "./declared-pairs";
 import { checkIlgpu } from "./dotnet/ilgpu/check";
 import { checkKernelLaunches } from "./dotnet/kernels/check";
 import { checkImports } from "./dotnet/pinvoke/check";
 import { type DotnetSides, DotnetSurvey, type ImportName, type Refusal } from "./dotnet/survey";
 import { checkLaunches } from "./launches/check";
-import { definitionKey } from "./pair";
 
 export interface AllSides extends Sides, DotnetSides {}
 

@@ -1,5 +1,5 @@
 import v8 from "node:v8";
-import type { Progress } from "../boundary/boundary";
+import type { Progress } from "../link/boundary";
 
 const SHORT_RUN_MS = 1000;
 

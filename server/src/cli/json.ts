@@ -1,5 +1,5 @@
 import type * as Api from "../api";
-import type { Boundary } from "../boundary/boundary";
+import type { Boundary } from "../link/boundary";
 import { isSafe } from "../model/edit";
 import { type Span, spanKey } from "../model/source";
 import { elementOf } from "../model/types";

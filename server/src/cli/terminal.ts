@@ -1,6 +1,6 @@
 import { createColors } from "picocolors";
-import type { Progress } from "../boundary/boundary";
 import { printable } from "../display/table";
+import type { Progress } from "../link/boundary";
 import type { Span } from "../model/source";
 import { placeOf } from "./json";
 

@@ -1,5 +1,5 @@
-import { alignmentOf } from "../boundary/compare/explain";
 import type { Hole } from "../layout/padding";
+import { alignmentOf } from "../link/compare/explain";
 import { endOf, type Member, roundUp } from "../model/layout";
 import { type Column, isTail } from "./columns";
 

@@ -1,4 +1,4 @@
-import type { Pair } from "../boundary/pair";
+import type { Pair } from "../link/pair";
 import { describeAssumption, Unresolved } from "../model/certainty";
 import { cached, unique } from "../model/collections";
 import { endOf, type Measurer, type Member } from "../model/layout";

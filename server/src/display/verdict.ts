@@ -1,6 +1,6 @@
-import { explain, type LabelledShape } from "../boundary/compare/explain";
-import { fingerprintOf } from "../boundary/compare/shape";
-import type { Comparison, Pair } from "../boundary/pair";
+import { explain, type LabelledShape } from "../link/compare/explain";
+import { fingerprintOf } from "../link/compare/shape";
+import type { Comparison, Pair } from "../link/pair";
 import { unique } from "../model/collections";
 import { listOf } from "../model/text";
 import { shortLabel } from "./columns";

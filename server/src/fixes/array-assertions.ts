@@ -1,5 +1,5 @@
-import type { Boundary, Sides } from "../boundary/boundary";
 import { outerTokensOf } from "../languages/c-family/stowed-chunk";
+import type { Boundary, Sides } from "../link/boundary";
 import { ifCertain } from "../model/certainty";
 import { unique } from "../model/collections";
 import type { Declaration } from "../model/syntax";

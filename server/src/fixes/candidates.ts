@@ -1,5 +1,5 @@
-import { membersIn } from "../boundary/compare/shape";
-import type { Pair } from "../boundary/pair";
+import { membersIn } from "../link/compare/shape";
+import type { Pair } from "../link/pair";
 import { Unresolved } from "../model/certainty";
 import { groupBy, uniqueBy } from "../model/collections";
 import type { Fix } from "../model/edit";

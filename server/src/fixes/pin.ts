@@ -1,5 +1,5 @@
-import { membersIn } from "../boundary/compare/shape";
-import type { SideShape } from "../boundary/pair";
+import { membersIn } from "../link/compare/shape";
+import type { SideShape } from "../link/pair";
 import { groupBy, unique } from "../model/collections";
 import type { Edit, Fix } from "../model/edit";
 import type { Source } from "../model/source";

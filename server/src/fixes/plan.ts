@@ -1,7 +1,7 @@
-import { namesakesOf } from "../boundary/compare/compare";
-import { isPadding } from "../boundary/compare/leaves";
-import { membersIn } from "../boundary/compare/shape";
-import type { Mismatch } from "../boundary/pair";
+import { namesakesOf } from "../link/compare/compare";
+import { isPadding } from "../link/compare/leaves";
+import { membersIn } from "../link/compare/shape";
+import type { Mismatch } from "../link/pair";
 import { endOf, type Member, roundUp } from "../model/layout";
 import { elementOf } from "../model/types";
 

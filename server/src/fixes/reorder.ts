@@ -1,4 +1,4 @@
-import type { Pair, SideShape } from "../boundary/pair";
+import type { Pair, SideShape } from "../link/pair";
 import { unique, uniqueBy } from "../model/collections";
 import type { Edit, Fix } from "../model/edit";
 import type { RecordLayout } from "../model/layout";

@@ -1,5 +1,5 @@
-import type { Boundary, Sides } from "../boundary/boundary";
-import { interfaceOf } from "../boundary/device/crossings";
+import { interfaceOf } from "../apis/c-family/device/crossings";
+import type { Boundary, Sides } from "../link/boundary";
 import { addTo, cached } from "../model/collections";
 import type { Fix } from "../model/edit";
 import { type Span, spanKey } from "../model/source";

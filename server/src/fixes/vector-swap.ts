@@ -1,5 +1,5 @@
-import { namesakesOf } from "../boundary/compare/compare";
-import type { Mismatch, Pair } from "../boundary/pair";
+import { namesakesOf } from "../link/compare/compare";
+import type { Mismatch, Pair } from "../link/pair";
 import { unique } from "../model/collections";
 import type { Edit } from "../model/edit";
 import type { Member } from "../model/layout";

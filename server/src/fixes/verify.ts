@@ -1,7 +1,7 @@
-import type { ArgumentFault } from "../boundary/argument-fault";
-import { type Boundary, findBoundary, SILENT } from "../boundary/boundary";
-import type { Pair } from "../boundary/pair";
 import { type AllSides, findCSharpBoundary, findWholeBoundary, type WholeBoundary } from "../boundary/whole";
+import type { ArgumentFault } from "../link/argument-fault";
+import { type Boundary, findBoundary, SILENT } from "../link/boundary";
+import type { Pair } from "../link/pair";
 import { cached, type Group, groupBy, unique, uniqueBy } from "../model/collections";
 import { type Edit, type Fix, isSafe } from "../model/edit";
 import { type Finding, SEVERITY_RANK } from "../model/finding";

@@ -1,7 +1,7 @@
-import type { SideShape } from "../boundary/pair";
 import { pinLayout } from "../fixes/pin";
 import { type Declined, reorderMembers } from "../fixes/reorder";
 import { type Analysis, verifiedFixes } from "../fixes/verify";
+import type { SideShape } from "../link/pair";
 import { Unresolved } from "../model/certainty";
 import { cached, uniqueBy } from "../model/collections";
 import { type Fix, isSafe } from "../model/edit";

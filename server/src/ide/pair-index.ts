@@ -1,6 +1,6 @@
-import type { Boundary } from "../boundary/boundary";
-import type { Build } from "../boundary/device/device-views";
-import type { Pair, TypeName } from "../boundary/pair";
+import type { Build } from "../apis/opencl/builds";
+import type { Boundary } from "../link/boundary";
+import type { Pair, TypeName } from "../link/pair";
 import { cached, groupBy } from "../model/collections";
 import type { NamedRecord } from "../model/types";
 

@@ -1,5 +1,5 @@
-import { type Boundary, type Progress, SILENT, type Sides } from "../boundary/boundary";
 import type { Analysis } from "../fixes/verify";
+import { type Boundary, type Progress, SILENT, type Sides } from "../link/boundary";
 import { cached } from "../model/collections";
 import type { Source } from "../model/source";
 import { outlineOf } from "../preprocessor/outline";

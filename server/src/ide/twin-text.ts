@@ -1,9 +1,9 @@
-import { namesakesOf } from "../boundary/compare/compare";
-import { membersIn } from "../boundary/compare/shape";
-import type { Comparison } from "../boundary/pair";
 import { placeOf } from "../display/layout-table";
 import { bytesIn } from "../display/numbers";
 import { briefly, worstFirst } from "../display/verdict";
+import { namesakesOf } from "../link/compare/compare";
+import { membersIn } from "../link/compare/shape";
+import type { Comparison } from "../link/pair";
 import { groupBy, unique } from "../model/collections";
 import type { Member } from "../model/layout";
 import type { Span } from "../model/source";

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Boundary } from "../boundary/boundary";
+import type { Boundary } from "../link/boundary";
 import { bestBy, groupBy, unique } from "../model/collections";
 import { type Finding, SEVERITY_RANK } from "../model/finding";
 import { listOf } from "../model/text";

@@ -1,4 +1,4 @@
-import type { Pair } from "../boundary/pair";
+import type { Pair } from "../link/pair";
 import type { Finding } from "../model/finding";
 import type { Span } from "../model/source";
 

@@ -1,6 +1,6 @@
-import { isPadding } from "../boundary/compare/leaves";
-import { membersIn } from "../boundary/compare/shape";
-import type { SideShape } from "../boundary/pair";
+import { isPadding } from "../link/compare/leaves";
+import { membersIn } from "../link/compare/shape";
+import type { SideShape } from "../link/pair";
 import type { Member } from "../model/layout";
 import { countOf } from "../model/text";
 import { type CrossingType, type LockedLayout, type LockedMember, type LockedType, lockedMember } from "./lock";

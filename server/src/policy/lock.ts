@@ -1,9 +1,9 @@
 import path from "node:path";
 import * as v from "valibot";
-import type { Boundary } from "../boundary/boundary";
-import { membersIn } from "../boundary/compare/shape";
-import { interfaceOf } from "../boundary/device/crossings";
-import { definitionKey, type Gap, type SideShape, type TypeName } from "../boundary/pair";
+import { interfaceOf } from "../apis/c-family/device/crossings";
+import type { Boundary } from "../link/boundary";
+import { membersIn } from "../link/compare/shape";
+import { definitionKey, type Gap, type SideShape, type TypeName } from "../link/pair";
 import { Unresolved } from "../model/certainty";
 import { groupBy, unique, uniqueBy } from "../model/collections";
 import type { Member } from "../model/layout";

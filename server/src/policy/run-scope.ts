@@ -1,5 +1,5 @@
-import { lastPartOf } from "../boundary/declared-pairs";
 import type { AllSides } from "../boundary/whole";
+import { lastPartOf } from "../link/declared-pairs";
 import type { Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
 import { isDotnet } from "../targets/dotnet";

@@ -1,6 +1,6 @@
-import type { Pair } from "../boundary/pair";
 import type { WholeBoundary } from "../boundary/whole";
 import type { VariantAnalysis } from "../fixes/verify";
+import type { Pair } from "../link/pair";
 import { bestBy, groupBy, unique } from "../model/collections";
 import type { Finding } from "../model/finding";
 import { compareSpans, spanKey } from "../model/source";

@@ -1,4 +1,4 @@
-import type { ArgumentFault } from "../boundary/argument-fault";
+import type { ArgumentFault } from "../link/argument-fault";
 import { bestBy, groupBy, unique, uniqueBy } from "../model/collections";
 import { SEVERITY_RANK } from "../model/finding";
 import { spanKey } from "../model/source";

@@ -1,6 +1,6 @@
-import { explain } from "../boundary/compare/explain";
-import { fingerprintOf, membersIn } from "../boundary/compare/shape";
-import type { Mismatch, Pair, SideShape } from "../boundary/pair";
+import { explain } from "../link/compare/explain";
+import { fingerprintOf, membersIn } from "../link/compare/shape";
+import type { Mismatch, Pair, SideShape } from "../link/pair";
 import { bestBy, cached, type Group, groupBy, unique, uniqueBy } from "../model/collections";
 import { type Exhibit, type Finding, type Related, SEVERITY_RANK } from "../model/finding";
 import type { Member } from "../model/layout";

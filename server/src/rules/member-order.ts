@@ -1,5 +1,5 @@
-import { isPadding } from "../boundary/compare/leaves";
-import type { Pair, SideShape } from "../boundary/pair";
+import { isPadding } from "../link/compare/leaves";
+import type { Pair, SideShape } from "../link/pair";
 import { bestBy, cached, groupBy, unique } from "../model/collections";
 import { type Placement, type RecordLayout, roundUp } from "../model/layout";
 import { spanKey } from "../model/source";

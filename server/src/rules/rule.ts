@@ -1,5 +1,5 @@
-import type { Progress, Sides } from "../boundary/boundary";
 import type { WholeBoundary } from "../boundary/whole";
+import type { Progress, Sides } from "../link/boundary";
 import type { Finding } from "../model/finding";
 import type { Workspace } from "../workspace/workspace";
 

@@ -1,5 +1,5 @@
-import { type Crossing, interfaceOf, isIndirect } from "../boundary/device/crossings";
-import type { Build } from "../boundary/device/device-views";
+import { type Crossing, interfaceOf, isIndirect } from "../apis/c-family/device/crossings";
+import type { Build } from "../apis/opencl/builds";
 import { Unportable, Unresolved } from "../model/certainty";
 import { bestBy, groupBy, unique } from "../model/collections";
 import { type Finding, SEVERITY_RANK } from "../model/finding";

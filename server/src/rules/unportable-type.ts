@@ -1,5 +1,5 @@
-import { interfaceOf, type Parameter } from "../boundary/device/crossings";
-import type { Pair } from "../boundary/pair";
+import { interfaceOf, type Parameter } from "../apis/c-family/device/crossings";
+import type { Pair } from "../link/pair";
 import { Unresolved } from "../model/certainty";
 import { bestBy, groupBy, unique } from "../model/collections";
 import { SEVERITY_RANK, type Severity } from "../model/finding";

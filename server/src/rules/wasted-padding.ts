@@ -1,4 +1,4 @@
-import type { SideShape, TypeName } from "../boundary/pair";
+import type { SideShape, TypeName } from "../link/pair";
 import { bestBy, unique } from "../model/collections";
 import type { Finding } from "../model/finding";
 import { spanKey } from "../model/source";

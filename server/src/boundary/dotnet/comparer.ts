@@ -1,5 +1,11 @@
 import { nameOf } from "../../languages/csharp/syntax";
 import { type DotnetEngine, instanceBehind } from "../../layout/dotnet/engine";
+import { compare, type Divergence, nestedPairs } from "../../link/compare/compare";
+import { isPadding } from "../../link/compare/leaves";
+import { membersIn, type Shape, shapeOf } from "../../link/compare/shape";
+import { assumptionExcusing } from "../../link/excuse";
+import type { Harm } from "../../link/harm";
+import { type Gap, type Pair, type PairTable, type SideShape, unsettled } from "../../link/pair";
 import { type Assumption, attempt, ifCertain, Unresolved } from "../../model/certainty";
 import { cached, uniqueBy } from "../../model/collections";
 import { endOf, type Measurer, type RecordLayout } from "../../model/layout";
@@ -8,12 +14,6 @@ import type { Target } from "../../targets/target";
 import type { Assembly, Solution } from "../../workspace/dotnet/solution";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
-import { compare, type Divergence, nestedPairs } from "../compare/compare";
-import { isPadding } from "../compare/leaves";
-import { membersIn, type Shape, shapeOf } from "../compare/shape";
-import { assumptionExcusing } from "../excuse";
-import type { Harm } from "../harm";
-import { type Gap, type Pair, type PairTable, type SideShape, unsettled } from "../pair";
 import { excusingSymbol, type Retrial } from "./other-builds";
 
 /** One side's way of laying records out. */

@@ -1,11 +1,11 @@
+import type { ArgumentFault } from "../../link/argument-fault";
+import type { Progress, Sides } from "../../link/boundary";
+import { PairTable } from "../../link/pair";
 import type { SourceFile, Span } from "../../model/source";
 import type { NamedRecord } from "../../model/types";
 import type { DotnetTarget } from "../../targets/dotnet";
 import type { Target } from "../../targets/target";
 import type { Workspace } from "../../workspace/workspace";
-import type { ArgumentFault } from "../argument-fault";
-import type { Progress, Sides } from "../boundary";
-import { PairTable } from "../pair";
 import { Comparer } from "./comparer";
 
 /** A native host, and the .NET that runs on it. */

@@ -1,5 +1,8 @@
+import { passesFor } from "../../apis/cuda/passes";
 import { areExclusive } from "../../flow/run";
 import type { Origin } from "../../flow/values";
+import type { ArgumentFault } from "../../link/argument-fault";
+import type { Boundary, Sides } from "../../link/boundary";
 import { cached, groupBy, unique, uniqueBy } from "../../model/collections";
 import { type Span, spanKey } from "../../model/source";
 import { countOf, listOf } from "../../model/text";
@@ -8,9 +11,6 @@ import type { Hosts } from "../../workspace/buildable";
 import { isDoubtful } from "../../workspace/doubt";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
-import type { ArgumentFault } from "../argument-fault";
-import type { Boundary, Sides } from "../boundary";
-import { passesFor } from "../cuda/passes";
 import { tracedHosts } from "./hosts";
 import { KernelFinder } from "./kernel-finder";
 import type { Api, Given, KernelCall, Launch, Passing, Store, Trace } from "./passing";

@@ -1,11 +1,11 @@
+import type { Build } from "../../apis/opencl/builds";
+import type { Boundary } from "../../link/boundary";
 import { cached, uniqueBy } from "../../model/collections";
 import { spanKey } from "../../model/source";
 import type { Target } from "../../targets/target";
 import { dirname, nearest, stemOf } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
-import type { Boundary } from "../boundary";
-import type { Build } from "../device/device-views";
 import { type Signature, signaturesNamed } from "./signatures";
 import { isOwnSource } from "./trace";
 

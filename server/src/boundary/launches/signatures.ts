@@ -1,3 +1,5 @@
+import { interfaceOf } from "../../apis/c-family/device/crossings";
+import type { Build } from "../../apis/opencl/builds";
 import { functionsNamed, instanceScope } from "../../flow/overloads";
 import type { Origin } from "../../flow/values";
 import { type Assumption, mergeAssumptions, NO_ASSUMPTIONS } from "../../model/certainty";
@@ -10,8 +12,6 @@ import type { Target } from "../../targets/target";
 import { isDoubtful, viewsOtherwise } from "../../workspace/doubt";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
-import { interfaceOf } from "../device/crossings";
-import type { Build } from "../device/device-views";
 
 export interface Wanted {
   readonly name: string;

@@ -1,13 +1,13 @@
 import { bareTypeOf } from "../../flow/values";
 import { blockText } from "../../languages/c-family/translation-unit";
+import { compare } from "../../link/compare/compare";
+import type { Harm } from "../../link/harm";
 import { ifCertain, Unresolved } from "../../model/certainty";
 import { elementOf, type RecordType, type Type, withoutAliases } from "../../model/types";
 import type { FunctionDefinition } from "../../model/unit";
 import { wordPattern } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
-import { compare } from "../compare/compare";
 import { sized } from "../dotnet/scalars";
-import type { Harm } from "../harm";
 import { blockOf } from "./parameter-block";
 import type { Api, Given } from "./passing";
 import type { Signature, Wanted } from "./signatures";

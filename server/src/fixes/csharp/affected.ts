@@ -1,5 +1,5 @@
-import { membersIn, type Shape, shapeOf } from "../../boundary/compare/shape";
-import type { Pair } from "../../boundary/pair";
+import { membersIn, type Shape, shapeOf } from "../../link/compare/shape";
+import type { Pair } from "../../link/pair";
 import { cached } from "../../model/collections";
 import type { Edit } from "../../model/edit";
 import { type RecordType, recordIn } from "../../model/types";

@@ -1,7 +1,7 @@
-import { isPadding } from "../../boundary/compare/leaves";
-import { membersIn } from "../../boundary/compare/shape";
-import type { Mismatch, Pair } from "../../boundary/pair";
 import { type DotnetEngine, instanceBehind } from "../../layout/dotnet/engine";
+import { isPadding } from "../../link/compare/leaves";
+import { membersIn } from "../../link/compare/shape";
+import type { Mismatch, Pair } from "../../link/pair";
 import { unique, uniqueBy } from "../../model/collections";
 import type { Edit, Fix } from "../../model/edit";
 import { endOf, type Member, roundUp } from "../../model/layout";

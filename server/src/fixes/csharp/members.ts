@@ -1,7 +1,7 @@
-import { namesakesOf } from "../../boundary/compare/compare";
-import { isPadding } from "../../boundary/compare/leaves";
-import { membersIn } from "../../boundary/compare/shape";
-import type { Mismatch } from "../../boundary/pair";
+import { namesakesOf } from "../../link/compare/compare";
+import { isPadding } from "../../link/compare/leaves";
+import { membersIn } from "../../link/compare/shape";
+import type { Mismatch } from "../../link/pair";
 import { ifCertain } from "../../model/certainty";
 import type { Edit } from "../../model/edit";
 import type { Measurer, Member } from "../../model/layout";

@@ -1,7 +1,7 @@
-import type { Mismatch } from "../../boundary/pair";
 import { membersOf, simpleNameOf } from "../../languages/csharp/members";
 import type { TypeDeclaration } from "../../languages/csharp/syntax";
 import type { DotnetEngine } from "../../layout/dotnet/engine";
+import type { Mismatch } from "../../link/pair";
 import { ifCertain } from "../../model/certainty";
 import type { Edit } from "../../model/edit";
 import { slotsOf } from "../../semantics/csharp/storage";

@@ -1,5 +1,5 @@
-import type { Boundary, Sides } from "../../boundary/boundary";
 import { dataModelOf } from "../../flow/data-model";
+import type { Boundary, Sides } from "../../link/boundary";
 import { cached, groupBy, unique, uniqueBy } from "../../model/collections";
 import { buildableViews } from "../../workspace/buildable";
 import type { Workspace } from "../../workspace/workspace";

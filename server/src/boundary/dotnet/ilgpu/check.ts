@@ -1,5 +1,6 @@
 import type { DotnetEngine } from "../../../layout/dotnet/engine";
 import { isView } from "../../../layout/dotnet/intrinsics";
+import type { Harm } from "../../../link/harm";
 import { ifCertain } from "../../../model/certainty";
 import { uniqueBy } from "../../../model/collections";
 import type { Span } from "../../../model/source";
@@ -7,7 +8,6 @@ import { Expressions } from "../../../semantics/csharp/expressions";
 import { type CsType, describe, type Instance, isNamed, structIn } from "../../../semantics/csharp/types";
 import { usesIlgpu } from "../../../workspace/dotnet/inspector";
 import { solutionOf } from "../../../workspace/dotnet/solution";
-import type { Harm } from "../../harm";
 import { csharpReader, diverges, type Meeting } from "../comparer";
 import type { DotnetSurvey } from "../survey";
 import { fieldsOf, firstShift, holdsView, type Shift } from "./launch";

@@ -1,11 +1,11 @@
+import type { Parameter } from "../../../apis/c-family/device/crossings";
+import { kernelUseOf } from "../../../apis/c-family/device/kernel-use";
 import type { DotnetEngine } from "../../../layout/dotnet/engine";
+import type { Harm } from "../../../link/harm";
 import { ifCertain } from "../../../model/certainty";
 import { withoutAliases } from "../../../model/types";
 import { describe, structIn } from "../../../semantics/csharp/types";
 import type { View } from "../../../workspace/view";
-import type { Parameter } from "../../device/crossings";
-import { kernelUseOf } from "../../device/kernel-use";
-import type { Harm } from "../../harm";
 import { areOutOfStep, describeLanes, type Lanes, lanesOf } from "../scalars";
 import type { Argument } from "./arguments";
 

@@ -1,9 +1,9 @@
 import { nameOf, type Typed } from "../../../languages/csharp/syntax";
 import type { DotnetEngine } from "../../../layout/dotnet/engine";
+import type { ArgumentFault } from "../../../link/argument-fault";
 import { countOf } from "../../../model/text";
 import type { NamedRecord } from "../../../model/types";
 import type { Workspace } from "../../../workspace/workspace";
-import type { ArgumentFault } from "../../argument-fault";
 import { csharpReader, diverges, type Meeting, nativeReader } from "../comparer";
 import { callbackIn } from "./callbacks";
 import { harmInCall, lessSure, NOUNS, type RecordUse } from "./harm";

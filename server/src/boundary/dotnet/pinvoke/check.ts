@@ -1,4 +1,5 @@
 import { Unmarshallable } from "../../../layout/dotnet/marshalled";
+import { definitionKey } from "../../../link/pair";
 import { addTo, cached, groupBy, unique } from "../../../model/collections";
 import { SEVERITY_RANK } from "../../../model/finding";
 import { type SourceFile, spanKey } from "../../../model/source";
@@ -6,7 +7,6 @@ import { typeOf } from "../../../semantics/csharp/names";
 import { type CsType, structIn } from "../../../semantics/csharp/types";
 import { type Solution, solutionOf } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
-import { definitionKey } from "../../pair";
 import { diverges, type Meeting } from "../comparer";
 import { isForOtherWidth } from "../platforms/hosts";
 import { Runtimes } from "../platforms/runtimes";

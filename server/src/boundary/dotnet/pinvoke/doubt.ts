@@ -1,9 +1,9 @@
 import { nameOf } from "../../../languages/csharp/syntax";
+import type { ArgumentFault } from "../../../link/argument-fault";
 import type { Assumption } from "../../../model/certainty";
 import { cached, groupBy } from "../../../model/collections";
 import { spanKey } from "../../../model/source";
 import { isDoubtful, viewsOtherwise } from "../../../workspace/doubt";
-import type { ArgumentFault } from "../../argument-fault";
 import { diverges, type Meeting } from "../comparer";
 import { excusingSymbol } from "../other-builds";
 import { Call } from "./call";

@@ -1,12 +1,12 @@
 import { nameOf } from "../../../languages/csharp/syntax";
+import { definitionKey } from "../../../link/pair";
+import { likenessOf, nearName } from "../../../link/twins/likeness";
 import { cached, groupBy, uniqueBy } from "../../../model/collections";
 import type { SourceFile } from "../../../model/source";
 import type { NamedRecord } from "../../../model/types";
 import { hasLayoutAttribute } from "../../../semantics/csharp/storage";
 import { solutionOf } from "../../../workspace/dotnet/solution";
 import { unqualified, type View } from "../../../workspace/view";
-import { definitionKey } from "../../pair";
-import { likenessOf, nearName } from "../../twins/likeness";
 import { csharpReader, diverges, type Meeting, nativeReader } from "../comparer";
 import type { Runtimes } from "../platforms/runtimes";
 import type { DotnetSurvey, Runtime } from "../survey";

@@ -1,10 +1,10 @@
 import { type DotnetEngine, instanceBehind } from "../../../layout/dotnet/engine";
+import { normalName } from "../../../link/compare/compare";
+import { likenessOf } from "../../../link/twins/likeness";
 import { ifCertain, NO_ASSUMPTIONS } from "../../../model/certainty";
 import { cached, groupBy } from "../../../model/collections";
 import { namedRecordIn, withoutAliases } from "../../../model/types";
 import { structIn } from "../../../semantics/csharp/types";
-import { normalName } from "../../compare/compare";
-import { likenessOf } from "../../twins/likeness";
 import { csharpReader, type Meeting } from "../comparer";
 import { harmInCall } from "./harm";
 import { areAlike } from "./records";

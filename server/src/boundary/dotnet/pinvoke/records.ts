@@ -1,7 +1,7 @@
+import { likenessOf, nearnessOf } from "../../../link/twins/likeness";
 import { NO_ASSUMPTIONS } from "../../../model/certainty";
 import { elementOf, type NamedRecord, namedRecordIn, type Type } from "../../../model/types";
 import type { View } from "../../../workspace/view";
-import { likenessOf, nearnessOf } from "../../twins/likeness";
 import { areOutOfStep, describeLanes, lanesOf, scalarOf } from "../scalars";
 import type { Passed } from "./passing";
 

@@ -1,10 +1,10 @@
 import { isWide } from "../../../layout/dotnet/blittable";
 import { type DotnetEngine, instanceBehind } from "../../../layout/dotnet/engine";
+import type { ArgumentFault } from "../../../link/argument-fault";
 import { ifCertain, Unresolved } from "../../../model/certainty";
 import { elementOf, withoutAliases } from "../../../model/types";
 import { storageOf } from "../../../semantics/csharp/storage";
 import { isNamed } from "../../../semantics/csharp/types";
-import type { ArgumentFault } from "../../argument-fault";
 import type { Meeting } from "../comparer";
 import { sized } from "../scalars";
 import { WIDE_TEXT } from "./passing";

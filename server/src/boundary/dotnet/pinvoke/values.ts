@@ -1,11 +1,11 @@
 import { instanceBehind } from "../../../layout/dotnet/engine";
 import { isHandle as isSafeHandle } from "../../../layout/dotnet/marshalled";
+import type { Harm } from "../../../link/harm";
 import { ifCertain, NO_ASSUMPTIONS } from "../../../model/certainty";
 import type { Measurer } from "../../../model/layout";
 import { elementOf, type NamedRecord, namedRecordIn, type Type, withoutAliases } from "../../../model/types";
 import { isNamed } from "../../../semantics/csharp/types";
 import type { View } from "../../../workspace/view";
-import type { Harm } from "../../harm";
 import { describeScalar, type Scalar, scalarOf, sized } from "../scalars";
 import type { Indirection, Passed } from "./passing";
 import { misaddressed, otherLanes } from "./records";

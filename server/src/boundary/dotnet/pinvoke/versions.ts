@@ -1,10 +1,10 @@
+import { compare } from "../../../link/compare/compare";
+import { membersIn, type Shape } from "../../../link/compare/shape";
 import { Unresolved } from "../../../model/certainty";
 import { endOf } from "../../../model/layout";
 import type { Source } from "../../../model/source";
 import type { NamedRecord } from "../../../model/types";
 import { scanText, wordPattern } from "../../../workspace/text-scan";
-import { compare } from "../../compare/compare";
-import { membersIn, type Shape } from "../../compare/shape";
 import type { Meeting } from "../comparer";
 
 /** A struct that tells native code its size may be an older or a newer version of its twin. */

@@ -1,11 +1,11 @@
-import { contentsOf } from "../../../boundary/compare/shape";
-import { interfaceOf } from "../../../boundary/device/crossings";
+import { interfaceOf } from "../../../apis/c-family/device/crossings";
 import { kernelArgumentsIn } from "../../../boundary/dotnet/kernels/arguments";
 import { programFilesIn, programsEmbeddedIn } from "../../../boundary/dotnet/kernels/programs";
 import type { Import } from "../../../boundary/dotnet/pinvoke/imports";
 import type { NativeFunction, NativeValue } from "../../../boundary/dotnet/pinvoke/native-function";
 import { Natives } from "../../../boundary/dotnet/pinvoke/natives";
-import type { Mismatch } from "../../../boundary/pair";
+import { contentsOf } from "../../../link/compare/shape";
+import type { Mismatch } from "../../../link/pair";
 import { ifCertain } from "../../../model/certainty";
 import { cached } from "../../../model/collections";
 import { spanKey } from "../../../model/source";

@@ -1,0 +1,175 @@
+import { type Argument, argumentsIn } from "../../../boundary/host/launches";
+import { cached } from "../../../model/collections";
+import { LIMITS } from "../../../model/limits";
+import { type Source, type SourceFile, spanKey } from "../../../model/source";
+import type { Token } from "../../../model/token";
+import { outlineOf } from "../../../preprocessor/outline";
+import { buildableViews, type Hosts } from "../../../workspace/buildable";
+import { scanText } from "../../../workspace/text-scan";
+import type { View } from "../../../workspace/view";
+import type { Workspace } from "../../../workspace/workspace";
+import { type BuildOptions, buildOptionsIn, HOLDS_OPTIONS } from "./build-options";
+import { passagesIn } from "./passages";
+import { sourceOfString } from "./string-source";
+import { type ComposedString, composedStringsIn } from "./strings";
+
+const KERNEL_TEXT = /__kernel\b|(?:\b|\\[nt])kernel\s+(?:void|__attribute)/;
+const ENDS_IN_KERNEL = /kernel\s*(\\n)?$/;
+const CUDA_KERNEL_TEXT = /__global__\s/;
+const DEFINITION_TEXT = /(?:\b|\\[nt])(?:typedef|struct)\s|#\s*define\s/;
+const MAY_BE_DEVICE_TEXT =
+  /["\s]-(D|I|cl-|-define|arch=|-gpu-arch|-offload-arch|-?std=)|kernel|__global__|typedef|struct\s|define\s/;
+const BUILD_CALL = /cl(?:Build|Compile)Program\s*\(|\.build\s*\(/g;
+
+const traitsBySource = new WeakMap<Source, Traits>();
+
+interface Traits {
+  readonly holdsKernelText: boolean;
+  readonly holdsCudaText: boolean;
+  /** Its strings may hold options, or pieces of a device's program. */
+  readonly holdsDeviceText: boolean;
+  readonly macrosWithDeviceText: readonly string[];
+  readonly buildCalls: number;
+}
+
+export function traitsOf(source: Source): Traits {
+  return cached(traitsBySource, source, () => {
+    const { code, strings } = scanText(source);
+    const holdsKernelText =
+      KERNEL_TEXT.test(code) ||
+      strings.some(
+        (text, at) =>
+          KERNEL_TEXT.test(text) || (ENDS_IN_KERNEL.test(text) && /^\s*(void|__attribute)/.test(strings[at + 1] ?? "")),
+      );
+    // A macro such as `STRINGIFY(...)` may make the string.
+    const holdsCudaText =
+      source.text.includes("__global__") &&
+      (strings.some((text) => CUDA_KERNEL_TEXT.test(text)) ||
+        (/\b(nv|hip)rtc/.test(code) && CUDA_KERNEL_TEXT.test(code)));
+    const holdsDeviceText =
+      holdsKernelText ||
+      holdsCudaText ||
+      strings.some((text) => HOLDS_OPTIONS.test(text) || DEFINITION_TEXT.test(text));
+    const macrosWithDeviceText = (holdsDeviceText ? outlineOf(source).directives : [])
+      .filter(({ name, operandText }) => name === "define" && MAY_BE_DEVICE_TEXT.test(operandText))
+      .flatMap(({ operands }) => operands[0]?.text ?? []);
+    return {
+      holdsKernelText,
+      holdsCudaText,
+      holdsDeviceText,
+      macrosWithDeviceText,
+      buildCalls: code.match(BUILD_CALL)?.length ?? 0,
+    };
+  });
+}
+
+/** Any other string would only keep its function's tokens alive. */
+function isForDevice({ text }: ComposedString): boolean {
+  return [HOLDS_OPTIONS, KERNEL_TEXT, CUDA_KERNEL_TEXT, DEFINITION_TEXT].some((pattern) => pattern.test(text));
+}
+
+export function usesOpencl(source: Source): boolean {
+  return /\bcl_[a-z]|\bcl[A-Z]\w+\s*\(|\bcl::/.test(scanText(source).code);
+}
+
+/** A piece of device code in a host's strings. */
+export interface Embedded {
+  /** The same in every view, though the text may differ with the target. */
+  readonly key: string;
+  readonly source: Source;
+  readonly hasKernel: boolean;
+  readonly hasCudaKernel: boolean;
+}
+
+/** A file that a host compiler is given, with what it tells about the device's side. All of it is found on demand. */
+export class HostFile {
+  private buildable: readonly View[] | undefined;
+  private reachedSources: readonly Source[] | undefined;
+  private passedList: readonly Argument[] | undefined;
+  private readonly stringsByView = new Map<View, readonly ComposedString[]>();
+  private readonly options = new Map<string, BuildOptions>();
+  private readonly embeddedByView = new Map<View, readonly Embedded[]>();
+  private readonly sourcesByText = new Map<string, Source>();
+
+  constructor(
+    readonly source: Source,
+    private readonly workspace: Workspace,
+    private readonly hosts: Hosts,
+  ) {}
+
+  get path(): string {
+    return this.source.file.path;
+  }
+
+  get views(): readonly View[] {
+    this.buildable ??= buildableViews(this.workspace, this.source, this.hosts);
+    return this.buildable;
+  }
+
+  /** Itself and the project's files that it includes. */
+  get reached(): readonly Source[] {
+    this.reachedSources ??= [...this.workspace.graph.reachedFrom(this.source)];
+    return this.reachedSources;
+  }
+
+  /** The host files that include a header. */
+  sharersOf(header: SourceFile): Source[] {
+    const { workspace } = this;
+    const source = workspace.files.source(header.path);
+    return [...(source ? workspace.graph.reaching(source) : [])].filter(
+      (each) => !workspace.isHeader(each) && workspace.languageOf(each) !== "opencl",
+    );
+  }
+
+  get mayEmbedKernel(): boolean {
+    return this.reached.some((source) => traitsOf(source).holdsKernelText);
+  }
+
+  get mayEmbedCuda(): boolean {
+    return this.reached.some((source) => traitsOf(source).holdsCudaText);
+  }
+
+  get passed(): readonly Argument[] {
+    const [view] = this.views;
+    this.passedList ??= view ? argumentsIn(view) : [];
+    return this.passedList;
+  }
+
+  stringsIn(view: View): readonly ComposedString[] {
+    return cached(this.stringsByView, view, () => {
+      const holders = this.reached.filter((source) => traitsOf(source).holdsDeviceText);
+      // A header's macro may hold the text, and the main file use it.
+      const sources = holders.length > 0 ? new Set([this.source, ...holders]) : [];
+      const macros = holders.flatMap((source) => traitsOf(source).macrosWithDeviceText);
+      const isWanted = (text: string): boolean =>
+        MAY_BE_DEVICE_TEXT.test(text) || macros.some((name) => text.includes(name));
+      const refuse = ({ span: { file, offset } }: Token): void => {
+        const reason = `a string has more than ${LIMITS.blockCharacters} characters`;
+        this.workspace.files.report(file.path, `line ${file.positionAt(offset).line}: ${reason}`);
+      };
+      return [...sources].flatMap((source) =>
+        passagesIn(view, source, isWanted).flatMap((passage) =>
+          composedStringsIn(passage, view, refuse).filter(isForDevice),
+        ),
+      );
+    });
+  }
+
+  /** With `certain` false, the options may be meant for another of its programs. */
+  optionsIn(view: View, certain: boolean): BuildOptions {
+    return cached(this.options, `${view.target.name} ${certain}`, () => buildOptionsIn(this.stringsIn(view), certain));
+  }
+
+  embeddedIn(view: View): readonly Embedded[] {
+    return cached(this.embeddedByView, view, () =>
+      this.stringsIn(view).flatMap((string) => {
+        const hasKernel = KERNEL_TEXT.test(string.text) && string.text.includes("{");
+        const hasCudaKernel = !hasKernel && CUDA_KERNEL_TEXT.test(string.text) && string.text.includes("{");
+        if (!hasKernel && !hasCudaKernel && !DEFINITION_TEXT.test(string.text)) return [];
+        const source = sourceOfString(string);
+        const key = spanKey(source.spanAt(0, 0));
+        return [{ key, hasKernel, hasCudaKernel, source: cached(this.sourcesByText, key + string.text, () => source) }];
+      }),
+    );
+  }
+}

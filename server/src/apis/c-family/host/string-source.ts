@@ -1,0 +1,55 @@
+import { offsetsIn } from "../../../expressions/literals";
+import { cached, countAtMost } from "../../../model/collections";
+import { type Source, type Span, spliceLines } from "../../../model/source";
+import type { Token } from "../../../model/token";
+import { type ComposedString, RUN_TIME_VALUE, type StringPiece } from "./strings";
+
+const placesByLiteral = new WeakMap<Token, (index: number) => Span>();
+
+/** A composed string as text to preprocess, with every character mapped to where the host's file has it. */
+export function sourceOfString({ pieces }: ComposedString): Source {
+  const starts: number[] = [];
+  let text = "";
+  for (const piece of pieces) {
+    starts.push(text.length);
+    text += piece.text === RUN_TIME_VALUE && isBetweenDeclarations(text) ? "" : piece.text;
+  }
+  const placeOf = (offset: number): Span => {
+    const index = Math.max(countAtMost(starts, offset) - 1, 0);
+    const { token, from } = pieces[index] as StringPiece;
+    if (from === undefined) return token.span;
+    return cached(placesByLiteral, token, () => placesIn(token))(from + offset - (starts[index] ?? 0));
+  };
+  const spanAt = (offset: number, length: number): Span => {
+    const [first, last] = [placeOf(offset), placeOf(offset + Math.max(length - 1, 0))];
+    const isOneStretch = last.file === first.file && last.offset >= first.offset;
+    return { ...first, length: isOneStretch ? last.offset + last.length - first.offset : first.length };
+  };
+  return spliceLines({ file: placeOf(0).file, text, spanAt });
+}
+
+/** There, an unknown part is whole declarations. Anywhere else it has to stay, to make its declaration unresolved. */
+function isBetweenDeclarations(textSoFar: string): boolean {
+  return /(^|[;}])\s*$/.test(textSoFar.slice(-200)) && textSoFar.split("{").length === textSoFar.split("}").length;
+}
+
+/** For each UTF-16 unit of a literal's value, where it is written. */
+function placesIn(literal: Token): (index: number) => Span {
+  const spelled = literal.detail?.stringised;
+  if (!spelled) {
+    const offsetOf = offsetsIn(literal);
+    return (index) => literal.source.spanAt(literal.offset + offsetOf(index), 1);
+  }
+  let length = 0;
+  const starts = spelled.map((token, index) => {
+    const start = length + Number(index > 0 && token.spaceBefore);
+    length = start + token.text.length;
+    return start;
+  });
+  return (index) => {
+    const at = Math.max(countAtMost(starts, index) - 1, 0);
+    const token = spelled[at];
+    if (!token || token.site) return (token ?? literal).span;
+    return token.source.spanAt(token.offset + index - (starts[at] ?? 0), 1);
+  };
+}

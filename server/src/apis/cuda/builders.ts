@@ -1,0 +1,90 @@
+import type { Source } from "../../model/source";
+import type { Dialect } from "../../model/syntax";
+import type { Define } from "../../preprocessor/preprocessor";
+import type { Target } from "../../targets/target";
+import { acceptedPassOf } from "../../workspace/other-builds";
+import { basename } from "../../workspace/paths";
+import { scanText } from "../../workspace/text-scan";
+import type { View } from "../../workspace/view";
+import type { Workspace } from "../../workspace/workspace";
+import { Joins } from "../c-family/device/joins";
+import { type BuildOptions, buildOptionsIn } from "../c-family/host/build-options";
+import type { HostFile } from "../c-family/host/host-file";
+import type { Build } from "../opencl/builds";
+
+/** How a program is built for a device, beside a view of its host. */
+export type Builder = (device: Target, hostView: View) => Build | undefined;
+
+const COMPILES = /\b(?:nv|hip)rtcCompileProgram\s*\(/g;
+const MOST_JOINED_SOURCES = 8;
+
+export class Builders {
+  private readonly joins: Joins;
+  private readonly atRunTime: Define;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly dialect: Dialect,
+  ) {
+    this.joins = new Joins(workspace);
+    this.atRunTime = { name: dialect === "cuda" ? "__CUDACC_RTC__" : "__HIPCC_RTC__", value: "1" };
+  }
+
+  /** Both passes get the same command line. */
+  ofFile(file: HostFile, optionsIn = (_view: View): BuildOptions => buildOptionsIn([], true)): Builder {
+    return (target, hostView) => {
+      const recipe = file.views.find((view) => view.target === hostView.target)?.recipe;
+      const options = optionsIn(hostView);
+      const { modeFlags, doubtfulFlags } = options;
+      const defines = [...(recipe?.defines ?? []), ...options.defines];
+      const view = recipe && this.workspace.view({ ...recipe, target, defines, modeFlags, doubtfulFlags });
+      return view && { view: acceptedPassOf(view, this.workspace), options, companions: [] };
+    };
+  }
+
+  /** A host that loads a file may compile it too, with options of its own. */
+  ofLoadedFile(file: HostFile, loader: HostFile): Builder {
+    return this.ofFile(file, (view) => optionsOf(loader, view));
+  }
+
+  /** `key` finds the string in each view of the host. */
+  ofString(host: HostFile, key: string): Builder {
+    return (target, hostView) => {
+      const strings = host.embeddedIn(hostView);
+      const main = strings.find((each) => each.key === key)?.source;
+      if (!main) return undefined;
+      const companions = strings.map(({ source }) => source).filter((source) => source !== main);
+      const options = optionsOf(host, hostView);
+      const defines = [this.atRunTime, ...options.defines];
+      const { modeFlags, doubtfulFlags } = options;
+      for (let prefix: Source[] = []; ; ) {
+        const view = this.workspace.view({
+          main,
+          language: "cpp",
+          dialect: this.dialect,
+          target,
+          defines,
+          prefix,
+          modeFlags,
+          doubtfulFlags,
+        });
+        const provider =
+          view && prefix.length < MOST_JOINED_SOURCES ? this.joins.provider(view, companions) : undefined;
+        if (!provider) return view && { view, options, companions };
+        prefix = [provider, ...prefix];
+      }
+    };
+  }
+}
+
+/** They are sure to be meant for a program only where the host compiles just one. */
+function optionsOf(host: HostFile, view: View): BuildOptions {
+  return host.optionsIn(view, scanText(host.source).code.match(COMPILES)?.length === 1);
+}
+
+/** NVRTC takes device code alone, so a file that launches a kernel is not for it. */
+export function compilesAtRunTime(loader: Source, program: Source): boolean {
+  const { code, strings } = scanText(loader);
+  const isNamed = strings.some((text) => basename(text) === basename(program.file.path));
+  return isNamed && code.search(COMPILES) >= 0 && !scanText(program).code.includes("<<<");
+}

@@ -1,0 +1,201 @@
+import { nearName } from "../../link/twins/likeness";
+import { Unresolved } from "../../model/certainty";
+import { cached, unique } from "../../model/collections";
+import type { Source } from "../../model/source";
+import { elementOf, type RecordType, recordIn, type Type } from "../../model/types";
+import type { FunctionDefinition } from "../../model/unit";
+import { nearest, nearness, stemOf } from "../../workspace/paths";
+import { definedNamesIn, scanText, wordsIn } from "../../workspace/text-scan";
+import type { View } from "../../workspace/view";
+import type { Workspace } from "../../workspace/workspace";
+import type { Crossing } from "../c-family/device/crossings";
+import { parameterOf } from "../c-family/device/parameters";
+import { mentionsIn, namesOf } from "../c-family/host/host-use";
+
+/** Another file that hands a crossing type to a `.cu` file's own host code. */
+export interface Caller {
+  readonly source: Source;
+  /** Completes "the host ...". */
+  readonly how: string;
+  /** It calls a function that takes the type, so a copy of its own counts, and not only a header that both include. */
+  readonly passesIt: boolean;
+  /** With C linkage, the parameter that is the type or points to it. The caller may declare that as any type. */
+  readonly parameter?: CParameter;
+}
+
+interface CParameter {
+  readonly functionName: string;
+  readonly index: number;
+}
+
+/** The functions of a program that one file calls. The numbers are places in `called`, or its length for none. */
+interface Calls {
+  readonly called: readonly FunctionDefinition[];
+  readonly firstTaking: ReadonlyMap<RecordType, number>;
+  readonly firstTakingVoid: number;
+}
+
+const USES_GPU_API = /\b(cu|cuda|hip)(Mem|Malloc|Launch)\w*\s*[(<]|\boptixLaunch\s*\(/;
+/** A header may read differently through each includer, but a few of them show nearly all the ways. */
+const CALLERS_PER_TYPE = 4;
+
+export class Callers {
+  private definers: Map<string, Source[]> | undefined;
+  private readonly functionDefiners = new Map<string, readonly Source[]>();
+  private readonly cParameters = new Map<View, Map<RecordType, CParameter[]>>();
+  private readonly calls = new Map<View, Map<Source, Calls>>();
+  private readonly exported = new Map<View, readonly FunctionDefinition[]>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly programs: ReadonlySet<Source>,
+  ) {}
+
+  /** `view` is the host pass over the program, and `crossing` one of that pass. */
+  of(crossing: Crossing, view: View): Caller[] {
+    const { workspace } = this;
+    const { main } = view.recipe;
+    const names = namesOf(crossing.named, view);
+    const header = view.unit.sources.find(({ file }) => file === crossing.named.record.span.file);
+    const sharers = new Set(header && header !== main ? workspace.graph.reaching(header) : []);
+    const copiers = names
+      .flatMap((name) => this.definersOf(name))
+      .flatMap((source) => [...workspace.graph.reaching(source)]);
+    const direct = this.withCLinkage(view).get(crossing.named.record) ?? [];
+    const namers = direct.flatMap(({ functionName }) =>
+      workspace.sources.filter((source) => wordsIn(source).has(functionName)),
+    );
+    const candidates = unique([...sharers, ...copiers, ...namers]).filter(
+      (source) =>
+        !view.unit.sources.includes(source) && !workspace.isHeader(source) && workspace.languageOf(source) !== "opencl",
+    );
+    const callers = candidates.flatMap((source): Caller[] => {
+      const { called, firstTaking, firstTakingVoid } = this.callsFrom(source, view);
+      const typed = firstTaking.get(crossing.named.record) ?? called.length;
+      // A `void *` leads to the record if the caller takes the size of such a type.
+      const taker =
+        called[firstTakingVoid < typed && mentionsIn([source], names).measured > 0 ? firstTakingVoid : typed];
+      const parameter = direct.find(({ functionName }) => functionName === taker?.name.text);
+      if (taker) return [{ source, how: `calls '${taker.name.text}'`, passesIt: true, parameter }];
+      if (!sharers.has(source) || !this.namesAnyOf(source, names)) return [];
+      // With no call between them, the file must at least work the GPU, and have no other program nearer to hand.
+      const rivals = [...sharers].filter((each) => this.programs.has(each));
+      const isOwn =
+        USES_GPU_API.test(scanText(source).code) &&
+        nearest(source.file.path, rivals, ({ file }) => file.path).includes(main);
+      return called.length > 0 || isOwn ? [{ source, how: "includes its header", passesIt: false }] : [];
+    });
+    const rank = ({ source }: Caller): number =>
+      Number(this.programs.has(source)) * 1e9 - nearness(main.file.path, source.file.path);
+    return callers.sort((a, b) => rank(a) - rank(b)).slice(0, CALLERS_PER_TYPE);
+  }
+
+  /** A class's members are declared in the header that goes with its file. */
+  private namesAnyOf(source: Source, names: readonly string[]): boolean {
+    const stem = stemOf(source.file.path);
+    const own = [...this.workspace.graph.reachedFrom(source)].filter(({ file }) => stemOf(file.path) === stem);
+    return own.some((each) => names.some((name) => wordsIn(each).has(name)));
+  }
+
+  private withCLinkage(view: View): Map<RecordType, CParameter[]> {
+    return cached(this.cParameters, view, () => {
+      const byRecord = new Map<RecordType, CParameter[]>();
+      for (const definition of /extern\s*"C"/.test(view.recipe.main.text) ? this.exportedBy(view) : []) {
+        const records = typesOfParameters(definition, view).map((type) => recordIn(type));
+        for (const record of new Set(records)) {
+          const parameter = { functionName: definition.name.text, index: records.indexOf(record) };
+          if (record) cached(byRecord, record, () => []).push(parameter);
+        }
+      }
+      return byRecord;
+    });
+  }
+
+  private callsFrom(source: Source, view: View): Calls {
+    return cached(
+      cached(this.calls, view, () => new Map()),
+      source,
+      (): Calls => {
+        const words = wordsIn(source);
+        const called = this.exportedBy(view).filter(
+          ({ name, holder }) =>
+            words.has(name.text) &&
+            (!holder || words.has(holder.name)) &&
+            this.isDefinedFor(source, name.text, view.recipe.main),
+        );
+        const firstTaking = new Map<RecordType, number>();
+        let firstTakingVoid = called.length;
+        for (const [index, definition] of called.entries()) {
+          const types = typesOfParameters(definition, view);
+          for (const record of recordsBehind(types)) if (!firstTaking.has(record)) firstTaking.set(record, index);
+          if (types.some((type) => elementOf(type).kind === "void")) firstTakingVoid = Math.min(firstTakingVoid, index);
+        }
+        return { called, firstTaking, firstTakingVoid };
+      },
+    );
+  }
+
+  private exportedBy(view: View): readonly FunctionDefinition[] {
+    return cached(this.exported, view, () =>
+      view.unit.sources
+        .filter((source) => !source.file.builtIn && (source === view.recipe.main || !this.workspace.isHeader(source)))
+        .flatMap((source) => view.unit.functionsIn(source))
+        .filter(({ entry }) => !entry.item.tokens.some(({ text }) => /^(static|inline|__device__)$/.test(text))),
+    );
+  }
+
+  /** Sibling programs often give their functions the same names. The caller means the nearest. */
+  private isDefinedFor(caller: Source, name: string, program: Source): boolean {
+    const defines = (source: Source): boolean => wordsIn(source).has(name) && functionsDefinedIn(source).has(name);
+    const near = (source: Source): number => nearness(caller.file.path, source.file.path);
+    return (
+      !defines(caller) &&
+      !cached(this.functionDefiners, name, () => this.workspace.sources.filter(defines)).some(
+        (source) => near(source) > near(program),
+      )
+    );
+  }
+
+  private definersOf(name: string): readonly Source[] {
+    if (!this.definers) {
+      this.definers = new Map();
+      for (const source of this.workspace.sources) {
+        for (const near of new Set(Array.from(definedNamesIn(source).types, nearName)))
+          cached(this.definers, near, () => []).push(source);
+      }
+    }
+    return this.definers.get(nearName(name)) ?? [];
+  }
+}
+
+/** For a pointer or a reference, what it points to. */
+function typesOfParameters(definition: FunctionDefinition, view: View): Type[] {
+  return definition.parameters.map(
+    (each, index) => parameterOf(each, definition, index, view)?.type ?? { kind: "function" },
+  );
+}
+
+/** The records that parameters of these types lead to. */
+function recordsBehind(types: readonly Type[]): Set<RecordType> {
+  const seen = new Set<RecordType>();
+  const visit = (type: Type): void => {
+    const element = elementOf(type);
+    if (element.kind === "pointer" && seen.size < 200) visit(element.pointee());
+    if (element.kind !== "record" || seen.has(element)) return;
+    seen.add(element);
+    const body = element.body();
+    if (!(body instanceof Unresolved)) for (const field of body.fields) visit(field.type);
+  };
+  types.forEach(visit);
+  return seen;
+}
+
+const FUNCTION_HEAD = /(?<![\w$])[\w$]+(?=\s*\([^;{}]{0,2000}\)\s*(?:const\s*)?\{)/g;
+const definedFunctions = new WeakMap<Source, ReadonlySet<string>>();
+
+function functionsDefinedIn(source: Source): ReadonlySet<string> {
+  return cached(definedFunctions, source, () => {
+    const parts = scanText(source).code.split(/\b(?:if|while|switch|for)\s*\(.*/);
+    return new Set(parts.flatMap((part) => part.match(FUNCTION_HEAD) ?? []));
+  });
+}

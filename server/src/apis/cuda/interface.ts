@@ -1,0 +1,108 @@
+import { blockText } from "../../languages/c-family/translation-unit";
+import { type Assumption, NO_ASSUMPTIONS, Unresolved } from "../../model/certainty";
+import { groupBy, unique } from "../../model/collections";
+import { spanKey } from "../../model/source";
+import { elementOf, type NamedRecord, namedRecordIn, type RecordType, type Type } from "../../model/types";
+import type { FunctionDefinition } from "../../model/unit";
+import type { View } from "../../workspace/view";
+import { castsOf } from "../c-family/device/casts";
+import type { KernelInterface, OtherWay, Use } from "../c-family/device/crossings";
+import { type Parameter, parameterOf } from "../c-family/device/parameters";
+import { instantiatedParameters } from "./launched";
+import { symbolsOf } from "./symbols";
+
+/** One way in which a type crosses. */
+interface Way {
+  readonly type: Type;
+  readonly assumed: readonly Assumption[];
+  readonly route: string;
+  readonly use?: Use;
+  readonly other?: OtherWay;
+}
+
+/** Pointers can lead to ever new instances of a template. */
+const MOST_WAYS = 5000;
+const OPTIX_PROGRAM = /^__(raygen|miss|closesthit|anyhit|intersection|exception)__/;
+const SBT_DATA = "optixGetSbtDataPointer";
+
+/** What crosses in a CUDA or HIP file. Both passes have an interface, and their routes say what corresponds. */
+export function cudaInterfaceOf(view: View): KernelInterface {
+  const kernels = view.unit.functions("kernel");
+  const parameters: Parameter[] = [];
+  const ways: Way[] = [];
+  const counts = new Map<string, number>();
+  for (const kernel of kernels) {
+    // Overloads that one macro defines share a name and a span.
+    const site = `${spanKey(kernel.name.span)} ${kernel.name.text}`;
+    const ordinal = counts.get(site) ?? 0;
+    counts.set(site, ordinal + 1);
+    const templated = new Set(kernel.templateParameters.map(({ name }) => name));
+    const all = kernel.parameters.flatMap((declaration, index) => parameterOf(declaration, kernel, index, view) ?? []);
+    const dependent = all.filter(({ typeText }) =>
+      typeText === "" ? templated.size > 0 : typeText.split(/\W+/).some((word) => templated.has(word)),
+    );
+    const own = all.filter((parameter) => !dependent.includes(parameter));
+    parameters.push(...own);
+    const placed = [...own.map((parameter) => ({ parameter, place: "" })), ...instantiatedParameters(dependent, view)];
+    for (const { parameter, place } of placed) {
+      const { type, assumed, index, name, space } = parameter;
+      const route = `${site} ${ordinal} ${index} ${place}`;
+      ways.push({ type, assumed, route, use: { parameter } });
+      for (const { named, cast } of space !== "value" && isUntyped(type) ? castsOf(kernel, name, view) : []) {
+        ways.push({ type: named.type, assumed, route: `${route} as ${named.name}`, use: { parameter, cast } });
+      }
+    }
+  }
+  for (const named of bindingRecordsOf(kernels, view)) {
+    ways.push({ type: named.type, assumed: named.assumed, route: `${SBT_DATA} as ${named.name}`, other: "pointer" });
+  }
+  for (const { name, type, assumed, isArray } of symbolsOf(view)) {
+    ways.push({ type, assumed, route: name, other: isArray ? "array symbol" : "symbol" });
+  }
+
+  const found: (Way & { named: NamedRecord })[] = [];
+  const opened = new Set<RecordType>();
+  for (let index = 0; index < Math.min(ways.length, MOST_WAYS); index++) {
+    const way = ways[index] as Way;
+    const named = namedRecordIn(way.type, way.assumed);
+    if (named && !named.span.file.builtIn) found.push({ ...way, named });
+    ways.push(...waysWithin(way, opened));
+  }
+  const crossings = Array.from(groupBy(found, ({ named }) => named.record).values(), (group) => ({
+    named: group[0].named,
+    route: group[0].route,
+    uses: group.flatMap(({ use }) => use ?? []),
+    otherWays: unique(group.flatMap(({ other }) => other ?? [])),
+    holders: [],
+  }));
+  return { kernels, parameters, crossings };
+}
+
+/** OptiX programs take no parameters. They cast a pointer to the data that the host put in its binding table. */
+function bindingRecordsOf(kernels: readonly FunctionDefinition[], view: View): NamedRecord[] {
+  if (!kernels.some(({ name }) => OPTIX_PROGRAM.test(name.text))) return [];
+  const readers = view.unit.functions().filter(({ block }) => blockText(block).includes(SBT_DATA));
+  return readers.flatMap((reader) => castsOf(reader, SBT_DATA, view).map(({ named }) => named));
+}
+
+function isUntyped(type: Type): boolean {
+  const element = elementOf(type);
+  return element.kind === "void" || (element.kind === "integer" && element.name === "char");
+}
+
+/** What a crossing type points to, at any depth, and what a library's wrapper such as `std::array` holds. */
+function waysWithin(way: Way, opened: Set<RecordType>, isWrapper = true): Way[] {
+  const element = elementOf(way.type);
+  const { route } = way;
+  if (element.kind === "pointer")
+    return [{ type: element.pointee(), assumed: NO_ASSUMPTIONS, route: `${route}*`, other: "pointer" }];
+  if (element.kind !== "record" || opened.has(element)) return [];
+  opened.add(element);
+  const body = element.body();
+  if (body instanceof Unresolved) return [];
+  const parts = [...(body.cpp?.bases ?? []).map(({ record }) => ({ name: record.name, type: record })), ...body.fields];
+  return parts.flatMap(({ name, type }) => {
+    const inner = { ...way, type, route: `${route}.${name}` };
+    return isWrapper && element.span.file.builtIn ? inner : waysWithin(inner, opened, false);
+  });
+}

@@ -1,0 +1,170 @@
+import { bestBy, cached, unique } from "../../model/collections";
+import type { Source } from "../../model/source";
+import type { Target } from "../../targets/target";
+import { dirname, nearest, resolvePath } from "../../workspace/paths";
+import { scanText } from "../../workspace/text-scan";
+import type { View } from "../../workspace/view";
+import type { Workspace } from "../../workspace/workspace";
+import { Joins } from "../c-family/device/joins";
+import { type BuildOptions, buildOptionsIn, HOLDS_OPTIONS } from "../c-family/host/build-options";
+import { type HostFile, traitsOf } from "../c-family/host/host-file";
+import type { Program } from "./programs";
+import type { TieFinder } from "./ties";
+
+/** A program as one host has the device's compiler read it. */
+export interface Build {
+  readonly view: View;
+  readonly options: BuildOptions;
+  /** The other sources that this host hands to the compiler. */
+  readonly companions: readonly Source[];
+}
+
+/** A host file on one target. */
+export interface Builder {
+  readonly host: HostFile;
+  readonly view: View;
+}
+
+const NAMES_FILES_BY_PATTERN = /%[\w.-]{1,64}\.cl\b/;
+const MOST_JOINED_SOURCES = 8;
+
+/** Reads programs with the options that their hosts pass, joined to the sources that they lean on. */
+export class DeviceViews {
+  private readonly joins: Joins;
+  private readonly builds = new Map<Program, Map<string, Build | null>>();
+  private readonly sharedOptions = new Map<string, BuildOptions>();
+  private genericBuilders: readonly HostFile[] | undefined;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly hosts: readonly HostFile[],
+    private readonly ties: TieFinder,
+  ) {
+    this.joins = new Joins(workspace);
+  }
+
+  /** As its most strongly tied host builds it, or as it stands. */
+  usual(program: Program, device: Target): Build | undefined {
+    const host = bestBy(program.ties.values(), (tie) => tie.strength)[0]?.host;
+    const view = host?.views[0];
+    return this.build(program, device, host && view && { host, view });
+  }
+
+  build(program: Program, device: Target, user: Builder | undefined): Build | undefined {
+    const builder = joinerOf(program, user) ?? user;
+    const builds = cached(this.builds, program, () => new Map());
+    const key = `${device.name} ${builder?.view.target.name} ${builder?.host.path}`;
+    return cached(builds, key, () => this.read(program, device, builder) ?? null) ?? undefined;
+  }
+
+  private read(program: Program, target: Target, builder: Builder | undefined): Build | undefined {
+    const embedded = builder?.host.embeddedIn(builder.view) ?? [];
+    const main = embedded.find(({ key }) => key === program.embeddedKey)?.source ?? program.source;
+    const named = builder ? this.ties.filesNamedBy(builder.host) : [];
+    const companions = [...embedded.map(({ source }) => source), ...named].filter((source) => source !== main);
+    const options = this.optionsFor(program, builder);
+    const { defines, modeFlags, doubtfulFlags } = options;
+    const bases = builder ? [dirname(builder.host.path), ...this.workspace.files.roots] : [];
+    const includeDirectories = unique(
+      options.includeDirectories.flatMap((path) => bases.map((base) => resolvePath(base, path))),
+    );
+
+    const joined = (builder && program.prefixes.get(builder.host)) ?? [];
+    for (let guessed: Source[] = []; ; ) {
+      const prefix = [...guessed, ...joined];
+      const view = this.workspace.view({
+        main,
+        language: "opencl",
+        target,
+        defines,
+        includeDirectories,
+        prefix,
+        modeFlags,
+        doubtfulFlags,
+      });
+      const provider = view && guessed.length < MOST_JOINED_SOURCES ? this.joins.provider(view, companions) : undefined;
+      if (!provider) return view && { view, options, companions };
+      guessed = [provider, ...guessed];
+    }
+  }
+
+  /**
+   * A host that builds programs itself is taken at its word. Any other leaves that to shared code, whose options
+   * may be meant for other programs too, and so count as assumptions.
+   */
+  private optionsFor(program: Program, builder: Builder | undefined): BuildOptions {
+    if (!builder) return this.optionsNear(program.path, undefined);
+    const { host, view } = builder;
+    const { buildCalls } = traitsOf(host.source);
+    const isForThisProgram = buildCalls === 1 || (buildCalls === 0 && this.ties.programsOf(host).size === 1);
+    const own = host.optionsIn(view, isForThisProgram);
+    if (buildCalls > 0 && passesOnlyLiterals(host.source, buildCalls)) return own;
+    const shared = this.optionsNear(host.path, view.target);
+    const loose = this.looseOptions();
+    // A helper may be given the macro's name alone, to make an option of.
+    const bareNames = scanText(host.source).strings.flatMap((text) => /^[A-Z_]\w*(?==|$)/.exec(text) ?? []);
+    return {
+      defines: [...shared.defines.filter(({ name }) => buildCalls === 0 && !own.unsure.has(name)), ...own.defines],
+      includeDirectories: own.includeDirectories,
+      modeFlags: own.modeFlags,
+      doubtfulFlags:
+        own.modeFlags.length > 0
+          ? own.doubtfulFlags
+          : unique([own, shared, loose].flatMap((each) => each.doubtfulFlags)),
+      unsure: new Map([
+        ...bareNames.map((name) => [name, []] as const),
+        ...loose.unsure,
+        ...shared.unsure,
+        ...own.unsure,
+      ]),
+      mayDefineAnything: shared.mayDefineAnything || own.mayDefineAnything,
+    };
+  }
+
+  private optionsNear(path: string, hostTarget: Target | undefined): BuildOptions {
+    this.genericBuilders ??= this.hosts.filter((host) => this.isGenericBuilder(host));
+    const builders = this.genericBuilders;
+    return cached(this.sharedOptions, `${hostTarget?.name} ${dirname(path)}`, () => {
+      const strings = nearest(path, builders, (host) => host.path).flatMap((host) => {
+        const view = host.views.find(({ target }) => target === hostTarget) ?? host.views[0];
+        return view ? host.stringsIn(view) : [];
+      });
+      return buildOptionsIn(strings, false);
+    });
+  }
+
+  /** Options in files that are tied to no program. They may reach any build, or none. */
+  private looseOptions(): BuildOptions {
+    return cached(this.sharedOptions, "", () => {
+      const holdsOptions = ({ source }: HostFile): boolean =>
+        scanText(source).strings.some((text) => HOLDS_OPTIONS.test(text));
+      const holders = this.hosts.filter((host) => this.ties.programsOf(host).size === 0 && holdsOptions(host));
+      return buildOptionsIn(
+        holders.flatMap((host) => host.views.slice(0, 1).flatMap((view) => host.stringsIn(view))),
+        false,
+      );
+    });
+  }
+
+  private isGenericBuilder(host: HostFile): boolean {
+    const { buildCalls, holdsDeviceText } = traitsOf(host.source);
+    if (buildCalls === 0 || !holdsDeviceText) return false;
+    const { strings } = scanText(host.source);
+    return this.ties.programsOf(host).size === 0 || strings.some((text) => NAMES_FILES_BY_PATTERN.test(text));
+  }
+}
+
+/** A program that one host joins to other files is built by that host, whichever others use it. */
+function joinerOf({ prefixes }: Program, user: Builder | undefined): Builder | undefined {
+  const [host] = user && prefixes.has(user.host) ? [] : prefixes.keys();
+  const view = host?.views.find(({ target }) => target === user?.view.target) ?? host?.views[0];
+  return host && view && { host, view };
+}
+
+const literalCalls = new WeakMap<Source, number>();
+
+/** Whether each of a file's calls of `clBuildProgram` spells its options out. Strings are blank in the scanned code. */
+function passesOnlyLiterals(source: Source, buildCalls: number): boolean {
+  const literal = /clBuildProgram\s*\([^,;]*,[^,;]*,[^,;]*,\s*(NULL|0|nullptr)?\s*,|\.build\s*\(\s*\)/g;
+  return cached(literalCalls, source, () => scanText(source).code.match(literal)?.length ?? 0) === buildCalls;
+}

@@ -1,0 +1,77 @@
+import { cached } from "../../model/collections";
+import type { Source } from "../../model/source";
+import { kindOf } from "../../workspace/file-kinds";
+import { scanText } from "../../workspace/text-scan";
+import type { Workspace } from "../../workspace/workspace";
+import type { HostFile } from "../c-family/host/host-file";
+
+/** Why a host file and a device program are taken to be one program. The stronger, the higher. */
+export const TIE_STRENGTH = { alike: 1, includes: 2, namesKernel: 3, namesFile: 4 } as const;
+
+export interface Tie {
+  readonly host: HostFile;
+  readonly strength: number;
+  /** Completes "the host ...". */
+  readonly how: string;
+}
+
+/** What the device's compiler is given: a file, or a string in a host's code. */
+export class Program {
+  readonly ties = new Map<HostFile, Tie>();
+  /** The hosts that join it to other files, with those that come before it. */
+  readonly prefixes = new Map<HostFile, readonly Source[]>();
+
+  constructor(
+    readonly source: Source,
+    /** For a string, the key that finds it in each view of its host. */
+    readonly embeddedKey?: string,
+  ) {}
+
+  get path(): string {
+    return this.source.file.path;
+  }
+
+  tie(host: HostFile, strength: number, how: string): void {
+    if ((this.ties.get(host)?.strength ?? 0) < strength) this.ties.set(host, { host, strength, how });
+  }
+
+  get strongestTie(): number {
+    return [...this.ties.values()].reduce((strongest, { strength }) => Math.max(strongest, strength), 0);
+  }
+}
+
+const KERNEL_DEFINITION = /(?:^|[;}])[ \t]*(?:__kernel\b|kernel\s+void\b)[^;{]*\{/m;
+/** A host that runs its own copy of a kernel defines the keyword away. */
+const IS_FOR_HOST = /\bcl(Create|Enqueue|SetKernelArg|Finish)|cl::|main\s*\(|#\s*define\s+__kernel\b/;
+
+/** `.cl` files, and other files that hold a kernel outside any string. */
+export function isDeviceFile(source: Source, workspace: Workspace): boolean {
+  if (workspace.languageOf(source) === "opencl") return true;
+  if (!/__kernel|kernel\s+void/.test(source.text) || /^(cuda|hip)/.test(kindOf(source.file.path) ?? "")) return false;
+  const { code } = scanText(source);
+  const before = code.slice(0, KERNEL_DEFINITION.exec(code)?.index);
+  // Inside brackets, it is the argument of a macro that makes a string of it.
+  return before !== code && before.split("(").length === before.split(")").length;
+}
+
+export function isHostFile(source: Source, workspace: Workspace): boolean {
+  if (workspace.languageOf(source) === "opencl" || kindOf(source.file.path) === "opencl") return false;
+  if (workspace.isHeader(source) && workspace.graph.includersOf(source).length > 0) return false;
+  // A single file may be compiled for both sides, but a kernel that is merely called `.c` is no host.
+  return !isDeviceFile(source, workspace) || IS_FOR_HOST.test(scanText(source).code);
+}
+
+export function embeddedPrograms(hosts: readonly HostFile[]): Program[] {
+  const programs = new Map<string, Program>();
+  for (const host of hosts.filter((each) => each.mayEmbedKernel)) {
+    for (const { key, source, hasKernel } of host.views.flatMap((view) => host.embeddedIn(view))) {
+      if (hasKernel)
+        cached(programs, key, () => new Program(source, key)).tie(
+          host,
+          TIE_STRENGTH.namesFile,
+          "holds the kernel's text",
+        );
+    }
+  }
+  return [...programs.values()];
+}

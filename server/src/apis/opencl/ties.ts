@@ -1,0 +1,192 @@
+import { bestBy, cached, groupBy, unique } from "../../model/collections";
+import type { Source } from "../../model/source";
+import { isHeader, kindOf } from "../../workspace/file-kinds";
+import { basename, nearest, nearness, stemOf } from "../../workspace/paths";
+import { scanText } from "../../workspace/text-scan";
+import type { Workspace } from "../../workspace/workspace";
+import type { HostFile } from "../c-family/host/host-file";
+import { chainsIn } from "./chains";
+import { type Program, TIE_STRENGTH } from "./programs";
+
+const FILE_NAME = /[\w./\\+-]+/g;
+const MENTIONS_OPENCL = /\bcl[A-Z_:]|[kK]ernel|KERNEL|[oO]pen[cC][lL]|\bocl/;
+const KERNEL_NUMBER = /(?:KERN|[kK]ern)\w*(?:\s*=\s*|[ \t]+)(\d+)\b/g;
+
+/** Works out which host files and device programs belong together. */
+export class TieFinder {
+  private readonly hostsBySource: Map<Source, HostFile[]>;
+  private readonly namedFiles = new Map<HostFile, readonly Source[]>();
+  private readonly tiedPrograms = new Map<HostFile, Set<Program>>();
+
+  constructor(
+    private readonly hosts: readonly HostFile[],
+    private readonly programs: readonly Program[],
+    private readonly workspace: Workspace,
+  ) {
+    this.hostsBySource = groupBy(hosts, (host) => host.source);
+    for (const program of programs) for (const host of program.ties.keys()) this.programsOf(host).add(program);
+  }
+
+  programsOf(host: HostFile): Set<Program> {
+    return cached(this.tiedPrograms, host, () => new Set());
+  }
+
+  /** The programs that a host names, and the headers that it names in strings, which it may join to them. */
+  filesNamedBy(host: HostFile): readonly Source[] {
+    return cached(this.namedFiles, host, () => {
+      const { files } = this.workspace;
+      const programs = [...this.programsOf(host)].filter(
+        ({ embeddedKey, ties }) => embeddedKey === undefined && (ties.get(host)?.strength ?? 0) > TIE_STRENGTH.alike,
+      );
+      const names = scanText(host.source)
+        .strings.flatMap(fileNamesIn)
+        .filter((name) => isHeader(kindOf(name)));
+      const headers = names.flatMap((name) => nearest(host.path, files.withName(basename(name)), (path) => path));
+      return unique([...programs.map(({ source }) => source), ...headers.flatMap((path) => files.source(path) ?? [])]);
+    });
+  }
+
+  /** The host names the program's file in a string, or includes it. */
+  tieByFileName(): void {
+    const files = this.programs.filter((program) => program.embeddedKey === undefined);
+    const byName = groupBy(files, (program) => basename(program.path).toLowerCase());
+    for (const source of this.hostSideSources()) {
+      for (const written of scanText(source).strings.flatMap(fileNamesIn)) {
+        const parts = written
+          .toLowerCase()
+          .split(/[/\\]+/)
+          .reverse();
+        const matchedParts = ({ path }: Program): number => {
+          const own = path.toLowerCase().split("/").reverse();
+          return parts.findIndex((part, index) => part !== own[index]) >>> 0;
+        };
+        const best = bestBy(byName.get(parts[0] ?? "") ?? [], matchedParts);
+        this.tieFrom(source, best, TIE_STRENGTH.namesFile, (program) => `names ${basename(program.path)}`);
+      }
+    }
+    for (const program of files) {
+      const includers = this.workspace.graph
+        .includersOf(program.source)
+        .flatMap((source) => this.hostsBySource.get(source) ?? []);
+      for (const host of includers)
+        this.tie(program, host, TIE_STRENGTH.includes, `includes ${basename(program.path)}`);
+    }
+  }
+
+  /** The host joins the strings that its build makes of kernel files. */
+  tieByChain(): void {
+    const files = this.programs.filter((program) => program.embeddedKey === undefined);
+    for (const { host, program, prefix } of chainsIn(this.hosts, files, this.workspace)) {
+      this.tie(program, host, TIE_STRENGTH.namesFile, `joins ${basename(program.path)} to other files`);
+      cached(program.prefixes, host, () => prefix);
+    }
+  }
+
+  /** The host has a string that is the name of one of the program's kernels, or of its file less the extension. */
+  tieByKernelName(kernelNamesOf: (program: Program) => readonly string[]): void {
+    const byName = new Map<string, Program[]>();
+    for (const program of this.programs) {
+      const stem = program.embeddedKey === undefined ? [stemOf(program.path)] : [];
+      for (const name of new Set([...kernelNamesOf(program), ...stem])) cached(byName, name, () => []).push(program);
+    }
+    for (const source of this.hostSideSources()) {
+      const { strings, code } = scanText(source);
+      const names = [...new Set(strings)].filter((name) => byName.has(name));
+      if (names.length === 0 || !MENTIONS_OPENCL.test(code)) continue;
+      // A kernel that is in a program which the host is known to load is that one, whichever others share its name.
+      const loaded = this.hostsReading(source).flatMap((host) => [...this.programsOf(host)]);
+      const own = new Set(loaded.flatMap((program) => [...this.workspace.graph.reachedFrom(program.source)]));
+      for (const name of names) {
+        const candidates = byName.get(name) ?? [];
+        if (candidates.some((program) => own.has(program.source))) continue;
+        const unclaimed = candidates.filter((program) => !hasNearerHost(program, source.file.path));
+        if (unclaimed.length > 1 && loaded.length > 0) continue;
+        this.tieFrom(source, unclaimed, TIE_STRENGTH.namesKernel, () => `names '${name}'`);
+      }
+    }
+  }
+
+  /** The file names share a stem or a number, or the host gives the program's number as its kernel's. */
+  tieByLikeNames(): void {
+    const files = this.programs.filter((program) => program.embeddedKey === undefined);
+    const byStem = groupBy(files, (program) => bareStem(program.path));
+    const byNumber = groupBy(files, (program) => numberIn(program.path, 3));
+    const numbered = (number: number | undefined): Program[] =>
+      number === undefined ? [] : (byNumber.get(number) ?? []);
+    for (const host of this.hosts) {
+      const declared = Array.from(scanText(host.source).code.matchAll(KERNEL_NUMBER), ([, digits]) =>
+        numbered(Number(digits)),
+      ).flat();
+      const tieNearest = (candidates: readonly Program[], how: string): void => {
+        for (const program of nearest(host.path, candidates, ({ path }) => path)) {
+          // Where both already have a partner by name, a likeness adds nothing.
+          const bothTaken = program.strongestTie >= TIE_STRENGTH.namesKernel && this.hasNamedPartner(host);
+          if (!bothTaken && !hasNearerHost(program, host.path)) this.tie(program, host, TIE_STRENGTH.alike, how);
+        }
+      };
+      tieNearest(byStem.get(bareStem(host.path)) ?? [], "shares the kernel file's stem");
+      tieNearest(declared.length > 0 ? declared : numbered(numberIn(host.path, 4)), "shares the kernel file's number");
+    }
+  }
+
+  /** Whether the host names some program or kernel. */
+  hasNamedPartner(host: HostFile): boolean {
+    return [...this.programsOf(host)].some(
+      (program) => (program.ties.get(host)?.strength ?? 0) >= TIE_STRENGTH.namesKernel,
+    );
+  }
+
+  private hostSideSources(): Source[] {
+    return this.workspace.sources.filter((source) => this.hostsBySource.has(source) || this.workspace.isHeader(source));
+  }
+
+  private hostsReading(source: Source): HostFile[] {
+    const readers = this.hostsBySource.has(source) ? [source] : [...this.workspace.graph.reaching(source)];
+    return readers.flatMap((reader) => this.hostsBySource.get(reader) ?? []);
+  }
+
+  private tieFrom(
+    source: Source,
+    candidates: readonly Program[],
+    strength: number,
+    how: (program: Program) => string,
+  ): void {
+    if (candidates.length === 0) return;
+    for (const host of this.hostsReading(source)) {
+      for (const program of nearest(host.path, candidates, ({ path }) => path)) {
+        if (program.source === host.source) continue;
+        if (host.source === source) this.tie(program, host, strength, how(program));
+        else this.tie(program, host, TIE_STRENGTH.includes, `${how(program)} in ${basename(source.file.path)}`);
+      }
+    }
+  }
+
+  private tie(program: Program, host: HostFile, strength: number, how: string): void {
+    program.tie(host, strength, how);
+    this.programsOf(host).add(program);
+  }
+}
+
+/** Whether a host that names the program's file lies in a folder with it that the given file is not in. */
+function hasNearerHost(program: Program, path: string): boolean {
+  const sharedFolders = (other: string): number => Math.ceil(nearness(program.path, other) / 1000);
+  return [...program.ties.values()].some(
+    ({ host, strength }) => strength === TIE_STRENGTH.namesFile && sharedFolders(host.path) > sharedFolders(path),
+  );
+}
+
+function fileNamesIn(text: string): string[] {
+  return text.includes(".") ? (text.match(FILE_NAME) ?? []).filter((name) => name.includes(".")) : [];
+}
+
+function bareStem(path: string): string {
+  const stem = stemOf(path).toLowerCase();
+  return stem.replace(/^(opencl|ocl|cl)[_-]|[_-]?(kernels?|host|device|opencl)$|[_-](ocl|cl|gpu)$/g, "") || stem;
+}
+
+function numberIn(path: string, leastDigits: number): number | undefined {
+  const digits = stemOf(path)
+    .match(/\d+/g)
+    ?.find((run) => run.length >= leastDigits);
+  return digits === undefined ? undefined : Number(digits);
+}

@@ -1,15 +1,11 @@
 import { SILENT } from "./link/boundary";
 import { unique, uniqueBy } from "./model/collections";
-import { type Source, spanKey } from "./model/source";
+import { spanKey } from "./model/source";
 import type { LayoutRequest } from "./request";
 import { targetsNamed } from "./sides";
-import { isDotnet } from "./targets/dotnet";
-import type { Target } from "./targets/target";
-import { defaultTargetsOf, isCompiledFor } from "./workspace/default-views";
-import { listCSharpRecords } from "./workspace/dotnet/inspector";
-import { selectedCSharp } from "./workspace/dotnet/sources";
 import { InputError, suggestion } from "./workspace/input-error";
-import { type Listed, listRecords } from "./workspace/listing";
+import { targetsOf } from "./workspace/languages/registry";
+import type { Listed } from "./workspace/listing";
 import { unqualified } from "./workspace/view";
 import type { Workspace } from "./workspace/workspace";
 
@@ -42,24 +38,14 @@ function withoutRepeats(byFile: readonly Listed[][]): Listed[] {
 function listAll(workspace: Workspace, { progress = SILENT, all = false, ...request }: LayoutRequest): Listed[][] {
   const { hosts = [], devices = [] } = workspace.flags.project.configuration.written;
   const [named, configured] = [targetsNamed(request.targets), targetsNamed([...hosts, ...devices])];
-  const targets = named.length > 0 ? named : configured;
-  const [dotnet, native] = [targets.filter(isDotnet), targets.filter((target) => !isDotnet(target))];
-  const wants = (own: readonly Target[]): boolean => named.length === 0 || own.length > 0;
-  const targetsOf = (source: Source): readonly Target[] => {
-    if (named.length > 0 || native.length === 0) return native;
-    const readers = workspace.readersOf(source);
-    const usual = readers.flatMap((reader) => defaultTargetsOf(workspace, reader));
-    const chosen = [...native, ...usual.filter(({ side }) => !native.some((target) => target.side === side))];
-    return unique(chosen).filter((target) => readers.some((reader) => isCompiledFor(workspace, reader, target)));
-  };
-  const steps = [
-    ...(wants(native) ? workspace.sources : []).map(
-      (source) => () => listRecords(workspace, source, targetsOf(source), all),
-    ),
-    ...(wants(dotnet) ? selectedCSharp(workspace) : []).map((file) => () => listCSharpRecords(workspace, file, dotnet)),
-  ];
-  return steps.map((step, index) => {
-    progress("Laying out", index, steps.length);
-    return step();
+  const areTargetsNamed = named.length > 0;
+  const sources = workspace.allSources;
+  return sources.map((source, index) => {
+    progress("Laying out", index, sources.length);
+    return [...workspace.byFamily(all ? [source] : workspace.readersOf(source))].flatMap(([family, readers]) => {
+      const targets = targetsOf(family, areTargetsNamed ? named : configured);
+      if (areTargetsNamed && targets.length === 0) return [];
+      return family.list({ source, readers, targets, areTargetsNamed, withIncluded: all }, workspace);
+    });
   });
 }

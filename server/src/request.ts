@@ -2,7 +2,6 @@ import type { WholeBoundary } from "./boundary/whole";
 import type { Progress } from "./link/boundary";
 import type { Fix } from "./model/edit";
 import type { Finding } from "./model/finding";
-import type { Dialect, Language } from "./model/syntax";
 import type { Setup, SetupRequest } from "./policy/setup";
 import type { FileProblem } from "./workspace/files";
 import type { Listed } from "./workspace/listing";
@@ -13,7 +12,8 @@ export interface Request extends SetupRequest {
   readonly includeDirectories?: readonly string[];
   /** Each `NAME` or `NAME=VALUE`. */
   readonly defines?: readonly string[];
-  readonly language?: Language | Dialect | "csharp";
+  /** The id of the language in which to read the files that are named one by one. */
+  readonly language?: string;
   /** One of the configuration's, in place of them all. */
   readonly variant?: string;
   /** Makes it wrong for one of the paths to hold no source. It is for paths that a user wrote. */

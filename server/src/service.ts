@@ -36,11 +36,11 @@ import { CompileCommands, databaseNear } from "./workspace/build/compile-command
 import { ProjectFlags, parseDefine } from "./workspace/build/file-flags";
 import type { Configuration } from "./workspace/configuration/configuration";
 import { existingPath } from "./workspace/discovery";
-import { selectedCSharp } from "./workspace/dotnet/sources";
 import { FileListing } from "./workspace/file-listing";
 import type { FileSystem } from "./workspace/file-system";
 import { Files } from "./workspace/files";
 import { InputError, suggestion } from "./workspace/input-error";
+import { languageWithId } from "./workspace/languages/registry";
 import { Memory } from "./workspace/memory";
 import { resolvePath } from "./workspace/paths";
 import { problemsIn } from "./workspace/problems";
@@ -119,7 +119,7 @@ export class Service {
     const { lock } = this.setupOf(workspace);
     const variants = this.search(workspace, request);
     const types = crossingTypesIn(variants);
-    const check = new LockCheck(lock, types, new RunScope(workspace, variants[0].sides, request));
+    const check = new LockCheck(lock, types, new RunScope(workspace, request));
     const locked = [...types.values()].flat().filter(({ shapes }) => shapes.length > 0);
     return {
       path: lock.path,
@@ -182,7 +182,7 @@ export class Service {
     const flags = {
       defines: defines.map(parseDefine),
       includeDirectories: includeDirectories.map((directory) => existingPath(directory, cwd, fs)),
-      language,
+      language: language === undefined ? undefined : languageWithId(language),
       project: new ProjectFlags(
         configuration,
         this.commandsFor(configuration, listing),
@@ -226,7 +226,7 @@ export class Service {
     const { configuration, lock } = this.setupOf(workspace);
     const searched = this.search(workspace, request);
     const [{ sides }] = searched;
-    const scope = new RunScope(workspace, sides, request);
+    const scope = new RunScope(workspace, request);
     const lockCheck = new LockCheck(lock, lock.types.length > 0 ? crossingTypesIn(searched) : new Map(), scope);
     const variants = searched.map((found): VariantAnalysis => {
       const changes = lockCheck.changesIn(found.workspace.flags.project.variant);
@@ -283,7 +283,7 @@ function coverageOf(variants: Group<Workspace>): Coverage {
   const [workspace] = variants;
   const passedOver = workspace.files.listing.passedOver.filter(([file]) => isSource(workspace, file));
   return {
-    fileCount: workspace.sources.length + selectedCSharp(workspace).length,
+    fileCount: workspace.allSources.length,
     problems: problemsIn(variants),
     buildFolders: unique(passedOver.map(([, folder]) => folder)),
   };

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { Setup } from "../policy/setup";
-import { allTargets, defaultDevices, defaultHosts } from "../targets/registry";
+import { allTargets } from "../targets/registry";
 import { databaseNear } from "../workspace/build/compile-commands";
 import { CONFIGURATION_NAME } from "../workspace/configuration/configuration";
 import { diskFileSystem } from "../workspace/file-system";
@@ -93,11 +93,10 @@ export function buildProgram(): Command {
     .description("list the targets")
     .addOption(formatOption())
     .action((options: Options) => {
-      const defaults = [...defaultHosts, ...defaultDevices];
       print(
         options,
-        () => targetsJson(allTargets, defaults),
-        (style) => targetsText(allTargets, defaults, style),
+        () => targetsJson(allTargets),
+        (style) => targetsText(allTargets, style),
       );
     });
 

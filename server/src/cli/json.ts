@@ -4,7 +4,7 @@ import { isSafe } from "../model/edit";
 import { type Span, spanKey } from "../model/source";
 import { elementOf } from "../model/types";
 import type { CheckResult, Coverage, FixResult, LayoutResult, PairsResult, StoredResult } from "../request";
-import { defaultDotnetTargets } from "../targets/registry";
+import { defaultTargets } from "../targets/registry";
 import type { Target } from "../targets/target";
 import { displayPath } from "../workspace/paths";
 import { layoutListsJson } from "./layout-json";
@@ -115,14 +115,10 @@ export function storedReport(result: StoredResult, cwd: string): object {
   };
 }
 
-export function isDefault(target: Target, nativeDefaults: readonly Target[]): boolean {
-  return nativeDefaults.includes(target) || defaultDotnetTargets.includes(target);
-}
-
-export function targetsJson(targets: readonly Target[], defaults: readonly Target[]): object {
+export function targetsJson(targets: readonly Target[]): object {
   const rows = targets.map((target) => {
     const { name, side, description, pointerBits } = target;
-    return { name, side, description, pointerSize: pointerBits / 8, default: isDefault(target, defaults) };
+    return { name, side, description, pointerSize: pointerBits / 8, default: defaultTargets.includes(target) };
   });
   return { version: VERSION, targets: rows };
 }

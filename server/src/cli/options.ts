@@ -1,12 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { BoundaryRequest, Request } from "../request";
+import type { BoundaryRequest } from "../request";
 import { type allTargets, defaultDevices, defaultHosts } from "../targets/registry";
+import { LANGUAGES } from "../workspace/languages/registry";
 
 export interface Options {
   readonly format: "text" | "json" | "html" | "sarif" | "github" | "msvc";
   readonly I?: string[];
   readonly D?: string[];
-  readonly language?: Request["language"];
+  readonly language?: string;
   readonly config?: string;
   readonly variant?: string;
   readonly host?: string[];
@@ -22,8 +23,6 @@ export interface Options {
   readonly type?: string[];
   readonly all?: boolean;
 }
-
-const LANGUAGES = ["c", "cpp", "opencl", "cuda", "hip", "csharp"];
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -45,7 +44,11 @@ export function withSourceOptions(command: Command, ...moreFormats: string[]): C
   return command
     .option("-I <dir>", "search a folder for headers first (repeatable)", collect)
     .option("-D <name[=value]>", "define a macro on both sides (repeatable)", collect)
-    .addOption(new Option("--language <language>", "read the named files in this language").choices(LANGUAGES))
+    .addOption(
+      new Option("--language <language>", "read the named files in this language").choices(
+        LANGUAGES.map(({ id }) => id),
+      ),
+    )
     .option("--config <file>", "use this in place of the nearest structlens.json")
     .option("--variant <name>", "use only this one of the configuration's variants")
     .addOption(formatOption(...moreFormats));

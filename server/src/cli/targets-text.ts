@@ -1,14 +1,14 @@
 import { table } from "../display/table";
 import type { Extent } from "../model/layout";
+import { defaultTargets } from "../targets/registry";
 import type { Target } from "../targets/target";
-import { isDefault } from "./json";
 import type { Style } from "./terminal";
 
-export function targetsText(targets: readonly Target[], defaults: readonly Target[], { colours }: Style): string[] {
+export function targetsText(targets: readonly Target[], { colours }: Style): string[] {
   const sizeAndAlign = (extent: Extent | undefined): string =>
     extent ? `${extent.sizeBits / 8}/${extent.alignBits / 8}` : "-";
   const rows = targets.map((target) => [
-    colours.bold(target.name) + (isDefault(target, defaults) ? " *" : ""),
+    colours.bold(target.name) + (defaultTargets.includes(target) ? " *" : ""),
     target.side,
     String(target.pointerBits / 8),
     ...(["long", "double", "long double"] as const).map((name) => sizeAndAlign(target.scalars[name])),

@@ -78,7 +78,9 @@ function alignedMember(faults: readonly Misalignment[], subject: Subject): Fix |
   const strictest = strictestPartOf(type, typeText, view).find((text) => isDeclaredBefore(text, record, view));
   if (!strictest) return undefined;
   const source = workspace.files.source(record.span.file.path);
-  const languages = unique((source ? workspace.readersOf(source) : []).map((reader) => workspace.languageOf(reader)));
+  const languages = unique(
+    (source ? workspace.readersOf(source) : []).map((reader) => workspace.languageOf(reader).syntax),
+  );
   // No one spelling serves OpenCL C and every host's compiler.
   if (languages.length !== 1 || languages[0] !== view.unit.language) return undefined;
   if (source && view.unit.language !== "opencl" && !isAtLeast2011(view.unit.language, source, workspace))

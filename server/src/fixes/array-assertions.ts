@@ -23,7 +23,7 @@ export function failingArrayAssertions(
 ): Set<string> {
   const sources = paths.flatMap((path) => workspace.files.source(path) ?? []);
   const hostViews = unique(sources.flatMap((source) => workspace.readersOf(source)))
-    .filter((reader) => workspace.languageOf(reader) !== "opencl")
+    .filter((reader) => workspace.hasRole(reader, "host"))
     .slice(0, MOST_READERS)
     .flatMap((reader) => buildableViews(workspace, reader, sides.hosts));
   const deviceViews = builds

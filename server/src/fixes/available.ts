@@ -24,7 +24,7 @@ export function wideIntegerName(
   )
     return `${sign}int64_t`;
   // Every C++ compiler, nvcc's device pass too, has 64 bits in this. OpenCL C does not.
-  const isOnlyCpp = workspace.readersOf(source).every((reader) => workspace.languageOf(reader) === "cpp");
+  const isOnlyCpp = workspace.readersOf(source).every((reader) => workspace.languageOf(reader).syntax === "cpp");
   return isOnlyCpp ? `${signed ? "" : "unsigned "}long long` : undefined;
 }
 

@@ -1,8 +1,8 @@
 import ignore from "ignore";
 import { cached } from "../model/collections";
 import type { SourceFile } from "../model/source";
-import { isHeader, kindOf } from "../workspace/file-kinds";
 import type { Files } from "../workspace/files";
+import { kindOf } from "../workspace/languages/registry";
 import { basename, dirname, isUnder } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 import { ProjectSources } from "./project-sources";
@@ -46,7 +46,7 @@ function reasonFor(file: SourceFile, { workspace: { files }, others }: ProjectSo
     others.scripts.some(({ text }) => hasRuleFor(path, text));
   if (isGenerated) return `${name} is generated`;
   // A program that names a header writes it or makes bindings from it.
-  const namer = isHeader(kindOf(path)) ? others.mentionOf(name) : undefined;
+  const namer = kindOf(path)?.isHeader ? others.mentionOf(name) : undefined;
   if (namer) return `${name} may be generated or read by ${basename(namer.file.path)}`;
   const isVendored =
     attributes.includes("linguist-vendored") ||

@@ -49,7 +49,7 @@ function find(
   // A reader's other headers may hold the record by value too.
   const sources = unique([...readers].flatMap((reader) => [...workspace.graph.reachedFrom(reader)]));
   const names = namesHolding(record, sources);
-  const isCpp = [...readers].some((reader) => workspace.languageOf(reader) === "cpp");
+  const isCpp = [...readers].some((reader) => workspace.languageOf(reader).syntax === "cpp");
   for (const source of sources.filter((each) => readers.has(each) || mentionsAny(each, names))) {
     const { code, macros } = codeOf(source);
     const lists = new Lists(names, isCpp, byName && isCpp);

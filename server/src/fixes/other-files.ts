@@ -1,7 +1,7 @@
 import { cached } from "../model/collections";
 import type { Source, Span } from "../model/source";
-import { kindOf } from "../workspace/file-kinds";
 import type { Files } from "../workspace/files";
+import { isBuildScript } from "../workspace/languages/registry";
 import { basename, extensionOf } from "../workspace/paths";
 import { wordPattern } from "../workspace/text-scan";
 
@@ -22,7 +22,7 @@ export class OtherFiles {
 
   /** Those that may hold a compiler's flags or a generator's rule. */
   get scripts(): readonly Source[] {
-    return this.list("scripts", (path) => kindOf(path) === "build-script" || RUNS_COMPILER.test(basename(path)));
+    return this.list("scripts", (path) => isBuildScript(path) || RUNS_COMPILER.test(basename(path)));
   }
 
   get buildsSharedLibrary(): boolean {

@@ -1,7 +1,7 @@
 import { addTo, cached, unique } from "../model/collections";
 import type { Source } from "../model/source";
 import { outlineOf } from "../preprocessor/outline";
-import { isReadable, kindOf } from "../workspace/file-kinds";
+import { kindOf } from "../workspace/languages/registry";
 import { scanText, wordsIn } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
 import { OtherFiles } from "./other-files";
@@ -29,7 +29,7 @@ export class ProjectSources {
     const { files, graph, sources } = workspace;
     this.others = new OtherFiles(files);
     const unselected = files.project
-      .filter((path) => isReadable(kindOf(path)))
+      .filter((path) => kindOf(path)?.language.family.isPreprocessed)
       .flatMap((path) => files.source(path) ?? []);
     this.all = unique([...sources, ...unselected].flatMap((source) => [...this.reachedFrom(source)]));
     for (const source of this.all)
@@ -71,14 +71,14 @@ export class ProjectSources {
   }
 
   mayBeCpp(source: Source): boolean {
-    return [source, ...this.unitsReading(source)].some((each) => this.workspace.languageOf(each) === "cpp");
+    return [source, ...this.unitsReading(source)].some((each) => this.workspace.languageOf(each).syntax === "cpp");
   }
 
   mayBeC(source: Source): boolean {
-    return this.unitsReading(source).some((each) => this.workspace.languageOf(each) !== "cpp");
+    return this.unitsReading(source).some((each) => this.workspace.languageOf(each).syntax !== "cpp");
   }
 
   private isOnlyOpencl(source: Source): boolean {
-    return this.unitsReading(source).every((each) => this.workspace.languageOf(each) === "opencl");
+    return this.unitsReading(source).every((each) => this.workspace.languageOf(each).id === "opencl");
   }
 }

@@ -12,7 +12,8 @@ export function languagesReading(source: Source, workspace: Workspace): Set<stri
   const languages = new Set<string>(
     ProjectSources.of(workspace)
       .unitsReading(source)
-      .map((reader) => workspace.languageOf(reader)),
+      .map((reader) => workspace.languageOf(reader))
+      .map(({ syntax, id }) => syntax ?? id),
   );
   if (workspace.isHeader(source) && code.includes("__cplusplus")) languages.add("c").add("cpp");
   if (/__OPENCL_(C_)?VERSION__/.test(code)) languages.add("opencl");
@@ -30,7 +31,7 @@ export function isAtLeast2011(language: "c" | "cpp", source: Source, workspace: 
   const project = ProjectSources.of(workspace);
   const units = project
     .unitsReading(source)
-    .filter((unit) => workspace.isHeader(unit) || workspace.languageOf(unit) === language);
+    .filter((unit) => workspace.isHeader(unit) || workspace.languageOf(unit).syntax === language);
   const isOld = (unit: Source): boolean => workspace.standardsOf(unit, language).some((year) => year < 2011);
   // Any script may be the one that builds the file, but for those of a vendored library.
   const scripts = project.others.scripts.filter(({ file }) => basename(file.path) !== "compile_commands.json");

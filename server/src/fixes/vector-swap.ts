@@ -34,7 +34,7 @@ export function vectorSwaps(pair: Pair, workspace: Workspace): MemberFix[] {
   const swaps = mismatch?.device.target.system === "opencl" ? swapsIn(mismatch) : [];
   if (!mismatch || !source || swaps.length === 0) return [];
   const hasVectors = hasOpenclTypes(mismatch.host.layout.record, workspace);
-  const isHostOnly = workspace.readersOf(source).every((reader) => workspace.languageOf(reader) !== "opencl");
+  const isHostOnly = workspace.readersOf(source).every((reader) => workspace.hasRole(reader, "host"));
   if (!hasVectors || !isHostOnly || positionalInitialiser(mismatch.host.layout.record, workspace)) return [];
   const uses = swaps.map(({ member }) => usesOf(member, source, mismatch, workspace));
   if (uses.includes(undefined)) return [];

@@ -7,7 +7,7 @@ import { type Edit, type Fix, isSafe } from "../model/edit";
 import { type Finding, SEVERITY_RANK } from "../model/finding";
 import { spanKey } from "../model/source";
 import { runRules } from "../rules/all";
-import { isCSharp, selectedCSharp } from "../workspace/dotnet/sources";
+import { isCSharp } from "../workspace/dotnet/sources";
 import type { Workspace } from "../workspace/workspace";
 import { addressFixes, isAboutAddress, type Trial } from "./addresses";
 import { failingArrayAssertions } from "./array-assertions";
@@ -115,7 +115,7 @@ export function fixesFor(analysis: Analysis): Map<Finding, Fix> {
     triesLeft[kind]--;
     return candidates.find(({ edits }) => holds(edits, job.pairs, analysis, job.faults)) ?? null;
   };
-  const selected = new Set([...workspace.sources.map(({ file }) => file), ...selectedCSharp(workspace)]);
+  const selected = new Set(workspace.allSources.map(({ file }) => file));
   for (const finding of findings.filter(isLoud)) {
     const job = triesLeft.safe > 0 ? jobFor(finding, analysis) : undefined;
     if (!job || !selected.has((job.pairs[0]?.host ?? finding).span.file)) continue;

@@ -9,7 +9,6 @@ import type { Finding } from "../model/finding";
 import { type Span, spanKey } from "../model/source";
 import type { RecordType } from "../model/types";
 import { type Family, familiesOf } from "../rules/member-order";
-import { isCSharp } from "../workspace/dotnet/sources";
 import type { Defined, OpenFile } from "./open-file";
 import type { Problem } from "./problems";
 
@@ -50,7 +49,7 @@ export function actionsAt(
 
   const hint = here.find(({ finding }) => finding.code === "wasted-padding");
   const defined = hint || withRewrites ? open.definedAround(hint?.span.offset ?? stretch.offset) : undefined;
-  if (!defined || isCSharp(open.project.workspace, open.file.path)) return fixes;
+  if (!defined || !open.project.workspace.languageOf(open.source).family.hasRewrites) return fixes;
   const { pairs, shapes } = movableShapes(defined, open);
   const reorders = cached(reordersByAnalysis, analysis, () => new WeakMap());
   const reorder = cached(reorders, defined.record, () => reorderMembers(shapes, pairs, analysis) ?? null);

@@ -11,6 +11,7 @@ import type { Span } from "../model/source";
 import { listOf } from "../model/text";
 import type { FunctionDefinition } from "../model/unit";
 import { covers, entriesAt } from "../workspace/entry-places";
+import { languageFor } from "../workspace/languages/registry";
 import type { View } from "../workspace/view";
 import { ViewInspector } from "../workspace/view-inspector";
 import type { HoverText } from "./hover-text";
@@ -66,6 +67,7 @@ function block(title: string, found: readonly Found[], text: HoverText): string[
 
 function list(title: string, found: readonly Found[], text: HoverText): string[] {
   const { markup } = text;
+  const { label } = languageFor((found[0] as Found).view.target);
   const taken = ({ sort, type }: Wanted, { engine }: View): string => {
     if (sort === "buffer" || sort === "local memory") return sort;
     const extent = type && ifCertain(() => engine.extentOf(type));
@@ -83,6 +85,6 @@ function list(title: string, found: readonly Found[], text: HoverText): string[]
       markup.italic(markup.prose(`on ${listOf(same.map(({ target }) => target))}`)),
       markup.block(table(same[0].rows, (column) => column === 0)),
     ]),
-    markup.prose("OpenCL sets each argument by itself, so they have no offsets."),
+    markup.prose(`${label} sets each argument by itself, so they have no offsets.`),
   ];
 }

@@ -2,20 +2,11 @@ import type { Source } from "../model/source";
 import { findTarget } from "../targets/registry";
 import type { Target } from "../targets/target";
 import type { Files } from "../workspace/files";
+import type { KnownBuild } from "../workspace/languages/language";
 import type { Recipe } from "../workspace/view";
 import type { BuildNote } from "./digest";
 import { PairIndex } from "./pair-index";
 import type { Project } from "./project";
-
-/** A device program, with the options that the last check found its host to pass. */
-export interface KnownBuild {
-  readonly target: Target;
-  /** The file that is the program, or holds it as a string. */
-  readonly path: string;
-  readonly isString: boolean;
-  /** Over the files as they are now. */
-  recipeNow(): Recipe | undefined;
-}
 
 /** The programs that read a file, or a string in it. */
 export function buildsReading(path: string, project: Project): KnownBuild[] {

@@ -3,7 +3,8 @@ import { groupBy, uniqueBy } from "../model/collections";
 import { type Source, type SourceFile, type Span, spanKey } from "../model/source";
 import type { NamedRecord, RecordType } from "../model/types";
 import type { Inspector, Subject } from "../workspace/inspector";
-import { inspectorsFor } from "./inspectors";
+import { targetsOf } from "../workspace/languages/registry";
+import { buildsReading } from "./known-builds";
 import { byStatus, PairIndex, type Pairing, recordNameOf } from "./pair-index";
 import type { Project } from "./project";
 import type { Settings } from "./settings";
@@ -31,8 +32,20 @@ export class OpenFile {
     return PairIndex.of(this.project.boundary);
   }
 
+  /** A stretch of the file on each target that reads it. A header may be read by several families of languages. */
   inspectors(stretch: Span, throughEveryReader = false): Inspector[] {
-    return inspectorsFor(this.source, stretch, this.project, throughEveryReader);
+    const { source, project } = this;
+    const { workspace, sides, namedTargets } = project;
+    const { hosts } = sides;
+    const devices = sides.devicesAreDefaults ? undefined : sides.devices;
+    const builds = buildsReading(source.file.path, project);
+    return [...workspace.byFamily(project.readersOf(source))].flatMap(([family, readers]) => {
+      const targets = targetsOf(family, namedTargets);
+      return family.inspect(
+        { source, readers, targets, stretch, hosts, devices, builds, throughEveryReader },
+        workspace,
+      );
+    });
   }
 
   subjectsAt(offset: number, throughEveryReader = false): { inspector: Inspector; subject: Subject }[] {

@@ -7,8 +7,8 @@ import type { BoundaryRequest } from "../request";
 import type { FullAnalysis, Service } from "../service";
 import { sidesOf, targetsNamed } from "../sides";
 import type { Target } from "../targets/target";
-import { isReadable, kindOf } from "../workspace/file-kinds";
 import type { FileSystem } from "../workspace/file-system";
+import { kindOf } from "../workspace/languages/registry";
 import { scanText } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
 import { type Digest, digestOf } from "./digest";
@@ -68,8 +68,7 @@ export class Project {
     return cached(smallness, selected, () => {
       let bytes = 0;
       return selected.every((path) => {
-        const kind = kindOf(path);
-        if (isReadable(kind) || kind === "csharp") bytes += fs.stat(path)?.size ?? 0;
+        if (kindOf(path)) bytes += fs.stat(path)?.size ?? 0;
         return bytes <= SMALL_PROJECT_BYTES;
       });
     });

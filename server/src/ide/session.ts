@@ -4,9 +4,9 @@ import type { BoundaryRequest } from "../request";
 import type { Service } from "../service";
 import { sidesOf } from "../sides";
 import { FLAGS_NAME } from "../workspace/build/compile-commands";
-import { isReadable, kindOf } from "../workspace/file-kinds";
 import { InputError } from "../workspace/input-error";
 import type { FileError } from "../workspace/json-file";
+import { kindOf } from "../workspace/languages/registry";
 import { basename, dirname, resolvePath } from "../workspace/paths";
 import { type Digest, digestOf } from "./digest";
 import { OpenFile } from "./open-file";
@@ -149,10 +149,9 @@ export class Session {
   /** A kernel beside a lone host file is most likely its own. */
   private lonePaths(folder: string): string[] {
     const open = this.files.paths.filter((path) => dirname(path) === folder);
-    const isSource = (path: string): boolean => isReadable(kindOf(path)) || kindOf(path) === "csharp";
     const names = open.length > 0 ? this.files.list(folder).sort() : [];
     const all = names.map((name) => resolvePath(folder, name));
-    const sources = all.filter((path) => isSource(path) && this.files.stat(path)?.kind === "file");
+    const sources = all.filter((path) => kindOf(path) && this.files.stat(path)?.kind === "file");
     return sources.length > MOST_NEIGHBOURS ? open : sources;
   }
 

@@ -9,7 +9,6 @@ import { findTarget } from "../targets/registry";
 import type { Target } from "../targets/target";
 import { buildableViews } from "../workspace/buildable";
 import type { Configuration } from "../workspace/configuration/configuration";
-import { isCompiledFor } from "../workspace/default-views";
 import { listCSharpRecords } from "../workspace/dotnet/inspector";
 import { selectedCSharp } from "../workspace/dotnet/sources";
 import type { Listed } from "../workspace/listing";
@@ -164,7 +163,7 @@ class Finder {
       areDefaults: sides.hosts.areDefaults && sides.hosts.targets.every((each) => targets.includes(each)),
     };
     const hostViews = readers.flatMap((reader) =>
-      workspace.languageOf(reader) === "opencl" ? [] : buildableViews(workspace, reader, hosts),
+      workspace.hasRole(reader, "host") ? buildableViews(workspace, reader, hosts) : [],
     );
     const deviceViews = targets
       .filter(({ side }) => side === "device")
@@ -176,7 +175,8 @@ class Finder {
         if (alike.length > 0)
           return (own.length > 0 ? own : alike).flatMap(({ view }) => workspace.view({ ...view.recipe, target }) ?? []);
         return readers.flatMap(
-          (reader) => (isCompiledFor(workspace, reader, target) && workspace.deviceView(reader, target)) || [],
+          (reader) =>
+            (workspace.languageOf(reader).isCompiledFor(target) && workspace.deviceView(reader, target)) || [],
         );
       });
     return [...hostViews, ...deviceViews];

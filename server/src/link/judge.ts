@@ -125,8 +125,8 @@ export class Judge {
   /** Any host file that sees the twin's definition may be the one that fills the buffer. */
   private readersOf({ host, twin }: Match): Source[] {
     const definer = host.reached.find(({ file }) => file === twin.named.record.span.file) ?? host.source;
-    return unique([host.source, ...this.workspace.graph.reaching(definer)]).filter(
-      (source) => this.workspace.languageOf(source) !== "opencl",
+    return unique([host.source, ...this.workspace.graph.reaching(definer)]).filter((source) =>
+      this.workspace.hasRole(source, "host"),
     );
   }
 

@@ -24,7 +24,7 @@ import type { OpenFile } from "../ide/open-file";
 import { cached, groupBy } from "../model/collections";
 import type { Edit } from "../model/edit";
 import type { Span } from "../model/source";
-import { allTargets, defaultDevices, defaultDotnetTargets, defaultHosts } from "../targets/registry";
+import { allTargets, defaultTargets } from "../targets/registry";
 import { basename } from "../workspace/paths";
 import type { Publisher } from "./diagnostics";
 import { HOVER, LAYOUT_METHOD, type Question, REVEAL_COMMAND, TARGETS_METHOD } from "./messages";
@@ -161,9 +161,8 @@ export class Answers {
 }
 
 function targetList(): TargetInfo[] {
-  const defaults = [...defaultHosts, ...defaultDevices, ...defaultDotnetTargets];
   return allTargets.map((target) => {
     const { name, side, description } = target;
-    return { name, side, description, isDefault: defaults.includes(target) };
+    return { name, side, description, isDefault: defaultTargets.includes(target) };
   });
 }

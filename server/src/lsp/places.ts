@@ -1,19 +1,9 @@
 import type { Location, Position, Range } from "vscode-languageserver-protocol";
 import { URI } from "vscode-uri";
 import type { SourceFile, Span } from "../model/source";
-import { kindOf } from "../workspace/file-kinds";
 import type { FileSystem } from "../workspace/file-system";
+import { isBuildScript, kindOf, LANGUAGES } from "../workspace/languages/registry";
 import { basename, dirname, isUnder } from "../workspace/paths";
-
-const EXTENSIONS: Readonly<Record<string, string>> = {
-  c: ".c",
-  cpp: ".cpp",
-  opencl: ".cl",
-  cuda: ".cu",
-  "cuda-cpp": ".cu",
-  csharp: ".cs",
-  cs: ".cs",
-};
 
 /** Between the editor's URIs and the real paths that the core works with. A file is named back as the editor named it. */
 export class Places {
@@ -34,7 +24,7 @@ export class Places {
     const parsed = URI.parse(uri);
     const named =
       parsed.scheme === "file" ? this.realPath(parsed) : `/${encodeURIComponent(uri)}/${basename(parsed.path)}`;
-    const path = this.documents.get(uri)?.path ?? (kindOf(named) ? named : named + (EXTENSIONS[languageId] ?? ""));
+    const path = this.documents.get(uri)?.path ?? withExtension(named, languageId);
     this.documents.set(uri, { path, version, text });
     this.uris.set(path, uri);
     return path;
@@ -82,6 +72,11 @@ export class Places {
     };
     return real(process.platform === "win32" ? fsPath.replaceAll("\\", "/") : fsPath);
   }
+}
+
+function withExtension(path: string, editorId: string): string {
+  if (kindOf(path) || isBuildScript(path)) return path;
+  return path + (LANGUAGES.find(({ editorIds }) => editorIds.includes(editorId))?.extensions[0] ?? "");
 }
 
 export function positionOf(file: SourceFile, offset: number): Position {

@@ -2,9 +2,9 @@ import { bestBy, cached, type Group, groupBy, unique, uniqueBy } from "../model/
 import type { Finding } from "../model/finding";
 import { type Span, spanKey } from "../model/source";
 import { listOf } from "../model/text";
-import { isDotnet } from "../targets/dotnet";
 import { findTarget } from "../targets/registry";
 import type { Target } from "../targets/target";
+import { languageFor } from "../workspace/languages/registry";
 import { dirname } from "../workspace/paths";
 import { changesOf, layoutFor } from "./layout-changed";
 import type { CrossingType, Lock, LockedType } from "./lock";
@@ -209,9 +209,9 @@ function targetsOf({ layouts }: LockedType): string[] {
   return layouts.flatMap(({ targets }) => targets);
 }
 
-/** The two types of a pair often share a name, and are told apart by this. Both of a P/Invoke pair are on hosts. */
+/** The two types of a pair often share a name, and are told apart by this. Both may be on hosts, in two languages. */
 function sideOf(target: Target | undefined): string {
-  return target ? `${target.side} ${isDotnet(target)}` : "";
+  return target ? `${target.side} ${languageFor(target).family.id}` : "";
 }
 
 function sidesOf({ shapes }: CrossingType): string[] {

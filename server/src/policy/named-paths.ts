@@ -1,6 +1,7 @@
 import { existingPath } from "../workspace/discovery";
 import type { FileSystem } from "../workspace/file-system";
 import { InputError } from "../workspace/input-error";
+import { LANGUAGES } from "../workspace/languages/registry";
 import { isUnder } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 import { isSource } from "./gpu-code";
@@ -17,8 +18,9 @@ export function requireSources(paths: readonly string[], cwd: string, workspace:
         `'${given}' is no source: its extension names no language that is read. Choose one with --language.`,
       );
     if (problem) throw new InputError(`'${given}' holds no source that can be read: ${problem.reason}.`);
+    const labels = LANGUAGES.map(({ label }) => label);
     throw new InputError(
-      `'${given}' holds no C, C++, OpenCL, CUDA, HIP or C# source, apart from any that is ignored, excluded or build output.`,
+      `'${given}' holds no ${labels.slice(0, -1).join(", ")} or ${labels.at(-1)} source, apart from any that is ignored, excluded or build output.`,
     );
   }
 }

@@ -1,9 +1,7 @@
-import type { AllSides } from "../boundary/whole";
 import { lastPartOf } from "../link/declared-pairs";
 import type { Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
-import { isDotnet } from "../targets/dotnet";
-import { findTarget } from "../targets/registry";
+import { findTarget, standsFor } from "../targets/registry";
 import { wordPattern } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
 import { isSource, mayCross } from "./gpu-code";
@@ -21,7 +19,6 @@ export class RunScope {
 
   constructor(
     readonly workspace: Workspace,
-    private readonly sides: AllSides,
     private readonly narrowing: Narrowing,
   ) {}
 
@@ -46,10 +43,7 @@ export class RunScope {
     const target = findTarget(name);
     const chosen = target?.side === "host" ? this.narrowing.hosts : this.narrowing.devices;
     if (!target || !chosen?.length) return false;
-    const { hosts, devices, runtimes, ilgpu } = this.sides;
-    if (target.side === "device") return ![...devices, ...ilgpu].some((each) => each.name === name);
-    if (!isDotnet(target)) return !hosts.targets.some((each) => each.name === name);
-    return !runtimes.some(({ managed }) => managed.system === target.system && managed.processor === target.processor);
+    return !chosen.flatMap((each) => findTarget(each) ?? []).some((each) => standsFor(each, target));
   }
 
   /** Whether a source under a folder, and outside the run, could define a type or make it cross. */

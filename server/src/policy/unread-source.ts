@@ -2,11 +2,11 @@ import type { Finding } from "../model/finding";
 import { type Source, SourceFile, type Span } from "../model/source";
 import { withoutComments } from "../model/text";
 import { outlineOf } from "../preprocessor/outline";
-import { kindOf } from "../workspace/file-kinds";
 import type { FileProblem } from "../workspace/files";
+import { mentionsCrossing } from "../workspace/languages/registry";
 import { partsOf } from "../workspace/problems";
 import type { Workspace } from "../workspace/workspace";
-import { isInDeviceLanguage, isSource, mayCross, mentionsCrossing } from "./gpu-code";
+import { isInDeviceLanguage, isSource, mayCross } from "./gpu-code";
 
 const CODE = "unread-source";
 /** macOS writes such a `._NAME` beside each file, on a disk or in an archive that cannot hold its attributes. */
@@ -38,7 +38,8 @@ function messageFor(problem: FileProblem): string {
 
 function mayHideKernel(source: Source, line: number | undefined, workspace: Workspace): boolean {
   const isDevice = isInDeviceLanguage(workspace, source.file.path);
-  const branch = line === undefined || kindOf(source.file.path) === "csharp" ? undefined : branchAt(source, line);
+  const { isPreprocessed } = workspace.languageOf(source).family;
+  const branch = isPreprocessed && line !== undefined ? branchAt(source, line) : undefined;
   // A condition that cannot be worked out costs only its own branch. A kernel's keyword may be a macro.
   if (branch !== undefined) return mentionsCrossing(branch) || (isDevice && /kernel/i.test(branch));
   return [...workspace.graph.reaching(source)].some(({ file }) => mayCross(workspace, file.path));

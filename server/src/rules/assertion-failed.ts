@@ -88,7 +88,7 @@ function viewsOf(holders: readonly Source[], { workspace, sides, boundary, progr
   const readers = unique(holders.flatMap((source) => workspace.readersOf(source).slice(0, READERS_PER_HEADER)));
   const hostViews = readers.flatMap((source, index) => {
     progress("Checking assertions", index, readers.length);
-    return workspace.languageOf(source) === "opencl" ? [] : buildableViews(workspace, source, sides.hosts);
+    return workspace.hasRole(source, "host") ? buildableViews(workspace, source, sides.hosts) : [];
   });
   const files = new Set(holders.map(({ file }) => file));
   const deviceViews = boundary.builds

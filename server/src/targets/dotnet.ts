@@ -73,6 +73,8 @@ export const managedTarget = named("managed", "x64");
 export const marshalTarget = named("marshal", "x64");
 export const ilgpuTarget = named("ilgpu", "x64");
 
+export const defaultDotnetTargets: readonly DotnetTarget[] = [managedTarget, marshalTarget, ilgpuTarget];
+
 export const dotnetTargets: readonly DotnetTarget[] = [
   ...(["managed", "marshal"] as const).flatMap((scheme) =>
     (["x64", "arm64", "x86"] as const).map((processor) => named(scheme, processor)),

@@ -1,6 +1,6 @@
 import { cpuTargets } from "./cpu";
 import { cudaTargets } from "./cuda";
-import { atVersion, dotnetTargets, ilgpuTarget, isDotnet, managedTarget, marshalTarget } from "./dotnet";
+import { atVersion, defaultDotnetTargets, dotnetOn, dotnetTargets, isDotnet, nativeHostOf } from "./dotnet";
 import { openclTargets } from "./opencl";
 import type { Target } from "./target";
 
@@ -22,8 +22,15 @@ function named(...names: string[]): readonly Target[] {
 
 export const defaultHosts = named("x86_64-linux", "x86_64-windows", "aarch64-linux", "aarch64-macos");
 export const defaultDevices = named("opencl64", "cuda-linux", "cuda-windows");
-/** These are for C# alone, and so in neither list. */
-export const defaultDotnetTargets: readonly Target[] = [managedTarget, marshalTarget, ilgpuTarget];
+export const defaultTargets: readonly Target[] = [...defaultHosts, ...defaultDevices, ...defaultDotnetTargets];
+
+/** Whether choosing one target has another checked. A .NET host and the native host of its machine stand for each other. */
+export function standsFor(chosen: Target, target: Target): boolean {
+  if (target.side === "device") return chosen.name === target.name;
+  const native = isDotnet(chosen) ? nativeHostOf(chosen) : chosen;
+  if (!isDotnet(target)) return native.name === target.name;
+  return native.system === target.system && dotnetOn(native, "managed")?.processor === target.processor;
+}
 
 /** The same kind of device with another address width. */
 export function withAddressWidth(device: Target, pointerBits: number): Target | undefined {

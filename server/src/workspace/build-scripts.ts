@@ -2,8 +2,8 @@ import { addTo, cached } from "../model/collections";
 import type { Source } from "../model/source";
 import { macrosIn, modeFlagsIn } from "./build/script-flags";
 import { type ScriptSyntax, type Statement, statementsIn, syntaxOf } from "./build/script-statements";
-import { kindOf } from "./file-kinds";
 import type { Files } from "./files";
+import { isBuildScript } from "./languages/registry";
 import { basename, dirname, nearest } from "./paths";
 
 export interface ScriptStatement extends Statement {
@@ -39,7 +39,7 @@ export class BuildScripts {
 
   constructor(private readonly files: Files) {
     const { project } = files;
-    this.paths = cached(scriptPaths, project, () => project.filter((path) => kindOf(path) === "build-script"));
+    this.paths = cached(scriptPaths, project, () => project.filter(isBuildScript));
     this.scripts = this.paths
       .filter((path) => !LISTS_FLAGS.test(basename(path)))
       .flatMap((path) => files.source(path) ?? [])

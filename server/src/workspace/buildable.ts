@@ -2,7 +2,6 @@ import type { Source } from "../model/source";
 import type { Dialect } from "../model/syntax";
 import { findTarget } from "../targets/registry";
 import type { Target } from "../targets/target";
-import { defaultTargetsOf } from "./default-views";
 import { dialectSwitchesOf, openclSwitchesOf } from "./opencl-switches";
 import { obstaclesIn, withoutObstacles } from "./platforms/obstacles";
 import { hostDefinesOf } from "./platforms/platforms";
@@ -34,7 +33,7 @@ export function buildableViews(workspace: Workspace, source: Source, hosts: Host
 
 /** The same, going by the file and its own build alone, for which no other source need be read. */
 export function compilableViews(workspace: Workspace, source: Source, hosts: Hosts, prototypes?: boolean): View[] {
-  const own = workspace.dialectOf(source);
+  const { dialect: own, defaultTargets } = workspace.languageOf(source);
   const dialect = hosts.dialect ?? own;
   const switches = dialect
     ? dialectSwitchesOf(source, dialect, workspace.graph)
@@ -44,7 +43,7 @@ export function compilableViews(workspace: Workspace, source: Source, hosts: Hos
     const view = workspace.hostView(source, target, defines, { dialect: own && dialect, prototypes });
     return view ? [view] : [];
   };
-  const usual = own && hosts.areDefaults ? defaultTargetsOf(workspace, source) : hosts.targets;
+  const usual = own && hosts.areDefaults ? defaultTargets : hosts.targets;
   const views = hosts.targets.filter((target) => usual.includes(target)).flatMap(viewsOn);
   if (!hosts.areDefaults) return views;
 

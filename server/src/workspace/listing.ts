@@ -1,11 +1,10 @@
 import type { Unresolved } from "../model/certainty";
 import { flatMapped, unique } from "../model/collections";
 import type { Measurer, Member, RecordLayout } from "../model/layout";
-import type { Source } from "../model/source";
 import type { NamedRecord } from "../model/types";
 import { defaultDevices, defaultHosts } from "../targets/registry";
 import type { Target } from "../targets/target";
-import { defaultTargetsOf, isCompiledFor, viewOn } from "./default-views";
+import type { ListRequest } from "./languages/language";
 import { settledLayoutOf } from "./settled-layout";
 import type { View } from "./view";
 import type { Workspace } from "./workspace";
@@ -23,26 +22,33 @@ export interface Listed {
 const READERS_TRIED = 4;
 
 /** The records of a file on each target; with no targets, on the defaults for the sides that read the file. */
-export function listRecords(
-  workspace: Workspace,
-  source: Source,
-  targets: readonly Target[],
-  withIncluded: boolean,
-): Listed[] {
-  const readers = withIncluded ? [source] : workspace.readersOf(source);
-  const used = new Set(readers.flatMap((reader) => defaultTargetsOf(workspace, reader)));
+export function listRecords(request: ListRequest, workspace: Workspace): Listed[] {
+  const { source, readers, withIncluded } = request;
+  const targets = request.areTargetsNamed ? request.targets : configuredTargetsOf(request, workspace);
+  const used = new Set(readers.flatMap((reader) => workspace.languageOf(reader).defaultTargets));
   const defaults = unique([...defaultHosts, ...defaultDevices, ...used]).filter((target) => used.has(target));
   const isWanted = (path: string): boolean => (withIncluded ? !path.startsWith("<") : path === source.file.path);
 
   return flatMapped(unique(targets.length > 0 ? targets : defaults), (target) => {
-    const candidates = readers.filter((reader) => isCompiledFor(workspace, reader, target)).slice(0, READERS_TRIED);
+    const candidates = readers
+      .filter((reader) => workspace.languageOf(reader).isCompiledFor(target))
+      .slice(0, READERS_TRIED);
     for (const main of unique([...candidates, source])) {
-      const view = viewOn(workspace, main, target);
+      const view = target.side === "host" ? workspace.hostView(main, target) : workspace.deviceView(main, target);
       const records = view?.recordsWritten(isWanted) ?? [];
       if (view && records.length > 0) return records.map((named) => listed(named, view, workspace));
     }
     return [];
   });
+}
+
+/** Those that compile the file, with the defaults for a side of which the configuration names none. */
+function configuredTargetsOf({ source, targets }: ListRequest, workspace: Workspace): Target[] {
+  if (targets.length === 0) return [];
+  const languages = unique(workspace.readersOf(source).map((reader) => workspace.languageOf(reader)));
+  const usual = languages.flatMap(({ defaultTargets }) => defaultTargets);
+  const chosen = [...targets, ...usual.filter(({ side }) => !targets.some((target) => target.side === side))];
+  return chosen.filter((target) => languages.some((language) => language.isCompiledFor(target)));
 }
 
 function listed(named: NamedRecord, view: View, workspace: Workspace): Listed {

@@ -1,9 +1,8 @@
 import { type Group, uniqueBy } from "../model/collections";
 import type { Source, SourceFile } from "../model/source";
-import { selectedCSharp } from "./dotnet/sources";
 import type { FileProblem } from "./files";
 import { skippedIn } from "./skipped";
-import { falseJoinsIn, unclosedCommentIn, unclosedCSharpCommentIn } from "./source-text";
+import { falseJoinsIn } from "./source-text";
 import type { Workspace } from "./workspace";
 
 const FALSE_JOIN =
@@ -13,11 +12,8 @@ const FALSE_JOIN =
 /** All that has not been read in full so far, given a workspace in each of its variants. */
 export function problemsIn(variants: Group<Workspace>): FileProblem[] {
   const [workspace] = variants;
-  const { flags, files, sources } = workspace;
-  const inText = [
-    ...sources.flatMap(faultsIn),
-    ...selectedCSharp(workspace).flatMap((file) => unclosedComment(file, unclosedCSharpCommentIn(file))),
-  ];
+  const { flags, files, allSources } = workspace;
+  const inText = allSources.flatMap((source) => faultsIn(source, workspace));
   const views = variants.flatMap(({ viewsRead }) => viewsRead);
   const skipped = views
     .flatMap(skippedIn)
@@ -34,15 +30,14 @@ export function partsOf({ reason }: FileProblem): { line: number | undefined; ca
 }
 
 /** These are looked for in every source, since they can hide the very words that would have it read. */
-function faultsIn(source: Source): FileProblem[] {
+function faultsIn(source: Source, workspace: Workspace): FileProblem[] {
+  const { family } = workspace.languageOf(source);
+  const falseJoins = family.isPreprocessed ? falseJoinsIn(source) : [];
+  const unclosed = family.unclosedCommentIn(source);
   return [
-    ...falseJoinsIn(source).map((offset) => problemAt(source.file, offset, FALSE_JOIN, true)),
-    ...unclosedComment(source.file, unclosedCommentIn(source)),
+    ...falseJoins.map((offset) => problemAt(source.file, offset, FALSE_JOIN, true)),
+    ...(unclosed === undefined ? [] : [problemAt(source.file, unclosed, "a comment is never closed")]),
   ];
-}
-
-function unclosedComment(file: SourceFile, offset: number | undefined): FileProblem[] {
-  return offset === undefined ? [] : [problemAt(file, offset, "a comment is never closed")];
 }
 
 function problemAt(file: SourceFile, offset: number, cause: string, isMinor = false): FileProblem {

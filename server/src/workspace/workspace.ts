@@ -1,6 +1,6 @@
 import { LayoutEngine } from "../layout/engine";
 import { attempt, Unresolved } from "../model/certainty";
-import { cached, unique } from "../model/collections";
+import { cached, groupBy, unique } from "../model/collections";
 import { TooCostly } from "../model/limits";
 import type { Source, SourceFile } from "../model/source";
 import type { Dialect, Language } from "../model/syntax";
@@ -16,28 +16,25 @@ import type { FileFlags, ProjectFlags } from "./build/file-flags";
 import { modeDefines } from "./build/mode-flags";
 import { standardIn } from "./build/standards";
 import { type BuildScript, BuildScripts } from "./build-scripts";
-import { guessDialect } from "./dialects";
-import { isHeader, isReadable, kindOf } from "./file-kinds";
 import type { Files } from "./files";
 import { IncludeGraph } from "./include-graph";
 import { type IncludeFolders, WorkspaceIncludeSearch } from "./include-search";
+import type { LanguageFamily, Role, SourceLanguage } from "./languages/language";
+import { guessLanguage, kindOf, languageFor, languageWithId } from "./languages/registry";
 import type { Memory } from "./memory";
 import { otherBuildsOf } from "./other-builds";
 import { nearness } from "./paths";
 import { Platforms } from "./platforms/platforms";
-import { scanText } from "./text-scan";
 import { type Recipe, View } from "./view";
 
 export interface Flags {
   readonly defines: readonly Define[];
   readonly includeDirectories: readonly string[];
   /** Replaces the guess for the files that were named one by one. */
-  readonly language: Language | Dialect | "csharp" | undefined;
+  readonly language: SourceLanguage | undefined;
   /** Those above are the command line's, and override these. */
   readonly project: ProjectFlags;
 }
-
-const LOOKS_LIKE_CPP = /\bnamespace\s+[\w:]*\s*\{|\bclass\s+\w+[^;(){]{0,200}\{|\btemplate\s*<|\bstd::/;
 
 /** The files of a run and their views. */
 export class Workspace {
@@ -47,7 +44,7 @@ export class Workspace {
   private readonly views = new Map<Source, Map<string, View | Unresolved>>();
   /** A file that is too costly in one view is not tried in the others. */
   private readonly refusals = new Map<Source, TooCostly>();
-  private readonly languages = new Map<Source, Language>();
+  private readonly languages = new Map<Source, SourceLanguage>();
   private readonly headers = new Map<SourceFile, boolean>();
   private selectedSources: readonly Source[] | undefined;
   private buildScripts: BuildScripts | undefined;
@@ -66,10 +63,16 @@ export class Workspace {
     );
   }
 
-  /** The selected files that are in a language we read. A hover needs few of them, so they are read on demand. */
+  /** The selected files that go through the preprocessor. A hover needs few of them, so they are read on demand. */
   get sources(): readonly Source[] {
     this.selectedSources ??= this.readAll(this.files.selected);
     return this.selectedSources;
+  }
+
+  /** The selected files in every language. */
+  get allSources(): Source[] {
+    const others = this.files.selected.filter((path) => this.languageByName(path) && !this.isPreprocessed(path));
+    return [...this.sources, ...others.flatMap((path) => this.files.source(path) ?? [])];
   }
 
   /** Every view that has been asked for so far. */
@@ -78,7 +81,7 @@ export class Workspace {
   }
 
   private readAll(paths: readonly string[]): Source[] {
-    return paths.filter((path) => this.canRead(path)).flatMap((path) => this.files.source(path) ?? []);
+    return paths.filter((path) => this.isPreprocessed(path)).flatMap((path) => this.files.source(path) ?? []);
   }
 
   /** The same project in another state. What did not depend on a changed file is not worked out again. */
@@ -94,28 +97,38 @@ export class Workspace {
   }
 
   /** The language of a file when it is read alone. */
-  languageOf(source: Source): Language {
-    return cached(this.languages, source, () => this.guessLanguage(source));
+  languageOf(source: Source): SourceLanguage {
+    return cached(this.languages, source, () => {
+      const { path } = source.file;
+      const given = this.givenLanguage(path);
+      if (given) return given;
+      const guessed = guessLanguage(source);
+      return guessed.id === "c" && this.flags.project.isHeaderListedAsCpp(path) ? languageWithId("cpp") : guessed;
+    });
   }
 
-  private guessLanguage(source: Source): Language {
-    const { path } = source.file;
-    const kind = this.givenLanguage(path) ?? kindOf(path);
-    if (kind === "c" || kind === "cpp" || kind === "opencl") return kind;
-    return kind === "cpp-header" || this.dialectOf(source) || LOOKS_LIKE_CPP.test(scanText(source).code) ? "cpp" : "c";
+  /** As `--language` says, or else by the file's name, for which it need not be read. Undefined if it is no source. */
+  languageByName(path: string): SourceLanguage | undefined {
+    return this.forcedLanguage(path) ?? kindOf(path)?.language;
+  }
+
+  /** Whether a side's compiler is given the file, when it is read alone. */
+  hasRole(source: Source, role: Role): boolean {
+    return this.languageOf(source).roles.includes(role);
+  }
+
+  byFamily(sources: readonly Source[]): Map<LanguageFamily, Source[]> {
+    return groupBy(sources, (source) => this.languageOf(source).family);
   }
 
   /** Which GPU compiler a file is meant for, when it is read alone. */
   dialectOf(source: Source): Dialect | undefined {
-    const forced =
-      this.forcedLanguage(source.file.path) ?? this.flags.project.commands?.entryFor(source.file.path)?.language;
-    if (forced) return forced === "cuda" || forced === "hip" ? forced : undefined;
-    return guessDialect(source);
+    return this.languageOf(source).dialect;
   }
 
   /** A header is read through the files that include it, and alone only when none does. */
   isHeader({ file }: Source): boolean {
-    return cached(this.headers, file, () => !this.forcedLanguage(file.path) && isHeader(kindOf(file.path)));
+    return cached(this.headers, file, () => !this.forcedLanguage(file.path) && kindOf(file.path)?.isHeader === true);
   }
 
   /** The files through which a source is read, nearest first. */
@@ -161,14 +174,14 @@ export class Workspace {
     defines: readonly Define[] = [],
     { dialect = this.dialectOf(main), prototypes }: Pick<Recipe, "dialect" | "prototypes"> = {},
   ): View | undefined {
-    const language = this.languageOf(main);
-    return this.view({ main, language: language === "opencl" ? "c" : language, dialect, target, defines, prototypes });
+    const language = this.languageOf(main).syntax === "cpp" ? "cpp" : "c";
+    return this.view({ main, language, dialect, target, defines, prototypes });
   }
 
-  /** A source as a device's compiler reads it, whatever its file is called. */
+  /** A source as a device's compiler reads it, whatever its file is called. Only the C family has views. */
   deviceView(main: Source, target: Target, defines: readonly Define[] = []): View | undefined {
-    const { dialect } = target;
-    return this.view({ main, language: dialect ? "cpp" : "opencl", dialect, target, defines });
+    const { syntax } = languageFor(target);
+    return syntax && this.view({ main, language: syntax, dialect: target.dialect, target, defines });
   }
 
   /** Whether the configuration or the build's own command says for certain what a macro is. */
@@ -266,16 +279,16 @@ export class Workspace {
     return cached(this.searches, JSON.stringify(folders), () => new WorkspaceIncludeSearch(this.files, folders));
   }
 
-  private canRead(path: string): boolean {
-    const given = this.givenLanguage(path);
-    return given ? given !== "csharp" : isReadable(kindOf(path));
+  private isPreprocessed(path: string): boolean {
+    return (this.givenLanguage(path) ?? kindOf(path)?.language)?.family.isPreprocessed === true;
   }
 
-  private givenLanguage(path: string): Flags["language"] {
+  /** As `--language` or the file's own compile command says. */
+  private givenLanguage(path: string): SourceLanguage | undefined {
     return this.forcedLanguage(path) ?? this.flags.project.languageOf(path);
   }
 
-  private forcedLanguage(path: string): Flags["language"] {
+  private forcedLanguage(path: string): SourceLanguage | undefined {
     return this.files.named.has(path) ? this.flags.language : undefined;
   }
 }

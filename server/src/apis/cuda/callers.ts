@@ -67,7 +67,7 @@ export class Callers {
     );
     const candidates = unique([...sharers, ...copiers, ...namers]).filter(
       (source) =>
-        !view.unit.sources.includes(source) && !workspace.isHeader(source) && workspace.languageOf(source) !== "opencl",
+        !view.unit.sources.includes(source) && !workspace.isHeader(source) && workspace.hasRole(source, "host"),
     );
     const callers = candidates.flatMap((source): Caller[] => {
       const { called, firstTaking, firstTakingVoid } = this.callsFrom(source, view);

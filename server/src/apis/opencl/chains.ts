@@ -23,7 +23,7 @@ const APPENDS = /^\s*(\w+)\s*(?:<<|\+=)/;
 export function chainsIn(hosts: readonly HostFile[], files: readonly Program[], workspace: Workspace): Chain[] {
   const holdsKernel = ({ source }: Program): boolean => traitsOf(source).holdsKernelText;
   const isLoose = (program: Program): boolean =>
-    workspace.graph.includersOf(program.source).every((each) => workspace.languageOf(each) !== "opencl") &&
+    workspace.graph.includersOf(program.source).every((each) => workspace.hasRole(each, "host")) &&
     !holdsKernel(program);
   if (!files.some(isLoose)) return [];
   const byStem = groupBy(files, ({ path }) => stemOf(path).toLowerCase());

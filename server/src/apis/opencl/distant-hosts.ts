@@ -78,7 +78,7 @@ export class DistantHosts {
       this.definers = new Map();
       const { sources } = this.workspace;
       for (const source of sources.filter(
-        (each) => this.workspace.languageOf(each) !== "opencl" && !this.workspace.dialectOf(each),
+        (each) => this.workspace.hasRole(each, "host") && !this.workspace.dialectOf(each),
       )) {
         const names = Array.from(definedNamesIn(source).types, nearName);
         for (const name of new Set(names)) cached(this.definers, name, () => []).push(source);

@@ -1,6 +1,6 @@
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
-import { kindOf } from "../../workspace/file-kinds";
+import { kindOf } from "../../workspace/languages/registry";
 import { scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
 import type { HostFile } from "../c-family/host/host-file";
@@ -46,8 +46,8 @@ const IS_FOR_HOST = /\bcl(Create|Enqueue|SetKernelArg|Finish)|cl::|main\s*\(|#\s
 
 /** `.cl` files, and other files that hold a kernel outside any string. */
 export function isDeviceFile(source: Source, workspace: Workspace): boolean {
-  if (workspace.languageOf(source) === "opencl") return true;
-  if (!/__kernel|kernel\s+void/.test(source.text) || /^(cuda|hip)/.test(kindOf(source.file.path) ?? "")) return false;
+  if (workspace.languageOf(source).id === "opencl") return true;
+  if (!/__kernel|kernel\s+void/.test(source.text) || kindOf(source.file.path)?.language.dialect) return false;
   const { code } = scanText(source);
   const before = code.slice(0, KERNEL_DEFINITION.exec(code)?.index);
   // Inside brackets, it is the argument of a macro that makes a string of it.
@@ -55,7 +55,8 @@ export function isDeviceFile(source: Source, workspace: Workspace): boolean {
 }
 
 export function isHostFile(source: Source, workspace: Workspace): boolean {
-  if (workspace.languageOf(source) === "opencl" || kindOf(source.file.path) === "opencl") return false;
+  if (!workspace.hasRole(source, "host") || kindOf(source.file.path)?.language.roles.includes("host") === false)
+    return false;
   if (workspace.isHeader(source) && workspace.graph.includersOf(source).length > 0) return false;
   // A single file may be compiled for both sides, but a kernel that is merely called `.c` is no host.
   return !isDeviceFile(source, workspace) || IS_FOR_HOST.test(scanText(source).code);

@@ -1,6 +1,6 @@
 import { bestBy, cached, groupBy, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
-import { isHeader, kindOf } from "../../workspace/file-kinds";
+import { kindOf } from "../../workspace/languages/registry";
 import { basename, nearest, nearness, stemOf } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
@@ -40,7 +40,7 @@ export class TieFinder {
       );
       const names = scanText(host.source)
         .strings.flatMap(fileNamesIn)
-        .filter((name) => isHeader(kindOf(name)));
+        .filter((name) => kindOf(name)?.isHeader);
       const headers = names.flatMap((name) => nearest(host.path, files.withName(basename(name)), (path) => path));
       return unique([...programs.map(({ source }) => source), ...headers.flatMap((path) => files.source(path) ?? [])]);
     });

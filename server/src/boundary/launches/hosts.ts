@@ -35,7 +35,7 @@ function callsApi(source: Source, api: Api): boolean {
 
 /** Every file that sets a kernel's arguments, by itself or through a wrapper, on each of its targets. */
 export function tracedHosts(workspace: Workspace, hosts: Hosts, api: Api): TracedHost[] {
-  const isCompiled = (source: Source): boolean => workspace.languageOf(source) !== "opencl";
+  const isCompiled = (source: Source): boolean => workspace.hasRole(source, "host");
   const views = new Map<Source, readonly View[]>();
   const viewsOf = (source: Source): readonly View[] =>
     cached(views, source, () => buildableViews(workspace, source, hosts));

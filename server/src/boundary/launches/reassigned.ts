@@ -18,7 +18,7 @@ export function storesElsewhere(traced: readonly Traced[], workspace: Workspace,
   const ran = new Set(traced.flatMap(({ trace }) => [...trace.ran]));
   return [...handlesSeenBy(traced, workspace)].flatMap(([source, names]) => {
     if (!assignsAnyOf(names, source.text)) return [];
-    const reader = workspace.readersOf(source).find((each) => workspace.languageOf(each) !== "opencl");
+    const reader = workspace.readersOf(source).find((each) => workspace.hasRole(each, "host"));
     const [view] = reader ? buildableViews(workspace, reader, hosts) : [];
     const others = view
       ? routinesIn(source, view).filter(({ key, text }) => !ran.has(key) && assignsAnyOf(names, text))

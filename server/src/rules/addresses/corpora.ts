@@ -30,7 +30,7 @@ export function hostCorpora({ workspace, sides }: Subject): Corpus[] {
     /\b(clCreateBuffer|clEnqueue(Write|Read|Map)Buffer|clSVMAlloc|cl::Buffer|(cu|cuda|hip)(Memcpy|MemAlloc|Malloc)\w*)\s*[(\w]/;
   const sources = workspace.sources.filter(
     (source) =>
-      workspace.languageOf(source) !== "opencl" &&
+      workspace.hasRole(source, "host") &&
       !workspace.isHeader(source) &&
       !workspace.dialectOf(source) &&
       movesData.test(source.text),

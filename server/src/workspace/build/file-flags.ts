@@ -4,9 +4,10 @@ import type { Define } from "../../preprocessor/preprocessor";
 import type { Target } from "../../targets/target";
 import type { Configuration } from "../configuration/configuration";
 import type { WrittenFlags } from "../configuration/schema";
-import { isHeader, kindOf } from "../file-kinds";
 import type { IncludeFolders } from "../include-search";
 import { InputError } from "../input-error";
+import type { SourceLanguage } from "../languages/language";
+import { kindOf, languageFor, languageWithId } from "../languages/registry";
 import type { CompileFlags, FolderKind } from "./command-line";
 import type { CompileCommands } from "./compile-commands";
 import type { Driver } from "./driver";
@@ -70,23 +71,28 @@ export class ProjectFlags {
     return [...variants, ...flags.defines, ...flags.buildDefines].some(({ name }) => name === macro);
   }
 
-  /** The language that the build gives a file, whatever its extension. */
-  languageOf(path: string): CompileFlags["language"] {
-    const entry = this.commands?.entryFor(path);
-    if (entry || !isHeader(kindOf(path))) return entry?.language;
-    // A list serves a whole folder, and has `-xc++` for the sake of the headers there.
-    return this.commands?.listFor(path)?.language === "cpp" ? "cpp" : undefined;
+  /** The language that a file's own command gives it, whatever its extension. */
+  languageOf(path: string): SourceLanguage | undefined {
+    const id = this.commands?.entryFor(path)?.language;
+    return id && languageWithId(id);
+  }
+
+  /** A list serves a whole folder, and has `-xc++` for the sake of the headers there. */
+  isHeaderListedAsCpp(path: string): boolean {
+    const { commands } = this;
+    return kindOf(path)?.isHeader === true && !commands?.entryFor(path) && commands?.listFor(path)?.language === "cpp";
   }
 
   /** With no target, as far as it can be said for either side. */
   forFile({ file }: Source, target: Target | undefined): FileFlags {
-    const isOpencl = target ? target.system === "opencl" : this.isOpenclFile(file.path);
-    const side = target?.side ?? (isOpencl ? "device" : "host");
+    const language = target ? languageFor(target) : this.ownLanguageOf(file.path);
+    const side = target?.side ?? language?.roles[0] ?? "host";
+    const isOpencl = language?.id === "opencl";
     return cached(this.known, `${side} ${isOpencl} ${file.path}`, () => this.gather(file, side, isOpencl));
   }
 
-  private isOpenclFile(path: string): boolean {
-    return (this.commands?.entryFor(path)?.language ?? kindOf(path)) === "opencl";
+  private ownLanguageOf(path: string): SourceLanguage | undefined {
+    return this.languageOf(path) ?? kindOf(path)?.language;
   }
 
   private gather({ path, builtIn }: SourceFile, side: Target["side"], isOpencl: boolean): FileFlags {
@@ -110,7 +116,8 @@ export class ProjectFlags {
     );
 
     // A kernel in a string is not compiled with its host's command.
-    const entry = builtIn || (isOpencl && !this.isOpenclFile(path)) ? undefined : this.commands?.entryFor(path);
+    const entry =
+      builtIn || (isOpencl && this.ownLanguageOf(path)?.id !== "opencl") ? undefined : this.commands?.entryFor(path);
     const list = entry || builtIn ? undefined : this.commands?.listFor(path);
     const build = entry ?? ((list?.language === "opencl") === isOpencl ? list : undefined);
     const configured = chosen.toReversed().flatMap((each) => each.includePaths ?? []);

@@ -14,7 +14,7 @@ import { typeNamed } from "../../semantics/csharp/names";
 import { assumedBy } from "../../semantics/csharp/scope";
 import { hasLayoutAttribute, slotsOf } from "../../semantics/csharp/storage";
 import { type CsType, describe, type Instance, structIn } from "../../semantics/csharp/types";
-import { type DotnetTarget, ilgpuTarget, isDotnet, managedTarget, marshalTarget } from "../../targets/dotnet";
+import { type DotnetTarget, defaultDotnetTargets, ilgpuTarget, isDotnet } from "../../targets/dotnet";
 import type { Target } from "../../targets/target";
 import type { Inspector, Subject } from "../inspector";
 import type { Listed } from "../listing";
@@ -54,7 +54,7 @@ export function usesIlgpu(file: SourceFile, workspace: Workspace): boolean {
 }
 
 function defaultTargetsFor(file: SourceFile, workspace: Workspace): DotnetTarget[] {
-  return [managedTarget, marshalTarget, ...(usesIlgpu(file, workspace) ? [ilgpuTarget] : [])];
+  return defaultDotnetTargets.filter((target) => target !== ilgpuTarget || usesIlgpu(file, workspace));
 }
 
 class CSharpInspector implements Inspector {

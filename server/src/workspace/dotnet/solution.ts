@@ -186,9 +186,11 @@ export class Solution {
 
   private filesOf(project: Project | undefined): SourceFile[] {
     const { workspace } = this;
-    const belongs = (path: string): boolean => (project ? project.compiled.has(path) : !this.ownerOf(path));
+    const paths = workspace.files.project;
     const own = csharpFilesAmong(
-      workspace.files.project.filter((path) => isCSharp(workspace, path) && belongs(path)),
+      project
+        ? paths.filter((path) => project.compiled.has(path))
+        : paths.filter((path) => isCSharp(workspace, path) && !this.ownerOf(path)),
       workspace,
     );
     return [...own, project ? new SourceFile("<project>", project.generatedSource) : GUESSED_USINGS];

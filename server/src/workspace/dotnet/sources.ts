@@ -1,9 +1,8 @@
 import type { SourceFile } from "../../model/source";
-import { extensionOf } from "../paths";
 import type { Workspace } from "../workspace";
 
-export function isCSharp({ files, flags }: Workspace, path: string): boolean {
-  return files.named.has(path) && flags.language ? flags.language === "csharp" : extensionOf(path) === ".cs";
+export function isCSharp(workspace: Workspace, path: string): boolean {
+  return workspace.languageByName(path)?.id === "csharp";
 }
 
 export function csharpFilesAmong(paths: readonly string[], workspace: Workspace): SourceFile[] {

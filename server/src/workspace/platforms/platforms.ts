@@ -65,7 +65,7 @@ export class Platforms {
   private findRuledOut(target: Target): Set<Source> {
     const { workspace } = this;
     const compiled = workspace.sources.filter(
-      (source) => !workspace.isHeader(source) && workspace.languageOf(source) !== "opencl",
+      (source) => !workspace.isHeader(source) && workspace.hasRole(source, "host"),
     );
     const blocked = new Set(compiled.length > 1 ? compiled.filter((source) => !this.compiles(source, target)) : []);
     if (blocked.size === 0) return blocked;

@@ -24,7 +24,7 @@ export class Joins {
       const tiers = [
         companions.filter((source) => defines(source, name)),
         near.filter((source) => stemOf(source.file.path) === stemOf(path) && this.workspace.isHeader(source)),
-        near.filter((source) => this.workspace.languageOf(source) === "opencl" && !traitsOf(source).holdsKernelText),
+        near.filter((source) => this.workspace.languageOf(source).id === "opencl" && !traitsOf(source).holdsKernelText),
       ];
       for (const tier of tiers) {
         const [only, ...others] = tier.filter((source) => !view.unit.sources.includes(source));

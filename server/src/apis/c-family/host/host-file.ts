@@ -117,7 +117,7 @@ export class HostFile {
     const { workspace } = this;
     const source = workspace.files.source(header.path);
     return [...(source ? workspace.graph.reaching(source) : [])].filter(
-      (each) => !workspace.isHeader(each) && workspace.languageOf(each) !== "opencl",
+      (each) => !workspace.isHeader(each) && workspace.hasRole(each, "host"),
     );
   }
 

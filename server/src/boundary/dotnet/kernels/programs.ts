@@ -32,7 +32,7 @@ function programIn(source: Source): KernelProgram | undefined {
 
 export function programFilesIn(workspace: Workspace): KernelProgram[] {
   return workspace.sources
-    .filter((source) => workspace.languageOf(source) === "opencl" || extensionOf(source.file.path) === ".cu")
+    .filter((source) => workspace.languageOf(source).id === "opencl" || extensionOf(source.file.path) === ".cu")
     .flatMap((source) => programIn(source) ?? []);
 }
 

@@ -100,7 +100,7 @@ export class Libraries {
   /** C++ exports a plain name only under `extern "C"`, which a macro or a header with an extension may supply. */
   private isMangled(source: Source): boolean {
     const { workspace } = this;
-    const isCpp = workspace.languageOf(source) === "cpp" && !workspace.isHeader(source);
+    const isCpp = workspace.languageOf(source).syntax === "cpp" && !workspace.isHeader(source);
     return isCpp && !/\bextern\b|#\s*include\s*["<][^">\n]*\.|\b[A-Z][A-Z_]{2,}\b/.test(source.text);
   }
 

@@ -32,7 +32,7 @@ export class Natives {
     private readonly hosts: Hosts,
     imports: readonly Import[] = [],
   ) {
-    this.sources = new Set(workspace.sources.filter((source) => workspace.languageOf(source) !== "opencl"));
+    this.sources = new Set(workspace.sources.filter((source) => workspace.hasRole(source, "host")));
     this.libraries = new Libraries(workspace, imports, (name) => this.sourcesMentioning(name));
   }
 

@@ -1,4 +1,4 @@
-import { outerTokensOf } from "../languages/c-family/stowed-chunk";
+import { outerTokensOf } from "../languages/c-family/packed-parameters";
 import type { Boundary, Sides } from "../link/boundary";
 import { ifCertain } from "../model/certainty";
 import { unique } from "../model/collections";

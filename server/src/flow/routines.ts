@@ -1,8 +1,8 @@
 import { stepOverAngles } from "../expressions/angles";
 import { keywordOf } from "../languages/c-family/keywords";
+import { outerTokensOf, parametersOf } from "../languages/c-family/packed-parameters";
 import type { RecentBody } from "../languages/c-family/recent-bodies";
 import { Splitter } from "../languages/c-family/splitter";
-import { outerTokensOf, parametersOf } from "../languages/c-family/stowed-chunk";
 import { readTemplateHead, withoutDefault } from "../languages/c-family/template-heads";
 import { blockText } from "../languages/c-family/translation-unit";
 import { ifCertain } from "../model/certainty";

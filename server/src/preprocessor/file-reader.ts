@@ -42,8 +42,8 @@ export class FileReader<Item> implements TokenInput {
   }
 
   /**
-   * What a file includes differs from target to target, and with it the file's reading. The text after its last
-   * include seldom does, so where that is long it is a reading of its own, which the targets share.
+   * What a file includes differs from target to target, and with it the file's cached include. The text after its last
+   * include seldom does, so where that is long it is a cached include of its own, which the targets share.
    */
   private get isAtSharedRest(): boolean {
     const { lexer, outline, source, run } = this;

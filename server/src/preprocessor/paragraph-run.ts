@@ -1,14 +1,14 @@
+import type { CachedInclude, Consumer } from "./cached-include";
 import type { Paragraph, Paragraphs } from "./paragraphs";
-import type { Consumer, Reading } from "./reading";
 import type { Consulted, State } from "./state";
 
 const PARAGRAPH_LENGTH = 3000;
 
-/** Fills one reading of a long file from the paragraphs that are known, and records the others. */
+/** Fills one cached include of a long file from the paragraphs that are known, and records the others. */
 export class ParagraphRun<Item> {
   constructor(
     private readonly paragraphs: Paragraphs<Item>,
-    private readonly reading: Reading<Item>,
+    private readonly include: CachedInclude<Item>,
     private readonly state: State,
     private readonly consumer: Consumer<Item>,
   ) {}
@@ -18,7 +18,7 @@ export class ParagraphRun<Item> {
     const paragraph = this.paragraphAt(at, textEnd, context);
     if (!paragraph) return 0;
     this.state.replay(paragraph.consulted, []);
-    this.paragraphs.paste(paragraph, at, this.reading);
+    this.paragraphs.paste(paragraph, at, this.include);
     return paragraph.text.length;
   }
 
@@ -28,7 +28,7 @@ export class ParagraphRun<Item> {
     context: string,
     read: (mayGoOn: (at: number, textEnd: number) => boolean) => number | undefined,
   ): void {
-    const { source, output, journal } = this.reading;
+    const { source, output, journal } = this.include;
     const [outputBefore, journalBefore, consumerContext] = [output.length, journal.length, this.consumer.context];
     const mayGoOn = (at: number, textEnd: number): boolean =>
       at - start < PARAGRAPH_LENGTH &&
@@ -50,11 +50,11 @@ export class ParagraphRun<Item> {
     // In its packed form, so that the tokens die young.
     output.length = outputBefore;
     journal.length = journalBefore;
-    paragraphs.paste(kept, start, this.reading);
+    paragraphs.paste(kept, start, this.include);
   }
 
   private paragraphAt(at: number, textEnd: number, context: string): Paragraph | undefined {
     const holds = (consulted: Consulted): boolean => this.state.stillHolds(consulted);
-    return this.paragraphs.find(this.reading.source, at, textEnd, this.consumer.context + context, holds);
+    return this.paragraphs.find(this.include.source, at, textEnd, this.consumer.context + context, holds);
   }
 }

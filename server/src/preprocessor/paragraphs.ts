@@ -2,9 +2,9 @@ import type { Assumption } from "../model/certainty";
 import { addTo, bestBy, cached, groupBy } from "../model/collections";
 import type { Source } from "../model/source";
 import type { SkippedText, Token } from "../model/token";
+import type { CachedInclude, Produced, Skipped } from "./cached-include";
 import type { Binding } from "./macro";
 import { everyText, NOWHERE, ownCopyOf, type PackedTokens, packed, type Stretch, unpacked } from "./packed-tokens";
-import type { Produced, Reading, Skipped } from "./reading";
 import type { Consulted } from "./state";
 
 /** Whole declarations with no directive among them, and what came of reading them. */
@@ -34,12 +34,13 @@ export interface ItemPacker<Item> {
   takeApart(item: Item): { label: unknown; tokens: readonly Token[] };
   /** The tokens of the items that it makes are made only if something asks for them. */
   makerIn(context: string): (label: unknown, makeTokens: () => Token[]) => Item;
-  /** Whether two contexts give the same labels for tokens that are all `isAlikeInKin`. */
-  areKin(a: string, b: string): boolean;
-  isAlikeInKin(text: string): boolean;
+  /** Whether two contexts give the same labels for tokens that are all `isNeutralWord`. */
+  areCompatible(a: string, b: string): boolean;
+  /** Whether a word means the same in all compatible contexts. */
+  isNeutralWord(text: string): boolean;
 }
 
-interface Shelves {
+interface FileParagraphs {
   readonly source: Source;
   /** Those of this state, by where they start. */
   readonly now: Map<number, Paragraph[]>;
@@ -56,8 +57,8 @@ const STATES_KEPT = 8;
  * again: the others are the same tokens at other offsets.
  */
 export class Paragraphs<Item> {
-  private readonly files = new Map<string, Shelves>();
-  private readonly servesKin = new WeakMap<Paragraph, boolean>();
+  private readonly files = new Map<string, FileParagraphs>();
+  private readonly hasOnlyNeutralWords = new WeakMap<Paragraph, boolean>();
 
   constructor(
     private readonly packer: ItemPacker<Item>,
@@ -84,7 +85,7 @@ export class Paragraphs<Item> {
     context: string,
     holds: (consulted: Consulted) => boolean,
   ): Paragraph | undefined {
-    const { now, before } = this.shelvesOf(source);
+    const { now, before } = this.paragraphsOf(source);
     const current = now.get(at);
     const earlier = before.size > 0 ? before.get(source.text.slice(at, at + KEY_LENGTH)) : undefined;
     if (!current && !earlier) return undefined;
@@ -92,7 +93,7 @@ export class Paragraphs<Item> {
       at + each.text.length <= end && this.serves(each, context) && holds(each.consulted);
     const isHere = ({ text }: Paragraph): boolean => source.text.slice(at, at + text.length) === text;
     const found = current?.find(fits) ?? earlier?.find((each) => isHere(each) && fits(each));
-    if (found && !current?.includes(found)) shelve(now, at, found);
+    if (found && !current?.includes(found)) addAt(now, at, found);
     return found && (found.context === context ? found : { ...found, context });
   }
 
@@ -115,38 +116,38 @@ export class Paragraphs<Item> {
       skipped: [...texts.values()],
       anchor: isAnchored ? source : undefined,
     };
-    shelve(this.shelvesOf(source).now, start, paragraph);
+    addAt(this.paragraphsOf(source).now, start, paragraph);
     return paragraph;
   }
 
-  /** Adds a paragraph to a reading, as if its text had been read at an offset there. */
-  paste({ context, output, skipped }: Paragraph, at: number, reading: Reading<Item>): void {
-    const to = reading.source;
+  /** Adds a paragraph to a cached include, as if its text had been read at an offset there. */
+  paste({ context, output, skipped }: Paragraph, at: number, include: CachedInclude<Item>): void {
+    const to = include.source;
     const texts = new Map<SkippedText, Skipped>();
     for (const text of skipped) {
       const here = movedText(text, to, at);
       texts.set(text, here);
-      reading.journal.push(here);
+      include.journal.push(here);
     }
     const move = { to, shift: at, texts };
     const make = this.packer.makerIn(context);
     for (const { label, tokens, assumed } of output)
-      reading.output.push({ kind: "item", item: make(label, () => unpacked(tokens, move)), assumed });
+      include.output.push({ kind: "item", item: make(label, () => unpacked(tokens, move)), assumed });
   }
 
   private serves(paragraph: Paragraph, context: string): boolean {
     const { packer } = this;
     if (paragraph.context === context) return true;
     return (
-      packer.areKin(paragraph.context, context) &&
-      cached(this.servesKin, paragraph, () =>
-        paragraph.output.every(({ tokens }) => everyText(tokens, packer.isAlikeInKin)),
+      packer.areCompatible(paragraph.context, context) &&
+      cached(this.hasOnlyNeutralWords, paragraph, () =>
+        paragraph.output.every(({ tokens }) => everyText(tokens, packer.isNeutralWord)),
       )
     );
   }
 
-  private shelvesOf(source: Source): Shelves {
-    return this.files.get(source.file.path) as Shelves;
+  private paragraphsOf(source: Source): FileParagraphs {
+    return this.files.get(source.file.path) as FileParagraphs;
   }
 }
 
@@ -164,7 +165,7 @@ function thinned(paragraphs: readonly Paragraph[]): readonly Paragraph[] {
   return dropped ? paragraphs.filter(({ anchor }) => anchor !== dropped[0]) : paragraphs;
 }
 
-function shelve(shelf: Shelves["now"], at: number, paragraph: Paragraph): void {
-  const alike = cached(shelf, at, () => []);
+function addAt(byOffset: FileParagraphs["now"], at: number, paragraph: Paragraph): void {
+  const alike = cached(byOffset, at, () => []);
   if (alike.push(paragraph) > KEPT_PER_PLACE) alike.shift();
 }

@@ -6,6 +6,7 @@ import { depthOf, type SkippedText, Token } from "../model/token";
 import { OPTIONAL_EXTENSIONS } from "../targets/opencl";
 import { predefinedMacros, standInMacros } from "../targets/predefined";
 import type { Target } from "../targets/target";
+import { type CachedInclude, type Consumer, flatJournal, newInclude, type Skipped } from "./cached-include";
 import { Environment } from "./environment";
 import { Expander, type TokenInput } from "./expander";
 import { isFeatureQuestion } from "./features";
@@ -13,9 +14,8 @@ import type { IncludeSearch } from "./includes";
 import { Lexer, tokenize } from "./lexer";
 import { type Macro, parseMacro } from "./macro";
 import type { Paragraphs } from "./paragraphs";
-import { type Consumer, flatJournal, newReading, type Reading, type Skipped } from "./reading";
 import { type Change, State } from "./state";
-import { type ReadingStore, ViewRun } from "./view-run";
+import { type IncludeCache, ViewRun } from "./view-run";
 
 /** A `-D` option. */
 export interface Define {
@@ -42,7 +42,7 @@ export interface Request<Item> {
 }
 
 interface JournalCursor {
-  readonly root: Reading<unknown>;
+  readonly root: CachedInclude<unknown>;
   readonly entries: readonly (Change | Skipped)[];
   position: number;
 }
@@ -50,18 +50,18 @@ interface JournalCursor {
 /** Preprocesses views one after another, sharing what their files have in common. */
 export class Preprocessor<Item> {
   private readonly state = new State();
-  private readonly store: ReadingStore<Item> = new WeakMap();
+  private readonly store: IncludeCache<Item> = new WeakMap();
   private readonly optionMacros = new Map<string, Macro | null>();
-  private readonly predefined = new Map<string, Reading<Item>>();
+  private readonly predefined = new Map<string, CachedInclude<Item>>();
   /** How far the state has been wound through a finished view, for expanding its blocks. */
   private cursor: JournalCursor | undefined;
 
   /** Throws `Unresolved` when the input passes a limit. */
-  run(request: Request<Item>): Reading<Item> {
+  run(request: Request<Item>): CachedInclude<Item> {
     const { main, target, cpp } = request;
     this.cursor = undefined;
     this.state.reset();
-    const root = newReading<Item>(main);
+    const root = newInclude<Item>(main);
     const run = new ViewRun(root, this.state, this.store, request.consumer, request);
     const predefined = cached(this.predefined, `${target.name} ${cpp}`, () => this.predefinedFor(target, cpp));
     for (const change of predefined.journal) if (change.kind === "change") this.state.write(change.slot, change.value);
@@ -74,7 +74,7 @@ export class Preprocessor<Item> {
   }
 
   /** The tokens inside a block of a finished view, expanded with the macros that were in force there. */
-  expandBlock(root: Reading<Item>, block: Token): Token[] {
+  expandBlock(root: CachedInclude<Item>, block: Token): Token[] {
     const parts = block.detail?.contents ?? [];
     const length = parts.reduce((sum, part) => sum + (part instanceof Token ? 1 : part.end - part.start), 0);
     if (length > LIMITS.blockCharacters)
@@ -110,7 +110,7 @@ export class Preprocessor<Item> {
     return tokens;
   }
 
-  private windTo(root: Reading<Item>, text: SkippedText): void {
+  private windTo(root: CachedInclude<Item>, text: SkippedText): void {
     const sameView = this.cursor?.root === root ? this.cursor : undefined;
     let cursor = sameView;
     let end = cursor?.entries.indexOf(text as Skipped, cursor.position) ?? -1;
@@ -126,9 +126,9 @@ export class Preprocessor<Item> {
     this.cursor = cursor;
   }
 
-  private predefinedFor(target: Target, cpp: boolean): Reading<Item> {
-    const reading = newReading<Item>(sourceOf(new SourceFile("<predefined>", "")));
-    const environment = new Environment(this.state, (change) => reading.journal.push(change));
+  private predefinedFor(target: Target, cpp: boolean): CachedInclude<Item> {
+    const include = newInclude<Item>(sourceOf(new SourceFile("<predefined>", "")));
+    const environment = new Environment(this.state, (change) => include.journal.push(change));
     for (const [name, value] of Object.entries(standInMacros(target))) {
       const macro = this.macroFor(name, value);
       if (macro) environment.bind(macro.name, { ...macro, isStandIn: true }, NO_ASSUMPTIONS);
@@ -137,7 +137,7 @@ export class Preprocessor<Item> {
     if (target.system === "opencl") {
       for (const name of OPTIONAL_EXTENSIONS) this.apply({ name, value: "1", assumed: true }, environment);
     }
-    return reading;
+    return include;
   }
 
   private apply({ name, value, assumed }: Define, environment: Environment): void {

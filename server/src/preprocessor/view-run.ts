@@ -5,34 +5,34 @@ import type { Source } from "../model/source";
 import type { SkippedText, Token } from "../model/token";
 import { systemsWithHeader } from "../targets/headers/system";
 import type { Target } from "../targets/target";
+import {
+  type CachedInclude,
+  type Consumer,
+  changesOf,
+  holdsUnder,
+  type Lookup,
+  type Note,
+  newInclude,
+  type Skipped,
+} from "./cached-include";
 import { Environment } from "./environment";
 import { FileReader } from "./file-reader";
 import type { HeaderName, IncludeSearch } from "./includes";
 import { outlineOf } from "./outline";
 import { ParagraphRun } from "./paragraph-run";
 import type { Paragraphs } from "./paragraphs";
-import {
-  type Consumer,
-  changesOf,
-  holdsUnder,
-  type Lookup,
-  type Note,
-  newReading,
-  type Reading,
-  type Skipped,
-} from "./reading";
 import type { Consulted, Slot, State } from "./state";
 
-export interface StoredReading<Item> {
+export interface CacheEntry<Item> {
   readonly context: string;
   readonly consulted: Consulted;
-  readonly reading: Reading<Item>;
+  readonly include: CachedInclude<Item>;
   /** The includes and tokens within it, which count against the limits each time that it is reused. */
   readonly includeCount: number;
   readonly tokenCount: number;
 }
 
-export type ReadingStore<Item> = WeakMap<Source, StoredReading<Item>[]>;
+export type IncludeCache<Item> = WeakMap<Source, CacheEntry<Item>[]>;
 
 interface OpenBlock {
   readonly opener: Token;
@@ -42,26 +42,26 @@ interface OpenBlock {
   depth: number;
 }
 
-const READINGS_KEPT_PER_FILE = 48;
+const ENTRIES_KEPT_PER_FILE = 48;
 
 export function assumptionsKey(assumed: readonly Assumption[]): string {
   return assumed.map(({ macro, value }) => `|${macro}=${value}`).join("");
 }
 
-/** The preprocessing of one view. It reuses an included file's reading wherever the state that it consulted recurs. */
+/** The preprocessing of one view. It reuses a cached include wherever the state that it consulted recurs. */
 export class ViewRun<Item> {
   readonly environment: Environment;
   block: OpenBlock | undefined;
-  private current: Reading<Item>;
+  private current: CachedInclude<Item>;
   private depth = 0;
   private includeCount = 0;
   private tokenCount = 0;
   private readonly targetSlot: Slot<Target>;
 
   constructor(
-    readonly root: Reading<Item>,
+    readonly root: CachedInclude<Item>,
     private readonly state: State,
-    private readonly store: ReadingStore<Item>,
+    private readonly store: IncludeCache<Item>,
     private readonly consumer: Consumer<Item>,
     private readonly setting: {
       readonly target: Target;
@@ -115,7 +115,7 @@ export class ViewRun<Item> {
     this.append(
       remember && this.betweenItems
         ? this.recallOrRead(source, assumptionsKey(assumed), read)
-        : this.readInto(newReading(source), read),
+        : this.readInto(newInclude(source), read),
     );
   }
 
@@ -131,7 +131,7 @@ export class ViewRun<Item> {
       throw new TooCostly(`with its headers, it has more than ${LIMITS.tokensPerView} tokens`);
   }
 
-  /** The rest of the current file as a reading of its own. The context tells where that rest starts, and under what. */
+  /** The rest of the current file as a cached include of its own. The context tells where it starts, and under what. */
   shareRest(source: Source, context: string, read: () => void): void {
     this.append(this.recallOrRead(source, ` from ${context}`, read));
   }
@@ -144,41 +144,41 @@ export class ViewRun<Item> {
     return paragraphs && new ParagraphRun(paragraphs, this.current, this.state, this.consumer);
   }
 
-  private append(reading: Reading<Item>): void {
-    this.current.output.push(reading);
-    this.current.journal.push(reading);
+  private append(include: CachedInclude<Item>): void {
+    this.current.output.push(include);
+    this.current.journal.push(include);
   }
 
-  private recallOrRead(source: Source, ownContext: string, read: () => void): Reading<Item> {
+  private recallOrRead(source: Source, ownContext: string, read: () => void): CachedInclude<Item> {
     const consumerContext = this.consumer.context;
     const context = consumerContext + ownContext;
     const stored = cached(this.store, source, () => []);
     const at = stored.findLastIndex((entry) => entry.context === context && this.state.stillHolds(entry.consulted));
     const known = stored[at];
-    if (known && !holdsUnder(known.reading, this.setting.search)) stored.splice(at, 1);
+    if (known && !holdsUnder(known.include, this.setting.search)) stored.splice(at, 1);
     else if (known) {
       this.countIncludes(known.includeCount);
       this.countTokens(known.tokenCount);
-      this.state.replay(known.consulted, changesOf(known.reading));
-      return known.reading;
+      this.state.replay(known.consulted, changesOf(known.include));
+      return known.include;
     }
-    const reading = newReading<Item>(source);
+    const include = newInclude<Item>(source);
     const [includesBefore, tokensBefore] = [this.includeCount, this.tokenCount];
-    const consulted = this.state.record(() => this.readInto(reading, read));
+    const consulted = this.state.record(() => this.readInto(include, read));
     const [includeCount, tokenCount] = [this.includeCount - includesBefore, this.tokenCount - tokensBefore];
     if (this.betweenItems && this.consumer.context === consumerContext) {
-      if (stored.push({ context, consulted, reading, includeCount, tokenCount }) > READINGS_KEPT_PER_FILE)
+      if (stored.push({ context, consulted, include, includeCount, tokenCount }) > ENTRIES_KEPT_PER_FILE)
         stored.shift();
     }
-    return reading;
+    return include;
   }
 
-  private readInto(reading: Reading<Item>, read: () => void): Reading<Item> {
+  private readInto(include: CachedInclude<Item>, read: () => void): CachedInclude<Item> {
     const outer = this.current;
-    this.current = reading;
+    this.current = include;
     read();
     this.current = outer;
-    return reading;
+    return include;
   }
 
   markOnce(source: Source): void {

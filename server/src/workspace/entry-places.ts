@@ -2,11 +2,11 @@ import { cached } from "../model/collections";
 import type { Span } from "../model/source";
 import { Token } from "../model/token";
 import type { Chunk, Entry } from "../model/unit";
-import { type Reading, readingsIn } from "../preprocessor/reading";
+import { type CachedInclude, includesIn } from "../preprocessor/cached-include";
 import type { View } from "./view";
 
-/** A reading's declarations that lie in one file, in order. */
-const writtenByReading = new WeakMap<Reading<Chunk>, readonly Entry[]>();
+/** A cached include's declarations that lie in one file, in order. */
+const writtenByInclude = new WeakMap<CachedInclude<Chunk>, readonly Entry[]>();
 
 /** The declarations of a view that overlap a stretch of a file. */
 export function entriesAt(view: View, stretch: Span): Entry[] {
@@ -24,12 +24,12 @@ function* eachEntryAt({ unit }: View, { file, offset, length }: Span): Generator
       start.file === file && start.offset <= offset + length && (end.file !== file || offset <= end.offset + end.length)
     );
   };
-  for (const reading of readingsIn(unit.root)) {
+  for (const include of includesIn(unit.root)) {
     // What follows an unclosed bracket is recovered at the end of the view, and so belongs to the root.
-    if (reading.source.file !== file && reading !== unit.root) continue;
-    const entries = cached(writtenByReading, reading, () => reading.output.filter((each) => each.kind === "item"));
+    if (include.source.file !== file && include !== unit.root) continue;
+    const entries = cached(writtenByInclude, include, () => include.output.filter((each) => each.kind === "item"));
     // A kernel's strings need not stand in the order in which they are joined.
-    const isOrdered = reading !== unit.root && reading.source.text.length > SHORT_TEXT;
+    const isOrdered = include !== unit.root && include.source.text.length > SHORT_TEXT;
     const [from, to] = isOrdered
       ? [startingBy(entries, offset) - 1, startingBy(entries, offset + length)]
       : [0, entries.length];

@@ -8,7 +8,7 @@ import { declaredTags, declaredWords } from "./declared-words";
 import { signatureOf } from "./functions";
 import { isAssertionKeyword, keywordOf } from "./keywords";
 import { namespacesOpenedBy } from "./namespace-heads";
-import { withParametersStowed } from "./stowed-chunk";
+import { withParametersPacked } from "./packed-parameters";
 import { readTemplateHead } from "./template-heads";
 
 /** Keeps what is worth keeping of a declaration at file scope. */
@@ -20,7 +20,7 @@ export function chunkOf(
 ): Chunk | undefined {
   const keys = withPrototypes ? prototypeKeys(tokens) : undefined;
   if (isPrototype(tokens)) return keys && new LazyChunk(tokens, namespace, reader, keys);
-  if (!keys?.length) return withParametersStowed(new LazyChunk(tokens, namespace, reader), reader.language);
+  if (!keys?.length) return withParametersPacked(new LazyChunk(tokens, namespace, reader), reader.language);
   return new LazyChunk(tokens, namespace, reader, [...new LazyChunk(tokens, namespace, reader).names, ...keys]);
 }
 

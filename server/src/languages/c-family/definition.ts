@@ -3,7 +3,7 @@ import type { Token } from "../../model/token";
 import type { Entry, FunctionDefinition } from "../../model/unit";
 import type { DeclarationReader } from "./declaration-reader";
 import type { Signature } from "./functions";
-import { parametersOf } from "./stowed-chunk";
+import { parametersOf } from "./packed-parameters";
 import { withoutDefault } from "./template-heads";
 
 /** A function whose parameters are read when they are first asked for. */

@@ -30,11 +30,11 @@ export class ChunkPacker implements ItemPacker<Chunk> {
   }
 
   /** A header that a host shares with a kernel is split and indexed in the same way in C and in OpenCL C. */
-  areKin(a: string, b: string): boolean {
+  areCompatible(a: string, b: string): boolean {
     return a.replace(/^opencl/, "c") === b.replace(/^opencl/, "c");
   }
 
-  isAlikeInKin(word: string): boolean {
+  isNeutralWord(word: string): boolean {
     return keywordOf(word, "c") === keywordOf(word, "opencl") && !isKernelKeyword(word, "c");
   }
 }

@@ -1,15 +1,15 @@
 import { cached } from "../../model/collections";
 import type { Entry, Unit } from "../../model/unit";
-import { outerTokensOf } from "./stowed-chunk";
+import { outerTokensOf } from "./packed-parameters";
 
-/** One reading's entries by name. */
+/** One cached include's entries by name. */
 export type EntryIndex = ReadonlyMap<string, readonly Entry[]>;
 
 export interface IndexedUnit extends Unit {
   readonly indexes: readonly EntryIndex[];
 }
 
-/** One meaning that an entry has: the unit that first gave it, and the readings that it draws on there. */
+/** One meaning that an entry has: the unit that first gave it, and the cached includes that it draws on there. */
 interface Meaning {
   readonly unit: IndexedUnit;
   readonly names: ReadonlySet<string>;
@@ -25,7 +25,7 @@ const meanings = new WeakMap<Entry, Meaning[]>();
 
 /**
  * A header's declaration means the same in every unit where the names that it uses, at any remove, come from the same
- * readings. This gives the first such unit, so that a type which a thousand files include is worked out once.
+ * cached includes. This gives the first such unit, so that a type which a thousand files include is worked out once.
  */
 export function firstUnitWithSameMeaning(entry: Entry, unit: IndexedUnit): Unit {
   if (unshared.has(entry)) return unit;

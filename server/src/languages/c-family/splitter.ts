@@ -3,7 +3,7 @@ import { readQualifiedName } from "../../expressions/names";
 import { LIMITS } from "../../model/limits";
 import type { Language } from "../../model/syntax";
 import { closerOf, isCloser, isOpener, stepOver, type Token } from "../../model/token";
-import type { Consumer } from "../../preprocessor/reading";
+import type { Consumer } from "../../preprocessor/cached-include";
 import { keywordOf } from "./keywords";
 import { namespacesOpenedBy } from "./namespace-heads";
 import { looksLikeMacro } from "./problems";

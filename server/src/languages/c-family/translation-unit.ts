@@ -11,30 +11,30 @@ import {
   INDEX_KEYS,
   type Unit,
 } from "../../model/unit";
+import { type CachedInclude, includesIn, type Note } from "../../preprocessor/cached-include";
 import type { Preprocessor } from "../../preprocessor/preprocessor";
-import { type Note, type Reading, readingsIn } from "../../preprocessor/reading";
 import type { DeclarationReader } from "./declaration-reader";
 import { Definition } from "./definition";
 import { signatureOf } from "./functions";
 import { keywordOf } from "./keywords";
 import { localsIn } from "./locals";
+import { outerTokensOf } from "./packed-parameters";
 import type { Bodies, RecentBodies, RecentBody } from "./recent-bodies";
 import { type EntryIndex, firstUnitWithSameMeaning } from "./shared-entries";
 import { Splitter } from "./splitter";
-import { outerTokensOf } from "./stowed-chunk";
 
-/** A reading's own entries by name. Like the reading, it is shared between views. */
-const indexes = new WeakMap<Reading<Chunk>, Map<string, Entry[]>>();
+/** A cached include's own entries by name. Like the cached include, it is shared between views. */
+const indexes = new WeakMap<CachedInclude<Chunk>, Map<string, Entry[]>>();
 const definitions = new WeakMap<Entry, FunctionDefinition>();
 
 const NO_ENTRIES: readonly Entry[] = [];
 /** With so few, a search is cheaper than remembering its answer. */
 const MOST_INDEXES_SEARCHED = 4;
 
-function indexOf(reading: Reading<Chunk>): Map<string, Entry[]> {
-  return cached(indexes, reading, () => {
+function indexOf(include: CachedInclude<Chunk>): Map<string, Entry[]> {
+  return cached(indexes, include, () => {
     const index = new Map<string, Entry[]>();
-    for (const entry of reading.output) {
+    for (const entry of include.output) {
       if (entry.kind === "item") for (const name of entry.item.names) addTo(index, name, entry);
     }
     return index;
@@ -58,24 +58,24 @@ export class TranslationUnit implements Unit {
   readonly sources: readonly Source[];
   readonly missingHeaders: readonly string[];
   readonly indexes: readonly EntryIndex[];
-  private readonly readings: readonly Reading<Chunk>[];
+  private readonly includes: readonly CachedInclude<Chunk>[];
   private readonly canonical = new Map<Entry, Unit>();
   private readonly bodies: Bodies = new Map();
   private readonly entries = new Map<string, readonly Entry[]>();
   private order: Map<Entry, number> | undefined;
 
   constructor(
-    readonly root: Reading<Chunk>,
+    readonly root: CachedInclude<Chunk>,
     private readonly reader: DeclarationReader,
     private readonly preprocessor: Preprocessor<Chunk>,
     private readonly recentBodies: RecentBodies,
   ) {
-    const readings = [...readingsIn(root)];
-    this.readings = readings;
+    const includes = [...includesIn(root)];
+    this.includes = includes;
     this.language = reader.language;
-    this.notes = flatMapped(readings, (reading) => reading.notes);
-    this.sources = unique(readings.map((reading) => reading.source));
-    this.indexes = readings.map(indexOf).filter((index) => index.size > 0);
+    this.notes = flatMapped(includes, (include) => include.notes);
+    this.sources = unique(includes.map((include) => include.source));
+    this.indexes = includes.map(indexOf).filter((index) => index.size > 0);
     this.missingHeaders = unique(flatMapped(this.notes, describeMissingHeader));
   }
 
@@ -103,9 +103,9 @@ export class TranslationUnit implements Unit {
   positionOf(entry: Entry): number {
     if (!this.order) {
       const order = new Map<Entry, number>();
-      const visit = (reading: Reading<Chunk>): void => {
-        for (const next of reading.output) {
-          if (next.kind === "reading") visit(next);
+      const visit = (include: CachedInclude<Chunk>): void => {
+        for (const next of include.output) {
+          if (next.kind === "include") visit(next);
           else if (!order.has(next)) order.set(next, order.size);
         }
       };
@@ -117,8 +117,8 @@ export class TranslationUnit implements Unit {
 
   /** The entries written in one source, whatever they declare. */
   entriesIn(source: Source): Entry[] {
-    const readings = this.readings.filter((reading) => reading.source === source);
-    return flatMapped(readings, (reading) => reading.output.filter((entry) => entry.kind === "item"));
+    const includes = this.includes.filter((include) => include.source === source);
+    return flatMapped(includes, (include) => include.output.filter((entry) => entry.kind === "item"));
   }
 
   readTypeName(tokens: readonly Token[]): Declarator | undefined {

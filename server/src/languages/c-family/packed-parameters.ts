@@ -4,44 +4,44 @@ import { closerOf, insideBrackets, Token, type TokenKind } from "../../model/tok
 import type { Chunk } from "../../model/unit";
 import { parametersIn, signatureOf } from "./functions";
 
-const FEWEST_STOWED = 16;
+const FEWEST_PACKED = 16;
 
 /** Parameters are most of the tokens that a project keeps, since bodies are stepped over, and few are ever read twice. */
-export function withParametersStowed(chunk: Chunk, language: Language): Chunk {
+export function withParametersPacked(chunk: Chunk, language: Language): Chunk {
   const { tokens } = chunk;
-  const open = tokens.length > FEWEST_STOWED ? signatureOf(tokens, language)?.open : undefined;
+  const open = tokens.length > FEWEST_PACKED ? signatureOf(tokens, language)?.open : undefined;
   if (open === undefined) return chunk;
   const close = closerOf(tokens, open);
   const parameters = tokens.slice(open + 1, close);
   const isPlain = ({ detail, painted, text, kind }: Token): boolean =>
     !detail && !painted && text !== "{" && KINDS.includes(kind);
-  if (parameters.length < FEWEST_STOWED || !parameters.every(isPlain)) return chunk;
+  if (parameters.length < FEWEST_PACKED || !parameters.every(isPlain)) return chunk;
   const others = tokens.toSpliced(open + 1, parameters.length);
-  return new StowedChunk(chunk.withTokens(others), chunk.names, open, stow(parameters));
+  return new PackedChunk(chunk.withTokens(others), chunk.names, open, pack(parameters));
 }
 
 /** Its tokens, perhaps without those of a function's parameters. Asking for `tokens` brings them back for good. */
 export function outerTokensOf(chunk: Chunk): readonly Token[] {
-  return chunk instanceof StowedChunk ? chunk.others : chunk.tokens;
+  return chunk instanceof PackedChunk ? chunk.others : chunk.tokens;
 }
 
 /** The tokens of each parameter of a function's definition. */
 export function parametersOf(chunk: Chunk, language: Language): Token[][] {
   const list =
-    chunk instanceof StowedChunk
+    chunk instanceof PackedChunk
       ? chunk.parameters()
       : insideBrackets(chunk.tokens, signatureOf(chunk.tokens, language)?.open ?? -1);
   return parametersIn(list, language === "cpp");
 }
 
-class StowedChunk implements Chunk {
+class PackedChunk implements Chunk {
   private whole: Chunk | undefined;
 
   constructor(
     private readonly rest: Chunk,
     readonly names: readonly string[],
     private readonly open: number,
-    private readonly list: Stowed,
+    private readonly list: PackedList,
   ) {}
 
   get others(): readonly Token[] {
@@ -49,7 +49,7 @@ class StowedChunk implements Chunk {
   }
 
   parameters(): Token[] {
-    return this.whole ? insideBrackets(this.whole.tokens, this.open) : unstow(this.list);
+    return this.whole ? insideBrackets(this.whole.tokens, this.open) : unpack(this.list);
   }
 
   get namespace(): readonly string[] {
@@ -75,13 +75,16 @@ class StowedChunk implements Chunk {
   }
 }
 
-/** For each token, its text and a number for the rest. A source or a site is listed only where it changes. */
-type Stowed = readonly (string | number | Source | Token | undefined)[];
+/**
+ * For each token, its text and a number for the rest: the offset, above two bits for the kind and one for `spaceBefore`.
+ * A source or a site is listed only where it changes.
+ */
+type PackedList = readonly (string | number | Source | Token | undefined)[];
 
 const KINDS: readonly TokenKind[] = ["punctuation", "word", "number", "string"];
 
-function stow(tokens: readonly Token[]): Stowed {
-  const list: Stowed[number][] = [];
+function pack(tokens: readonly Token[]): PackedList {
+  const list: PackedList[number][] = [];
   let previous: Token | undefined;
   for (const token of tokens) {
     if (token.source !== previous?.source) list.push(token.source);
@@ -92,7 +95,7 @@ function stow(tokens: readonly Token[]): Stowed {
   return list.slice();
 }
 
-function unstow(list: Stowed): Token[] {
+function unpack(list: PackedList): Token[] {
   const tokens: Token[] = [];
   let source = list[0] as Source;
   let site: Token | undefined;

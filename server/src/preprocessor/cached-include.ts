@@ -31,13 +31,16 @@ export interface Produced<Item> {
   readonly assumed: readonly Assumption[];
 }
 
-/** Everything that came of reading one file in one state. Views that include the file in the same state share it. */
-export interface Reading<Item> {
-  readonly kind: "reading";
+/**
+ * Everything that came of preprocessing one file in one state. Views that include the file in the same state share it.
+ * The main file of a view is one too.
+ */
+export interface CachedInclude<Item> {
+  readonly kind: "include";
   readonly source: Source;
-  readonly output: (Produced<Item> | Reading<Item>)[];
+  readonly output: (Produced<Item> | CachedInclude<Item>)[];
   /** Changes of state in order, among the text that was skipped, so that its macros can be expanded later. */
-  readonly journal: (Change | Skipped | Reading<Item>)[];
+  readonly journal: (Change | Skipped | CachedInclude<Item>)[];
   readonly notes: Note[];
   /** The headers that it looked for. It holds only while each gives the same answer. */
   readonly lookups: Lookup[];
@@ -67,43 +70,43 @@ export interface Consumer<Item> {
   finish(): Item[];
 }
 
-export function newReading<Item>(source: Source): Reading<Item> {
-  return { kind: "reading", source, output: [], journal: [], notes: [], lookups: [] };
+export function newInclude<Item>(source: Source): CachedInclude<Item> {
+  return { kind: "include", source, output: [], journal: [], notes: [], lookups: [] };
 }
 
 /** The journal with those of included files written out. */
-export function flatJournal<Item>(reading: Reading<Item>, flat: (Change | Skipped)[] = []): (Change | Skipped)[] {
-  for (const entry of reading.journal) {
-    if (entry.kind === "reading") flatJournal(entry, flat);
+export function flatJournal<Item>(include: CachedInclude<Item>, flat: (Change | Skipped)[] = []): (Change | Skipped)[] {
+  for (const entry of include.journal) {
+    if (entry.kind === "include") flatJournal(entry, flat);
     else flat.push(entry);
   }
   return flat;
 }
 
-const changesByReading = new WeakMap<Reading<unknown>, readonly Change[]>();
+const changesByInclude = new WeakMap<CachedInclude<unknown>, readonly Change[]>();
 
-export function changesOf<Item>(reading: Reading<Item>): readonly Change[] {
-  return cached(changesByReading, reading, () => flatJournal(reading).filter((entry) => entry.kind === "change"));
+export function changesOf<Item>(include: CachedInclude<Item>): readonly Change[] {
+  return cached(changesByInclude, include, () => flatJournal(include).filter((entry) => entry.kind === "change"));
 }
 
-/** A reading and all that it includes, each once. */
-export function readingsIn<Item>(root: Reading<Item>): Set<Reading<Item>> {
-  const readings = new Set([root]);
-  for (const reading of readings) {
-    for (const entry of reading.output) if (entry.kind === "reading") readings.add(entry);
+/** A cached include and all that it includes, each once. */
+export function includesIn<Item>(root: CachedInclude<Item>): Set<CachedInclude<Item>> {
+  const includes = new Set([root]);
+  for (const include of includes) {
+    for (const entry of include.output) if (entry.kind === "include") includes.add(entry);
   }
-  return readings;
+  return includes;
 }
 
-const verdicts = new WeakMap<IncludeSearch, WeakMap<Reading<unknown>, boolean>>();
+const verdicts = new WeakMap<IncludeSearch, WeakMap<CachedInclude<unknown>, boolean>>();
 
-/** Whether a reading, which may be from before some files changed, would find the same headers now. */
-export function holdsUnder(reading: Reading<unknown>, search: IncludeSearch): boolean {
+/** Whether a cached include, which may be from before some files changed, would find the same headers now. */
+export function holdsUnder(include: CachedInclude<unknown>, search: IncludeSearch): boolean {
   return cached(
     cached(verdicts, search, () => new WeakMap()),
-    reading,
+    include,
     () =>
-      reading.lookups.every(({ question, found }) => search.find(...question) === found) &&
-      reading.output.every((entry) => entry.kind === "item" || holdsUnder(entry, search)),
+      include.lookups.every(({ question, found }) => search.find(...question) === found) &&
+      include.output.every((entry) => entry.kind === "item" || holdsUnder(entry, search)),
   );
 }

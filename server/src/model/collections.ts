@@ -53,6 +53,12 @@ export function flatMapped<Item, Result>(
   return all;
 }
 
+/** The items that pass a test and then the others, each in their order. */
+export function passingFirst<Item>(items: Iterable<Item>, test: (item: Item) => boolean): Item[] {
+  const groups = groupBy(items, test);
+  return [...(groups.get(true) ?? []), ...(groups.get(false) ?? [])];
+}
+
 /** Every item that shares the highest score. */
 export function bestBy<Item>(items: Iterable<Item>, scoreOf: (item: Item) => number): Item[] {
   let best: Item[] = [];

@@ -8,6 +8,12 @@ export function shortListOf(items: readonly string[], most = 6): string {
   return listOf(items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items);
 }
 
+/** What a word or a character does to the depth within one kind of bracket: 1, -1 or 0. */
+export function depthChange(text: string | undefined, opener: string, closer: string): number {
+  if (text === opener) return 1;
+  return text === closer ? -1 : 0;
+}
+
 export function countOf(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

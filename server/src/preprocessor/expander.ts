@@ -1,4 +1,5 @@
 import { LIMITS } from "../model/limits";
+import { depthChange } from "../model/text";
 import type { Token } from "../model/token";
 import { ExpansionBudget } from "./expansion-budget";
 import type { Macro } from "./macro";
@@ -110,7 +111,7 @@ export class Expander {
       while (!token && this.input.resume?.()) token = this.nextUnexpanded();
       if (!token) break;
       consumed.push(token);
-      depth += Number(token.text === "(") - Number(token.text === ")");
+      depth += depthChange(token.text, "(", ")");
       if (depth === 0) {
         if (variadic && args.length === parameters.length - 1) args.push([]);
         if (args.length === parameters.length || (parameters.length === 0 && consumed.length === 2)) return args;
@@ -140,7 +141,7 @@ export function readUpToCloser(next: () => Token | undefined): Token[] {
   const tokens: Token[] = [];
   let depth = 1;
   for (let token = next(); token; token = next()) {
-    depth += Number(token.text === "(") - Number(token.text === ")");
+    depth += depthChange(token.text, "(", ")");
     if (depth === 0) break;
     tokens.push(token);
   }

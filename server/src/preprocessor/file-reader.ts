@@ -50,7 +50,8 @@ export class FileReader<Item> implements TokenInput {
     const isPastIncludes = outline.lastInclude >= 0 && this.upcoming > outline.lastInclude;
     const isLong = source.text.length - lexer.position > LEAST_SHARED_LENGTH;
     // Only outside the conditionals around the includes have all targets come to the same place.
-    return isPastIncludes && isLong && run.betweenItems && this.directives.depth <= Number(outline.guard !== undefined);
+    const guardDepth = outline.guard === undefined ? 0 : 1;
+    return isPastIncludes && isLong && run.betweenItems && this.directives.depth <= guardDepth;
   }
 
   /** Reads the text between one directive and the next, for as long as the test holds. True at the end of the file. */

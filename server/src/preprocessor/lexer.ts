@@ -37,9 +37,13 @@ export class Lexer {
     let start = before;
     while (start < this.end) {
       const code = text.charCodeAt(start);
-      const skipped = isSpace(code) ? start + 1 : code === SLASH ? commentEnd(text, start) : start;
-      if (skipped === start) break;
-      start = skipped;
+      if (isSpace(code)) {
+        start++;
+        continue;
+      }
+      const afterComment = code === SLASH ? commentEnd(text, start) : start;
+      if (afterComment === start) break;
+      start = afterComment;
     }
     if (start >= this.end) {
       this.position = this.end;

@@ -1,4 +1,5 @@
 import type { Assumption } from "../model/certainty";
+import { depthChange } from "../model/text";
 import { spell, type Token } from "../model/token";
 
 export interface Macro {
@@ -38,7 +39,7 @@ export function parseMacro(operands: readonly Token[]): Macro | undefined {
     bodyStart = close + 1;
   }
   const body = operands.slice(bodyStart);
-  const depth = body.reduce((sum, { text }) => sum + Number(text === "{") - Number(text === "}"), 0);
+  const depth = body.reduce((sum, { text }) => sum + depthChange(text, "{", "}"), 0);
   const spelling = spell(operands);
   const isUnskippable = depth !== 0 || /pragma\w*\s*\(\s*"?pack\b/i.test(spelling) || /\b__COUNTER__\b/.test(spelling);
   return { name: name.text, parameters, variadic, body, spelling, isUnskippable };

@@ -34,7 +34,7 @@ export function packed(tokens: readonly Token[], stretch: Stretch, texts: Move["
     const token = tokens[index] as Token;
     // The text of a string may be a slice of the file's, which would keep that alive.
     const isPlain = !token.site && !token.detail && !token.painted && token.kind !== "string" && isIn(token, stretch);
-    const place = (token.offset - stretch.start) * 2 + Number(token.spaceBefore);
+    const place = (token.offset - stretch.start) * 2 + (token.spaceBefore ? 1 : 0);
     all[index * 2] = isPlain ? token.text : moved(token, stretch, { to: NOWHERE, shift: -stretch.start, texts });
     all[index * 2 + 1] = isPlain ? (place << KIND_BITS) | KINDS.indexOf(token.kind) : 0;
   }

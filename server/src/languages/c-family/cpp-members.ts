@@ -83,9 +83,10 @@ export function readNonData(tokens: readonly Token[], className: string | undefi
     throw following.kind === "word" && looksLikeMacro(first) ? unknownMacro(first) : cannotRead(tokens);
   }
   if (tokens[open + 1]?.kind === "number") throw cannotRead(tokens);
-  const isSpecial = tokens[nameAt]?.text === className && nameAt === start + Number(first.text === "~");
-  const role = !isSpecial ? "other" : first.text === "~" ? "destructor" : "constructor";
-  const declaration = functionIn(tokens, start, nameAt, open, role);
+  const hasTilde = first.text === "~";
+  const isSpecial = tokens[nameAt]?.text === className && nameAt === (hasTilde ? start + 1 : start);
+  const specialRole = hasTilde ? "destructor" : "constructor";
+  const declaration = functionIn(tokens, start, nameAt, open, isSpecial ? specialRole : "other");
   return isSpecial ? { declaration } : { declaration, heading: tokens.slice(0, close + 1) };
 }
 

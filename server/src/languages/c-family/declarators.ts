@@ -2,6 +2,7 @@ import { stepOverInitialiser } from "../../expressions/angles";
 import { ANY_TEMPLATE, readQualifiedName, spellName } from "../../expressions/names";
 import { LIMITS } from "../../model/limits";
 import type { Attribute, Declarator, Language, QualifiedName, TypeSyntax } from "../../model/syntax";
+import { depthChange } from "../../model/text";
 import { closerOf, findOutsideBrackets, insideBrackets, spell, stepOver, type Token } from "../../model/token";
 import { readAttributes } from "./attributes";
 import type { DeclaratorShape, Form, Grammar } from "./grammar";
@@ -170,15 +171,16 @@ class Normaliser {
       this.extra.initialiser = tokens.slice(start, end);
       return end;
     }
-    this.depth += Number(token.text === "(") - Number(token.text === ")");
+    this.depth += depthChange(token.text, "(", ")");
     if (this.depth > LIMITS.nesting) throw new Unreadable({ reason: `brackets nest more than ${LIMITS.nesting} deep` });
     if (token.text === "," && this.depth === 0) {
       this.extra = { attributes: [] };
       this.extras.push(this.extra);
     }
     const isReference = this.language === "cpp" && (token.text === "&" || token.text === "&&");
-    const known = token.text.length === 1 && "*(),".includes(token.text);
-    pieces.push({ word: isReference ? "*" : known ? token.text : "@", token });
+    const text = isReference ? "*" : token.text;
+    const isKnown = text.length === 1 && "*(),".includes(text);
+    pieces.push({ word: isKnown ? text : "@", token });
     return index + 1;
   }
 

@@ -82,5 +82,6 @@ export function isKernelKeyword(word: string, language: Language): boolean {
 
 /** `CONST`, `VOLATILE` or neither. */
 export function qualifierOf(word: string): number {
-  return /^(__)?const(__)?$/.test(word) ? CONST : /^(__)?volatile(__)?$/.test(word) ? VOLATILE : 0;
+  if (/^(__)?const(__)?$/.test(word)) return CONST;
+  return /^(__)?volatile(__)?$/.test(word) ? VOLATILE : 0;
 }

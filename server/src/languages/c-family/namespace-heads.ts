@@ -5,9 +5,10 @@ import { readAttributeRun } from "./attributes";
 /** The namespaces that a heading such as `namespace a::inline b` opens. None for an alias or any other declaration. */
 export function namespacesOpenedBy(tokens: readonly Token[]): NamespaceName[] {
   let isInline = tokens[0]?.text === "inline";
-  if (tokens[Number(isInline)]?.text !== "namespace" || tokens[2]?.text === "=") return [];
+  const keyword = isInline ? 1 : 0;
+  if (tokens[keyword]?.text !== "namespace" || tokens[2]?.text === "=") return [];
   const names: NamespaceName[] = [];
-  let index = readAttributeRun(tokens, Number(isInline) + 1, "cpp").end;
+  let index = readAttributeRun(tokens, keyword + 1, "cpp").end;
   for (let token = tokens[index]; token?.kind === "word"; token = tokens[++index]) {
     if (token.text !== "inline") names.push({ name: token.text, isInline });
     isInline = token.text === "inline";

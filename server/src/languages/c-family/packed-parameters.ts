@@ -89,7 +89,7 @@ function pack(tokens: readonly Token[]): PackedList {
   for (const token of tokens) {
     if (token.source !== previous?.source) list.push(token.source);
     if (token.site !== previous?.site) list.push(token.site);
-    list.push(token.text, token.offset * 8 + KINDS.indexOf(token.kind) * 2 + Number(token.spaceBefore));
+    list.push(token.text, token.offset * 8 + KINDS.indexOf(token.kind) * 2 + (token.spaceBefore ? 1 : 0));
     previous = token;
   }
   return list.slice();

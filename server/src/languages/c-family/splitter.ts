@@ -57,7 +57,8 @@ export class Splitter<Item> implements Consumer<Item> {
       if (token.text === ";") return this.complete();
       if (token.text === "}" || (token.text === "{" && this.braceRole === "scope")) return this.changeScope(token);
     }
-    if (this.depth - Number(isCloser(token)) < DEEPEST_KEPT) this.tokens.push(token);
+    const depthAround = isCloser(token) ? this.depth - 1 : this.depth;
+    if (depthAround < DEEPEST_KEPT) this.tokens.push(token);
     else if (this.tokens.at(-1)?.text !== TOO_DEEP) this.tokens.push(token.copy("punctuation", TOO_DEEP));
     if (isOpener(token)) this.depth++;
     else if (isCloser(token) && this.depth > 0) this.depth--;
@@ -110,7 +111,7 @@ export class Splitter<Item> implements Consumer<Item> {
   /** A namespace's heading is kept as a declaration, since it declares the namespace's name. */
   private changeScope(brace: Token): Item | undefined {
     const keyword = this.tokens.findLastIndex((token) => token.text === "namespace");
-    const start = keyword - Number(this.tokens[keyword - 1]?.text === "inline");
+    const start = this.tokens[keyword - 1]?.text === "inline" ? keyword - 1 : keyword;
     const heading = brace.text === "{" && keyword >= 0 ? this.tokens.slice(start) : [];
     const names = namespacesOpenedBy(heading).map(({ name }) => name);
     const item = names.length > 0 ? this.make(heading, this.namespace) : undefined;

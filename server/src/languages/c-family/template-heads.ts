@@ -51,6 +51,7 @@ function readParameter(tokens: readonly Token[]): TemplateParameter {
     words.length > 1 && last?.kind === "word" && !keywordOf(last.text, "cpp") && words.at(-2)?.text !== "::";
   const type = isNamed ? words.slice(0, -1) : words;
   const isType = type.length === 1 && (first === "class" || first === "typename");
-  const kind = first === "template" ? "template" : isType ? "type" : "value";
+  const plainKind = isType ? "type" : "value";
+  const kind = first === "template" ? "template" : plainKind;
   return { kind, name: isNamed ? last.text : undefined, isPack: dots !== undefined, type, fallback };
 }

@@ -38,7 +38,9 @@ export function call(name: QualifiedName, args: readonly Token[], evaluation: Ev
   // `std::max({a, b, c})` is taken as `std::max(a, b, c)`.
   const isList = args[0]?.text === "{" && args.at(-1)?.text === "}" && /^(max|min)$/.test(name.name);
   const isBlock = args[0]?.kind === "block" && args.length === 1 && /^(max|min)$/.test(name.name);
-  const list = isList ? args.slice(1, -1) : isBlock ? scope.unit.expand(args[0] as Token) : args;
+  let list = args;
+  if (isList) list = args.slice(1, -1);
+  else if (isBlock) list = scope.unit.expand(args[0] as Token);
   const items = expandedItems(list, scope, context);
   const trait = traitOperand(name.name, items, context);
   if (trait) return trait;

@@ -124,7 +124,7 @@ export function classTraits(
       (constructors.length === 0 || constructors.some(({ kind }) => kind === "default constructor")) &&
       [...inherited, ...held].every((part) => part.isTrivial),
     isStandardLayout:
-      !(isDynamic || holdsReference || access.size > 1 || basesWithData + Number(data.length > 0) > 1) &&
+      !(isDynamic || holdsReference || access.size > 1 || basesWithData > (data.length > 0 ? 0 : 1)) &&
       !bases.some(({ record }) => record === first) &&
       [...inherited, ...held].every((part) => part.isStandardLayout),
     hasData: data.length > 0 || basesWithData > 0,
@@ -170,7 +170,8 @@ function specialKindOf(
   const namesClass = tokens.some(({ text }) => text === (head?.name ?? tag?.text));
   const isOwn = referred === scope.record || (type === undefined && required.length === 1 && namesClass);
   if (role === "constructor") return isOwn ? "copy constructor" : "other constructor";
-  return !isOwn ? undefined : type?.kind === "pointer" && type.isRvalue ? "move assignment" : "copy assignment";
+  if (!isOwn) return undefined;
+  return type?.kind === "pointer" && type.isRvalue ? "move assignment" : "copy assignment";
 }
 
 function methodOf(syntax: FunctionSyntax, scope: Scope, context: Context): Method {

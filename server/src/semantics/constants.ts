@@ -107,7 +107,10 @@ export class Evaluation {
     const { measurer } = this.context;
     const bare = withoutAliases(type);
     if (bare.kind === "unknown") throw bare.why;
-    if (query === "vec_step") return bare.kind === "vector" ? bare.count + Number(bare.count === 3) : 1;
+    if (query === "vec_step") {
+      if (bare.kind !== "vector") return 1;
+      return bare.count === 3 ? 4 : bare.count;
+    }
     if (query === "sizeof") {
       if (bare.kind === "array" && bare.count === undefined)
         throw new Unresolved("sizeof is taken of an array with no length");

@@ -61,7 +61,8 @@ export function converted({ value }: Operand, type: Type, context: Context): Ope
 export function typeOfLiteral({ value, unsigned, longs, decimal }: IntegerLiteral, context: Context): IntegerType {
   if (value < 0x8000_0000n && !unsigned && longs === 0) return INT;
   const names = (["int", "long", "long long"] as IntegerName[]).slice(longs);
-  const signs = unsigned ? [false] : decimal ? [true] : [true, false];
+  const withoutSuffix = decimal ? [true] : [true, false];
+  const signs = unsigned ? [false] : withoutSuffix;
   const candidates = [
     ...names.flatMap((name) => signs.map((signed) => integer(name, signed))),
     integer("long long", false),

@@ -180,8 +180,8 @@ export function namesType(declared: Declared): boolean {
 export function isBuiltIn(declared: Declared): boolean {
   if (declared.kind === "template") return declared.start.span.file.builtIn;
   const isDefinition = declared.kind === "record" || declared.kind === "enum";
-  const name = "declarator" in declared ? declared.declarator.name : isDefinition ? declared.syntax.tag : undefined;
-  return name?.span.file.builtIn ?? false;
+  if ("declarator" in declared) return declared.declarator.name?.span.file.builtIn ?? false;
+  return isDefinition && (declared.syntax.tag?.span.file.builtIn ?? false);
 }
 
 function declaredByType(type: TypeSyntax, cpp: boolean, standsAlone: boolean): Declared[] {

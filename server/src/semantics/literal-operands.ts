@@ -6,12 +6,13 @@ import { type Context, NOT_CONSTANT, type Operand } from "./context";
 import { converted, formatOf, INT, typeOfLiteral } from "./conversions";
 import { keywordType } from "./keyword-types";
 
+const FLOAT_SUFFIXES: Readonly<Record<string, "float" | "long double">> = { f: "float", l: "long double" };
 const WIDE_CHARACTERS: Readonly<Record<string, string>> = { L: "wchar_t", u: "char16_t", U: "char32_t" };
 
 export function numberOperand(token: Token, context: Context): Operand {
   const literal = readNumber(token.text);
   if (literal.kind === "integer") return { type: typeOfLiteral(literal, context), value: literal.value };
-  const name = literal.suffix === "f" ? "float" : literal.suffix === "l" ? "long double" : "double";
+  const name = FLOAT_SUFFIXES[literal.suffix] ?? "double";
   return converted({ type: INT, value: literal.value }, { kind: "float", name }, context);
 }
 

@@ -110,7 +110,8 @@ function rank({ declared }: Entity): number {
     case "variable": {
       // A length that is written out beats one that follows from the initialiser.
       const { type, initialiser } = declared.declarator;
-      return type.kind === "array" && type.bound.length > 0 ? -1 : Number(!initialiser);
+      if (type.kind === "array" && type.bound.length > 0) return -1;
+      return initialiser ? 0 : 1;
     }
     case "failure":
     case "binding":

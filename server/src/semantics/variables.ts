@@ -24,11 +24,8 @@ export function variableOperand({ declaration, declarator }: DeclaredObject, sco
   const isAuto = plain.kind === "name" && plain.name.name === "auto";
   // What follows the colon of a loop over a range is read as a bit-field's width.
   const deduced = (): Type => (range ? elementOfRange(context.evaluate(range, scope).type) : initial().type);
-  let type = !isAuto
-    ? context.declaredType(declarator, scope)
-    : syntax.kind === "reference"
-      ? deduced()
-      : decayed(canonical(deduced(), ~0));
+  let type = isAuto ? deduced() : context.declaredType(declarator, scope);
+  if (isAuto && syntax.kind !== "reference") type = decayed(canonical(type, ~0));
   if (declaration.isParameter) type = decayed(type);
   const bare = withoutAliases(type);
   if (bare.kind === "array" && bare.count === undefined && (first?.kind === "block" || first?.kind === "string")) {

@@ -1,6 +1,6 @@
 import { attempt, IllFormed, Unresolved } from "../../model/certainty";
 import { cached } from "../../model/collections";
-import { CONST, type RecordType, type Type, VOLATILE, withoutAliases } from "../../model/types";
+import { CONST, type IntegerType, type RecordType, type Type, VOLATILE, withoutAliases } from "../../model/types";
 import type { Operand } from "../context";
 import type { DeclaredTemplate } from "../declared";
 import { canonical, qualifiersOf } from "../qualifiers";
@@ -105,6 +105,12 @@ export function keyOfType(type: Type): string {
   return describe(type, idOf);
 }
 
+function signWordOf({ name, signed }: IntegerType): string {
+  if (name === "bool") return "";
+  if (!signed) return "unsigned ";
+  return name === "char" ? "signed " : "";
+}
+
 function describe(type: Type, nameOf: (record: RecordType) => string): string {
   const bare = withoutAliases(type);
   if (bare.kind === "array") {
@@ -115,14 +121,13 @@ function describe(type: Type, nameOf: (record: RecordType) => string): string {
   const words = `${qualifiers & CONST ? "const " : ""}${qualifiers & VOLATILE ? "volatile " : ""}`;
   switch (bare.kind) {
     case "pointer": {
-      const sign = bare.isRvalue ? "&&" : bare.isReference ? "&" : "*";
+      const plainSign = bare.isReference ? "&" : "*";
+      const sign = bare.isRvalue ? "&&" : plainSign;
       const pointee = describe(bare.pointee(), nameOf);
       return `${pointee} ${pointee.endsWith("]") ? `(${sign})` : sign}${words}`.trimEnd();
     }
-    case "integer": {
-      const sign = bare.name === "bool" ? "" : !bare.signed ? "unsigned " : bare.name === "char" ? "signed " : "";
-      return words + (bare.ownName ?? sign + bare.name);
-    }
+    case "integer":
+      return words + (bare.ownName ?? signWordOf(bare) + bare.name);
     case "float":
       return words + bare.name;
     case "record":

@@ -179,12 +179,10 @@ export class CompilerModel implements MemberTypes {
     if (family === "itanium") return { sizeBits: pointerBits * (isMethod ? 2 : 1), alignBits: pointerBits };
     if (dialect === "cuda") throw leftOpenOnWindows("a pointer to a member");
     // An address or an offset, and then an int for each adjustment that the class may need.
-    const adjustments = {
-      single: 0,
-      multiple: Number(isMethod),
-      virtual: 1 + Number(isMethod),
-      unknown: 2 + Number(isMethod),
-    }[inheritance()];
+    const counts = isMethod
+      ? { single: 0, multiple: 1, virtual: 2, unknown: 3 }
+      : { single: 0, multiple: 0, virtual: 1, unknown: 2 };
+    const adjustments = counts[inheritance()];
     const firstBits = isMethod ? pointerBits : 32;
     const sizeBits = firstBits + adjustments * 32;
     if (pointerBits === 32) return { sizeBits, alignBits: adjustments > 0 ? 64 : 32 };

@@ -1,3 +1,4 @@
+import { passingFirst } from "../model/collections";
 import { type BasePlacement, type Placement, roundUp } from "../model/layout";
 import type { BaseClass, ClassTraits, RecordType } from "../model/types";
 import { asksForAlignment } from "../targets/compilers";
@@ -69,9 +70,10 @@ export class ItaniumBases {
       subobject.takenBy = undefined;
       this.virtualOffsets.set(primary.record, this.place(subobject));
     }
-    const ordinary = traits.bases
-      .filter((base) => !base.isVirtual)
-      .sort((a, b) => Number(b === primary) - Number(a === primary));
+    const ordinary = passingFirst(
+      traits.bases.filter((base) => !base.isVirtual),
+      (base) => base === primary,
+    );
     for (const base of ordinary) {
       this.direct.push({ record: base.record, offsetBits: this.place(subobjects.get(base) as Subobject) });
     }

@@ -59,11 +59,13 @@ export function placeAsDeclared(
 
 /** References, then primitives from the widest to the narrowest, then structs as declared. */
 export function placeAutomatically(items: readonly Item[], pointer: number, runtime: number): Placed {
-  const rank = ({ sort, size }: Item): number => (sort === "struct" ? 0 : size + Number(sort === "reference"));
+  const ofSort = (sort: Item["sort"]): [number, Item][] =>
+    [...items.entries()].filter(([, item]) => item.sort === sort);
+  const widestFirst = [...ofSort("reference"), ...ofSort("scalar")].sort(([, a], [, b]) => b.size - a.size);
   const offsets: number[] = [];
   let end = 0;
   let strictest = 1;
-  for (const [index, item] of [...items.entries()].sort(([, a], [, b]) => rank(b) - rank(a))) {
+  for (const [index, item] of [...widestFirst, ...ofSort("struct")]) {
     const structAlign = runtime < 7 || item.references.length > 0 ? pointer : item.align;
     const offset = roundUp(end, item.sort === "struct" ? structAlign : Math.min(item.size, pointer));
     offsets[index] = offset;
@@ -72,7 +74,8 @@ export function placeAutomatically(items: readonly Item[], pointer: number, runt
   }
   const holdsReferences = items.some(({ references }) => references.length > 0);
   const whenSmall = 2 ** Math.ceil(Math.log2(Math.max(end, 1)));
-  const align = end <= pointer ? whenSmall : holdsReferences ? pointer : strictest;
+  const whenLarge = holdsReferences ? pointer : strictest;
+  const align = end <= pointer ? whenSmall : whenLarge;
   return { offsets, size: roundUp(Math.max(end, 1), align), align, isAutomatic: true };
 }
 

@@ -31,7 +31,7 @@ export function readNumber(spelling: string): IntegerLiteral | FloatLiteral {
       kind: "integer",
       value: BigInt(/^0\d/.test(digits) ? `0o${digits}` : digits),
       unsigned: suffix.includes("u"),
-      longs: /ll|i64/.test(suffix) ? 2 : Number(suffix.includes("l")),
+      longs: longsIn(suffix),
       decimal: !digits.startsWith("0"),
     };
   }
@@ -118,4 +118,9 @@ export function characterValue(literal: Token, charIsSigned: boolean): bigint {
   const packed = characters.reduce((value, code) => (value << 8n) | BigInt(code & 0xff), 0n);
   if (characters.length > 1) return BigInt.asIntN(32, packed);
   return charIsSigned ? BigInt.asIntN(8, packed) : packed;
+}
+
+function longsIn(suffix: string): number {
+  if (/ll|i64/.test(suffix)) return 2;
+  return suffix.includes("l") ? 1 : 0;
 }

@@ -136,7 +136,7 @@ class Parser {
     const first = tokens[start]?.text ?? "";
     if (!this.isTemplate || /^(decltype|_*typeof.*|_Atomic|_BitInt|__underlying_type|__attribute.*)$/.test(first))
       return false;
-    const end = readQualifiedName(tokens, start + Number(first === "typename"), ANY_TEMPLATE)?.end ?? start;
+    const end = readQualifiedName(tokens, first === "typename" ? start + 1 : start, ANY_TEMPLATE)?.end ?? start;
     const inside = tokens.slice(end + 1, closerOf(tokens, end));
     const isDeclarator = /^[*&]$/.test(inside[0]?.text ?? "") || inside.at(-1)?.text === "*";
     return tokens[end]?.text.startsWith("{") || (tokens[end]?.text === "(" && !isDeclarator);
@@ -183,7 +183,7 @@ class Parser {
       const [type = [], path = []] = splitAtCommas(this.bracketed());
       return { kind: "offsetof", type, path: this.nested(path) };
     }
-    return this.nameAt(start + Number(token.text === "typename"));
+    return this.nameAt(token.text === "typename" ? start + 1 : start);
   }
 
   private nameAt(start: number): Expression {

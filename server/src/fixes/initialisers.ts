@@ -136,7 +136,7 @@ function isConstructed(tokens: readonly Token[], at: number, names: ReadonlySet<
   const isMaker = FORWARDS_VALUES.test(text);
   if (text !== "auto" && !isMaker && !names.has(text)) return false;
   const isBefore = (token: Token): boolean =>
-    text === "auto" ? /^(const|&+)$/.test(token.text) : isMaker ? token.text !== "(" && token.text !== ";" : false;
+    text === "auto" ? /^(const|&+)$/.test(token.text) : isMaker && token.text !== "(" && token.text !== ";";
   let open = at + 1;
   while (tokens[open] && isBefore(tokens[open] as Token)) open++;
   if (names.has(text) && tokens[open]?.kind === "word") open++;

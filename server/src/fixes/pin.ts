@@ -3,7 +3,7 @@ import type { SideShape } from "../link/pair";
 import { groupBy, unique } from "../model/collections";
 import type { Edit, Fix } from "../model/edit";
 import type { Source } from "../model/source";
-import { listOf } from "../model/text";
+import { depthChange, listOf } from "../model/text";
 import type { NamedRecord } from "../model/types";
 import { Lexer } from "../preprocessor/lexer";
 import { outlineOf } from "../preprocessor/outline";
@@ -113,9 +113,10 @@ function plainIncludes(source: Source, before: number) {
   const { directives, guard, braces } = outlineOf(source);
   let depth = guard === undefined ? 0 : -1;
   return directives.filter(({ name, start }) => {
-    depth += Number(/^if/.test(name)) - Number(name === "endif");
+    if (name.startsWith("if")) depth++;
+    else if (name === "endif") depth--;
     const isInBraces = (): boolean =>
-      braces.reduce((sum, at) => sum + (at > start ? 0 : source.text[at] === "{" ? 1 : -1), 0) > 0;
+      braces.filter((at) => at <= start).reduce((sum, at) => sum + depthChange(source.text[at], "{", "}"), 0) > 0;
     return name === "include" && depth === 0 && source.spanAt(start, 0).offset < before && !isInBraces();
   });
 }

@@ -72,8 +72,8 @@ function swapsIn({ host, device }: Mismatch): Swap[] {
       lane.kind === "integer" &&
       (ours.signed !== lane.signed || member.field.typeText.startsWith("char"));
     if (ours.kind !== lane.kind || changesSign || host.measurer.extentOf(ours).sizeBits !== sizeBits) return [];
-    const laneName =
-      lane.kind === "integer" ? `${lane.signed ? "" : "u"}${LANE_NAMES[sizeBits]}` : "name" in lane ? lane.name : "";
+    const plainName = "name" in lane ? lane.name : "";
+    const laneName = lane.kind === "integer" ? `${lane.signed ? "" : "u"}${LANE_NAMES[sizeBits]}` : plainName;
     return { member, typeName: `cl_${laneName}${vector.count}`, alignBytes: twin.alignBits / 8 };
   });
 }

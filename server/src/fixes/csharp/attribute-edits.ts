@@ -45,8 +45,9 @@ export function withStructLayout(
     .find(({ name }) => name === "StructLayout");
   const open = known?.tokens.findIndex(({ text }) => text === "(") ?? -1;
   const [first, ...named] = known ? splitList(insideBrackets(known.tokens, open)) : [];
+  const writtenKind = first ? spell(first) : "LayoutKind.Sequential";
   const args = [
-    kind ? `LayoutKind.${kind}` : first ? spell(first) : "LayoutKind.Sequential",
+    kind ? `LayoutKind.${kind}` : writtenKind,
     ...named.filter(([name]) => !Object.hasOwn(options, name?.text ?? "")).map(spell),
     ...Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : `${name} = ${value}`)),
   ].join(", ");

@@ -159,10 +159,15 @@ function checkDefiniteAssignment(trace: Trace, declaration: Place, uses: readonl
   if (!startsUnset || (!isParameter && code.text(code.opener(at)) === "(")) return;
   const [first] = uses;
   const isSetWhole = first && (code.text(first.at + 1) === "=" || code.text(first.at - 1) === "out");
-  const depthOf = (start: number): number =>
-    start < 0 ? 0 : Number(code.text(start) === "{") + depthOf(code.opener(start));
-  const isAlways = first && /^[;{}(,]$/.test(code.text(first.at - 1 - Number(code.text(first.at - 1) === "out")));
-  if (isSetWhole && isAlways && depthOf(first.at) <= depthOf(at) + Number(isParameter)) return;
+  const depthOf = (start: number): number => {
+    let depth = 0;
+    for (let open = start; open >= 0; open = code.opener(open)) if (code.text(open) === "{") depth++;
+    return depth;
+  };
+  const isAlways = first && /^[;{}(,]$/.test(code.text(first.at - (code.text(first.at - 1) === "out" ? 2 : 1)));
+  // A parameter stands outside the braces of its body.
+  const ownDepth = isParameter ? depthOf(at) + 1 : depthOf(at);
+  if (isSetWhole && isAlways && depthOf(first.at) <= ownDepth) return;
   const filled = uses.find(isFieldSet);
   if (filled) trace.depends(filled, "filled field by field, which a new field would stop from compiling", "fields");
 }

@@ -14,11 +14,16 @@ export interface FileSystem {
   realPath(path: string): string;
 }
 
+function kindOfEntry(entry: fs.Stats | fs.Dirent): "file" | "directory" | undefined {
+  if (entry.isFile()) return "file";
+  return entry.isDirectory() ? "directory" : undefined;
+}
+
 export const diskFileSystem: FileSystem = {
   stat(path) {
     try {
       const stats = fs.statSync(path, { throwIfNoEntry: false });
-      return stats && { kind: stats.isFile() ? "file" : stats.isDirectory() ? "directory" : "other", size: stats.size };
+      return stats && { kind: kindOfEntry(stats) ?? "other", size: stats.size };
     } catch {
       // A link that loops, or a path through a file.
       return undefined;
@@ -27,9 +32,7 @@ export const diskFileSystem: FileSystem = {
   list: (directory) => fs.readdirSync(directory),
   entries(directory) {
     const all = fs.readdirSync(directory, { withFileTypes: true });
-    return new Map(
-      all.map((each) => [each.name, each.isFile() ? "file" : each.isDirectory() ? "directory" : undefined]),
-    );
+    return new Map(all.map((each) => [each.name, kindOfEntry(each)]));
   },
   read: (path) => fs.readFileSync(path),
   realPath: (path) => fs.realpathSync.native(path).replaceAll(sep, "/"),

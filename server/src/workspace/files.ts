@@ -1,6 +1,6 @@
 import { isAscii } from "node:buffer";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { cached } from "../model/collections";
+import { cached, passingFirst } from "../model/collections";
 import { LIMITS } from "../model/limits";
 import { type Source, SourceFile } from "../model/source";
 import type { FileListing } from "./file-listing";
@@ -58,8 +58,7 @@ export class Files {
       !isStale(path) && (source ? !isStale(source.file.path) : !unreadable.has(path));
     let isSame = isListedAlike;
     // Links come last, so that each finds the source that is kept for its real path.
-    const isLink = ([path, source]: [string, Source | null]): number => Number(source?.file.path !== path);
-    for (const [path, source] of [...this.sources].sort((a, b) => isLink(a) - isLink(b))) {
+    for (const [path, source] of passingFirst(this.sources, ([path, source]) => source?.file.path === path)) {
       const now = keeps(path, source) ? source : (files.source(path) ?? null);
       const isUnchanged = now?.file.path === source?.file.path && now?.file.text === source?.file.text;
       files.sources.set(path, isUnchanged ? source : now);

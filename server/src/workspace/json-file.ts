@@ -83,7 +83,8 @@ export class JsonFile<Value> {
       return this.errorAt(path, `Version ${issue.received} needs a later release of structlens.`);
     // The parser's objects have no prototype, and valibot calls such an object null.
     const isObject = typeof issue.input === "object" && issue.input !== null;
-    const received = !isObject ? issue.received : Array.isArray(issue.input) ? "A list" : "An object";
+    const container = Array.isArray(issue.input) ? "A list" : "An object";
+    const received = isObject ? container : issue.received;
     const options = partAt(schema, path)?.options;
     if (issue.type === "picklist" && options)
       return this.errorAt(path, `${received} is not allowed in ${name}.${choose(issue.input, options)}`);

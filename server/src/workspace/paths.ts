@@ -29,12 +29,25 @@ export function stemOf(file: string): string {
   return basename(file).replace(/\..*$/, "");
 }
 
-/** Higher for files that are closer: first by the folders that they share, then by how much deeper `to` lies. */
-export function nearness(from: string, to: string): number {
-  const [a, b] = [dirname(from).split("/"), dirname(to).split("/")];
+/** How many folders two files are both in. */
+export function sharedFolderCount(first: string, second: string): number {
+  return sharedLength(dirname(first).split("/"), dirname(second).split("/"));
+}
+
+function sharedLength(a: readonly string[], b: readonly string[]): number {
   let shared = 0;
   while (shared < a.length && a[shared] === b[shared]) shared++;
-  return shared * 1000 - (b.length - shared);
+  return shared;
+}
+
+/** More than any path has folders, so that one more shared folder outweighs any depth. */
+const SHARED_FOLDER_SCORE = 1000;
+
+/** Higher for files that are closer: first by the folders that they share, then by how much deeper `to` lies. */
+export function nearness(from: string, to: string): number {
+  const folders = dirname(to).split("/");
+  const shared = sharedLength(dirname(from).split("/"), folders);
+  return shared * SHARED_FOLDER_SCORE - (folders.length - shared);
 }
 
 export function nearest<Item>(from: string, items: Iterable<Item>, pathOf: (item: Item) => string): Item[] {

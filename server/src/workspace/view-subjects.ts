@@ -123,8 +123,8 @@ class SubjectReader {
     const own = object[0]?.text === "this" ? this.classWith(tokens[start + 2]?.text ?? "") : undefined;
     if (own) return object.length === 1 ? own : this.reached(this.designated(own, object.slice(2)), operator);
     const holder = tokens[start]?.text === "." ? this.initialised(start) : this.offsetofType(start);
-    const type = holder ? this.designated(holder, object) : object.length > 0 ? this.typeOf(object) : undefined;
-    return this.reached(type, operator);
+    if (holder) return this.reached(this.designated(holder, object), operator);
+    return object.length > 0 ? this.reached(this.typeOf(object), operator) : undefined;
   }
 
   /** The class, around a method, that declares a member. */
@@ -136,7 +136,8 @@ class SubjectReader {
   private reached(type: Type | undefined, operator: number): Type | undefined {
     const bare = type && withoutAliases(type);
     if (this.tokens[operator]?.text === ".") return type;
-    return bare?.kind === "pointer" ? bare.pointee() : bare?.kind === "array" ? bare.element : undefined;
+    if (bare?.kind === "pointer") return bare.pointee();
+    return bare?.kind === "array" ? bare.element : undefined;
   }
 
   /** Follows `a.b[2]` from a record. */

@@ -5,6 +5,7 @@ import { cached, flatMapped, uniqueBy } from "../model/collections";
 import type { RecordLayout } from "../model/layout";
 import { type Source, spanKey } from "../model/source";
 import type { Declaration, Dialect, Language } from "../model/syntax";
+import { depthChange } from "../model/text";
 import type { Token } from "../model/token";
 import type { NamedRecord } from "../model/types";
 import { definesType, type Entry, type FunctionBody, type FunctionDefinition, INDEX_KEYS } from "../model/unit";
@@ -258,7 +259,7 @@ function isPlain({ templateParameters }: FunctionDefinition): boolean {
 export function unqualified(name: string): string {
   let depth = 0;
   for (let index = name.length - 1; index >= 0; index--) {
-    depth += Number(name[index] === ">") - Number(name[index] === "<");
+    depth += depthChange(name[index], ">", "<");
     if (depth === 0 && name[index] === ":") return name.slice(index + 1);
   }
   return name;

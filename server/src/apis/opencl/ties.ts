@@ -1,7 +1,7 @@
 import { bestBy, cached, groupBy, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { kindOf } from "../../workspace/languages/registry";
-import { basename, nearest, nearness, stemOf } from "../../workspace/paths";
+import { basename, nearest, sharedFolderCount, stemOf } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
 import type { HostFile } from "../c-family/host/host-file";
@@ -169,7 +169,7 @@ export class TieFinder {
 
 /** Whether a host that names the program's file lies in a folder with it that the given file is not in. */
 function hasNearerHost(program: Program, path: string): boolean {
-  const sharedFolders = (other: string): number => Math.ceil(nearness(program.path, other) / 1000);
+  const sharedFolders = (other: string): number => sharedFolderCount(program.path, other);
   return [...program.ties.values()].some(
     ({ host, strength }) => strength === TIE_STRENGTH.namesFile && sharedFolders(host.path) > sharedFolders(path),
   );

@@ -152,8 +152,10 @@ class CSharpInspector implements Inspector {
     const { expressions } = this;
     const { tokens } = expressions;
     const textAt = (at: number): string => tokens[at]?.text ?? "";
-    const accessLength = (at: number): number =>
-      /^(->|[?!]\.)$/.test(textAt(at - 2) + textAt(at - 1)) ? 2 : Number(textAt(at - 1) === ".");
+    const accessLength = (at: number): number => {
+      if (/^(->|[?!]\.)$/.test(textAt(at - 2) + textAt(at - 1))) return 2;
+      return textAt(at - 1) === "." ? 1 : 0;
+    };
     const memberOf = (holder: CsType | undefined): Variable | undefined => {
       const type = holder && holderIn(holder, textAt(index - 2) === "?");
       return type?.kind === "named" ? memberCalled(nameOf(word), type) : undefined;

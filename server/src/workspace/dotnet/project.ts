@@ -115,11 +115,8 @@ export class Project {
     const removed = this.itemsOf("Using").map(({ values }) => `global using ${values.get("remove")};`);
     const implicit = /^(enable|true)$/i.test(this.evaluation.property("ImplicitUsings")) ? implicitUsings : [];
     const usings = this.itemsOf("Using").flatMap(({ values }) => {
-      const prefix = values.has("alias")
-        ? `${values.get("alias")} = `
-        : /true/i.test(values.get("static") ?? "")
-          ? "static "
-          : "";
+      const modifier = /true/i.test(values.get("static") ?? "") ? "static " : "";
+      const prefix = values.has("alias") ? `${values.get("alias")} = ` : modifier;
       return listIn(values.get("include")).map((name) => `global using ${prefix}${name};`);
     });
     const attributes = this.itemsOf("AssemblyAttribute").map(({ values }) => {

@@ -28,12 +28,8 @@ export function checkText(result: CheckResult | FixResult, style: Style): string
     ([severity, { length }]) =>
       paintFor(severity, style.colours)(countOf(length, severity === "info" ? "note" : severity)),
   );
-  const verdict =
-    counts.length > 0
-      ? `${style.colours.bold(listOf(counts))}. `
-      : result.boundary.pairs.length > 0
-        ? `No ${result.baseline?.hidden ? "new " : ""}mismatch. `
-        : "";
+  const noneFound = result.boundary.pairs.length > 0 ? `No ${result.baseline?.hidden ? "new " : ""}mismatch. ` : "";
+  const verdict = counts.length > 0 ? `${style.colours.bold(listOf(counts))}. ` : noneFound;
   return [
     ...problemLines({ problems: unreported(result.problems, findings) }, style),
     ...("applied" in result ? appliedLines(result, style) : []),

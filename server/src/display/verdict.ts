@@ -1,7 +1,7 @@
 import { explain, type LabelledShape } from "../link/compare/explain";
 import { fingerprintOf } from "../link/compare/shape";
 import type { Comparison, Pair } from "../link/pair";
-import { unique } from "../model/collections";
+import { passingFirst, unique } from "../model/collections";
 import { listOf } from "../model/text";
 import { shortLabel } from "./columns";
 import { placeOf } from "./layout-table";
@@ -9,7 +9,7 @@ import { bytesIn, type NumberStyle } from "./numbers";
 
 /** A pair's comparisons, those that diverge first. */
 export function worstFirst({ comparisons }: Pair): Comparison[] {
-  return [...comparisons.values()].sort((a, b) => Number(!a.divergence) - Number(!b.divergence));
+  return passingFirst(comparisons.values(), ({ divergence }) => divergence !== undefined);
 }
 
 /** The targets on which a pair diverges in the same way as in one comparison. */

@@ -126,7 +126,8 @@ function endOfDeclarator({ file, offset, length }: Span): Span {
   let [end, depth] = [0, 0];
   for (; end < code.length; end++) {
     const character = code.charAt(end);
-    depth += Number("([{".includes(character)) - Number(")]}".includes(character));
+    if ("([{".includes(character)) depth++;
+    else if (")]}".includes(character)) depth--;
     if (depth < 0) break;
     if (depth === 0 && ";,".includes(character)) return { file, offset: offset + length + end + 1, length: 0 };
   }

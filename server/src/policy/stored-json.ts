@@ -1,3 +1,5 @@
+import { groupBy } from "../model/collections";
+
 /** JSON for a file that is committed: an object or list that holds no object is one line, so that a diff shows one fact a line. */
 export function storedJson(value: unknown): string {
   const write = (part: unknown, indent: string): string => {
@@ -18,6 +20,6 @@ function isListOfText(value: unknown): boolean {
 
 /** By code unit, so that the order is the same in every locale. */
 export function sortedBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
-  const keyed = items.map((item) => ({ item, key: keyOf(item) }));
-  return keyed.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key)).map(({ item }) => item);
+  const groups = groupBy(items, keyOf);
+  return [...groups.keys()].sort().flatMap((key) => groups.get(key) ?? []);
 }

@@ -40,11 +40,11 @@ function answers(workspace) {
   const { sides, findings } = service.analyse(workspace, request);
   const at = ({ file, offset, length }) =>
     `${offset}+${length}${file === workspace.files.source(file.path).file ? "" : " of an old text"}`;
+  const source = workspace.files.source("/p/types.h");
+  const targets = [...sides.hosts.targets, sides.devices[0]];
   const listed = listRecords(
+    { source, readers: workspace.readersOf(source), targets, areTargetsNamed: true, withIncluded: false },
     workspace,
-    workspace.files.source("/p/types.h"),
-    [...sides.hosts.targets, sides.devices[0]],
-    false,
   );
   return [
     ...findings.map(({ message, span }) => `${message} ${at(span)}`),

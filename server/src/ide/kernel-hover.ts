@@ -1,5 +1,3 @@
-import { hasParameterOffsets, parameterBlockOf } from "../boundary/launches/parameter-block";
-import { signatureIn, type Wanted } from "../boundary/launches/signatures";
 import { type Answer, columnsOf, isTail } from "../display/columns";
 import { layoutTable } from "../display/layout-table";
 import { bytesIn } from "../display/numbers";
@@ -9,17 +7,14 @@ import { groupBy } from "../model/collections";
 import { endOf } from "../model/layout";
 import type { Span } from "../model/source";
 import { listOf } from "../model/text";
-import type { FunctionDefinition } from "../model/unit";
-import { covers, entriesAt } from "../workspace/entry-places";
+import type { InspectedKernel, Inspector, KernelParameter } from "../workspace/inspector";
 import { languageFor } from "../workspace/languages/registry";
-import type { View } from "../workspace/view";
-import { ViewInspector } from "../workspace/view-inspector";
 import type { HoverText } from "./hover-text";
 import type { OpenFile } from "./open-file";
 
 interface Found {
-  readonly view: View;
-  readonly kernel: FunctionDefinition;
+  readonly inspector: Inspector;
+  readonly kernel: InspectedKernel;
 }
 
 /** What a kernel takes, where its name is at an offset in its definition. */
@@ -30,27 +25,23 @@ export function kernelHover(
 ): { span: Span; paragraphs: string[] } | undefined {
   const at = { file: open.file, offset, length: 0 };
   const found = open.inspectors(at).flatMap((inspector): Found[] => {
-    if (!(inspector instanceof ViewInspector) || inspector.target.side !== "device") return [];
-    const { view } = inspector;
-    return entriesAt(view, at)
-      .flatMap((entry) => view.unit.functionOf(entry) ?? [])
-      .filter(({ isKernel, name, parameters }) => isKernel && covers(name.span, at) && parameters.length > 0)
-      .map((kernel) => ({ view, kernel }));
+    const kernel = inspector.target.side === "device" ? inspector.kernelAt?.(at) : undefined;
+    return kernel && kernel.parameters.length > 0 ? [{ inspector, kernel }] : [];
   });
   const [first] = found;
   if (!first) return undefined;
-  const { span, text: name } = first.kernel.name;
+  const { span, name } = first.kernel;
   const title = `Parameters of ${text.name(name)}`;
-  const alike = found.filter(({ view }) => hasParameterOffsets(view) === hasParameterOffsets(first.view));
-  const assumed = text.assumed(alike.flatMap(({ view, kernel }) => signatureIn(kernel, view).assumed));
-  return { span, paragraphs: [...(hasParameterOffsets(first.view) ? block : list)(title, alike, text), ...assumed] };
+  const isBlock = first.kernel.block !== undefined;
+  const alike = found.filter(({ kernel }) => (kernel.block !== undefined) === isBlock);
+  const assumed = text.assumed(alike.flatMap(({ kernel }) => kernel.assumed));
+  return { span, paragraphs: [...(isBlock ? block : list)(title, alike, text), ...assumed] };
 }
 
 function block(title: string, found: readonly Found[], text: HoverText): string[] {
-  const answers = found.map(({ view, kernel }): Answer => {
-    const layout = attempt(() => view.engine.layoutOf(certain(parameterBlockOf(view, kernel))));
-    return { target: view.target, measurer: view.engine, layout };
-  });
+  const answers = found.flatMap(({ inspector: { target, measurer }, kernel: { block } }): Answer[] =>
+    block ? [{ target, measurer, layout: attempt(() => measurer.layoutOf(certain(block))) }] : [],
+  );
   const { columns, failures } = columnsOf(answers);
   const withoutTails = columns.map((each) => ({ ...each, holes: each.holes.filter((hole) => !isTail(hole, each)) }));
   const sizes = columns.map(({ targets, members }) => ({
@@ -67,16 +58,16 @@ function block(title: string, found: readonly Found[], text: HoverText): string[
 
 function list(title: string, found: readonly Found[], text: HoverText): string[] {
   const { markup } = text;
-  const { label } = languageFor((found[0] as Found).view.target);
-  const taken = ({ sort, type }: Wanted, { engine }: View): string => {
+  const { label } = languageFor((found[0] as Found).inspector.target);
+  const taken = ({ sort, type }: KernelParameter, { measurer }: Inspector): string => {
     if (sort === "buffer" || sort === "local memory") return sort;
-    const extent = type && ifCertain(() => engine.extentOf(type));
+    const extent = type && ifCertain(() => measurer.extentOf(type));
     return extent ? bytesIn(text.numbers, extent.sizeBits / 8) : "unresolved";
   };
-  const tables = found.map(({ view, kernel }) => ({
-    target: view.target.name,
-    rows: signatureIn(kernel, view).parameters.map((each, index) =>
-      [String(index), each.typeText, each.name, taken(each, view)].map(printable),
+  const tables = found.map(({ inspector, kernel }) => ({
+    target: inspector.target.name,
+    rows: kernel.parameters.map((each, index) =>
+      [String(index), each.typeText, each.name, taken(each, inspector)].map(printable),
     ),
   }));
   return [

@@ -26,6 +26,26 @@ export type Subject = { readonly span: Span } & (
     }
 );
 
+export interface KernelParameter {
+  readonly name: string;
+  readonly span: Span;
+  readonly typeText: string;
+  /** Nothing is checked of an `unknown` one. */
+  readonly sort: "value" | "buffer" | "local memory" | "unknown";
+  /** The value's type, or what a buffer holds. */
+  readonly type: Type | undefined;
+}
+
+/** What a kernel takes, on one device. */
+export interface InspectedKernel {
+  readonly name: string;
+  readonly span: Span;
+  readonly parameters: readonly KernelParameter[];
+  readonly assumed: readonly Assumption[];
+  /** The parameters as the members of a record. Undefined where each is set by itself, and has no offset. */
+  readonly block: RecordType | Unresolved | undefined;
+}
+
 /** One file as it reads on one target. This is all that the editor asks of a language. */
 export interface Inspector {
   readonly target: Target;
@@ -34,4 +54,6 @@ export interface Inspector {
   recordsIn(stretch: Span): readonly NamedRecord[];
   layoutOf(named: NamedRecord): RecordLayout | Unresolved;
   subjectAt(file: SourceFile, offset: number): Subject | undefined;
+  /** The kernel whose name is at a place in its definition. */
+  kernelAt?(at: Span): InspectedKernel | undefined;
 }

@@ -6,8 +6,9 @@ import type { NamedRecord } from "../model/types";
 import { definesType, type Entry } from "../model/unit";
 import { recordsIn } from "../semantics/survey";
 import type { Target } from "../targets/target";
-import { entriesAt } from "./entry-places";
-import type { Inspector, Subject } from "./inspector";
+import { covers, entriesAt } from "./entry-places";
+import type { InspectedKernel, Inspector, Subject } from "./inspector";
+import { blockOf, parametersOf } from "./kernel-parameters";
 import { settledLayoutOf } from "./settled-layout";
 import type { View } from "./view";
 import { subjectIn } from "./view-subjects";
@@ -40,6 +41,18 @@ export class ViewInspector implements Inspector {
 
   subjectAt(file: SourceFile, offset: number): Subject | undefined {
     return subjectIn(this.view, { file, offset, length: 0 });
+  }
+
+  kernelAt(at: Span): InspectedKernel | undefined {
+    const { view } = this;
+    const kernel = entriesAt(view, at)
+      .map((entry) => view.unit.functionOf(entry))
+      .find((each) => each?.isKernel && covers(each.name.span, at));
+    if (!kernel) return undefined;
+    const taken = parametersOf(kernel, view, view.scopeAround(kernel));
+    // OpenCL leaves the places of the parameters to the driver.
+    const block = view.unit.language === "opencl" ? undefined : blockOf(kernel, taken);
+    return { name: kernel.name.text, span: kernel.name.span, ...taken, block };
   }
 
   private localRecordsOf(entry: Entry): NamedRecord[] {

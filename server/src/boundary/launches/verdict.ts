@@ -5,12 +5,13 @@ import type { Harm } from "../../link/harm";
 import { ifCertain, Unresolved } from "../../model/certainty";
 import { elementOf, type RecordType, type Type, withoutAliases } from "../../model/types";
 import type { FunctionDefinition } from "../../model/unit";
+import type { KernelParameter } from "../../workspace/inspector";
+import { blockOf } from "../../workspace/kernel-parameters";
 import { wordPattern } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import { sized } from "../dotnet/scalars";
-import { blockOf } from "./parameter-block";
 import type { Api, Given } from "./passing";
-import type { Signature, Wanted } from "./signatures";
+import type { Signature } from "./signatures";
 
 /** How an argument differs from its parameter. Both phrases complete "it is ...". */
 export interface Verdict extends Harm {
@@ -92,7 +93,7 @@ export function verdictOn(given: Given, index: number, sides: Sides): Verdict | 
   const wanted = parameters[index];
   if (!wanted || wanted.sort === "unknown" || given.form === "handle") return undefined;
   const found = wanted.sort === "value" ? forValue(given, wanted, sides) : forMemory(given, wanted, sides);
-  const block = found || given.offsetBytes === undefined ? undefined : blockOf(sides.signature);
+  const block = found || given.offsetBytes === undefined ? undefined : blockOf(sides.signature.kernel, sides.signature);
   const place =
     block && !(block instanceof Unresolved) ? ifCertain(() => view.engine.membersOf(block))?.[index] : undefined;
   if (!place || place.offsetBits / 8 === given.offsetBytes) return found;
@@ -103,7 +104,7 @@ export function verdictOn(given: Given, index: number, sides: Sides): Verdict | 
   };
 }
 
-function forMemory(given: Given, wanted: Wanted, { api, host, signature }: Sides): Verdict | undefined {
+function forMemory(given: Given, wanted: KernelParameter, { api, host, signature }: Sides): Verdict | undefined {
   const { form, statedBytes, name, type } = given;
   const is = `${wanted.sort === "buffer" ? (api === "cuda" ? "a pointer" : "a buffer") : wanted.sort} ('${wanted.typeText}')`;
   const fault = (phrase: string, consequence?: string): Verdict => ({
@@ -149,7 +150,7 @@ function forMemory(given: Given, wanted: Wanted, { api, host, signature }: Sides
 }
 
 /** Buffers are often read as another type on purpose, but floats of one width never are as floats of another. */
-function elementVerdict(given: Given, wanted: Wanted, host: View, device: View): Verdict | undefined {
+function elementVerdict(given: Given, wanted: KernelParameter, host: View, device: View): Verdict | undefined {
   const [origin, other] = given.origins ?? [];
   const bare = bareTypeOf(given);
   const held =
@@ -170,13 +171,13 @@ function elementVerdict(given: Given, wanted: Wanted, host: View, device: View):
 }
 
 /** The kernel turns the parameter's bits back into another kind of number. */
-function takesBits({ block }: FunctionDefinition, { name }: Wanted): boolean {
+function takesBits({ block }: FunctionDefinition, { name }: KernelParameter): boolean {
   return new RegExp(`\\b(as_\\w+|__\\w+_as_\\w+)\\s*\\(\\s*${wordPattern(name)}\\s*\\)`).test(blockText(block));
 }
 
 function forValue(
   given: Given,
-  wanted: Wanted,
+  wanted: KernelParameter,
   { api, host, signature: { view, kernel }, arePaired }: Sides,
 ): Verdict | undefined {
   const { form, statedBytes, name, role } = given;

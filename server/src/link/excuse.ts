@@ -3,7 +3,7 @@ import { type Assumption, Unresolved } from "../model/certainty";
 import { uniqueBy } from "../model/collections";
 import type { NamedRecord } from "../model/types";
 import type { Define } from "../preprocessor/preprocessor";
-import { isDoubtful, valuesToTry, viewWith } from "../workspace/doubt";
+import { isDoubtful, mayHaveAnyValue, valuesToTry, viewsWithHeaderFor, viewWith } from "../workspace/doubt";
 import { stopIn } from "../workspace/settled-layout";
 import { definedNamesIn } from "../workspace/text-scan";
 import { unqualified, type View } from "../workspace/view";
@@ -173,9 +173,22 @@ class Settings {
 
   /** The settings that differ from one in a single macro. */
   private varied(from: Setting, assumption: Assumption): Setting[] {
+    const { macro } = assumption;
     const against = from.against ?? assumption;
-    const withValue = (value: Define["value"]): Setting | Unresolved | undefined =>
-      this.settingWith([...from.defines, { name: assumption.macro, value }], against);
+    const outcomes = viewsWithHeaderFor(macro, from.view, this.workspace).map((view) =>
+      this.settingIn(view, [...from.defines, { name: macro, value: "" }], against),
+    );
+    if (outcomes.some((outcome) => outcome instanceof Unresolved)) this.unknown ??= against;
+    const isFree = this.hostMaySet(macro) || mayHaveAnyValue(assumption, from.view, this.workspace);
+    return [...outcomes.filter(isSetting), ...(isFree ? this.withOtherValues(from, assumption) : [])];
+  }
+
+  private withOtherValues(from: Setting, assumption: Assumption): Setting[] {
+    const against = from.against ?? assumption;
+    const withValue = (value: Define["value"]): Setting | Unresolved | undefined => {
+      const define = { name: assumption.macro, value };
+      return this.settingIn(viewWith([define], from.view, this.workspace), [...from.defines, define], against);
+    };
     const alternatives = this.side.build?.options.unsure.get(assumption.macro) ?? [];
     const values = valuesToTry(assumption, alternatives);
     const outcomes = values.map(withValue);
@@ -196,8 +209,11 @@ class Settings {
   }
 
   /** Undefined if the file would not build so, or would not have the record. */
-  private settingWith(defines: readonly Define[], against: Assumption): Setting | Unresolved | undefined {
-    const view = viewWith(defines, this.side.view, this.workspace);
+  private settingIn(
+    view: View | undefined,
+    defines: readonly Define[],
+    against: Assumption,
+  ): Setting | Unresolved | undefined {
     const counterpart = view?.counterpartOf(this.side.named);
     if (!view || !counterpart || stopIn(view)) return undefined;
     const layout = view.layoutOf(counterpart);

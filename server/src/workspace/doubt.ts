@@ -1,9 +1,11 @@
 import type { Assumption } from "../model/certainty";
 import { cached, unique } from "../model/collections";
+import type { Source } from "../model/source";
 import { isFeatureQuestion } from "../preprocessor/features";
 import type { Define } from "../preprocessor/preprocessor";
 import { mayComeFrom, omittedBy } from "../targets/omitted-macros";
 import { isCompilerMacro } from "../targets/predefined";
+import { injectedHeadersDefining, lacksInjectedHeader } from "./injected-headers";
 import type { View } from "./view";
 import type { Workspace } from "./workspace";
 
@@ -31,6 +33,23 @@ function evidenceFor(macro: string, { unit, target }: View): string | undefined 
 
 /** Whether the project may set an assumed macro in a place that we cannot follow. */
 export function isDoubtful(assumption: Assumption, view: View, workspace: Workspace): boolean {
+  return mayHaveAnyValue(assumption, view, workspace) || headersSetting(assumption.macro, view, workspace).length > 0;
+}
+
+function headersSetting(macro: string, view: View, workspace: Workspace): Source[] {
+  return workspace.settles(macro, view) ? [] : injectedHeadersDefining(macro, view, workspace);
+}
+
+/** The view with each header in front that its build may bring in, and that defines a macro. */
+export function viewsWithHeaderFor(macro: string, view: View, workspace: Workspace): View[] {
+  const { recipe } = view;
+  return headersSetting(macro, view, workspace).flatMap(
+    (header) => workspace.view({ ...recipe, prefix: [header, ...(recipe.prefix ?? [])] }) ?? [],
+  );
+}
+
+/** Whether it is doubtful for another reason than a header that shows its value. */
+export function mayHaveAnyValue(assumption: Assumption, view: View, workspace: Workspace): boolean {
   const { macro, value } = assumption;
   if (workspace.settles(macro, view)) return false;
   if (evidenceAgainst(assumption, view)) return true;
@@ -40,7 +59,8 @@ export function isDoubtful(assumption: Assumption, view: View, workspace: Worksp
     (note) => note.kind === "missing-include" && (!note.angled || note.ambiguous || /config/i.test(note.name)),
   );
   const isExtension = view.target.side === "device" && /^(cl_|__opencl_c_)/.test(macro);
-  return value !== undefined || isExtension || lacksOwnHeader || workspace.isSetByBuild(macro, view);
+  if (value !== undefined || isExtension || lacksOwnHeader) return true;
+  return workspace.isSetByBuild(macro, view) || lacksInjectedHeader(view, workspace);
 }
 
 /** The values that are worth trying in place of an assumed one. Undefined takes the definition away. */
@@ -67,5 +87,9 @@ export function viewsOtherwise(
 ): View[] {
   const name = assumption.macro;
   if (workspace.settles(name, view)) return [];
-  return valuesToTry(assumption, alternatives).flatMap((value) => viewWith([{ name, value }], view, workspace) ?? []);
+  const withHeader = viewsWithHeaderFor(name, view, workspace);
+  if (withHeader.length > 0 && alternatives.length === 0 && !mayHaveAnyValue(assumption, view, workspace))
+    return withHeader;
+  const values = valuesToTry(assumption, alternatives);
+  return [...withHeader, ...values.flatMap((value) => viewWith([{ name, value }], view, workspace) ?? [])];
 }

@@ -1,3 +1,4 @@
+import { kindOf } from "../languages/registry";
 import { architectureFlagsIn } from "./gpu-architectures";
 import { isModeFlag } from "./mode-flags";
 
@@ -16,6 +17,24 @@ export function macrosIn(script: string): string[] {
   return SETS_MACROS.flatMap((pattern) =>
     [...script.matchAll(pattern)].flatMap(([, list, line]) => (list ?? line ?? "").split(/\W+/)),
   );
+}
+
+const FORCES_HEADERS =
+  /(?<![\w-])(?:-include|-imacros|--pre-include|[-/]FI)[\s"',;=]*([^\s"',;]+)|\btarget_precompile_headers\s*\(([^)]*)|<ForcedIncludeFiles\b[^>]*>([^<]*)/g;
+const HEADER_NAME = /[\w+-]+(?:\.[\w+-]+)+/g;
+
+/** The file names that a statement may have the compiler read before each source. */
+export function forcedHeadersIn(statement: string): string[] {
+  return [...statement.matchAll(FORCES_HEADERS)]
+    .flatMap(([, ...lists]) => lists.join(" ").match(HEADER_NAME) ?? [])
+    .filter((name) => kindOf(name)?.isHeader);
+}
+
+/** The file names in the values that a statement gives a macro, however they are quoted. */
+export function headersGivenTo(macro: string, statement: string): string[] {
+  return [...statement.matchAll(/(\w+)=(\S+)/g)]
+    .filter(([, name]) => name === macro || name === `D${macro}`)
+    .flatMap(([, , value = ""]) => value.match(HEADER_NAME) ?? []);
 }
 
 type Spelling = readonly [RegExp, (...groups: string[]) => string | string[]];

@@ -12,8 +12,8 @@ export interface Harm {
   readonly consequence?: string;
 }
 
-/** `measures`: the host only takes the type's size. */
-export type HostUse = "fills" | "measures" | "ignores";
+/** `measures`: the host only takes the type's size. `keeps`: it uses the type, and hands its bytes to nobody. */
+export type HostUse = "fills" | "measures" | "keeps" | "ignores";
 
 /** Grades a mismatch by what it does to a running program. */
 export function harmOf(
@@ -34,6 +34,11 @@ export function harmOf(
   const byValue = spaces.includes("value");
 
   if (hostUse === "ignores") return { severity: "info", consequence: "The host never uses this type." };
+  if (hostUse === "keeps" && !byValue)
+    return {
+      severity: "info",
+      consequence: "The host makes its buffers without this type, and never hands its bytes over.",
+    };
   if (byValue && sizesDiffer && !isHeld) {
     return divergence.kind === "size"
       ? {

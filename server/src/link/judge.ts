@@ -1,5 +1,6 @@
 import { type Crossing, isIndirect } from "../apis/c-family/device/crossings";
 import { type KernelUse, kernelUseOf } from "../apis/c-family/device/kernel-use";
+import { mayEscape } from "../apis/c-family/host/escapes";
 import type { HostFile } from "../apis/c-family/host/host-file";
 import { mentionsIn, namesOf } from "../apis/c-family/host/host-use";
 import { onlySizesDeviceMemory } from "../apis/c-family/host/scratch";
@@ -18,7 +19,7 @@ import { compare, type Divergence, nestedPairs } from "./compare/compare";
 import { membersIn } from "./compare/shape";
 import { excuseFor, type Side } from "./excuse";
 import { type Harm, type HostUse, harmOf } from "./harm";
-import type { Gap, Pair, PairTable, SideShape } from "./pair";
+import { definitionKey, type Gap, type Pair, type PairTable, type SideShape } from "./pair";
 import { prefixHarmOf } from "./prefixes";
 import type { Twin } from "./twins/choose";
 
@@ -33,6 +34,11 @@ export interface Match {
 
 /** How many other host files are read to learn how a member is filled. */
 const HOSTS_SEARCHED = 8;
+
+/** How many files may see a type for all its uses to be followed. */
+const READERS_FOLLOWED = 16;
+const MAKES_BUFFER = /\b(clCreateBuffer|cl::Buffer|cuMemAlloc|hipMalloc)\b/;
+const PASSES_ARGUMENT = /\b(clSetKernelArg|setArg|cuLaunchKernel|hipModuleLaunchKernel)\b/;
 
 const deviceUses = new WeakMap<View, SlotUses>();
 
@@ -157,10 +163,34 @@ export class Judge {
     // A CUDA file's kernels name the type too, so there only a `sizeof` shows that the host deals in it.
     const isSamePass = hostView.recipe.main === build.view.recipe.main;
     if (isSamePass && isIndirect(crossing) && measured === 0) return "ignores";
+    if (other > 0 && !isSamePass && this.isKeptOnHost(match, readers, names)) return "keeps";
     if (other > 0 || crossing.holders.length > 0) return "fills";
     if (measured > 0) return onlySizesDeviceMemory(readers, names) ? "measures" : "fills";
     // A file that measures nothing at all is a sketch, and says nothing of how the type will be used.
     return !twin.proven && scanText(host.source).code.includes("sizeof") ? "ignores" : "fills";
+  }
+
+  /** Whether a twin that only looks like the device's type is the host's own, beside buffers that are made otherwise. */
+  private isKeptOnHost(
+    { host, hostView, twin, crossing }: Match,
+    readers: Source[],
+    names: readonly string[],
+  ): boolean {
+    const isLookAlike = !twin.proven && definitionKey(twin.named) !== definitionKey(crossing.named);
+    const { code } = scanText(host.source);
+    // A file that makes no buffer, or passes none, is a sketch or leaves that to code that is not in sight.
+    const isComplete = MAKES_BUFFER.test(code) && PASSES_ARGUMENT.test(code);
+    if (!isLookAlike || !isComplete || crossing.holders.length > 0 || readers.length > READERS_FOLLOWED) return false;
+    const views = readers
+      .filter((source) => !this.workspace.isHeader(source))
+      .flatMap((source) =>
+        source === host.source ? hostView : (this.workspace.hostView(source, hostView.target) ?? []),
+      );
+    const texts = readers.flatMap((source) => {
+      const view = views.find(({ unit }) => unit.sources.includes(source));
+      return view ? { source, view } : [];
+    });
+    return texts.length === readers.length && !mayEscape(names, texts);
   }
 }
 

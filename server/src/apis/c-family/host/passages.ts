@@ -8,6 +8,8 @@ import type { View } from "../../../workspace/view";
 /** The expanded tokens of a function's body or of a declaration with its initialiser. */
 export interface Passage {
   readonly tokens: readonly Token[];
+  /** For a body, the function's result, name and parameters. */
+  readonly head?: readonly Token[];
   scopeAt(index: number): Scope;
 }
 
@@ -24,7 +26,9 @@ export function passagesIn(view: View, source: Source, isWanted: (text: string) 
     const definition = unit.functionOf(entry);
     if (definition) {
       const body = isWanted(blockText(definition.block)) ? view.bodyOf(definition) : undefined;
-      return body ? [{ tokens: body.tokens, scopeAt: (index) => view.scopeIn(body, index) }] : [];
+      return body
+        ? [{ tokens: body.tokens, head: entry.item.tokens, scopeAt: (index) => view.scopeIn(body, index) }]
+        : [];
     }
     const tokens = entry.item.tokens.flatMap((token) => (token.kind === "block" ? opened(token) : token));
     return [{ tokens, scopeAt: () => view.scopeOf(entry) }];

@@ -30,6 +30,9 @@ describe("macros of the system's headers", () => {
     ["defined(EINTR) && defined(EAGAIN)", "errno.h", "EINTR"],
     ["ZLIB_VERNUM > 0x1200", "zlib.h", "which <zlib.h> may define, and that was not found"],
     ["defined(IFNAMSIZ)", "net/if.h", "IFNAMSIZ"],
+    ["defined(be64toh)", "endian.h", "be64toh"],
+    ["defined(R_OK)", "fcntl.h", "R_OK"],
+    ["defined(RAND_MAX)", "immintrin.h", "RAND_MAX, which <stdlib.h> may define"],
     ["defined(__FLT16_MAX__)", "", "which the compiler may define"],
   ])("%s after %s is not known", (condition, headers, reason) => {
     expect(holds(condition, headers)).toContain(reason);
@@ -40,6 +43,11 @@ describe("macros of the system's headers", () => {
       "#include <fcntl.h>\n#ifdef O_DIRECT\ntypedef int T;\n#else\ntypedef unsigned T;\n#endif\nstruct S { T a; };";
     expect(sizes(text)).toEqual({ S: "4/4" });
     expect(holds("defined(O_DIRECT)", "fcntl.h", { defines: ["O_DIRECT"] })).toBe(true);
+  });
+
+  test("a C++ header may bring those of C along", () => {
+    expect(holds("defined(BUFSIZ)", "iostream", cpp)).toContain("which <stdio.h> may define");
+    expect(holds("defined(BUFSIZ)", "cstdint", cpp)).toBe(false);
   });
 
   test("C++ features follow the header and the standard", () => {
@@ -82,12 +90,30 @@ describe("feature tests", () => {
     ["__has_attribute(optimize)", "x86_64-linux", true],
     ["__has_attribute(optimize)", "aarch64-macos", false],
     ["__has_attribute(enum_extensibility)", "aarch64-macos", true],
+    ["__has_attribute(symver) && !__has_attribute(abi_tag)", "x86_64-linux", true],
+    ["__has_cpp_attribute(no_unique_address)", "x86_64-linux", false],
+    ["__has_include(<linux/futex.h>)", "x86_64-windows", false],
     ["__has_attribute(made_up)", "x86_64-linux", false],
     ["__has_builtin(__builtin_bswap32)", "x86_64-linux", true],
     ["defined(__has_feature)", "x86_64-linux", false],
     ["__has_feature(c_thread_local) && !__has_feature(cxx_alignas)", "aarch64-macos", true],
   ])("%s on %s is %s", (condition, target, expected) => {
     expect(holds(condition, "", { target })).toBe(expected);
+  });
+
+  test("gcc has more attributes in C++", () => {
+    expect(holds("__has_attribute(abi_tag) && __has_attribute(no_unique_address)", "", cpp)).toBe(true);
+  });
+
+  test("a built-in function of the other language is not known under clang", () => {
+    expect(holds("__has_builtin(__builtin_addressof)")).toBe(false);
+    expect(holds("__has_builtin(__builtin_addressof)", "", { target: "aarch64-macos" })).toContain("only the compiler");
+  });
+
+  test("a header of the system that is not built in may be there", () => {
+    const question = "__has_include(<linux/futex.h>)";
+    expect(holds(question)).toContain("only the compiler can answer");
+    expect(holds(question, "", { defines: [`${question}=1`] })).toBe(true);
   });
 
   test("a built-in function that is not listed is not known, until an option answers", () => {

@@ -10,7 +10,7 @@ import { isCompilerMacro } from "../targets/predefined";
 import type { Target } from "../targets/target";
 import { Expander, type MacroScope, readUpToCloser } from "./expander";
 import type { ExpansionBudget } from "./expansion-budget";
-import { FEATURE_TESTS, type HasMacro, isMsvc } from "./features";
+import { FEATURE_TESTS, type HasMacro, INCLUDE_TESTS, isMsvc, mayBeOnSystem } from "./features";
 import type { Macro } from "./macro";
 
 export interface ConditionScope extends MacroScope {
@@ -30,7 +30,6 @@ export interface Outcome {
   readonly restsOnDefaults: boolean;
 }
 
-const INCLUDE_TESTS = new Set(["__has_include", "__has_include_next"]);
 const LANGUAGE_MACRO = /^__(cplusplus|STDC_VERSION__|OPENCL_|CUDA|NVCC|HIP|cpp_)/;
 const VERSION_MACRO = /VERSION|_VER\b|^_MSVC_LANG$|^__(GNUC|GNUG|GLIBC|clang_m|ARM_ARCH)/;
 
@@ -83,9 +82,11 @@ class ConditionWords implements MacroScope {
     const { text } = word;
     if (text === "defined") return this.isDefined(readOperand(expander)[0]);
     if (INCLUDE_TESTS.has(text)) {
-      const isFound = this.scope.hasInclude(readOperand(expander), text.endsWith("next"));
-      this.restsOnDefaults ||= !isFound;
-      return isFound;
+      const operand = readOperand(expander);
+      if (this.scope.hasInclude(operand, text.endsWith("next"))) return true;
+      this.restsOnDefaults = true;
+      const header = operand.map((token) => token.text).join("");
+      return mayBeOnSystem(header, this.has) && this.isAnsweredByOption(`${text}(${header})`);
     }
     const test = FEATURE_TESTS.get(text);
     if (test) {

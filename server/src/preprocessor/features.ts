@@ -9,6 +9,7 @@ import {
   CPP_FEATURES,
   EXTENSIONS,
   GCC_ATTRIBUTES,
+  GCC_CPP_ATTRIBUTES,
   X86_ATTRIBUTES,
 } from "../targets/compiler-features";
 
@@ -43,6 +44,10 @@ const NO_UNIQUE_ADDRESS = 201803;
 const DECLSPEC = /^(align|deprecated|dllexport|dllimport|empty_bases|noinline|noreturn|nothrow|novtable|thread)$/;
 /** The build turns these on, or they belong to languages that have no table here. */
 const UNLISTED = /sanitizer|objc|swift|^(ns|cf|os|arc)_|^(blocks|modules)$/;
+const LINUX_HEADER = /^<((sys|net|netinet|linux|asm|asm-generic|bits)\/|(elf|execinfo|ifaddrs|link|ucontext)\.h>)/;
+const MACOS_HEADER = /^<((sys|net|netinet|mach|mach-o|machine|libkern|os)\/|(execinfo|ifaddrs)\.h>)/;
+
+export const INCLUDE_TESTS: ReadonlySet<string> = new Set(["__has_include", "__has_include_next"]);
 
 export function bareAttributeName(name: string): string {
   return name.replace(/^(?:__)?(?:gnu|clang)(?:__)?::/, "").replace(/^__(\w+)__$/, "$1");
@@ -58,7 +63,7 @@ function hasGnuAttribute(written: string, has: HasMacro): boolean | undefined {
   const name = bareAttributeName(written);
   if (COMMON_ATTRIBUTES.has(name)) return true;
   if (X86_ATTRIBUTES.has(name)) return has("__x86_64__") || has("__i386__") ? undefined : false;
-  if (!isClang(has)) return GCC_ATTRIBUTES.has(name);
+  if (!isClang(has)) return GCC_ATTRIBUTES.has(name) || (has("__cplusplus") && GCC_CPP_ATTRIBUTES.has(name));
   return CLANG_ATTRIBUTES.has(name) || (UNLISTED.test(name) ? undefined : false);
 }
 
@@ -73,14 +78,17 @@ function hasBracketed(name: string, dates: ReadonlyMap<string, number>, has: Has
 }
 
 function hasCppAttribute(name: string, has: HasMacro): boolean | number | undefined {
+  if (!has("__cplusplus")) return hasBracketed(name, C_ATTRIBUTES, has);
   const noUniqueAddress = has("_MSC_VER") ? "msvc::no_unique_address" : "no_unique_address";
   return bareAttributeName(name) === noUniqueAddress ? NO_UNIQUE_ADDRESS : hasBracketed(name, CPP_ATTRIBUTES, has);
 }
 
 function hasBuiltin(name: string, has: HasMacro): boolean | undefined {
   if (COMMON_BUILTIN.test(name)) return true;
-  if (C_BUILTINS.has(name) || CPP_BUILTINS.has(name)) return CPP_BUILTINS.has(name) === has("__cplusplus");
-  return undefined;
+  const [own, other] = has("__cplusplus") ? [CPP_BUILTINS, C_BUILTINS] : [C_BUILTINS, CPP_BUILTINS];
+  if (own.has(name)) return true;
+  // clang lends some of one language's to the other.
+  return other.has(name) && isGcc(has) ? false : undefined;
 }
 
 function hasFeature(written: string, has: HasMacro): boolean | undefined {
@@ -117,5 +125,12 @@ export const FEATURE_TESTS: ReadonlyMap<string, FeatureTest> = new Map<string, F
 
 /** Whether a name is a whole question, such as `__has_builtin(__builtin_x)`. An option may give its answer. */
 export function isFeatureQuestion(name: string): boolean {
-  return name.endsWith(")") && FEATURE_TESTS.has(name.slice(0, name.indexOf("(")));
+  const test = name.slice(0, name.indexOf("("));
+  return name.endsWith(")") && (FEATURE_TESTS.has(test) || INCLUDE_TESTS.has(test));
+}
+
+/** Whether the system may well have a header, spelled with its brackets, that is not built in. */
+export function mayBeOnSystem(header: string, has: HasMacro): boolean {
+  if (LINUX_HEADER.test(header) && has("__linux__")) return true;
+  return MACOS_HEADER.test(header) && has("__APPLE__");
 }

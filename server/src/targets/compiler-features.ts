@@ -13,16 +13,19 @@ export const COMMON_ATTRIBUTES = words(`alias aligned alloc_align alloc_size alw
   warn_unused_result warning weak weakref zero_call_used_regs`);
 
 /** Attributes that only x86 has. */
-export const X86_ATTRIBUTES = words(`callee_pop_aggregate_return fentry_name fentry_section force_align_arg_pointer
-  function_return indirect_branch indirect_return ms_hook_prologue no_caller_saved_registers nocf_check
-  nodirect_extern_access sseregparm`);
+export const X86_ATTRIBUTES = words(`callee_pop_aggregate_return cf_check fentry_name fentry_section
+  force_align_arg_pointer function_return indirect_branch indirect_return ms_hook_prologue
+  no_caller_saved_registers nocf_check nodirect_extern_access sseregparm`);
 
 /** Attributes of gcc alone. */
 export const GCC_ATTRIBUTES = words(`access copy designated_init externally_visible gcc_struct interrupt maybe_unused
-  no_icf no_sanitize_coverage no_sanitize_undefined no_stack_limit noclone nodiscard noipa nonstring noplt optimize
-  scalar_storage_order signed_bool_precision simd stack_protect tainted_args transaction_callable
-  transaction_may_cancel_outer transaction_pure transaction_safe_dynamic transaction_unsafe transaction_wrap
-  vector_mask volatile warn_if_not_aligned`);
+  no_icf no_reorder no_sanitize_coverage no_sanitize_undefined no_stack_limit noclone nodiscard noinit noipa nonstring
+  noplt objc_nullability objc_root_class optimize persistent scalar_storage_order signed_bool_precision simd
+  stack_protect symver tainted_args transaction_callable transaction_may_cancel_outer transaction_pure
+  transaction_safe transaction_safe_dynamic transaction_unsafe transaction_wrap vector_mask volatile
+  warn_if_not_aligned`);
+/** Those that gcc adds in C++. */
+export const GCC_CPP_ATTRIBUTES = words("abi_tag init_priority likely no_unique_address unlikely");
 
 /** Attributes of clang alone. */
 export const CLANG_ATTRIBUTES = words(`aarch64_sve_pcs aarch64_vector_pcs abi_tag acquire_capability acquire_handle

@@ -32,15 +32,19 @@ const ERRNO = `E(2BIG|ACCES|ADDR*|AFNOSUPPORT|AGAIN|ALREADY|BAD*|BUSY|CANCELED|C
 const SIGNALS = `SIG(ABRT|ALRM|BUS|CHLD|CONT|FPE|HUP|ILL|INT|IO|KILL|PIPE|PROF|PWR|QUIT|RTM..|SEGV|STKSZ|STOP|SYS|TERM|TRAP)
   SIG(TSTP|TTIN|TTOU|URG|USR.|VTALRM|WINCH|XCPU|XFSZ|EV_*|_*) MINSIGSTKSZ _?NSIG SA_* NGREG
   SIG(CLD|POLL|IOT|STKFLT) (SEGV|FPE|ILL|CLD)_* BUS_(ADR|OBJ|MCE)* SS_(ONSTACK|DISABLE) SI_(USER|QUEUE|TIMER|TKILL|KERNEL)
-  (si|sa|sigev)_*`;
+  (si|sa|sigev)_* SI_(DETHREAD|SIGIO|MESGQ|ASYNC*) POLL_(IN|OUT|MSG|ERR|PRI|HUP) FP_XSTATE_* sigmask`;
 const CLOCKS = "CLOCKS_PER_SEC CLOCK_(REALTIME|MONOTONIC|BOOTTIME|TAI|*CPUTIME)* TIME_UTC TIMER_ABSTIME";
-const THREADS = `PTHREAD_* __SIZEOF_PTHREAD_* SCHED_* CPU_(SETSIZE|SET|ZERO|COUNT|ISSET|CLR|ALLOC*) CLONE_* ${CLOCKS}`;
+const THREADS = `PTHREAD_* __SIZEOF_PTHREAD_* SCHED_* CPU_(SETSIZE|SET|ZERO|COUNT|ISSET|CLR|ALLOC*) CLONE_* ${CLOCKS}
+  pthread_cleanup_* sched_priority`;
 const POSIX_LIMITS = `_POSIX2?_* _XOPEN_* (PATH|NAME|LINE|IOV|SSIZE|NGROUPS|(HOST|LOGIN|TTY)_NAME|SEM_VALUE|XATTR_*)_MAX PIPE_BUF
   MAX_(CANON|INPUT) PTHREAD_* (LONG|WORD)_BIT U?LONG_LONG_M..
   (RE_DUP|MQ_PRIO|COLL_WEIGHTS|RTSIG|DELAYTIMER|AIO_PRIO_DELTA|EXPR_NEST|CHARCLASS_NAME|BC_*)_MAX`;
 const SOCKETS = `(AF|PF|SO|SOL|SOCK|SCM|SHUT|CMSG|IPPROTO|IPV6|INADDR|IN6|MCAST|AI|NI|EAI)_* SOMAXCONN INET6?_ADDRSTRLEN
   MSG_(NOSIGNAL|DONTWAIT|MORE|PEEK|OOB|WAITALL|C?TRUNC|ERRQUEUE|FASTOPEN|ZEROCOPY|CMSG_CLOEXEC)
-  IP_(TOS|TTL|PKTINFO|HDRINCL|(RECV|MULTICAST|MTU|ADD|DROP)*)`;
+  MSG_(FIN|SYN|RST|PROXY|DONTROUTE|WAITFORONE|CONFIRM|BATCH|EOR) (SIOC|FIO[GS]ET|IN6ADDR_|s6_addr)*
+  IP_(TOS|TTL|MINTTL|PKT*|HDRINCL|FREEBIND|TRANSPARENT|(RECV|MULTICAST|UNICAST|MTU|PMTU|ADD|DROP|BIND|DEFAULT_MULTICAST)*)`;
+const ACCESS = "[RWXF]_OK SEEK_* F_([UT]?LOCK|TEST)";
+const FILE_STATUS = "_?S_(I*|TYPEIS*|BLKSIZE) _STATBUF_* UTIME_* st_[amc]time (ACCESS|ALL)PERMS DEFFILEMODE";
 const BYTE_ORDER =
   "_{0,2}(BYTE_ORDER|(LITTLE|BIG|PDP)_ENDIAN) (hto[bl]e\\d+|[bl]e\\d+toh) FD_(SETSIZE|SET|ZERO|CLR|ISSET) NFDBITS";
 const WIDTHS = "(U?(INT|LONG|LLONG|SHRT|CHAR)|SCHAR|BOOL)_WIDTH";
@@ -50,9 +54,11 @@ const OF_HEADERS = Object.entries({
   "stdint.h": `U?INT(\\d+|_LEAST\\d+|_FAST\\d+|PTR|MAX)_(MIN|MAX|WIDTH) (WINT|SIG_ATOMIC)_M.. (SIZE|PTRDIFF|W(CHAR|INT)|SIG_ATOMIC)_WIDTH`,
   "inttypes.h": "(PRI|SCN)[diouxX](\\d|LEAST|FAST|PTR|MAX)*",
   "limits.h": "MB_LEN_MAX",
+  "linux/limits.h": "(ARG|LINK)_MAX NR_OPEN",
   "float.h": "(FLT|DBL|LDBL)_(MIN|MAX|EPSILON|TRUE_MIN|DECIMAL_DIG|HAS_SUBNORM|EVAL_METHOD|ROUNDS) DECIMAL_DIG",
-  "stdio.h": "SEEK_(SET|CUR|END) (FILENAME|FOPEN|TMP)_MAX L_tmpnam _IO[FLN]BF std(in|out|err)",
-  "stdlib.h": "EXIT_(SUCCESS|FAILURE) MB_CUR_MAX",
+  "stdio.h":
+    "EOF BUFSIZ SEEK_(SET|CUR|END) (FILENAME|FOPEN|TMP)_MAX L_(tmpnam|ctermid) P_tmpdir _IO[FLN]BF std(in|out|err)",
+  "stdlib.h": "EXIT_(SUCCESS|FAILURE) (MB_CUR|RAND)_MAX NULL offsetof",
   "stdarg.h": "va_(start|end|arg|copy)",
   "stdalign.h": "__align(as|of)_is_defined",
   "stdatomic.h": "ATOMIC_*_(LOCK_FREE|INIT)",
@@ -60,17 +66,19 @@ const OF_HEADERS = Object.entries({
   "errno.h": ERRNO,
   "fenv.h": "FE_*",
   "locale.h": "LC_*",
-  "math.h": `M_(E|PI|PI_[24]|[12]_PI|2_SQRTPI|SQRT*|LN\\d+|LOG\\d+E) HUGE_VAL* INFINITY NAN is(nan|inf|finite|normal)
-    FP_(NAN|INFINITE|ZERO|SUBNORMAL|NORMAL|ILOGB*|FAST_FMA*) MATH_ERR* signbit fpclassify`,
+  "math.h": `M_(E|PI|PI_[24]|[12]_PI|2_SQRTPI|SQRT*|LN\\d+|LOG\\d+E)(l|f*)? HUGE_VAL* INFINITY NAN is(nan|inf|finite|normal)
+    FP_(NAN|INFINITE|ZERO|SUBNORMAL|NORMAL|[IL]LOGB*|FAST_FMA*|INT_*) MATH_ERR* math_errhandling signbit fpclassify
+    is(less*|greater*|unordered|subnormal|zero) MAXFLOAT SNAN*`,
   "signal.h": SIGNALS,
   "time.h": CLOCKS,
   "wchar.h": "WEOF",
-  "fcntl.h":
-    "_?O_* S_I* _STATBUF_* LOCK_(SH|EX|NB|UN) F_([GS]ET*|DUPFD*|OFD_*|*LCK) AT_(FDCWD|SYMLINK*|EMPTY_PATH) FD_CLOEXEC POSIX_FADV_*",
-  "sys/stat.h": "_?S_I* _STATBUF_* UTIME_* st_[amc]time",
+  "fcntl.h": `_?O_* LOCK_(SH|EX|NB|UN) F_([GS]ET*|DUPFD*|OFD_*|*LCK) AT_(FDCWD|SYMLINK*|EMPTY_PATH|REMOVEDIR|EACCESS)
+    FD_CLOEXEC POSIX_FADV_* F(NONBLOCK|NDELAY|ASYNC|FSYNC|APPEND) ${ACCESS} ${FILE_STATUS}`,
+  "sys/stat.h": FILE_STATUS,
   "bits/stdc++.h": `ATOMIC_*_(LOCK_FREE|INIT) ${ERRNO} ${CLOCKS} LC_* SEEK_*`,
   cstddef: "__cpp_lib_*",
-  "unistd.h": "_(POSIX2?|XOPEN|SC|PC|CS|LFS|LFS64)_* [RWXF]_OK SEEK_* TEMP_FAILURE_RETRY",
+  "unistd.h": `_(POSIX2?|XOPEN|SC|PC|CS|LFS|LFS64)_* TEMP_FAILURE_RETRY L_(SET|INCR|XTND) ${ACCESS}`,
+  "endian.h": BYTE_ORDER,
   "pthread.h": THREADS,
   "sched.h": THREADS,
   "semaphore.h": "SEM_FAILED",
@@ -86,8 +94,9 @@ const OF_HEADERS = Object.entries({
   "sys/file.h": "LOCK_(SH|EX|NB|UN) O_*",
   "sys/ioctl.h": "(TIOC|SIOC|FION|_IO)* TC[GS]ET*",
   "sys/mman.h": `MAP_(ANON*|SHARED*|PRIVATE|FIXED*|FAILED|FILE|HUGE*|POPULATE|LOCKED|NORESERVE|STACK|32BIT|JIT|SYNC)
-    (PROT|MADV|MCL|MREMAP|MFD|POSIX_MADV)_* MS_(A?SYNC|INVALIDATE)`,
-  "sys/param.h": `MIN MAX NBBY HZ NOFILE MAXSYMLINKS EXEC_PAGESIZE DEV_BSIZE BSD roundup howmany ${SIGNALS}`,
+    MAP_(EXECUTABLE|DENYWRITE|GROWSDOWN|NONBLOCK) (PROT|MADV|MCL|MREMAP|MFD|POSIX_MADV)_* MS_(A?SYNC|INVALIDATE)`,
+  "sys/param.h": `MIN MAX NBBY HZ NOFILE MAXSYMLINKS EXEC_PAGESIZE DEV_BSIZE BSD roundup howmany
+    NGROUPS NOGROUP NCARGS NODEV CANBSIZ powerof2 (set|clr)bit is(set|clr) ${SIGNALS}`,
   "sys/resource.h": "(RLIMIT|RLIM|RUSAGE|PRIO)_*",
   "sys/time.h": "ITIMER_* timer(add|sub|cmp)",
   "sys/uio.h": "UIO_MAXIOV",
@@ -114,7 +123,9 @@ const OF_SYSTEMS: readonly { isFor: (target: Target) => boolean; header: RegExp;
   {
     isFor: isPosix,
     header: /^<sys\/types\.h>$/,
-    pattern: anyOf(`${BYTE_ORDER} W(NOHANG|UNTRACED|CONTINUED|EXITSTATUS|TERMSIG|IF[A-Z]+) alloca _STRUCT_TIMESPEC`),
+    pattern: anyOf(
+      `${BYTE_ORDER} W(NOHANG|NOWAIT|UNTRACED|CONTINUED|EXIT*|STOP*|TERMSIG|IF[A-Z]+) alloca _STRUCT_TIMESPEC`,
+    ),
   },
   {
     isFor: ({ macros }) => "__GNUC__" in macros,
@@ -169,13 +180,29 @@ function isOfCompiler(macro: string, { macros, system }: Target, sources: readon
   return OF_GCC_AND_CLANG.test(macro) || ("__clang__" in macros && OF_CLANG.test(macro));
 }
 
+/** The headers that a real one may include, where the built-in one does not. */
+const BROUGHT_ALONG: readonly { by: RegExp; headers: readonly string[] }[] = [
+  { by: /^<(immintrin\.h|cmath)>$/, headers: ["stdlib.h", "sys/types.h"] },
+  // The C++ library's own headers, which have no extension and are not C's under another name.
+  {
+    by: /^<(?!c(std|math|type|assert|errno|float|limits|string|time))[a-z_]+>$/,
+    headers: ["stdio.h", "stdlib.h", "errno.h", "wchar.h", "locale.h", "time.h", "sys/types.h", "ctype.h"],
+  },
+];
+
+function withThoseBroughtAlong(sources: readonly string[]): string[] {
+  const brought = BROUGHT_ALONG.filter(({ by }) => sources.some((path) => by.test(path)));
+  return [...sources, ...brought.flatMap(({ headers }) => headers.map((name) => `<${name}>`))];
+}
+
 /** What may define a macro that is not built in: "the compiler", or a header among the built-in `sources`. */
 export function omittedBy(macro: string, target: Target, sources: readonly string[]): string | undefined {
   if (isOfCompiler(macro, target, sources)) return "the compiler";
-  const own = OF_HEADERS.find(({ header, pattern }) => sources.includes(header) && pattern.test(macro));
+  const headers = withThoseBroughtAlong(sources);
+  const own = OF_HEADERS.find(({ header, pattern }) => headers.includes(header) && pattern.test(macro));
   if (own) return own.header;
   const isBeyondStandard = OF_SYSTEMS.some(
-    ({ isFor, header, pattern }) => isFor(target) && pattern.test(macro) && sources.some((path) => header.test(path)),
+    ({ isFor, header, pattern }) => isFor(target) && pattern.test(macro) && headers.some((path) => header.test(path)),
   );
   return isBeyondStandard ? "a system header" : undefined;
 }

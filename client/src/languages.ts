@@ -1,6 +1,10 @@
 import type * as vscode from "vscode";
+import { activationEvents } from "../../package.json";
 
-export const LANGUAGES: readonly string[] = ["c", "cpp", "opencl", "cuda-cpp", "csharp"];
+/** The editor's ids of the languages that start the extension. */
+export const LANGUAGES: readonly string[] = activationEvents.flatMap(
+  (event) => /^onLanguage:(.+)/.exec(event)?.[1] ?? [],
+);
 
 export function isOurs(editor: vscode.TextEditor | undefined): editor is vscode.TextEditor {
   const document = editor?.document;

@@ -167,18 +167,19 @@ export class Workspace {
     return undefined;
   }
 
-  /** A file as a host's compiler reads it, which takes OpenCL C for plain C. */
+  /** A file as a host's compiler reads it, which takes OpenCL C for plain C. Only the C family has views. */
   hostView(
     main: Source,
     target: Target,
     defines: readonly Define[] = [],
     { dialect = this.dialectOf(main), prototypes }: Pick<Recipe, "dialect" | "prototypes"> = {},
   ): View | undefined {
-    const language = this.languageOf(main).syntax === "cpp" ? "cpp" : "c";
-    return this.view({ main, language, dialect, target, defines, prototypes });
+    const { syntax } = this.languageOf(main);
+    const language = syntax === "opencl" ? "c" : syntax;
+    return language && this.view({ main, language, dialect, target, defines, prototypes });
   }
 
-  /** A source as a device's compiler reads it, whatever its file is called. Only the C family has views. */
+  /** A source as a device's compiler reads it, whatever its file is called. */
   deviceView(main: Source, target: Target, defines: readonly Define[] = []): View | undefined {
     const { syntax } = languageFor(target);
     return syntax && this.view({ main, language: syntax, dialect: target.dialect, target, defines });

@@ -39,6 +39,11 @@ function definesOf({ defines = [], undefines = [] }: WrittenFlags): Define[] {
   return [...undefines.map((name) => ({ name, value: undefined })), ...defines.map(parseDefine)];
 }
 
+/** A language that only devices compile takes no flags from the commands of any other. */
+function ifBuiltApart(language: SourceLanguage | undefined): SourceLanguage | undefined {
+  return language?.roles.includes("host") ? undefined : language;
+}
+
 /** The flags of structlens.json, under one of its variants, over those of the build. */
 export class ProjectFlags {
   private readonly known = new Map<string, FileFlags>();
@@ -87,15 +92,15 @@ export class ProjectFlags {
   forFile({ file }: Source, target: Target | undefined): FileFlags {
     const language = target ? languageFor(target) : this.ownLanguageOf(file.path);
     const side = target?.side ?? language?.roles[0] ?? "host";
-    const isOpencl = language?.id === "opencl";
-    return cached(this.known, `${side} ${isOpencl} ${file.path}`, () => this.gather(file, side, isOpencl));
+    const apart = ifBuiltApart(language);
+    return cached(this.known, `${side} ${apart?.id} ${file.path}`, () => this.gather(file, side, apart));
   }
 
   private ownLanguageOf(path: string): SourceLanguage | undefined {
     return this.languageOf(path) ?? kindOf(path)?.language;
   }
 
-  private gather({ path, builtIn }: SourceFile, side: Target["side"], isOpencl: boolean): FileFlags {
+  private gather({ path, builtIn }: SourceFile, side: Target["side"], apart: SourceLanguage | undefined): FileFlags {
     const { configuration, variant } = this;
     const { written, root } = configuration;
     const overrides = (written.overrides ?? []).filter(
@@ -116,10 +121,9 @@ export class ProjectFlags {
     );
 
     // A kernel in a string is not compiled with its host's command.
-    const entry =
-      builtIn || (isOpencl && this.ownLanguageOf(path)?.id !== "opencl") ? undefined : this.commands?.entryFor(path);
+    const entry = builtIn || (apart && this.ownLanguageOf(path) !== apart) ? undefined : this.commands?.entryFor(path);
     const list = entry || builtIn ? undefined : this.commands?.listFor(path);
-    const build = entry ?? ((list?.language === "opencl") === isOpencl ? list : undefined);
+    const build = entry ?? (ifBuiltApart(list?.language && languageWithId(list.language)) === apart ? list : undefined);
     const configured = chosen.toReversed().flatMap((each) => each.includePaths ?? []);
     return {
       buildDefines: build?.defines ?? [],

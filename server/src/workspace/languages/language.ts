@@ -18,7 +18,7 @@ export interface SourceLanguage {
   readonly extensions: readonly string[];
   /** Of the files that are read through those that include them. */
   readonly headerExtensions: readonly string[];
-  /** What editors call it. */
+  /** What editors call it, VS Code first. */
   readonly editorIds: readonly string[];
   /** The sides that compile its files. A host's file may still hold a kernel, in a string say. */
   readonly roles: readonly Role[];

@@ -1,5 +1,4 @@
-import type { WholeBoundary } from "./boundary/whole";
-import type { Progress } from "./link/boundary";
+import type { Boundary, Progress } from "./link/boundary";
 import type { Fix } from "./model/edit";
 import type { Finding } from "./model/finding";
 import type { Setup, SetupRequest } from "./policy/setup";
@@ -48,7 +47,7 @@ export interface Coverage {
 }
 
 export interface PairsResult extends Coverage {
-  readonly boundary: WholeBoundary;
+  readonly boundary: Boundary;
 }
 
 export interface CheckResult extends PairsResult {

@@ -1,4 +1,5 @@
-import { type AllSides, findWholeBoundary } from "./boundary/whole";
+import type { AllSides } from "./apis/dotnet/survey";
+import { findBoundary } from "./apis/registry";
 import { type Analysis, compatibleFixes, fixesFor, type VariantAnalysis, withEdits } from "./fixes/verify";
 import { Grammar } from "./languages/c-family/grammar";
 import { findCSharpGrammarIn } from "./languages/csharp/grammar";
@@ -216,7 +217,7 @@ export class Service {
     const sides: AllSides = sidesOf(this.targetNames(workspace, request));
     const variants = variantsOf(workspace.flags.project.configuration, request).map((name) => {
       const own = workspace.forVariant(name);
-      return { workspace: own, sides, boundary: findWholeBoundary(own, sides, request.progress ?? SILENT) };
+      return { workspace: own, sides, boundary: findBoundary(own, sides, request.progress ?? SILENT) };
     });
     return variants as Group<(typeof variants)[number]>;
   }

@@ -1,4 +1,4 @@
-import type { AllSides } from "./boundary/whole";
+import type { AllSides } from "./apis/dotnet/survey";
 import { unique, uniqueBy } from "./model/collections";
 import { listOf } from "./model/text";
 import { dotnetOn, ilgpuTarget, isDotnet, nativeHostOf, versionsOf } from "./targets/dotnet";

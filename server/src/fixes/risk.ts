@@ -53,7 +53,7 @@ function recordParametersOf({ builds }: Boundary): Map<string, number[]> {
   for (const { view } of builds.filter((build) => build.view.unit.language === "opencl")) {
     const { kernels, crossings } = interfaceOf(view);
     for (const { name } of kernels) cached(indices, name.text, () => []);
-    for (const { parameter } of crossings.flatMap(({ uses }) => uses))
+    for (const { parameter } of crossings.flatMap(({ ports }) => ports))
       addTo(indices, parameter.kernel.name.text, parameter.index);
   }
   return indices;

@@ -1,6 +1,7 @@
-import { type AllSides, findCSharpBoundary, findWholeBoundary, type WholeBoundary } from "../boundary/whole";
+import type { AllSides } from "../apis/dotnet/survey";
+import { findBoundary, findPairs } from "../apis/registry";
 import type { ArgumentFault } from "../link/argument-fault";
-import { type Boundary, findBoundary, SILENT } from "../link/boundary";
+import { type Boundary, SILENT } from "../link/boundary";
 import type { Pair } from "../link/pair";
 import { cached, type Group, groupBy, unique, uniqueBy } from "../model/collections";
 import { type Edit, type Fix, isSafe } from "../model/edit";
@@ -22,7 +23,7 @@ import { whyNotOurs } from "./foreign-files";
 export interface VariantAnalysis {
   readonly workspace: Workspace;
   readonly sides: AllSides;
-  readonly boundary: WholeBoundary;
+  readonly boundary: Boundary;
   readonly findings: readonly Finding[];
 }
 
@@ -63,7 +64,7 @@ function jobFor(finding: Finding, { variants }: Analysis): Job | undefined {
   if (isAboutAddress(finding)) {
     const trial: Trial = (edits, programs) => {
       const after = withEdits(workspace, edits);
-      return { workspace: after, sides, boundary: findBoundary(after, sides, SILENT, (path) => programs.has(path)) };
+      return { workspace: after, sides, boundary: findPairs(after, sides, SILENT, (path) => programs.has(path)) };
     };
     return {
       key,
@@ -92,7 +93,7 @@ export function verifiedFixes(finding: Finding, analysis: Analysis): Fix[] {
 
 /** A job's candidates, with the risks that do not depend on the language. */
 function safestFirst(job: Job, isUnattended: boolean, { workspace }: Analysis): Fix[] {
-  const unsure = job.pairs.find(({ isUnsure }) => isUnsure);
+  const unsure = job.pairs.find(({ isSure }) => !isSure);
   const doubt = unsure && `'${unsure.host.name}' may not be the twin of '${unsure.device.name}'`;
   const candidates = job.candidates(isUnattended).map((fix) => {
     const owned = fix.edits.map(({ span }) => whyNotOurs(span.file, workspace)).find(Boolean);
@@ -190,9 +191,7 @@ function holdsIn(
 
   const after = withEdits(workspace, edits);
   const isWanted = (path: string): boolean => programs.has(path);
-  const boundaryAfter = inCSharp
-    ? findCSharpBoundary(after, sides, isWanted)
-    : findWholeBoundary(after, sides, SILENT, isWanted);
+  const boundaryAfter = findBoundary(after, sides, SILENT, isWanted);
   const pairsAfter = groupBy(boundaryAfter.pairs, identityOf);
   const isNoWorse = (pair: Pair): boolean => {
     const now = pairsAfter.get(identityOf(pair));

@@ -1,5 +1,5 @@
-import type { Build } from "../apis/opencl/builds";
 import type { Boundary } from "../link/boundary";
+import type { Build } from "../link/build";
 import type { Pair, TypeName } from "../link/pair";
 import { cached, groupBy } from "../model/collections";
 import type { NamedRecord } from "../model/types";

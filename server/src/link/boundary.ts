@@ -1,16 +1,15 @@
-import { interfaceOf, type Parameter } from "../apis/c-family/device/crossings";
-import { passesFor } from "../apis/cuda/passes";
-import { CudaSearch } from "../apis/cuda/search";
-import type { Build } from "../apis/opencl/builds";
-import { OpenclSearch } from "../apis/opencl/search";
 import { uniqueBy } from "../model/collections";
-import { type Source, spanKey } from "../model/source";
-import { elementOf, type NamedRecord } from "../model/types";
+import { type Source, type Span, spanKey } from "../model/source";
+import type { NamedRecord } from "../model/types";
 import type { Target } from "../targets/target";
 import type { Hosts } from "../workspace/buildable";
 import type { Workspace } from "../workspace/workspace";
+import type { ArgumentFault } from "./argument-fault";
+import type { Build } from "./build";
 import { Judge } from "./judge";
 import { definitionKey, type Pair, PairTable } from "./pair";
+import type { Parameter } from "./ports";
+import type { KernelName } from "./side";
 
 export interface Sides {
   readonly hosts: Hosts;
@@ -28,7 +27,26 @@ export interface DeclaredPair {
   readonly pairs: readonly Pair[];
 }
 
-/** Everything that crosses between the hosts and the devices of a workspace. */
+/** A type or a member that a runtime refuses to pass. */
+export interface Refusal {
+  readonly span: Span;
+  readonly type?: string;
+  readonly member?: string;
+  /** A sentence without its full stop. */
+  readonly reason: string;
+  readonly target: Target;
+  /** Where it crosses. */
+  readonly crossesAt: Span;
+}
+
+/** A host's declaration of a function in a native library. */
+export interface ImportName {
+  readonly name: string;
+  readonly library: string;
+  readonly span: Span;
+}
+
+/** Everything that crosses between the hosts of a workspace and its devices and libraries. */
 export interface Boundary {
   readonly pairs: readonly Pair[];
   /** Crossing types for which no host type was found. */
@@ -39,49 +57,55 @@ export interface Boundary {
   readonly declared?: readonly DeclaredPair[];
   /** Each program on each device. */
   readonly builds: readonly Build[];
-  /** The OpenCL programs that are tied to a host file, as it builds them on one of its targets. */
+  /** The programs that a host file compiles at run time, as it builds them on one of its targets. */
   readonly buildsLoadedBy: (host: Source, target: Target) => readonly Build[];
+  readonly argumentFaults: readonly ArgumentFault[];
+  readonly refusals: readonly Refusal[];
+  /** The imports that were compared with a native function. */
+  readonly importCount: number;
+  /** Those that are only for other platforms than the hosts. */
+  readonly foreignImportCount: number;
+  /** Those for which no native function was found. */
+  readonly unmatchedImports: readonly ImportName[];
 }
 
-/** `isWanted` limits the search to the programs in some files. */
-export function findBoundary(
-  workspace: Workspace,
-  sides: Sides,
-  progress: Progress,
-  isWanted = (_path: string): boolean => true,
-): Boundary {
-  const table = new PairTable();
-  const judge = new Judge(table, workspace);
-  const devices = sides.devices.filter(({ system }) => system === "opencl");
-  const opencl = new OpenclSearch(workspace, { ...sides, devices }, judge, progress);
-  const builds = opencl.run(isWanted);
-  const unpaired = [...opencl.unpaired];
-  for (const passes of passesFor(sides)) {
-    const search = new CudaSearch(workspace, passes, judge);
-    search.run(isWanted, (done, total) => progress("Pairing kernels", done, total));
-    for (const build of search.builds) builds.push(build);
-    for (const named of search.crossing) unpaired.push(named);
+/** A boundary in the making: what one run is asked for, and what each API adds to it. */
+export class Survey<Targets extends Sides = Sides> {
+  readonly table = new PairTable();
+  readonly judge = new Judge(this.table);
+  readonly builds: Build[] = [];
+  readonly loaders: Boundary["buildsLoadedBy"][] = [];
+  readonly kernels: KernelName[] = [];
+  readonly unpaired: NamedRecord[] = [];
+  readonly unknownParameters: Parameter[] = [];
+  readonly argumentFaults: ArgumentFault[] = [];
+  readonly refusals: Refusal[] = [];
+  readonly unmatchedImports: ImportName[] = [];
+  importCount = 0;
+  foreignImportCount = 0;
+
+  /** `isWanted` limits the work to some of the programs that pairs list. */
+  constructor(
+    readonly workspace: Workspace,
+    readonly sides: Targets,
+    readonly progress: Progress,
+    readonly isWanted: (program: string) => boolean,
+  ) {}
+
+  get boundary(): Boundary {
+    const { table, builds, loaders, argumentFaults, refusals, importCount, foreignImportCount } = this;
+    return {
+      pairs: table.all,
+      unpaired: uniqueBy(this.unpaired, definitionKey).filter((named) => !table.covers(named)),
+      unknownParameters: uniqueBy(this.unknownParameters, ({ span }) => spanKey(span)),
+      kernelCount: new Set(this.kernels.map(({ name, span }) => spanKey(span) + name)).size,
+      builds,
+      buildsLoadedBy: (host, target) => loaders.flatMap((buildsOf) => buildsOf(host, target)),
+      argumentFaults,
+      refusals,
+      importCount,
+      foreignImportCount,
+      unmatchedImports: this.unmatchedImports,
+    };
   }
-  return {
-    pairs: table.all,
-    unpaired: uniqueBy(unpaired, definitionKey).filter((named) => !table.covers(named)),
-    unknownParameters: uniqueBy(builds.flatMap(unknownParametersOf), ({ span }) => spanKey(span)),
-    kernelCount: new Set(
-      builds.flatMap(({ view }) => interfaceOf(view).kernels.map(({ name }) => spanKey(name.span) + name.text)),
-    ).size,
-    builds,
-    buildsLoadedBy: (host, target) => opencl.buildsLoadedBy(host, target),
-  };
-}
-
-const PASTED_VECTOR = /^(?:u?(?:char|short|int|long)|half|float|double)([A-Z_]\w*)$/;
-
-/** `float##WIDTH` is a vector whatever width the host chooses, so no record crosses there. */
-function unknownParametersOf({ view, options }: Build): Parameter[] {
-  return interfaceOf(view).parameters.filter(({ type }) => {
-    const element = elementOf(type);
-    return (
-      element.kind === "unknown" && !options.unsure.has(PASTED_VECTOR.exec(element.why.missingName ?? "")?.[1] ?? "")
-    );
-  });
 }

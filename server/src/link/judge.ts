@@ -1,228 +1,189 @@
-import { type Crossing, isIndirect } from "../apis/c-family/device/crossings";
-import { type KernelUse, kernelUseOf } from "../apis/c-family/device/kernel-use";
-import { mayEscape } from "../apis/c-family/host/escapes";
-import type { HostFile } from "../apis/c-family/host/host-file";
-import { mentionsIn, namesOf } from "../apis/c-family/host/host-use";
-import { onlySizesDeviceMemory } from "../apis/c-family/host/scratch";
-import { SlotUses } from "../apis/c-family/slot-uses";
-import type { Build } from "../apis/opencl/builds";
 import { Unresolved } from "../model/certainty";
-import { cached, unique } from "../model/collections";
-import type { Source } from "../model/source";
-import type { NamedRecord } from "../model/types";
-import { settledLayoutOf, stopIn } from "../workspace/settled-layout";
-import { scanText, wordsIn } from "../workspace/text-scan";
-import { RestsOnFlag, type View } from "../workspace/view";
-import type { Workspace } from "../workspace/workspace";
+import { cached, uniqueBy } from "../model/collections";
+import { endOf } from "../model/layout";
+import { type NamedRecord, recordIn, withoutAliases } from "../model/types";
 import type { Code } from "./compare/byte-views";
 import { compare, type Divergence, nestedPairs } from "./compare/compare";
-import { membersIn } from "./compare/shape";
-import { excuseFor, type Side } from "./excuse";
-import { type Harm, type HostUse, harmOf } from "./harm";
-import { definitionKey, type Gap, type Pair, type PairTable, type SideShape } from "./pair";
-import { prefixHarmOf } from "./prefixes";
-import type { Twin } from "./twins/choose";
+import { isPadding } from "./compare/leaves";
+import { membersIn, type Shape, shapeOf } from "./compare/shape";
+import { excuseFor, unlessAlwaysApart } from "./excuse";
+import type { Harm } from "./harm";
+import type { Comparison, Gap, Pair, PairTable, SideShape } from "./pair";
+import type { Side } from "./side";
 
-/** A twin and a crossing type on one host target and one device target. */
-export interface Match {
-  readonly host: HostFile;
-  readonly hostView: View;
-  readonly twin: Twin;
-  readonly build: Build;
-  readonly crossing: Crossing;
+/** Two records, each on one target. */
+export interface Twins {
+  readonly host: Side;
+  readonly device: Side;
+  readonly hostType: NamedRecord;
+  readonly deviceType: NamedRecord;
 }
 
-/** How many other host files are read to learn how a member is filled. */
-const HOSTS_SEARCHED = 8;
-
-/** How many files may see a type for all its uses to be followed. */
-const READERS_FOLLOWED = 16;
-const MAKES_BUFFER = /\b(clCreateBuffer|cl::Buffer|cuMemAlloc|hipMalloc)\b/;
-const PASSES_ARGUMENT = /\b(clSetKernelArg|setArg|cuLaunchKernel|hipModuleLaunchKernel)\b/;
-
-const deviceUses = new WeakMap<View, SlotUses>();
-
-/** Compares matches, and enters the outcome for them and for the records inside them. */
-export class Judge {
-  private readonly kernelUses = new Map<Crossing, KernelUse>();
-  /** The pairs met in the current match, where one record may be held many times over. */
-  private readonly entered = new Set<Pair>();
-  private readonly codes = new WeakMap<Match, Code>();
-  private readonly agreeing = new Map<Pair, Set<string>>();
-
-  constructor(
-    private readonly table: PairTable,
-    private readonly workspace: Workspace,
-  ) {}
-
-  judge(match: Match): void {
-    this.entered.clear();
-    this.enter(match, match.twin.named, match.crossing.named, match.twin.evidence, undefined);
-  }
-
-  /** Gives the pair if it diverges. `inherited` is the harm of the record that holds these two. */
-  private enter(
-    match: Match,
-    hostType: NamedRecord,
-    deviceType: NamedRecord,
-    evidence: string,
-    inherited: Harm | undefined,
-  ): Pair | undefined {
-    const { hostView, build } = match;
-    const pair = this.table.of(hostType, deviceType, evidence);
-    pair.tiedBy(match.twin);
-    pair.programs.add(build.view.recipe.main.file.path);
-    if (this.entered.has(pair)) return pair.mismatches.length > 0 ? pair : undefined;
-    this.entered.add(pair);
-    const code = this.codeOf(match);
-    const [host, device] = unlessAlwaysApart(shapeIn(hostView, hostType), shapeIn(build.view, deviceType), code);
-    if ("why" in host || "why" in device) {
-      pair.gaps.push(...[host, device].filter((side) => "why" in side));
-      return undefined;
-    }
-    const hostSide = { view: hostView, named: hostType, shape: host, build: undefined };
-    const deviceSide = { view: build.view, named: deviceType, shape: device, build };
-    const divergence = compare(host, device, code);
-    const gap = divergence
-      ? excuseFor(hostSide, deviceSide, (ours, theirs) => compare(ours, theirs, code), this.workspace)
-      : (this.guessIn(hostSide) ?? this.guessIn(deviceSide));
-    if (gap) {
-      pair.gaps.push(gap);
-      return undefined;
-    }
-    pair.compared({ host, device, divergence });
-    if (!divergence) {
-      // Thousands of kernels can share one header, and what it holds need be gone through only once.
-      const seen = cached(this.agreeing, pair, () => new Set());
-      const targets = `${host.target.name} ${device.target.name}`;
-      if (seen.has(targets)) return undefined;
-      seen.add(targets);
-    }
-
-    const harm = divergence ? (inherited ?? this.harmOf(match, divergence, host, device)) : undefined;
-    const members = membersIn(host);
-    let blamed: Pair | undefined;
-    for (const nested of nestedPairs(host, device).filter((each) => each.host.name && each.device.name)) {
-      const holder = `member '${nested.hostMember.name}' of the paired '${pair.host.name}'`;
-      const inner = this.enter(match, nested.host, nested.device, holder, harm ?? HELD_HARMLESSLY);
-      const comesFirst = !divergence?.host || members.indexOf(nested.hostMember) <= members.indexOf(divergence.host);
-      if (comesFirst) blamed ??= inner;
-    }
-    if (!divergence || !harm) return undefined;
-    pair.mismatches.push({ ...harm, host, device, divergence, blamed });
-    return pair;
-  }
-
-  private codeOf(match: Match): Code {
-    const { host, hostView, build } = match;
-    const hostViewsWith = (word: string): View[] => {
-      const others = this.readersOf(match).filter(
-        (source) => source !== host.source && !this.workspace.isHeader(source) && wordsIn(source).has(word),
-      );
-      const nearby = others.slice(0, HOSTS_SEARCHED);
-      return [hostView, ...nearby.flatMap((source) => this.workspace.hostView(source, hostView.target) ?? [])];
-    };
-    return cached(this.codes, match, () => ({
-      host: new SlotUses(hostViewsWith),
-      device: cached(deviceUses, build.view, () => new SlotUses(() => [build.view])),
-    }));
-  }
-
-  /** Any host file that sees the twin's definition may be the one that fills the buffer. */
-  private readersOf({ host, twin }: Match): Source[] {
-    const definer = host.reached.find(({ file }) => file === twin.named.record.span.file) ?? host.source;
-    return unique([host.source, ...this.workspace.graph.reaching(definer)]).filter((source) =>
-      this.workspace.hasRole(source, "host"),
-    );
-  }
-
-  /** An agreement proves nothing if it rests on a macro that is likely to be otherwise. */
-  private guessIn({ view, named }: Side): Gap | undefined {
-    const layout = settledLayoutOf(view, named, this.workspace);
-    return layout instanceof Unresolved ? gapIn(view, layout) : undefined;
-  }
-
-  private harmOf(match: Match, divergence: Divergence, host: SideShape, device: SideShape): Harm {
-    const { crossing, build, twin } = match;
-    const kernelUse = cached(this.kernelUses, crossing, () =>
-      kernelUseOf(crossing.uses, build.view, crossing.otherWays),
-    );
-    const { device: uses } = this.codeOf(match);
-    const asPrefix = prefixHarmOf({ divergence, host, device, crossing, reach: kernelUse.reach }, build.view, uses);
-    const harm = asPrefix ?? harmOf(divergence, host, device, crossing, this.hostUseOf(match), kernelUse);
-    if (twin.sure || harm.severity !== "error") return harm;
-    const caveat = `The two were paired on less than sure evidence (${twin.evidence}).`;
-    return { severity: "warning", consequence: [harm.consequence, caveat].filter(Boolean).join(" ") };
-  }
-
-  private hostUseOf(match: Match): HostUse {
-    const { host, hostView, twin, build, crossing } = match;
-    const readers = this.readersOf(match);
-    const names = namesOf(twin.named, hostView);
-    const { measured, other } = mentionsIn(readers, names);
-    // A CUDA file's kernels name the type too, so there only a `sizeof` shows that the host deals in it.
-    const isSamePass = hostView.recipe.main === build.view.recipe.main;
-    if (isSamePass && isIndirect(crossing) && measured === 0) return "ignores";
-    if (other > 0 && !isSamePass && this.isKeptOnHost(match, readers, names)) return "keeps";
-    if (other > 0 || crossing.holders.length > 0) return "fills";
-    if (measured > 0) return onlySizesDeviceMemory(readers, names) ? "measures" : "fills";
-    // A file that measures nothing at all is a sketch, and says nothing of how the type will be used.
-    return !twin.proven && scanText(host.source).code.includes("sizeof") ? "ignores" : "fills";
-  }
-
-  /** Whether a twin that only looks like the device's type is the host's own, beside buffers that are made otherwise. */
-  private isKeptOnHost(
-    { host, hostView, twin, crossing }: Match,
-    readers: Source[],
-    names: readonly string[],
-  ): boolean {
-    const isLookAlike = !twin.proven && definitionKey(twin.named) !== definitionKey(crossing.named);
-    const { code } = scanText(host.source);
-    // A file that makes no buffer, or passes none, is a sketch or leaves that to code that is not in sight.
-    const isComplete = MAKES_BUFFER.test(code) && PASSES_ARGUMENT.test(code);
-    if (!isLookAlike || !isComplete || crossing.holders.length > 0 || readers.length > READERS_FOLLOWED) return false;
-    const views = readers
-      .filter((source) => !this.workspace.isHeader(source))
-      .flatMap((source) =>
-        source === host.source ? hostView : (this.workspace.hostView(source, hostView.target) ?? []),
-      );
-    const texts = readers.flatMap((source) => {
-      const view = views.find(({ unit }) => unit.sources.includes(source));
-      return view ? { source, view } : [];
-    });
-    return texts.length === readers.length && !mayEscape(names, texts);
-  }
+/** Two records that are to be judged, with how they were found and what is done with them. */
+export interface Meeting extends Twins {
+  readonly evidence: string;
+  /** A sentence on why the two may not be twins at all. A mismatch is then no more than a warning. */
+  readonly doubt?: string | undefined;
+  /** As in `Pair.programs`. */
+  readonly program: string;
+  readonly nouns?: Pair["nouns"];
+  /** The code that uses them, where that can show two unlike members to be one set of bits. */
+  readonly code?: Code;
+  /** Equal for two meetings of one pair that are graded alike. Without it, each is graded. */
+  readonly use?: string;
+  /** What a difference does to the running program. The shapes are those of this meeting's own two records. */
+  harmOf(divergence: Divergence, host: SideShape, device: SideShape): Harm;
 }
+
+/** What a record that is a member takes from the one that holds it. */
+interface Holder {
+  readonly outermost: Comparison;
+  /** What a difference in the member's size does. */
+  readonly sizeHarm: Harm;
+  /** Nothing in the member can do harm, since it is only a guess which of the twin's members it stands for. */
+  readonly isHarmless: boolean;
+}
+
+/** For each pair, whether it diverged under each of the conditions that it has been judged in. */
+type Outcomes = Map<Pair, Map<string, boolean>>;
 
 const HELD_HARMLESSLY: Harm = { severity: "info", consequence: "The record that holds it still agrees." };
+const PADDED_OUT: Harm = { severity: "info", consequence: "The padding after it takes the upper bytes." };
 
-function gapIn({ target }: View, why: Unresolved): Gap {
-  return { why, side: target.side, target };
+/** Compares and grades every pair, however it was found, and the records inside it. */
+export class Judge {
+  private readonly outcomes: Outcomes = new Map();
+  /** For each pair, the targets on which it and all that it holds were found to agree. */
+  private readonly agreeing = new Map<Pair, Set<string>>();
+
+  constructor(private readonly table: PairTable) {}
+
+  /** Gives the pair if it diverges. */
+  enter(meeting: Meeting): Pair | undefined {
+    return this.enterOnce(meeting, meeting.use === undefined ? new Map() : this.outcomes, undefined);
+  }
+
+  /** One record may be held many times over, and be met in many calls. */
+  private enterOnce(meeting: Meeting, outcomes: Outcomes, holder: Holder | undefined): Pair | undefined {
+    const { host, device, hostType, deviceType, evidence, nouns, use, doubt } = meeting;
+    const pair = this.table.of(hostType, deviceType, evidence, nouns);
+    pair.isSure ||= doubt === undefined;
+    pair.programs.add(meeting.program);
+    const key = [host.target.name, device.target.name, holder?.sizeHarm.severity, use].join();
+    const known = cached(outcomes, pair, () => new Map());
+    return cached(known, key, () => this.judge(pair, meeting, outcomes, holder)) ? pair : undefined;
+  }
+
+  private judge(pair: Pair, meeting: Meeting, outcomes: Outcomes, holder: Holder | undefined): boolean {
+    const comparison = comparisonOf(meeting);
+    if (Array.isArray(comparison)) {
+      pair.gaps.push(...comparison);
+      return false;
+    }
+    pair.compared(comparison);
+    const { host, device, divergence } = comparison;
+    const targets = `${host.target.name} ${device.target.name}`;
+    // Thousands of kernels can share one header, and what it holds need be gone through only once.
+    if (!divergence && this.agreeing.get(pair)?.has(targets)) return false;
+
+    const outermost = holder?.outermost ?? comparison;
+    const harm = divergence && harmOf(divergence, host, meeting, outermost, holder);
+    const isHarmless = holder?.isHarmless || (!divergence && host.layout.record.isUnion);
+    const members = membersIn(host);
+    let blamed: Pair | undefined;
+    let allAgree = !divergence;
+    for (const nested of nestedPairs(host, device).filter((each) => each.host.name && each.device.name)) {
+      const { hostMember: member, isArray } = nested;
+      const comesFirst = !divergence?.host || members.indexOf(member) <= members.indexOf(divergence.host);
+      // In a union, one member's size moves no other.
+      const moves =
+        divergence?.kind === "size" ||
+        (divergence?.host && divergence.kind !== "inner" && endOf(member) <= divergence.host.offsetBits);
+      const sizeMatters = isArray || (comesFirst && moves);
+      const evidence = `member '${member.name}' of the paired '${pair.host.name}'`;
+      const inner = this.enterOnce(
+        { ...meeting, hostType: nested.host, deviceType: nested.device, evidence },
+        outcomes,
+        {
+          outermost,
+          sizeHarm: (sizeMatters && harm) || HELD_HARMLESSLY,
+          isHarmless,
+        },
+      );
+      if (inner) allAgree = false;
+      if (sizeMatters ? comesFirst : divergence?.host === member) blamed ??= inner;
+    }
+    if (allAgree) cached(this.agreeing, pair, () => new Set()).add(targets);
+    if (divergence && harm) pair.mismatches.push({ ...harm, host, device, divergence, blamed });
+    return divergence !== undefined;
+  }
 }
 
-function shapeIn(view: View, named: NamedRecord): SideShape | Gap {
-  const layout = stopIn(view) ?? view.layoutOf(named);
-  return layout instanceof Unresolved ? gapIn(view, layout) : { layout, measurer: view.engine, target: view.target };
+/** Whether two records are known to differ. Nothing is entered. */
+export function diverges(twins: Twins): boolean {
+  return agreement(twins) === false;
 }
 
-/** Every layout that a side may have under the flags of the build's scripts. None if one is not known. */
-function candidatesOf(side: SideShape | Gap): SideShape[] {
-  if (!("why" in side)) return [side];
-  const candidates = side.why instanceof RestsOnFlag ? side.why.candidates : [];
-  const shapes = candidates.flatMap(({ view, layout }) =>
-    layout instanceof Unresolved ? [] : { layout, measurer: view.engine, target: side.target },
+/** Whether two records agree by their types alone. Undefined if one has no layout. */
+export function agreement({ host, device, hostType, deviceType }: Twins): boolean | undefined {
+  const [ours, theirs] = [shapeIn(host, hostType, "host"), shapeIn(device, deviceType, "device")];
+  return "why" in ours || "why" in theirs ? undefined : !compare(ours, theirs);
+}
+
+function shapeIn(code: Side, named: NamedRecord, side: Gap["side"]): SideShape | Gap {
+  const { target, measurer } = code;
+  const layout = code.layoutOf(named);
+  return layout instanceof Unresolved ? { why: layout, side, target } : { layout, measurer, target };
+}
+
+/** How the two compare, or why that proves nothing. */
+function comparisonOf(meeting: Meeting): Comparison | Gap[] {
+  const { hostType, deviceType, code } = meeting;
+  const [host, device] = unlessAlwaysApart(
+    shapeIn(meeting.host, hostType, "host"),
+    shapeIn(meeting.device, deviceType, "device"),
+    code,
   );
-  return shapes.length === candidates.length ? shapes : [];
+  if ("why" in host || "why" in device) {
+    // Where both sides are one declaration, they often lack the same thing.
+    const gaps = [host, device].filter((side) => "why" in side);
+    return uniqueBy(gaps, ({ why }) => why.reason);
+  }
+  const divergence = compare(host, device, code);
+  const gap = divergence
+    ? excuseFor(meeting, host, device)
+    : (guessIn(meeting.host, hostType, "host") ?? guessIn(meeting.device, deviceType, "device"));
+  return gap ? [gap] : { host, device, divergence };
 }
 
-/** A doubtful flag excuses nothing where the pair differs with it and without. The sides are then those without. */
-function unlessAlwaysApart(
-  host: SideShape | Gap,
-  device: SideShape | Gap,
-  code: Code,
-): [SideShape | Gap, SideShape | Gap] {
-  if (!("why" in host || "why" in device)) return [host, device];
-  const [hosts, devices] = [candidatesOf(host), candidatesOf(device)];
-  const mayAgree = hosts.some((ours) => devices.some((theirs) => !compare(ours, theirs, code)));
-  return hosts[0] && devices[0] && !mayAgree ? [hosts[0], devices[0]] : [host, device];
+function guessIn(code: Side, named: NamedRecord, side: Gap["side"]): Gap | undefined {
+  const why = code.guessIn?.(named);
+  return why && { why, side, target: code.target };
+}
+
+function harmOf(
+  divergence: Divergence,
+  host: Shape,
+  meeting: Meeting,
+  outermost: Comparison,
+  holder: Holder | undefined,
+): Harm {
+  if (holder?.isHarmless) return HELD_HARMLESSLY;
+  if (holder && divergence.kind === "size") return holder.sizeHarm;
+  if (meeting.host.clearsRecords && isPaddedOut(divergence, host)) return PADDED_OUT;
+  const harm = meeting.harmOf(divergence, outermost.host, outermost.device);
+  if (meeting.doubt === undefined || harm.severity !== "error") return harm;
+  return { severity: "warning", consequence: [harm.consequence, meeting.doubt].filter(Boolean).join(" ") };
+}
+
+/** A narrow integer and the padding after it may spell out the other side's wide one. */
+function isPaddedOut(divergence: Divergence, host: Shape): boolean {
+  const record = divergence.host && recordIn(divergence.host.field.type);
+  if (divergence.kind === "inner") return record !== undefined && isPaddedOut(divergence.inner, shapeOf(record, host));
+  if (divergence.kind !== "width") return false;
+  const { host: narrow, device: wide } = divergence;
+  let end = endOf(narrow);
+  for (const member of membersIn(host)) if (member.offsetBits === end && isPadding(member.name)) end = endOf(member);
+  const areIntegers = [narrow, wide].every(({ field }) => withoutAliases(field.type).kind === "integer");
+  return areIntegers && narrow.sizeBits < wide.sizeBits && end >= endOf(wide);
 }

@@ -1,4 +1,4 @@
-import { type Assumption, describeAssumption, Unresolved } from "../model/certainty";
+import type { Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
 import { type Span, spanKey } from "../model/source";
 import type { NamedRecord } from "../model/types";
@@ -31,13 +31,6 @@ export interface Gap {
   readonly target: Target;
 }
 
-/** Why a mismatch that rests on a doubtful macro proves nothing. */
-export function unsettled(assumption: Assumption): Unresolved {
-  return new Unresolved(
-    `it differs from its twin if ${describeAssumption(assumption)}, but the build may set that otherwise; settle it with -D`,
-  );
-}
-
 export interface TypeName {
   readonly name: string;
   readonly span: Span;
@@ -53,7 +46,8 @@ export class Pair {
   readonly programs = new Set<string>();
   /** The targets on which it was compared. */
   readonly targets = new Set<Target>();
-  private isSure: boolean | undefined;
+  /** Some meeting tied the two on sure evidence. */
+  isSure = false;
 
   constructor(
     readonly host: TypeName,
@@ -62,15 +56,6 @@ export class Pair {
     /** What a message calls each side. */
     readonly nouns = { host: "the host", device: "the device" },
   ) {}
-
-  tiedBy({ sure }: { readonly sure: boolean }): void {
-    this.isSure ||= sure;
-  }
-
-  /** Every match that tied the two did so on less than sure evidence. */
-  get isUnsure(): boolean {
-    return this.isSure === false;
-  }
 
   compared(comparison: Comparison): void {
     const { host, device, divergence } = comparison;
@@ -101,7 +86,7 @@ export class PairTable {
 
   of(host: NamedRecord, device: NamedRecord, evidence: string, nouns?: Pair["nouns"]): Pair {
     const nameOf = ({ name, record }: NamedRecord): TypeName => ({ name: name || "(unnamed)", span: record.span });
-    this.cover(device);
+    this.pairedDeviceTypes.add(definitionKey(device));
     return cached(
       this.pairs,
       `${definitionKey(host)}|${definitionKey(device)}`,
@@ -109,11 +94,11 @@ export class PairTable {
     );
   }
 
-  /** Notes that a device type's bytes are checked, if only as part of another type. */
-  cover(device: NamedRecord): void {
-    this.pairedDeviceTypes.add(definitionKey(device));
+  remove(isWrong: (pair: Pair) => boolean): void {
+    for (const [key, pair] of this.pairs) if (isWrong(pair)) this.pairs.delete(key);
   }
 
+  /** Whether a device type's bytes are checked, if only as part of another type. */
   covers(device: NamedRecord): boolean {
     return this.pairedDeviceTypes.has(definitionKey(device));
   }

@@ -1,6 +1,5 @@
 import path from "node:path";
 import * as v from "valibot";
-import { interfaceOf } from "../apis/c-family/device/crossings";
 import type { Boundary } from "../link/boundary";
 import { membersIn } from "../link/compare/shape";
 import { definitionKey, type Gap, type SideShape, type TypeName } from "../link/pair";
@@ -63,8 +62,8 @@ export function crossingTypesOf({ pairs, unpaired, builds }: Boundary, workspace
     })),
   );
   const lone = new Set(unpaired.map(definitionKey));
-  const alone = builds.flatMap(({ view }) =>
-    interfaceOf(view).crossings.flatMap(({ named }): CrossingType[] => {
+  const alone = builds.flatMap(({ view, crossings }) =>
+    crossings.flatMap(({ named }): CrossingType[] => {
       if (!lone.has(definitionKey(named))) return [];
       const [layout, { target }] = [settledLayoutOf(view, named, workspace), view];
       const type = { name: named.name, span: named.record.span };

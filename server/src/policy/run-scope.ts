@@ -1,4 +1,4 @@
-import { lastPartOf } from "../link/declared-pairs";
+import { lastPartOf } from "../link/twins/stated";
 import type { Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
 import { findTarget, standsFor } from "../targets/registry";

@@ -1,5 +1,5 @@
-import type { WholeBoundary } from "../boundary/whole";
 import type { VariantAnalysis } from "../fixes/verify";
+import type { Boundary } from "../link/boundary";
 import type { Pair } from "../link/pair";
 import { bestBy, groupBy, unique } from "../model/collections";
 import type { Finding } from "../model/finding";
@@ -25,7 +25,7 @@ export function mergedFindings(variants: readonly VariantAnalysis[]): Finding[] 
 }
 
 /** Each pair as it is in the variant where it fares worst. */
-export function mergedBoundary([first, ...others]: readonly [WholeBoundary, ...WholeBoundary[]]): WholeBoundary {
+export function mergedBoundary([first, ...others]: readonly [Boundary, ...Boundary[]]): Boundary {
   if (others.length === 0) return first;
   const pairs = groupBy(
     [first, ...others].flatMap((each) => each.pairs),

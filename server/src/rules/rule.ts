@@ -1,12 +1,11 @@
-import type { WholeBoundary } from "../boundary/whole";
-import type { Progress, Sides } from "../link/boundary";
+import type { Boundary, Progress, Sides } from "../link/boundary";
 import type { Finding } from "../model/finding";
 import type { Workspace } from "../workspace/workspace";
 
 export interface RuleContext {
   readonly workspace: Workspace;
   readonly sides: Sides;
-  readonly boundary: WholeBoundary;
+  readonly boundary: Boundary;
   readonly progress: Progress;
   /** The fewest bytes that are worth a hint about padding. Undefined turns the hints off. */
   readonly wastedPadding?: number;

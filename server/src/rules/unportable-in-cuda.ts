@@ -1,5 +1,6 @@
-import { type Crossing, interfaceOf, isIndirect } from "../apis/c-family/device/crossings";
-import type { Build } from "../apis/opencl/builds";
+import { interfaceOf } from "../apis/c-family/device/crossings";
+import type { Build } from "../link/build";
+import { type Crossing, isIndirect } from "../link/ports";
 import { Unportable, Unresolved } from "../model/certainty";
 import { bestBy, groupBy, unique } from "../model/collections";
 import { type Finding, SEVERITY_RANK } from "../model/finding";
@@ -21,16 +22,16 @@ export function* unportableInCuda(builds: readonly Build[]): Iterable<Found> {
 }
 
 function troublesWith(crossing: Crossing, view: View): Found[] {
-  const { named, uses, otherWays = [] } = crossing;
+  const { named, ports, otherWays = [] } = crossing;
   const layout = view.layoutOf(named);
   const body = named.record.body();
   if (body instanceof Unresolved || view.target.dialect !== "cuda") return [];
-  const related = uses.map(({ parameter: { span, kernel } }) => ({
+  const related = ports.map(({ parameter: { span, kernel } }) => ({
     span,
     message: `it reaches kernel '${kernel.name.text}' here`,
   }));
   const isCopied =
-    uses.some(({ parameter }) => parameter.space === "value") || otherWays.some((way) => way !== "pointer");
+    ports.some(({ parameter }) => parameter.space === "value") || otherWays.some((way) => way !== "pointer");
   // An object with virtual functions works only where it was made, so behind a pointer it is the device's own.
   const staysOnDevice = isIndirect(crossing) || (body.cpp?.isPolymorphic === true && !isCopied);
   const common = {

@@ -1,5 +1,6 @@
-import { interfaceOf, type Parameter } from "../apis/c-family/device/crossings";
+import { interfaceOf } from "../apis/c-family/device/crossings";
 import type { Pair } from "../link/pair";
+import type { Parameter } from "../link/ports";
 import { Unresolved } from "../model/certainty";
 import { bestBy, groupBy, unique } from "../model/collections";
 import { SEVERITY_RANK, type Severity } from "../model/finding";
@@ -38,8 +39,8 @@ export const unportableType: Rule = {
       .flatMap(({ view }) => {
         const isModern = possibleFlagsOf(view, workspace).some((flag) => /^-cl-std=(?!CL1)/i.test(flag));
         const { parameters, crossings } = interfaceOf(view);
-        const inRecords = crossings.flatMap(({ named, uses }) =>
-          culpritsIn(named, new Set()).flatMap((culprit) => uses.map(({ parameter }) => ({ ...culprit, parameter }))),
+        const inRecords = crossings.flatMap(({ named, ports }) =>
+          culpritsIn(named, new Set()).flatMap((culprit) => ports.map(({ parameter }) => ({ ...culprit, parameter }))),
         );
         const inValues = parameters.flatMap((parameter): (Culprit & { parameter: Parameter })[] => {
           const trouble = parameter.space === "value" ? troubleWith(parameter.type) : undefined;

@@ -36,3 +36,6 @@ export function standsFor(chosen: Target, target: Target): boolean {
 export function withAddressWidth(device: Target, pointerBits: number): Target | undefined {
   return nativeTargets.find((target) => target.system === device.system && target.pointerBits === pointerBits);
 }
+
+/** The words by which a project marks a type as one for an API's devices: `cl_ray`, `OpenCLRay`. */
+export const API_WORDS: readonly string[] = ["cl", "ocl", "opencl"];

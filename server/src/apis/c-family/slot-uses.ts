@@ -1,3 +1,4 @@
+import type { MemberUses, SlotUse } from "../../link/compare/byte-views";
 import type { Leaf } from "../../link/compare/leaves";
 import { ifCertain } from "../../model/certainty";
 import { cached } from "../../model/collections";
@@ -6,9 +7,6 @@ import { closerOf, findOutsideBrackets, openerBefore, type Token } from "../../m
 import { elementOf, type Field, type RecordType, type Type, withoutAliases } from "../../model/types";
 import { unqualified, type View } from "../../workspace/view";
 import { isAccess, type Mention, mentionsOf, passagesWith, typeOf, withBrackets, withLanes } from "./mentions";
-
-/** What code does with a scalar: nothing but copy it, take its bits for another kind of number, or go by its type. */
-export type SlotUse = "unused" | "bits" | "number";
 
 const GIVES_FLOAT = /^(as_(float|double|half)\d*|__\w+_as_(float|double)|__hiloint2double)$/;
 const GIVES_INTEGER = /^(as_u?(char|short|int|long)\d*|__(float|double)_as_\w+|__double2(hi|lo)int)$/;
@@ -21,7 +19,7 @@ const MOST_TOKENS_IN_PUN = 80;
 const MOST_LOCAL_COPIES = 4;
 
 /** How one side's code uses the members of its records. */
-export class SlotUses {
+export class SlotUses implements MemberUses {
   private readonly known = new Map<string, SlotUse>();
 
   /** `viewsWith` gives the views in which a word may be used. */
@@ -38,7 +36,6 @@ export class SlotUses {
     return false;
   }
 
-  /** Whether a list in braces may give a record's members their values without naming them. */
   hasInitialiser(record: RecordType): boolean {
     const name = unqualified(record.name);
     const initialises = (tokens: readonly Token[], at: number): boolean =>
@@ -52,7 +49,6 @@ export class SlotUses {
     );
   }
 
-  /** Whether a word is only ever taken apart, by shifts and masks. */
   isUnpacked(field: Field): boolean {
     const mentions = [...this.mentions(field)];
     const unpacks = (mention: Mention | undefined): boolean =>
@@ -60,7 +56,6 @@ export class SlotUses {
     return mentions.length > 0 && mentions.every(unpacks);
   }
 
-  /** Whether a member is compared with a size or an offset, as that of a size-prefixed record is. */
   isComparedWithSize(field: Field): boolean {
     return [...this.mentions(field)].some((mention) => {
       if (!mention) return false;

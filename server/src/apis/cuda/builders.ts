@@ -1,3 +1,4 @@
+import type { BuildOptions } from "../../link/build";
 import type { Source } from "../../model/source";
 import type { Dialect } from "../../model/syntax";
 import type { Define } from "../../preprocessor/preprocessor";
@@ -7,13 +8,13 @@ import { basename } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
+import { DeviceBuild } from "../c-family/device/device-build";
 import { Joins } from "../c-family/device/joins";
-import { type BuildOptions, buildOptionsIn } from "../c-family/host/build-options";
+import { NO_OPTIONS } from "../c-family/host/build-options";
 import type { HostFile } from "../c-family/host/host-file";
-import type { Build } from "../opencl/builds";
 
 /** How a program is built for a device, beside a view of its host. */
-export type Builder = (device: Target, hostView: View) => Build | undefined;
+export type Builder = (device: Target, hostView: View) => DeviceBuild | undefined;
 
 const COMPILES = /\b(?:nv|hip)rtcCompileProgram\s*\(/g;
 const MOST_JOINED_SOURCES = 8;
@@ -31,14 +32,14 @@ export class Builders {
   }
 
   /** Both passes get the same command line. */
-  ofFile(file: HostFile, optionsIn = (_view: View): BuildOptions => buildOptionsIn([], true)): Builder {
+  ofFile(file: HostFile, optionsIn = (_view: View): BuildOptions => NO_OPTIONS): Builder {
     return (target, hostView) => {
       const recipe = file.views.find((view) => view.target === hostView.target)?.recipe;
       const options = optionsIn(hostView);
       const { modeFlags, doubtfulFlags } = options;
       const defines = [...(recipe?.defines ?? []), ...options.defines];
       const view = recipe && this.workspace.view({ ...recipe, target, defines, modeFlags, doubtfulFlags });
-      return view && { view: acceptedPassOf(view, this.workspace), options, companions: [] };
+      return view && new DeviceBuild(acceptedPassOf(view, this.workspace), this.workspace, options);
     };
   }
 
@@ -70,7 +71,7 @@ export class Builders {
         });
         const provider =
           view && prefix.length < MOST_JOINED_SOURCES ? this.joins.provider(view, companions) : undefined;
-        if (!provider) return view && { view, options, companions };
+        if (!provider) return view && new DeviceBuild(view, this.workspace, options, companions);
         prefix = [provider, ...prefix];
       }
     };

@@ -1,3 +1,4 @@
+import type { Crossing } from "../../link/ports";
 import { nearName } from "../../link/twins/likeness";
 import { Unresolved } from "../../model/certainty";
 import { cached, unique } from "../../model/collections";
@@ -8,9 +9,9 @@ import { nearest, nearness, stemOf } from "../../workspace/paths";
 import { definedNamesIn, scanText, wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
-import type { Crossing } from "../c-family/device/crossings";
 import { parameterOf } from "../c-family/device/parameters";
-import { mentionsIn, namesOf } from "../c-family/host/host-use";
+import { mentionsIn } from "../c-family/host/host-use";
+import { namesOf } from "../c-family/side";
 
 /** Another file that hands a crossing type to a `.cu` file's own host code. */
 export interface Caller {

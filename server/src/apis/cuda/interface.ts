@@ -1,13 +1,15 @@
 import { blockText } from "../../languages/c-family/translation-unit";
+import type { OtherWay, Parameter, Port } from "../../link/ports";
 import { type Assumption, NO_ASSUMPTIONS, Unresolved } from "../../model/certainty";
 import { groupBy, unique } from "../../model/collections";
 import { spanKey } from "../../model/source";
 import { elementOf, type NamedRecord, namedRecordIn, type RecordType, type Type } from "../../model/types";
 import type { FunctionDefinition } from "../../model/unit";
+import { mayMatter } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
-import { castsOf } from "../c-family/device/casts";
-import type { KernelInterface, OtherWay, Use } from "../c-family/device/crossings";
-import { type Parameter, parameterOf } from "../c-family/device/parameters";
+import type { KernelInterface } from "../c-family/device/crossings";
+import { parameterOf } from "../c-family/device/parameters";
+import { castsOf } from "../c-family/device/pointers";
 import { instantiatedParameters } from "./launched";
 import { symbolsOf } from "./symbols";
 
@@ -16,7 +18,7 @@ interface Way {
   readonly type: Type;
   readonly assumed: readonly Assumption[];
   readonly route: string;
-  readonly use?: Use;
+  readonly port?: Port;
   readonly other?: OtherWay;
 }
 
@@ -47,9 +49,9 @@ export function cudaInterfaceOf(view: View): KernelInterface {
     for (const { parameter, place } of placed) {
       const { type, assumed, index, name, space } = parameter;
       const route = `${site} ${ordinal} ${index} ${place}`;
-      ways.push({ type, assumed, route, use: { parameter } });
-      for (const { named, cast } of space !== "value" && isUntyped(type) ? castsOf(kernel, name, view) : []) {
-        ways.push({ type: named.type, assumed, route: `${route} as ${named.name}`, use: { parameter, cast } });
+      ways.push({ type, assumed, route, port: { parameter } });
+      for (const named of space !== "value" && isUntyped(type) ? castsOf(kernel, name, view) : []) {
+        ways.push({ type: named.type, assumed, route: `${route} as ${named.name}`, port: { parameter, isCast: true } });
       }
     }
   }
@@ -71,7 +73,7 @@ export function cudaInterfaceOf(view: View): KernelInterface {
   const crossings = Array.from(groupBy(found, ({ named }) => named.record).values(), (group) => ({
     named: group[0].named,
     route: group[0].route,
-    uses: group.flatMap(({ use }) => use ?? []),
+    ports: group.flatMap(({ port }) => port ?? []),
     otherWays: unique(group.flatMap(({ other }) => other ?? [])),
     holders: [],
   }));
@@ -81,8 +83,8 @@ export function cudaInterfaceOf(view: View): KernelInterface {
 /** OptiX programs take no parameters. They cast a pointer to the data that the host put in its binding table. */
 function bindingRecordsOf(kernels: readonly FunctionDefinition[], view: View): NamedRecord[] {
   if (!kernels.some(({ name }) => OPTIX_PROGRAM.test(name.text))) return [];
-  const readers = view.unit.functions().filter(({ block }) => blockText(block).includes(SBT_DATA));
-  return readers.flatMap((reader) => castsOf(reader, SBT_DATA, view).map(({ named }) => named));
+  const readers = view.unit.functions().filter(({ block }) => mayMatter(() => blockText(block).includes(SBT_DATA)));
+  return readers.flatMap((reader) => castsOf(reader, SBT_DATA, view));
 }
 
 function isUntyped(type: Type): boolean {

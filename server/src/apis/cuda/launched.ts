@@ -1,11 +1,11 @@
 import { readAngles, splitList } from "../../expressions/angles";
+import type { Parameter } from "../../link/ports";
 import { ifCertain } from "../../model/certainty";
 import { cached, unique } from "../../model/collections";
 import { findOutsideBrackets, insideBrackets, type Token } from "../../model/token";
 import { type NamedRecord, withoutAliases } from "../../model/types";
 import { doubtAboutType } from "../../semantics/templates/argument";
 import type { View } from "../../workspace/view";
-import type { Parameter } from "../c-family/device/parameters";
 import { placeOf, type Run, Runs } from "./runs";
 
 const HIP_LAUNCH = "hipLaunchKernelGGL";

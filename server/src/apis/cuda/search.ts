@@ -1,39 +1,48 @@
-import type { Judge } from "../../link/judge";
-import { type Twin, TwinFinder } from "../../link/twins/choose";
+import type { Survey } from "../../link/boundary";
+import type { Crossing } from "../../link/ports";
+import type { Program, Targets, Tie } from "../../link/search";
+import type { Twin } from "../../link/twins/choose";
 import { cached, uniqueBy } from "../../model/collections";
 import { type Source, spanKey } from "../../model/source";
-import type { NamedRecord } from "../../model/types";
 import { otherPassesOf } from "../../workspace/other-builds";
 import { basename, nearest, stemOf } from "../../workspace/paths";
-import { scanText } from "../../workspace/text-scan";
+import { mayMatter, scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
-import { type Crossing, heldBy, interfaceOf, sameCrossingIn } from "../c-family/device/crossings";
+import { interfaceOf } from "../c-family/device/crossings";
+import { DeviceBuild } from "../c-family/device/device-build";
 import { HostFile } from "../c-family/host/host-file";
-import type { Build } from "../opencl/builds";
+import type { HostSide } from "../c-family/host/host-side";
 import { isHostFile } from "../opencl/programs";
 import { type Builder, Builders, compilesAtRunTime } from "./builders";
-import { Callers } from "./callers";
+import { type Caller, Callers } from "./callers";
 import { twinInPrototype } from "./declared-twin";
-import type { Passes } from "./passes";
+import { type Passes, passesFor } from "./passes";
 
 const LOADS_MODULES = /\b(cu|hip)(Module|Library)[A-Z]\w*\s*\(|\b(nv|hip)rtc[A-Z]|\bjitify\b/;
 
-/** Pairs what crosses in the CUDA or the HIP programs of a workspace. */
-export class CudaSearch {
-  readonly builds: Build[] = [];
-  /** Types that cross, paired or not. */
-  readonly crossing: NamedRecord[] = [];
+/** The CUDA and HIP programs of a workspace, each with its C and C++ hosts. */
+export function cudaPrograms({ workspace, sides }: Survey): Program[] {
+  return passesFor(sides).flatMap((passes) => new CudaPrograms(workspace, passes).all());
+}
+
+/** A device pass, with the host that it goes with. */
+interface Pass extends Targets {
+  readonly host: HostSide;
+  readonly device: DeviceBuild;
+}
+
+/** The programs of one GPU compiler. */
+class CudaPrograms {
   private readonly builders: Builders;
   private readonly hosts = new Map<Source, HostFile>();
-  private readonly finders = new Map<View, TwinFinder>();
   private readonly callers: Callers;
-  private readonly programs: ReadonlySet<Source>;
+  private readonly files: ReadonlySet<Source>;
+  private moduleLoaders: readonly Source[] | undefined;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly passes: Passes,
-    private readonly judge: Judge,
   ) {
     this.builders = new Builders(workspace, passes.dialect);
     const isGpuCode = (source: Source): boolean => passes.compiles(workspace.dialectOf(source));
@@ -42,79 +51,110 @@ export class CudaSearch {
         (reader) =>
           reader !== source && isGpuCode(reader) && (workspace.isHeader(source) || !workspace.isHeader(reader)),
       );
-    this.programs = new Set(workspace.sources.filter((source) => isGpuCode(source) && !isPartOfAnother(source)));
-    this.callers = new Callers(workspace, this.programs);
+    this.files = new Set(workspace.sources.filter((source) => isGpuCode(source) && !isPartOfAnother(source)));
+    this.callers = new Callers(workspace, this.files);
   }
 
-  run(isWanted: (path: string) => boolean, progress: (done: number, total: number) => void): void {
+  all(): Program[] {
     const { workspace } = this;
-    const loaders = workspace.sources.filter(
-      (source) => /Module|Library|rtc|jitify/.test(source.text) && LOADS_MODULES.test(scanText(source).code),
-    );
-    const programs = [...this.programs].filter(({ file }) => isWanted(file.path));
-    for (const [index, program] of programs.entries()) {
-      progress(index, programs.length);
-      this.pairFile(program, loaders);
-    }
-    const mayEmbed = workspace.sources.some(({ text }) => text.includes("__global__"));
-    for (const source of mayEmbed ? workspace.sources : []) {
-      const host = isHostFile(source, workspace) ? this.hostOf(source) : undefined;
-      if (host?.mayEmbedCuda && this.passes.compiles(/\bhiprtc/.test(source.text) ? "hip" : "cuda"))
-        this.pairStrings(host, isWanted);
-    }
+    const mayEmbed = mayMatter(() => workspace.sources.some(({ text }) => text.includes("__global__")));
+    const hosts = mayEmbed ? workspace.sources.filter((source) => isHostFile(source, workspace)) : [];
+    return [...Array.from(this.files, (file) => this.inFile(file)), ...hosts.flatMap((host) => this.inStringsOf(host))];
   }
 
   private hostOf(source: Source): HostFile {
     return cached(this.hosts, source, () => new HostFile(source, this.workspace, this.passes.hosts));
   }
 
-  private pairFile(program: Source, loaders: readonly Source[]): void {
-    const own = this.hostOf(program);
-    const builder = this.builders.ofFile(own);
-    const built = this.buildsOf(own, builder);
-    const hasHostPass = !loaders.some((loader) => loader !== program && compilesAtRunTime(loader, program));
-    for (const { hostView, build } of hasHostPass ? built : []) {
-      for (const crossing of interfaceOf(build.view).crossings) {
-        const named = inHostPass(crossing, hostView)?.named ?? hostView.counterpartOf(crossing.named);
-        const twin = named && {
-          named,
-          evidence: "the host pass and the device pass over one file",
-          sure: true,
-          proven: true,
-        };
-        if (twin) this.judge.judge({ host: own, hostView, twin, build, crossing });
-      }
-    }
+  /** The files that use the driver's API, or compile at run time. */
+  private get loaders(): readonly Source[] {
+    this.moduleLoaders ??= this.workspace.sources.filter(
+      (source) =>
+        mayMatter(() => /Module|Library|rtc|jitify/.test(source.text)) && LOADS_MODULES.test(scanText(source).code),
+    );
+    return this.moduleLoaders;
+  }
 
-    const [first] = built;
-    if (!first) return;
-    const { kernels, crossings } = interfaceOf(first.build.view);
-    for (const crossing of crossings) {
-      for (const caller of this.callers.of(inHostPass(crossing, first.hostView) ?? crossing, first.hostView)) {
-        const host = this.hostOf(caller.source);
-        const isShared = ({ named }: Twin): boolean =>
-          spanKey(named.record.span) === spanKey(crossing.named.record.span);
-        const twin = this.twinIn(host, caller.how, crossing, first.build.view);
-        const declared =
-          host.views[0] && !(twin && isShared(twin))
-            ? twinInPrototype(caller, host.views[0], this.workspace)
-            : undefined;
-        const chosen = declared ?? (twin && (caller.passesIt || isShared(twin)) ? twin : undefined);
-        if (chosen) this.compare(host, chosen, crossing, first.build.view, builder);
+  private inFile(source: Source): Program {
+    const own = this.hostOf(source);
+    const builder = this.builders.ofFile(own);
+    return {
+      path: own.path,
+      ties: () => this.tiesOf(own, builder),
+      builds: () => this.everyPassOf(own, builder).map(({ device }) => device),
+    };
+  }
+
+  private inStringsOf(source: Source): Program[] {
+    const host = this.hostOf(source);
+    if (!host.mayEmbedCuda || !this.passes.compiles(/\bhiprtc/.test(source.text) ? "hip" : "cuda")) return [];
+    const embedded = host.views.flatMap((view) => host.embeddedIn(view)).filter((each) => each.hasCudaKernel);
+    return uniqueBy(embedded, ({ key }) => key).map(({ key, source: text }) => {
+      const builder = this.builders.ofString(host, key);
+      return {
+        path: text.file.path,
+        ties: () => this.tie(host, "holds the kernel's text", builder),
+        builds: () => this.everyPassOf(host, builder).map(({ device }) => device),
+      };
+    });
+  }
+
+  private *tiesOf(own: HostFile, builder: Builder): Iterable<Tie> {
+    const { source } = own;
+    const passes = this.everyPassOf(own, builder);
+    if (!this.loaders.some((loader) => loader !== source && compilesAtRunTime(loader, source)))
+      yield* passes.map(tieToHostPass);
+    const [first] = passes;
+    if (!first || first.device.crossings.length === 0) return;
+    const { host, device } = first;
+    for (const crossing of device.crossings) {
+      for (const caller of this.callers.of(inHostPass(crossing, host.view) ?? crossing, host.view)) {
+        for (const tie of this.tie(this.hostOf(caller.source), caller.how, builder, device))
+          yield { ...tie, crossings: [crossing], twinsOf: (_, usual) => this.twinsIn(caller, crossing, usual()) };
       }
     }
-    const names = new Set(kernels.map(({ name }) => name.text));
-    for (const loader of crossings.length > 0 ? loaders : []) {
-      const how = loader === program ? undefined : this.howLoaded(program, names, loader);
-      if (!how) continue;
-      const host = this.hostOf(loader);
-      const asLoaded = this.builders.ofLoadedFile(own, host);
-      const device = asLoaded(
-        first.build.view.target,
-        host.views.find(({ target }) => target === first.hostView.target) ?? first.hostView,
-      );
-      if (device) this.pairAll(host, how, device.view, asLoaded);
+    const kernels = new Set(device.kernels.map(({ name }) => name));
+    for (const loader of this.loaders.filter((each) => each !== source)) {
+      const how = this.howLoaded(source, kernels, loader);
+      if (how) yield* this.tie(this.hostOf(loader), how, this.builders.ofLoadedFile(own, this.hostOf(loader)));
     }
+  }
+
+  /** A caller's own prototype shows its twin. Failing that, a copy counts only if the caller passes the type. */
+  private twinsIn(caller: Caller, crossing: Crossing, usual: Twin[]): Twin[] {
+    const shared = usual.filter(({ named }) => spanKey(named.record.span) === spanKey(crossing.named.record.span));
+    const [view] = this.hostOf(caller.source).views;
+    const declared = view && shared.length === 0 ? twinInPrototype(caller, view, this.workspace) : undefined;
+    if (declared) return [declared];
+    return caller.passesIt ? usual : shared;
+  }
+
+  /** None if the program cannot be built beside the host. `device` is the build in which twins are chosen. */
+  private tie(file: HostFile, how: string, builder: Builder, device?: DeviceBuild): Tie[] {
+    const passes = this.passesOf(file, builder);
+    const [first] = passes;
+    return first ? [{ host: first.host, device: device ?? first.device, how, targetsFor: () => passes }] : [];
+  }
+
+  private passesOf({ sides }: HostFile, builder: Builder): Pass[] {
+    return sides.flatMap((host) =>
+      this.passes.devicesBeside(host.target).flatMap((target) => {
+        const device = builder(target, host.view);
+        return device ? { host, device } : [];
+      }),
+    );
+  }
+
+  /** With one for each further architecture that the build names. */
+  private everyPassOf(file: HostFile, builder: Builder): Pass[] {
+    const { workspace } = this;
+    return this.passesOf(file, builder).flatMap(({ host, device }) => {
+      const { view, options, companions } = device;
+      const others = otherPassesOf(view, workspace).map(
+        (other) => new DeviceBuild(other, workspace, options, companions),
+      );
+      return [device, ...others].map((each) => ({ host, device: each }));
+    });
   }
 
   /** A host that uses the driver's API names the kernel, or a file that is made from the program. */
@@ -124,69 +164,22 @@ export class CudaSearch {
       /\.(cu|hip|ptx|cubin|fatbin|hsaco|co)$/.test(text) && stemOf(text).replace(/(32|64)$/, "") === stem;
     const named = scanText(loader).strings.find((text) => kernels.has(text) || isMadeFrom(text));
     if (named === undefined) return undefined;
-    const rivals = [...this.programs].filter(({ file, text }) =>
+    const rivals = [...this.files].filter(({ file, text }) =>
       kernels.has(named) ? text.includes(named) : stemOf(file.path) === stem,
     );
     const best = nearest(loader.file.path, rivals, ({ file }) => file.path);
     return best.includes(program) || !rivals.includes(program) ? `names '${basename(named)}'` : undefined;
   }
+}
 
-  private pairStrings(host: HostFile, isWanted: (path: string) => boolean): void {
-    const embedded = host.views
-      .flatMap((view) => host.embeddedIn(view))
-      .filter(({ source, hasCudaKernel }) => hasCudaKernel && isWanted(source.file.path));
-    for (const { key } of uniqueBy(embedded, (each) => each.key)) {
-      const builder = this.builders.ofString(host, key);
-      const [first] = this.buildsOf(host, builder);
-      if (first) this.pairAll(host, "holds the kernel's text", first.build.view, builder);
-    }
-  }
-
-  private buildsOf(host: HostFile, builder: Builder): { hostView: View; build: Build }[] {
-    const built = host.views.flatMap((hostView) =>
-      this.passes.devicesBeside(hostView.target).flatMap((device) => {
-        const build = builder(device, hostView);
-        if (!build) return [];
-        const passes = [build.view, ...otherPassesOf(build.view, this.workspace)];
-        return passes.map((view) => ({ hostView, build: view === build.view ? build : { ...build, view } }));
-      }),
-    );
-    for (const { build } of built) {
-      this.builds.push(build);
-      for (const { named } of interfaceOf(build.view).crossings) this.crossing.push(named);
-    }
-    return built;
-  }
-
-  private pairAll(host: HostFile, how: string, deviceView: View, builder: Builder): void {
-    const visited = new Set<unknown>();
-    const visit = (crossing: Crossing): void => {
-      if (visited.has(crossing.named.record)) return;
-      visited.add(crossing.named.record);
-      const twin = this.twinIn(host, how, crossing, deviceView);
-      if (twin) this.compare(host, twin, crossing, deviceView, builder);
-      else heldBy(crossing).forEach(visit);
-    };
-    interfaceOf(deviceView).crossings.forEach(visit);
-  }
-
-  private twinIn(host: HostFile, how: string, crossing: Crossing, deviceView: View): Twin | undefined {
-    const [view] = host.views;
-    return view && cached(this.finders, view, () => new TwinFinder(host, view)).find(crossing, deviceView, how);
-  }
-
-  /** The twin was chosen in the host's first view, and is compared on every target. */
-  private compare(host: HostFile, twin: Twin, crossing: Crossing, deviceView: View, builder: Builder): void {
-    for (const hostView of host.views) {
-      const named = hostView === host.views[0] ? twin.named : hostView.counterpartOf(twin.named);
-      for (const device of this.passes.devicesBeside(hostView.target)) {
-        const build = builder(device, hostView);
-        const there = build && (build.view === deviceView ? crossing : sameCrossingIn(build.view, crossing));
-        if (named && build && there)
-          this.judge.judge({ host, hostView, twin: { ...twin, named }, build, crossing: there });
-      }
-    }
-  }
+/** One compiler reads a file twice, and each crossing type is its own twin. */
+function tieToHostPass({ host, device }: Pass): Tie {
+  const twinsOf = (crossing: Crossing): Twin[] => {
+    const named = inHostPass(crossing, host.view)?.named ?? host.counterpartOf(crossing.named);
+    const evidence = "the host pass and the device pass over one file";
+    return named ? [{ named, evidence, sure: true, proven: true }] : [];
+  };
+  return { host, device, how: "is compiled with it", crossings: device.crossings, twinsOf };
 }
 
 function inHostPass({ route }: Crossing, hostView: View): Crossing | undefined {

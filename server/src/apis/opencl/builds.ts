@@ -1,3 +1,4 @@
+import type { BuildOptions } from "../../link/build";
 import { bestBy, cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import type { Target } from "../../targets/target";
@@ -5,19 +6,12 @@ import { dirname, nearest, resolvePath } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
+import { DeviceBuild } from "../c-family/device/device-build";
 import { Joins } from "../c-family/device/joins";
-import { type BuildOptions, buildOptionsIn, HOLDS_OPTIONS } from "../c-family/host/build-options";
+import { buildOptionsIn, HOLDS_OPTIONS } from "../c-family/host/build-options";
 import { type HostFile, traitsOf } from "../c-family/host/host-file";
-import type { Program } from "./programs";
+import type { OpenclProgram } from "./programs";
 import type { TieFinder } from "./ties";
-
-/** A program as one host has the device's compiler read it. */
-export interface Build {
-  readonly view: View;
-  readonly options: BuildOptions;
-  /** The other sources that this host hands to the compiler. */
-  readonly companions: readonly Source[];
-}
 
 /** A host file on one target. */
 export interface Builder {
@@ -29,9 +23,9 @@ const NAMES_FILES_BY_PATTERN = /%[\w.-]{1,64}\.cl\b/;
 const MOST_JOINED_SOURCES = 8;
 
 /** Reads programs with the options that their hosts pass, joined to the sources that they lean on. */
-export class DeviceViews {
+export class ProgramBuilds {
   private readonly joins: Joins;
-  private readonly builds = new Map<Program, Map<string, Build | null>>();
+  private readonly builds = new Map<OpenclProgram, Map<string, DeviceBuild | null>>();
   private readonly sharedOptions = new Map<string, BuildOptions>();
   private genericBuilders: readonly HostFile[] | undefined;
 
@@ -44,20 +38,20 @@ export class DeviceViews {
   }
 
   /** As its most strongly tied host builds it, or as it stands. */
-  usual(program: Program, device: Target): Build | undefined {
+  usual(program: OpenclProgram, device: Target): DeviceBuild | undefined {
     const host = bestBy(program.ties.values(), (tie) => tie.strength)[0]?.host;
     const view = host?.views[0];
     return this.build(program, device, host && view && { host, view });
   }
 
-  build(program: Program, device: Target, user: Builder | undefined): Build | undefined {
+  build(program: OpenclProgram, device: Target, user: Builder | undefined): DeviceBuild | undefined {
     const builder = joinerOf(program, user) ?? user;
     const builds = cached(this.builds, program, () => new Map());
     const key = `${device.name} ${builder?.view.target.name} ${builder?.host.path}`;
     return cached(builds, key, () => this.read(program, device, builder) ?? null) ?? undefined;
   }
 
-  private read(program: Program, target: Target, builder: Builder | undefined): Build | undefined {
+  private read(program: OpenclProgram, target: Target, builder: Builder | undefined): DeviceBuild | undefined {
     const embedded = builder?.host.embeddedIn(builder.view) ?? [];
     const main = embedded.find(({ key }) => key === program.embeddedKey)?.source ?? program.source;
     const named = builder ? this.ties.filesNamedBy(builder.host) : [];
@@ -83,7 +77,7 @@ export class DeviceViews {
         doubtfulFlags,
       });
       const provider = view && guessed.length < MOST_JOINED_SOURCES ? this.joins.provider(view, companions) : undefined;
-      if (!provider) return view && { view, options, companions };
+      if (!provider) return view && new DeviceBuild(view, this.workspace, options, companions);
       guessed = [provider, ...guessed];
     }
   }
@@ -92,7 +86,7 @@ export class DeviceViews {
    * A host that builds programs itself is taken at its word. Any other leaves that to shared code, whose options
    * may be meant for other programs too, and so count as assumptions.
    */
-  private optionsFor(program: Program, builder: Builder | undefined): BuildOptions {
+  private optionsFor(program: OpenclProgram, builder: Builder | undefined): BuildOptions {
     if (!builder) return this.optionsNear(program.path, undefined);
     const { host, view } = builder;
     const { buildCalls } = traitsOf(host.source);
@@ -155,7 +149,7 @@ export class DeviceViews {
 }
 
 /** A program that one host joins to other files is built by that host, whichever others use it. */
-function joinerOf({ prefixes }: Program, user: Builder | undefined): Builder | undefined {
+function joinerOf({ prefixes }: OpenclProgram, user: Builder | undefined): Builder | undefined {
   const [host] = user && prefixes.has(user.host) ? [] : prefixes.keys();
   const view = host?.views.find(({ target }) => target === user?.view.target) ?? host?.views[0];
   return host && view && { host, view };

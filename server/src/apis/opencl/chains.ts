@@ -4,12 +4,12 @@ import { nearest, stemOf } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
 import { type HostFile, traitsOf } from "../c-family/host/host-file";
-import type { Program } from "./programs";
+import type { OpenclProgram } from "./programs";
 
 /** A build may turn each kernel file into a string, which the host then joins: `Source_types << Source_trace`. */
 export interface Chain {
   readonly host: HostFile;
-  readonly program: Program;
+  readonly program: OpenclProgram;
   /** The files that come before the program's. */
   readonly prefix: readonly Source[];
 }
@@ -20,9 +20,9 @@ const MAY_JOIN = /(?:<<|\+=?)\s*[\w:]{0,80}(?:source|src|_cl\b)/i;
 const DECLARES_TEXT = /(?:string|stream)\s+(\w+)\s*(?:=|$)/i;
 const APPENDS = /^\s*(\w+)\s*(?:<<|\+=)/;
 
-export function chainsIn(hosts: readonly HostFile[], files: readonly Program[], workspace: Workspace): Chain[] {
-  const holdsKernel = ({ source }: Program): boolean => traitsOf(source).holdsKernelText;
-  const isLoose = (program: Program): boolean =>
+export function chainsIn(hosts: readonly HostFile[], files: readonly OpenclProgram[], workspace: Workspace): Chain[] {
+  const holdsKernel = ({ source }: OpenclProgram): boolean => traitsOf(source).holdsKernelText;
+  const isLoose = (program: OpenclProgram): boolean =>
     workspace.graph.includersOf(program.source).every((each) => workspace.hasRole(each, "host")) &&
     !holdsKernel(program);
   if (!files.some(isLoose)) return [];

@@ -1,3 +1,4 @@
+import type { Crossing } from "../../link/ports";
 import { nearName } from "../../link/twins/likeness";
 import { cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
@@ -5,10 +6,9 @@ import { dirname, nearest } from "../../workspace/paths";
 import { definedNamesIn, wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
-import type { Crossing } from "../c-family/device/crossings";
 import { type HostFile, usesOpencl } from "../c-family/host/host-file";
-import { namesOf } from "../c-family/host/host-use";
-import type { Program } from "./programs";
+import { namesOf } from "../c-family/side";
+import type { OpenclProgram } from "./programs";
 import type { TieFinder } from "./ties";
 
 export interface DistantHost {
@@ -32,7 +32,7 @@ export class DistantHosts {
     this.hostsBySource = new Map(hosts.map((host) => [host.source, host]));
   }
 
-  find({ named }: Crossing, program: Program, device: View): DistantHost | undefined {
+  find({ named }: Crossing, program: OpenclProgram, device: View): DistantHost | undefined {
     const names = namesOf(named, device);
     const header = device.unit.sources.find(({ file }) => file === named.record.span.file);
     const sharing = header && program.embeddedKey === undefined ? this.usersOf(header, names, program) : undefined;
@@ -56,7 +56,7 @@ export class DistantHosts {
   }
 
   /** Whether a tied host's own definition is in a branch that is not compiled, such as `#if 0`. */
-  private leavesOut(definer: Source, names: readonly string[], program: Program): boolean {
+  private leavesOut(definer: Source, names: readonly string[], program: OpenclProgram): boolean {
     const host = this.hostsBySource.get(definer);
     const view = host && program.ties.has(host) ? host.views[0] : undefined;
     const written = names.filter((name) => definedNamesIn(definer).types.has(name));
@@ -64,7 +64,7 @@ export class DistantHosts {
   }
 
   /** The nearest untied host file that reads a source, best one that names the type. */
-  private usersOf(source: Source, names: readonly string[], program: Program): HostFile | undefined {
+  private usersOf(source: Source, names: readonly string[], program: OpenclProgram): HostFile | undefined {
     const readers = [...this.workspace.graph.reaching(source)].flatMap(
       (reader) => this.hostsBySource.get(reader) ?? [],
     );

@@ -16,7 +16,7 @@ export interface Tie {
 }
 
 /** What the device's compiler is given: a file, or a string in a host's code. */
-export class Program {
+export class OpenclProgram {
   readonly ties = new Map<HostFile, Tie>();
   /** The hosts that join it to other files, with those that come before it. */
   readonly prefixes = new Map<HostFile, readonly Source[]>();
@@ -62,12 +62,12 @@ export function isHostFile(source: Source, workspace: Workspace): boolean {
   return !isDeviceFile(source, workspace) || IS_FOR_HOST.test(scanText(source).code);
 }
 
-export function embeddedPrograms(hosts: readonly HostFile[]): Program[] {
-  const programs = new Map<string, Program>();
+export function embeddedPrograms(hosts: readonly HostFile[]): OpenclProgram[] {
+  const programs = new Map<string, OpenclProgram>();
   for (const host of hosts.filter((each) => each.mayEmbedKernel)) {
     for (const { key, source, hasKernel } of host.views.flatMap((view) => host.embeddedIn(view))) {
       if (hasKernel)
-        cached(programs, key, () => new Program(source, key)).tie(
+        cached(programs, key, () => new OpenclProgram(source, key)).tie(
           host,
           TIE_STRENGTH.namesFile,
           "holds the kernel's text",

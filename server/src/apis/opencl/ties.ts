@@ -6,7 +6,7 @@ import { scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
 import type { HostFile } from "../c-family/host/host-file";
 import { chainsIn } from "./chains";
-import { type Program, TIE_STRENGTH } from "./programs";
+import { type OpenclProgram, TIE_STRENGTH } from "./programs";
 
 const FILE_NAME = /[\w./\\+-]+/g;
 const MENTIONS_OPENCL = /\bcl[A-Z_:]|[kK]ernel|KERNEL|[oO]pen[cC][lL]|\bocl/;
@@ -16,18 +16,18 @@ const KERNEL_NUMBER = /(?:KERN|[kK]ern)\w*(?:\s*=\s*|[ \t]+)(\d+)\b/g;
 export class TieFinder {
   private readonly hostsBySource: Map<Source, HostFile[]>;
   private readonly namedFiles = new Map<HostFile, readonly Source[]>();
-  private readonly tiedPrograms = new Map<HostFile, Set<Program>>();
+  private readonly tiedPrograms = new Map<HostFile, Set<OpenclProgram>>();
 
   constructor(
     private readonly hosts: readonly HostFile[],
-    private readonly programs: readonly Program[],
+    private readonly programs: readonly OpenclProgram[],
     private readonly workspace: Workspace,
   ) {
     this.hostsBySource = groupBy(hosts, (host) => host.source);
     for (const program of programs) for (const host of program.ties.keys()) this.programsOf(host).add(program);
   }
 
-  programsOf(host: HostFile): Set<Program> {
+  programsOf(host: HostFile): Set<OpenclProgram> {
     return cached(this.tiedPrograms, host, () => new Set());
   }
 
@@ -46,8 +46,16 @@ export class TieFinder {
     });
   }
 
+  /** The stronger evidence comes first, since the weaker defers to it. */
+  tieAll(): void {
+    this.tieByFileName();
+    this.tieByChain();
+    this.tieByKernelName();
+    this.tieByLikeNames();
+  }
+
   /** The host names the program's file in a string, or includes it. */
-  tieByFileName(): void {
+  private tieByFileName(): void {
     const files = this.programs.filter((program) => program.embeddedKey === undefined);
     const byName = groupBy(files, (program) => basename(program.path).toLowerCase());
     for (const source of this.hostSideSources()) {
@@ -56,7 +64,7 @@ export class TieFinder {
           .toLowerCase()
           .split(/[/\\]+/)
           .reverse();
-        const matchedParts = ({ path }: Program): number => {
+        const matchedParts = ({ path }: OpenclProgram): number => {
           const own = path.toLowerCase().split("/").reverse();
           return parts.findIndex((part, index) => part !== own[index]) >>> 0;
         };
@@ -74,7 +82,7 @@ export class TieFinder {
   }
 
   /** The host joins the strings that its build makes of kernel files. */
-  tieByChain(): void {
+  private tieByChain(): void {
     const files = this.programs.filter((program) => program.embeddedKey === undefined);
     for (const { host, program, prefix } of chainsIn(this.hosts, files, this.workspace)) {
       this.tie(program, host, TIE_STRENGTH.namesFile, `joins ${basename(program.path)} to other files`);
@@ -83,11 +91,11 @@ export class TieFinder {
   }
 
   /** The host has a string that is the name of one of the program's kernels, or of its file less the extension. */
-  tieByKernelName(kernelNamesOf: (program: Program) => readonly string[]): void {
-    const byName = new Map<string, Program[]>();
+  private tieByKernelName(): void {
+    const byName = new Map<string, OpenclProgram[]>();
     for (const program of this.programs) {
       const stem = program.embeddedKey === undefined ? [stemOf(program.path)] : [];
-      for (const name of new Set([...kernelNamesOf(program), ...stem])) cached(byName, name, () => []).push(program);
+      for (const name of new Set([...kernelNamesIn(program), ...stem])) cached(byName, name, () => []).push(program);
     }
     for (const source of this.hostSideSources()) {
       const { strings, code } = scanText(source);
@@ -107,17 +115,17 @@ export class TieFinder {
   }
 
   /** The file names share a stem or a number, or the host gives the program's number as its kernel's. */
-  tieByLikeNames(): void {
+  private tieByLikeNames(): void {
     const files = this.programs.filter((program) => program.embeddedKey === undefined);
     const byStem = groupBy(files, (program) => bareStem(program.path));
     const byNumber = groupBy(files, (program) => numberIn(program.path, 3));
-    const numbered = (number: number | undefined): Program[] =>
+    const numbered = (number: number | undefined): OpenclProgram[] =>
       number === undefined ? [] : (byNumber.get(number) ?? []);
     for (const host of this.hosts) {
       const declared = Array.from(scanText(host.source).code.matchAll(KERNEL_NUMBER), ([, digits]) =>
         numbered(Number(digits)),
       ).flat();
-      const tieNearest = (candidates: readonly Program[], how: string): void => {
+      const tieNearest = (candidates: readonly OpenclProgram[], how: string): void => {
         for (const program of nearest(host.path, candidates, ({ path }) => path)) {
           // Where both already have a partner by name, a likeness adds nothing.
           const bothTaken = program.strongestTie >= TIE_STRENGTH.namesKernel && this.hasNamedPartner(host);
@@ -147,9 +155,9 @@ export class TieFinder {
 
   private tieFrom(
     source: Source,
-    candidates: readonly Program[],
+    candidates: readonly OpenclProgram[],
     strength: number,
-    how: (program: Program) => string,
+    how: (program: OpenclProgram) => string,
   ): void {
     if (candidates.length === 0) return;
     for (const host of this.hostsReading(source)) {
@@ -161,14 +169,14 @@ export class TieFinder {
     }
   }
 
-  private tie(program: Program, host: HostFile, strength: number, how: string): void {
+  private tie(program: OpenclProgram, host: HostFile, strength: number, how: string): void {
     program.tie(host, strength, how);
     this.programsOf(host).add(program);
   }
 }
 
 /** Whether a host that names the program's file lies in a folder with it that the given file is not in. */
-function hasNearerHost(program: Program, path: string): boolean {
+function hasNearerHost(program: OpenclProgram, path: string): boolean {
   const sharedFolders = (other: string): number => sharedFolderCount(program.path, other);
   return [...program.ties.values()].some(
     ({ host, strength }) => strength === TIE_STRENGTH.namesFile && sharedFolders(host.path) > sharedFolders(path),
@@ -189,4 +197,10 @@ function numberIn(path: string, leastDigits: number): number | undefined {
     .match(/\d+/g)
     ?.find((run) => run.length >= leastDigits);
   return digits === undefined ? undefined : Number(digits);
+}
+
+/** From the text, so that it holds whatever options the program turns out to be built with. */
+function kernelNamesIn({ source }: OpenclProgram): string[] {
+  const definition = /(?:kernel|KERNEL)\w*\b[^;{}]{0,200}?\bvoid\s+(?:__attribute__\s*\(\([^;{}]*?\)\)\s*)?(\w+)\s*\(/g;
+  return Array.from(source.text.matchAll(definition), ([, name = ""]) => name);
 }

@@ -1,5 +1,5 @@
-import type { Build } from "../../apis/opencl/builds";
 import type { Boundary } from "../../link/boundary";
+import type { Build } from "../../link/build";
 import { cached, uniqueBy } from "../../model/collections";
 import { spanKey } from "../../model/source";
 import type { Target } from "../../targets/target";

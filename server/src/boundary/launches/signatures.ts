@@ -1,7 +1,7 @@
 import { interfaceOf } from "../../apis/c-family/device/crossings";
-import type { Build } from "../../apis/opencl/builds";
 import { functionsNamed, instanceScope } from "../../flow/overloads";
 import type { Origin } from "../../flow/values";
+import type { Build } from "../../link/build";
 import { cached } from "../../model/collections";
 import type { FunctionDefinition } from "../../model/unit";
 import type { Scope } from "../../semantics/scopes";

@@ -1,15 +1,29 @@
-import type { SlotUses } from "../../apis/c-family/slot-uses";
 import { endOf, type Member } from "../../model/layout";
-import { elementOf, withoutAliases } from "../../model/types";
+import { elementOf, type Field, type RecordType, withoutAliases } from "../../model/types";
 import type { Conflict } from "./conflicts";
 import { type Leaf, leavesOf } from "./leaves";
 import { membersWithin } from "./overlap";
 import { membersIn, type Shape } from "./shape";
 
+/** What code does with a scalar: nothing but copy it, take its bits for another kind of number, or go by its type. */
+export type SlotUse = "unused" | "bits" | "number";
+
+/** How one side's code uses the members of its records. */
+export interface MemberUses {
+  of(leaf: Leaf): SlotUse;
+  isNamed(field: Field): boolean;
+  /** Whether a list in braces may give a record's members their values without naming them. */
+  hasInitialiser(record: RecordType): boolean;
+  /** Whether a word is only ever taken apart, by shifts and masks. */
+  isUnpacked(field: Field): boolean;
+  /** Whether a member is compared with a size or an offset, as that of a size-prefixed record is. */
+  isComparedWithSize(field: Field): boolean;
+}
+
 /** The code of both sides, which can show that two unlike members are one set of bits seen in two ways. */
 export interface Code {
-  readonly host: SlotUses;
-  readonly device: SlotUses;
+  readonly host: Pick<MemberUses, "of">;
+  readonly device: MemberUses;
 }
 
 /** Whether two kinds of scalar share bytes on purpose. `namesakes` goes from the host's members to the device's. */

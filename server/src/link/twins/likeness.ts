@@ -1,13 +1,15 @@
-import { Unresolved } from "../../model/certainty";
 import { cached } from "../../model/collections";
-import { type RecordType, recordIn } from "../../model/types";
+import type { RecordType } from "../../model/types";
+import { API_WORDS } from "../../targets/registry";
 import { normalName } from "../compare/compare";
 import { isPadding } from "../compare/leaves";
 
-const AFFIX = /^(t|s|st|type|struct|cl|ocl|opencl|host|cpu|gpu|dev|device|kernel|h|d|32|64|desc|data)$/;
+/** Words that say which side a type is for. */
+const SIDE_WORDS = new Set([...API_WORDS, "host", "gpu", "device"]);
+/** At either end of a name, these say nothing of what the type holds. */
+const AFFIXES = new Set([...SIDE_WORDS, ..."t s st type struct cpu dev kernel h d 32 64 desc data".split(" ")]);
 
-const SIDE = /^(cl|ocl|opencl|host|gpu|device)$/;
-
+/** A first word of up to three characters, in lower case before a capital, stands in for a namespace. */
 const LIBRARY_PREFIX = /^[a-z][a-z\d]{0,2}(?=[A-Z][a-z])/;
 
 const nearNames = new Map<string, string>();
@@ -16,14 +18,23 @@ const memberLists = new WeakMap<RecordType, readonly string[]>();
 /** A type's name without case, underscores and the affixes that mark a side: `cl_particle_t` and `GpuParticle` agree. */
 export function nearName(name: string): string {
   return cached(nearNames, name, () => {
-    const words = (name.replace(/OpenCL/g, "Opencl").match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) =>
-      word.toLowerCase(),
-    );
-    while (words.length > 1 && AFFIX.test(words.at(-1) ?? "")) words.pop();
-    while (words.length > 1 && AFFIX.test(words[0] ?? "")) words.shift();
+    const words = wordsOf(name);
+    while (words.length > 1 && AFFIXES.has(words.at(-1) ?? "")) words.pop();
+    while (words.length > 1 && AFFIXES.has(words[0] ?? "")) words.shift();
     // A library's own prefix comes first, as in `b3GpuBody`.
-    return words.filter((word, index) => index === 0 || !SIDE.test(word)).join("");
+    return words.filter((word, index) => index === 0 || !SIDE_WORDS.has(word)).join("");
   });
+}
+
+/** In lower case. An API's name is one word, whatever its capitals. */
+function wordsOf(name: string): string[] {
+  const words: string[] = [];
+  for (const part of name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []) {
+    const joined = `${words.at(-1) ?? ""}${part}`.toLowerCase();
+    if (API_WORDS.includes(joined)) words.splice(-1, 1, joined);
+    else words.push(part.toLowerCase());
+  }
+  return words;
 }
 
 /**
@@ -50,18 +61,11 @@ export function dataMembersOf(record: RecordType): readonly string[] {
   );
 }
 
-/** A class with virtual functions, or one that owns memory, is not what a program copies to a device. */
-export function isBoundToHost(record: RecordType): boolean {
-  const body = record.body();
-  if (body instanceof Unresolved) return false;
-  const ownsMemory = body.fields.some(({ type }) => /^std::(vector|\w+_ptr)</.test(recordIn(type)?.name ?? ""));
-  return ownsMemory || body.cpp?.isPolymorphic === true;
-}
-
 export interface MemberLikeness {
   /** The share of the longer list that the shorter has too. */
   readonly overlap: number;
-  readonly oneHoldsTheOther: boolean;
+  /** The share of the shorter list that the longer has too. Adding members to one side never lowers it. */
+  readonly inclusion: number;
   readonly sameCount: boolean;
   readonly sameOrder: boolean;
 }
@@ -72,7 +76,7 @@ export function likenessOf(a: RecordType, b: RecordType): MemberLikeness {
   const common = first.filter((name) => others.has(name)).length;
   return {
     overlap: common / Math.max(first.length, second.length, 1),
-    oneHoldsTheOther: common > 0 && common === Math.min(first.length, second.length),
+    inclusion: common / Math.max(Math.min(first.length, second.length), 1),
     sameCount: first.length === second.length,
     sameOrder: first.length > 0 && first.join() === second.join(),
   };

@@ -1,9 +1,7 @@
-import type { Crossing } from "../../apis/c-family/device/crossings";
-import { kernelUseOf } from "../../apis/c-family/device/kernel-use";
-import type { Argument } from "../../boundary/host/launches";
 import { NO_ASSUMPTIONS, Unresolved } from "../../model/certainty";
 import { elementOf, type NamedRecord, namedRecordIn, type Type, withoutAliases } from "../../model/types";
-import type { View } from "../../workspace/view";
+import type { Argument, Crossing } from "../ports";
+import type { Device, Side } from "../side";
 import { likenessOf } from "./likeness";
 
 export interface PassedRecord {
@@ -12,20 +10,24 @@ export interface PassedRecord {
 }
 
 /** What a host passes for the parameters through which a type crosses. A buffer that the kernel casts may hold anything. */
-export function argumentsFor({ uses, holders }: Crossing, passed: readonly Argument[]): Argument[] {
-  const parameters = holders.length > 0 ? [] : uses.filter(({ cast }) => !cast).map(({ parameter }) => parameter);
+export function argumentsFor({ ports, holders }: Crossing, passed: readonly Argument[]): Argument[] {
+  const parameters = holders.length > 0 ? [] : ports.filter(({ isCast }) => !isCast).map(({ parameter }) => parameter);
   return passed.filter(({ kernel, index }) =>
     parameters.some((each) => each.kernel.name.text === kernel && each.index === index),
   );
 }
 
-/** Whether the host measures the buffer in numbers, having flattened its own records into it. */
+/** Whether the host measures the buffer in numbers or vectors of them, having flattened its own records into it. */
 export function arePlainNumbers(args: readonly Argument[]): boolean {
-  const isNumber = ({ type }: Argument): boolean => {
-    const element = elementOf(type);
-    return element.kind === "float" || (element.kind === "integer" && element.name !== "char");
-  };
-  return args.length > 0 && args.every(isNumber);
+  return args.length > 0 && args.every(({ type }) => isNumeric(type));
+}
+
+function isNumeric(type: Type): boolean {
+  const element = elementOf(type);
+  if (element.kind === "integer") return element.name !== "char";
+  if (element.kind !== "record") return element.kind === "float" || element.kind === "vector";
+  const body = element.span.file.builtIn ? element.body() : undefined;
+  return body !== undefined && !(body instanceof Unresolved) && body.fields.every((field) => isNumeric(field.type));
 }
 
 /** Whether the buffer is filled from an array of bytes. */
@@ -37,16 +39,20 @@ export function areBytes(args: readonly Argument[]): boolean {
   return args.length > 0 && args.every(isByte);
 }
 
-export function recordsPassed(args: readonly Argument[], crossing: Crossing, host: View, device: View): PassedRecord[] {
+export function recordsPassed(
+  args: readonly Argument[],
+  crossing: Crossing,
+  host: Side,
+  device: Device,
+): PassedRecord[] {
   return args.flatMap(({ kernel, index, type }) => {
     const named = namedRecordIn(type, NO_ASSUMPTIONS);
     if (!named || named.span.file.builtIn) return [];
     if (repeats(named, host, crossing.named, device) || repeats(crossing.named, device, named, host)) return [];
     const evidence = `passed as argument ${index} of kernel '${kernel}'`;
     const head = firstMemberLike(named, crossing.named);
-    const byValue = crossing.uses.some(({ parameter }) => parameter.space === "value");
-    const stridesPastHead = (): boolean =>
-      !startsWithArray(named) && kernelUseOf(crossing.uses, device).reach === "array";
+    const byValue = crossing.ports.some(({ parameter }) => parameter.space === "value");
+    const stridesPastHead = (): boolean => !startsWithArray(named) && device.useOf(crossing).reach === "array";
     if (!head || byValue || stridesPastHead()) return { named, evidence };
     return { named: head, evidence: `${evidence}, at the start of '${named.name}'` };
   });
@@ -71,14 +77,14 @@ function firstMemberLike(host: NamedRecord, device: NamedRecord): NamedRecord | 
 }
 
 /** One side may group what the other counts one by one, as a triangle does three vertices. */
-function repeats(group: NamedRecord, groupView: View, single: NamedRecord, singleView: View): boolean {
-  const [whole, part] = [groupView.layoutOf(group), singleView.layoutOf(single)];
+function repeats(group: NamedRecord, groupSide: Side, single: NamedRecord, singleSide: Side): boolean {
+  const [whole, part] = [groupSide.layoutOf(group), singleSide.layoutOf(single)];
   if (whole instanceof Unresolved || part instanceof Unresolved || whole.sizeBits <= part.sizeBits) return false;
   return whole.placements.every(({ field }) => {
     const element = elementOf(field.type);
     return (
       (element.kind === "record" || element.kind === "vector") &&
-      groupView.engine.extentOf(element).sizeBits === part.sizeBits
+      groupSide.measurer.extentOf(element).sizeBits === part.sizeBits
     );
   });
 }

@@ -3,7 +3,6 @@ import type { MemberLikeness, Nearness } from "./likeness";
 /** What speaks for a host type being a device type's twin, short of a launch or a shared declaration. */
 export interface Clues extends MemberLikeness {
   readonly names: "same" | Nearness;
-  readonly isCommented: boolean;
   readonly agrees: boolean;
   /** The host takes its size. */
   readonly isMeasured: boolean;
@@ -23,10 +22,11 @@ export interface Weight {
 export function weigh(clues: Clues): Weight | undefined {
   const kind = clues.names === "same" ? asNamesake(clues) : underAnotherName(clues);
   if (!kind) return undefined;
-  const { agrees, isUsed, isMeasured, overlap } = clues;
+  const { agrees, isUsed, isMeasured, overlap, inclusion } = clues;
   // Being used, and then fitting, each outweigh a step down in the likeness of names.
-  const use = isUsed && overlap > 0.5 ? 1.5 : 0;
-  const fit = isUsed && agrees && overlap >= 0.5 ? 2.5 : 0;
+  const isPaddedCopy = agrees && inclusion === 1;
+  const use = isUsed && (overlap > 0.5 || isPaddedCopy) ? 1.5 : 0;
+  const fit = isUsed && agrees && (overlap >= 0.5 || isPaddedCopy) ? 2.5 : 0;
   const tieBreak = overlap * 0.4 + (isMeasured ? 0.3 : 0);
   return { ...kind, score: kind.score + use + fit + tieBreak };
 }
@@ -39,25 +39,23 @@ function asNamesake({
   isMeasured,
   isUsed,
   isOpaque,
-  oneHoldsTheOther,
+  inclusion,
   sameCount,
 }: Clues): Weight | undefined {
   const evidence = "the same name and like members";
-  const isAlike = overlap >= 0.5 || (isMeasured && oneHoldsTheOther);
+  const isAlike = overlap >= 0.5 || (isMeasured && inclusion === 1);
   if (overlap > 0.5 || agrees) return { evidence, score: 3, sure: overlap > MOSTLY || isMeasured };
-  if (isMeasured ? isAlike || sameCount : isAlike && sameCount)
+  if (isMeasured ? isAlike || sameCount || inclusion > 0.5 : isAlike && sameCount)
     return { evidence, score: 3, sure: isMeasured && isAlike };
   // The pair is made so that the reason shows.
   return isUsed && isOpaque ? { evidence: "the same name", score: 3, sure: false } : undefined;
 }
 
 function underAnotherName(clues: Clues): Weight | undefined {
-  const { names, overlap, agrees, sameOrder, isMeasured, isUsed } = clues;
-  if (names === "near" && (agrees || sameOrder || (overlap >= 0.5 && isUsed))) {
+  const { names, overlap, inclusion, agrees, sameOrder, isMeasured, isUsed } = clues;
+  if (names === "near" && (agrees || sameOrder || (overlap >= 0.5 && isUsed) || (inclusion > 0.5 && isMeasured))) {
     return { evidence: "a near name and like members", score: 2, sure: sameOrder || (isMeasured && overlap > MOSTLY) };
   }
-  if (clues.isCommented && (agrees || overlap >= 0.5))
-    return { evidence: "a comment names the twin", score: 1.5, sure: sameOrder };
   if (names === "prefixed" && isUsed && (agrees ? overlap >= 0.5 : isMeasured && overlap > MOSTLY))
     return { evidence: "a name with another prefix, and like members", score: 1.2, sure: false };
   // One member of the same name is no clue on its own.

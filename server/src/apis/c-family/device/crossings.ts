@@ -1,35 +1,15 @@
-import { NO_ASSUMPTIONS, Unresolved } from "../../../model/certainty";
-import { cached, groupBy, uniqueBy } from "../../../model/collections";
-import { type NamedRecord, namedRecordIn, type RecordType } from "../../../model/types";
+import { blockText } from "../../../languages/c-family/translation-unit";
+import type { Crossing, Parameter, Port } from "../../../link/ports";
+import { cached, groupBy } from "../../../model/collections";
+import type { Source } from "../../../model/source";
+import { withoutComments } from "../../../model/text";
+import { type NamedRecord, namedRecordIn } from "../../../model/types";
 import type { FunctionDefinition } from "../../../model/unit";
+import { mayMatter, scanText } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import { cudaInterfaceOf } from "../../cuda/interface";
-import { castsOf, mayCastBuffers, type Pointer } from "./casts";
-import { type Parameter, parameterOf } from "./parameters";
-
-export type { Parameter };
-
-/** One way in which a record reaches a kernel. */
-export interface Use {
-  readonly parameter: Parameter;
-  /** For a buffer that is cast to the record, the new pointer. */
-  readonly cast?: Pointer;
-}
-
-/** A record that a program's kernels get from the host. */
-export interface Crossing {
-  readonly named: NamedRecord;
-  readonly uses: readonly Use[];
-  /** The records that hold it, outermost first; the uses are then those of the outermost. */
-  readonly holders: readonly RecordType[];
-  /** In CUDA and HIP, the ways in which it crosses without being what a parameter is or points to. */
-  readonly otherWays?: readonly OtherWay[];
-  /** In CUDA and HIP, the same in both passes over a file, even where they give it different names. */
-  readonly route?: string;
-}
-
-/** `pointer`: something that crosses points to it. */
-export type OtherWay = "symbol" | "array symbol" | "pointer";
+import { parameterOf } from "./parameters";
+import { castsOf } from "./pointers";
 
 export interface KernelInterface {
   readonly kernels: readonly FunctionDefinition[];
@@ -39,56 +19,69 @@ export interface KernelInterface {
 
 const interfaces = new WeakMap<View, KernelInterface>();
 
+/** A program's kernels, and what crosses through them. */
 export function interfaceOf(view: View): KernelInterface {
-  return cached(interfaces, view, () => {
-    if (view.recipe.dialect) return cudaInterfaceOf(view);
-    const kernels = view.unit.functions("kernel");
-    const parameters = kernels.flatMap((kernel) =>
-      kernel.parameters.flatMap((declaration, index) => parameterOf(declaration, kernel, index, view) ?? []),
-    );
-    const searchesCasts = mayCastBuffers(view, kernels);
-    const found = parameters.flatMap((parameter): { named: NamedRecord; use: Use }[] => {
-      const { kernel, name, space, type, assumed } = parameter;
-      const own = namedRecordIn(type, assumed);
-      const casts = searchesCasts && space !== "value" && space !== "local" ? castsOf(kernel, name, view) : [];
-      const others = casts.filter(({ named }) => named.record !== own?.record);
-      return [
-        ...(own ? [{ named: own, use: { parameter } }] : []),
-        ...others.map(({ named, cast }) => ({ named, use: { parameter, cast } })),
-      ];
-    });
-    const crossings = Array.from(groupBy(found, ({ named }) => named.record).values(), (group) => ({
-      named: group[0].named,
-      uses: group.map(({ use }) => use),
-      holders: [],
-    }));
-    return { kernels, parameters, crossings };
+  return cached(interfaces, view, () => (view.recipe.dialect ? cudaInterfaceOf(view) : openclInterfaceOf(view)));
+}
+
+function openclInterfaceOf(view: View): KernelInterface {
+  const kernels = view.unit.functions("kernel");
+  const parameters = kernels.flatMap((kernel) =>
+    kernel.parameters.flatMap((declaration, index) => parameterOf(declaration, kernel, index, view) ?? []),
+  );
+  const searchesCasts = mayMatter(() => mayCastBuffers(view, kernels));
+  const found = parameters.flatMap((parameter): { named: NamedRecord; port: Port }[] => {
+    const { kernel, name, space, type, assumed } = parameter;
+    const own = namedRecordIn(type, assumed);
+    const casts = searchesCasts && space !== "value" && space !== "local" ? castsOf(kernel, name, view) : [];
+    const others = casts.filter(({ record }) => record !== own?.record);
+    return [
+      ...(own ? [{ named: own, port: { parameter } }] : []),
+      ...others.map((named) => ({ named, port: { parameter, isCast: true } })),
+    ];
   });
+  const crossings = Array.from(groupBy(found, ({ named }) => named.record).values(), (group) => ({
+    named: group[0].named,
+    ports: group.map(({ port }) => port),
+    holders: [],
+  }));
+  return { kernels, parameters, crossings };
 }
 
-/** The named records among a crossing type's members, which cross with it. */
-export function heldBy({ named, uses, otherWays, holders: outer }: Crossing): Crossing[] {
-  const holders = [...outer, named.record];
-  const body = named.record.body();
-  const held =
-    body instanceof Unresolved ? [] : body.fields.flatMap(({ type }) => namedRecordIn(type, NO_ASSUMPTIONS) ?? []);
-  return uniqueBy(held, ({ record }) => record)
-    .filter(({ name, record }) => name !== "" && !holders.includes(record))
-    .map((inner) => ({ named: inner, uses, otherWays, holders }));
+/** The words of `(global T *)`, and of `global T *name =`. */
+const POINTER_TYPE = /\(([\w\s]{1,80})\*[\w\s]{0,20}\)|([\w \t]{1,80})\*[\w \t]{1,60}=/g;
+const MEANS_SHARED_MEMORY = /global|constant/i;
+const SHARED_POINTER_NAME = /(?:typedef\b[^;{}]*\b(?:__)?(?:global|constant)\b[^;{}]*\*\s*(\w+)\s*;)/g;
+
+const pointedTo = new WeakMap<FunctionDefinition, readonly string[]>();
+const pointerNames = new WeakMap<Source, readonly string[]>();
+
+/** Expanding bodies is costly, so their text is first searched for a shared pointer to a record. */
+function mayCastBuffers(view: View, kernels: readonly FunctionDefinition[]): boolean {
+  const functions = [...kernels, ...view.unit.functionsIn(view.recipe.main)];
+  const typedefs = view.unit.sources.flatMap(sharedPointerNamesIn);
+  if (typedefs.some((name) => functions.some(({ block }) => blockText(block).includes(name)))) return true;
+  const words = new Set(functions.flatMap(pointedToIn));
+  return [...words].some((word) => view.unit.entriesNamed(word).length > 0 && view.recordsNamed(word).length > 0);
 }
 
-export function sameCrossingIn(view: View, wanted: Crossing): Crossing | undefined {
-  const search = (crossings: readonly Crossing[]): Crossing | undefined => {
-    if (crossings.length === 0) return undefined;
-    return (
-      crossings.find(({ named, route }) => named.name === wanted.named.name || (route && route === wanted.route)) ??
-      search(uniqueBy(crossings.flatMap(heldBy), ({ named }) => named.record))
+function sharedPointerNamesIn(source: Source): readonly string[] {
+  return cached(pointerNames, source, () =>
+    source.text.includes("typedef")
+      ? Array.from(scanText(source).code.matchAll(SHARED_POINTER_NAME), ([, name = ""]) => name)
+      : [],
+  );
+}
+
+function pointedToIn(definition: FunctionDefinition): readonly string[] {
+  return cached(pointedTo, definition, () => {
+    const statements = withoutComments(blockText(definition.block))
+      .split(";")
+      .filter((statement) => statement.includes("*") && MEANS_SHARED_MEMORY.test(statement));
+    return statements.flatMap((statement) =>
+      Array.from(statement.replace(/\s+/g, " ").matchAll(POINTER_TYPE), ([, cast, declared]) =>
+        (cast ?? declared ?? "").split(" "),
+      ).flat(),
     );
-  };
-  return search(interfaceOf(view).crossings);
-}
-
-/** It crosses only by a cast or behind another pointer, and so may be the kernels' own affair. */
-export function isIndirect({ uses, otherWays = [] }: Crossing): boolean {
-  return uses.every(({ cast }) => cast) && otherWays.every((way) => way === "pointer");
+  });
 }

@@ -1,21 +1,9 @@
-import { type Assumption, NO_ASSUMPTIONS, Unresolved } from "../../../model/certainty";
-import type { Span } from "../../../model/source";
+import type { Parameter } from "../../../link/ports";
+import { NO_ASSUMPTIONS, Unresolved } from "../../../model/certainty";
 import type { Declaration } from "../../../model/syntax";
-import { type AddressSpace, type Type, withoutAliases } from "../../../model/types";
+import { withoutAliases } from "../../../model/types";
 import type { FunctionDefinition } from "../../../model/unit";
 import type { View } from "../../../workspace/view";
-
-export interface Parameter {
-  readonly kernel: FunctionDefinition;
-  readonly index: number;
-  readonly name: string;
-  readonly span: Span;
-  readonly typeText: string;
-  /** The value's type, or what a buffer holds. */
-  readonly type: Type;
-  readonly space: AddressSpace | "value";
-  readonly assumed: readonly Assumption[];
-}
 
 const OPAQUE_TYPE = /^(image\w+_t|sampler_t|queue_t|event_t|clk_event_t|ndrange_t|reserve_id_t|counter(32|64)_t)$/;
 

@@ -1,22 +1,10 @@
+import type { BuildOptions } from "../../../link/build";
 import { groupBy, unique } from "../../../model/collections";
 import type { Define } from "../../../preprocessor/preprocessor";
 import { readCommandLine } from "../../../workspace/build/command-line";
 import { ANY_ARCHITECTURE, architectureFlagsIn } from "../../../workspace/build/gpu-architectures";
 import { type Condition, conditionOf, isPrinted } from "./option-use";
 import { type ComposedString, RUN_TIME_VALUE } from "./strings";
-
-/** What a host passes, or may pass, to the device's compiler. */
-export interface BuildOptions {
-  readonly defines: readonly Define[];
-  readonly includeDirectories: readonly string[];
-  /** The macros that may be set otherwise than `defines` has it, with the other values that were seen. */
-  readonly unsure: ReadonlyMap<string, readonly string[]>;
-  /** Such as `-cl-std=CL2.0`: those that are sure to be passed, and those that may be. */
-  readonly modeFlags: readonly string[];
-  readonly doubtfulFlags: readonly string[];
-  /** Some macro's very name is made at run time. */
-  readonly mayDefineAnything: boolean;
-}
 
 interface Option {
   readonly name: string;
@@ -30,6 +18,15 @@ export const HOLDS_OPTIONS =
   /(^|\s)-(D|I|cl-std|cl-fast|-define-macro|arch=|-gpu-architecture|-offload-arch|-?std=c\+)/;
 const DEFINE = /(?:^|\s)(?:-D\s*|--define-macro[= ])(\w*(?:\([\w,.]*\))?)(?:=("[^"]*"|\S*))?/g;
 const INCLUDE = /(?:^|\s)-I\s*"?([^\s"]+)/g;
+
+export const NO_OPTIONS: BuildOptions = {
+  defines: [],
+  includeDirectories: [],
+  unsure: new Map(),
+  modeFlags: [],
+  doubtfulFlags: [],
+  mayDefineAnything: false,
+};
 
 /** With `certain` false, the options may be meant for another program, and all count as assumptions. */
 export function buildOptionsIn(strings: readonly ComposedString[], certain: boolean): BuildOptions {

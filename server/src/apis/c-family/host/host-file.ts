@@ -1,14 +1,17 @@
-import { type Argument, argumentsIn } from "../../../boundary/host/launches";
+import { argumentsIn } from "../../../boundary/host/launches";
+import type { BuildOptions } from "../../../link/build";
+import type { Argument } from "../../../link/ports";
 import { cached } from "../../../model/collections";
 import { LIMITS } from "../../../model/limits";
-import { type Source, type SourceFile, spanKey } from "../../../model/source";
+import { type Source, spanKey } from "../../../model/source";
 import type { Token } from "../../../model/token";
 import { outlineOf } from "../../../preprocessor/outline";
 import { buildableViews, type Hosts } from "../../../workspace/buildable";
 import { scanText } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import type { Workspace } from "../../../workspace/workspace";
-import { type BuildOptions, buildOptionsIn, HOLDS_OPTIONS } from "./build-options";
+import { buildOptionsIn, HOLDS_OPTIONS } from "./build-options";
+import { HostSide } from "./host-side";
 import { passagesIn } from "./passages";
 import { sourceOfString } from "./string-source";
 import { type ComposedString, composedStringsIn } from "./strings";
@@ -84,6 +87,7 @@ export interface Embedded {
 /** A file that a host compiler is given, with what it tells about the device's side. All of it is found on demand. */
 export class HostFile {
   private buildable: readonly View[] | undefined;
+  private ownSides: readonly HostSide[] | undefined;
   private reachedSources: readonly Source[] | undefined;
   private passedList: readonly Argument[] | undefined;
   private readonly stringsByView = new Map<View, readonly ComposedString[]>();
@@ -112,13 +116,10 @@ export class HostFile {
     return this.reachedSources;
   }
 
-  /** The host files that include a header. */
-  sharersOf(header: SourceFile): Source[] {
-    const { workspace } = this;
-    const source = workspace.files.source(header.path);
-    return [...(source ? workspace.graph.reaching(source) : [])].filter(
-      (each) => !workspace.isHeader(each) && workspace.hasRole(each, "host"),
-    );
+  /** Itself on each of its targets. */
+  get sides(): readonly HostSide[] {
+    this.ownSides ??= this.views.map((view) => new HostSide(this, view, this.workspace));
+    return this.ownSides;
   }
 
   get mayEmbedKernel(): boolean {

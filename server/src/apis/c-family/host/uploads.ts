@@ -1,5 +1,5 @@
-import { ifCertain, NO_ASSUMPTIONS, Unresolved } from "../../../model/certainty";
-import { uniqueBy } from "../../../model/collections";
+import { ifCertain, NO_ASSUMPTIONS } from "../../../model/certainty";
+import { unique, uniqueBy } from "../../../model/collections";
 import type { Measurer } from "../../../model/layout";
 import type { Source } from "../../../model/source";
 import { insideBrackets, type Token } from "../../../model/token";
@@ -11,16 +11,25 @@ import {
   type Type,
   withoutAliases,
 } from "../../../model/types";
+import { mayMatter } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import { type Passage, passagesIn } from "./passages";
 
-const UPLOAD = /\b(clEnqueueWriteBuffer|clCreateBuffer|enqueueWriteBuffer|(cu|hip)MemcpyHtoD(Async)?)\b/;
+export const UPLOADS = [
+  "clEnqueueWriteBuffer",
+  "clCreateBuffer",
+  "enqueueWriteBuffer",
+  "cuMemcpyHtoD",
+  "cuMemcpyHtoDAsync",
+  "hipMemcpyHtoD",
+  "hipMemcpyHtoDAsync",
+];
 
 /** The records of the variables that a host file names in its calls that fill a buffer, whichever buffer that is. */
 export function recordsUploadedBy(source: Source, view: View): NamedRecord[] {
-  const records = passagesIn(view, source, (text) => UPLOAD.test(text)).flatMap(({ tokens, scopeAt }) =>
+  const records = passagesWithAny(UPLOADS, source, view).flatMap(({ tokens, scopeAt }) =>
     tokens.flatMap(({ text }, at) => {
-      if (!UPLOAD.test(text) || tokens[at + 1]?.text !== "(") return [];
+      if (!UPLOADS.includes(text) || tokens[at + 1]?.text !== "(") return [];
       const words = insideBrackets(tokens, at + 1).filter(({ kind }) => kind === "word");
       return words.flatMap((word) => heldBy(word, { tokens, scopeAt }, at, view) ?? []);
     }),
@@ -28,15 +37,24 @@ export function recordsUploadedBy(source: Source, view: View): NamedRecord[] {
   return uniqueBy(records, ({ record }) => record);
 }
 
-/** Whether a host file takes a record's size by way of a variable, as in `sizeof *lights` or `sizeof(lights[0])`. */
-export function measuresVariableOf(record: RecordType, source: Source, view: View): boolean {
-  return passagesIn(view, source, (text) => text.includes("sizeof")).some(({ tokens, scopeAt }) =>
-    tokens.some(({ text }, at) => {
-      const word = text === "sizeof" ? tokens.slice(at + 1, at + 4).find(({ kind }) => kind === "word") : undefined;
-      const held = word && heldBy(word, { tokens, scopeAt }, at, view);
-      return held !== undefined && holds(held.record, record);
+/** The records whose size a host file takes, by way of a typedef or a variable too, as in `sizeof *lights`. */
+export function recordsMeasuredBy(source: Source, view: View): RecordType[] {
+  const records = passagesWithAny(["sizeof"], source, view).flatMap((passage) =>
+    passage.tokens.flatMap(({ text }, at, tokens) => {
+      if (text !== "sizeof") return [];
+      const operand = tokens[at + 1]?.text === "(" ? insideBrackets(tokens, at + 1) : tokens.slice(at + 1, at + 3);
+      const type = view.semantics.typeOf({ kind: "typeof", operand }, passage.scopeAt(at));
+      if (withoutAliases(type).kind !== "unknown") return recordIn(type) ?? [];
+      // The type of a container's element is not worked out.
+      const word = operand.find(({ kind }) => kind === "word");
+      return (word && heldBy(word, passage, at, view)?.record) ?? [];
     }),
   );
+  return unique(records);
+}
+
+function passagesWithAny(words: readonly string[], source: Source, view: View): Passage[] {
+  return passagesIn(view, source, (text) => mayMatter(() => words.some((word) => text.includes(word))));
 }
 
 /** The project's record that a variable is or holds, as it is seen from one token of a passage. */
@@ -66,10 +84,4 @@ function heldIn(type: Type, measurer: Measurer): NamedRecord | undefined {
   if (!named?.record.span.file.builtIn) return named;
   const [first] = named.record.name.startsWith("std::") ? measurer.membersOf(named.record) : [];
   return first && heldIn(first.field.type, measurer);
-}
-
-/** Whether a record is another, or has it as a member. */
-export function holds(outer: RecordType, inner: RecordType): boolean {
-  const body = outer.body();
-  return outer === inner || (!(body instanceof Unresolved) && body.fields.some(({ type }) => recordIn(type) === inner));
 }

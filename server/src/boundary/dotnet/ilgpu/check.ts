@@ -1,6 +1,9 @@
+import { CSharpSide } from "../../../apis/dotnet/side";
+import type { CSharpMeeting, DotnetSurvey } from "../../../apis/dotnet/survey";
 import type { DotnetEngine } from "../../../layout/dotnet/engine";
 import { isView } from "../../../layout/dotnet/intrinsics";
 import type { Harm } from "../../../link/harm";
+import { diverges } from "../../../link/judge";
 import { ifCertain } from "../../../model/certainty";
 import { uniqueBy } from "../../../model/collections";
 import type { Span } from "../../../model/source";
@@ -8,8 +11,7 @@ import { Expressions } from "../../../semantics/csharp/expressions";
 import { type CsType, describe, type Instance, isNamed, structIn } from "../../../semantics/csharp/types";
 import { usesIlgpu } from "../../../workspace/dotnet/inspector";
 import { solutionOf } from "../../../workspace/dotnet/solution";
-import { csharpReader, diverges, type Meeting } from "../comparer";
-import type { DotnetSurvey } from "../survey";
+import { selectedCSharp } from "../../../workspace/dotnet/sources";
 import { fieldsOf, firstShift, holdsView, type Shift } from "./launch";
 import { refusalsIn } from "./refusals";
 import { type Allocation, ilgpuUsesIn, type Kernel, MAY_USE_ILGPU } from "./uses";
@@ -20,7 +22,9 @@ export function checkIlgpu(survey: DotnetSurvey): void {
   // ILGPU's own layout is known for 64-bit hosts, and the system makes no difference to either side.
   const all = sides.runtimes.map(({ managed }) => managed).filter(({ pointerBits }) => pointerBits === 64);
   const hosts = sides.hosts.areDefaults ? all.slice(0, 1) : uniqueBy(all, ({ name }) => name);
-  const files = survey.files.filter(({ path, text }) => survey.isWanted(path) && MAY_USE_ILGPU.test(text));
+  const files = selectedCSharp(survey.workspace).filter(
+    ({ path, text }) => survey.isWanted(path) && MAY_USE_ILGPU.test(text),
+  );
   for (const [index, file] of files.entries()) {
     survey.progress("Reading ILGPU kernels", index, files.length);
     workspace.memory.pause();
@@ -70,7 +74,7 @@ class IlgpuCheck {
   }
 
   kernel(kernel: Kernel): void {
-    this.survey.kernels.push(kernel.span);
+    this.survey.kernels.push(kernel);
     // A specialised value is compiled into the kernel.
     const parameters = kernel.parameters.filter(({ type }) => !isNamed(type, "ILGPU.Runtime.SpecializedValue"));
     const types = parameters.map(({ type }) => type);
@@ -113,9 +117,9 @@ class IlgpuCheck {
     const { managed, ilgpu, program, survey } = this;
     if (isOpen(struct)) return false;
     const library = `This is how ILGPU ${ilgpu.ilgpu} lays it out; the CPU accelerator hides the fault.`;
-    const meeting: Meeting = {
-      host: csharpReader(managed),
-      device: csharpReader(ilgpu),
+    const meeting: CSharpMeeting = {
+      host: new CSharpSide(managed),
+      device: new CSharpSide(ilgpu),
       hostType: managed.named(struct),
       deviceType: ilgpu.named(struct),
       evidence: passage.evidence,
@@ -126,7 +130,7 @@ class IlgpuCheck {
           ? { severity: "info", consequence: "It is passed by value, and no later parameter moves." }
           : { severity: "error", consequence: library },
     };
-    if (!struct.isBuiltIn) return survey.comparer.enter(meeting) !== undefined;
+    if (!struct.isBuiltIn) return survey.judge.enter(meeting) !== undefined;
     // A library's struct, such as a tuple, has no place in the source but where it is used.
     if (!diverges(meeting)) return false;
     const side = (engine: DotnetEngine) => {

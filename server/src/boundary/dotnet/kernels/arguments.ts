@@ -1,3 +1,4 @@
+import { demangled } from "../../../apis/dotnet/kernel-programs";
 import { afterTypeArguments, findAtTop, splitList } from "../../../languages/csharp/words";
 import { ifCertain } from "../../../model/certainty";
 import type { Span } from "../../../model/source";
@@ -5,7 +6,6 @@ import { insideBrackets, spell, type Token } from "../../../model/token";
 import { countOf, evaluate } from "../../../semantics/csharp/constants";
 import type { Expressions } from "../../../semantics/csharp/expressions";
 import type { CsType } from "../../../semantics/csharp/types";
-import { demangled } from "./programs";
 
 /** What C# hands a kernel through Cloo, ManagedCuda or a wrapper of `clSetKernelArg`. */
 export interface Argument {

@@ -1,7 +1,7 @@
-import type { Parameter } from "../../../apis/c-family/device/crossings";
-import { kernelUseOf } from "../../../apis/c-family/device/kernel-use";
+import { reachOf } from "../../../apis/c-family/device/pointers";
 import type { DotnetEngine } from "../../../layout/dotnet/engine";
 import type { Harm } from "../../../link/harm";
+import type { Parameter } from "../../../link/ports";
 import { ifCertain } from "../../../model/certainty";
 import { withoutAliases } from "../../../model/types";
 import { describe, structIn } from "../../../semantics/csharp/types";
@@ -69,7 +69,7 @@ export function differenceOf(
   const isOtherVector = ours.count > 1 && theirs.count > 1 && ours.sort === theirs.sort && areOutOfStep(ours, theirs);
   if (!(areCounterparts || isOtherVector) || ours.totalBytes === theirs.totalBytes) return undefined;
   const hasRoomForFirst = ours.count > 1 && ours.totalBytes > theirs.totalBytes;
-  if (hasRoomForFirst && kernelUseOf([{ parameter }], view).reach !== "array") return undefined;
+  if (hasRoomForFirst && reachOf(parameter, view) !== "array") return undefined;
   const consequence = "Every element after the first is read from the wrong bytes.";
   return report(describeLanes(ours), describeLanes(theirs), consequence, ours.count > 1 ? "error" : "warning");
 }

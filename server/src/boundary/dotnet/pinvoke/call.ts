@@ -1,12 +1,15 @@
+import { ViewSide } from "../../../apis/c-family/side";
+import { CSharpSide } from "../../../apis/dotnet/side";
+import type { CSharpMeeting } from "../../../apis/dotnet/survey";
 import { nameOf, type Typed } from "../../../languages/csharp/syntax";
 import type { DotnetEngine } from "../../../layout/dotnet/engine";
 import type { ArgumentFault } from "../../../link/argument-fault";
+import { diverges } from "../../../link/judge";
 import { countOf } from "../../../model/text";
 import type { NamedRecord } from "../../../model/types";
 import type { Workspace } from "../../../workspace/workspace";
-import { csharpReader, diverges, type Meeting, nativeReader } from "../comparer";
 import { callbackIn } from "./callbacks";
-import { harmInCall, lessSure, NOUNS, type RecordUse } from "./harm";
+import { harmInCall, NOUNS, type RecordUse } from "./harm";
 import { fillsArray, isDeliberate, isView, spellsOutPairs, tellsSize } from "./idioms";
 import type { Import } from "./imports";
 import type { NativeFunction, NativeValue } from "./native-function";
@@ -27,7 +30,7 @@ export interface CallContext {
 /** One import against its native function on one host. Nothing is entered yet. */
 export class Call {
   readonly faults: ArgumentFault[] = [];
-  readonly meetings: Meeting[] = [];
+  readonly meetings: CSharpMeeting[] = [];
 
   constructor(
     readonly entry: Import,
@@ -142,8 +145,8 @@ export class Call {
     const { assembly } = this.passedBy ?? this.entry;
     const { workspace } = this.context;
     const sides = {
-      host: csharpReader(engine, assembly),
-      device: nativeReader(this.native.view, workspace),
+      host: new CSharpSide(engine, assembly),
+      device: new ViewSide(this.native.view, workspace),
       hostType,
       deviceType,
     };
@@ -151,17 +154,17 @@ export class Call {
     const differs = diverges(sides);
     const use = differs && given === "raw" && isView(hostType, this) ? "lent" : given;
     const isSized = differs && use !== "value" && tellsSize(hostType, deviceType, use, this);
-    const meeting: Meeting = {
+    const meeting: CSharpMeeting = {
       ...sides,
       evidence,
       program: this.program,
       nouns: NOUNS,
+      doubt: isAlike || use === "value" ? undefined : doubt,
       use: isSized ? `sized ${use}` : use,
       harmOf(divergence, host, device) {
         if (isSized && divergence.kind === "size" && differByWholeMembers(host, device))
           return { severity: "info", consequence: "That is harmless, since C# tells native code its size." };
-        const harm = harmInCall(divergence, host, device, use);
-        return isAlike || use === "value" ? harm : lessSure(harm, doubt);
+        return harmInCall(divergence, host, device, use);
       },
     };
     this.meetings.push(meeting);

@@ -1,4 +1,7 @@
+import type { CSharpMeeting, DotnetSurvey, Runtime } from "../../../apis/dotnet/survey";
 import { Unmarshallable } from "../../../layout/dotnet/marshalled";
+import type { Refusal } from "../../../link/boundary";
+import { diverges } from "../../../link/judge";
 import { definitionKey } from "../../../link/pair";
 import { addTo, cached, groupBy, unique } from "../../../model/collections";
 import { SEVERITY_RANK } from "../../../model/finding";
@@ -6,11 +9,10 @@ import { type SourceFile, spanKey } from "../../../model/source";
 import { typeOf } from "../../../semantics/csharp/names";
 import { type CsType, structIn } from "../../../semantics/csharp/types";
 import { type Solution, solutionOf } from "../../../workspace/dotnet/solution";
+import { selectedCSharp } from "../../../workspace/dotnet/sources";
 import type { Workspace } from "../../../workspace/workspace";
-import { diverges, type Meeting } from "../comparer";
 import { isForOtherWidth } from "../platforms/hosts";
 import { Runtimes } from "../platforms/runtimes";
-import type { DotnetSurvey, Refusal, Runtime } from "../survey";
 import { Call, type CallContext, programOf } from "./call";
 import { isSure, withDoubtsOf } from "./doubt";
 import { type Import, importsIn, MAY_IMPORT } from "./imports";
@@ -21,7 +23,7 @@ import { isOlderVersion } from "./versions";
 
 /** Compares each P/Invoke declaration, and the structs that it passes, with the native function of its name. */
 export function checkImports(survey: DotnetSurvey): void {
-  new ImportCheck(survey).run();
+  if (selectedCSharp(survey.workspace).length > 0) new ImportCheck(survey).run();
 }
 
 /** Each build of the C# reads a declaration anew. */
@@ -52,7 +54,7 @@ class ImportCheck {
   run(): void {
     const { survey } = this;
     // Which structs are paired by name depends on every import, so wanting one C# file is wanting them all.
-    const wantsAll = survey.files.some(({ path }) => survey.isWanted(path));
+    const wantsAll = selectedCSharp(survey.workspace).some(({ path }) => survey.isWanted(path));
     const { hosts } = this.runtimes;
     const byHost = (a: Call, b: Call): number =>
       hosts.indexOf(a.native.view.target) - hosts.indexOf(b.native.view.target);
@@ -73,7 +75,8 @@ class ImportCheck {
   }
 
   private importsOn(runtimes: readonly Runtime[]): Import[] {
-    const { workspace, files } = this.survey;
+    const { workspace } = this.survey;
+    const files = selectedCSharp(workspace);
     const solutions = unique(runtimes.map(({ managed }) => solutionOf(workspace, managed)));
     return solutions.flatMap((each) => cached(this.imports, each, () => importsAmong(files, each, workspace)));
   }
@@ -122,10 +125,10 @@ class ImportCheck {
     }
   }
 
-  private enterWithPointees(first: Meeting): void {
+  private enterWithPointees(first: CSharpMeeting): void {
     const meetings = [first];
     for (const meeting of meetings) {
-      this.survey.comparer.enter(meeting);
+      this.survey.judge.enter(meeting);
       const { host, device, hostType, deviceType } = meeting;
       const key = [host.target.name, device.target.name, definitionKey(hostType), definitionKey(deviceType)].join();
       if (!this.followed.has(key)) meetings.push(...pointedTo(meeting));
@@ -141,7 +144,10 @@ class ImportCheck {
     );
     if (libraries.size === 0 && headers.length === 0) return;
     const solution = solutionOf(workspace);
-    for (const [owner, files] of groupBy(survey.files, (file) => solution.assemblyOf(file).project?.path)) {
+    for (const [owner, files] of groupBy(
+      selectedCSharp(survey.workspace),
+      (file) => solution.assemblyOf(file).project?.path,
+    )) {
       const imported = libraries.get(owner) ?? new Map<Library, Import[]>();
       const all = unique([...imported.keys(), ...headers.map((header) => this.natives.viewsOf(header))]);
       const callers = new Map<Library, Set<Runtime>>();
@@ -158,7 +164,7 @@ class ImportCheck {
 
 /** Whether a call can give no finding. A struct that points to others is not looked into. */
 function isClean({ faults, meetings }: Call): boolean {
-  const agrees = (meeting: Meeting): boolean =>
+  const agrees = (meeting: CSharpMeeting): boolean =>
     !(meeting.host.layoutOf(meeting.hostType) instanceof Unmarshallable) &&
     !diverges(meeting) &&
     pointedTo(meeting).length === 0;
@@ -166,7 +172,7 @@ function isClean({ faults, meetings }: Call): boolean {
 }
 
 /** Mono, which older frameworks may run on, and COM on Windows marshal more than .NET does elsewhere. */
-function refusalIn({ host, hostType }: Meeting, { assembly, method }: Import): Refusal | undefined {
+function refusalIn({ host, hostType }: CSharpMeeting, { assembly, method }: Import): Refusal | undefined {
   const why = host.layoutOf(hostType);
   const { type, field } = (why instanceof Unmarshallable && why.culprit) || {};
   const mayUseCom = host.target.system === "windows" && type?.keyword === "class";

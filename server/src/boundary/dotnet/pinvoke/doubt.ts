@@ -1,11 +1,13 @@
+import { excusingSymbol } from "../../../apis/dotnet/other-builds";
+import { CSharpSide } from "../../../apis/dotnet/side";
+import type { CSharpMeeting } from "../../../apis/dotnet/survey";
 import { nameOf } from "../../../languages/csharp/syntax";
 import type { ArgumentFault } from "../../../link/argument-fault";
+import { diverges } from "../../../link/judge";
 import type { Assumption } from "../../../model/certainty";
 import { cached, groupBy } from "../../../model/collections";
 import { spanKey } from "../../../model/source";
 import { isDoubtful, viewsOtherwise } from "../../../workspace/doubt";
-import { diverges, type Meeting } from "../comparer";
-import { excusingSymbol } from "../other-builds";
 import { Call } from "./call";
 import { type Import, importsIn } from "./imports";
 import { functionsCalled } from "./native-function";
@@ -30,13 +32,13 @@ export function isSure(fault: ArgumentFault, call: Call): boolean {
 }
 
 /** The meeting, in doubt too where another build's import passes another type. */
-export function withDoubtsOf(call: Call, meeting: Meeting): Meeting {
+export function withDoubtsOf(call: Call, meeting: CSharpMeeting): CSharpMeeting {
   const { host, deviceType } = meeting;
   if (call.entry.scope.assumed.length === 0 || !diverges(meeting)) return meeting;
   const symbol = symbolExcusing(call, ({ meetings }) =>
     meetings.some((each) => each.deviceType.record === deviceType.record && diverges(each)),
   );
-  return symbol ? { ...meeting, host: { ...host, doubtOn: () => symbol } } : meeting;
+  return symbol ? { ...meeting, host: new CSharpSide(host.measurer, host.assembly, symbol) } : meeting;
 }
 
 function symbolExcusing(

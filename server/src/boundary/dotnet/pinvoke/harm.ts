@@ -36,8 +36,3 @@ export function harmInCall(divergence: Divergence, host: Shape, device: Shape, u
     consequence: "Native code may reach past the end of the C# struct.",
   };
 }
-
-export function lessSure(harm: Harm, why: string): Harm {
-  if (harm.severity !== "error") return harm;
-  return { severity: "warning", consequence: [harm.consequence, why].filter(Boolean).join(" ") };
-}

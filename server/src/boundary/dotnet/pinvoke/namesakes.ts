@@ -1,4 +1,8 @@
+import { ViewSide } from "../../../apis/c-family/side";
+import { CSharpSide } from "../../../apis/dotnet/side";
+import type { CSharpMeeting, DotnetSurvey, Runtime } from "../../../apis/dotnet/survey";
 import { nameOf } from "../../../languages/csharp/syntax";
+import { diverges } from "../../../link/judge";
 import { definitionKey } from "../../../link/pair";
 import { likenessOf, nearName } from "../../../link/twins/likeness";
 import { cached, groupBy, uniqueBy } from "../../../model/collections";
@@ -7,11 +11,9 @@ import type { NamedRecord } from "../../../model/types";
 import { hasLayoutAttribute } from "../../../semantics/csharp/storage";
 import { solutionOf } from "../../../workspace/dotnet/solution";
 import { unqualified, type View } from "../../../workspace/view";
-import { csharpReader, diverges, type Meeting, nativeReader } from "../comparer";
 import type { Runtimes } from "../platforms/runtimes";
-import type { DotnetSurvey, Runtime } from "../survey";
 import { sizeUsesOf } from "../usage/sizes";
-import { harmInCall, lessSure, NOUNS } from "./harm";
+import { harmInCall, NOUNS } from "./harm";
 
 /** One native file on each host for which it can be built. */
 export type Library = readonly View[];
@@ -40,13 +42,13 @@ export function pairNamesakes(
 
   for (const file of files.filter(({ text }) => /\bstruct\b|StructLayout/.test(text))) {
     workspace.memory.pause();
-    const meetingsOn = (runtime: Runtime): Meeting[] => {
+    const meetingsOn = (runtime: Runtime): CSharpMeeting[] => {
       const { native, managed: target } = runtime;
       const solution = solutionOf(workspace, target);
       const assembly = solution.assemblyOf(file);
       if (solution.leavesOut(file) || !runtimes.isMeant(assembly, runtime)) return [];
       const managed = solution.engineFor(assembly, target);
-      return assembly.compilation.outline(file).types.flatMap((part): Meeting[] => {
+      return assembly.compilation.outline(file).types.flatMap((part): CSharpMeeting[] => {
         const name = nameOf(part.name);
         const candidates = part.typeParameters.length === 0 ? (byName.get(nearName(name)) ?? []) : [];
         const type = candidates.length > 0 ? assembly.compilation.instanceOf(part) : undefined;
@@ -60,19 +62,19 @@ export function pairNamesakes(
           return [];
         const isAllocated = (): boolean => use.has("measured") && !sizeUsesOf(type, solution, workspace).isInMember;
         const [marshalled, raw] = [managed.under("marshal"), managed].map(
-          (engine): Meeting => ({
-            host: csharpReader(engine, assembly),
-            device: nativeReader(view, workspace),
+          (engine): CSharpMeeting => ({
+            host: new CSharpSide(engine, assembly),
+            device: new ViewSide(view, workspace),
             hostType: engine.named(type),
             deviceType,
             evidence: "a like name and like members, in a binding of this header",
             program: file.path,
             nouns: NOUNS,
             use: "unknown",
-            harmOf: (...shapes) =>
-              lessSure(harmInCall(...shapes, isAllocated() ? "ref" : "unknown"), "The two were paired by their names."),
+            doubt: "The two were paired by their names.",
+            harmOf: (...shapes) => harmInCall(...shapes, isAllocated() ? "ref" : "unknown"),
           }),
-        ) as [Meeting, Meeting];
+        ) as [CSharpMeeting, CSharpMeeting];
         // Where nothing shows which layout crosses, it is enough that one agrees.
         const isRaw =
           type.keyword === "struct" &&
@@ -83,7 +85,7 @@ export function pairNamesakes(
         return !diverges(meeting) || crosses() ? [meeting] : [];
       });
     };
-    for (const meeting of runtimes.all.flatMap(meetingsOn)) survey.comparer.enter(meeting);
+    for (const meeting of runtimes.all.flatMap(meetingsOn)) survey.judge.enter(meeting);
   }
 }
 

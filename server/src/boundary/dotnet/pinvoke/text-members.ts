@@ -1,3 +1,4 @@
+import type { CSharpMeeting } from "../../../apis/dotnet/survey";
 import { isWide } from "../../../layout/dotnet/blittable";
 import { type DotnetEngine, instanceBehind } from "../../../layout/dotnet/engine";
 import type { ArgumentFault } from "../../../link/argument-fault";
@@ -5,13 +6,12 @@ import { ifCertain, Unresolved } from "../../../model/certainty";
 import { elementOf, withoutAliases } from "../../../model/types";
 import { storageOf } from "../../../semantics/csharp/storage";
 import { isNamed } from "../../../semantics/csharp/types";
-import type { Meeting } from "../comparer";
 import { sized } from "../scalars";
 import { WIDE_TEXT } from "./passing";
 
 /** The strings of a marshalled struct that point to other characters than native code expects. No layout shows that. */
 export function textFaultsIn(
-  { host, device, hostType, deviceType, program }: Meeting,
+  { host, device, hostType, deviceType, program }: CSharpMeeting,
   callee: string,
 ): ArgumentFault[] {
   const engine = host.measurer as DotnetEngine;

@@ -1,3 +1,4 @@
+import type { CSharpMeeting } from "../../../apis/dotnet/survey";
 import { compare } from "../../../link/compare/compare";
 import { membersIn, type Shape } from "../../../link/compare/shape";
 import { Unresolved } from "../../../model/certainty";
@@ -5,7 +6,6 @@ import { endOf } from "../../../model/layout";
 import type { Source } from "../../../model/source";
 import type { NamedRecord } from "../../../model/types";
 import { scanText, wordPattern } from "../../../workspace/text-scan";
-import type { Meeting } from "../comparer";
 
 /** A struct that tells native code its size may be an older or a newer version of its twin. */
 
@@ -17,7 +17,7 @@ export function differByWholeMembers(host: Shape, device: Shape): boolean {
 }
 
 /** Whether a struct that is passed by its address is the start of its twin. */
-export function isOlderVersion({ host, device, hostType, deviceType, use }: Meeting): boolean {
+export function isOlderVersion({ host, device, hostType, deviceType, use }: CSharpMeeting): boolean {
   const [ours, theirs] = [host.layoutOf(hostType), device.layoutOf(deviceType)];
   if (ours instanceof Unresolved || theirs instanceof Unresolved || use === "value" || use === "array") return false;
   const shapes = [

@@ -1,10 +1,11 @@
+import type { DotnetSurvey, Runtime } from "../../../apis/dotnet/survey";
 import { cached, unique } from "../../../model/collections";
 import type { SourceFile } from "../../../model/source";
 import { type DotnetTarget, dotnetOn, nativeHostOf } from "../../../targets/dotnet";
 import type { Target } from "../../../targets/target";
 import { type Assembly, solutionOf } from "../../../workspace/dotnet/solution";
+import { selectedCSharp } from "../../../workspace/dotnet/sources";
 import { type Import, MAY_IMPORT } from "../pinvoke/imports";
-import type { DotnetSurvey, Runtime } from "../survey";
 import { hostsOfAssembly, hostsOfImport } from "./hosts";
 import { Reach } from "./reach";
 import { refusesToLoad } from "./resolver";
@@ -17,7 +18,8 @@ export class Runtimes {
   private readonly calledLibraries = new Map<Runtime, Map<string, boolean>>();
 
   constructor(private readonly survey: DotnetSurvey) {
-    const { sides, files, workspace } = survey;
+    const { sides, workspace } = survey;
+    const files = selectedCSharp(workspace);
     const isX86 = (file: SourceFile): boolean =>
       MAY_IMPORT.test(file.text) && solutionOf(workspace).assemblyOf(file).project?.isX86 === true;
     // A project that is built for x86 alone adds its own runtime to the default ones.

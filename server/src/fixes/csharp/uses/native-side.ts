@@ -1,6 +1,6 @@
 import { interfaceOf } from "../../../apis/c-family/device/crossings";
+import { programFilesIn, programsEmbeddedIn } from "../../../apis/dotnet/kernel-programs";
 import { kernelArgumentsIn } from "../../../boundary/dotnet/kernels/arguments";
-import { programFilesIn, programsEmbeddedIn } from "../../../boundary/dotnet/kernels/programs";
 import type { Import } from "../../../boundary/dotnet/pinvoke/imports";
 import type { NativeFunction, NativeValue } from "../../../boundary/dotnet/pinvoke/native-function";
 import { Natives } from "../../../boundary/dotnet/pinvoke/natives";
@@ -64,9 +64,9 @@ export class NativeSide {
       .flatMap(({ source }) => workspace.deviceView(source, this.mismatch.device.target, []) ?? [])
       .flatMap((view) => interfaceOf(view).crossings)
       .some(
-        ({ named, uses }) =>
+        ({ named, ports }) =>
           this.isTwin(named.record, types) &&
-          uses.some(({ parameter }) => parameter.index === index && parameter.kernel.name.text === kernel),
+          ports.some(({ parameter }) => parameter.index === index && parameter.kernel.name.text === kernel),
       );
   }
 

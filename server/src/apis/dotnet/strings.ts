@@ -1,6 +1,6 @@
-import { countAtMost } from "../../../model/collections";
-import { type Source, spliceLines } from "../../../model/source";
-import type { Token } from "../../../model/token";
+import { countAtMost } from "../../model/collections";
+import { type Source, spliceLines } from "../../model/source";
+import type { Token } from "../../model/token";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
 const ORDINARY = /[^"{}\\]*/y;

@@ -1,9 +1,9 @@
-import type { FileSyntax } from "../../../languages/csharp/syntax";
-import { cached } from "../../../model/collections";
-import type { Source } from "../../../model/source";
-import { basename, extensionOf, stemOf } from "../../../workspace/paths";
-import { scanText } from "../../../workspace/text-scan";
-import type { Workspace } from "../../../workspace/workspace";
+import type { FileSyntax } from "../../languages/csharp/syntax";
+import { cached } from "../../model/collections";
+import type { Source } from "../../model/source";
+import { basename, extensionOf, stemOf } from "../../workspace/paths";
+import { scanText } from "../../workspace/text-scan";
+import type { Workspace } from "../../workspace/workspace";
 import { stringsIn } from "./strings";
 
 /** OpenCL or CUDA source, in a file or in a C# string. */

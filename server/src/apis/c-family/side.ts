@@ -1,0 +1,74 @@
+import type { Build } from "../../link/build";
+import type { Shape } from "../../link/compare/shape";
+import type { Side, Variants } from "../../link/side";
+import { Unresolved } from "../../model/certainty";
+import { cached } from "../../model/collections";
+import type { Measurer, RecordLayout } from "../../model/layout";
+import type { NamedRecord, RecordType } from "../../model/types";
+import type { Target } from "../../targets/target";
+import { settledLayoutOf, stopIn } from "../../workspace/settled-layout";
+import { definedNamesIn } from "../../workspace/text-scan";
+import { unqualified, type View } from "../../workspace/view";
+import type { Workspace } from "../../workspace/workspace";
+import { MacroVariants } from "./macro-variants";
+
+/** A view of C, C++ or a kernel language, as one side of its pairs. */
+export class ViewSide implements Side {
+  readonly target: Target;
+  readonly measurer: Measurer;
+  /** Set for a device's program, whose host may define macros for it. */
+  protected builtAs: Build | undefined;
+
+  constructor(
+    readonly view: View,
+    protected readonly workspace: Workspace,
+  ) {
+    this.target = view.target;
+    this.measurer = view.engine;
+  }
+
+  layoutOf(named: NamedRecord): RecordLayout | Unresolved {
+    return stopIn(this.view) ?? this.view.layoutOf(named);
+  }
+
+  variantsOf(named: NamedRecord, shape: Shape): Variants {
+    return new MacroVariants({ view: this.view, named, shape, build: this.builtAs }, this.workspace);
+  }
+
+  guessIn(named: NamedRecord): Unresolved | undefined {
+    const layout = settledLayoutOf(this.view, named, this.workspace);
+    return layout instanceof Unresolved ? layout : undefined;
+  }
+
+  definesMacro(name: string): boolean {
+    return this.view.unit.sources.some((source) => definedNamesIn(source).macros.has(name));
+  }
+
+  namesOf(named: NamedRecord): readonly string[] {
+    return namesOf(named, this.view);
+  }
+
+  recordsNamed(name: string): readonly NamedRecord[] {
+    return this.view.recordsNamed(name);
+  }
+}
+
+const namesByRecord = new WeakMap<RecordType, Map<string, readonly string[]>>();
+
+/** A record's tag and the typedefs that are declared with it or that it was found by. */
+export function namesOf({ name, record }: NamedRecord, view: View): readonly string[] {
+  return cached(
+    cached(namesByRecord, record, () => new Map()),
+    name,
+    () => findNames(name, record, view),
+  );
+}
+
+function findNames(name: string, record: RecordType, view: View): string[] {
+  const found = [name, record.name].map((each) => unqualified(each).replace(/<.*/s, "")).filter((each) => each !== "");
+  const entries = found.flatMap((each) =>
+    view.unit.entriesNamed(each).filter(({ item }) => item.tokens.some(({ text }) => text === "{")),
+  );
+  const aliases = entries.flatMap((entry) => view.recordsOf(entry)).filter((each) => each.record === record);
+  return [...new Set([...found, ...aliases.map((alias) => unqualified(alias.name))])];
+}

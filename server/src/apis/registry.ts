@@ -1,0 +1,57 @@
+import { checkIlgpu } from "../boundary/dotnet/ilgpu/check";
+import { checkImports } from "../boundary/dotnet/pinvoke/check";
+import { checkLaunches } from "../boundary/launches/check";
+import { type Boundary, type Progress, Survey } from "../link/boundary";
+import { applyDeclaredPairs } from "../link/declared-pairs";
+import { type Program, search } from "../link/search";
+import type { Workspace } from "../workspace/workspace";
+import { cudaPrograms } from "./cuda/search";
+import { declaredTypesOf } from "./declared-types";
+import { programsLaunchedFromCSharp } from "./dotnet/kernel-hosts";
+import type { AllSides } from "./dotnet/survey";
+import { openclPrograms } from "./opencl/search";
+
+/** One way in which a host hands data to a device or a library. */
+export interface HostApi {
+  readonly id: string;
+  /** The devices' programs, with their hosts. The one search pairs what crosses in them. */
+  programs?(survey: Survey<AllSides>): Program[];
+  /** For an API whose declarations say by themselves what meets what. It hands those pairs to the survey's judge. */
+  check?(survey: Survey<AllSides>): void;
+}
+
+export const APIS: readonly HostApi[] = [
+  { id: "opencl", programs: openclPrograms },
+  { id: "cuda", programs: cudaPrograms },
+  { id: "ilgpu", check: checkIlgpu },
+  { id: "pinvoke", check: checkImports },
+  { id: "dotnet-kernels", programs: programsLaunchedFromCSharp },
+];
+
+/** All that crosses through any API. `isWanted` limits the search to some of the programs that pairs list. */
+export function findBoundary(
+  workspace: Workspace,
+  sides: AllSides,
+  progress: Progress,
+  isWanted = (_program: string): boolean => true,
+): Boundary {
+  const found = findPairs(workspace, sides, progress, isWanted);
+  const inLaunches = found.builds.length > 0 ? checkLaunches(workspace, sides, found) : [];
+  return { ...found, argumentFaults: [...inLaunches, ...found.argumentFaults] };
+}
+
+/** The same, without the check of the arguments that kernels are given. */
+export function findPairs(
+  workspace: Workspace,
+  sides: AllSides,
+  progress: Progress,
+  isWanted: (program: string) => boolean,
+): Boundary {
+  const survey = new Survey(workspace, sides, progress, isWanted);
+  for (const api of APIS) {
+    search(api.programs?.(survey) ?? [], survey);
+    api.check?.(survey);
+  }
+  const declared = applyDeclaredPairs(survey, (entry) => declaredTypesOf(entry, survey));
+  return { ...survey.boundary, declared };
+}

@@ -1,0 +1,173 @@
+import type { NamedRecord } from "../model/types";
+import type { Survey } from "./boundary";
+import type { Build } from "./build";
+import { harmToKernels } from "./harm";
+import type { Meeting } from "./judge";
+import { definitionKey } from "./pair";
+import { type Crossing, findCrossing, heldBy } from "./ports";
+import type { Device, Host, HostCode } from "./side";
+import { chooseTwins, type Twin } from "./twins/choose";
+import { likenessOf } from "./twins/likeness";
+import { arePlainNumbers, argumentsFor } from "./twins/passed";
+
+/** What a device's compiler is given, with the hosts that use it. An API supplies these. */
+export interface Program {
+  /** As in `Pair.programs`. */
+  readonly path: string;
+  /** The strongest first. */
+  ties(): Iterable<Tie>;
+  /** For a type that no tied host has, a host that may have it all the same. */
+  distantTie?(crossing: Crossing): Tie | undefined;
+  /** As it is usually built, on each target. */
+  builds(): readonly (Build & Device)[];
+}
+
+/** A host and a program on one target each. */
+export interface Targets {
+  readonly host: Host;
+  readonly device: Device;
+  /** Set where the host keeps another twin for this device, as it is on the tie's own target. */
+  readonly twin?: NamedRecord;
+}
+
+/** A host that uses a program. Twins are chosen on its own two targets, and compared on all. */
+export interface Tie extends Targets {
+  /** Completes "the host ...". */
+  readonly how: string;
+  /** A `doubtful` host may have nothing to do with the program, and gives way to one that has `named` it. */
+  readonly standing?: "named" | "doubtful";
+  /** Set where the host is known to deal only in some of the crossing types. */
+  readonly crossings?: readonly Crossing[];
+  /** Set where the API knows better than the usual choice. */
+  twinsOf?(crossing: Crossing, usual: () => Twin[]): Twin[];
+  /** Set where there are more targets than its own. */
+  targetsFor?(twin: NamedRecord, crossing: Crossing): Iterable<Targets>;
+}
+
+/** Pairs every type that crosses in some programs with its twins, or lists it as unpaired. */
+export function search(all: readonly Program[], survey: Survey): void {
+  const programs = all.filter(({ path }) => survey.isWanted(path));
+  const walk = new Walk(survey);
+  const outcomes = programs.map((program, index) => {
+    survey.progress("Pairing kernels", index, programs.length);
+    return walk.pairWithTiedHosts(program);
+  });
+  // After all ties, so that a host type which has its own kernel is not lent to another.
+  for (const outcome of outcomes) walk.accountFor(outcome);
+}
+
+/** A twin and a crossing type as the judge takes them. */
+export function kernelMeeting(
+  host: HostCode,
+  twin: Twin,
+  device: Device,
+  crossing: Crossing,
+  program: string,
+): Meeting {
+  const { named, evidence, sure, proven } = twin;
+  const { memberUses } = device;
+  return {
+    host,
+    device,
+    hostType: named,
+    deviceType: crossing.named,
+    evidence,
+    doubt: sure ? undefined : `The two were paired on less than sure evidence (${evidence}).`,
+    program,
+    code: { host: host.memberUsesOf(named), device: memberUses },
+    harmOf: (...difference) =>
+      harmToKernels(...difference, {
+        crossing,
+        hostUse: host.useOf(named, crossing, device, proven),
+        kernelUse: device.useOf(crossing),
+        memberUses,
+      }),
+  };
+}
+
+interface Outcome {
+  readonly program: Program;
+  readonly hosts: ReadonlySet<Host>;
+  /** The keys of the crossing types that found a twin. */
+  readonly paired: ReadonlySet<string>;
+}
+
+class Walk {
+  /** The keys of the host types that are the twins of some program's. */
+  private readonly taken = new Set<string>();
+  /** The keys of the crossing types that no tied host has. */
+  private readonly leftOver = new Set<string>();
+
+  constructor(private readonly survey: Survey) {}
+
+  pairWithTiedHosts(program: Program): Outcome {
+    const hosts = new Set<Host>();
+    const paired = new Set<string>();
+    const pairedByName = new Set<string>();
+    for (const tie of program.ties()) {
+      hosts.add(tie.host);
+      const visited = new Set<string>();
+      const visit = (crossing: Crossing): void => {
+        const key = definitionKey(crossing.named);
+        if (visited.has(key) || (tie.standing === "doubtful" && pairedByName.has(key))) return;
+        visited.add(key);
+        const twins = this.twinsOf(crossing, tie);
+        for (const twin of twins) {
+          this.taken.add(definitionKey(twin.named));
+          paired.add(key);
+          if (tie.standing === "named") pairedByName.add(key);
+          this.compare(twin, crossing, tie, program);
+        }
+        if (twins.length === 0 && !tie.crossings) heldBy(crossing).forEach(visit);
+      };
+      (tie.crossings ?? tie.device.crossings).forEach(visit);
+    }
+    return { program, hosts, paired };
+  }
+
+  /** Notes what a program has. A type with no twin so far finds a distant one, or is unpaired. */
+  accountFor({ program, hosts, paired }: Outcome): void {
+    const { survey } = this;
+    for (const device of program.builds()) {
+      survey.builds.push(device);
+      for (const kernel of device.kernels) survey.kernels.push(kernel);
+      for (const parameter of device.unknownParameters) survey.unknownParameters.push(parameter);
+      const visit = (crossing: Crossing): void => {
+        const key = definitionKey(crossing.named);
+        if (paired.has(key) || this.leftOver.has(key)) return;
+        this.leftOver.add(key);
+        if (this.pairWithDistantHost(crossing, program, hosts)) return;
+        survey.unpaired.push(crossing.named);
+        heldBy(crossing).forEach(visit);
+      };
+      device.crossings.forEach(visit);
+    }
+  }
+
+  private pairWithDistantHost(crossing: Crossing, program: Program, tied: Iterable<Host>): boolean {
+    const tie = program.distantTie?.(crossing);
+    if (!tie || [...tied].some(({ passed }) => arePlainNumbers(argumentsFor(crossing, passed)))) return false;
+    const isFree = (key: string): boolean => key === definitionKey(crossing.named) || !this.taken.has(key);
+    const twins = this.twinsOf(crossing, tie).filter(
+      ({ named }) => isFree(definitionKey(named)) && likenessOf(named.record, crossing.named.record).overlap > 0.5,
+    );
+    for (const twin of twins)
+      this.compare({ ...twin, sure: twin.sure && tie.standing !== "doubtful" }, crossing, tie, program);
+    return twins.length > 0;
+  }
+
+  private twinsOf(crossing: Crossing, tie: Tie): Twin[] {
+    const usual = (): Twin[] => chooseTwins(crossing, tie, this.survey.workspace.flags.project.configuration);
+    return tie.twinsOf?.(crossing, usual) ?? usual();
+  }
+
+  private compare(twin: Twin, crossing: Crossing, tie: Tie, { path }: Program): void {
+    const isSame = ({ named, route }: Crossing): boolean =>
+      named.name === crossing.named.name || (route !== undefined && route === crossing.route);
+    for (const { host, device, twin: chosen = twin.named } of tie.targetsFor?.(twin.named, crossing) ?? [tie]) {
+      const named = host === tie.host ? chosen : host.counterpartOf(chosen);
+      const there = device.crossings === tie.device.crossings ? crossing : findCrossing(device.crossings, isSame);
+      if (named && there) this.survey.judge.enter(kernelMeeting(host, { ...twin, named }, device, there, path));
+    }
+  }
+}

@@ -1,0 +1,96 @@
+import type { Assumption, Unresolved } from "../model/certainty";
+import type { Measurer, RecordLayout } from "../model/layout";
+import type { SourceFile, Span } from "../model/source";
+import type { NamedRecord } from "../model/types";
+import type { Target } from "../targets/target";
+import type { Code, MemberUses } from "./compare/byte-views";
+import type { Shape } from "./compare/shape";
+import type { HostUse, KernelUse } from "./harm";
+import type { Argument, Crossing, Parameter } from "./ports";
+
+/** The code of one side of a pair, on one target. This is all that the judge asks of a language. */
+export interface Side {
+  readonly target: Target;
+  readonly measurer: Measurer;
+  layoutOf(named: NamedRecord): RecordLayout | Unresolved;
+  /** What other builds may make of a record that differs from its twin. */
+  variantsOf(named: NamedRecord, shape: Shape, twin: Shape): Variants;
+  /** Why a layout that agrees with its twin proves nothing: it rests on a guess that is likely to be wrong. */
+  guessIn?(named: NamedRecord): Unresolved | undefined;
+  definesMacro?(name: string): boolean;
+  /** A new record starts as zeros, its padding members too. */
+  readonly clearsRecords?: boolean;
+}
+
+/** The layouts that a record can have, as the macros that its build leaves in doubt are set. */
+export interface Variants {
+  /** One for each other layout, with the first assumption that it goes against. */
+  readonly others: readonly { readonly shape: Shape; readonly against: Assumption }[];
+  readonly free: readonly FreeMacro[];
+  /** An assumption without which the record may agree with its twin, though no layout shows that. */
+  readonly unknown: Assumption | undefined;
+}
+
+/** A macro that is a length, an alignment or a type, with the layouts that a few of its values give. */
+export interface FreeMacro {
+  readonly against: Assumption;
+  readonly samples: readonly Shape[];
+}
+
+/** The variants of a side that can only tell whether some assumption excuses a mismatch. */
+export function excusedBy(assumption: Assumption | undefined): Variants {
+  return { others: [], free: [], unknown: assumption };
+}
+
+interface Names {
+  /** Every name that a record goes by, without namespaces. */
+  namesOf(named: NamedRecord): readonly string[];
+  recordsNamed(name: string): readonly NamedRecord[];
+}
+
+export interface KernelName {
+  readonly name: string;
+  readonly span: Span;
+}
+
+/** A device's program, as one host builds it for one target. */
+export interface Device extends Side, Names {
+  readonly kernels: readonly KernelName[];
+  readonly crossings: readonly Crossing[];
+  /** Those whose type could not be read, so that it is not known whether a record crosses there. */
+  readonly unknownParameters: readonly Parameter[];
+  readonly memberUses: MemberUses;
+  useOf(crossing: Crossing): KernelUse;
+}
+
+/** A host's file on one target, as the grading of a kernel's pair sees it. */
+export interface HostCode extends Side {
+  /** What the whole host program does with a record. `isProven` says that it is known to be handed over. */
+  useOf(named: NamedRecord, crossing: Crossing, device: Device, isProven: boolean): HostUse;
+  memberUsesOf(named: NamedRecord): Code["host"];
+}
+
+/** The same, with all that tells which of its types is a twin. */
+export interface Host extends HostCode, Names {
+  /** What it passes to the kernels that it names. */
+  readonly passed: readonly Argument[];
+  /** The records that it copies into some buffer or other. */
+  readonly uploaded: readonly NamedRecord[];
+  /** The records that its own text names. */
+  readonly ownRecords: readonly NamedRecord[];
+  /** At least the records that have a `structlens:` comment. */
+  readonly commented: readonly NamedRecord[];
+  /** The records with a name whose `nearName` is this. */
+  recordsNear(near: string): readonly NamedRecord[];
+  /** Its own record for one that the same file has on another target. */
+  counterpartOf(named: NamedRecord): NamedRecord | undefined;
+  /** Whether it takes the record's size. */
+  measures(named: NamedRecord): boolean;
+  /** Whether its own text names the record, outside the definition. */
+  mentions(named: NamedRecord): boolean;
+  /** Whether the record has virtual functions or owns memory, unlike what a program copies to a device. */
+  isBoundToHost(named: NamedRecord): boolean;
+  reads(file: SourceFile): boolean;
+  /** Whether any host file that reads a file uses one of the names. */
+  isUsedThrough(file: SourceFile, names: readonly string[]): boolean;
+}

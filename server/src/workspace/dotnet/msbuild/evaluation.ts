@@ -6,10 +6,10 @@ import type { System } from "../../../targets/target";
 import type { Files } from "../../files";
 import { dirname } from "../../paths";
 import { booleanIn, truthOf } from "./conditions";
+import { type Build, ElementReader, fileAbove } from "./element-reader";
 import { listIn, UNKNOWN, unescaped } from "./expansion";
 import { pathFrom, pathsMatching } from "./globs";
 import { ALWAYS, Certainty, type Guard, Properties, plain } from "./properties";
-import { type Build, fileAbove, Reading } from "./reading";
 import { setFirstProperties, setFrameworkProperties, setSdkProperties } from "./sdk";
 
 /** One element of an `ItemGroup`, with its properties expanded. */
@@ -162,9 +162,9 @@ export class Evaluation implements Build {
     if (sdk || INSTALLED.test(written)) return;
     const guard = this.guardOf(element, path, outer);
     if (isNever(guard)) return;
-    const reading = new Reading(this, path);
-    const patterns = listIn(reading.expand(written)).map(unescaped);
-    const certainty = Math.max(guard.certainty, reading.certainty);
+    const reader = new ElementReader(this, path);
+    const patterns = listIn(reader.expand(written)).map(unescaped);
+    const certainty = Math.max(guard.certainty, reader.certainty);
     for (const pattern of patterns) {
       if (pattern.includes(UNKNOWN)) this.lacksImport = true;
       else
@@ -188,7 +188,7 @@ export class Evaluation implements Build {
       const guard = this.guardOf(element, path, outer);
       if (isNever(guard)) continue;
       const name = element.name.toLowerCase();
-      const value = new Reading(this, path, [name]).valueOf(element.text.trim());
+      const value = new ElementReader(this, path, [name]).valueOf(element.text.trim());
       const certainty = name === "platform" ? Certainty.configured : value.certainty;
       this.properties.assign(name, { ...value, certainty }, guard);
     }
@@ -198,7 +198,7 @@ export class Evaluation implements Build {
   private readTarget(target: XmlElement, path: string): void {
     for (const group of elementsIn(target).filter(({ name }) => name === "PropertyGroup"))
       for (const { name, text } of elementsIn(group).filter(({ name }) => /^DefineConstants$/i.test(name))) {
-        const value = new Reading(this, path).valueOf(text.replace(/[@%]\(/g, UNKNOWN));
+        const value = new ElementReader(this, path).valueOf(text.replace(/[@%]\(/g, UNKNOWN));
         this.properties.assign(name, value, { holds: false, certainty: Certainty.unsure });
       }
   }
@@ -206,14 +206,14 @@ export class Evaluation implements Build {
   private readItems({ group, path, guard: outer, isEarly }: ItemGroup): void {
     const shared = this.guardOf(group, path, outer);
     for (const element of elementsIn(group)) {
-      const reading = new Reading(this, path);
+      const reader = new ElementReader(this, path);
       const given = [
         ...Object.entries(element.attributes),
         ...elementsIn(element).map(({ name, text }) => [name, text]),
       ];
       const values = new Map<string, string>();
       for (const [name = "", value = ""] of given.filter(([name]) => name !== "Condition"))
-        values.set(name.toLowerCase(), this.withItems(reading.expand(value.trim())));
+        values.set(name.toLowerCase(), this.withItems(reader.expand(value.trim())));
       this.items.push({ type: element.name.toLowerCase(), values, isEarly, ...this.guardOf(element, path, shared) });
     }
   }
@@ -233,16 +233,16 @@ export class Evaluation implements Build {
     const condition = element.attributes.Condition?.trim();
     if (!condition || isNever(outer)) return outer;
     const assigned = [element, ...elementsIn(element)].map(({ name }) => name.toLowerCase());
-    const reading = new Reading(this, path, assigned);
+    const reader = new ElementReader(this, path, assigned);
     // Only the conditions of these three take a relative path from the file that they are in.
     const isLocal = /^(Import|ImportGroup|PropertyGroup)$/.test(element.name);
     const holds = truthOf(condition, {
-      expand: (text) => reading.expand(text),
-      exists: (name) => reading.exists(pathFrom(dirname(isLocal ? path : this.projectPath), name)),
+      expand: (text) => reader.expand(text),
+      exists: (name) => reader.exists(pathFrom(dirname(isLocal ? path : this.projectPath), name)),
     });
     return both(outer, {
       holds: holds === true,
-      certainty: holds === undefined ? Certainty.unsure : reading.certainty,
+      certainty: holds === undefined ? Certainty.unsure : reader.certainty,
     });
   }
 }

@@ -21,7 +21,7 @@ export function fileAbove(name: string, directory: string, files: Files): string
 }
 
 /** Expands the texts of one element, and gathers how certain the properties that they read are. */
-export class Reading implements Context {
+export class ElementReader implements Context {
   readonly projectDirectory: string;
   readonly fileDirectory: string;
   certainty: number = Certainty.fixed;

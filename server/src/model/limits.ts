@@ -21,6 +21,8 @@ export const LIMITS = {
   nesting: 256,
   /** Tokens of one declaration, outside its braces, bounds and initialisers. */
   declarationTokens: 20_000,
+  /** Tokens of a C# member whose code has to be read. */
+  memberTokens: 100_000,
   /** Instances of one template in one view, arguments of one instance, and base classes of one class at any remove. */
   instances: 4096,
   /** Statements run for one call of a `constexpr` function. */

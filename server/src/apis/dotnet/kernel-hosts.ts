@@ -117,7 +117,7 @@ class Launcher {
     const expressions = new Expressions(assembly.compilation, assembly.compilation.outline(file));
     const args = ifCertain(() => kernelArgumentsIn(expressions, kernels)) ?? [];
     const quoted = new Set(Array.from(kernels, (name) => `"${name}"`));
-    const loads = expressions.tokens.filter(({ text }) => quoted.has(text)).map(({ offset }) => offset);
+    const loads = expressions.file.tokens.filter(({ text }) => quoted.has(text)).map(({ offset }) => offset);
     const launches = args.map(({ span }) => span.offset);
     const reach = this.runtimes.reachOn(runtime);
     if (!reach.runsAny(loads, expressions) || !reach.runsAny(launches, expressions)) return undefined;

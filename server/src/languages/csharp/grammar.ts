@@ -27,7 +27,8 @@ declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
 
 const BEFORE = "struct s { ";
 const AFTER: Readonly<Record<Form, string>> = { field: "; }", property: " { get; } }", method: "(); }" };
-const DEADLINE_MS = 2000;
+/** The parser reports its progress after each 100 steps. Sound code takes about two for each token. */
+const MOST_PROGRESS_REPORTS = 10_000;
 /** The parser's memory grows steeply with `a<a<a<...`. */
 const MOST_WORDS = 600;
 const DEEPEST = 32;
@@ -48,7 +49,7 @@ export function findCSharpGrammarIn(grammarDirectory: string): void {
 export function readHead(words: readonly string[], form: Form): HeadShape | undefined {
   if (words.length > MOST_WORDS || depthOf(words) > DEEPEST) return undefined;
   const text = BEFORE + words.join(" ") + AFTER[form];
-  return cached(shapes, text, () => parse(text, words, form) ?? null) ?? undefined;
+  return cached(shapes, text, () => withTree(text, (root) => headIn(root, words, form)) ?? null) ?? undefined;
 }
 
 function depthOf(words: readonly string[]): number {
@@ -60,32 +61,37 @@ function depthOf(words: readonly string[]): number {
   return deepest;
 }
 
-function parse(text: string, words: readonly string[], form: Form): HeadShape | undefined {
+/** Parses some text, and deletes the tree once `read` is done with it. Undefined if the parser runs out of steps. */
+export function withTree<Result>(text: string, read: (root: Node) => Result): Result | undefined {
   parser ??= new Parser().setLanguage(
     Language.loadSync(new WebAssembly.Module(readFileSync(`${directory}/tree-sitter-c_sharp.wasm`))),
   );
-  const deadline = Date.now() + DEADLINE_MS;
-  const tree = parser.parse(text, null, { progressCallback: () => Date.now() > deadline });
+  let reports = 0;
+  const tree = parser.parse(text, null, { progressCallback: () => ++reports > MOST_PROGRESS_REPORTS });
   if (!tree) {
     // Or the next parse would resume this one.
     parser.reset();
     return undefined;
   }
   try {
-    const members = tree.rootNode.hasError ? [] : tree.rootNode.firstChild?.childForFieldName("body")?.namedChildren;
-    const [member] = members ?? [];
-    if (members?.length !== 1 || member?.type !== `${form}_declaration`) return undefined;
-    const indexes = words.flatMap((word, index) => new Array<number>(word.length + 1).fill(index));
-    const wordAt = (offset: number): number => indexes[offset - BEFORE.length] ?? -1;
-    const holder = form === "field" ? member.firstNamedChild : member;
-    const typeNode = holder?.childForFieldName(form === "method" ? "returns" : "type");
-    const name = (form === "field" ? holder?.lastNamedChild : holder)?.childForFieldName("name");
-    const type = shapeOf(typeNode, wordAt);
-    if (!type || !typeNode || !name) return undefined;
-    return { type, typeEnd: wordAt(typeNode.endIndex) + 1, name: wordAt(name.startIndex) };
+    return read(tree.rootNode);
   } finally {
     tree.delete();
   }
+}
+
+function headIn(root: Node, words: readonly string[], form: Form): HeadShape | undefined {
+  const members = root.hasError ? [] : root.firstChild?.childForFieldName("body")?.namedChildren;
+  const [member] = members ?? [];
+  if (members?.length !== 1 || member?.type !== `${form}_declaration`) return undefined;
+  const indexes = words.flatMap((word, index) => new Array<number>(word.length + 1).fill(index));
+  const wordAt = (offset: number): number => indexes[offset - BEFORE.length] ?? -1;
+  const holder = form === "field" ? member.firstNamedChild : member;
+  const typeNode = holder?.childForFieldName(form === "method" ? "returns" : "type");
+  const name = (form === "field" ? holder?.lastNamedChild : holder)?.childForFieldName("name");
+  const type = shapeOf(typeNode, wordAt);
+  if (!type || !typeNode || !name) return undefined;
+  return { type, typeEnd: wordAt(typeNode.endIndex) + 1, name: wordAt(name.startIndex) };
 }
 
 function shapeOf(node: Node | null | undefined, wordAt: (offset: number) => number): TypeShape | undefined {

@@ -43,6 +43,7 @@ export function outlineOf(file: SourceFile, symbols: SymbolTable, doubt?: Assump
     namespaces: [root],
     types: [],
     attributes: [],
+    statements: [],
   };
   readBody(syntax.tokens, { file: syntax, namespace: root, outer: undefined });
   known.push({ consulted, syntax });
@@ -104,8 +105,8 @@ function readUsing(chunk: readonly Token[], { usings }: NamespaceSyntax): boolea
   const rest = words.filter(({ text }) => text !== "static" && text !== "unsafe");
   const alias = rest[1]?.text === "=" ? rest[0] : undefined;
   // `using var x = ...;` and `using (...)` are statements.
-  if (alias || !rest.some(({ text }) => text === "=" || text === "("))
-    usings.push({ alias, isGlobal, isStatic: words[0]?.text === "static", target: rest.slice(alias ? 2 : 0) });
+  if (!alias && rest.some(({ text }) => text === "=" || text === "(")) return false;
+  usings.push({ alias, isGlobal, isStatic: words[0]?.text === "static", target: rest.slice(alias ? 2 : 0) });
   return true;
 }
 
@@ -117,7 +118,10 @@ function readDeclaration(chunk: readonly Token[], place: Place): void {
     while (isModifier(chunk, start - 1) || chunk[start - 1]?.text === "record") start--;
     while (chunk[start - 1]?.text === "]") start = openerBefore(chunk, start - 1);
   }
-  if (start > 0 && chunk[0]?.text !== ";") place.outer?.members.push(chunk.slice(0, start));
+  const own = chunk.slice(0, start);
+  if (place.outer && start > 0 && chunk[0]?.text !== ";") place.outer.members.push(own);
+  const isStatement = !place.outer && !place.namespace.outer && chunk[1]?.text !== "alias";
+  if (isStatement) for (const token of own) place.file.statements.push(token);
   if (keyword !== undefined) readType(chunk.slice(start), keyword - start, place);
 }
 

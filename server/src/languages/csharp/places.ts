@@ -21,6 +21,12 @@ export function tokenIndexAt({ tokens }: FileSyntax, offset: number): number {
   return lastStartingBy(tokens, offset, (token) => token.offset);
 }
 
+/** Those that start at one of two offsets, or between them. */
+export function tokensBetween(tokens: readonly Token[], from: number, to: number): readonly Token[] {
+  const after = (offset: number): number => lastStartingBy(tokens, offset, (token) => token.offset) + 1;
+  return tokens.slice(after(from - 1), after(to));
+}
+
 /** The innermost type whose declaration holds an offset. */
 export function declarationAt({ types }: FileSyntax, offset: number): TypeDeclaration | undefined {
   let part: TypeDeclaration | undefined = types[lastStartingBy(types, offset, ({ tokens }) => startOf(tokens))];

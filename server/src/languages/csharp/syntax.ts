@@ -137,6 +137,8 @@ export interface FileSyntax {
   readonly namespaces: [NamespaceSyntax, ...NamespaceSyntax[]];
   readonly types: TypeDeclaration[];
   readonly attributes: Attribute[];
+  /** The tokens of its top-level statements. */
+  readonly statements: Token[];
 }
 
 export function nameOf({ text }: Token): string {

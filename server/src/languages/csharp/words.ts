@@ -40,6 +40,19 @@ export function afterTypeArguments(tokens: readonly Token[], open: number): numb
   return undefined;
 }
 
+/** The index at which the name of a type starts, given the index after it. That index again if there is none. */
+export function startOfTypeName(tokens: readonly Token[], end: number): number {
+  for (let at = end - 1; ; at -= 2) {
+    if (tokens[at]?.text === ">") {
+      let open = at - 1;
+      while (open > at - LONGEST_TYPE && afterTypeArguments(tokens, open) !== at + 1) open--;
+      at = open - 1;
+    }
+    if (!isIdentifier(tokens[at]) && !TYPE_KEYWORDS.has(tokens[at]?.text ?? "")) return end;
+    if (!/^(\.|::)$/.test(tokens[at - 1]?.text ?? "")) return at;
+  }
+}
+
 /** The first index from `start`, outside brackets and type arguments, whose text passes the test; else the length. */
 export function findAtTop(tokens: readonly Token[], start: number, test: (text: string) => boolean): number {
   let index = start;
@@ -48,17 +61,13 @@ export function findAtTop(tokens: readonly Token[], start: number, test: (text: 
   return Math.min(index, tokens.length);
 }
 
-/** The parts between the tokens, outside brackets and type arguments, whose text passes the test. */
-export function splitAt(tokens: readonly Token[], test: (text: string) => boolean): Token[][] {
+/** The parts between the commas outside brackets and type arguments. */
+export function splitList(tokens: readonly Token[]): Token[][] {
   const parts: Token[][] = [];
   for (let start = 0; start < tokens.length; ) {
-    const end = findAtTop(tokens, start, test);
+    const end = findAtTop(tokens, start, (text) => text === ",");
     parts.push(tokens.slice(start, end));
     start = end + 1;
   }
   return parts;
-}
-
-export function splitList(tokens: readonly Token[]): Token[][] {
-  return splitAt(tokens, (text) => text === ",");
 }

@@ -54,12 +54,17 @@ export class Compilation {
     return cached(this.outlines, file, () => {
       const outline = outlineOf(file, this.input.symbols, this.input.doubtOn?.(file));
       const reportAt = (offset: number | undefined, reason: string): void => {
-        if (offset !== undefined) this.input.report?.(file.path, `line ${file.positionAt(offset).line}: ${reason}`);
+        if (offset !== undefined) this.report(file, offset, reason);
       };
       reportAt(outline.tooDeep[0], `brackets nest more than ${LIMITS.nesting} deep`);
       reportAt(outline.cutAt, `the file has more than ${LIMITS.tokensPerView} tokens`);
       return outline;
     });
+  }
+
+  /** Tells of something that is skipped. */
+  report(file: SourceFile, offset: number, reason: string): void {
+    this.input.report?.(file.path, `line ${file.positionAt(offset).line}: ${reason}`);
   }
 
   get globalUsings(): readonly GlobalUsing[] {

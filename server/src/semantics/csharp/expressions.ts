@@ -1,217 +1,254 @@
+import { type Body, bodyAt, tokensOf } from "../../languages/csharp/bodies";
 import { membersOf } from "../../languages/csharp/members";
-import { declarationAt, memberAt, tokenIndexAt } from "../../languages/csharp/places";
-import { type FileSyntax, nameOf } from "../../languages/csharp/syntax";
-import { afterTypeArguments, findAtTop, isIdentifier, MODIFIERS, TYPE_KEYWORDS } from "../../languages/csharp/words";
+import { declarationAt, memberAt } from "../../languages/csharp/places";
+import { type FileSyntax, type MemberSyntax, nameOf } from "../../languages/csharp/syntax";
+import { type Code, type Kind, lastWordOf, nodesAround, type TypeTokens } from "../../languages/csharp/tree";
 import { ifCertain } from "../../model/certainty";
-import { closerOf, insideBrackets, isCloser, openerBefore, spell, stepOver, type Token } from "../../model/token";
+import { LIMITS } from "../../model/limits";
+import { spell, type Token } from "../../model/token";
 import type { Compilation } from "./compilation";
-import { integerLiteral } from "./integers";
-import { elementOf, memberCalled, reached, resultOf, type Variable } from "./members";
-import { typeNamed } from "./names";
+import { type Constant, evaluate } from "./constants";
+import { literalType, typeOfOperation } from "./literals";
+import { elementOf, holderIn, type Method, memberCalled, methodsCalled, resultOf, type Variable } from "./members";
+import { baseOf, staticImportsOf, typeNamed } from "./names";
 import { type Scope, scopeAt } from "./scope";
-import { type CsType, primitive } from "./types";
+import { type CsType, type Instance, isReference, primitive } from "./types";
 
-const DEEPEST = 16;
-/** How far back a local's declaration is looked for. */
-const FURTHEST = 20_000;
-
-/** The types of the simple expressions in one file: variables, members, elements, casts and `new`. */
+/** What the names in one file's code stand for, and the types of its expressions as far as declarations give them. */
 export class Expressions {
-  readonly tokens: readonly Token[];
+  private readonly types = new Map<Code, CsType | undefined>();
   private depth = 0;
 
   constructor(
-    private readonly compilation: Compilation,
+    readonly compilation: Compilation,
     readonly file: FileSyntax,
-  ) {
-    this.tokens = file.tokens;
+  ) {}
+
+  /** The code around an offset, if all of it can be read. Otherwise it is reported as skipped. */
+  bodyAt(offset: number): Body | undefined {
+    const body = bodyAt(this.file, offset);
+    if (!body?.problem) return body;
+    this.compilation.report(this.file.file, body.problem.offset, body.problem.reason);
+    return undefined;
   }
 
-  /** The index of the last token that starts at or before an offset. */
-  indexAt(offset: number): number {
-    return tokenIndexAt(this.file, offset);
+  /** Whether an offset lies in code that cannot be read in full. */
+  isUnread(offset: number): boolean {
+    return bodyAt(this.file, offset)?.problem !== undefined;
+  }
+
+  /** The node that a word names, in code that can be read. A word in a type has none. */
+  nodeAt({ offset }: Token): Code | undefined {
+    return this.bodyAt(offset)?.named.get(offset);
+  }
+
+  /** The same, where the rest of the member may be half written. */
+  likelyNodeAt({ offset }: Token): Code | undefined {
+    return bodyAt(this.file, offset)?.named.get(offset);
+  }
+
+  tokensOf(code: Code): readonly Token[] {
+    const body = bodyAt(this.file, code.first.offset);
+    return body ? tokensOf(code, body) : [];
+  }
+
+  memberAt(offset: number): MemberSyntax | undefined {
+    const part = declarationAt(this.file, offset);
+    return part && memberAt(membersOf(part), offset, ({ tokens }) => tokens);
   }
 
   scopeOf({ offset }: Token): Scope {
-    const part = declarationAt(this.file, offset);
-    const member = part && memberAt(membersOf(part), offset, ({ tokens }) => tokens);
+    const member = this.memberAt(offset);
     const methodTypeParameters = member?.kind === "method" ? member.typeParameters : undefined;
     return { ...scopeAt(this.compilation, this.file, offset), methodTypeParameters };
   }
 
-  typeNamed(tokens: readonly Token[]): CsType | undefined {
-    return tokens[0] && typeNamed(tokens, this.scopeOf(tokens[0]));
+  /** It has the type parameters of local functions too. */
+  scopeAround(code: Code): Scope {
+    const functions = [code, ...nodesAround(code)].filter((node) => node.kind === "function");
+    return { ...this.scopeOf(code.first), methodTypeParameters: functions.flatMap((each) => each.typeParameters) };
   }
 
-  typeOf(tokens: readonly Token[]): CsType | undefined {
-    if (this.depth >= DEEPEST) return undefined;
-    this.depth++;
-    try {
-      return this.typeOfWhole(tokens);
-    } finally {
-      this.depth--;
-    }
+  typeNamed(tokens: TypeTokens | undefined, within?: Code): CsType | undefined {
+    return tokens?.[0] && typeNamed(tokens, within ? this.scopeAround(within) : this.scopeOf(tokens[0]));
   }
 
-  /** What a lone word stands for: a local or a parameter, or else a member of a type around it. */
+  typeArgumentsOf(code: Code): CsType[] {
+    return "typeArguments" in code ? code.typeArguments.flatMap((each) => this.typeNamed(each, code) ?? []) : [];
+  }
+
+  /** The type that `Name` or `Space.Name` spells, unless it starts with a variable. */
+  typeSpelledBy(code: Code): CsType | undefined {
+    let start = code;
+    while (start.kind === "member") start = start.object;
+    return start.kind === "name" && !this.variableOf(start) ? this.typeNamed(this.tokensOf(code), code) : undefined;
+  }
+
+  constantOf(code: Code): Constant | undefined {
+    const tokens = this.tokensOf(code);
+    // The evaluator knows no locals.
+    if (tokens.some((token) => token.kind === "word" && isLocal(this.likelyNodeAt(token)))) return undefined;
+    return ifCertain(() => evaluate(tokens, this.scopeOf(code.first)));
+  }
+
+  typeOf(code: Code): CsType | undefined {
+    const type = this.chainTypeOf(code);
+    // After `?.` a value may be missing, which makes it another type.
+    return type && (isReference(type) || !isConditional(code)) ? type : undefined;
+  }
+
+  /** What a word stands for where it is written. */
   variable(word: Token): Variable | undefined {
-    const local = this.local(word);
-    if (local) return local;
-    for (let type = this.scopeOf(word).type; type; type = type.outer) {
+    const code = this.likelyNodeAt(word);
+    if (code) return this.variableOf(code);
+    // Code that is not read may declare a local of that name.
+    const mayBeLocal = this.isUnread(word.offset) && this.memberAt(word.offset)?.kind !== "field";
+    return mayBeLocal ? undefined : this.memberAround(word);
+  }
+
+  /** The local, parameter, field or property that a node names or declares. */
+  variableOf(code: Code): Variable | undefined {
+    const local = code.kind === "name" ? code.local : code;
+    if (local?.kind === "variable")
+      return { name: local.word, type: this.chainTypeOf(local), typeText: local.type && spell(local.type) };
+    if (code.kind === "name") return local ? undefined : this.memberAround(code.word);
+    if (code.kind !== "member" && code.kind !== "setting") return undefined;
+    const holder = this.holderOf(code);
+    return holder?.kind === "named" ? memberCalled(nameOf(code.word), holder) : undefined;
+  }
+
+  /** The type in which the name after a dot, or in an initialiser, is looked up. */
+  holderOf(code: Kind<"member" | "setting">): CsType | undefined {
+    if (code.kind === "member") {
+      const type = this.chainTypeOf(code.object);
+      return type ? holderIn(type, code.isConditional) : this.typeSpelledBy(code.object);
+    }
+    const { parent } = code;
+    if (parent?.kind === "sequence") return this.scopeOf(code.word).type;
+    // `new Outer { Inner = { X = 1 } }`
+    return parent && this.chainTypeOf(parent.kind === "array" && parent.parent ? parent.parent : parent);
+  }
+
+  /** The methods that `name` or `holder.name` may mean. Local functions and extension methods are not among them. */
+  methodsOf(callee: Code): Method[] {
+    const word = lastWordOf(callee);
+    if (!word || isLocal(callee)) return [];
+    const holders = callee.kind === "member" ? [this.holderOf(callee)] : this.typesAround(word);
+    for (const holder of holders) {
+      const methods = holder?.kind === "named" ? methodsCalled(nameOf(word), holder) : [];
+      if (methods.length > 0) return methods;
+    }
+    return [];
+  }
+
+  /** The types whose members can be named alone. */
+  typesAround(word: Token): Instance[] {
+    const scope = this.scopeOf(word);
+    const types: Instance[] = [];
+    for (let type = scope.type; type; type = type.outer) types.push(type);
+    return [...types, ...staticImportsOf(scope)];
+  }
+
+  private memberAround(word: Token): Variable | undefined {
+    for (const type of this.typesAround(word)) {
       const member = memberCalled(nameOf(word), type);
       if (member) return member;
     }
     return undefined;
   }
 
-  /** The index at which the type that ends just before `end` starts. */
-  typeStartBefore(end: number): number {
-    const { tokens } = this;
-    let at = end - 1;
-    while (
-      /^[*?]$/.test(tokens[at]?.text ?? "") ||
-      (tokens[at]?.text === "]" && /^[[,]$/.test(tokens[at - 1]?.text ?? ""))
-    )
-      at = (tokens[at]?.text === "]" ? openerBefore(tokens, at) : at) - 1;
-    for (; ; at -= 2) {
-      if (tokens[at]?.text === ">") {
-        let open = at - 1;
-        while (open > at - 200 && afterTypeArguments(tokens, open) !== at + 1) open--;
-        at = open - 1;
+  private chainTypeOf(code: Code): CsType | undefined {
+    if (this.types.has(code) || this.depth >= LIMITS.nesting) return this.types.get(code);
+    // `var x = x;` has no type.
+    this.types.set(code, undefined);
+    this.depth++;
+    try {
+      const type = this.inferred(code);
+      this.types.set(code, type);
+      return type;
+    } finally {
+      this.depth--;
+    }
+  }
+
+  private inferred(code: Code): CsType | undefined {
+    switch (code.kind) {
+      case "literal":
+        return literalType(code.text);
+      case "sizeof":
+        return primitive("int");
+      case "this":
+        return this.scopeOf(code.first).type;
+      case "base": {
+        const { type } = this.scopeOf(code.first);
+        return type && baseOf(type);
       }
-      if (!isIdentifier(tokens[at]) && !TYPE_KEYWORDS.has(tokens[at]?.text ?? "")) return end;
-      if (!/^(\.|::)$/.test(tokens[at - 1]?.text ?? "")) return at;
-    }
-  }
-
-  private typeOfWhole(tokens: readonly Token[]): CsType | undefined {
-    const [first, second] = tokens;
-    if (!first) return undefined;
-    if (/^(ref|in|out)$/.test(first.text)) return this.typeOf(tokens.slice(1));
-    if (first.text === "new") return this.created(tokens);
-    if (first.text === "default" && second?.text === "(") return this.typeNamed(insideBrackets(tokens, 1));
-    if (first.text === "-" && second?.kind === "number" && !/u/i.test(second.text)) return this.typeOf(tokens.slice(1));
-    if (first.text === "true" || first.text === "false") return second ? undefined : primitive("bool");
-    if (first.kind === "number") return second ? undefined : literalType(first.text);
-    if (first.text === "*") {
-      const pointer = this.typeOf(tokens.slice(1));
-      return pointer?.kind === "pointer" ? pointer.to() : undefined;
-    }
-    if (first.text === "(") {
-      const [inside, rest] = [insideBrackets(tokens, 0), tokens.slice(stepOver(tokens, 0))];
-      if (!rest[0] || /^[.[]$/.test(rest[0].text)) return reached(this.typeOf(inside), rest);
-      return isOperand(rest) ? this.typeNamed(inside) : undefined;
-    }
-    const isCall = second?.text === "(";
-    const start =
-      first.text === "this" ? this.scopeOf(first).type : isIdentifier(first) ? this.startOf(first, isCall) : undefined;
-    return reached(start, tokens.slice(isCall ? stepOver(tokens, 1) : 1));
-  }
-
-  /** The first word of a chain: a variable, a method of the type around it, or a type whose static member follows. */
-  private startOf(word: Token, isCall: boolean): CsType | undefined {
-    const variable = this.variable(word);
-    if (variable) return isCall ? undefined : variable.type;
-    const { type } = this.scopeOf(word);
-    if (isCall) return type && !this.declaresLocalFunction(word) ? resultOf(nameOf(word), type) : undefined;
-    const named = this.tokens[this.indexAt(word.offset) + 1]?.text === "." ? this.typeNamed([word]) : undefined;
-    return named?.kind === "named" && !named.isBuiltIn ? named : undefined;
-  }
-
-  private declaresLocalFunction({ text, offset }: Token): boolean {
-    const member = memberAt(declarationAt(this.file, offset)?.members ?? [], offset, (each) => each) ?? [];
-    return member.some(
-      (token, at) => token.text === text && /^(\{|=>)$/.test(member[stepOver(member, at + 1)]?.text ?? ""),
-    );
-  }
-
-  private created(tokens: readonly Token[]): CsType | undefined {
-    const open = findAtTop(tokens, 1, (text) => /^[([{]$/.test(text));
-    let end = open;
-    while (/^[([{]$/.test(tokens[end]?.text ?? "")) end = stepOver(tokens, end);
-    if (end < tokens.length && tokens[end]?.text !== "with") return undefined;
-    if (tokens[open]?.text !== "[") return this.typeNamed(tokens.slice(1, open));
-    const values = insideBrackets(tokens, stepOver(tokens, open));
-    const element =
-      open > 1
-        ? this.typeNamed(tokens.slice(1, open))
-        : this.typeOf(
-            values.slice(
-              0,
-              findAtTop(values, 0, (text) => text === ","),
-            ),
-          );
-    return element && { kind: "array", element };
-  }
-
-  /** Walks back through the blocks around a word, and the brackets that head them. */
-  private local(word: Token): Variable | undefined {
-    const { tokens } = this;
-    const from = this.indexAt(word.offset);
-    const part = declarationAt(this.file, word.offset);
-    const member = part && memberAt(part.members, word.offset, (each) => each);
-    if (part && !member) return undefined;
-    const least = Math.max(from - FURTHEST, member?.[0] ? this.indexAt(member[0].offset) : 0);
-    let isSameStatement = true;
-    for (let at = from; at >= least; at--) {
-      const { text } = tokens[at] as Token;
-      if (text === ";" || text === "}") isSameStatement = false;
-      else if (text === "{") isSameStatement = true;
-      if (isCloser(tokens[at]) && !(text === ")" && isSameStatement)) at = openerBefore(tokens, at);
-      else if (text === word.text) {
-        const declared = this.declaredAt(at);
-        // A member's own name is no local.
-        if (declared && !(member && openerBefore(tokens.slice(least, at), at - least) < 0)) return declared;
+      case "name":
+      case "member":
+      case "setting":
+        return this.variableOf(code)?.type;
+      case "variable":
+        return code.type ? this.typeNamed(code.type, code) : this.inferredVariable(code);
+      case "element":
+        return elementIn(this.chainTypeOf(code.object));
+      case "call":
+        return this.resultOf(code);
+      case "argument":
+        return this.typeOf(code.value);
+      case "with":
+        return this.typeOf(code.object);
+      case "cast":
+        return this.typeNamed(code.type, code);
+      case "new":
+      case "default":
+        return code.type ? this.typeNamed(code.type, code) : this.typeWantedOf(code);
+      case "array": {
+        const item = code.first.text === "new" ? code.items[0] : undefined;
+        const element = code.type ? this.typeNamed(code.type, code) : item && this.typeOf(item);
+        return element ? { kind: "array", element } : this.typeWantedOf(code);
       }
+      case "operation":
+        return typeOfOperation(
+          code.operator,
+          code.operands.map((operand) => this.typeOf(operand)),
+        );
+      default:
+        return undefined;
     }
-    return undefined;
   }
 
-  private declaredAt(at: number): Variable | undefined {
-    const { tokens } = this;
-    const name = tokens[at] as Token;
-    const next = tokens[at + 1]?.text ?? "";
-    const start = this.typeStartBefore(at);
-    const before = tokens[start - 1]?.text ?? ";";
-    if (start === at) {
-      const open = /^[(,]$/.test(before) && /^[,)=;]$/.test(next) ? openerBefore(tokens, at) : -2;
-      const after = tokens[open]?.text === "(" ? tokens[closerOf(tokens, open) + 1]?.text : undefined;
-      // A lambda's parameter, a part of a deconstruction, or the second name in `int a, b;`.
-      const isUntyped =
-        next === "=>" || after === "=>" || tokens[open - 1]?.text === "var" || (before === "," && next === ";");
-      return isUntyped ? { name, type: undefined } : undefined;
-    }
-    const startsDeclaration = /^([(,;{}\]:]|using|is|case)$/.test(before) || MODIFIERS.has(before);
-    if (!startsDeclaration || !/^([=;,)&:]|&&|in|when)$/.test(next)) return undefined;
-    const written = tokens.slice(start, at);
-    if (spell(written) !== "var") {
-      const type = this.typeNamed(written);
-      // `f(a * b)` has the shape of a pointer's declaration.
-      return type?.kind === "pointer" && next !== "=" && type.to().kind === "unknown"
-        ? undefined
-        : { name, type, typeText: spell(written) };
-    }
-    const value = this.typeOf(
-      tokens.slice(
-        at + 2,
-        findAtTop(tokens, at, (text) => text === ";" || text === ")"),
-      ),
-    );
-    return { name, type: next === "=" ? value : next === "in" && value ? elementOf(value) : undefined };
+  private inferredVariable({ value, parent }: Kind<"variable">): CsType | undefined {
+    if (value) return this.typeOf(value);
+    return parent?.kind === "foreach" ? elementIn(this.typeOf(parent.collection)) : undefined;
+  }
+
+  /** `new()`, `default` and `[a, b]` take their type from where they go. */
+  private typeWantedOf(code: Code): CsType | undefined {
+    const { parent } = code;
+    if (parent?.kind === "variable" || parent?.kind === "setting") return this.typeOf(parent);
+    if (parent?.kind === "assignment" && parent.value === code) return this.typeOf(parent.target);
+    if (parent?.kind === "array") return elementIn(this.typeOf(parent));
+    const routine = parent?.kind === "return" ? nodesAround(parent).find(({ kind }) => kind === "function") : undefined;
+    return routine?.kind === "function" ? this.typeNamed(routine.result, routine) : undefined;
+  }
+
+  private resultOf({ callee }: Kind<"call">): CsType | undefined {
+    const local = callee.kind === "name" ? callee.local : undefined;
+    if (local?.kind === "function" && local.typeParameters.length === 0) return this.typeNamed(local.result, local);
+    const isCopy = callee.kind === "member" && callee.word.text === "ToArray";
+    const element = isCopy ? elementIn(this.holderOf(callee)) : undefined;
+    if (element) return { kind: "array", element };
+    const [method, overload] = this.methodsOf(callee);
+    return method && !overload ? resultOf(method, this.typeArgumentsOf(callee)) : undefined;
   }
 }
 
-/** Whether a cast in front of these tokens takes them all, as it does not in `(int)n * 0.5f`. */
-function isOperand(tokens: readonly Token[]): boolean {
-  const end = findAtTop(tokens, 0, (text) => !/^[\p{L}\p{N}_@.(["']/u.test(text) || /^(is|as|switch)$/.test(text));
-  return end === tokens.length;
-}
+const elementIn = (type: CsType | undefined): CsType | undefined => type && elementOf(type);
 
-function literalType(text: string): CsType | undefined {
-  const name = /^[\d_.]+f$/i.test(text)
-    ? "float"
-    : /^[\d_]+(\.[\d_]+d?|d)$/i.test(text)
-      ? "double"
-      : ifCertain(() => integerLiteral(text).type);
-  return name && primitive(name);
+const isLocal = (code: Code | undefined): boolean => code?.kind === "name" && code.local !== undefined;
+
+function isConditional(code: Code): boolean {
+  if (code.kind === "call") return isConditional(code.callee);
+  if (code.kind !== "member" && code.kind !== "element") return false;
+  return code.isConditional || isConditional(code.object);
 }

@@ -1,15 +1,15 @@
 import { parametersIn } from "../../languages/csharp/members";
-import { nameOf } from "../../languages/csharp/syntax";
-import { stepOver, type Token } from "../../model/token";
+import { type MemberSyntax, type MethodSyntax, nameOf, type TypeDeclaration } from "../../languages/csharp/syntax";
+import type { Token } from "../../model/token";
 import { lineageOf, typeOf } from "./names";
-import { scopeIn } from "./scope";
+import { type Scope, scopeIn } from "./scope";
 import { type CsType, type Definition, type Instance, isNamed } from "./types";
 
 /** A variable, a field or a property. The type is undefined where it is inferred in a way that is not followed. */
 export interface Variable {
   readonly name: Token;
   readonly type: CsType | undefined;
-  readonly typeText?: string;
+  readonly typeText?: string | undefined;
   /** The type of which it is a member. */
   readonly owner?: Instance;
 }
@@ -35,25 +35,6 @@ function primaryParameterCalled(name: string, { primary: part }: Definition) {
   return member && { member, part };
 }
 
-/** The type at the end of a chain of members, elements and calls, such as `.Items[0].Next()`. */
-export function reached(start: CsType | undefined, chain: readonly Token[]): CsType | undefined {
-  let type = start;
-  for (let index = 0; type && index < chain.length; index = stepOver(chain, index)) {
-    const { text } = chain[index] as Token;
-    if (text === "[") type = elementOf(type);
-    else if (text === "." || (text === "-" && chain[++index]?.text === ">")) {
-      const [holder, name] = [holderIn(type, false), chain[++index]];
-      const isCalled = chain[index + 1]?.text === "(";
-      index += Number(isCalled);
-      const element = holder && name?.text === "ToArray" ? elementOf(holder) : undefined;
-      if (element) type = { kind: "array", element };
-      else if (!name || holder?.kind !== "named") return undefined;
-      else type = isCalled ? resultOf(nameOf(name), holder) : memberCalled(nameOf(name), holder)?.type;
-    } else if (text !== "!") return undefined;
-  }
-  return type;
-}
-
 /** The type whose members `.` or `->` reaches. `?.` looks inside a nullable value. */
 export function holderIn(type: CsType, isConditional: boolean): CsType | undefined {
   if (type.kind === "pointer") return type.to();
@@ -75,13 +56,30 @@ export function elementOf(type: CsType): CsType | undefined {
     : undefined;
 }
 
-/** What a call of a type's method gives. Undefined where it is overloaded or generic. */
-export function resultOf(name: string, type: Instance): CsType | undefined {
-  const results = lineageOf(type).flatMap((owner) =>
-    owner.definition.membersNamed(name).flatMap(({ member, part }) => {
-      if (member.kind !== "method") return [];
-      return [member.typeParameters.length === 0 ? typeOf(member.type, scopeIn(owner, part)) : undefined];
-    }),
+/** A method, with the type and the part that declare it. */
+export interface Method {
+  readonly member: MethodSyntax & MemberSyntax;
+  readonly part: TypeDeclaration;
+  readonly owner: Instance;
+}
+
+/** A type's own come before those of its bases. */
+export function methodsCalled(name: string, type: Instance): Method[] {
+  return lineageOf(type).flatMap((owner) =>
+    owner.definition
+      .membersNamed(name)
+      .flatMap(({ member, part }) => (member.kind === "method" ? { member, part, owner } : [])),
   );
-  return results.length === 1 ? results[0] : undefined;
+}
+
+export function scopeOfMethod({ member, part, owner }: Method, typeArguments: readonly CsType[] = []): Scope {
+  return { ...scopeIn(owner, part), methodTypeParameters: member.typeParameters, methodTypeArguments: typeArguments };
+}
+
+/** Undefined where a generic method's type arguments are left to be inferred. */
+export function resultOf(method: Method, typeArguments: readonly CsType[]): CsType | undefined {
+  const { type, typeParameters } = method.member;
+  return typeArguments.length === typeParameters.length
+    ? typeOf(type, scopeOfMethod(method, typeArguments))
+    : undefined;
 }

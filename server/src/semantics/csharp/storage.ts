@@ -1,4 +1,4 @@
-import { usesOuterName, withHoles } from "../../languages/csharp/captures";
+import { usesOuterName } from "../../languages/csharp/captures";
 import { membersOf, parametersIn, simpleNameOf } from "../../languages/csharp/members";
 import { conditionalsOfDeclaration } from "../../languages/csharp/places";
 import { covers, type MemberSyntax, nameOf, type TypeDeclaration, type Typed } from "../../languages/csharp/syntax";
@@ -24,6 +24,8 @@ export interface Slot {
   readonly origin: "field" | "property" | "parameter";
   readonly syntax: Typed & { readonly bound?: readonly Token[]; readonly isShared?: boolean };
   readonly part: TypeDeclaration;
+  /** Why it may take no room after all. */
+  readonly doubt?: Unresolved | undefined;
 }
 
 export interface StoredField extends Slot {
@@ -56,14 +58,13 @@ export function storageOf(type: Instance): Storage {
 }
 
 export function slotsOf(definition: Definition): Slot[] {
-  const members = definition.parts.flatMap(membersOf);
-  const declared = new Set(members.map(simpleNameOf));
+  const declared = new Set(definition.parts.flatMap(membersOf).map(simpleNameOf));
+  const usesOf = (name: string): (boolean | Unresolved)[] =>
+    definition.parts.flatMap((part) => membersOf(part).map((member) => usesOuterName(member, name, part.file)));
   const parameters = definition.parts.flatMap((part) =>
     parametersIn(part.parameters).flatMap((syntax): Slot[] => {
-      const name = syntax && nameOf(syntax.name);
-      const isKept =
-        name && !declared.has(name) && (part.isRecord || members.some((each) => usesOuterName(each, name)));
-      return syntax && isKept ? [{ origin: "parameter", syntax, part }] : [];
+      if (!syntax || declared.has(nameOf(syntax.name))) return [];
+      return slotIf(part.isRecord ? [true] : usesOf(nameOf(syntax.name)), { origin: "parameter", syntax, part });
     }),
   );
   // From C# 14, `field` in an accessor is the property's own storage.
@@ -77,18 +78,19 @@ export function slotsOf(definition: Definition): Slot[] {
       if (isPartial && (syntax.kind === "field" || !syntax.accessors.some(({ text }) => /^(\{|=>)$/.test(text))))
         return [];
       const isStored =
-        syntax.kind === "field" ||
-        syntax.isAutomatic ||
-        (isFieldKeyword &&
-          withHoles(syntax.accessors).some(({ text }) => text === "field") &&
-          usesOuterName(syntax, "field"));
-      if (!isStored) return [];
+        syntax.kind === "field" || syntax.isAutomatic || (isFieldKeyword && usesOuterName(syntax, "field", part.file));
       const halves = isPartial ? definition.membersNamed(nameOf(syntax.name)) : [];
       const attributes = halves.flatMap(({ member }) => ("attributes" in member ? member.attributes : []));
-      return [{ origin: syntax.kind, syntax: isPartial ? { ...syntax, attributes } : syntax, part }];
+      return slotIf([isStored], { origin: syntax.kind, syntax: isPartial ? { ...syntax, attributes } : syntax, part });
     }),
   );
   return [...parameters, ...own];
+}
+
+function slotIf(uses: readonly (boolean | Unresolved)[], slot: Slot): Slot[] {
+  if (uses.includes(true)) return [slot];
+  const doubt = uses.find((use) => use instanceof Unresolved);
+  return doubt ? [{ ...slot, doubt }] : [];
 }
 
 export function hasLayoutAttribute({ definition: { parts } }: Instance): boolean {
@@ -114,6 +116,7 @@ function readStorage(type: Instance): Storage {
   const layout = given("StructLayout", structLayoutOf) ?? byDefault;
   const length = given("InlineArray", ({ positional }, scope) => countOf(positional[0] ?? [], scope));
   const slots = slotsOf(definition);
+  for (const { doubt } of slots) if (doubt) throw doubt;
 
   if (length !== undefined && (definition.compilation.runtime < 8 || slots.length !== 1 || length === 0))
     throw new Unresolved(`[InlineArray] needs .NET 8 or later, one field and a length above 0`);

@@ -1,15 +1,15 @@
+import { tokenIndexAt } from "../../languages/csharp/places";
 import { type FileSyntax, nameOf } from "../../languages/csharp/syntax";
-import { afterTypeArguments, isIdentifier, TYPE_KEYWORDS } from "../../languages/csharp/words";
+import { afterTypeArguments, isIdentifier, startOfTypeName, TYPE_KEYWORDS } from "../../languages/csharp/words";
 import type { DotnetEngine } from "../../layout/dotnet/engine";
 import { attempt, ifCertain, Unresolved } from "../../model/certainty";
 import { unique } from "../../model/collections";
 import type { RecordLayout } from "../../model/layout";
 import type { SourceFile, Span } from "../../model/source";
-import { openerBefore, spell, type Token } from "../../model/token";
+import { spell, type Token } from "../../model/token";
 import type { NamedRecord } from "../../model/types";
 import type { Compilation } from "../../semantics/csharp/compilation";
 import { Expressions } from "../../semantics/csharp/expressions";
-import { holderIn, memberCalled, type Variable } from "../../semantics/csharp/members";
 import { typeNamed } from "../../semantics/csharp/names";
 import { assumedBy } from "../../semantics/csharp/scope";
 import { hasLayoutAttribute, slotsOf } from "../../semantics/csharp/storage";
@@ -101,7 +101,7 @@ class CSharpInspector implements Inspector {
   }
 
   subjectAt(file: SourceFile, offset: number): Subject | undefined {
-    const index = this.expressions.indexAt(offset);
+    const index = tokenIndexAt(this.syntax, offset);
     const word = file === this.syntax.file ? this.syntax.tokens[index] : undefined;
     if (!word || offset > word.offset + word.text.length) return undefined;
     return isIdentifier(word) || TYPE_KEYWORDS.has(word.text)
@@ -123,19 +123,17 @@ class CSharpInspector implements Inspector {
         ? expressions.variable(tokens[index + 1] as Token)
         : undefined;
     if (inferred) return inferred.type && this.typeSubject(word, inferred.type);
+    const code = expressions.likelyNodeAt(word);
     const end = afterTypeArguments(tokens, index + 1) ?? index + 1;
-    const start = expressions.typeStartBefore(end);
+    const start = startOfTypeName(tokens, end);
     const isCalled = tokens[end]?.text === "(" && tokens[start - 1]?.text !== "new";
-    const isLabel = tokens[end]?.text === ":" && /^[(,]$/.test(tokens[index - 1]?.text ?? "");
+    const isLabel = !code && tokens[end]?.text === ":" && /^[(,{]$/.test(tokens[index - 1]?.text ?? "");
     if (isCalled || isLabel) return undefined;
     // In `Colour Colour;` and `new Colour()`, the word is the type though a member has its name.
-    const isType = isIdentifier(tokens[end]) || end > index + 1 || tokens[start - 1]?.text === "new";
-    const variable = isType ? undefined : this.variableAt(word, index);
-    if (variable === null) return undefined;
+    const isType = !code && (isIdentifier(tokens[end]) || end > index + 1 || tokens[start - 1]?.text === "new");
+    const variable = isType || (!code && start < index) ? undefined : expressions.variable(word);
     if (!variable) {
-      const type = /^[.>]$/.test(tokens[start - 1]?.text ?? "")
-        ? undefined
-        : expressions.typeNamed(tokens.slice(start, end));
+      const type = code ? expressions.typeSpelledBy(code) : expressions.typeNamed(tokens.slice(start, end));
       return type && this.typeSubject(word, type, spell(tokens.slice(start, end)));
     }
     const { owner, name, type, typeText } = variable;
@@ -145,43 +143,6 @@ class CSharpInspector implements Inspector {
     // Its place in the marshalled class says more than its type does here.
     if (isStored && hasLayoutAttribute(owner)) return undefined;
     return type && this.typeSubject(word, type, typeText);
-  }
-
-  /** Null for a member of something whose type is not known. */
-  private variableAt(word: Token, index: number): Variable | null | undefined {
-    const { expressions } = this;
-    const { tokens } = expressions;
-    const textAt = (at: number): string => tokens[at]?.text ?? "";
-    const accessLength = (at: number): number => {
-      if (/^(->|[?!]\.)$/.test(textAt(at - 2) + textAt(at - 1))) return 2;
-      return textAt(at - 1) === "." ? 1 : 0;
-    };
-    const memberOf = (holder: CsType | undefined): Variable | undefined => {
-      const type = holder && holderIn(holder, textAt(index - 2) === "?");
-      return type?.kind === "named" ? memberCalled(nameOf(word), type) : undefined;
-    };
-    if (accessLength(index) > 0) {
-      let start = index;
-      while (accessLength(start) > 0) {
-        start -= accessLength(start) + 1;
-        while (/^[\])]$/.test(textAt(start))) {
-          start = openerBefore(tokens, start);
-          if (!isIdentifier(tokens[start - 1]) && !/^([\])]|this)$/.test(textAt(start - 1))) break;
-          start--;
-        }
-      }
-      return memberOf(expressions.typeOf(tokens.slice(start, index - accessLength(index))));
-    }
-    const open = textAt(index + 1) === "=" && /^[{,]$/.test(textAt(index - 1)) ? openerBefore(tokens, index) : -1;
-    if (open >= 0 && textAt(open) === "{") {
-      const end = textAt(open - 1) === ")" ? openerBefore(tokens, open - 1) : open;
-      const start = expressions.typeStartBefore(end);
-      if (textAt(start - 1) === "new") return memberOf(expressions.typeNamed(tokens.slice(start, end))) ?? null;
-      if (textAt(open - 1) === "with" && textAt(open - 3) !== ".")
-        return memberOf(expressions.typeOf(tokens.slice(open - 2, open - 1))) ?? null;
-      if (/^(with|=)$/.test(textAt(open - 1))) return null;
-    }
-    return expressions.variable(word);
   }
 
   private typeSubject({ span }: Token, type: CsType, typeText = describe(type)): Subject | undefined {

@@ -1,14 +1,14 @@
-import { membersOf, parametersIn, readMember } from "../../../languages/csharp/members";
-import { endOfDeclaration } from "../../../languages/csharp/outline";
-import { type MemberSyntax, nameOf, type Typed } from "../../../languages/csharp/syntax";
-import { afterTypeArguments, findAtTop, isIdentifier, splitList } from "../../../languages/csharp/words";
+import { parametersIn } from "../../../languages/csharp/members";
+import { nameOf, type Typed } from "../../../languages/csharp/syntax";
+import { type Code, callOf, type Routine } from "../../../languages/csharp/tree";
+import { afterTypeArguments, splitList } from "../../../languages/csharp/words";
 import type { Span } from "../../../model/source";
-import { insideBrackets, stepOver, type Token } from "../../../model/token";
+import { spell, type Token } from "../../../model/token";
 import type { Expressions } from "../../../semantics/csharp/expressions";
-import { elementOf } from "../../../semantics/csharp/members";
-import { lineageOf, staticImportsOf, typeOf } from "../../../semantics/csharp/names";
+import { elementOf, scopeOfMethod } from "../../../semantics/csharp/members";
+import { typeNamed, typeOf } from "../../../semantics/csharp/names";
 import { type Scope, scopeIn } from "../../../semantics/csharp/scope";
-import { type CsType, describe, type Instance, isNamed } from "../../../semantics/csharp/types";
+import { type CsType, describe, isNamed } from "../../../semantics/csharp/types";
 
 export interface KernelParameter {
   readonly name: string;
@@ -31,61 +31,48 @@ export interface Allocation {
 }
 
 const LOADER = /^(Load(AutoGrouped|ImplicitlyGrouped)?(Stream)?Kernel|Launch(AutoGrouped)?)$/;
-const BUFFER = /^(Allocate[123]D\w*|MemoryBuffer[123]D)$/;
+const ALLOCATOR = /^Allocate[123]D\w*$/;
+const BUFFER_TYPE = /^MemoryBuffer[123]D$/;
 
 export const MAY_USE_ILGPU = /Load\w*Kernel|\.\s*Launch|Allocate[123]D|MemoryBuffer[123]D/;
 
-/** The kernels that a file loads or launches, and the buffers that it allocates. */
+/** The kernels that a file loads or launches, and the buffers that it allocates or declares. */
 export function ilgpuUsesIn(expressions: Expressions): { kernels: Kernel[]; allocations: Allocation[] } {
-  const { tokens } = expressions;
+  const { tokens } = expressions.file;
   const kernels: Kernel[] = [];
   const allocations: Allocation[] = [];
   for (const [index, word] of tokens.entries()) {
-    const isLoader = word.kind === "word" && LOADER.test(word.text) && tokens[index - 1]?.text === ".";
-    if (!isLoader && !BUFFER.test(word.text)) continue;
-    const open = afterTypeArguments(tokens, index + 1) ?? index + 1;
-    const typeArguments = splitList(tokens.slice(index + 2, open - 1)).flatMap(
-      (each) => expressions.typeNamed(each) ?? [],
-    );
-    const args = tokens[open]?.text === "(" ? splitList(insideBrackets(tokens, open)) : [];
-    if (isLoader) {
-      if (word.text === "Launch" && (args.length < 2 || !mayBeAccelerator(tokens[index - 2], expressions))) continue;
-      const kernel = args[0] && kernelIn(args[0], typeArguments, word, expressions);
-      if (kernel) kernels.push(kernel);
-    } else {
-      const data = args.flatMap((each) => expressions.typeOf(each) ?? []).find(({ kind }) => kind === "array");
-      const element = typeArguments[0] ?? (tokens[index - 1]?.text === "." && data ? elementOf(data) : undefined);
-      if (element) allocations.push({ element, span: word.span });
+    const kernel = LOADER.test(word.text) ? kernelLoadedBy(word, expressions) : undefined;
+    if (kernel) kernels.push(kernel);
+    let element = ALLOCATOR.test(word.text) ? elementAllocatedBy(word, expressions) : undefined;
+    if (BUFFER_TYPE.test(word.text)) {
+      const [written] = splitList(tokens.slice(index + 2, (afterTypeArguments(tokens, index + 1) ?? index + 1) - 1));
+      element = expressions.typeNamed(written);
     }
+    if (element) allocations.push({ element, span: word.span });
   }
   return { kernels, allocations };
 }
 
-/** `Launch` is an everyday name for a method. */
-function mayBeAccelerator(receiver: Token | undefined, expressions: Expressions): boolean {
-  const type = receiver && isIdentifier(receiver) ? expressions.typeOf([receiver]) : undefined;
-  return !type || /Accelerator|^ILGPU\./.test(describe(type));
+function elementAllocatedBy(word: Token, expressions: Expressions): CsType | undefined {
+  const callee = expressions.nodeAt(word);
+  const [stated] = callee ? expressions.typeArgumentsOf(callee) : [];
+  if (stated || callee?.kind !== "member") return stated;
+  const data = callOf(callee)
+    ?.args.map((each) => expressions.typeOf(each))
+    .find((type) => type?.kind === "array");
+  return data && elementOf(data);
 }
 
-function kernelIn(
-  argument: readonly Token[],
-  given: readonly CsType[],
-  loader: Token,
-  expressions: Expressions,
-): Kernel | undefined {
-  const { value, action } = withoutConversion(argument, expressions);
-  // The one type argument may be the type of the launcher, where the kernel is given as a MethodInfo.
-  const [launcher] = given;
-  const isLauncher =
-    given.length === 1 &&
-    (launcher?.kind === "unknown" || (launcher?.kind === "named" && launcher.keyword === "delegate"));
-  const stated = isLauncher ? launchedBy(launcher) : given;
-  const delegate = action ?? expressions.typeOf(value);
-  const types = stated?.length
-    ? stated
-    : delegate?.kind === "named" && isNamed(delegate, "System.Action")
-      ? delegate.args
-      : undefined;
+function kernelLoadedBy(loader: Token, expressions: Expressions): Kernel | undefined {
+  const callee = expressions.nodeAt(loader);
+  const [first, second] = callOf(callee)?.args ?? [];
+  if (callee?.kind !== "member" || !first) return undefined;
+  // `Launch` is an everyday name for a method.
+  if (loader.text === "Launch" && !(second && mayBeAccelerator(expressions.typeOf(callee.object)))) return undefined;
+
+  const types = statedTypes(expressions.typeArgumentsOf(callee), expressions.typeOf(first));
+  const value = withoutConversion(first.value);
   const candidates = declarationsOf(value, expressions).filter(
     ({ parameters }) => !types || parameters.length === types.length,
   );
@@ -95,15 +82,25 @@ function kernelIn(
     const typeText = own && own.type.kind !== "unknown" ? own.typeText : describe(type);
     return { name: own?.name ?? `#${index + 1}`, span: own?.span ?? loader.span, type, typeText };
   });
-  const name = declared?.name ?? (value.length === 1 && isIdentifier(value[0]) ? value[0] : undefined);
-  return (
-    parameters && {
-      name: name ? nameOf(name) : "(unnamed)",
-      span: (name ?? loader).span,
-      loadedAt: loader.span,
-      parameters,
-    }
-  );
+  if (!parameters) return undefined;
+  const name = declared?.name ?? (value.kind === "name" ? value.word : undefined);
+  return { name: name ? nameOf(name) : "(unnamed)", span: (name ?? loader).span, loadedAt: loader.span, parameters };
+}
+
+function mayBeAccelerator(type: CsType | undefined): boolean {
+  return !type || /Accelerator|^ILGPU\./.test(describe(type));
+}
+
+/** The types of a kernel's parameters, from the loader's type arguments or else from the delegate that it is given. */
+function statedTypes(given: readonly CsType[], delegate: CsType | undefined): readonly CsType[] | undefined {
+  // The one type argument may be the type of the launcher, where the kernel is given as a MethodInfo.
+  const [launcher] = given;
+  const isLauncher =
+    given.length === 1 &&
+    (launcher?.kind === "unknown" || (launcher?.kind === "named" && launcher.keyword === "delegate"));
+  const stated = isLauncher ? launchedBy(launcher) : given;
+  if (stated.length > 0) return stated;
+  return delegate?.kind === "named" && isNamed(delegate, "System.Action") ? delegate.args : undefined;
 }
 
 /** A launcher takes a stream, and for an explicitly grouped kernel its configuration, before the kernel's own parameters. */
@@ -115,23 +112,10 @@ function launchedBy(launcher: CsType): readonly CsType[] {
   return types.filter((type) => !/\b(AcceleratorStream|KernelConfig)$/.test(describe(type)));
 }
 
-/** Takes `(Action<...>)x` and `new Action<...>(x)` apart. */
-function withoutConversion(
-  tokens: readonly Token[],
-  expressions: Expressions,
-): { value: readonly Token[]; action?: CsType } {
-  if (tokens[1]?.text === ":") return withoutConversion(tokens.slice(2), expressions);
-  if (tokens[0]?.text === "new") {
-    const open = findAtTop(tokens, 1, (text) => text === "(");
-    return { value: insideBrackets(tokens, open), action: expressions.typeNamed(tokens.slice(1, open)) };
-  }
-  const after = tokens.slice(stepOver(tokens, 0));
-  if (tokens[0]?.text !== "(" || after[0]?.text === "=>") return { value: tokens };
-  if (after.length === 0) return withoutConversion(insideBrackets(tokens, 0), expressions);
-  return {
-    value: withoutConversion(after, expressions).value,
-    action: expressions.typeNamed(insideBrackets(tokens, 0)),
-  };
+/** The `x` of `(Action<...>)x` and `new Action<...>(x)`. */
+function withoutConversion(code: Code): Code {
+  if (code.kind === "cast") return withoutConversion(code.operand);
+  return code.kind === "new" && code.args[0] ? code.args[0].value : code;
 }
 
 interface Declaration {
@@ -139,46 +123,24 @@ interface Declaration {
   readonly parameters: readonly KernelParameter[];
 }
 
-/** The lambda that an expression is, or the methods that it may name. */
-function declarationsOf(value: readonly Token[], expressions: Expressions): Declaration[] {
-  const [first] = value;
-  if (!first) return [];
-  const scope = expressions.scopeOf(first);
-  const open = Number(first.text === "static");
-  if (value[open]?.text === "(") return declared(undefined, parametersIn(insideBrackets(value, open)), scope);
-
-  let nameAt = 0;
-  const after = (index: number): number => afterTypeArguments(value, index + 1) ?? index + 1;
-  while (value[after(nameAt)]?.text === ".") nameAt = after(nameAt) + 1;
-  const name = value[nameAt];
-  if (!name || after(nameAt) < value.length) return [];
-  const typeArguments = splitList(value.slice(nameAt + 2, -1)).flatMap((each) => expressions.typeNamed(each) ?? []);
-  const read = (method: MemberSyntax, at: Scope): Declaration[] =>
-    method.kind === "method" && method.name.text === name.text
-      ? declared(method.name, method.parameters(), {
-          ...at,
-          methodTypeParameters: method.typeParameters,
-          methodTypeArguments: typeArguments,
-        })
-      : [];
-  const qualifier = nameAt > 0 ? expressions.typeNamed(value.slice(0, nameAt - 1)) : undefined;
-  const owners: Instance[] = qualifier?.kind === "named" ? [qualifier] : [];
-  for (let type = qualifier ? undefined : scope.type; type; type = type.outer) owners.push(type);
-  for (const owner of [...owners, ...(qualifier ? [] : staticImportsOf(scope))].flatMap(lineageOf)) {
-    const found = owner.definition.parts.flatMap((part) =>
-      membersOf(part).flatMap((each) => read(each, scopeIn(owner, part))),
+/** The lambda that an expression is, or the functions that it may name. */
+function declarationsOf(value: Code, expressions: Expressions): Declaration[] {
+  const typeArguments = expressions.typeArgumentsOf(value);
+  const local = value.kind === "name" ? value.local : value;
+  if (local?.kind === "function")
+    return declaredInCode(local, { ...expressions.scopeAround(local), methodTypeArguments: typeArguments });
+  return expressions
+    .methodsOf(value)
+    .flatMap((method) =>
+      declared(method.member.name, method.member.parameters(), scopeOfMethod(method, typeArguments)),
     );
-    if (found.length > 0) return found;
-  }
-  return qualifier ? [] : localFunctionsCalled(name, expressions).flatMap((each) => read(each, scope));
 }
 
-function localFunctionsCalled(name: Token, { tokens }: Expressions): MemberSyntax[] {
-  return tokens.flatMap(({ text }, index) =>
-    text === name.text && tokens[index - 1]?.text === "void"
-      ? readMember(tokens.slice(index - 1, endOfDeclaration(tokens, index)))
-      : [],
+function declaredInCode({ word: name, parameters: list }: Routine, scope: Scope): Declaration[] {
+  const parameters = list.flatMap(({ word, type }) =>
+    type ? { name: nameOf(word), span: word.span, type: typeNamed(type, scope), typeText: spell(type) } : [],
   );
+  return parameters.length === list.length ? [{ name, parameters }] : [];
 }
 
 function declared(name: Token | undefined, list: readonly (Typed | undefined)[], scope: Scope): Declaration[] {

@@ -1,4 +1,6 @@
 import { demangled } from "../../../apis/dotnet/kernel-programs";
+import { tokenIndexAt } from "../../../languages/csharp/places";
+import { nodesIn } from "../../../languages/csharp/tree";
 import { afterTypeArguments, findAtTop, splitList } from "../../../languages/csharp/words";
 import { ifCertain } from "../../../model/certainty";
 import type { Span } from "../../../model/source";
@@ -47,14 +49,14 @@ function spread(args: Token[][]): Token[][] {
 
 /** The value of `i++`, where `i = 0` comes before it in the same block with only plain statements between. */
 function countedUp(position: readonly Token[], expressions: Expressions): number | undefined {
-  const { tokens } = expressions;
+  const { tokens } = expressions.file;
   const [counter] = position;
   const from = (at: number, count: number): string =>
     tokens
       .slice(at, at + count)
       .map(({ text }) => text)
       .join(" ");
-  const own = counter && position.length === 3 ? expressions.indexAt(counter.offset) : -1;
+  const own = counter && position.length === 3 ? tokenIndexAt(expressions.file, counter.offset) : -1;
   if (!counter || own < 0 || from(own + 1, 2) !== "+ +") return undefined;
   let count = 0;
   for (let at = own - 1; at >= 0 && !BRANCHES.test(from(at, 1)); at--) {
@@ -67,7 +69,7 @@ function countedUp(position: readonly Token[], expressions: Expressions): number
 }
 
 export function kernelArgumentsIn(expressions: Expressions, kernels: ReadonlySet<string>): Argument[] {
-  const { tokens } = expressions;
+  const { tokens } = expressions.file;
   /** The kernels that each variable is given anywhere in the file, with the index of each assignment. */
   const assignments = tokens.flatMap((token, index) => {
     if (token.kind !== "word" || tokens[index + 1]?.text !== "=") return [];
@@ -91,6 +93,12 @@ export function kernelArgumentsIn(expressions: Expressions, kernels: ReadonlySet
     return own.every(({ kernel }) => kernel === own[0]?.kernel) ? own[0]?.kernel : undefined;
   };
 
+  const typeOf = (value: readonly Token[]): CsType | undefined => {
+    const root = value[0] && expressions.bodyAt(value[0].offset)?.root;
+    const code = root && nodesIn(root).find(({ first, last }) => first === value[0] && last === value.at(-1));
+    return code && expressions.typeOf(code);
+  };
+
   return tokens.flatMap((word, at): Argument[] => {
     if (!/^(Set(Memory|Value)Argument|Run|RunAsync|(cl)?SetKernelArg)$/.test(word.text)) return [];
     const open = afterTypeArguments(tokens, at + 1) ?? at + 1;
@@ -101,8 +109,7 @@ export function kernelArgumentsIn(expressions: Expressions, kernels: ReadonlySet
     const stated = open > at + 1 ? expressions.typeNamed(tokens.slice(at + 2, open - 1)) : undefined;
     const given = (index: number | undefined, value: readonly Token[] = []): Argument[] => {
       const isAddress = value.at(-1)?.text === "DevicePointer";
-      const type =
-        stated ?? expressions.typeOf(isAddress ? value.slice(0, -2) : value.slice(Number(value[0]?.text === "&")));
+      const type = stated ?? typeOf(isAddress ? value.slice(0, -2) : value.slice(Number(value[0]?.text === "&")));
       const element = type?.kind === "named" && BUFFER_NAMESPACE.test(type.fullName) ? type.args[0] : undefined;
       if (!type || !value[0] || index === undefined || (isAddress && !element)) return [];
       const isCountedByMarshaller = word.text.endsWith("Argument") || isAddress;

@@ -1,22 +1,18 @@
-import { choiceIn, endOfStatement, HEADED, localFunctionIn, sectionsIn } from "../../../languages/csharp/statements";
-import { findAtTop, isIdentifier, splitAt, splitList } from "../../../languages/csharp/words";
+import { type Case, type Code, type Kind, nodesIn, partsOf, type Routine } from "../../../languages/csharp/tree";
 import { countAtMost } from "../../../model/collections";
-import { insideBrackets, isOpener, stepOver, type Token } from "../../../model/token";
 import type { Value } from "./probes";
-
-type Tokens = readonly Token[];
 
 /** What code gives on one host. Undefined where the platform does not decide it. */
 export interface Oracle {
-  valueOf(expression: Tokens): Value | undefined;
-  matches(value: Value | undefined, pattern: Tokens): boolean | undefined;
-  /** Whether the attributes of a declaration allow the host. */
-  allows(declaration: Tokens): boolean;
-  /** Whether a statement that is only a call never returns. */
-  stops(call: Tokens): boolean;
+  valueOf(expression: Code): Value | undefined;
+  matches(value: Value | undefined, label: Case): boolean | undefined;
+  /** Whether the attributes of an accessor or a local function allow the host. */
+  allows(routine: Routine): boolean;
+  /** Whether a call never returns. */
+  stops(call: Kind<"call">): boolean;
 }
 
-/** How a statement is sure to end. Undefined where the next one may run. */
+/** How code is sure to end. Undefined where what follows it may run. */
 type Exit = "throw" | "jump" | undefined;
 
 /** The stretches of a member's code that a test of the platform keeps from running on a host. */
@@ -25,20 +21,21 @@ export class DeadCode {
   readonly throws: boolean;
   private stretches: [from: number, to: number][] = [];
   private starts: number[] = [];
-  private readonly localFunctions: { name: Token; tokens: Tokens }[] = [];
+  private readonly localFunctions: Routine[] = [];
   private returnsSeen = 0;
 
   constructor(
-    tokens: Tokens,
+    root: Code,
     private readonly oracle: Oracle,
   ) {
-    this.throws = this.block(tokens) === "throw";
+    this.throws = this.statement(root.kind === "function" ? root.body : root) === "throw";
     this.sort();
-    const uncalled = this.localFunctions.filter(({ name }) => {
-      const uses = tokens.filter((token) => token.text === name.text && token !== name);
-      return uses.length > 0 && uses.every(({ offset }) => this.covers(offset));
+    const names = this.localFunctions.length > 0 ? nodesIn(root).filter((code) => code.kind === "name") : [];
+    const uncalled = this.localFunctions.filter((routine) => {
+      const uses = names.filter(({ local }) => local === routine);
+      return uses.length > 0 && uses.every(({ word }) => this.covers(word.offset));
     });
-    for (const each of uncalled) this.kill(each.tokens);
+    for (const routine of uncalled) this.kill(routine);
     this.sort();
   }
 
@@ -58,134 +55,141 @@ export class DeadCode {
     this.starts = this.stretches.map(([from]) => from);
   }
 
-  private kill(tokens: Tokens): undefined {
-    const [first, last] = [tokens[0], tokens.at(-1)];
-    if (first && last) this.stretches.push([first.offset, last.offset]);
+  private kill(code: Code | undefined): undefined {
+    if (code) this.stretches.push([code.first.offset, code.last.offset + code.last.text.length - 1]);
   }
 
-  private block(tokens: Tokens): Exit {
+  /** Only a call that stands alone is looked into, as a guard or an assertion does. */
+  private statement(code: Code | undefined): Exit {
+    const exit = this.run(code);
+    return exit ?? (code?.kind === "call" && this.oracle.stops(code) ? "throw" : undefined);
+  }
+
+  private run(code: Code | undefined): Exit {
+    switch (code?.kind) {
+      case undefined:
+        return undefined;
+      case "block":
+      case "sequence":
+        return this.block(code.items);
+      case "if":
+      case "choice":
+        return this.branches(code);
+      case "switch":
+        return this.sections(code);
+      case "match":
+        return this.arms(code);
+      case "function":
+        return this.routine(code);
+      case "try": {
+        const exit = this.statement(code.body);
+        for (const handler of [...code.handlers, code.cleanup]) this.statement(handler);
+        return code.handlers.length > 0 ? undefined : exit;
+      }
+      case "loop":
+      case "foreach":
+        for (const part of partsOf(code)) this.statement(part);
+        return undefined;
+      case "return": {
+        const exit = code.first.text === "return" ? this.run(code.value) : this.statement(code.value);
+        if (!exit) this.returnsSeen++;
+        return exit ?? "jump";
+      }
+      case "throw":
+        this.run(code.value);
+        return "throw";
+      case "break":
+      case "continue":
+      case "goto":
+        return "jump";
+      default:
+        return code?.kind === "operation" && /^(&&|\|\||\?\?)$/.test(code.operator)
+          ? this.shortCircuit(code)
+          : partsOf(code as Code)
+              .map((part) => this.run(part))
+              .find((exit) => exit === "throw");
+    }
+  }
+
+  private block(items: readonly Code[]): Exit {
     const returnsBefore = this.returnsSeen;
     let exit: Exit;
-    for (let at = 0; at < tokens.length; ) {
-      const statement = tokens.slice(at, endOfStatement(tokens, at));
-      at += statement.length;
-      const name = localFunctionIn(statement);
-      if (name) this.localFunctions.push({ name, tokens: statement });
+    for (const item of items) {
       // A `goto` may lead to a label.
-      if (isIdentifier(statement[0]) && statement[1]?.text === ":") exit = undefined;
-      // An accessor or a local function may have attributes of its own.
-      if (statement[0]?.text === "[" && !this.oracle.allows(statement)) this.kill(statement);
-      else if (name) this.expression(statement);
-      else if (exit) this.kill(statement);
-      else exit = this.statement(statement);
+      if (item.kind === "sequence" && item.items[0]?.kind === "label") exit = undefined;
+      if (item.kind === "function") this.routine(item);
+      else if (exit) this.kill(item);
+      else exit = this.statement(item);
     }
     return exit === "throw" && this.returnsSeen > returnsBefore ? "jump" : exit;
   }
 
-  private statement(tokens: Tokens): Exit {
-    const word = tokens[0]?.text ?? "";
-    if (word === "{") return this.block(insideBrackets(tokens, 0));
-    if (word === "if") return this.branches(tokens);
-    if (word === "switch") return this.sections(insideBrackets(tokens, 1), insideBrackets(tokens, stepOver(tokens, 1)));
-    if (HEADED.test(word) && tokens[1]?.text === "(") {
-      this.expression(insideBrackets(tokens, 1));
-      const exit = this.statement(tokens.slice(stepOver(tokens, 1)));
-      return /^(using|lock|fixed)$/.test(word) ? exit : undefined;
-    }
-    if (/^(try|unsafe|checked|unchecked)$/.test(word) && tokens[1]?.text === "{") {
-      const [exit, handlers] = [this.block(insideBrackets(tokens, 1)), tokens.slice(stepOver(tokens, 1))];
-      this.brackets(handlers);
-      return handlers[0]?.text === "catch" ? undefined : exit;
-    }
-    if (this.expression(tokens)) return "throw";
-    if (word === "return") this.returnsSeen++;
-    if (/^(return|break|continue|goto)$/.test(word) || (word === "yield" && tokens[1]?.text === "break")) return "jump";
-    return tokens.at(-2)?.text === ")" && this.oracle.stops(tokens.slice(0, -1)) ? "throw" : undefined;
+  /** What it does when it is called says nothing of the code around it. */
+  private routine(routine: Routine): undefined {
+    if (!this.oracle.allows(routine)) return this.kill(routine);
+    if (routine.role === "local") this.localFunctions.push(routine);
+    const { returnsSeen } = this;
+    this.statement(routine.body);
+    this.returnsSeen = returnsSeen;
   }
 
-  private branches(tokens: Tokens): Exit {
-    const [condition, start] = [insideBrackets(tokens, 1), stepOver(tokens, 1)];
-    const end = endOfStatement(tokens, start);
-    const [whenTrue, whenFalse] = [tokens.slice(start, end), tokens.slice(end + 1)];
-    this.expression(condition);
+  private branches({ kind, condition, ifTrue, ifFalse }: Kind<"if" | "choice">): Exit {
+    const run = (branch: Code | undefined): Exit => (kind === "if" ? this.statement(branch) : this.run(branch));
+    this.run(condition);
     const holds = this.oracle.valueOf(condition);
-    if (typeof holds !== "boolean") return commonExit([this.statement(whenTrue), this.statement(whenFalse)]);
-    this.kill(holds ? whenFalse : whenTrue);
-    return this.statement(holds ? whenTrue : whenFalse);
+    if (typeof holds !== "boolean") return commonExit([run(ifTrue), run(ifFalse)]);
+    this.kill(holds ? ifFalse : ifTrue);
+    return run(holds ? ifTrue : ifFalse);
   }
 
-  private sections(subject: Tokens, body: Tokens): Exit {
-    const sections = sectionsIn(body);
-    const value = body.some(({ text }) => text === "goto") ? undefined : this.oracle.valueOf(subject);
-    const taken = sections.map(({ patterns }) => patterns.map((pattern) => this.oracle.matches(value, pattern)));
+  private sections(code: Kind<"switch">): Exit {
+    const sections: { labels: Case[]; statements: Code[] }[] = [];
+    for (const item of code.items) {
+      const isNew = item.kind === "case" && sections.at(-1)?.statements.length !== 0;
+      if (isNew) sections.push({ labels: [], statements: [] });
+      if (item.kind === "case") sections.at(-1)?.labels.push(item);
+      else sections.at(-1)?.statements.push(item);
+    }
+    const holds = (codes: readonly Code[], kind: Code["kind"]): boolean =>
+      codes.some((each) => nodesIn(each).some((node) => node.kind === kind));
+    const isDefault = ({ first }: Case): boolean => first.text === "default";
+    const value = holds(code.items, "goto") ? undefined : this.oracle.valueOf(code.subject);
+    const taken = sections.map(({ labels }) =>
+      labels.filter((label) => !isDefault(label)).map((label) => this.oracle.matches(value, label)),
+    );
     const isDecided = taken.flat().includes(true);
-    const exits = sections.flatMap(({ isDefault, statements }, index) => {
-      const mayRun = (isDefault && !isDecided) || taken[index]?.some((each) => each !== false);
-      if (!mayRun) return this.kill(statements) ?? [];
+    const exits = sections.flatMap(({ labels, statements }, index) => {
+      const mayRun = (labels.some(isDefault) && !isDecided) || taken[index]?.some((each) => each !== false);
+      if (!mayRun) return statements.flatMap((each) => this.kill(each) ?? []);
       const exit = this.block(statements);
       // A `break` only leaves the switch.
-      return [statements.some(({ text }) => text === "break") ? undefined : exit];
+      return [holds(statements, "break") ? undefined : exit];
     });
-    return isDecided || sections.some(({ isDefault }) => isDefault) ? commonExit(exits) : undefined;
+    return isDecided || sections.some(({ labels }) => labels.some(isDefault)) ? commonExit(exits) : undefined;
   }
 
-  /** This and the next four give whether the expression is sure to throw. */
-  private expression(tokens: Tokens): boolean {
-    let throws = false;
-    for (const item of splitAt(tokens, (text) => /^(,|;|=|return)$/.test(text))) {
-      const [own = [], ...lambdas] = splitAt(item, (text) => text === "=>");
-      throws = this.conditional(own) || throws;
-      for (const body of lambdas) this.conditional(body);
-    }
-    return throws;
-  }
-
-  private conditional(tokens: Tokens): boolean {
-    if (tokens[0]?.text === "throw") return true;
-    const [condition = tokens, whenTrue, whenFalse] = choiceIn(tokens) ?? [];
-    const throws = this.operands(condition, "||");
-    if (!whenTrue || !whenFalse) return throws;
-    const holds = this.oracle.valueOf(condition);
-    if (typeof holds !== "boolean") return [whenTrue, whenFalse].map((each) => this.conditional(each)).every(Boolean);
-    this.kill(holds ? whenFalse : whenTrue);
-    return this.conditional(holds ? whenTrue : whenFalse);
-  }
-
-  private operands(tokens: Tokens, operator: "||" | "&&"): boolean {
-    const operands = splitAt(tokens, (text) => text === operator);
-    let [isDecided, throws] = [false, false];
-    for (const operand of operands) {
-      if (isDecided) this.kill(operand);
-      else throws = operator === "||" ? this.operands(operand, "&&") : this.brackets(operand);
-      isDecided ||= operands.length > 1 && this.oracle.valueOf(operand) === (operator === "||");
-    }
-    return throws && operands.length === 1;
-  }
-
-  private brackets(tokens: Tokens): boolean {
-    let throws = false;
-    for (let at = 0; at < tokens.length; at = stepOver(tokens, at)) {
-      if (!isOpener(tokens[at])) continue;
-      const inside = insideBrackets(tokens, at);
-      if (tokens[at]?.text !== "{") throws = this.expression(inside) || throws;
-      else if (tokens[at - 1]?.text === "switch") throws = this.arms(tokens.slice(0, at - 1), inside) || throws;
-      else this.block(inside);
-    }
-    // What follows `??` or `?.` may be skipped.
-    return throws && findAtTop(tokens, 0, (text) => text === "?") === tokens.length;
-  }
-
-  private arms(subject: Tokens, body: Tokens): boolean {
+  private arms({ subject, arms }: Kind<"match">): Exit {
     const value = this.oracle.valueOf(subject);
-    let [isDecided, throws] = [false, true];
-    for (const arm of splitList(body)) {
-      const arrow = findAtTop(arm, 0, (text) => text === "=>");
-      const isTaken: boolean | undefined = !isDecided && this.oracle.matches(value, arm.slice(0, arrow));
+    const exits: Exit[] = [];
+    let isDecided = false;
+    for (const arm of arms) {
+      const isTaken: boolean | undefined = !isDecided && this.oracle.matches(value, arm);
       if (isTaken === false) this.kill(arm);
-      else throws = this.expression(arm.slice(arrow + 1)) && throws;
+      else exits.push(this.run(arm.value));
       isDecided ||= isTaken === true;
     }
-    return throws;
+    return exits.every((exit) => exit === "throw") ? "throw" : undefined;
+  }
+
+  /** Only the first operand is sure to run. */
+  private shortCircuit({ operator, operands }: Kind<"operation">): Exit {
+    let isDecided = false;
+    const exits = operands.map((operand) => {
+      if (isDecided) return this.kill(operand);
+      isDecided = operator !== "??" && this.oracle.valueOf(operand) === (operator === "||");
+      return this.run(operand);
+    });
+    return exits[0];
   }
 }
 

@@ -1,34 +1,38 @@
 import { readPrefix } from "../../../languages/csharp/prefix";
-import { choiceIn } from "../../../languages/csharp/statements";
 import type { MemberSyntax, MethodSyntax } from "../../../languages/csharp/syntax";
-import { afterTypeArguments, findAtTop, splitAt, splitList, TYPE_KEYWORDS } from "../../../languages/csharp/words";
+import { type Argument, type Case, type Code, type Kind, lastWordOf, nodesIn } from "../../../languages/csharp/tree";
+import { TYPE_KEYWORDS } from "../../../languages/csharp/words";
 import { ifCertain } from "../../../model/certainty";
 import { cached, unique } from "../../../model/collections";
-import { closerOf, insideBrackets, openerBefore, type Token } from "../../../model/token";
+import type { Token } from "../../../model/token";
 import { evaluate } from "../../../semantics/csharp/constants";
 import type { Expressions } from "../../../semantics/csharp/expressions";
 import type { Target } from "../../../targets/target";
 import { stemOf } from "../../../workspace/paths";
-import { assignmentsTo, bodyOf, codeAround, type Declared, declaredAs, valueAfter } from "../usage/declared";
+import { type Assignment, assignmentsTo, type Declared, declaredAs } from "../usage/declared";
 import { attributesAllow, namesSystem, platformsIn } from "./attributes";
 import { DeadCode, type Oracle } from "./dead-code";
 import { platformConstant, probe, type Value } from "./probes";
 import { systemsOfLibrary } from "./systems";
 
-type Tokens = readonly Token[];
-
 /** How many helpers, each defined by the next, are followed. */
 const DEEPEST = 12;
 
-const ASSERTS_TRUE = /(^|\.)((Debug|Trace)\.Assert|Skip\.IfNot|Assert\.SkipUnless|Assume\.That)$/;
-const ASSERTS_FALSE = /(^|\.)(Skip\.If|Assert\.SkipWhen)$/;
-const ENDS_PROCESS = /(^|\.)Environment\.(Exit|FailFast)$/;
+const ASSERTS_TRUE = /^((Debug|Trace)\.Assert|Skip\.IfNot|Assert\.SkipUnless|Assume\.That)$/;
+const ASSERTS_FALSE = /^(Skip\.If|Assert\.SkipWhen)$/;
+const ENDS_PROCESS = /^Environment\.(Exit|FailFast)$/;
 
-const compact = (tokens: Tokens): string => tokens.map(({ text }) => text).join("");
+/** Without spaces. */
+function textOf(code: Code, expressions: Expressions): string {
+  return expressions
+    .tokensOf(code)
+    .map(({ text }) => text)
+    .join("");
+}
 
 /** Works out, for one host, the tests of the platform that code makes at run time. */
 export class Guards {
-  private readonly bodies = new Map<Token | undefined, { dead: DeadCode | undefined; isProbing: boolean }>();
+  private readonly bodies = new Map<Code, { dead: DeadCode | undefined; isProbing: boolean }>();
   private readonly values = new Map<Token, { value: Value | undefined }>();
   /** Grows whenever an answer rests on the platform. */
   private probes = 0;
@@ -40,12 +44,14 @@ export class Guards {
     private readonly given: ReadonlyMap<Token, Value> = new Map(),
   ) {}
 
-  /** Undefined while that code is being worked out, or where it nests too deep. */
-  deadCodeOf(code: Tokens, expressions: Expressions): DeadCode | undefined {
-    let body = this.bodies.get(code[0]);
+  /** That of the member at an offset. Undefined while it is being worked out, or where it cannot be read. */
+  deadCodeAt(offset: number, expressions: Expressions): DeadCode | undefined {
+    const code = expressions.bodyAt(offset)?.root;
+    if (!code) return undefined;
+    let body = this.bodies.get(code);
     if (!body) {
       body = { dead: undefined, isProbing: false };
-      this.bodies.set(code[0], body);
+      this.bodies.set(code, body);
       const before = this.probes;
       const dead = ifCertain(() => new DeadCode(code, this.oracleFor(expressions)));
       body.isProbing = this.probes > before;
@@ -57,10 +63,11 @@ export class Guards {
 
   private oracleFor(expressions: Expressions): Oracle {
     return {
-      valueOf: (tokens) => this.valueOf(tokens, expressions),
-      matches: (value, pattern) => this.matches(value, pattern, expressions),
-      allows: (declaration) => {
-        const { attributes, start } = readPrefix(declaration);
+      valueOf: (code) => this.valueOf(code, expressions),
+      matches: (value, label) => this.takes(label, value, expressions),
+      allows: (routine) => {
+        if (routine.first.text !== "[") return true;
+        const { attributes, start } = readPrefix(expressions.tokensOf(routine));
         const isAllowed = attributesAllow(attributes, expressions.scopeOf(start), this.host);
         if (!isAllowed) this.probes++;
         return isAllowed;
@@ -69,72 +76,79 @@ export class Guards {
     };
   }
 
-  private valueOf(tokens: Tokens, expressions: Expressions): Value | undefined {
-    const of = (part: Tokens): Value | undefined => this.valueOf(part, expressions);
-    const choice = choiceIn(tokens);
-    if (choice) {
-      const holds = of(choice[0]);
-      return typeof holds === "boolean" ? of(choice[holds ? 1 : 2]) : undefined;
-    }
-    for (const [operator, decisive] of [
-      ["||", true],
-      ["&&", false],
-      ["|", true],
-      ["&", false],
-    ] as const) {
-      const operands = splitAt(tokens, (text) => text === operator);
-      if (operands.length > 1) return joined(operands.map(of), decisive);
-    }
-    const keyword = findAtTop(tokens, 0, (text) => text === "switch");
-    if (keyword < tokens.length && closerOf(tokens, keyword + 1) === tokens.length - 1) {
-      const subject = of(tokens.slice(0, keyword));
-      for (const arm of splitList(insideBrackets(tokens, keyword + 1))) {
-        const [pattern = [], result = []] = splitAt(arm, (text) => text === "=>");
-        const isTaken = this.matches(subject, pattern, expressions);
-        if (isTaken !== false) return isTaken && of(result);
+  private valueOf(code: Code | undefined, expressions: Expressions): Value | undefined {
+    const of = (part: Code | undefined): Value | undefined => this.valueOf(part, expressions);
+    switch (code?.kind) {
+      case "literal":
+        if (code.text === "true" || code.text === "false") return code.text === "true";
+        if (/^\d+$/.test(code.text)) return Number(code.text);
+        return code.first.kind === "char" ? code.text : undefined;
+      case "text":
+        return /^"[^\\]*"$/.test(code.first.text) ? code.first.text : undefined;
+      case "choice": {
+        const holds = of(code.condition);
+        return typeof holds === "boolean" ? of(holds ? code.ifTrue : code.ifFalse) : undefined;
       }
-      return undefined;
+      case "match": {
+        const subject = of(code.subject);
+        for (const arm of code.arms) {
+          const isTaken = this.takes(arm, subject, expressions);
+          if (isTaken !== false) return isTaken && of(arm.value);
+        }
+        return undefined;
+      }
+      case "is":
+        return this.matches(of(code.operand), code.pattern, expressions);
+      case "operation":
+        return /^(\|\|?|&&?|!|[=!]=|[<>]=?)$/.test(code.operator)
+          ? operated(code.operator, code.operands.map(of))
+          : undefined;
+      case "cast":
+        return TYPE_KEYWORDS.has(code.type[0]?.text ?? "") ? of(code.operand) : undefined;
+      case "new": {
+        // A `Lazy<T>` stands for what its lambda gives.
+        const maker = (code.type?.[0]?.text ?? "Lazy") === "Lazy" ? code.args[0]?.value : undefined;
+        return maker?.kind === "function" && maker.body?.kind === "return" ? of(maker.body.value) : undefined;
+      }
+      case "name":
+      case "member":
+      case "call":
+      case "sizeof":
+        return this.operand(code, expressions);
+      default:
+        return undefined;
     }
-    const at = comparisonIn(tokens);
-    const operator = tokens[at]?.text;
-    if (operator === "is") return this.matches(of(tokens.slice(0, at)), tokens.slice(at + 1), expressions);
-    if (operator) return compared(of(tokens.slice(0, at)), operator, of(tokens.slice(at + 1)));
-    if (tokens[0]?.text === "!") return negated(of(tokens.slice(1)));
-    if (tokens[0]?.text !== "(") return this.operand(tokens, expressions);
-    if (closerOf(tokens, 0) === tokens.length - 1) return of(insideBrackets(tokens, 0));
-    return TYPE_KEYWORDS.has(tokens[1]?.text ?? "") && tokens[2]?.text === ")" ? of(tokens.slice(3)) : undefined;
   }
 
-  private matches(value: Value | undefined, pattern: Tokens, expressions: Expressions): boolean | undefined {
-    const against = (part: Tokens): boolean | undefined => this.matches(value, part, expressions);
-    const [head = [], condition] = splitAt(pattern, (text) => text === "when");
-    if (condition) return joined([against(head), this.valueOf(condition, expressions)], false);
-    const alternatives = splitAt(pattern, (text) => text === "or");
-    if (alternatives.length > 1) return joined(alternatives.map(against), true);
-    if (pattern[0]?.text === "not") return negated(against(pattern.slice(1)));
-    if (pattern[0]?.text === "(" && closerOf(pattern, 0) === pattern.length - 1) return against(pattern.slice(1, -1));
-    if (compact(pattern) === "_" || pattern[0]?.text === "var") return true;
+  private takes({ pattern, guard }: Case, value: Value | undefined, expressions: Expressions): boolean | undefined {
+    const matches = pattern ? this.matches(value, pattern, expressions) : true;
+    return guard ? joined([matches, this.valueOf(guard, expressions)], false) : matches;
+  }
+
+  private matches(value: Value | undefined, pattern: Code, expressions: Expressions): boolean | undefined {
+    if (pattern.first.text === "var") return true;
+    if (pattern.kind === "operation") {
+      const { operator, operands } = pattern;
+      const each = (): (boolean | undefined)[] => operands.map((part) => this.matches(value, part, expressions));
+      if (operator === "or" || operator === "and") return joined(each(), operator === "or");
+      if (operator === "not") return negated(each()[0]);
+      if (operands.length === 1) return compared(value, operator, this.valueOf(operands[0], expressions));
+    }
     return value === undefined ? undefined : compared(value, "==", this.valueOf(pattern, expressions));
   }
 
-  private operand(tokens: Tokens, expressions: Expressions): Value | undefined {
-    const [first] = tokens;
-    if (!first || tokens.length > 40) return undefined;
-    const text = compact(tokens);
-    if (text === "true" || text === "false") return text === "true";
-    if (/^\d+$/.test(text)) return Number(text);
-    if (tokens.length === 1 && (first.kind === "char" || /^"[^\\]*"$/.test(text))) return text;
-    const open = text.endsWith(")") ? openerBefore(tokens, tokens.length - 1) : tokens.length;
-    const [name, args] = [tokens.slice(0, open), splitList(insideBrackets(tokens, open))];
-    // A `Lazy<T>` stands for what its lambda gives.
-    if (/^new(Lazy<\w+>)?\(\(\)=>/.test(text)) return this.valueOf(args[0]?.slice(3) ?? [], expressions);
+  private operand(code: Code, expressions: Expressions): Value | undefined {
+    const [name, args] = code.kind === "call" ? [code.callee, code.args] : [code, []];
     const declared = declaredAs(name, expressions);
-    if (!declared && text.endsWith(".Value")) return this.operand(tokens.slice(0, -2), expressions);
     if (declared) return this.inside(declared.member, args, expressions, (guards) => guards.valueDeclared(declared));
-    const owner = name.at(-2)?.text === "." ? ifCertain(() => expressions.typeNamed(name.slice(0, -2))) : undefined;
-    if (owner?.kind === "named" && owner.keyword === "enum" && !owner.isBuiltIn)
-      return `${owner.name}.${name.at(-1)?.text}`;
-    const named = name.at(-1)?.text === "IsOSPlatform" && args[0] ? this.valueOf(args[0], expressions) : undefined;
+    if (code.kind === "member") {
+      if (code.word.text === "Value") return this.valueOf(code.object, expressions);
+      const owner = ifCertain(() => expressions.typeSpelledBy(code.object));
+      if (owner?.kind === "named" && owner.keyword === "enum" && !owner.isBuiltIn)
+        return `${owner.name}.${code.word.text}`;
+    }
+    const text = textOf(code, expressions);
+    const named = lastWordOf(name)?.text === "IsOSPlatform" ? this.valueOf(args[0]?.value, expressions) : undefined;
     const answer = probe(named === undefined ? text : `IsOSPlatform(${named})`, this.host);
     if (answer) this.probes++;
     return answer ? answer.value : platformConstant(text);
@@ -168,46 +182,45 @@ export class Guards {
   private computed(declared: Declared): Value | undefined {
     const { member, expressions } = declared;
     const isComputed = member?.kind === "method" || (member?.kind === "property" && !member.isAutomatic);
-    const sources = isComputed
-      ? member.tokens.filter(({ text }, at) => text === "return" || (text === "=>" && !isLambda(member.tokens, at)))
-      : assignmentsTo(declared);
-    const live = sources.filter(
-      ({ offset }) => !this.deadCodeOf(codeAround(expressions.file, offset), expressions)?.covers(offset),
+    const live = (isComputed ? resultsOf(declared) : assignmentsTo(declared)).filter(
+      ({ at: { offset } }) => !this.deadCodeAt(offset, expressions)?.covers(offset),
     );
-    const values = unique(live.map((sign) => this.valueOf(valueAfter(sign, expressions), expressions)));
+    const values = unique(live.map(({ value }) => this.valueOf(value, expressions)));
     // A flag that only another platform sets stays false.
     if (live.length === 0 && member?.kind === "field" && member.typeText === "bool") return false;
     return values.length === 1 ? values[0] : undefined;
   }
 
-  private stops(call: Tokens, expressions: Expressions): boolean {
-    const open = openerBefore(call, call.length - 1);
-    const [name, args] = [call.slice(0, open), splitList(insideBrackets(call, open))];
-    const text = compact(name);
+  private stops({ callee, args }: Kind<"call">, expressions: Expressions): boolean {
+    const text = [callee.kind === "member" ? callee.object : undefined, callee]
+      .map((each) => lastWordOf(each)?.text)
+      .join(".");
     if (ENDS_PROCESS.test(text)) return true;
     if (ASSERTS_TRUE.test(text) || ASSERTS_FALSE.test(text))
-      return this.valueOf(args[0] ?? [], expressions) === ASSERTS_FALSE.test(text);
-    const { member, expressions: own } = declaredAs(name, expressions) ?? {};
+      return this.valueOf(args[0]?.value, expressions) === ASSERTS_FALSE.test(text);
+    const { member, expressions: own } = declaredAs(callee, expressions) ?? {};
     if (member?.kind !== "method" || !own) return false;
     if (this.lacksLibrary(member, own)) return true;
-    const body = bodyOf(member.tokens);
-    const throws = (guards: Guards): boolean | undefined => guards.deeper(() => guards.deadCodeOf(body, own)?.throws);
-    return body[0]?.text === "throw" || this.inside(member, args, expressions, throws) === true;
+    if (member.modifiers.has("extern")) return false;
+    const { offset } = member.name;
+    const throws = (guards: Guards): boolean | undefined => guards.deeper(() => guards.deadCodeAt(offset, own)?.throws);
+    return startsByThrowing(own.bodyAt(offset)?.root) || this.inside(member, args, expressions, throws) === true;
   }
 
   /** Looks into a helper, with the arguments that speak of the platform bound to its parameters. */
   private inside<Result>(
     member: MemberSyntax | undefined,
-    args: readonly Tokens[],
+    args: readonly Argument[],
     expressions: Expressions,
     look: (guards: Guards) => Result,
   ): Result {
     const given = new Map<Token, Value>();
     for (const [index, parameter] of (member?.kind === "method" ? member.parameters() : []).entries()) {
-      const [argument = [], before] = [args[index], this.probes];
+      const [argument, before] = [args[index]?.value, this.probes];
       const value = this.valueOf(argument, expressions);
-      const isAboutPlatform = this.probes > before || platformConstant(compact(argument)) !== undefined;
-      if (parameter && value !== undefined && isAboutPlatform) given.set(parameter.name, value);
+      if (!argument || value === undefined) continue;
+      const isAboutPlatform = this.probes > before || platformConstant(textOf(argument, expressions)) !== undefined;
+      if (parameter && isAboutPlatform) given.set(parameter.name, value);
     }
     // One level is enough for a test that is handed on, and more could be costly.
     if (given.size === 0 || this.given.size > 0) return look(this);
@@ -235,17 +248,26 @@ export class Guards {
   }
 }
 
-/** The index of the operator, or the length. */
-function comparisonIn(tokens: Tokens): number {
-  const at = findAtTop(tokens, 0, (text) => /^([=!<>]=|is)$/.test(text));
-  return at < tokens.length || tokens.some((_, open) => afterTypeArguments(tokens, open))
-    ? at
-    : findAtTop(tokens, 0, (text) => text === "<" || text === ">");
+/** What a method or a property returns. */
+function resultsOf({ name, expressions }: Declared): Assignment[] {
+  const root = expressions.bodyAt(name.offset)?.root;
+  if (!root) return [{ at: name, value: undefined }];
+  return nodesIn(root, (part) => part.kind !== "function" || part.role === "get").flatMap((code) =>
+    code.kind === "return" ? { at: code.first, value: code.value } : [],
+  );
 }
 
-/** Whether an arrow is in brackets other than those of a property's accessors. */
-function isLambda(tokens: Tokens, arrow: number): boolean {
-  return openerBefore(tokens, arrow) >= 0 && tokens[arrow - 1]?.text !== "get";
+function startsByThrowing(code: Code | undefined): boolean {
+  if (code?.kind === "function") return startsByThrowing(code.body);
+  if (code?.kind === "block") return startsByThrowing(code.items[0]);
+  return code?.kind === "return" ? startsByThrowing(code.value) : code?.kind === "throw";
+}
+
+function operated(operator: string, values: readonly (Value | undefined)[]): boolean | undefined {
+  if (operator === "!") return negated(values[0]);
+  if (values.length === 1) return undefined;
+  if (/^[|&]/.test(operator)) return joined(values, operator.startsWith("|"));
+  return values.length === 2 ? compared(values[0], operator, values[1]) : undefined;
 }
 
 /** `decisive` is true for "or", and false for "and". */
@@ -261,6 +283,6 @@ function negated(value: Value | undefined): boolean | undefined {
 function compared(left: Value | undefined, operator: string, right: Value | undefined): boolean | undefined {
   if (left === undefined || typeof left !== typeof right) return undefined;
   if (operator === "==" || operator === "!=") return (left === right) === (operator === "==");
-  if (typeof left !== "number" || typeof right !== "number") return undefined;
+  if (!/^[<>]=?$/.test(operator) || typeof left !== "number" || typeof right !== "number") return undefined;
   return left === right ? operator.endsWith("=") : left < right === operator.startsWith("<");
 }

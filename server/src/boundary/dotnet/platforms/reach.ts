@@ -6,21 +6,20 @@ import { cached, unique } from "../../../model/collections";
 import type { SourceFile } from "../../../model/source";
 import type { Token } from "../../../model/token";
 import { Expressions } from "../../../semantics/csharp/expressions";
-import { scopeIn } from "../../../semantics/csharp/scope";
+import { scopeAt, scopeIn } from "../../../semantics/csharp/scope";
 import type { Instance } from "../../../semantics/csharp/types";
 import type { System, Target } from "../../../targets/target";
 import type { Solution } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
 import { type Import, ownerOf } from "../pinvoke/imports";
-import { bodyOf, codeAround } from "../usage/declared";
 import {
   allCSharpFiles,
   isPrivate,
   type Mention,
   mayReferTo,
-  memberAround,
   mentionsOf,
   readerOf,
+  tokenBeside,
 } from "../usage/references";
 import { assemblyAllows, attributesAllow } from "./attributes";
 import { Guards } from "./guards";
@@ -73,14 +72,14 @@ export class Reach {
   }
 
   /** Whether a test in its own member keeps a token from running. */
-  isDead({ offset }: Token, expressions: Expressions): boolean {
-    return this.guards.deadCodeOf(codeAround(expressions.file, offset), expressions)?.covers(offset) === true;
+  isDead({ offset }: Pick<Token, "offset">, expressions: Expressions): boolean {
+    return this.guards.deadCodeAt(offset, expressions)?.covers(offset) === true;
   }
 
   /** Whether any of some places in a file can run. True where there are none. */
   runsAny(offsets: readonly number[], expressions: Expressions): boolean {
     if (!this.hasTests || offsets.length === 0) return true;
-    return offsets.some((offset) => this.runsAt({ expressions, at: expressions.indexAt(offset) }));
+    return offsets.some((offset) => this.runsAt(offset, expressions));
   }
 
   /** Whether code that runs names a type. */
@@ -122,11 +121,9 @@ export class Reach {
     return false;
   }
 
-  private runsAt(mention: Mention): boolean {
-    const { expressions, at } = mention;
-    const word = expressions.tokens[at] as Token;
-    if (this.isDead(word, expressions)) return this.barred();
-    const [member, scope] = [memberAround(mention), expressions.scopeOf(word)];
+  private runsAt(offset: number, expressions: Expressions): boolean {
+    if (this.isDead({ offset }, expressions)) return this.barred();
+    const [member, scope] = [expressions.memberAt(offset), scopeAt(expressions.compilation, expressions.file, offset)];
     if (!scope.type) return assemblyAllows(scope, this.host) || this.barred();
     return member ? this.memberRuns(member, scope.type) : this.typeIsAllowed(scope.type) || this.barred();
   }
@@ -158,7 +155,7 @@ export class Reach {
       for (const mention of mentionsOf(name, this.workspace, (file) => this.readerOn(system, file))) {
         if (!isUse(mention)) continue;
         if (system !== this.host.system) return this.barred();
-        if (this.runsAt(mention)) return true;
+        if (this.runsAt(mention.word.offset, mention.expressions)) return true;
         hasUses = true;
       }
       if (hasUses) return false;
@@ -168,8 +165,7 @@ export class Reach {
 
   private isNamed(type: Instance, counts: (mention: Mention) => boolean): boolean {
     const isUse = (mention: Mention): boolean => {
-      const { tokens } = mention.expressions;
-      const declares = /^(class|struct|record)$/.test(tokens[mention.at - 1]?.text ?? "");
+      const declares = /^(class|struct|record)$/.test(tokenBeside(mention, -1)?.text ?? "");
       return !declares && counts(mention);
     };
     return this.isUsed(nameOf(type.definition.parts[0].name), isUse);
@@ -208,10 +204,12 @@ export class Reach {
           ({ kind, modifiers }) =>
             (kind === "constructor" || (kind === "field" && areStatic)) && modifiers.has("static") === areStatic,
         )
-        .map(
-          ({ tokens }) =>
-            this.guards.deadCodeOf(bodyOf(tokens), new Expressions(definition.compilation, part.file))?.throws === true,
-        ),
+        .map(({ tokens }) => {
+          // Only a test or a call depends on the platform, and most fields have neither.
+          if (!tokens[0] || !tokens.some(({ text }) => text === "(" || text === "throw")) return false;
+          const expressions = new Expressions(definition.compilation, part.file);
+          return this.guards.deadCodeAt(tokens[0].offset, expressions)?.throws === true;
+        }),
     );
   }
 
@@ -240,14 +238,12 @@ export class Reach {
 
 /** All but a static member's qualifier, the head of a constructor, and the type of a variable that is set later. */
 function mayCreate(mention: Mention): boolean {
-  const {
-    at,
-    expressions: { tokens },
-  } = mention;
   // The marshaller makes the handles that an import returns.
-  if (["extern", "partial"].some((word) => memberAround(mention)?.modifiers.has(word))) return true;
-  const [before, next] = [tokens[at - 1]?.text, tokens[at + 1]?.text];
+  const member = mention.expressions.memberAt(mention.word.offset);
+  if (["extern", "partial"].some((word) => member?.modifiers.has(word))) return true;
+  const textAt = (step: number): string | undefined => tokenBeside(mention, step)?.text;
+  const [before, next] = [textAt(-1), textAt(1)];
   if (next === "." || (next === "(" && before !== "new" && before !== ".") || before === "~") return false;
-  const name = at + (next === "?" ? 2 : 1);
-  return !isIdentifier(tokens[name]) || (tokens[name + 2]?.text === "new" && tokens[name + 3]?.text === "(");
+  const name = next === "?" ? 2 : 1;
+  return !isIdentifier(tokenBeside(mention, name)) || (textAt(name + 2) === "new" && textAt(name + 3) === "(");
 }

@@ -1,11 +1,10 @@
-import { isIdentifier } from "../../../languages/csharp/words";
+import { type Code, nodesIn } from "../../../languages/csharp/tree";
 import { cached } from "../../../model/collections";
-import type { Token } from "../../../model/token";
 import type { Expressions } from "../../../semantics/csharp/expressions";
 import type { Assembly } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
-import { bodyOf, declaredAs } from "../usage/declared";
-import { argumentsAt, mentionsOf, readerOf } from "../usage/references";
+import { declaredAs } from "../usage/declared";
+import { callAt, mentionsOf, readerOf } from "../usage/references";
 import type { Reach } from "./reach";
 
 const HELPERS_FOLLOWED = 2;
@@ -15,17 +14,18 @@ const known = new WeakMap<Reach, Map<Assembly, boolean>>();
 /** Whether the resolver that an assembly sets for its libraries may throw `PlatformNotSupportedException` on a host. */
 export function refusesToLoad(assembly: Assembly, reach: Reach, workspace: Workspace): boolean {
   const { solution } = assembly;
-  const refuses = (code: readonly Token[], expressions: Expressions, depth: number): boolean =>
-    code.some((token) => {
-      if (!isIdentifier(token) || reach.isDead(token, expressions)) return false;
-      if (token.text === "PlatformNotSupportedException") return true;
-      const helper = depth < HELPERS_FOLLOWED ? declaredAs([token], expressions) : undefined;
-      return helper?.member !== undefined && refuses(bodyOf(helper.member.tokens), helper.expressions, depth + 1);
+  const refuses = (whole: Code | undefined, expressions: Expressions, depth: number): boolean =>
+    (whole ? nodesIn(whole) : []).some((code) => {
+      if ((code.kind !== "new" && code.kind !== "name") || reach.isDead(code.first, expressions)) return false;
+      if (code.kind === "new") return code.type?.at(-1)?.text === "PlatformNotSupportedException";
+      const helper = depth < HELPERS_FOLLOWED ? declaredAs(code, expressions) : undefined;
+      if (!helper?.member) return false;
+      return refuses(helper.expressions.bodyAt(helper.name.offset)?.root, helper.expressions, depth + 1);
     });
   const byAssembly = cached(known, reach, () => new Map());
   return cached(byAssembly, assembly, () =>
     [...mentionsOf("SetDllImportResolver", workspace, (file) => readerOf(file, solution))]
       .filter(({ expressions }) => solution.assemblyOf(expressions.file.file) === assembly)
-      .some((mention) => refuses(argumentsAt(mention)?.[1] ?? [], mention.expressions, 0)),
+      .some((mention) => refuses(callAt(mention)?.args[1], mention.expressions, 0)),
   );
 }

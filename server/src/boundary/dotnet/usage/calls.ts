@@ -1,70 +1,93 @@
 import { nameOf } from "../../../languages/csharp/syntax";
+import { type Code, lastWordOf, nodesIn } from "../../../languages/csharp/tree";
 import { ifCertain } from "../../../model/certainty";
 import { cached } from "../../../model/collections";
-import type { Token } from "../../../model/token";
 import type { Expressions } from "../../../semantics/csharp/expressions";
 import { withoutEnum } from "../../../semantics/csharp/names";
 import type { Workspace } from "../../../workspace/workspace";
 import { type Import, ownerOf } from "../pinvoke/imports";
-import { assignmentsTo, declaredAs, valueAfter } from "./declared";
-import { argumentsAt, mayReferTo, mentionsOf, readerOf } from "./references";
+import { assignmentsTo, declaredAs } from "./declared";
+import { callAt, mayReferTo, mentionsOf, readerOf } from "./references";
 
 /** What the calls of an import show of its purpose. */
 
-type Tokens = readonly Token[];
-
-interface Argument {
-  readonly tokens: Tokens;
+/** An expression, with the reader of its file. */
+interface Operand {
+  readonly code: Code;
   readonly expressions: Expressions;
 }
 
-const DOUBLED =
-  /\* (2|sizeof \( (char|u?short) \))( |$)|(^| )(2|sizeof \( (char|u?short) \)) \*|<< 1( |$)|Unicode \. GetByteCount|\. (AsBytes|ByteLength) |UnicodeEncoding \. CharSize/;
+const known = new WeakMap<Import, readonly (readonly Operand[])[]>();
 
-const known = new WeakMap<Import, readonly (readonly Argument[])[]>();
-
-function callsOf(entry: Import, workspace: Workspace): readonly (readonly Argument[])[] {
+function callsOf(entry: Import, workspace: Workspace): readonly (readonly Operand[])[] {
   return cached(known, entry, () => {
     const { method, assembly } = entry;
     const mentions = mentionsOf(nameOf(method.name), workspace, (file) => readerOf(file, assembly.solution));
     return [...mentions].flatMap((mention) => {
-      const args = argumentsAt(mention);
-      const { expressions } = mention;
-      return args && mayReferTo(mention, method, ownerOf(entry))
-        ? [args.map((tokens) => ({ tokens, expressions }))]
-        : [];
+      const call = mayReferTo(mention, method, ownerOf(entry)) ? callAt(mention) : undefined;
+      return call ? [call.args.map(({ value }) => ({ code: value, expressions: mention.expressions }))] : [];
     });
   });
 }
 
-/** Its words with spaces between, and after them those of what its variables are set to. */
-function spelledOut({ tokens, expressions }: Argument): string {
-  const values = tokens.flatMap((token, at) => {
-    const declared = tokens[at - 1]?.text === "." ? undefined : declaredAs([token], expressions);
-    return declared ? assignmentsTo(declared).flatMap((sign) => valueAfter(sign, declared.expressions)) : [];
+/** An argument, and what the variables in it are set to. */
+function sourcesOf(argument: Operand): Operand[] {
+  const values = nodesIn(argument.code).flatMap((code) => {
+    const declared = code.kind === "name" ? declaredAs(code, argument.expressions) : undefined;
+    if (!declared) return [];
+    return assignmentsTo(declared).flatMap(({ value }) =>
+      value ? { code: value, expressions: declared.expressions } : [],
+    );
   });
-  return [...tokens, ...values].map(({ text }) => text).join(" ");
+  return [argument, ...values];
+}
+
+/** The `x` of `(T)x` and `new T(x)`. */
+function unconverted(code: Code): Code {
+  if (code.kind === "cast") return unconverted(code.operand);
+  return code.kind === "new" && code.args.length === 1 ? unconverted(code.args[0]?.value ?? code) : code;
+}
+
+function isMemberCalled(code: Code, ...names: readonly string[]): boolean {
+  return code.kind === "member" && names.includes(code.word.text);
+}
+
+/** Whether it doubles a count of UTF-16 characters, or asks for a count of bytes. */
+function countsBytes({ code: whole, expressions }: Operand): boolean {
+  const is = (code: Code | undefined, wanted: bigint): boolean => {
+    const constant = code && expressions.constantOf(code);
+    return typeof constant === "object" && constant.value === wanted;
+  };
+  return nodesIn(whole).some((code) => {
+    if (code.kind === "operation" && code.operator === "*") return code.operands.some((each) => is(each, 2n));
+    if (code.kind === "operation" && code.operator === "<<") return is(code.operands[1], 1n);
+    if (code.kind !== "member") return false;
+    const isOfUnicode = lastWordOf(code.object)?.text.startsWith("Unicode") === true;
+    return (
+      isMemberCalled(code, "AsBytes", "ByteLength") || (isOfUnicode && isMemberCalled(code, "GetByteCount", "CharSize"))
+    );
+  });
 }
 
 /** How its callers measure the UTF-16 text that they pass. Undefined where none shows it. */
 export function lengthUnitOf(entry: Import, workspace: Workspace): "bytes" | "characters" | undefined {
-  const calls = callsOf(entry, workspace).map((args) => args.map(spelledOut));
-  const inBytes = (args: readonly string[]): boolean => args.some((text) => DOUBLED.test(text));
-  if (calls.some((args) => !inBytes(args) && args.some((text) => /\. Length$/.test(text)))) return "characters";
-  return calls.some(inBytes) ? "bytes" : undefined;
+  const calls = callsOf(entry, workspace).map((args) => args.flatMap(sourcesOf));
+  const isLength = ({ code }: Operand): boolean => isMemberCalled(unconverted(code), "Length");
+  if (calls.some((args) => !args.some(countsBytes) && args.some(isLength))) return "characters";
+  return calls.some((args) => args.some(countsBytes)) ? "bytes" : undefined;
 }
 
 /** Whether its callers pass a descriptor or another small number for a parameter, which an `int` can hold. */
 export function getsSmallNumbers(entry: Import, position: number, workspace: Workspace): boolean {
-  const isSmall = (argument: Argument | undefined): boolean => {
+  const isDescriptorOrCount = ({ code }: Operand): boolean =>
+    isMemberCalled(unconverted(code), "Handle", "Length", "Count") ||
+    nodesIn(code).some((part) => lastWordOf(part)?.text === "DangerousGetHandle");
+  const isSmall = (argument: Operand | undefined): boolean => {
     if (!argument) return false;
-    const { tokens, expressions } = argument;
-    const isCast = tokens[0]?.text === "(" && tokens[2]?.text === ")" && tokens.length > 3;
-    const converted = tokens[0]?.text === "new" ? tokens.slice(3, -1) : tokens.slice(isCast ? 3 : 0);
-    const type = ifCertain(() => expressions.typeOf(converted));
+    const type = ifCertain(() => argument.expressions.typeOf(unconverted(argument.code)));
     const plain = type && withoutEnum(type);
     const isNarrow = plain?.kind === "primitive" && /^(s?byte|u?short|u?int)$/.test(plain.name);
-    return isNarrow || /DangerousGetHandle|\. (Handle|Length|Count)$/.test(spelledOut(argument));
+    return isNarrow || sourcesOf(argument).some(isDescriptorOrCount);
   };
   const calls = callsOf(entry, workspace);
   return calls.length > 0 && calls.every((args) => isSmall(args[position]));

@@ -1,22 +1,21 @@
-import { membersOf } from "../../../languages/csharp/members";
-import { declarationAt, memberAt } from "../../../languages/csharp/places";
+import { tokenIndexAt } from "../../../languages/csharp/places";
 import { type MemberSyntax, type MethodSyntax, nameOf } from "../../../languages/csharp/syntax";
-import { afterTypeArguments, isIdentifier, splitList } from "../../../languages/csharp/words";
+import { callOf, isInNameof, type Kind } from "../../../languages/csharp/tree";
 import { addTo, cached } from "../../../model/collections";
 import type { SourceFile } from "../../../model/source";
-import { insideBrackets, type Token } from "../../../model/token";
+import type { Token } from "../../../model/token";
 import { Expressions } from "../../../semantics/csharp/expressions";
+import { lineageOf } from "../../../semantics/csharp/names";
 import type { Instance } from "../../../semantics/csharp/types";
 import type { Solution } from "../../../workspace/dotnet/solution";
 import { csharpFilesAmong } from "../../../workspace/dotnet/sources";
 import type { Workspace } from "../../../workspace/workspace";
-import { occurrencesOf, ownersFor } from "./declared";
+import { occurrencesOf, ownerNamedBy } from "./declared";
 
 /** A place where a name is written. */
 export interface Mention {
   readonly expressions: Expressions;
-  /** The index of its token. */
-  readonly at: number;
+  readonly word: Token;
 }
 
 const indexes = new WeakMap<Workspace, ReadonlyMap<string, readonly SourceFile[]>>();
@@ -48,47 +47,43 @@ export function* mentionsOf(
 ): Iterable<Mention> {
   for (const file of filesMentioning(name, workspace)) {
     const expressions = read(file);
-    for (const at of occurrencesOf(name, expressions.file)) yield { expressions, at };
+    for (const word of occurrencesOf(name, expressions.file)) yield { expressions, word };
   }
 }
 
-/** The arguments, where the name is called. */
-export function argumentsAt({ expressions: { tokens }, at }: Mention): Token[][] | undefined {
-  const open = afterTypeArguments(tokens, at + 1) ?? at + 1;
-  return tokens[at]?.kind === "word" && tokens[open]?.text === "("
-    ? splitList(insideBrackets(tokens, open))
-    : undefined;
+/** The call, where the name is called. */
+export function callAt({ expressions, word }: Mention): Kind<"call"> | undefined {
+  return callOf(expressions.nodeAt(word));
 }
 
-export function memberAround({ expressions: { file, tokens }, at }: Mention): MemberSyntax | undefined {
-  const offset = tokens[at]?.offset ?? 0;
-  const part = declarationAt(file, offset);
-  return part && memberAt(membersOf(part), offset, (member) => member.tokens);
+/** The token that many places after a mention. Types and heads are not in the trees of code, and are told by these. */
+export function tokenBeside({ expressions: { file }, word }: Mention, step: number): Token | undefined {
+  return file.tokens[tokenIndexAt(file, word.offset) + step];
 }
 
 /** Whether a mention of a member's name may be a use of that member. With no owner, it is a local function. */
 export function mayReferTo(
-  mention: Mention,
+  { expressions, word }: Mention,
   member: MemberSyntax & { name: Token },
   owner: Instance | undefined,
 ): boolean {
-  const { expressions, at } = mention;
-  const { tokens } = expressions;
-  const word = tokens[at] as Token;
-  const around = memberAround(mention);
-  const isDeclaration = (around && "name" in around && around.name === word) || isSamePlace(word, member.name);
-  if (isDeclaration || tokens[at - 2]?.text === "nameof") return false;
-  const args = argumentsAt(mention);
-  if (member.kind === "method" && args && !takes(member, args.length)) return false;
-  if (!owner)
-    return word.file === member.name.file && (!around || around.tokens.some((each) => isSamePlace(each, member.name)));
-  if (word.kind !== "word") return true;
-  let start = at;
-  while (tokens[start - 1]?.text === "." && isIdentifier(tokens[start - 2])) start -= 2;
-  const owners = tokens[start - 1]?.text === "." ? undefined : ownersFor(tokens.slice(start, at + 1), expressions);
-  const found = owners?.find(({ definition }) => definition.membersNamed(nameOf(word)).length > 0);
-  if (found && found.fullName !== owner.fullName) return false;
-  return !isPrivate(member) || isWithin(expressions.scopeOf(word).type, owner);
+  const around = expressions.memberAt(word.offset);
+  if ((around && "name" in around && around.name === word) || isSamePlace(word, member.name)) return false;
+  if (owner ? isPrivate(member) && !isWithin(expressions.scopeOf(word).type, owner) : word.file !== member.name.file)
+    return false;
+  const code = expressions.nodeAt(word);
+  // Code that cannot be read may use it.
+  if (!code) return expressions.isUnread(word.offset);
+  if (code.kind === "variable" || code.kind === "function" || isInNameof(code)) return false;
+  const call = callOf(code);
+  if (member.kind === "method" && call && !takes(member, call.args.length)) return false;
+  const local = code.kind === "name" ? code.local?.word : undefined;
+  if (local || !owner) return local !== undefined && isSamePlace(local, member.name);
+  const found = ownerNamedBy(code, expressions);
+  // An override or an implementation is reached through its base.
+  return (
+    !found || found.keyword === "interface" || lineageOf(owner).some(({ fullName }) => fullName === found.fullName)
+  );
 }
 
 export function isPrivate({ modifiers }: Pick<MemberSyntax, "modifiers">): boolean {
@@ -121,8 +116,8 @@ export function isOnlyPointedTo(type: Instance, solution: Solution, workspace: W
   return cached(pointedTo, type, () => {
     let isCastTo = false;
     const name = nameOf(type.definition.parts[0].name);
-    for (const { expressions, at } of mentionsOf(name, workspace, (file) => readerOf(file, solution))) {
-      const [before, next, after] = [-1, 1, 2].map((step) => expressions.tokens[at + step]?.text);
+    for (const mention of mentionsOf(name, workspace, (file) => readerOf(file, solution))) {
+      const [before, next, after] = [-1, 1, 2].map((step) => tokenBeside(mention, step)?.text);
       if (next !== "*" && before !== "struct") return false;
       isCastTo ||= after === ")";
     }

@@ -1,25 +1,17 @@
 import { declarationAt } from "../../../languages/csharp/places";
 import { nameOf } from "../../../languages/csharp/syntax";
-import { afterTypeArguments, isIdentifier, TYPE_KEYWORDS } from "../../../languages/csharp/words";
+import { type Code, callOf, lastWordOf, nodesAround } from "../../../languages/csharp/tree";
 import { ifCertain } from "../../../model/certainty";
 import { cached } from "../../../model/collections";
-import { closerOf, insideBrackets, openerBefore, type Token } from "../../../model/token";
 import type { Expressions } from "../../../semantics/csharp/expressions";
 import { storageOf } from "../../../semantics/csharp/storage";
 import { type CsType, type Instance, structIn } from "../../../semantics/csharp/types";
 import type { Solution } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
-import { declaredAs, usesOf } from "./declared";
-import { memberAround, mentionsOf, readerOf } from "./references";
+import { type Declared, declaredAs, usesOf } from "./declared";
+import { type Mention, mentionsOf, readerOf, tokenBeside } from "./references";
 
 /** Where the size of each struct goes. One that tells native code its size may be an older or a newer version of it. */
-
-/** A stretch of tokens, by the indices of its first and its last. */
-interface Operand {
-  readonly expressions: Expressions;
-  readonly first: number;
-  readonly last: number;
-}
 
 interface Destinations {
   /** The variables and members that are set to the size, and the functions that are given it. */
@@ -27,7 +19,7 @@ interface Destinations {
   readonly called: Set<string>;
 }
 
-const CONVERSION = /^(checked|unchecked|To(U?Int\d\d|Byte)|U?IntPtr|CU?Long)$/;
+const CONVERSION = /^(To(U?Int\d\d|Byte)|U?IntPtr|CU?Long)$/;
 
 const known = new WeakMap<Solution, ReadonlyMap<string, Destinations>>();
 
@@ -59,11 +51,11 @@ function destinationsIn(solution: Solution, workspace: Workspace): Map<string, D
   const mentions = (name: string) => mentionsOf(name, workspace, (file) => readerOf(file, solution));
   const measurers = new Set(["sizeof", "SizeOf"]);
   const places = [...measurers].flatMap((name) => [...mentions(name)]);
-  for (const place of places) {
-    const { expressions, at } = place;
-    const measure = ifCertain(() => measureAt(expressions, at));
+  for (const { expressions, word } of places) {
+    const measure = ifCertain(() => measureAt({ expressions, word }));
     // A generic helper that gives the size of its type argument is a way to measure too.
-    const helper = measure?.type?.kind === "unknown" && measure.type.isParameter ? memberAround(place) : undefined;
+    const isOpen = measure?.type?.kind === "unknown" && measure.type.isParameter;
+    const helper = isOpen ? expressions.memberAt(word.offset) : undefined;
     if (
       helper?.kind === "method" &&
       /^n?u?(int|long|short)$/.test(helper.typeText) &&
@@ -77,65 +69,78 @@ function destinationsIn(solution: Solution, workspace: Workspace): Map<string, D
       assigned: new Set<string>(),
       called: new Set<string>(),
     }));
-    const holder = follow(measure, found);
-    if (!holder) continue;
     // The size is often kept in a constant or a local first.
-    const owner = declarationAt(expressions.file, holder.offset);
-    const isMember = declaredAs([holder], expressions)?.member !== undefined;
-    const qualified = (owner && isMember ? [...mentions(nameOf(owner.name))] : []).flatMap((each) => {
-      const [dot, name] = each.expressions.tokens.slice(each.at + 1, each.at + 3);
-      return dot?.text === "." && name?.text === holder.text ? { ...each, at: each.at + 2 } : [];
-    });
-    const declared = declaredAs([holder], expressions);
-    const plain = declared ? usesOf(declared).map((at) => ({ expressions: declared.expressions, at })) : [];
-    for (const use of [...plain, ...qualified])
-      follow({ expressions: use.expressions, first: use.at, last: use.at }, found);
+    const holder = follow(measure.code, expressions, found);
+    if (!holder) continue;
+    for (const { code } of usesOf(holder)) if (code) follow(code, holder.expressions, found);
+    const owner = holder.member && declarationAt(holder.expressions.file, holder.name.offset);
+    for (const mention of owner ? mentions(nameOf(owner.name)) : []) {
+      const use =
+        tokenBeside(mention, 2)?.text === holder.name.text && mention.expressions.nodeAt(mention.word)?.parent;
+      if (use && use.kind === "member") follow(use, mention.expressions, found);
+    }
   }
   return all;
 }
 
 /** `sizeof(T)`, `SizeOf<T>()`, `SizeOf(typeof(T))` or `SizeOf(value)`. */
-function measureAt(expressions: Expressions, at: number): (Operand & { type: CsType | undefined }) | undefined {
-  const { tokens } = expressions;
-  const open = afterTypeArguments(tokens, at + 1) ?? at + 1;
-  if (tokens[open]?.text !== "(") return undefined;
-  const inside = insideBrackets(tokens, open);
-  const operand = { expressions, first: at, last: closerOf(tokens, open) };
-  if (open > at + 1) return { ...operand, type: expressions.typeNamed(tokens.slice(at + 2, open - 1)) };
-  if (tokens[at]?.text === "sizeof") return { ...operand, type: expressions.typeNamed(inside) };
-  const isType = inside[0]?.text === "typeof";
-  return { ...operand, type: isType ? expressions.typeNamed(insideBrackets(inside, 1)) : expressions.typeOf(inside) };
+function measureAt({ expressions, word }: Mention): { code: Code; type: CsType | undefined } | undefined {
+  const code = expressions.nodeAt(word);
+  if (code?.kind === "sizeof") return { code, type: expressions.typeNamed(code.type, code) };
+  const call = callOf(code);
+  if (!call) return undefined;
+  const [stated] = expressions.typeArgumentsOf(call.callee);
+  const value = call.args[0]?.value;
+  if (stated || !value) return { code: call, type: stated };
+  return {
+    code: call,
+    type: value.kind === "typeof" ? expressions.typeNamed(value.type, value) : expressions.typeOf(value),
+  };
 }
 
-/** Notes where a size goes unchanged, and gives the name that is set to it, if any. */
-function follow(operand: Operand, { assigned, called }: Destinations): Token | undefined {
-  const { first, last, expressions } = withConversions(operand);
-  const { tokens } = expressions;
-  const before = tokens[first - 1]?.text ?? "";
-  // A version is often kept in the upper bits.
-  if (!/^[;,)}|]$/.test(tokens[last + 1]?.text ?? "")) return undefined;
-  if (before === "=" || before === "=>") {
-    // A property's initialiser follows its accessors.
-    const name = tokens[tokens[first - 2]?.text === "}" ? openerBefore(tokens, first - 2) - 1 : first - 2];
-    if (name && isIdentifier(name)) assigned.add(nameOf(name));
-    return isIdentifier(name) ? name : undefined;
+/** Notes where a size goes unchanged, and gives the variable that is set to it, if any. */
+function follow(size: Code, expressions: Expressions, found: Destinations): Declared | undefined {
+  const { parent } = size;
+  const setting = (target: Code, name = lastWordOf(target)): Declared | undefined => {
+    if (name) found.assigned.add(nameOf(name));
+    return declaredAs(target, expressions);
+  };
+  switch (parent?.kind) {
+    case "cast":
+      return follow(parent, expressions, found);
+    case "operation":
+      // A version is often kept in the upper bits.
+      return parent.operator === "|" || (parent.operator === "&" && parent.operands.length === 1)
+        ? follow(parent, expressions, found)
+        : undefined;
+    case "variable":
+    case "setting":
+      return setting(parent, parent.word);
+    case "assignment":
+      return parent.value === size && !parent.operator ? setting(parent.target) : undefined;
+    case "return": {
+      const member = expressions.memberAt(size.first.offset);
+      const routine = nodesAround(size).find((code) => code.kind === "function");
+      if (member?.kind !== "property" || routine?.kind !== "function" || routine.role !== "get") return undefined;
+      found.assigned.add(nameOf(member.name));
+      return { name: member.name, member, expressions };
+    }
+    case "argument": {
+      const callee = parent.parent && calleeOf(parent.parent, expressions);
+      if (callee && parent.parent && CONVERSION.test(callee)) return follow(parent.parent, expressions, found);
+      if (callee) found.called.add(callee);
+      return undefined;
+    }
+    default:
+      return undefined;
   }
-  const callee = /^([(,:&]|ref|in)$/.test(before) ? tokens[openerBefore(tokens, first) - 1] : undefined;
-  if (callee) called.add(nameOf(callee));
-  return undefined;
 }
 
-/** The operand with the qualifiers, casts and brackets around it. */
-function withConversions({ expressions, first, last }: Operand): Operand {
-  const { tokens } = expressions;
-  const textAt = (at: number): string => tokens[at]?.text ?? "";
-  const wider = (by: number, after = 0): Operand =>
-    withConversions({ expressions, first: first - by, last: last + after });
-  if (/^(\.|::)$/.test(textAt(first - 1))) return wider(2);
-  if (textAt(first - 1) === "new") return wider(1);
-  const isType = isIdentifier(tokens[first - 2]) || TYPE_KEYWORDS.has(textAt(first - 2));
-  if (textAt(first - 1) === ")" && isType && textAt(first - 3) === "(") return wider(3);
-  if (textAt(first - 1) !== "(" || textAt(last + 1) !== ")") return { expressions, first, last };
-  if (CONVERSION.test(textAt(first - 2))) return wider(2, 1);
-  return tokens[first - 2]?.kind === "word" ? { expressions, first, last } : wider(1, 1);
+/** The name of the function that is called, or of the type that is made. */
+function calleeOf(code: Code, expressions: Expressions): string | undefined {
+  const made = code.kind === "new" ? ifCertain(() => expressions.typeOf(code)) : undefined;
+  if (made?.kind === "named") return nameOf(made.definition.parts[0].name);
+  if (code.kind === "new") return code.type?.at(-1)?.text;
+  const word = code.kind === "call" ? lastWordOf(code.callee) : undefined;
+  return word && nameOf(word);
 }

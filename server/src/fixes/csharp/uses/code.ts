@@ -1,5 +1,5 @@
-import { withHoles } from "../../../languages/csharp/captures";
 import { lex } from "../../../languages/csharp/lexer";
+import { withHoles } from "../../../languages/csharp/parser-text";
 import { type FileSyntax, nameOf } from "../../../languages/csharp/syntax";
 import { afterTypeArguments, isIdentifier } from "../../../languages/csharp/words";
 import { addTo } from "../../../model/collections";

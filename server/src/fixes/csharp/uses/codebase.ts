@@ -10,9 +10,8 @@ import { type CsType, type Instance, isNamed } from "../../../semantics/csharp/t
 import { type Assembly, solutionOf } from "../../../workspace/dotnet/solution";
 import { csharpFilesAmong } from "../../../workspace/dotnet/sources";
 import type { Workspace } from "../../../workspace/workspace";
-import { Code, type Place, type Stretch, tokensIn } from "./code";
+import { Code, type Place, type Stretch } from "./code";
 import { declaredType, isExtension, isInitialised, ownerOf, parameterListOf, scopeOf, tokenAt } from "./declarations";
-import { chainStart } from "./extents";
 
 const codebases = new WeakMap<Workspace, Codebase>();
 
@@ -156,19 +155,18 @@ function isSameWord(a: Token, b: Token): boolean {
 }
 
 /** The type of what stands before the dot in front of a name, or of the object whose initialiser sets it. */
-function holderOf({ code, at }: Place): CsType | undefined {
-  const to = code.text(at - 1) === "." ? at - 1 : code.opener(at);
-  const from = chainStart(code, to);
-  const tokens = tokensIn({ code, from, to });
-  const first = code.text(from);
+function holderOf(use: Place): CsType | undefined {
+  const { code } = use;
+  const { expressions } = code;
+  const node = expressions.nodeAt(tokenAt(use));
+  if (node?.kind !== "member" && node?.kind !== "setting") return undefined;
   // A name that the file only ever reaches into is a type or a namespace, since a variable would be given a value.
-  const mayBeType = code.occurrences(first).every((each) => !/^([=,;)]|=>|in)$/.test(code.text(each + 1)));
-  const isPath = tokens.every(({ kind, text }) => (kind === "word" && !/^(this|base)$/.test(text)) || text === ".");
+  const isGivenValue = (each: number): boolean => /^([=,;)]|=>|in)$/.test(code.text(each + 1));
   return ifCertain(() => {
-    const type = code.expressions.typeOf(tokens);
-    if (type) return holderIn(type, true);
-    const isType = mayBeType && isPath && tokens[0] && !code.expressions.variable(tokens[0]);
-    return isType ? code.expressions.typeNamed(tokens) : undefined;
+    const isSpelled = node.kind === "member" && expressions.typeSpelledBy(node.object) !== undefined;
+    if (isSpelled && code.occurrences(nameOf(node.first)).some(isGivenValue)) return undefined;
+    const type = expressions.holderOf(node);
+    return type && holderIn(type, true);
   });
 }
 

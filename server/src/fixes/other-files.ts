@@ -4,19 +4,27 @@ import type { Files } from "../workspace/files";
 import { isBuildScript } from "../workspace/languages/registry";
 import { basename, extensionOf } from "../workspace/paths";
 import { wordPattern } from "../workspace/text-scan";
+import { type Step, stepsOf } from "./build-steps";
+import { type FileRole, roleOf } from "./file-roles";
 
-/** Languages that can share a C struct, by a copy of its definition or by its header. */
-const OTHER_LANGUAGE =
-  /^\.(cs|fs|vb|m|mm|py|pyx|pxd|rs|go|java|kt|swift|zig|d|nim|jl|lua|rb|pl|pm|r|js|mjs|cjs|ts|dart|hs|hsc|ml|tcl|f|f90|f95|f03|f08|pas|adb|ads|s|asm|i|ispc|metal|hlsl|glsl|comp|vert|frag|wgsl|slang)$/;
+/** Languages in which the case of a name does not count. Fortran's symbols also end in an underscore. */
+const CASELESS = /^\.(f(or|77|9[05]|0[38])?|pas|ad[bs]|vb|ps1|cob|cbl)$/i;
 const RUNS_COMPILER =
   /(\.(sh|bash|bat|cmd|ps1|py|lua|ya?ml|toml|nix|gradle|gypi|gni)|^(justfile|Justfile|BUILD|Tupfile|Jamfile|Rakefile|wscript|configure|build|build\.(rs|zig)))$/;
 const BUILDS_SHARED =
-  /-shared\b|-dynamiclib\b|\/LD\b|\badd_library\s*\([^)]*\b(SHARED|MODULE)\b|\bshared_(library|module)\s*\(|DynamicLibrary|SharedLib/;
+  /-shared\b|-rdynamic\b|-export-dynamic\b|ENABLE_EXPORTS|BUILD_SHARED_LIBS|-dynamiclib\b|\/LD\b|\badd_library\s*\([^)]*\b(SHARED|MODULE)\b|\bshared_(library|module)\s*\(|DynamicLibrary|SharedLib/;
+
+/** Warnings about padding or sizes, and the flags that make errors of them. */
+const WARNS_OF_LAYOUT =
+  /-W(error=)?(padded|everything|(frame-)?larger-than|stack-usage)\b|\s\/W(4|all)\b|\(\/W4\b|<WarningLevel>Level4/;
+const MAKES_ERRORS = /-Werror\b|\/WX(?!-)|COMPILE_WARNING_AS_ERROR|<TreatWarningAsError>true/;
 
 /** The files of a project that are not C or C++. They are only searched for words, and any hit counts against a fix. */
 export class OtherFiles {
   private readonly mentions = new Map<string, Span | null>();
   private readonly lists = new Map<string, readonly Source[]>();
+
+  private allSteps: readonly Step[] | undefined;
 
   constructor(private readonly files: Files) {}
 
@@ -29,17 +37,41 @@ export class OtherFiles {
     return this.scripts.some(({ text }) => BUILDS_SHARED.test(text));
   }
 
-  /** Where a program in another language first has a word. */
-  mentionOf(word: string): Span | undefined {
+  /** A script by which more padding or a larger frame may stop the build. */
+  get strictScript(): Source | undefined {
+    return this.scripts.find(({ text }) => WARNS_OF_LAYOUT.test(text) && MAKES_ERRORS.test(text));
+  }
+
+  get steps(): readonly Step[] {
+    this.allSteps ??= this.withRole("make", "shell", "cmake", "list").flatMap(stepsOf);
+    return this.allSteps;
+  }
+
+  withRole(...roles: FileRole[]): readonly Source[] {
+    return this.list(roles.join(), (path) => roles.includes(roleOf(path)));
+  }
+
+  /** Where a program in another language first has a name, or a script defines a macro as it. */
+  mentionOf(name: string): Span | undefined {
     const search = (): Span | null => {
-      const pattern = new RegExp(wordPattern(word).replaceAll(".", "\\."));
-      for (const source of this.list("programs", (path) => OTHER_LANGUAGE.test(extensionOf(path)))) {
+      const exact = new RegExp(`(?<![\\w$])_?${name}(?![\\w$])`);
+      const caseless = new RegExp(wordPattern(name.replace(/(?<=.)_$/, "")), "i");
+      const programs = this.withRole("program");
+      const asMacro = new RegExp(`(?<=(?:[-/]D|[Dd]efinitions\\b.*)\\w+=["']?)${name}\\b`);
+      const searches = [
+        ...programs.map((source) => ({
+          source,
+          pattern: CASELESS.test(extensionOf(source.file.path)) ? caseless : exact,
+        })),
+        ...this.scripts.filter(({ text }) => text.includes(name)).map((source) => ({ source, pattern: asMacro })),
+      ];
+      for (const { source, pattern } of searches) {
         const offset = source.text.search(pattern);
-        if (offset >= 0) return source.spanAt(offset, word.length);
+        if (offset >= 0) return source.spanAt(offset, 0);
       }
       return null;
     };
-    return /^[\w.-]+$/.test(word) ? (cached(this.mentions, word, search) ?? undefined) : undefined;
+    return /^\w+$/.test(name) ? (cached(this.mentions, name, search) ?? undefined) : undefined;
   }
 
   private list(name: string, isWanted: (path: string) => boolean): readonly Source[] {

@@ -4,10 +4,11 @@ import { addTo, cached } from "../model/collections";
 import type { Fix } from "../model/edit";
 import { type Span, spanKey } from "../model/source";
 import type { RecordType } from "../model/types";
-import { displayPath } from "../workspace/paths";
+import { basename, displayPath } from "../workspace/paths";
 import { unqualified } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
 import { ProjectSources } from "./project-sources";
+import { hostNaming } from "./text-readers";
 import type { LayoutChange } from "./uses/change";
 import { dependenceOn } from "./uses/dependence";
 
@@ -43,14 +44,32 @@ export function riskOf(
     { name, span: record.span, twins, heapAlignBytes, recordParameters: recordParametersOf(boundary), ...changes },
     project,
   );
-  if (!found) return undefined;
+  if (!found) return buildRisk(record, twins, project);
   const subject = found.type === name ? `'${name}'` : `'${found.type}', which shares its bytes with '${name}',`;
   return `${subject} ${found.use}, at ${placeOf(found.span, workspace)}`;
 }
 
+/** What stands in the way outside the code that uses a record. */
+function buildRisk(
+  { span: { file } }: RecordType,
+  twins: readonly Span[],
+  project: ProjectSources,
+): string | undefined {
+  const strict = project.others.strictScript;
+  if (strict) return `${basename(strict.file.path)} may make an error of a warning about padding or size`;
+  // A host opens the files of its kernels in order to compile them.
+  const source = project.workspace.files.source(file.path);
+  const readers = source ? project.unitsReading(source) : [];
+  const isOfKernel =
+    twins.some((twin) => twin.file.path === file.path) ||
+    readers.some((unit) => project.workspace.languageOf(unit) === "opencl" || project.workspace.dialectOf(unit));
+  const opener = isOfKernel ? undefined : hostNaming(file, project);
+  return opener && `${basename(file.path)} may be read as text by ${basename(opener.file.path)}`;
+}
+
 function recordParametersOf({ builds }: Boundary): Map<string, number[]> {
   const indices = new Map<string, number[]>();
-  for (const { view } of builds.filter((build) => build.view.unit.language === "opencl")) {
+  for (const { view } of builds) {
     const { kernels, crossings } = interfaceOf(view);
     for (const { name } of kernels) cached(indices, name.text, () => []);
     for (const { parameter } of crossings.flatMap(({ ports }) => ports))

@@ -3,7 +3,7 @@ import type { Target } from "../targets/target";
 import { basename } from "../workspace/paths";
 import { scanText } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
-import { whyNotOurs } from "./foreign-files";
+import { isInVendoredFolder } from "./foreign-files";
 import { ProjectSources } from "./project-sources";
 
 /** The languages of the files that include this one, and those that it tests for itself. */
@@ -36,7 +36,7 @@ export function isAtLeast2011(language: "c" | "cpp", source: Source, workspace: 
   // Any script may be the one that builds the file, but for those of a vendored library.
   const scripts = project.others.scripts.filter(({ file }) => basename(file.path) !== "compile_commands.json");
   const asksForOld = ({ text, file }: Source): boolean =>
-    MAY_BE_OLD[language].test(text) && !whyNotOurs(file, workspace);
+    MAY_BE_OLD[language].test(text) && !isInVendoredFolder(file, workspace);
   return units.length === 0 || !(units.some(isOld) || scripts.some(asksForOld));
 }
 

@@ -2,16 +2,14 @@ import { nameOf, type TypeDeclaration } from "../../languages/csharp/syntax";
 import { slotsOf } from "../../semantics/csharp/storage";
 import type { Definition } from "../../semantics/csharp/types";
 import { extensionOf } from "../../workspace/paths";
+import { ProjectSources } from "../project-sources";
 import { riskAt } from "./risk";
 import { type Codebase, inactiveIn } from "./uses/codebase";
-import type { Trace } from "./uses/trace";
+import { spanOf, type Trace } from "./uses/trace";
 
 /** Attributes that neither read a type's layout nor set a source generator going. */
 const INERT_ATTRIBUTE =
   /^(StructLayout|InlineArray|Serializable|Obsolete|Native(TypeName|Name)|Debugger\w+|(Generated|Compiler)\w+|SuppressMessage|\w*OSPlatform|EditorBrowsable|ExcludeFromCodeCoverage|Guid|CLSCompliant|ComVisible|UnmanagedFunctionPointer|SuppressUnmanagedCodeSecurity|SkipLocalsInit)$/;
-
-/** Code that is compiled with C#, or against it, and that is not read. */
-const UNREAD_EXTENSION = /^\.(vb|fs|fsx|csx|razor|cshtml|tt|ttinclude)$/;
 
 /** What the declarations of a struct and of its holders put in the way of any change to its layout. */
 export function definitionRisk(own: Definition, { types, codebase }: Trace): string | undefined {
@@ -20,7 +18,7 @@ export function definitionRisk(own: Definition, { types, codebase }: Trace): str
       definition.parts.flatMap((part) => partRisk(part, own, codebase) ?? [])[0] ?? unreadUseRisk(definition, codebase);
     if (risk) return risk;
   }
-  return copyRisk(own, codebase);
+  return copyRisk(own, codebase) ?? enumerationRisk(own, codebase);
 }
 
 function partRisk(part: TypeDeclaration, own: Definition, codebase: Codebase): string | undefined {
@@ -44,15 +42,28 @@ function partRisk(part: TypeDeclaration, own: Definition, codebase: Codebase): s
     : undefined;
 }
 
-function unreadUseRisk({ parts: [{ name }] }: Definition, { workspace: { files } }: Codebase): string | undefined {
+/** Code that is compiled with C#, or that loads its assembly. */
+const UNREAD_EXTENSION = /^\.(vb|fs|fsx|csx|razor|cshtml|xaml|tt|ttinclude|ps[m]?1|py|il|linq|ipynb|dib)$/;
+
+function unreadUseRisk({ parts: [{ name }] }: Definition, { workspace }: Codebase): string | undefined {
   const pattern = new RegExp(`\\b${nameOf(name)}\\b`);
-  for (const path of files.project.filter((each) => UNREAD_EXTENSION.test(extensionOf(each)))) {
-    const file = files.source(path)?.file;
-    const offset = file?.text.search(pattern) ?? -1;
-    if (file && offset >= 0)
+  for (const { file } of ProjectSources.of(workspace).others.withRole("program")) {
+    const offset = UNREAD_EXTENSION.test(extensionOf(file.path)) ? file.text.search(pattern) : -1;
+    if (offset >= 0)
       return riskAt(`'${name.text}' is also named in a file that is not read`, { file, offset, length: 0 });
   }
   return undefined;
+}
+
+/** Code that goes through all the types of an assembly meets the struct without naming it. */
+function enumerationRisk({ parts: [{ name }] }: Definition, codebase: Codebase): string | undefined {
+  const places = ["GetTypes", "GetExportedTypes", "DefinedTypes", "GetNestedTypes"].flatMap((word) =>
+    codebase.placesOf(word),
+  );
+  const found = places.find(({ code }) =>
+    /\b(SizeOf|OffsetOf|GetFields|StructLayoutAttribute)\b/.test(code.file.file.text),
+  );
+  return found && riskAt(`'${name.text}' may be looked at through reflection`, spanOf(found));
 }
 
 /** Two programs that each declare the struct may exchange its bytes. */

@@ -3,10 +3,10 @@ import { callDefinitions } from "./calls";
 import { evaluate } from "./expressions";
 import { GIVES_OBJECT } from "./library";
 import { cannotFollow, type LibraryCall } from "./library-calls";
-import { requireHeapAlignment } from "./memory-calls";
 import type { Frame } from "./search";
 import type { FunctionText } from "./syntax";
-import { type Inner, OTHER, PLAIN, type Typed, typeBehind, type Value } from "./values";
+import { bindCallOperators } from "./templates";
+import { type Inner, OTHER, PLAIN, recordsOf, type Typed, typeBehind, type Value } from "./values";
 
 /** Standard algorithms, and the methods of containers. The compiler keeps these right, whatever the layout. */
 
@@ -16,10 +16,17 @@ export function callByType(call: LibraryCall, frame: Frame): Value {
   const { name, object, args, at } = call;
   const values = [...(object ? [object] : []), ...args.map(({ value }) => value)];
   const typed = values.find((value) => value.kind === "typed") ?? templateArgumentOf(call, frame);
-  if (typed && /^make_(unique|shared)$/.test(name)) requireHeapAlignment(typed.type, "new", at, frame);
+  const { program } = frame.search;
+  // `matrix.at<T>()` makes one from whatever the object holds.
+  if (typed && object && object.kind !== "typed") cannotFollow(typed, name, at, frame);
+  const [element] = object?.kind === "typed" && name.includes("emplace") ? object.records : [];
+  if (element && args.some(({ value }) => typeBehind(value)))
+    callDefinitions(program.definitionsOf(program.membersOf([element], element.name)), args, [], frame);
   for (const { value, at: place } of args) {
     if (value.kind === "function" && typed) for (const each of value.definitions) callBack(each, typed, place, frame);
-    if (!isHarmless(value, typed, call, frame)) cannotFollow(value, name, place, frame);
+    if (typed) bindCallOperators(recordsOf(value) ?? [], typed.type, frame.search);
+    if (!isHarmless(value, typed, call, frame))
+      cannotFollow(value.kind === "function" && !object && typed ? typed : value, name, place, frame);
   }
 
   const [first = OTHER] = values;
@@ -27,6 +34,7 @@ export function callByType(call: LibraryCall, frame: Frame): Value {
     const [ahead = 0, ...deeper] = first.counts;
     return { ...first, counts: [name.endsWith("end") ? 0 : ahead, ...deeper], isArray: false };
   }
+  if (first.kind === "inner" && name === "addressof") return { ...first, counts: [1, ...first.counts], isArray: false };
   if (!GIVES_OBJECT.test(name)) return PLAIN;
   if (typed) return { ...typed, isContainer: /^(move|forward|make_\w+|subspan|find)$/.test(name) };
   return PASSES_ON.test(name) || first.kind === "other" ? first : OTHER;
@@ -54,7 +62,7 @@ function isHarmless(value: Value, typed: Typed | undefined, call: LibraryCall, f
   if (name === "assert" || (isPassedOn && value.kind !== "retyped")) return true;
   // A container of `void *` or of `std::any` would forget the type.
   if (value.kind === "typed") return !object || object.kind === "typed";
-  if (value.kind === "function") return !object;
+  if (value.kind === "function") return !object && !(value.mayBeForeign && typed);
   if (value.kind === "bytes") return value.type === typed?.type;
   if (value.kind === "inner") return isWithinRange(value, call, frame);
   if (value.kind !== "list" || !typed) return false;

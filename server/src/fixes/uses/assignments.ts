@@ -6,13 +6,22 @@ import { declaredAs, valueOfType } from "./names";
 import { binary } from "./operators";
 import { ownerOf } from "./program";
 import type { Frame } from "./search";
-import { type Declared, isData, isType, type RecordText, type WrittenType } from "./syntax";
-import { isContainer, spellingOf } from "./types";
+import { type Declared, has, isData, isType, type RecordText, type WrittenType } from "./syntax";
+import { isTypeParameter } from "./templates";
+import { isContainer, type Meaning, spellingOf } from "./types";
 import { type Argument, exactly, isZero, PLAIN, recordsOf, typeBehind, type Value } from "./values";
 
 /** Where values go: into variables, members, parameters and results. */
 
 const ARITHMETIC = /^((un)?signed|char|short|int|long|float|double|bool|_Bool|\w+_t|cl_\w+|[A-Z]+\w*)$/;
+
+const NARROW = /^(char|short|(cl_)?u?(char|short)|u?int(8|16)_t|[ui](8|16)|BYTE|WORD)$/;
+
+/** A larger size may not fit a small integer. */
+export function requireRoom(value: Value, { foreign }: Meaning, at: Token, { search }: Frame): void {
+  if (value.kind === "size" && foreign.some((word) => NARROW.test(word)))
+    search.depends(value.type, "has its size put into a small integer", at);
+}
 
 export function assign({ operator, target, value: source }: Node & { kind: "assignment" }, frame: Frame): Value {
   const at = tokenOf(target, frame);
@@ -88,7 +97,8 @@ export function put(target: Declared, given: Argument, home: Frame, frame: Frame
   }
   if (value.kind === "function" && type && meaning.foreign.includes("function")) return void store(value);
   if ((value.kind === "typed" || value.kind === "function") && type && meaning.generics.length > 0) {
-    for (const generic of meaning.generics.slice(0, 1)) search.bind(generic, type);
+    // Of `map<K, V>` it may be either.
+    for (const generic of meaning.generics.filter(isTypeParameter)) search.bind(generic, type);
     return;
   }
   if (!type) {
@@ -97,7 +107,8 @@ export function put(target: Declared, given: Argument, home: Frame, frame: Frame
     const isForOne = target.bounds.length === 0 && (before?.kind === "bytes" || !ownerOf(target));
     if (before && isForOne) requireSameKind(before, given, frame);
     const isKept = /^(buffer|kernel|function)$/.test(value.kind) || (value.kind === "other" && isOpen);
-    if (isKept || (value.kind === "inner" && meaning.isReference)) store(value);
+    const mayBeFunction = value.kind === "other" && before?.kind === "function";
+    if (isKept || mayBeFunction || (value.kind === "inner" && meaning.isReference)) store(value);
     else if (before?.kind === "number") store(PLAIN);
     return;
   }
@@ -107,6 +118,10 @@ export function put(target: Declared, given: Argument, home: Frame, frame: Frame
     return;
   const spelling = spellingOf(meaning);
   const [outermost = ""] = meaning.foreign;
+  requireRoom(value, meaning, at, frame);
+  if (value.kind === "size" && target.name.text === "main")
+    search.depends(type, "has its size given as an exit code", at);
+  if (value.kind === "typed" && has(target, /^auto$/)) search.bind(target, type);
   if (isOpen) store(value);
   else if (/^(bool|_Bool)$/.test(spelling)) return;
   else if (/^void\*+$/.test(spelling))

@@ -5,11 +5,13 @@ import type { QualifiedName } from "../../model/syntax";
 import type { Token } from "../../model/token";
 import { fill, put } from "./assignments";
 import { argumentsOf, cast, evaluate, tokenOf, tokensOf, typeIn } from "./expressions";
-import { isDeviceApi } from "./library";
+import { isDeviceApi, STANDARD_NAMESPACE } from "./library";
 import { callLibrary, type LibraryCall } from "./library-calls";
+import { requireHeapAlignment } from "./memory-calls";
 import { checkedType, declaredAs, eitherOf, valueOfType, valueOfVariable } from "./names";
 import type { Frame } from "./search";
-import { type Declared, type FunctionText, has, type WrittenType } from "./syntax";
+import { type Declared, type FunctionText, has, isData, type WrittenType } from "./syntax";
+import { bindExplicit, bindFromSignatures } from "./templates";
 import { isContainer } from "./types";
 import { type Argument, isZero, OTHER, recordsOf, typeBehind, type Value } from "./values";
 
@@ -26,8 +28,11 @@ export function call(node: Node & { kind: "call" }, frame: Frame): Value {
   const object = callee.kind === "member" ? evaluate(callee.object, frame) : undefined;
   const declared = object ? methodsOf(object, name.name, frame) : declaredAs(name, frame);
   const holders = templateHoldersOf(name, frame);
-  const library: LibraryCall = { name: name.name, object, args, nodes: node.args, holders, at };
+  const isStranger = !object && isOfAnotherLibrary(name, declared, frame);
+  const library: LibraryCall = { name: name.name, object, args, nodes: node.args, holders, at, isStranger };
   if (isDeviceApi(name.name)) return callLibrary(library, frame);
+  bindExplicit(name, declared, at, frame);
+  if (!isStranger && /^make_(unique|shared)$/.test(name.name)) return makeOnHeap(name, args, at, frame);
 
   const variables = declared.filter(({ kind }) => kind === "variable");
   if (variables.length > 0)
@@ -59,7 +64,31 @@ export function call(node: Node & { kind: "call" }, frame: Frame): Value {
   if (result) return result;
   const returned = declared.map((each) => types.meaningOf(each).holder).find(Boolean);
   if (returned) frame.search.depends(returned, `also comes from '${name.name}', which the project does not define`, at);
+  for (const argument of declared.length > 0 ? args : []) checkPointersIn(argument, name.name, frame);
   return callLibrary(library, frame);
+}
+
+/** Whether a function cannot be the standard library's, though it may have the name of one. */
+function isOfAnotherLibrary({ name, qualifiers }: QualifiedName, declared: readonly Declared[], frame: Frame): boolean {
+  if (name === "assert" || name === "hipLaunchKernelGGL") return false;
+  const isCpp = frame.search.program.project.mayBeCpp(frame.file.source);
+  return declared.length > 0 || !isCpp || !STANDARD_NAMESPACE.test(qualifiers.at(-1) ?? "");
+}
+
+function makeOnHeap(name: QualifiedName, args: readonly Argument[], at: Token, frame: Frame): Value {
+  const type = typeIn(templateArgumentsOf(name) ?? [], frame);
+  fill(type, args, frame);
+  const made = checkedType(type, at, frame);
+  if (made.kind !== "typed") return made;
+  requireHeapAlignment(made.type, "new", at, frame);
+  return { ...made, isContainer: true };
+}
+
+/** A library whose header the project has knows the members of a struct, and so where they point. */
+function checkPointersIn({ value, at }: Argument, name: string, { search }: Frame): void {
+  const members = value.kind === "other" ? (value.records?.[0]?.members.filter(isData) ?? []) : [];
+  const type = members.map((member) => search.types.meaningOf(member).holder).find(Boolean);
+  if (type) search.depends(type, `is also reached by '${name}', which the project does not define`, at);
 }
 
 function methodsOf(object: Value, name: string, { search }: Frame): readonly Declared[] {
@@ -81,7 +110,8 @@ function callValue(callee: Value, args: readonly Argument[], at: Token, frame: F
   const operators = program.definitionsOf(program.membersOf(recordsOf(callee) ?? [], "operator()"));
   const result = callDefinitions(callee.kind === "function" ? callee.definitions : operators, args, [], frame);
   const name = callee.kind === "typed" ? "operator()" : at.text;
-  return result ?? callLibrary({ name, object: callee, args, nodes: [], holders: [], at }, frame);
+  if (result && !(callee.kind === "function" && callee.mayBeForeign)) return result;
+  return callLibrary({ name, object: callee, args, nodes: [], holders: [], at }, frame);
 }
 
 /** Makes an object of a type from some values. */
@@ -148,6 +178,7 @@ function enter(
     const holder = holders[index];
     if (holder) search.bind(generic, holder);
   }
+  bindFromSignatures(definition, args, search);
   // Numbers tell how far a callee goes into a member. Elsewhere they would only multiply the calls to follow.
   const keepsNumbers =
     args.some(({ value }) => value.kind === "inner" && value.counts.length > 0) && !isRecursive(definition, frame);

@@ -166,6 +166,7 @@ export abstract class DeclarationReader extends NodeReader {
       name: name?.text ?? "",
       keyword,
       end: tokens[close] ?? keyword,
+      head,
       isPacked: [...head, ...trailer].some(({ text }) => /^(__)?packed(__)?$/.test(text)),
       bases: colon < head.length ? [this.written(head.slice(colon + 1))] : [],
       generics,

@@ -10,6 +10,7 @@ import { element } from "./operators";
 import { Program } from "./program";
 import { type Frame, type Locals, Search } from "./search";
 import { type Declared, type FunctionText, isDefinedAt, type Scope, type Site } from "./syntax";
+import { bindImplicitOperators } from "./templates";
 import { type Argument, OTHER } from "./values";
 
 const MOST_MACRO_CHOICES = 8;
@@ -58,6 +59,7 @@ function isVague({ use }: Dependence): boolean {
 function runRound(search: Search): number {
   const { program } = search;
   search.startRound();
+  bindImplicitOperators(search);
   let count = 0;
   const run = (sites: readonly Site[], locals: Locals): void => {
     for (const site of sites) runSite(site, { search, locals, scope: site.scope, file: site.file });

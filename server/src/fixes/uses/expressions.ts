@@ -2,7 +2,7 @@ import { readNumber } from "../../expressions/literals";
 import type { Node } from "../../flow/code";
 import { ifCertain } from "../../model/certainty";
 import { insideBrackets, spell, type Token } from "../../model/token";
-import { assign, fill, requireSameKind } from "./assignments";
+import { assign, fill, requireRoom, requireSameKind } from "./assignments";
 import { call } from "./calls";
 import { typeWrittenAs } from "./declaration-reader";
 import { designators, lambdas } from "./file-reader";
@@ -10,7 +10,7 @@ import { requireHeapAlignment } from "./memory-calls";
 import { checkedType, eitherOf, firstMention, memberOf, valueOfName } from "./names";
 import { binary, element, offsetBy } from "./operators";
 import type { Frame } from "./search";
-import type { WrittenType } from "./syntax";
+import { has, type WrittenType } from "./syntax";
 import { bytesOf, spellingOf } from "./types";
 import { type Argument, exactly, isZero, OTHER, PLAIN, typeBehind, type Value } from "./values";
 
@@ -165,9 +165,14 @@ export function cast(type: WrittenType, value: Value, at: Token, frame: Frame): 
   }
   if (value.kind === "list") return fill(type, value.items, frame);
   if (/^(void|bool|_Bool)$/.test(spelling) && !isIndirect) return PLAIN;
+  requireRoom(value, meaning, at, frame);
+  const isPlainView = isIndirect && meaning.records.length === 0;
+  const viewed = isPlainView ? holderBehind(value, spelling, frame) : undefined;
+  if (viewed) search.depends(viewed, `is also viewed as '${spell(type.words)}'`, at);
   if (value.kind === "size" || value.kind === "buffer" || value.kind === "function") return value;
   if (value.kind === "inner" && isIndirect) {
-    const keepsElements = spelling.replace("*", "") === spellingOf(search.types.meaningOf(value.member));
+    const keepsElements =
+      !has(type, /^\[$/) && spelling.replace("*", "") === spellingOf(search.types.meaningOf(value.member));
     return { ...value, counts: keepsElements ? value.counts : [0], isArray: false };
   }
   const behind = typeBehind(value);
@@ -175,4 +180,16 @@ export function cast(type: WrittenType, value: Value, at: Token, frame: Frame): 
   if (behind && (value.kind !== "retyped" || isIndirect))
     search.depends(behind, `is also viewed as '${spell(type.words)}'`, at);
   return value.kind === "number" ? value : result;
+}
+
+/** The holder that a buffer is of, or that a base class may be part of. */
+function holderBehind(value: Value, viewedAs: string, { search: { program, types } }: Frame): string | undefined {
+  if (value.kind === "buffer") return viewedAs.startsWith("void") ? undefined : value.type;
+  const [base] = value.kind === "other" ? (value.records ?? []) : [];
+  const derived =
+    base &&
+    program.records.find(
+      (each) => each.bases.length > 0 && types.holds(each) && program.withParts(each).includes(base),
+    );
+  return derived && types.nameOf(derived);
 }

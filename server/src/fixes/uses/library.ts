@@ -5,12 +5,14 @@
  * - `data`: memory that is read or written, and `size`: how much of it. Two sizes are multiplied.
  * - `buffer`: a device's buffer, and `offset`: a place in it.
  * - `out`: a pointer that receives new memory, and `outBuffer`: one that receives a new buffer.
+ * - `outKernel`: a pointer that receives the kernel that is named last.
  * - `align`: the alignment of new memory.
  * - `any`: an object or a pointer, whose size the callee has no need of or takes from its type.
  * - `callback`: a function that is called with the data.
  * - `-`: nothing to do with the record.
  */
-export type Role = "data" | "size" | "buffer" | "offset" | "out" | "outBuffer" | "align" | "any" | "callback" | "-";
+export type Role =
+  "data" | "size" | "buffer" | "offset" | "out" | "outBuffer" | "outKernel" | "align" | "any" | "callback" | "-";
 
 export interface KnownFunction {
   readonly roles: readonly Role[];
@@ -72,6 +74,7 @@ const DEVICE_APIS: readonly Row[] = [
   ["cudaHostRegister cudaMemPrefetchAsync", "data size"],
   ["cudaFree cudaFreeAsync cudaFreeHost cudaHostUnregister hipHostFree cuMemFreeHost", "any"],
   ["cudaLaunchKernel", "- - - any"],
+  ["cuModuleGetFunction hipModuleGetFunction", "outKernel"],
   ["cuMemAlloc", "outBuffer size"],
   ["cuMemcpyHtoD cuMemcpyHtoDAsync hipMemcpyHtoD", "buffer data size"],
   ["cuMemcpyDtoH cuMemcpyDtoHAsync hipMemcpyDtoH", "data buffer size"],
@@ -129,4 +132,13 @@ export const GIVES_OTHER =
 
 /** Functions that print a value, or that read or write a member's own text or number. */
 export const PRINTS = /^(f|s|sn)?printf$/;
-export const STAYS_IN_MEMBER = /^((f|s)?scanf|str\w+|f?puts|fgets|ato[ifl]|string)$/;
+export const STAYS_IN_MEMBER =
+  /^((f|s)?scanf|str(n?(cpy|cat|len|dup|(case)?cmp)|lcpy|r?chr|str|to(d|f|u?ll?|k)|c?spn)|f?puts|fgets|ato[ifl]|string)$/;
+/** Those among them that are told how far to go. */
+export const TAKES_LENGTH = /^(str[nl](?!en$)\w+|snprintf|fgets|string)$/;
+
+/** Functions to which a buffer is only a handle. */
+export const TAKES_HANDLE = /^(cl(Release|Retain)MemObject|cuMemFree(Async)?|(f|s|sn)?printf)$/;
+
+/** Where the containers and algorithms are at home. Another library's `vector` or `copy` may do anything. */
+export const STANDARD_NAMESPACE = /^(std|ranges|thrust|cl|)$/;

@@ -3,7 +3,7 @@ import type { Token } from "../../model/token";
 import { put, variablesIn } from "./assignments";
 import { callDefinitions } from "./calls";
 import type { KnownFunction, Role } from "./library";
-import { cannotFollow, isBesideRecord, type LibraryCall } from "./library-calls";
+import { cannotFollow, checkCarried, isBesideRecord, kernelNamedIn, type LibraryCall } from "./library-calls";
 import type { Frame } from "./search";
 import type { Declared } from "./syntax";
 import { type Inner, isZero, OTHER, PLAIN, type Value } from "./values";
@@ -20,6 +20,9 @@ export function callKnown({ roles, returns, harm }: KnownFunction, call: Library
     args.filter((_, index) => wanted.includes(roleAt(index))).map(({ value }) => value);
   for (const [index, { value, at: place }] of args.entries())
     if (!suits(roleAt(index), value, frame)) cannotFollow(value, name, place, frame);
+  if (harm) for (const { value, at: place } of args) checkCarried(value, name, place, frame);
+  for (const variable of outVariables("outKernel", roles, call, frame))
+    search.store(variable, kernelNamedIn(call, frame) ?? OTHER, frame.locals, at);
   for (const inner of having("data"))
     if (inner.kind === "inner" && !fitsIn(inner, having("size")))
       search.depends(inner.type, `may be read past its member '${inner.member.name.text}' by '${name}'`, at);
@@ -36,8 +39,11 @@ export function callKnown({ roles, returns, harm }: KnownFunction, call: Library
   if (fault) search.depends(type, fault, at);
   if (returns === "heap") requireHeapAlignment(type, name, at, frame);
   const memory = { value: { kind: "bytes", type } as const, at };
-  for (const callback of having("callback"))
-    if (callback.kind === "function") callDefinitions(callback.definitions, [memory, memory], [], frame);
+  for (const callback of having("callback")) {
+    if (callback.kind === "function" && !callback.mayBeForeign)
+      callDefinitions(callback.definitions, [memory, memory], [], frame);
+    else search.depends(type, `is also given by '${name}' to a function that cannot be followed`, at);
+  }
   for (const variable of outVariables("out", roles, call, frame)) put(variable, memory, frame, frame);
   if (returns === "buffer") return buffer;
   return returns ? memory.value : PLAIN;

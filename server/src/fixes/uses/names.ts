@@ -2,9 +2,11 @@ import { readAngles, splitList } from "../../expressions/angles";
 import type { QualifiedName } from "../../model/syntax";
 import type { Token } from "../../model/token";
 import { evaluate } from "./expressions";
+import { STANDARD_NAMESPACE } from "./library";
 import { ownerOf } from "./program";
 import type { Frame } from "./search";
 import { type Declared, has, isData, isType, type RecordText, type WrittenType } from "./syntax";
+import { bindCallOperators, bindExplicit } from "./templates";
 import { bytesOf, isContainer, type Meaning, spellingOf } from "./types";
 import { exactly, joined, OTHER, recordsOf, typeBehind, type Value } from "./values";
 
@@ -34,6 +36,7 @@ export function valueOfName(name: QualifiedName, type: WrittenType, at: Token, f
   if (NULL.test(name.name)) return exactly(0);
   if (name.name === "this") return valueOfThis(frame);
   const declared = declaredAs(name, frame);
+  bindExplicit(name, declared, at, frame);
   if (declared.length === 0)
     return name.arguments || frame.search.types.meaningOf(type).holder ? checkedType(type, at, frame) : OTHER;
   return eitherOf(
@@ -61,8 +64,10 @@ export function eitherOf(values: readonly Value[], at: Token, { search }: Frame)
 
 export function valueOfVariable(variable: Declared, frame: Frame): Value {
   const { search, locals } = frame;
-  if (variable.kind === "function")
-    return { kind: "function", definitions: variable.definition ? [variable.definition] : [] };
+  if (variable.kind === "function") {
+    const definitions = search.program.definitionsOf([variable]);
+    return { kind: "function", definitions, mayBeForeign: definitions.length === 0 };
+  }
   const declared = valueOfType(search.types.meaningOf(variable));
   if (declared.kind === "typed") return declared;
   const stored = search.stored(variable, locals);
@@ -146,14 +151,21 @@ export function checkedType(type: WrittenType, at: Token, frame: Frame): Value {
   const { holder } = meaning;
   if (!holder) return valueOfType(meaning);
   if (has(type, /^(sizeof|alignof|_Alignof|offsetof)$/)) search.depends(holder, "has its size built into a type", at);
-  for (const { name, args } of templatesIn(type.words)) {
-    const holders = args.map((words) => types.meaningOf({ ...type, words, record: undefined }).holder);
+  for (const { name, qualifier, args } of templatesIn(type.words)) {
+    const meanings = args.map((words) => types.meaningOf({ ...type, words, record: undefined }));
+    const holders = meanings.map((each) => each.holder);
     const given = holders.find(Boolean);
     if (!given) continue;
     const own = program.lookup(name, type.scope, type.file, true);
     for (const record of own.flatMap((each) => each.record ?? []))
       search.bindTemplate(record, given, (index) => holders[index] !== undefined);
-    if (!own.some((each) => each.record) && !isContainer(name) && !KNOWS_NO_LAYOUT.test(name))
+    bindCallOperators(
+      meanings.flatMap(({ records }) => records),
+      given,
+      search,
+    );
+    const isKnown = isContainer(name) ? STANDARD_NAMESPACE.test(qualifier) : KNOWS_NO_LAYOUT.test(name);
+    if (!own.some((each) => each.record) && !isKnown)
       search.depends(given, `is given to the template '${name}', which cannot be followed`, at);
   }
   return valueOfType(meaning);
@@ -162,10 +174,11 @@ export function checkedType(type: WrittenType, at: Token, frame: Frame): Value {
 const KNOWS_NO_LAYOUT =
   /^(is_(trivial\w*|standard_layout|pod|same)(_v)?|KernelFunctor|make_kernel|make_(unique|shared))$/;
 
-export function templatesIn(words: readonly Token[]): { name: string; args: Token[][] }[] {
+export function templatesIn(words: readonly Token[]): { name: string; qualifier: string; args: Token[][] }[] {
   return words.flatMap(({ kind, text }, at) => {
     const angles = kind === "word" && words[at + 1]?.text === "<" ? readAngles(words, at + 1) : undefined;
-    return angles ? { name: text, args: splitList(angles.inside) } : [];
+    const qualifier = words[at - 1]?.text === "::" ? (words[at - 2]?.text ?? "") : "";
+    return angles ? { name: text, qualifier, args: splitList(angles.inside) } : [];
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Token } from "../../model/token";
 import { callDefinitions } from "./calls";
 import type { Frame } from "./search";
+import { bindBareParameters } from "./templates";
 import { isZero, OTHER, PLAIN, recordsOf, typeBehind, type Value } from "./values";
 
 const COMPARES = /^([<>]=?|[=!]=|<=>)$/;
@@ -9,9 +10,13 @@ export function binary(operator: string, left: Value, right: Value, at: Token, f
   const { search } = frame;
   if (operator === ",") return right;
   if (operator === "&&" || operator === "||") return PLAIN;
+  if (left.kind === "buffer" && right.kind === "size" && operator === "+") return left;
   if (left.kind === "size" || right.kind === "size") return withSize(operator, left, right, at, frame);
   if (left.kind === "number" && right.kind === "number") return arithmetic(operator, left, right);
   if (COMPARES.test(operator)) return PLAIN;
+  // A buffer of CUDA's driver is a number.
+  if (left.kind === "buffer" && left.type && /^[-+]$/.test(operator) && !isZero(right))
+    search.depends(left.type, "has its buffer walked by an offset that does not come from sizeof", at);
   // Arithmetic keeps the type of a widened member, which a stream prints by its value.
   const retyped = [left, right].find(({ kind }) => kind === "retyped");
   if (retyped) return operator === "<<" && retyped === right ? left : retyped;
@@ -23,7 +28,10 @@ export function binary(operator: string, left: Value, right: Value, at: Token, f
     ...search.program.globalsNamed(`operator${operator}`),
     ...search.program.membersOf(recordsOf(left), `operator${operator}`),
   ]);
-  if (pointer.kind === "typed" && /^[-+]$/.test(operator)) return pointer;
+  if (pointer.kind === "typed" && /^[-+]$/.test(operator)) {
+    for (const overload of overloads.filter(({ owner }) => !owner)) bindBareParameters(overload, type, search);
+    return pointer;
+  }
   if (pointer.kind === "inner" && operator === "+") return offsetBy(pointer, other, at, frame);
   // A stream takes an array of characters as a string.
   if (pointer.kind === "inner" && pointer === right && /^(<<|>>)$/.test(operator)) return left;

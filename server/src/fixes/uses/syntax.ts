@@ -59,6 +59,8 @@ export interface RecordText {
   name: string;
   readonly keyword: Token;
   readonly end: Token;
+  /** What stands between its keyword and its body. */
+  readonly head: readonly Token[];
   readonly isPacked: boolean;
   readonly bases: WrittenType[];
   readonly generics: readonly Declared[];

@@ -29,6 +29,10 @@ export const ALLOCATES =
 const REFERS = /^(span|initializer_list|reference_wrapper|function|device_ptr|(const_)?(reverse_)?iterator)$/;
 const EMBEDS = /^(array|pair|tuple|optional)$/;
 
+/** What a container calls the types that are made from its element's. */
+const ELEMENT_TYPE =
+  /^((value|mapped|key|element|first|second)_type|type|(const_)?(reference|pointer|(reverse_)?iterator))$/;
+
 export function isContainer(name: string): boolean {
   return ALLOCATES.test(name) || REFERS.test(name) || EMBEDS.test(name);
 }
@@ -100,7 +104,7 @@ export class Types {
         word.kind !== "word" ||
         QUALIFIER.test(word.text) ||
         ATTRIBUTE.test(word.text) ||
-        words[at + 1]?.text === "::"
+        (words[at + 1]?.text === "::" && !this.isContainerAt(at, type))
       )
         continue;
       const found = this.ofWord(word.text, type, underWay);
@@ -121,6 +125,12 @@ export class Types {
     };
   }
 
+  /** `C::value_type` is made from the record if `C` is. */
+  private isContainerAt(at: number, { words, scope, file }: WrittenType): boolean {
+    const declared = this.program.lookup(words[at]?.text ?? "", scope, file, true);
+    return ELEMENT_TYPE.test(words[at + 2]?.text ?? "") && declared.some(({ kind }) => kind !== "record");
+  }
+
   private ofWord(word: string, type: WrittenType, underWay: Set<WrittenType>): Meaning[] {
     const found = this.program.lookup(word, type.scope, type.file, true);
     // `Outer::Inner` is not in scope by its last name.
@@ -129,7 +139,9 @@ export class Types {
     const declared = [...found, ...nested].filter((each) => !underWay.has(each));
     if (declared.length === 0) {
       const variables = has(type, NAMES_VARIABLES) ? this.program.lookup(word, type.scope, type.file, false) : [];
-      const meanings = variables.filter((each) => !underWay.has(each)).map((each) => this.workOut(each, underWay));
+      const meanings = variables
+        .filter((each) => !underWay.has(each))
+        .map((each) => this.ofBound(each) ?? this.workOut(each, underWay));
       return meanings.length > 0 ? meanings : [{ ...NOTHING, foreign: [word] }];
     }
     return declared.map((each) => {
@@ -143,6 +155,12 @@ export class Types {
         generics: [each],
       };
     });
+  }
+
+  /** The type of an `auto` variable that is given a holder. */
+  private ofBound(variable: Declared): Meaning | undefined {
+    const holder = this.boundTo(variable);
+    return holder ? { ...NOTHING, holder, isByValue: true, records: this.program.recordsNamed(holder) } : undefined;
   }
 
   private ofRecord(record: RecordText): Meaning {

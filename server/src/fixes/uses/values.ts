@@ -8,8 +8,14 @@ export type Value =
   /** `measures` is the type of which it is the size. */
   | { readonly kind: "number"; readonly least: number; readonly most: number; readonly measures?: string }
   /** A lambda that captures an object by value has its `type`, since it grows with it. */
-  | { readonly kind: "function"; readonly definitions: readonly FunctionText[]; readonly type?: string | undefined }
-  /** An OpenCL kernel, or its name. */
+  | {
+      readonly kind: "function";
+      readonly definitions: readonly FunctionText[];
+      readonly type?: string | undefined;
+      /** It may also be one that the project does not define. */
+      readonly mayBeForeign?: boolean | undefined;
+    }
+  /** A kernel, or its name. */
   | { readonly kind: "kernel"; readonly names: readonly string[] }
   | { readonly kind: "list"; readonly items: readonly Argument[] }
   | Typed
@@ -85,7 +91,7 @@ export function keyOf(value: Value): string {
       return `${value.least} ${value.most} ${value.measures}`;
     case "function":
       for (const each of value.definitions) if (!functionIds.has(each)) functionIds.set(each, functionCount++);
-      return `function ${value.type} ${value.definitions.map((each) => functionIds.get(each))}`;
+      return `function ${value.type} ${value.mayBeForeign === true} ${value.definitions.map((each) => functionIds.get(each))}`;
     case "kernel":
       return `kernel ${value.names}`;
     case "list":
@@ -108,7 +114,10 @@ export function joined(first: Value, second: Value): Value | undefined {
       kind: "function",
       definitions: [...new Set([...first.definitions, ...second.definitions])],
       type: first.type ?? second.type,
+      mayBeForeign: first.mayBeForeign || second.mayBeForeign,
     };
+  if (first.kind === "function" && second.kind === "other") return { ...first, mayBeForeign: true };
+  if (first.kind === "other" && second.kind === "function") return { ...second, mayBeForeign: true };
   if (first.kind === "inner" && second.kind === "inner") {
     const counts = first.counts.map((count, level) => Math.min(count, second.counts[level] ?? count));
     return { ...first, counts, whole: first.whole?.measures === second.whole?.measures ? first.whole : undefined };

@@ -82,7 +82,7 @@ function applyEffect(trace: Trace, call: CallSite, effect: Effect, argument: Str
       if (!trace.has(value, "value")) trace.depends(whole, `overlaid with another type by '${call.label}'`);
     });
   const steps: Record<Effect, Partial<Record<Role, (() => void)[]>>> = {
-    ignores: { value: [] },
+    ignores: { value: call.label === "Array.Copy" ? [holdsStruct(args[args.length > 3 ? 2 : 1] ?? whole)] : [] },
     frees: { value: [], address: [] },
     prints: { value: [prints], address: [prints], size: [prints] },
     passes: { value: [gives("value")] },

@@ -74,3 +74,9 @@ export function effectOf(receiver: string, method: string): Effect | undefined {
 
 export const ADDRESS_TYPE = /^((System\.)?U?IntPtr|nu?int|void\*)$/;
 export const INTEGER_TYPE = /^((System\.)?(U?IntPtr|U?Int(16|32|64))|n?u?int|u?long|u?short|s?byte)$/;
+
+export const SMALL_INTEGER = /^((System\.)?(U?Int16|S?Byte)|u?short|s?byte)$/;
+
+/** Members that call their argument with each element. */
+export const CALLING_MEMBERS = setOf(`
+  Select Where ForEach Sum Average Min Max Any All OrderBy OrderByDescending ThenBy Find FindAll FindIndex Exists RemoveAll`);

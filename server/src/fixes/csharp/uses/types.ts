@@ -7,6 +7,7 @@ import { CallSite } from "./call-sites";
 import { passTypeArgument } from "./calls";
 import { type Place, type Stretch, textOf, tokensIn } from "./code";
 import { inactiveIn } from "./codebase";
+import { numberOf } from "./constants";
 import { bodyOf, declaredType, lambdaParameters, ownerOf, parameterListOf, typeAround } from "./declarations";
 import { chainEnd, creationEnd, isCast, isPrefix, operandEnd, suffixEnd, typeEnd, typeStart } from "./extents";
 import { CONTAINERS } from "./library";
@@ -14,6 +15,8 @@ import { requireAddress } from "./sources";
 import type { Trace } from "./trace";
 import { follow } from "./values";
 import { INACTIVE, track, trackReceivers } from "./variables";
+
+const MOST_ON_STACK = 4096;
 
 /** Follows every place that names a type, and what the type's own code does with its fields. */
 export function trackType(trace: Trace, part: TypeDeclaration): void {
@@ -170,6 +173,10 @@ function useInCreation(trace: Trace, type: Stretch): void {
   const { code, from, to } = type;
   const args = code.text(to) === "(" ? code.items(to) : [];
   if (args[0] && args.length === 2 && /Span</.test(textOf(type))) requireAddress(trace, args[0]);
+  const length =
+    code.text(from - 1) === "stackalloc" ? code.items(code.partner(creationEnd(code, to) - 1))[0] : undefined;
+  if (length && (numberOf(length, trace.codebase) ?? 0) > MOST_ON_STACK)
+    trace.depends(type, "kept in an array that may outgrow the stack");
   for (const argument of args) if (lambdaParameters(argument)) trackReceivers(trace, argument);
   trace.mark(type, "value");
   follow(trace, { code, from: from - 1, to: creationEnd(code, to) }, "value");

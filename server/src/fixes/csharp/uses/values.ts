@@ -1,7 +1,7 @@
 import { CallSite } from "./call-sites";
 import { passArgument } from "./calls";
 import { type Stretch, textOf, tokensIn } from "./code";
-import { declaredType, isBlock, returnerOf } from "./declarations";
+import { declaredType, isBlock, isExtension, lambdaParameters, returnerOf } from "./declarations";
 import {
   ASSIGNMENT,
   chainStart,
@@ -16,11 +16,13 @@ import {
 } from "./extents";
 import {
   ADDRESS_TYPE,
+  CALLING_MEMBERS,
   CLOSING_MEMBERS,
   COMPARING_MEMBERS,
   COPYING_MEMBERS,
   INTEGER_TYPE,
   PASSING_MEMBERS,
+  SMALL_INTEGER,
 } from "./library";
 import { requireSize } from "./sources";
 import type { Role, Trace } from "./trace";
@@ -136,6 +138,7 @@ function reachMember(trace: Trace, holder: Stretch, role: Role): void {
   trace.schedule("values", () => {
     const isOwn = trace.memberNames.has(name) && !COMPARING_MEMBERS.has(name);
     if (!isOwn) for (const argument of call?.args ?? []) trackReceivers(trace, argument);
+    if (call && !isOwn) checkLibraryMethod(trace, call, holder);
     if (trace.valueNames.has(name) || (PASSING_MEMBERS.has(name) && !isOwnMember(trace, member)))
       follow(trace, member, role);
     else if (isOwn) trace.schedule("sources", () => call || checkFieldUse(trace, member));
@@ -147,6 +150,17 @@ function reachMember(trace: Trace, holder: Stretch, role: Role): void {
     else if (call) passArgument(trace, call, holder, role);
     else trace.depends(holder, `used through '${name}'`);
   });
+}
+
+/** A method with a well-known name may be an extension of the project's, or hand each element to code that is not seen. */
+function checkLibraryMethod(trace: Trace, call: CallSite, holder: Stretch): void {
+  const { codebase } = trace;
+  if (call.callees(codebase).callees.some(isExtension)) passArgument(trace, call, holder, "value");
+  const [given] = CALLING_MEMBERS.has(call.name) ? call.args : [];
+  if (!given || lambdaParameters(given)) return;
+  const last = { code: given.code, at: given.to - 1 };
+  const isOwn = codebase.functionsCalled(last.code.text(last.at)).length > 0 || codebase.declarationOf(last);
+  if (!isOwn && !/\.Write(Line)?$/.test(textOf(given))) trace.depends(given, `passed to '${textOf(given)}'`);
 }
 
 /** Whether a member is known to be one of the project's own, and not a container's of the same name. */
@@ -161,7 +175,9 @@ function convert(trace: Trace, operand: Stretch, role: Role): void {
   const text = textOf(type);
   // A cast to the struct is judged as a use of its name.
   if (trace.has(type, "value")) return;
-  if (INTEGER_TYPE.test(text) || ADDRESS_TYPE.test(text)) follow(trace, whole, role === "size" ? role : "address");
+  if (role === "size" && SMALL_INTEGER.test(text))
+    trace.depends(operand, "measured, and its size is put into a small integer");
+  else if (INTEGER_TYPE.test(text) || ADDRESS_TYPE.test(text)) follow(trace, whole, role === "size" ? role : "address");
   else if (text === "byte*" && role === "address") follow(trace, whole, role);
   else if (text === "object" && role === "value") follow(trace, whole, role);
   else trace.depends(operand, `cast to '${text}'`);

@@ -17,7 +17,7 @@ import {
   valueGivenAt,
 } from "./declarations";
 import { bare, chainEnd, chainStart, expressionFrom } from "./extents";
-import { ADDRESS_TYPE } from "./library";
+import { ADDRESS_TYPE, SMALL_INTEGER } from "./library";
 import { requireAddress, requireSize } from "./sources";
 import type { Role, Trace } from "./trace";
 import { trackType, trackTypeParameter } from "./types";
@@ -39,6 +39,11 @@ export function track(trace: Trace, declaration: Place, role: Role): void {
     if (role === "value") trackType(trace, owner);
     else trace.depends(declaration, `known to '${owner.name.text}' only by its ${role}`);
   }
+  // Serialisers, and the `ToString` of a record, read public members without naming them.
+  if (role === "size" && owner && isStored && hasModifier(declaration, "public"))
+    trace.depends(declaration, `measured for a public member of '${owner.name.text}'`);
+  if (role === "size" && SMALL_INTEGER.test(textOf(declaredType(declaration) ?? { code, from: at, to: at })))
+    trace.depends(declaration, "measured, and its size is put into a small integer");
   trace.schedule("values", () => {
     const hidden = trace.codebase.inactiveUseOf(declaration);
     if (hidden) trace.depends(hidden.span, INACTIVE);

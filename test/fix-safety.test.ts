@@ -83,7 +83,7 @@ describe("a plain --fix leaves a file that", () => {
 
   test("but not one that a build only depends on", () => {
     const Makefile = "HEADERS = light.h\n%.o: %.c $(HEADERS)\n\tcc -c $<\n";
-    const cmake = "add_custom_command(OUTPUT a.h COMMAND b DEPENDS light.h)";
+    const cmake = "add_custom_command(OUTPUT a.h COMMAND nvcc k.cu DEPENDS light.h)";
     expect(mismatchIn({ ...at("light.h"), Makefile, "CMakeLists.txt": cmake }).fixable).toBe(true);
   });
 

@@ -49,8 +49,8 @@ ${body}
 
 const TWO = "Light l[2] = { { 1, { 2, 3, 4, 5 } }, { 6, { 7, 8, 9, 10 } } };";
 const SHOW = 'printf("%d %g\\n", l[1].kind, (double)l[1].colour[2]);';
-const c = (body, options) => project("c", body, options);
-const cpp = (body, options) => project("cpp", body, options);
+export const c = (body, options) => project("c", body, options);
+export const cpp = (body, options) => project("cpp", body, options);
 
 export const ORDINARY = [
   ["an array that is filled and read", c(`${TWO} upload(l, sizeof l / sizeof l[0]); ${SHOW}`)],

@@ -22,12 +22,12 @@ const HANDS_ON = /^(-E|-P|-exec(dir)?)$/;
 const BEFORE_PROGRAM = /^(\w+=.*|if|then|else|elif|do|while|sudo|time|call|xargs|RUN|!|-.*|\{)$/;
 
 const HARMLESS_CMAKE =
-  /^(add_(executable|library|subdirectory)|(cuda|hip)_(add|compile|wrap|include)\w*|target_\w+|(include|link)_directories|source_group|set_\w*propert\w+|aux_source_directory|find_(path|file)|message|(else|end)?if|install)$/;
+  /^(add_(executable|library|subdirectory)|(cuda|hip)_(add|compile|wrap|include)\w*|target_\w+|(include|link)_directories|source_group|set_\w*propert\w+|aux_source_directory|find_(path|file)|message|option|project|string|(else|end)?if|install)$/;
 const CMAKE_KEYWORD = /^(COMMAND|DEPENDS|MAIN_DEPENDENCY|OUTPUT|BYPRODUCTS|SOURCES|COMMENT|WORKING_DIRECTORY)$/;
 
 /** By these a list of sources runs programs too. */
 const RUNS_PROGRAMS =
-  /<Exec\b|<CustomBuild\b|BuildEvent>\s*(<Command>\s*)?[^<\s]|\b(custom_target|run_command|generator|configure_file|genrule|action|system)\s*\(|\bfs\.(read|hash)|QMAKE_EXTRA|shellScript/;
+  /\b(custom_target|run_command|generator|configure_file|genrule|action|system)\s*\(|\bfs\.(read|hash)|QMAKE_EXTRA|shellScript/;
 
 export function wordsOf(text: string): string[] {
   return text.match(/(?:\$[({]\w+(?:\.\w+)?[)}]|[^\s"'`(),;<>=[\]])+/g) ?? [];
@@ -35,11 +35,24 @@ export function wordsOf(text: string): string[] {
 
 export function stepsOf(script: Source): Step[] {
   const role = roleOf(script.file.path);
-  if (role === "list") return [{ script, words: wordsOf(script.text), isHarmless: !RUNS_PROGRAMS.test(script.text) }];
+  if (role === "list") return listSteps(script);
   const text = script.text.replace(/\\\r?\n/g, " ").replace(/(^|\s)#(?!include).*/g, "$1");
   if (role === "cmake") return cmakeSteps(text, script);
   const lines = text.split(/\r?\n/);
   return role === "make" ? makeSteps(lines, script) : lines.flatMap((line) => shellSteps(withoutKey(line), script));
+}
+
+/** MSBuild keeps its commands apart from its lists. In any other, a command may be given whatever is listed. */
+function listSteps(script: Source): Step[] {
+  const { text } = script;
+  const commands = text.matchAll(/<(?:Command|P\w+BuildEvent)\b[^>]*>([^<]+)|<Exec\b[^>]*\bCommand="([^"]*)/g);
+  const lines = Array.from(commands).flatMap(([, element, attribute]) => (element ?? attribute ?? "").split("\n"));
+  const inputs = text.match(/<(CustomBuild|ReadLinesFromFile|GetFileHash|VerifyFileHash)\b[^>]*/g) ?? [];
+  const given = RUNS_PROGRAMS.test(text) ? [text] : inputs;
+  return [
+    ...lines.flatMap((line) => shellSteps(line.replace(/\$\(\w+\)|&quot;/g, "").replaceAll("\\", "/"), script)),
+    { script, words: wordsOf(given.join(" ").replaceAll("\\", "/")), isHarmless: false },
+  ];
 }
 
 /** In YAML, commands stand alone or after a key such as `run`. */

@@ -51,19 +51,24 @@ export class OtherFiles {
     return this.list(roles.join(), (path) => roles.includes(roleOf(path)));
   }
 
-  /** Where a program in another language first has a name, or a script defines a macro as it. */
+  /** Where a program in another language first has a name, or a script measures it or makes a macro or a symbol of it. */
   mentionOf(name: string): Span | undefined {
     const search = (): Span | null => {
       const exact = new RegExp(`(?<![\\w$])_?${name}(?![\\w$])`);
       const caseless = new RegExp(wordPattern(name.replace(/(?<=.)_$/, "")), "i");
-      const programs = this.withRole("program");
-      const asMacro = new RegExp(`(?<=(?:[-/]D|[Dd]efinitions\\b.*)\\w+=["']?)${name}\\b`);
+      const programs = [
+        ...this.withRole("program"),
+        ...this.withRole("data").filter(({ text }) => text.startsWith("#!")),
+      ];
+      const inCommand = new RegExp(
+        `(?<=([-/]D|[Dd]efinitions\\b.*|defsym[=, ])\\w+=["']?|sizeof ?\\((struct )?)${name}\\b`,
+      );
       const searches = [
         ...programs.map((source) => ({
           source,
           pattern: CASELESS.test(extensionOf(source.file.path)) ? caseless : exact,
         })),
-        ...this.scripts.filter(({ text }) => text.includes(name)).map((source) => ({ source, pattern: asMacro })),
+        ...this.scripts.filter(({ text }) => text.includes(name)).map((source) => ({ source, pattern: inCommand })),
       ];
       for (const { source, pattern } of searches) {
         const offset = source.text.search(pattern);

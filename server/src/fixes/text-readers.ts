@@ -8,6 +8,8 @@ import type { ProjectSources } from "./project-sources";
 
 /** Files that may rest on the very text of a source: generators, scrapers, patches and checksums. */
 
+/** A baseline or a report of this tool names files too. */
+const OWN_OUTPUT = /^\s*\{[^[]*"findings"\s*:/;
 const DIGESTS = ["md5", "sha1", "sha256", "sha512"];
 
 /** The first file that may do more with a source than compile it. */
@@ -25,7 +27,7 @@ export function readerOfText(file: SourceFile, project: ProjectSources): Source 
   const manuals = others.withRole("prose").filter((each) => /#\s*include/.test(each.text) && namesIt(each));
   return (
     stepReading(path, others.steps)?.script ??
-    strangers.find(namesIt) ??
+    strangers.find((each) => namesIt(each) && !OWN_OUTPUT.test(each.text)) ??
     manuals.find((each) => stepReading(each.file.path, others.steps)) ??
     holderOfChecksum(path, project)
   );
@@ -51,8 +53,11 @@ function mayName(word: string, path: string): boolean {
 /** The first step that is not known to be harmless and is given the file, by name, by pattern or by variable. */
 function stepReading(path: string, steps: readonly Step[]): Step | undefined {
   const variables = new Set<string>();
-  const isGiven = ({ words }: Step): boolean =>
-    words.some((word) => mayName(word, path) || variables.has(/\$[({]?(\w+)[)}]?$/.exec(word)?.[1] ?? ""));
+  // A star alone reaches no further than the script's own folder.
+  const isGiven = ({ words, script }: Step): boolean =>
+    words
+      .filter((word) => word !== "*" || dirname(script.file.path) === dirname(path))
+      .some((word) => mayName(word, path) || variables.has(/\$[({]?(\w+)[)}]?$/.exec(word)?.[1] ?? ""));
   for (let known = -1; known < variables.size; ) {
     known = variables.size;
     for (const step of steps)
@@ -65,7 +70,9 @@ function isGivenFolder({ script, words }: Step, path: string): boolean {
   // What a search is told to look for says more than where it looks.
   if (words.some((word) => /^-i?name$/.test(word))) return false;
   const home = dirname(script.file.path);
-  return words.some((word) => /^(?!\.\.)[\w.][\w./-]*$/.test(word) && isUnder(resolvePath(home, word), path));
+  // A variable in front most often stands for the script's own folder.
+  const folders = words.map((word) => word.replace(/^\$[({]?\w+[)}]?\//, ""));
+  return folders.some((word) => /^(?!\.\.)[\w.][\w./-]*$/.test(word) && isUnder(resolvePath(home, word), path));
 }
 
 function holderOfChecksum(path: string, { workspace, others }: ProjectSources): Source | undefined {

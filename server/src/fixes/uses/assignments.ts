@@ -2,6 +2,7 @@ import type { Node } from "../../flow/code";
 import type { Token } from "../../model/token";
 import { construct } from "./calls";
 import { evaluate, tokenOf } from "./expressions";
+import { checkCarried } from "./library-calls";
 import { declaredAs, valueOfType } from "./names";
 import { binary } from "./operators";
 import { ownerOf } from "./program";
@@ -102,6 +103,7 @@ export function put(target: Declared, given: Argument, home: Frame, frame: Frame
     return;
   }
   if (!type) {
+    if (spellingOf(meaning) === "void*") checkCarried(value, target.name.text, at, frame);
     const before = search.stored(target, home.locals);
     // A member that holds a size may serve objects of many types, as in a class around any buffer.
     const isForOne = target.bounds.length === 0 && (before?.kind === "bytes" || !ownerOf(target));

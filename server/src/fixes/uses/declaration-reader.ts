@@ -367,6 +367,8 @@ export abstract class DeclarationReader extends NodeReader {
       const fallback = inside[at + 1]?.text === "=" ? inside.slice(at + 2, at + 3) : [];
       return isNamed ? this.declare({ ...this.written(fallback), kind: "generic", name, bounds: [] }) : [];
     });
+    // A condition or a default may measure a type.
+    if (angles && inside.some(({ text }) => /^(sizeof|alignof)$/.test(text))) this.leaveUnread(angles.end);
     this.index = angles?.end ?? this.index;
   }
 }

@@ -1,6 +1,5 @@
 import type { Source } from "../../model/source";
 import type { Token } from "../../model/token";
-import { outlineOf } from "../../preprocessor/outline";
 import { scanText, wordPattern } from "../../workspace/text-scan";
 import { checkBulk } from "./bulk";
 import { requireHeapAlignment } from "./memory-calls";
@@ -8,6 +7,7 @@ import { checkedType, firstMention } from "./names";
 import { isExternal, ownerOf, type Program } from "./program";
 import type { Activation, Frame, Search } from "./search";
 import { type Declared, has, isData, isType, type RecordText } from "./syntax";
+import { bindConcept, bindDeduced } from "./templates";
 import { ALLOCATES } from "./types";
 import { typeBehind } from "./values";
 
@@ -17,6 +17,7 @@ export function checkRecord(record: RecordText, source: Source, search: Search):
   const { types, change } = search;
   const { keyword } = record;
   if (types.isTwin(record)) return;
+  bindDeduced(record, search);
   const isEdited = types.isEdited(record);
   const isNamesake = !isEdited && search.program.recordsNamed(record.name).some((other) => types.isEdited(other));
   if (isNamesake && !isOnlyWithOtherMain(source, search.program.definers, search.program))
@@ -79,7 +80,7 @@ function lookupByName(name: string, { project }: Program): Source | undefined {
 }
 
 function setsPacking(source: Source): boolean {
-  return outlineOf(source).directives.some(({ name, operandText }) => name === "pragma" && /^pack\b/.test(operandText));
+  return /pragma\W+pack\b|\bpshpack\d/i.test(source.text);
 }
 
 /** Two files that each have a `main` are not linked together. */
@@ -94,6 +95,7 @@ export function checkDeclared(declared: Declared, frame: Frame): void {
   const { search } = frame;
   const { program, change } = search;
   const { name, kind, signature = [] } = declared;
+  bindConcept(declared, search);
   const value = checkedType(declared, name, frame);
   const measured =
     has(declared, /^(alignas|_Alignas|aligned)$/) && has(declared, /^sizeof$/)

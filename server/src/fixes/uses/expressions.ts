@@ -6,6 +6,7 @@ import { assign, fill, requireRoom, requireSameKind } from "./assignments";
 import { call } from "./calls";
 import { typeWrittenAs } from "./declaration-reader";
 import { designators, lambdas } from "./file-reader";
+import { checkCarried } from "./library-calls";
 import { requireHeapAlignment } from "./memory-calls";
 import { checkedType, eitherOf, firstMention, memberOf, valueOfName } from "./names";
 import { binary, element, offsetBy } from "./operators";
@@ -126,6 +127,8 @@ function sizeOf(node: NodeOf<"sizeof">, frame: Frame): Value {
   const { search } = frame;
   const written = typeIn(node.operand ? tokensOf(node.operand, frame) : node.type, frame);
   const value = node.operand ? evaluate(node.operand, frame) : checkedType(written, tokenOf(node, frame), frame);
+  if (value.kind === "typed" && has(written, /^(pair|tuple|optional)$/))
+    search.depends(value.type, "is also measured together with other data", tokenOf(node, frame));
   if ((value.kind === "typed" || value.kind === "bytes" || value.kind === "function") && value.type)
     return { kind: "size", type: value.type };
   if (value.kind === "retyped")
@@ -167,6 +170,7 @@ export function cast(type: WrittenType, value: Value, at: Token, frame: Frame): 
   if (/^(void|bool|_Bool)$/.test(spelling) && !isIndirect) return PLAIN;
   requireRoom(value, meaning, at, frame);
   const isPlainView = isIndirect && meaning.records.length === 0;
+  if (isPlainView) checkCarried(value, spell(type.words), at, frame);
   const viewed = isPlainView ? holderBehind(value, spelling, frame) : undefined;
   if (viewed) search.depends(viewed, `is also viewed as '${spell(type.words)}'`, at);
   if (value.kind === "size" || value.kind === "buffer" || value.kind === "function") return value;

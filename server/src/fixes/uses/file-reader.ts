@@ -128,6 +128,8 @@ class FileReader extends DeclarationReader {
     else if (text === "namespace" || (text === "extern" && following?.kind === "string")) this.namespace();
     else if (text === "inline" && following?.text === "namespace") this.index++;
     else if (text === "template" && following?.text === "<") this.template(limit);
+    // An explicit instantiation makes code that no call shows.
+    else if (text === "template") this.leaveUnread(Math.min(limit, this.semicolon()));
     else if (/^(if|while|switch|for|catch)$/.test(text)) this.inScope({}, () => this.control(limit));
     else if (this.accept("case")) this.until(findOutsideBrackets(tokens, index, (token) => token.text === ":"));
     else this.simple(Math.min(limit, this.semicolon()));

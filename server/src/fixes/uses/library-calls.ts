@@ -73,11 +73,15 @@ function staysInText({ counts: [ahead = 0] }: Inner, { name, args }: LibraryCall
 
 /** A struct of the project's may carry the record's size or its bare address out of sight. */
 export function checkCarried(value: Value, name: string, at: Token, { search, locals }: Frame): void {
-  for (const member of value.kind === "other" ? (value.records?.[0]?.members.filter(isData) ?? []) : []) {
-    const stored = search.stored(member, locals);
-    if (stored?.kind === "size" || stored?.kind === "bytes")
-      search.depends(stored.type, `is also known to '${name}' through the member '${member.name.text}'`, at);
-  }
+  const records = new Set(value.kind === "other" ? value.records?.slice(0, 1) : []);
+  for (const record of records)
+    for (const member of record.members.filter(isData)) {
+      const stored = search.stored(member, locals);
+      if (stored?.kind === "size" || stored?.kind === "bytes")
+        search.depends(stored.type, `is also known to '${name}' through the member '${member.name.text}'`, at);
+      const { pointers, records: inner } = search.types.meaningOf(member);
+      if (pointers === 0) for (const each of inner) records.add(each);
+    }
 }
 
 /** A name that the project has no kernel for is that of one that was built already. */

@@ -20,7 +20,8 @@ export function callKnown({ roles, returns, harm }: KnownFunction, call: Library
     args.filter((_, index) => wanted.includes(roleAt(index))).map(({ value }) => value);
   for (const [index, { value, at: place }] of args.entries())
     if (!suits(roleAt(index), value, frame)) cannotFollow(value, name, place, frame);
-  if (harm) for (const { value, at: place } of args) checkCarried(value, name, place, frame);
+  if (harm || having("data").length > 1)
+    for (const { value, at: place } of args) checkCarried(value, name, place, frame);
   for (const variable of outVariables("outKernel", roles, call, frame))
     search.store(variable, kernelNamedIn(call, frame) ?? OTHER, frame.locals, at);
   for (const inner of having("data"))

@@ -54,7 +54,8 @@ export function binary(operator: string, left: Value, right: Value, at: Token, f
 function withSize(operator: string, left: Value, right: Value, at: Token, { search }: Frame): Value {
   const [size, other] = left.kind === "size" ? [left, right] : [right, left];
   const type = typeBehind(size) as string;
-  const isAlike = other.kind === "size" && other.type === type;
+  const isAlike =
+    other.kind === "size" && other.type === type && size.kind === "size" && other.isAlignment === size.isAlignment;
   if (operator === "*" && !typeBehind(other)) return size;
   if (/^[-+]$/.test(operator) && other.kind === "size") return size;
   if (/^[/%]$/.test(operator) && isAlike) return PLAIN;

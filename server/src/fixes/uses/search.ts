@@ -94,6 +94,10 @@ export class Search {
     this.hasChanged = true;
   }
 
+  boundTo(generic: Declared): string | undefined {
+    return this.bindings.get(generic);
+  }
+
   /** The methods that are written outside a class template have parameters of their own for the same types. */
   bindTemplate(record: RecordText, type: string, isGiven: (index: number) => boolean): void {
     const methods = this.program.functions.filter(({ owner }) => owner === record.name);
@@ -109,7 +113,7 @@ export class Search {
   }
 
   private freshTypes(): Types {
-    return new Types(this.program, this.change, (generic) => this.bindings.get(generic));
+    return new Types(this.program, this.change, (generic) => this.boundTo(generic));
   }
 }
 

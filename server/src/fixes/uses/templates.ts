@@ -15,17 +15,18 @@ export function holderInSignature(value: Value, { types }: Search): string | und
   return signature.map((each) => types.meaningOf(each).holder).find(Boolean);
 }
 
-/** A function's own types are deduced too, where a parameter spells out a signature. */
+/** A function's own types are deduced too, where a parameter spells out a signature. So is the class in `&Class::member`. */
 export function bindFromSignatures(
   { generics, parameters }: FunctionText,
   args: readonly Argument[],
   search: Search,
 ): void {
-  for (const [index, { value }] of args.entries()) {
-    const [type, parameter] = [holderInSignature(value, search), parameters[index]];
+  for (const [index, { value, at }] of args.entries()) {
+    const isMemberPointer = value.kind === "inner" && /^&\s*\w+::/.test(at.file.text.slice(at.span.offset));
+    const [type, parameter] = [isMemberPointer ? value.type : holderInSignature(value, search), parameters[index]];
     if (!type || !parameter) continue;
     // A pointer to a function keeps none of its words.
-    const isSpelled = parameter.words.length === 0 || has(parameter, /^<$/);
+    const isSpelled = isMemberPointer || parameter.words.length === 0 || has(parameter, /^<$/);
     if (isSpelled) for (const generic of generics.filter(isTypeParameter)) search.bind(generic, type);
   }
 }
@@ -79,4 +80,20 @@ export function bindBareParameters({ parameters, generics }: FunctionText, type:
   const bare = parameters.filter((parameter) => !has(parameter, /^<$/));
   for (const generic of bare.flatMap((parameter) => search.types.meaningOf(parameter).generics))
     if (generics.includes(generic)) search.bind(generic, type);
+}
+
+/** What a constructor's arguments made of a class template's parameters holds for all its methods. */
+export function bindDeduced(record: RecordText, search: Search): void {
+  for (const [index, generic] of record.generics.entries()) {
+    const type = search.boundTo(generic);
+    if (type) search.bindTemplate(record, type, (each) => each === index);
+  }
+}
+
+/** A concept that measures a type may be asked of any. */
+export function bindConcept(declared: Declared, search: Search): void {
+  const { name, scope } = declared;
+  if (!has(declared, /^concept$/) || !/^[^;]*\b(sizeof|alignof)\b/.test(name.file.text.slice(name.span.offset))) return;
+  for (const each of [...scope.names.values()].flat())
+    if (each.kind === "generic") search.bind(each, search.change.name);
 }

@@ -175,7 +175,8 @@ function convert(trace: Trace, operand: Stretch, role: Role): void {
   const text = textOf(type);
   // A cast to the struct is judged as a use of its name.
   if (trace.has(type, "value")) return;
-  if (role === "size" && SMALL_INTEGER.test(text))
+  // One struct's size fits, but a multiple of it may not.
+  if (role === "size" && SMALL_INTEGER.test(text) && tokensIn(operand).some((token) => /^[*+]$/.test(token.text)))
     trace.depends(operand, "measured, and its size is put into a small integer");
   else if (INTEGER_TYPE.test(text) || ADDRESS_TYPE.test(text)) follow(trace, whole, role === "size" ? role : "address");
   else if (text === "byte*" && role === "address") follow(trace, whole, role);

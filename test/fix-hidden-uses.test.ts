@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: CMake writes its variables so.
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import * as hosts from "./support/fix-hosts.mjs";
@@ -300,7 +301,7 @@ test.each([
     }),
   ],
   ["light.h may be read as text by host.c", c('FILE*h=fopen("light.h","r");')],
-  ["light.h belongs to another project", c("", "", { light: "/* Vendored from libscene 1.2. */\n" + LIGHT })],
+  ["light.h belongs to another project", c("", "", { light: `/* Vendored from libscene 1.2. */\n${LIGHT}` })],
   [
     "is also known to 'fwrite' through the member 'each'",
     c("Head h={sizeof(Light)}; fwrite(&h,sizeof h,1,stdout);", "typedef struct{int each;}Head;"),

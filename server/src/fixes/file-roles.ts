@@ -1,4 +1,4 @@
-import { isReadable, kindOf } from "../workspace/file-kinds";
+import { kindOf } from "../workspace/languages/registry";
 import { basename, extensionOf } from "../workspace/paths";
 
 /**
@@ -33,7 +33,7 @@ const ROLES_BY_NAME: readonly [RegExp, FileRole][] = [
 ];
 
 export function roleOf(path: string): FileRole {
-  if (isReadable(kindOf(path))) return "source";
+  if (kindOf(path)?.language.family.isPreprocessed) return "source";
   if (INERT.test(extensionOf(path)) || SETTINGS.test(path)) return "inert";
   return ROLES_BY_NAME.find(([name]) => name.test(basename(path)))?.[1] ?? "program";
 }

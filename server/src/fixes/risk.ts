@@ -62,7 +62,7 @@ function buildRisk(
   const readers = source ? project.unitsReading(source) : [];
   const isOfKernel =
     twins.some((twin) => twin.file.path === file.path) ||
-    readers.some((unit) => project.workspace.languageOf(unit) === "opencl" || project.workspace.dialectOf(unit));
+    readers.some((unit) => project.workspace.languageOf(unit).id === "opencl" || project.workspace.dialectOf(unit));
   const opener = isOfKernel ? undefined : hostNaming(file, project);
   return opener && `${basename(file.path)} may be read as text by ${basename(opener.file.path)}`;
 }

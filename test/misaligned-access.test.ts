@@ -54,9 +54,9 @@ describe("offsets", () => {
     "_mm_loadu_si128((global int4 *)(bytes + i));",
     "float4 v = vload4(0, floats + 1);",
     "size_t size = sizeof(*(global float4 *)(floats + 1));",
-    "*(local double *)(scratch + (n + 1) / 2 * 2) = 0;",
+    "local double all[64]; *(local double *)((local float *)all + (n + 1) / 2 * 2) = 0;",
     "*(local double *)(scratch + get_local_size(0)) = 0;",
-    "local uchar raw[64]; *(local double *)raw = 0;",
+    "local uchar raw[64] __attribute__((aligned(8))); *(local double *)raw = 0;",
     "if (sizeof(int) == 8) *(global ulong *)(bytes + 4) = 0;",
     "typedef uint loose __attribute__((aligned(1))); *(global loose *)(bytes + 1) = 0;",
   ])("%s is not", (code) => {
@@ -166,4 +166,128 @@ describe("a heap's header", () => {
     expect(findings(heap(4084))).toContain(ERROR[0]);
     expect(fixed(heap(4084))).toEqual({});
   });
+});
+
+describe("a variable that is declared with less alignment than its cast needs", () => {
+  const STORE = "__device__ void store(float *to) { *(float4 *)to = {}; }";
+  const kernel = (code, before = STORE) => ({ "k.cu": `${before}\n__global__ void k(float *floats) { ${code} }` });
+
+  test.each([
+    ["OpenCL's local bytes", opencl("local uchar raw[64]; *(local double *)raw = 0;")],
+    ["a local parameter", opencl("((local float4 *)scratch)[i] = 0;")],
+    [
+      "a local parameter behind a typedef",
+      { "k.cl": "typedef local float *room; kernel void k(room r) { *(local float4 *)r = 0; }" },
+    ],
+    ["shared memory beside an odd array", kernel("__shared__ float sums[3], tile[64]; store(tile);")],
+    ["an array that a helper widens", kernel("float own[4]; store(own);")],
+    ["constant memory", kernel("float4 v = *(float4 *)table;", "__constant__ float table[8];")],
+  ])("is reported: %s", (_what, project) => {
+    expect(findings(project)).toEqual(WARNING);
+  });
+
+  test.each([
+    ["shared memory with no odd neighbour", kernel("__shared__ float a[64], b[64]; store(a); store(b);")],
+    ["dynamic shared memory", kernel("__shared__ int n; extern __shared__ float all[]; store(all);")],
+    ["an array that is widened where it is declared", kernel("float own[4]; *(float4 *)own = {};")],
+    ["a helper that is always inlined", kernel("float own[4]; store(own);", `__forceinline__ ${STORE}`)],
+    ["an attribute", kernel("__align__(16) float own[4]; store(own);")],
+    ["an aligned typedef", kernel("typedef float quad[4] __attribute__((aligned(16))); quad own; store(own);")],
+    ["an attribute that is out of sight", kernel("float own[4] ALIGNED(16); store(own);")],
+    ["a union", kernel("union { float all[4]; float4 whole; } own; store(own.all);")],
+    ["a test", opencl("if ((size_t)scratch % 16 == 0) *(local float4 *)scratch = 0;")],
+  ])("is not reported: %s", (_what, project) => {
+    expect(findings(project)).toEqual([]);
+  });
+
+  test("is one finding for all its casts, and points to the declaration", () => {
+    const found = check(opencl("*(local float4 *)scratch = 0; *(local float4 *)(scratch + 4) = 0;")).findings;
+    expect(found).toHaveLength(1);
+    expect(found[0].related[0].message).toBe("this declaration does not ask for 16");
+  });
+});
+
+describe("rows", () => {
+  const rows = (tail, launch = "") =>
+    cuda(
+      `float *row = floats + blockIdx.x * n; int j = 0; for (; j + 3 < n; j += 4) *(float4 *)(row + j) = {}; ${tail}`,
+      launch && `void run(float *p, int n) { ${launch} }`,
+    );
+  const TAIL = "for (; j < n; j++) row[j] = 0;";
+
+  test.each([
+    TAIL,
+    "for (int t = n / 4 * 4; t < n; t++) row[t] = 0;",
+    "if (threadIdx.x < n % 4) row[n - n % 4 + threadIdx.x] = 0;",
+    "if (n & 1) floats[blockIdx.x * n + n - 1] = 0;",
+  ])("may have any length, given %s", (tail) => {
+    expect(findings(rows(tail))).toEqual(WARNING);
+  });
+
+  test.each([
+    ["no tail", rows("")],
+    ["a look at the last element", rows("row[n - 1] = 0;")],
+    ["a second pass", rows("for (int t = 0; t < n; t++) row[t] = 0;")],
+    ["a launch with whole vectors", rows(TAIL, "k<<<8, 1>>>(p, 4 * n);")],
+    ["a launch that tests the length", rows(TAIL, "if (n % 4 == 0) k<<<8, 1>>>(p, n);")],
+  ])("are taken to be aligned, given %s", (_what, project) => {
+    expect(findings(project)).toEqual([]);
+  });
+});
+
+describe("an offset in blockDim", () => {
+  const carve = (axis, block) =>
+    cuda(
+      `extern __shared__ float all[]; *(float4 *)(all + blockDim.${axis}) = {};`,
+      block && `void run(float *p, int n) { k<<<1, ${block}>>>(p, n); }`,
+    );
+
+  test.each([
+    ["x", "", []],
+    ["x", "n", []],
+    ["x", "256", []],
+    ["x", "33", WARNING],
+    ["y", "", WARNING],
+    ["y", "dim3(32, n)", WARNING],
+    ["y", "dim3(32, 4 * n)", []],
+    ["y", "dim3(32, 8)", []],
+  ])("blockDim.%s after a launch with '%s'", (axis, block, expected) => {
+    expect(findings(carve(axis, block))).toEqual(expected);
+  });
+});
+
+describe("spelling decides nothing", () => {
+  test.each(["n", "pitch", "offset", "aligned_size"])("a count named %s", (name) => {
+    const code = `__global__ void k(int ${name}) { extern __shared__ float all[]; *(double *)(all + ${name}) = 0; }`;
+    expect(findings({ "k.cu": code })).toEqual(WARNING);
+  });
+
+  test.each(["n", "size"])("a number of bytes named %s", (name) => {
+    const code = `__global__ void k(int ${name}) { extern __shared__ char all[]; *(double *)(all + ${name}) = 0; }`;
+    expect(findings({ "k.cu": code })).toEqual([]);
+  });
+
+  test.each([
+    ["int lane = floats[i]; if (lane > 2)", WARNING],
+    ["if (unseen() == 0)", []],
+  ])("%s", (condition, expected) => {
+    expect(findings(cuda(`${condition} *(float4 *)(floats + i) = {};`))).toEqual(expected);
+  });
+
+  test.each([
+    ["a typedef", "typedef global float4 *quads;", "*(quads)(bytes + 4) = 0;"],
+    ["a macro for the type", "#define QUADS global float4 *", "*(QUADS)(bytes + 4) = 0;"],
+    ["a macro in a macro", "#define AS(T, p) ((T)(p))\n#define AT(p) *AS(global float4 *, p)", "AT(bytes + 4) = 0;"],
+    ["a comment", "", "*(global float4 /* ) */ * /* wide */)(bytes + 4) = 0;"],
+  ])("a cast through %s", (_what, before, code) => {
+    expect(check(opencl(code, before)).findings.map(({ message }) => message)).toEqual([
+      expect.stringMatching(/^This pointer to 'float4' is misaligned/),
+    ]);
+  });
+});
+
+test("a search of callers that runs out of steps says so", () => {
+  const calls = Array.from({ length: 3000 }, (_, index) => `put(floats + ${4 * index});`).join("\n");
+  const { problems } = check(opencl(calls, "void put(global float *p) { *(global float4 *)p = 0; }"));
+  expect(problems).toMatchObject([{ reason: expect.stringContaining("the casts in 'put' were checked only in part") }]);
 });

@@ -50,3 +50,17 @@ test.each([
   const main = `float *other(); int main(int n) { float *a, *b; cudaMalloc(&a, 64); cudaMalloc(&b, 64); move_all(${pointers}, n); }`;
   expect(findings(library(CHOICE, main)).filter((each) => each.includes("promotion"))).toEqual(expected);
 });
+
+test.each([
+  ["if (flag && n % 4 == 0) WIDE; else NARROW;", []],
+  [`if (flag) { ${CHOICE} } else NARROW;`, []],
+  [`if (flag) { ${CHOICE} } else { ${CHOICE} }`, WARNING],
+])("a caller's flag may vouch for the alignment, whatever its name: %s", (code, expected) => {
+  const text = `${KERNELS}\nvoid move_all(float *to, const float *from, int n, bool flag) { ${code} }`;
+  expect(findings({ "copy.cu": text })).toEqual(expected);
+});
+
+test("a typedef may hide that a parameter is a pointer", () => {
+  const text = `${KERNELS}\ntypedef float *data;\nvoid move_all(data to, data from, int n) { ${CHOICE} }`;
+  expect(findings({ "copy.cu": text })).toEqual(WARNING);
+});

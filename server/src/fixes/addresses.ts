@@ -5,9 +5,9 @@ import type { Finding } from "../model/finding";
 import { type Span, spanKey } from "../model/source";
 import { elementOf, type RecordType, type Type } from "../model/types";
 import type { Entry } from "../model/unit";
-import type { Subject } from "../rules/addresses/corpora";
-import type { Misalignment } from "../rules/addresses/misalignments";
+import type { Misalignment } from "../rules/addresses/accesses";
 import type { Promotion } from "../rules/addresses/promotions";
+import type { Subject } from "../rules/addresses/searched-code";
 import { misalignedAccess, misalignmentsOf } from "../rules/misaligned-access";
 import { promotionsOf, uncheckedPromotion } from "../rules/unchecked-promotion";
 import { keywordType } from "../semantics/keyword-types";
@@ -20,6 +20,8 @@ import { isAtLeast2011 } from "./spelling";
 
 /** The state of things after some edits, as far as it concerns the programs in the given files. */
 export type Trial = (edits: readonly Edit[], programs: ReadonlySet<string>) => Subject;
+
+const MENDED_BY_MEMBER: ReadonlySet<Misalignment["kind"]> = new Set(["always", "unless", "header"]);
 
 export function isAboutAddress({ code }: Finding): boolean {
   return code === misalignedAccess.code || code === uncheckedPromotion.code;
@@ -63,7 +65,7 @@ function alignedMember(faults: readonly Misalignment[], subject: Subject): Fix |
     !first ||
     !record ||
     !member ||
-    faults.some(({ kind, isPackedMember }) => isPackedMember || kind === "index" || kind === "count")
+    faults.some(({ kind, isPackedMember }) => isPackedMember || !MENDED_BY_MEMBER.has(kind))
   )
     return undefined;
   const { view, type, typeText } = first;
@@ -134,7 +136,12 @@ function keepsItsSize({ holder, view }: Misalignment, { boundary }: Subject): bo
 
 function roundedOffset(faults: readonly Misalignment[]): Fix | undefined {
   const [first] = faults;
-  if (!first?.advance || first.kind === "index" || !/^(allocation|shared)$/.test(first.storage ?? "")) return undefined;
+  if (
+    !first?.advance ||
+    /^(index|row|declared)$/.test(first.kind) ||
+    !/^(allocation|shared)$/.test(first.storage ?? "")
+  )
+    return undefined;
   const { advance, typeText, view } = first;
   const alignment = `${view.unit.language === "cpp" ? "alignof" : "__alignof__"}(${typeText})`;
   const unit = advance.elementBytes === 1 ? alignment : `(${alignment} / ${advance.elementBytes})`;

@@ -14,7 +14,7 @@ export function eachArm<Result>(
   ifFalse: () => Result,
 ): { condition: Value; results: Result[] } {
   const { run } = site.frame;
-  const guardsBefore = run.guards;
+  const { guards: guardsBefore, picker } = run;
   const tested = evaluate(site.node, site.frame);
   // A test of an address has done its work once it is noted as a guard.
   const remainders = tested.remainders?.filter(({ roots }) => roots.every(({ kind }) => kind !== "base"));
@@ -25,6 +25,7 @@ export function eachArm<Result>(
   const [only, more] = tested.sum?.terms.keys() ?? [];
   if (only?.kind === "index" && !more) run.single(tested);
   else run.test(tested);
+  run.pick(tested);
   const { arms, widestBytes } = run;
   const branch = { condition, site };
   const own = run.guards.filter((guard) => !guardsBefore.includes(guard));
@@ -41,8 +42,12 @@ export function eachArm<Result>(
 
   // After an arm that leaves, the rest of the function belongs to the other.
   const goesOn = flatMapped([afterFirst, run.cells], (cells, index) => (cells ? [{ branch, index }] : []));
-  run.arms = goesOn.length === 1 ? (afterFirst ? [...arms, ...goesOn] : run.arms) : arms;
-  if (goesOn.length === 2) run.guards = run.guards.filter((guard) => !guard.isEquality || !own.includes(guard));
+  if (goesOn.length !== 1) run.arms = arms;
+  else if (afterFirst) run.arms = [...arms, ...goesOn];
+  if (goesOn.length === 2) {
+    run.guards = run.guards.filter((guard) => !guard.isEquality || !own.includes(guard));
+    run.picker = picker;
+  }
   run.cells = joined(afterFirst, run.cells, condition);
   run.widestBytes = Math.max(run.widestBytes, widestBytes);
   return { condition, results: [first, second] };

@@ -1,5 +1,6 @@
 import { argumentsOf, holderOf, plainName } from "../expressions/names";
 import { attempt, ifCertain, Unresolved } from "../model/certainty";
+import type { Declarator } from "../model/syntax";
 import { integer } from "../model/types";
 import { MemberScope } from "../semantics/member-scope";
 import type { Scope } from "../semantics/scopes";
@@ -10,12 +11,13 @@ import { evaluate, evaluateAll, objectOf } from "./evaluate";
 import { execute } from "./execute";
 import { Frame, stackOf } from "./frame";
 import { libraryValue, unfollowed } from "./library";
-import { converted, pointeeText } from "./operators";
+import { converted } from "./operators";
 import { chooseOverload, functionsNamed, instanceScope, methodsNamed, wordOf } from "./overloads";
-import { peek, temporary, unknownValue, variablePlace, write } from "./places";
+import { elementPlace, peek, temporary, unknownValue, variablePlace, write } from "./places";
 import { type Formal, type Routine, readFormal } from "./routines";
 import { type Call, joined, type Observer, OUT_OF_STEPS, Run } from "./run";
 import { exactly, type Traits } from "./sums";
+import { constructDim3, isDim3, shapeOf } from "./threads";
 import {
   amended,
   amendedPlace,
@@ -25,52 +27,72 @@ import {
   pointeeOf,
   pointerType,
   type Site,
+  type Typed,
   type Value,
 } from "./values";
+import { addressSpaceOf } from "./variables";
 
 const DEEPEST_CALL = 40;
 /** OpenCL aligns every buffer for its widest type, which in the embedded profile is `int16`. */
 const OPENCL_BUFFER_BYTES = 64;
+/** These take a kernel, a grid, a block and an array of the arguments' addresses. */
+const LAUNCHES_WITH_ARRAY = /^(cuda|hip)Launch(Cooperative)?Kernel$/;
 
-/** Runs a function with nothing known of its arguments. What was observed before it passed a limit still stands. */
-export function runRoutine(routine: Routine, observer: Observer, scope: Scope = routine.scope): void {
+/**
+ * Runs a function with nothing known of its arguments, and gives the number of steps that it took. What was observed
+ * before it passed a limit still stands.
+ */
+export function runRoutine(routine: Routine, observer: Observer, scope: Scope = routine.scope): number {
   const { parsed, definition, view } = routine;
-  if (!parsed) return;
+  if (!parsed) return 0;
   const run = new Run(observer);
   const outside = new Frame(run, routine, parsed, scope, undefined, undefined);
   const record = recordAround(scope);
-  const self = routine.isMethod ? variablePlace(outside, definition.name, { type: record }) : undefined;
+  const self = routine.isMethod
+    ? variablePlace(outside, definition.name, { type: record }, () => ({ isParameter: true }))
+    : undefined;
   const frame = new Frame(run, routine, parsed, scope, self, undefined);
   const failure = attempt(() => {
-    for (const { declaration, declarator } of routine.formals) {
-      if (!declarator?.name) continue;
-      const declared = frame.typed(declarator, scope);
-      const typed = declarator.type.kind === "array" ? { type: pointerType(pointeeOf(declared)) } : declared;
-      const isOpencl = view.unit.language === "opencl";
-      const ofKernel: Traits =
-        declaration?.addressSpace === "local"
-          ? { storage: "shared" }
-          : {
-              storage: "buffer",
-              ...(isOpencl && { alignBytes: Math.max(OPENCL_BUFFER_BYTES, frame.alignBytesOf(pointeeOf(typed))) }),
-            };
-      const place = variablePlace(frame, declarator.name, typed, () => ({ isParameter: true }));
-      frame.blocks[0]?.set(place.name, place);
-      write(
-        place,
-        unknownValue(frame, typed, place.name, { isParameter: true, ...(definition.isKernel && ofKernel) }),
-        frame,
-      );
-    }
+    for (const formal of routine.formals) declareUnknown(formal, frame);
     execute(parsed.code.body, frame);
   });
-  if (!(failure instanceof Unresolved)) return;
-  const cause = failure === OUT_OF_STEPS ? `it passes the limit of ${run.mostSteps} expressions` : failure.reason;
-  noteSkipped(view, {
-    span: definition.name.span,
-    reason: `the ${observer.subject ?? "launches"} in '${routine.name}' were checked only in part: ${cause}`,
-    isMinor: observer.subject !== undefined,
-  });
+  if (failure === OUT_OF_STEPS && observer.stopped) observer.stopped();
+  else if (failure instanceof Unresolved) {
+    const cause = failure === OUT_OF_STEPS ? `it passes the limit of ${run.mostSteps} expressions` : failure.reason;
+    noteSkipped(view, {
+      span: definition.name.span,
+      reason: `the ${observer.subject ?? "launches"} in '${routine.name}' were checked only in part: ${cause}`,
+      isMinor: observer.subject !== undefined,
+    });
+  }
+  return run.steps;
+}
+
+/** Declares a parameter of the function in which a run begins. */
+function declareUnknown({ declaration, declarator }: Formal, frame: Frame): void {
+  if (!declaration || !declarator?.name) return;
+  const { name } = declarator;
+  const { scope, routine, view } = frame;
+  const typed = asParameter(frame.typed(declarator, scope), declarator);
+  const place = variablePlace(frame, name, typed, () => ({ isParameter: true }));
+  frame.blocks[0]?.set(place.name, place);
+  const pointee = pointeeOf(typed);
+  let traits: Traits;
+  if (!routine.definition.isKernel) traits = { mayPickTurns: routine.runsOnDevice };
+  else if (view.unit.language !== "opencl") traits = { storage: "buffer" };
+  else if (addressSpaceOf(declaration, scope, frame) !== "local")
+    traits = { storage: "buffer", alignBytes: Math.max(OPENCL_BUFFER_BYTES, frame.alignBytesOf(pointee)) };
+  else {
+    const isKnown = frame.extentOf(pointee) || bareTypeOf({ type: pointee })?.kind === "void";
+    traits = { storage: "shared", declared: isKnown ? { name, memory: "shared", frame } : undefined };
+  }
+  write(place, unknownValue(frame, typed, place.name, { ...traits, isParameter: true }), frame);
+}
+
+/** A parameter that is declared as an array is a pointer. */
+function asParameter(declared: Typed, { type: syntax }: Declarator): Typed {
+  const isArray = syntax.kind === "array" || (syntax.kind === "name" && bareTypeOf(declared)?.kind === "array");
+  return isArray ? { type: pointerType(pointeeOf(declared)) } : declared;
 }
 
 function recordAround(scope: Scope | undefined): MemberScope["record"] {
@@ -84,7 +106,8 @@ export function callValue(node: Node & { kind: "call" }, frame: Frame): Value {
   const { view } = frame;
   const site = { frame, node };
   const [kernel, ...rest] = callee.kind === "name" && callee.name.name === "hipLaunchKernelGGL" ? node.args : [];
-  if (kernel) return callValue({ ...node, callee: kernel, args: rest.slice(4) }, frame);
+  if (kernel) return callValue({ ...node, callee: kernel, settings: rest.slice(0, 4), args: rest.slice(4) }, frame);
+  const shape = node.settings && shapeOf(evaluateAll(node.settings, frame), node.settings, site);
   const isFunction = callee.kind === "name" && !frame.variable(callee.name.name);
   if (callee.kind === "member") {
     const object = objectOf(callee, frame);
@@ -97,7 +120,7 @@ export function callValue(node: Node & { kind: "call" }, frame: Frame): Value {
     const args = evaluateAll(node.args, frame);
     return receiver.lambda
       ? callLambda(receiver.lambda, args, site)
-      : invoke({ frame, node, name: plainName("operator()"), receiver, args }, [], undefined);
+      : invoke({ frame, node, name: plainName("operator()"), receiver, args, shape }, [], undefined);
   }
   const { name } = callee;
   const args = evaluateAll(node.args, frame);
@@ -111,7 +134,7 @@ export function callValue(node: Node & { kind: "call" }, frame: Frame): Value {
   ) {
     const typed = frame.typeNamed(maker ?? tokens, scope);
     if (typed.type && bareTypeOf(typed)?.kind !== "record")
-      return converted(amended(args[0] ?? {}, { place: undefined }), typed, () => name.name, site);
+      return converted(amended(args[0] ?? {}, { place: undefined }), typed, () => name.name, site, true);
     const place = temporary(frame, typed);
     return { ...construct(place, args, site), ...(maker ? {} : typed), place };
   }
@@ -123,7 +146,7 @@ export function callValue(node: Node & { kind: "call" }, frame: Frame): Value {
     return invoke({ frame, node, name, args }, methods, (!holder && frame.self) || temporary(frame, { type: record }));
   const functions = functionsNamed(name, view);
   const foreign = functions.length === 0 ? frame.run.observer.definedElsewhere?.(name.name) : undefined;
-  return invoke({ frame, node, name, args }, foreign ? [foreign] : functions, undefined);
+  return invoke({ frame, node, name, args, shape }, foreign ? [foreign] : functions, undefined);
 }
 
 /** Runs a class's constructor on a place. Gives a value only where the observer knows the class. */
@@ -134,6 +157,10 @@ export function construct(place: Place, args: readonly Value[], site: Site): Val
   const call = { frame, node: site.node, name, args, constructs: place };
   const made = frame.run.observer.called?.(call);
   if (made) return made;
+  if (isDim3(place)) {
+    constructDim3(place, args, site);
+    return undefined;
+  }
   const constructors = record?.kind === "record" ? methodsNamed(record, wordOf(record), frame.view) : [];
   if (constructors.length > 0) follow(call, constructors, place);
   // `std::string name("k")` and `cl::Kernel copy(k)` are what they are made from.
@@ -144,8 +171,31 @@ function invoke(call: Call, candidates: readonly Routine[], self: Place | undefi
   return (
     call.frame.run.observer.called?.(call) ??
     libraryValue(call, candidates.length > 0) ??
+    followHeldFunction(call) ??
     follow(call, candidates, self)
   );
+}
+
+/** Follows a call of a variable that holds one function, or a launch that is given its kernel as an argument. */
+function followHeldFunction(call: Call): Value | undefined {
+  const { frame, node, name, args, receiver } = call;
+  const isLaunch = LAUNCHES_WITH_ARRAY.test(name.name) && node.kind === "call";
+  if (!isLaunch && name.name !== "operator()") return undefined;
+  const [held, other] = (isLaunch ? args[0] : receiver)?.origins ?? [];
+  if (held?.kind !== "function" || other) return undefined;
+  const functions = functionsNamed(held.name, frame.view);
+  const [first] = functions;
+  if (!first) return undefined;
+  const direct = { frame, node, name: held.name, scope: held.scope };
+  if (!isLaunch) return follow({ ...direct, args, shape: call.shape }, functions, undefined);
+
+  const addresses = args[3] ?? {};
+  const given = first.formals.map((_, index) => {
+    const { target } = peek(elementPlace(addresses, exactly(index), call), frame);
+    return target ? peek(target, frame) : {};
+  });
+  follow({ ...direct, args: given, shape: shapeOf(args.slice(1), node.args.slice(1), call) }, functions, undefined);
+  return {};
 }
 
 function follow(call: Call, candidates: readonly Routine[], self: Place | undefined): Value {
@@ -158,7 +208,6 @@ function follow(call: Call, candidates: readonly Routine[], self: Place | undefi
     callee &&
     frame.depth < DEEPEST_CALL &&
     run.observer.follows(callee, args) &&
-    run.mayEnter(callee) &&
     !isRecursive() &&
     !callee.head.some(({ text }) => text === "virtual" || text === "override")
       ? callee.parsed
@@ -167,11 +216,12 @@ function follow(call: Call, candidates: readonly Routine[], self: Place | undefi
 
   const type = self?.type;
   const home = type && ifCertain(() => callee.view.semantics.membersOf(type));
-  const written = call.constructs ? undefined : { name, scope: frame.scopeAt(node.at) };
+  const written = call.constructs ? undefined : { name, scope: call.scope ?? frame.scopeAt(node.at) };
   const types = args.map(
     (value, at) => (callee.formals[at]?.declarator?.type.kind === "reference" ? (value.place ?? value) : value).type,
   );
   const inner = new Frame(run, callee, parsed, instanceScope(callee, home, written, types), self, call);
+  inner.shape = call.shape ?? frame.shape;
   return enter(inner, callee.formals, parsed.code.body, args, call);
 }
 
@@ -198,7 +248,9 @@ function callLambda({ frame: maker, node }: Site, args: readonly Value[], site: 
 
 function enter(frame: Frame, formals: readonly Formal[], body: Statement, args: readonly Value[], site: Site): Value {
   const { run } = frame;
-  const { arms } = run;
+  const { arms, picker } = run;
+  // What a host tests cannot choose among a kernel's threads.
+  if (frame.routine.definition.isKernel && !frame.isLambda) run.picker = undefined;
   for (const [index, formal] of formals.entries()) {
     const name = formal.declarator?.name?.text;
     const place = formal.isPack
@@ -209,6 +261,7 @@ function enter(frame: Frame, formals: readonly Formal[], body: Statement, args: 
   execute(body, frame);
   run.cells = joined(run.cells, frame.jumps.return);
   run.arms = arms;
+  run.picker = picker;
   const [first = {}, ...others] = frame.returned;
   return others.reduce((result, value) => eitherValue(result, value), first);
 }
@@ -235,19 +288,13 @@ function parameterPlace(
     !declared.type &&
     (!declared.typeName ||
       frame.routine.definition.templateParameters.some(({ name }) => name === declared.typeName?.name.name));
-  const typed = isGeneric
-    ? { type: value.type, typeName: value.typeName }
-    : declarator.type.kind === "array"
-      ? { type: pointerType(pointeeOf(declared)) }
-      : declared;
+  const typed = isGeneric ? { type: value.type, typeName: value.typeName } : asParameter(declared, declarator);
   const own = variablePlace(frame, declarator.name, typed);
   const place = given?.place?.name ? amendedPlace(own, { name: given.place.name }) : own;
   const argument = site.node.kind === "call" ? (site.node.args[index] ?? site.node) : site.node;
   write(
     place,
-    typed.type
-      ? converted(value, typed, () => pointeeText(declarator.typeText), { frame: site.frame, node: argument })
-      : value,
+    typed.type ? converted(value, typed, () => declarator.typeText, { frame: site.frame, node: argument }) : value,
     frame,
   );
   return place;

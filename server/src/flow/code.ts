@@ -30,7 +30,13 @@ export type NodeForm =
   | { readonly kind: "cast"; readonly type: readonly Token[]; readonly operand: Node }
   | { readonly kind: "member"; readonly object: Node; readonly name: QualifiedName; readonly isArrow: boolean }
   | { readonly kind: "index"; readonly array: Node; readonly index: Node }
-  | { readonly kind: "call"; readonly callee: Node; readonly args: readonly Node[] }
+  /** `settings` stand between a launch's `<<<` and `>>>`. */
+  | {
+      readonly kind: "call";
+      readonly callee: Node;
+      readonly args: readonly Node[];
+      readonly settings?: readonly Node[];
+    }
   | { readonly kind: "list"; readonly items: readonly Node[] }
   /** `pattern...`, or a fold over it. */
   | { readonly kind: "expansion"; readonly pattern: Node }

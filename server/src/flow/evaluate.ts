@@ -6,10 +6,11 @@ import { eachArm } from "./branches";
 import { callValue } from "./calls";
 import type { Node } from "./code";
 import type { Frame } from "./frame";
-import { constantValue, placeNamed, smallNumber, THREAD_NUMBER, threadNumber } from "./names";
-import { binaryValue, converted, pointeeText, truthValue, unaryValue } from "./operators";
+import { constantValue, placeNamed, smallNumber } from "./names";
+import { binaryValue, converted, truthValue, unaryValue } from "./operators";
 import { addressOf, elementPlace, forget, memberPlace, peek, read, temporary, use, write } from "./places";
 import { derived, exactly, rootsOf } from "./sums";
+import { builtInVariable } from "./threads";
 import { amended, bareTypeOf, eitherValue, type Place, pointerType, type Site, truthOf, type Value } from "./values";
 
 const ONE: Value = { type: integer("int", true), sum: exactly(1) };
@@ -110,8 +111,8 @@ export function locate(node: Node, frame: Frame): Place {
       ? value.place
       : temporary(frame, value);
   }
-  if (node.object.kind === "name" && THREAD_NUMBER.test(node.object.name.name))
-    return temporary(frame, threadNumber(frame.quote(node), frame));
+  const builtIn = node.object.kind === "name" && builtInVariable(`${node.object.name.name}.${node.name.name}`, frame);
+  if (builtIn) return temporary(frame, builtIn);
   return memberPlace(objectOf(node, frame), node.name.name, site);
 }
 
@@ -168,8 +169,7 @@ function assigned(node: Node & { kind: "assignment" }, frame: Frame): Value {
   use(place.through, site);
   const old = node.operator ? peek(place, frame) : undefined;
   const result = old ? binaryValue(node.operator, old, given, site) : given;
-  const typeText = (): string => pointeeText(place.typeName?.name.name ?? "") || `*${place.name}`;
-  const value = place.type ? converted(result, place, typeText, { frame, node: node.value ?? node }) : result;
+  const value = place.type ? converted(result, place, () => "", { frame, node: node.value ?? node }) : result;
   if (place.role !== "variable" || place.path.length > 0) use(value.widening && value, site);
   write(place, value, frame);
   return old && node.givesOldValue ? old : value;
@@ -178,16 +178,17 @@ function assigned(node: Node & { kind: "assignment" }, frame: Frame): Value {
 function cast(node: Node & { kind: "cast" }, frame: Frame): Value {
   const site = { frame, node };
   const typed = frame.meaningOf(node, () => frame.typeNamed(node.type, frame.scopeAt(node.at)));
-  const typeText = (): string => pointeeText(spell(node.type));
+  const typeText = (): string => spell(node.type);
   if (node.type.at(-1)?.text === "&") {
     const pointer = converted(
       addressOf(locate(node.operand, frame), site),
       { type: pointerType(typed.type) },
       typeText,
       site,
+      true,
     );
     return read(elementPlace(pointer, exactly(0), site), site);
   }
   const value = evaluate(node.operand, frame);
-  return amended(converted(value, typed, typeText, site), { place: undefined });
+  return amended(converted(value, typed, typeText, site, true), { place: undefined });
 }

@@ -1,6 +1,5 @@
 import { ifCertain } from "../model/certainty";
 import { withoutAliases } from "../model/types";
-import { requestedAlignBits } from "../semantics/layout-attributes";
 import { isAuto } from "../semantics/statements";
 import { eachArm, executeSwitch } from "./branches";
 import { construct } from "./calls";
@@ -8,11 +7,13 @@ import type { Local, Node, Statement, Stretch } from "./code";
 import { evaluate, evaluateAll, locate } from "./evaluate";
 import type { Frame } from "./frame";
 import { executeLoop, forgetWrites } from "./loops";
-import { converted, pointeeText } from "./operators";
+import { converted } from "./operators";
 import { addressOf, elementPlace, memberPlace, variablePlace, write } from "./places";
 import { joined } from "./run";
 import { exactly, type Traits } from "./sums";
+import { isDim3 } from "./threads";
 import { bareTypeOf, type Place, pointeeOf, type Site, type Value } from "./values";
+import { memoryOfLocal, traitsOfVariable } from "./variables";
 
 const LONG_BODY_TOKENS = 15_000;
 
@@ -81,6 +82,7 @@ export function execute(statement: Statement, frame: Frame): void {
 /** As a statement, `test && (x = 1)` is a branch. Elsewhere it is a chain of steps that all are meant to run. */
 function discard(node: Node, frame: Frame): void {
   if (node.kind !== "binary" || (node.operator !== "&&" && node.operator !== "||")) {
+    frame.discarded = node;
     evaluate(node, frame);
     return;
   }
@@ -107,7 +109,7 @@ function resultOf(node: Node, frame: Frame): Value {
   const value = evaluate(node, frame);
   const { routine, scope } = frame;
   const typed = frame.isLambda ? {} : frame.meaningOf(routine, () => frame.typeNamed(routine.result, scope));
-  const typeText = (): string => pointeeText(routine.result.map(({ text }) => text).join(" "));
+  const typeText = (): string => routine.result.map(({ text }) => text).join(" ");
   const result = typed.type ? converted(value, typed, typeText, { frame, node }) : value;
   const decided = frame.run.arms.flatMap(({ branch }) => branch.condition.remainders ?? []);
   if (!frame.caller && result.widening) frame.run.observer.used?.(result, { frame, node });
@@ -117,8 +119,8 @@ function resultOf(node: Node, frame: Frame): Value {
 }
 
 function declare(local: Local, frame: Frame): void {
-  const { declarator, declaration, isShared, at, end } = local;
-  const { name, type: syntax, attributes } = declarator;
+  const { declarator, declaration, at, end } = local;
+  const { name, type: syntax } = declarator;
   if (!name || declaration.isTypedef) return;
   const block = frame.blocks.at(-1);
   if (syntax.kind === "reference" && local.value) {
@@ -145,10 +147,8 @@ function declare(local: Local, frame: Frame): void {
     !value.items.some(({ sum, type, origins, items }) => !sum && !type && !origins && !items)
   )
     typed = { ...typed, type: { ...bare, count: value.items.length } };
-  const traits = (): Traits => {
-    const alignBits = ifCertain(() => requestedAlignBits(attributes, scope, frame.view.semantics));
-    return { ...(alignBits && { alignBytes: alignBits / 8 }), ...(isShared && { storage: "shared" }) };
-  };
+  const traits = (): Traits =>
+    traitsOfVariable(declarator, typed.type, memoryOfLocal(local, typed, frame), scope, frame);
   const place = variablePlace(frame, name, typed, traits);
   block?.set(name.text, place);
   frame.owned.push(place.key);
@@ -157,7 +157,8 @@ function declare(local: Local, frame: Frame): void {
   const isState = bare?.kind === "integer" || (value?.origins?.length === 0 && !pointeeOf(typed));
   if (declaration.isStatic && !declaration.isConstant && isState) return;
   if (value) lendName(value, name.text);
-  if (value) initialise(place, value, declarator.typeText, site);
+  if (isDim3(typed) && !value?.items) construct(place, value ? [value] : [], site);
+  else if (value) initialise(place, value, declarator.typeText, site);
   else frame.run.cells?.set(place.key, { origins: [] });
 }
 
@@ -185,11 +186,7 @@ function initialise(place: Place, value: Value, typeText: string, site: Site): v
   } else {
     const given = items ? (items[0] ?? {}) : value;
     const isConverted = bare && bare.kind !== "array";
-    write(
-      place,
-      isConverted ? converted(given, place, () => pointeeText(typeText.replace(/\[.*/, "")), site) : given,
-      frame,
-    );
+    write(place, isConverted ? converted(given, place, () => typeText.replace(/\[.*/, ""), site) : given, frame);
   }
 }
 

@@ -8,9 +8,10 @@ import { type Type, withoutAliases } from "../model/types";
 import type { FunctionBody } from "../model/unit";
 import { LocalScope, type Scope } from "../semantics/scopes";
 import type { View } from "../workspace/view";
-import type { Code, Stretch } from "./code";
+import type { Code, Node, Stretch } from "./code";
 import type { Routine } from "./routines";
 import type { Cells, Run } from "./run";
+import type { LaunchShape } from "./threads";
 import type { Place, Site, Typed, Value } from "./values";
 
 const LONGEST_QUOTE = 48;
@@ -32,6 +33,10 @@ export class Frame {
     continue: undefined,
     goto: undefined,
   };
+  /** Of the launch that led here, if the run came through it. */
+  shape: LaunchShape | undefined;
+  /** The expression of the current statement, whose value nothing uses. */
+  discarded: Node | undefined;
   private meanings: Map<object, unknown> | undefined;
 
   constructor(
@@ -46,6 +51,7 @@ export class Frame {
   ) {
     this.view = routine.view;
     this.depth = caller ? caller.frame.depth + 1 : 0;
+    this.shape = caller?.frame.shape;
   }
 
   /** Works out once what a piece of syntax means under this call's template arguments. */

@@ -5,7 +5,7 @@ import { execute } from "./execute";
 import type { Frame } from "./frame";
 import { peek } from "./places";
 import { joined } from "./run";
-import { add, constantIn, derived, exactly, gcd, type Sum, strideOf, sumOf, Unknown } from "./sums";
+import { add, constantIn, derived, exactly, gcd, rootsOf, type Sum, strideOf, sumOf, Unknown } from "./sums";
 import { amended, type Place, pointeeOf, truthOf, type Value } from "./values";
 
 const MOST_TURNS_UNROLLED = 40;
@@ -64,7 +64,8 @@ function anyTurn(loop: Loop, frame: Frame, turn: () => void, holds: () => boolea
       run.cells?.set(place.key, amended(start, { target: undefined, advance: undefined, sum }));
     }
   };
-  const regular = (turns: Sum) => (counter: Counter) => (counter.isRegular ? turns : derived("opaque", [turns]));
+  const regular = (turns: Sum) => (counter: Counter) =>
+    counter.isRegular ? turns : derived("opaque", [turns], "", { mayPickTurns: true });
   set(regular(exactly(1)));
   const runsOnce = !loop.testsLast && holds() === false;
   const name = counters.find(({ isRegular, place }) => isRegular && !pointeeOf(place))?.place.name ?? "i";
@@ -73,8 +74,11 @@ function anyTurn(loop: Loop, frame: Frame, turn: () => void, holds: () => boolea
   const before = run.fork();
   turn();
   const { condition } = loop;
-  run.cells = joined(before, run.cells, condition && run.aside(() => evaluate(condition, frame)));
-  set(() => derived("opaque", []));
+  const tested = condition && run.aside(() => evaluate(condition, frame));
+  run.cells = joined(before, run.cells, tested);
+  // Where a counter ends is decided by the loop's bounds.
+  const bounds = rootsOf(tested?.sum).filter(({ kind }) => kind === "count" || kind === "opaque");
+  set(() => sumOf(new Unknown("opaque", "", { boundedBy: bounds })));
 }
 
 /** The expressions that are evaluated in every turn. */
@@ -88,7 +92,7 @@ export function forgetWrites({ at, end }: Stretch, frame: Frame, regular: readon
   const { run } = frame;
   const inside = frame.parsed.code.writes.filter((node) => at <= node.at && node.end <= end);
   const writes = flatMapped(inside, (node) => {
-    const target = node.kind === "assignment" ? node.target : node.kind === "unary" ? node.operand : undefined;
+    const target = targetOf(node);
     const place = target && placeWritten(target, node.kind === "unary", frame);
     return place ? [{ node, place }] : [];
   });
@@ -113,6 +117,11 @@ export function forgetWrites({ at, end }: Stretch, frame: Frame, regular: readon
     const isRegular = only !== undefined && regular.some((each) => each.at <= node.at && node.end <= each.end);
     return [{ place, start, stride: (isRegular ? only : stride) * unit, isRegular }];
   });
+}
+
+function targetOf(write: Node): Node | undefined {
+  if (write.kind === "assignment") return write.target;
+  return write.kind === "unary" ? write.operand : undefined;
 }
 
 /** The variable or member that an assignment changes, or changes an element of. */

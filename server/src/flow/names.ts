@@ -5,21 +5,16 @@ import { spanKey } from "../model/source";
 import type { QualifiedName } from "../model/syntax";
 import { splitAtCommas, type Token } from "../model/token";
 import { INT } from "../semantics/conversions";
-import { requestedAlignBits } from "../semantics/layout-attributes";
 import { MemberScope } from "../semantics/member-scope";
 import type { Node } from "./code";
 import type { Frame } from "./frame";
 import { addressOf, memberPlace, temporary, variablePlace } from "./places";
-import { derived, exactly, sumOf, Unknown } from "./sums";
+import { derived, exactly, type Traits } from "./sums";
+import { builtInVariable } from "./threads";
 import { amendedPlace, type Place, pointerType, type Site, type Value } from "./values";
+import { memoryOf, traitsOfVariable } from "./variables";
 
 /** What a name stands for: a variable, a member of the object, a global or a constant. */
-
-export const THREAD_NUMBER = /^(threadIdx|blockIdx)$|^hip(Thread|Block)Idx_/;
-
-export function threadNumber(name: string, frame: Frame): Value {
-  return frame.run.firstValue(name, () => ({ sum: sumOf(new Unknown("index", name)) }));
-}
 
 export function placeNamed(name: QualifiedName, site: Site): Place {
   const { frame, node } = site;
@@ -29,7 +24,8 @@ export function placeNamed(name: QualifiedName, site: Site): Place {
   if (name.name === "this" && frame.self) return temporary(frame, addressOf(frame.self, site));
   if (/^(NULL|nullptr)$/.test(name.name))
     return temporary(frame, { type: pointerType({ kind: "void" }), sum: exactly(0), origins: [] });
-  if (THREAD_NUMBER.test(name.name)) return temporary(frame, threadNumber(name.name, frame));
+  const builtIn = builtInVariable(name.name, frame);
+  if (builtIn) return temporary(frame, builtIn);
 
   const scope = frame.scopeAt(node.at);
   const [entity] = frame.meaningOf(name, () => ifCertain(() => semantics.lookup(name, "ordinary", scope)) ?? []);
@@ -51,13 +47,10 @@ export function placeNamed(name: QualifiedName, site: Site): Place {
   const token = declarator.name ?? declarator.start;
   const identity = spanKey(token.span);
   const make = (): Value => {
-    const alignBits = ifCertain(() => requestedAlignBits(declarator.attributes, entity.scope, semantics));
-    const isShared = entity.scope.entry?.item.tokens.some(({ text }) => text === "__shared__");
-    const traits = { ...(alignBits && { alignBytes: alignBits / 8 }), ...(isShared && { storage: "shared" as const }) };
-    const place = {
-      ...variablePlace(frame, token, frame.typed(declarator, entity.scope), () => traits),
-      path: [identity],
-    };
+    const typed = frame.typed(declarator, entity.scope);
+    const memory = memoryOf(entity.scope.entry?.item.tokens ?? [], "static");
+    const traits = (): Traits => traitsOfVariable(declarator, typed.type, memory, entity.scope, frame);
+    const place = { ...variablePlace(frame, token, typed, traits), path: [identity] };
     // Kernels' names are kept in constant strings, and in arrays of them.
     const initialiser =
       /const/.test(declarator.typeText) || declaration.isConstant ? (declarator.initialiser ?? []) : [];

@@ -24,6 +24,8 @@ export abstract class NodeReader {
   readonly writes: Node[] = [];
   protected index = 0;
   private depth = 0;
+  /** The index of the `>>` that ends a launch's settings, and is no shift. */
+  private settingsEnd = -1;
 
   constructor(
     protected readonly tokens: readonly Token[],
@@ -101,6 +103,7 @@ export abstract class NodeReader {
   private binary(lowest: number): Node {
     let left = this.unary();
     for (let level = PRECEDENCE.get(this.text) ?? 0; level >= lowest; level = PRECEDENCE.get(this.text) ?? 0) {
+      if (this.index === this.settingsEnd) break;
       left = this.binaryAfter(left, this.take(), () => this.binary(level + 1));
     }
     return left;
@@ -161,8 +164,10 @@ export abstract class NodeReader {
     for (let node = first; ; ) {
       const { text } = this;
       if (text === "[") node = this.node(at, { kind: "index", array: node, index: this.bracketed() });
-      else if (text === "(" || (text === "{" && node.kind === "name") || this.skipsLaunch())
+      else if (text === "(" || (text === "{" && node.kind === "name"))
         node = this.node(at, { kind: "call", callee: node, args: this.items() });
+      else if (text === "<<" && this.tokens[this.index + 1]?.text === "<")
+        node = this.node(at, { kind: "call", callee: node, settings: this.launchSettings(), args: this.items() });
       else if (this.accept(".") || this.accept("->")) {
         this.accept("template");
         node = this.node(at, { kind: "member", object: node, name: this.name(true), isArrow: text === "->" });
@@ -173,15 +178,24 @@ export abstract class NodeReader {
     }
   }
 
-  /** Steps over `<<<...>>>`, which the lexer cuts into four tokens. */
-  private skipsLaunch(): boolean {
+  /** Reads `<<<...>>>`, which the lexer cuts into four tokens. */
+  private launchSettings(): Node[] {
     const { tokens } = this;
-    if (this.text !== "<<" || tokens[this.index + 1]?.text !== "<") return false;
     for (let close = this.index; tokens[close] && tokens[close]?.text !== ";"; ) {
       close = findOutsideBrackets(tokens, close + 1, ({ text }) => text === ">>" || text === ";");
       if (tokens[close + 1]?.text !== ">" || tokens[close + 2]?.text !== "(") continue;
+      const outerEnd = this.settingsEnd;
+      const settings: Node[] = [];
+      this.settingsEnd = close;
+      this.index += 2;
+      this.upTo(close, () => {
+        do settings.push(this.assignment());
+        while (this.accept(","));
+        return settings[0] as Node;
+      });
+      this.settingsEnd = outerEnd;
       this.index = close + 2;
-      return true;
+      return settings;
     }
     throw UNREADABLE;
   }

@@ -2,6 +2,8 @@ import { COMPARISONS, wrap } from "../expressions/arithmetic";
 import { ifCertain } from "../model/certainty";
 import { type IntegerType, integer, type Type, withoutAliases } from "../model/types";
 import { commonType, formatOf, promoted } from "../semantics/conversions";
+import { spellArgument } from "../semantics/templates/argument";
+import type { Node } from "./code";
 import { unknownValue } from "./places";
 import {
   add,
@@ -50,6 +52,7 @@ export function truthValue(holds: boolean | undefined, operands: readonly Value[
 export function unaryValue(operator: string, operand: Value, site: Site): Value {
   if (operator === "!") {
     site.frame.run.single(operand);
+    site.frame.run.pick(operand);
     const holds = truthOf(operand);
     return truthValue(holds === undefined ? undefined : !holds, [operand], site);
   }
@@ -65,7 +68,9 @@ export function binaryValue(operator: string, left: Value, right: Value, site: S
   if (compare) {
     if (operator === "==" || operator === "!=" || a === 0 || a === 1 || b === 0 || b === 1)
       frame.run.single(left, right);
-    if (/^[=!]=$/.test(operator) && (b ?? 0) > 1) frame.run.pin(left);
+    const isEquality = operator === "==" || operator === "!=";
+    if (isEquality) frame.run.pick(left, right);
+    if (isEquality && (b ?? 0) > 1) frame.run.pin(left);
     // Signs are not tracked, and a negative number may stand for a large one.
     return truthValue(
       a !== undefined && b !== undefined && a >= 0 && b >= 0 ? compare(a, b) : undefined,
@@ -120,8 +125,8 @@ function calculate(operator: string, left: Sum, right: Sum, name: string): Sum |
   if (bitwise && a !== undefined && b !== undefined) return exactly(Number(bitwise(BigInt(a), BigInt(b))));
   if (operator === "+" || operator === "-") return add(left, right, operator === "+" ? 1 : -1);
   if (operator === "*") return multiply(left, right, name);
-  if (operator === "&")
-    return b !== undefined ? mask(left, b, name) : a !== undefined ? mask(right, a, name) : undefined;
+  if (operator === "&" && b !== undefined) return mask(left, b, name);
+  if (operator === "&" && a !== undefined) return mask(right, a, name);
   if (b === undefined || b < 0) return undefined;
   if (operator === "<<" && b < 48) return multiply(left, exactly(2 ** b), name);
   if (operator === ">>" && b < 48 && (a ?? 0) >= 0) return divide(left, 2 ** b, name);
@@ -132,13 +137,7 @@ function calculate(operator: string, left: Sum, right: Sum, name: string): Sum |
 function remainderTaken(operator: string, left: Value, right: Value, site: Site): Remainder | undefined {
   if (operator !== "%" && operator !== "&") return undefined;
   const [subject, by] = operator === "&" && constantIn(left.sum) !== undefined ? [right, left] : [left, right];
-  const constant = constantIn(by.sum);
-  const modulus =
-    constant === undefined
-      ? Number.POSITIVE_INFINITY
-      : operator === "%"
-        ? constant
-        : Math.max(lowestBit(constant + 1), lowestBit(constant));
+  const modulus = modulusOf(operator, constantIn(by.sum));
   // That an allocation is aligned is no news, and says nothing of what is later added to it.
   const isKnown =
     subject.sum?.constant === 0 &&
@@ -148,11 +147,21 @@ function remainderTaken(operator: string, left: Value, right: Value, site: Site)
   return roots.length > 0 ? { frame: site.frame, node: site.node, roots, modulus } : undefined;
 }
 
+function modulusOf(operator: "%" | "&", constant: number | undefined): number {
+  if (constant === undefined) return Number.POSITIVE_INFINITY;
+  return operator === "%" ? constant : Math.max(lowestBit(constant + 1), lowestBit(constant));
+}
+
+function amountIn(node: Node): Node | undefined {
+  if (node.kind === "binary") return node.right;
+  return node.kind === "assignment" ? node.value : undefined;
+}
+
 function advanced(pointer: Value, amount: Value, sign: number, { frame, node }: Site): Value {
   const pointee = pointeeOf(pointer);
   const elementBytes = pointee && withoutAliases(pointee).kind === "void" ? 1 : frame.bytesOf(pointee);
   const count = elementBytes && amount.sum ? amount.sum : derived("opaque", [amount.sum]);
-  const added = node.kind === "binary" ? node.right : node.kind === "assignment" ? node.value : undefined;
+  const added = amountIn(node);
   const { type, typeName, widening, holder } = pointer;
   return {
     type,
@@ -164,8 +173,9 @@ function advanced(pointer: Value, amount: Value, sign: number, { frame, node }: 
   };
 }
 
-/** A value as another type, by a cast or without one. `typeText` names what a pointer then points to. */
-export function converted(value: Value, { type, typeName }: Typed, typeText: () => string, site: Site): Value {
+/** A value as another type. `typeText` gives that type as it is written. */
+export function converted(value: Value, typed: Typed, typeText: () => string, site: Site, isCast = false): Value {
+  const { type, typeName } = typed;
   const { frame } = site;
   const bare = type && withoutAliases(type);
   if (bare?.kind === "float") return { type, typeName };
@@ -191,13 +201,22 @@ export function converted(value: Value, { type, typeName }: Typed, typeText: () 
   if (!value.sum) return amended(value, { type, typeName, sum: unknownValue(frame, { type }, "").sum });
   if (withoutAliases(pointee).kind === "void")
     return amended(value, { type, typeName, widening: undefined, erased: value.erased ?? pointeeOf(value) });
-  if (widening?.needBytes === needBytes) return amended(value, { type, typeName });
+  // With no cast, only a `void *` can become a pointer to another type.
+  const isRetyped = isCast || bareTypeOf({ type: pointeeOf(value) })?.kind === "void";
+  if (!isRetyped || widening?.needBytes === needBytes) return amended(value, { type, typeName });
   const widens = needBytes > (widening ? 1 : frame.alignBytesOf(pointeeOf(value)));
   return amended(value, {
     type,
     typeName,
     widening: widens
-      ? { frame, node: site.node, type: pointee, typeText: typeText(), needBytes, advance: value.advance }
+      ? {
+          frame,
+          node: site.node,
+          type: pointee,
+          typeText: pointeeText(typeText(), pointee),
+          needBytes,
+          advance: value.advance,
+        }
       : undefined,
   });
 }
@@ -208,11 +227,11 @@ function wrapped(sum: Sum | undefined, type: IntegerType, { frame }: Site): Sum 
   return constant === undefined ? sum : exactly(Number(wrap(BigInt(constant), formatOf(type, frame.view.semantics))));
 }
 
-/** `float4` for `const __global float4 *`. */
-export function pointeeText(pointerText: string): string {
-  return pointerText
-    .replace(/\b(const|volatile|typename|(__)?(restrict|global|local|constant|private|generic)(__)?)\b/g, "")
-    .replace(/[*&]\s*$/, "")
-    .replace(/\s+/g, " ")
-    .trim();
+const QUALIFIERS = /\b(const|volatile|typename|(__)?(restrict|global|local|constant|private|generic)(__)?)\b/g;
+
+/** For a message: `float4` for `const __global float4 *`, and for a typedef of that. */
+function pointeeText(pointerText: string, pointee: Type): string {
+  const written = /^(.*)[*&]\s*$/s.exec(pointerText.replace(QUALIFIERS, ""))?.[1];
+  if (written) return written.replace(/\s+/g, " ").trim();
+  return pointee.kind === "alias" ? pointee.name : spellArgument({ kind: "type", type: pointee, text: "" });
 }

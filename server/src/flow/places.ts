@@ -1,7 +1,7 @@
 import { ifCertain } from "../model/certainty";
 import { spanKey } from "../model/source";
 import type { Token } from "../model/token";
-import { elementOf, type RecordType, type Type, withoutAliases } from "../model/types";
+import { type RecordType, type Type, withoutAliases } from "../model/types";
 import type { Frame } from "./frame";
 import {
   add,
@@ -27,11 +27,9 @@ import {
   type Typed,
   type Value,
 } from "./values";
+import { naturalAlignBytes } from "./variables";
 
 /** Variables, members and elements: where they lie, and what they hold. */
-
-/** A number with such a name is taken to have been rounded by whoever passes it. */
-const NAMES_ROUNDED_NUMBER = /align|pad|pitch|stride|off|round|^(ld|nb)/i;
 
 function once(compute: () => Sum): () => Sum {
   let sum: Sum | undefined;
@@ -45,7 +43,7 @@ export function variablePlace(frame: Frame, name: Token, typed: Typed, traits: (
   const base = (): Unknown =>
     new Unknown("base", name.text, {
       storage: "object",
-      alignBytes: frame.alignBytesOf(typed.type && elementOf(typed.type)),
+      alignBytes: naturalAlignBytes(typed.type, frame),
       ...traits(),
     });
   const address = once(() => sumOf(base()));
@@ -71,13 +69,7 @@ export function temporary(frame: Frame, value: Value): Place {
   return place;
 }
 
-export function unknownValue(
-  frame: Frame,
-  typed: Typed,
-  name: string,
-  traits: Traits = {},
-  sources: readonly (Sum | undefined)[] = [],
-): Value {
+export function unknownValue(frame: Frame, typed: Typed, name: string, traits: Traits = {}): Value {
   const { type, typeName } = typed;
   const bare = bareTypeOf(typed);
   if (bare?.kind === "pointer") {
@@ -91,9 +83,9 @@ export function unknownValue(
       sum: sumOf(new Unknown("base", name, { storage, alignBytes, ...traits })),
     };
   }
-  const kind = traits.isParameter && bare?.kind === "integer" && !NAMES_ROUNDED_NUMBER.test(name) ? "count" : "opaque";
-  const indices = rootsOf(...sources).filter((root) => root.kind !== "base");
-  return { type, typeName, sum: sumOf(new Unknown(kind, name, { isParameter: traits.isParameter }, indices)) };
+  const kind = traits.isParameter && bare?.kind === "integer" ? "count" : "opaque";
+  const { isParameter, addressedBy, mayPickTurns } = traits;
+  return { type, typeName, sum: sumOf(new Unknown(kind, name, { isParameter, addressedBy, mayPickTurns })) };
 }
 
 export function addressOf(place: Place, { frame, node }: Site): Value {
@@ -126,9 +118,11 @@ export function use(pointer: Value | undefined, site: Site): void {
 export function peek(place: Place, frame: Frame): Value {
   const { run } = frame;
   const first = (): Value => {
-    const address = place.role === "variable" ? undefined : place.address();
+    const traits: Traits = place.through
+      ? { addressedBy: rootsOf(place.address()).filter(({ kind }) => kind !== "base") }
+      : { mayPickTurns: place.path.length === 0 };
     const origins = place.path.length > 0 ? [{ kind: "stored", path: place.path } as const] : undefined;
-    return amended(unknownValue(frame, place, place.name, {}, [address]), { origins });
+    return amended(unknownValue(frame, place, place.name, traits), { origins });
   };
   let value = run.cells?.get(place.key) ?? run.firstValue(place.key, first);
   if (!value.sum && place.role !== "temporary") {
@@ -204,8 +198,10 @@ export function elementPlace(pointer: Value, index: Sum, site: Site): Place {
     elementBytes === undefined ? add(start, derived("opaque", [index])) : add(start, index, elementBytes),
   );
   // A class with an `operator[]` keeps its elements under its own key.
-  const whole = isArray ? target : type ? undefined : pointer.place;
+  const container = type ? undefined : pointer.place;
+  const whole = isArray ? target : container;
   const label = constant === undefined ? `[${keyOf(index)}?]` : `[${constant}]`;
+  const indexLabel = constant === undefined ? "[]" : label;
   const outerPath = (whole ?? pointer.place)?.path ?? [];
   const isDirect = isArray && pointer.widening?.isPackedMember === true && pointer.place === target;
   const advance = node.kind === "index" && elementBytes ? { frame, node: node.index, elementBytes } : pointer.advance;
@@ -216,12 +212,7 @@ export function elementPlace(pointer: Value, index: Sum, site: Site): Place {
     name: frame.quote(node),
     role: "element",
     address,
-    path:
-      outerPath.length > 0 && node.kind === "index"
-        ? [...outerPath, constant === undefined ? "[]" : label]
-        : outerPath.length > 0
-          ? [...outerPath, "[0]"]
-          : [],
+    path: outerPath.length > 0 ? [...outerPath, node.kind === "index" ? indexLabel : "[0]"] : [],
     through: isDirect ? target.through : amended(pointer, { sum: address(), advance }),
     holder: pointer.holder,
     isPacked: isDirect,

@@ -1,9 +1,11 @@
 import { Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
 import type { QualifiedName } from "../model/syntax";
+import type { Scope } from "../semantics/scopes";
 import { CellMap } from "./cells";
 import type { Routine } from "./routines";
 import { rootsOf, type Unknown } from "./sums";
+import type { LaunchShape } from "./threads";
 import type { Place, Remainder, Site, Typed, Value } from "./values";
 
 export interface Call extends Site {
@@ -13,6 +15,10 @@ export interface Call extends Site {
   readonly receiver?: Value | undefined;
   /** Set where the name is that of a type. */
   readonly constructs?: Typed | undefined;
+  /** Set where it launches a kernel. */
+  readonly shape?: LaunchShape | undefined;
+  /** Where the name is written, if the call is through a variable that holds the function. */
+  readonly scope?: Scope;
 }
 
 /** What a rule wants of a run. */
@@ -34,7 +40,9 @@ export interface Observer {
   readonly concerns?: RegExp;
   /** What the run looks for, to say what is left unchecked if it is cut short. By default, launches. */
   readonly subject?: string;
-  /** The run ends after so many expressions, and follows only some of the calls of one function. */
+  /** The run has passed a limit. Without this, the function is noted as checked in part. */
+  stopped?(): void;
+  /** The run ends after so many expressions. */
   readonly mostSteps?: number;
 }
 
@@ -56,9 +64,6 @@ export interface Guard {
 /** The values that were written on the way to a point. Undefined where no way leads. */
 export type Cells = CellMap | undefined;
 
-const SHORT_FUNCTION = 500;
-const MOST_SHORT_CALLS = 48;
-const MOST_LONG_CALLS = 4;
 const MOST_STEPS = 200_000;
 export const OUT_OF_STEPS = new Unresolved("the function takes too many steps to follow");
 
@@ -84,9 +89,10 @@ export class Run {
   guards: readonly Guard[] = [];
   /** The most alignment that an access has needed since the current branch began. */
   widestBytes = 0;
+  /** The last value that may pick some threads or turns, and was compared with one number on the way here. */
+  picker: Unknown | undefined;
+  steps = 0;
   private readonly firstValues = new Map<string, Value>();
-  private readonly entries = new Map<Routine, number>();
-  private steps = 0;
   private serial = 0;
   private silenced = 0;
 
@@ -104,16 +110,6 @@ export class Run {
     if (++this.steps > this.mostSteps) throw OUT_OF_STEPS;
   }
 
-  /** A dispatch over many template arguments calls one function again and again. The first few calls stand for all. */
-  mayEnter(callee: Routine): boolean {
-    const count = (this.entries.get(callee) ?? 0) + 1;
-    this.entries.set(callee, count);
-    return (
-      this.listener.mostSteps === undefined ||
-      count <= (callee.text.length > SHORT_FUNCTION ? MOST_LONG_CALLS : MOST_SHORT_CALLS)
-    );
-  }
-
   newKey(): string {
     return `#${this.serial++};`;
   }
@@ -124,13 +120,13 @@ export class Run {
 
   /** Evaluates something with no trace left. */
   aside<Result>(compute: () => Result): Result {
-    const { cells, guards } = this;
+    const { cells, guards, picker } = this;
     this.cells = this.fork();
     this.silenced++;
     try {
       return compute();
     } finally {
-      [this.cells, this.guards] = [cells, guards];
+      [this.cells, this.guards, this.picker] = [cells, guards, picker];
       this.silenced--;
     }
   }
@@ -159,9 +155,16 @@ export class Run {
 
   /** Notes that a value is singled out, as by `==` or `switch`. */
   single(...values: readonly Value[]): void {
-    const indices = rootsOf(...values.map(({ sum }) => sum)).filter(({ kind }) => kind === "index");
+    const roots = rootsOf(...values.map(({ sum }) => sum));
+    const indices = roots.filter(({ kind }) => kind === "index");
     this.guard(indices, Number.POSITIVE_INFINITY, true);
     for (const value of values) this.test(value);
+  }
+
+  /** Notes a test for equality, which may admit only the threads or turns whose addresses are aligned. */
+  pick(...values: readonly Value[]): void {
+    for (const { sum } of values)
+      for (const unknown of sum?.terms.keys() ?? []) if (unknown.traits.mayPickTurns) this.picker = unknown;
   }
 
   /** Notes that a count is compared with particular values, and so may be none but those. */

@@ -1,3 +1,6 @@
+import type { Token } from "../model/token";
+import type { Frame } from "./frame";
+
 /** What is known of an integer or an address: a constant, plus multiples of unknowns. */
 
 /**
@@ -9,6 +12,15 @@ export type UnknownKind = "index" | "count" | "opaque" | "base";
 /** `object` is a variable or a record, `buffer` a kernel's parameter, and `shared` a work-group's memory. */
 export type Storage = "allocation" | "buffer" | "shared" | "object" | "unknown";
 
+/** A variable, or an OpenCL kernel's `local` parameter. Its declaration is all that aligns it. */
+export interface Declared {
+  readonly name: Token;
+  /** A launch sizes CUDA's dynamic shared memory. `static` is any variable that outlives a call. */
+  readonly memory: "private" | "shared" | "dynamic shared" | "static" | "elsewhere";
+  /** The call in which it is declared, or first named. */
+  readonly frame: Frame;
+}
+
 export interface Traits {
   /** A base is sure to be a multiple of this. */
   readonly alignBytes?: number | undefined;
@@ -16,7 +28,16 @@ export interface Traits {
   readonly presumedBytes?: number | undefined;
   readonly storage?: Storage;
   /** It comes from a parameter of the function in which the run began. */
-  readonly isParameter?: boolean;
+  readonly isParameter?: boolean | undefined;
+  readonly declared?: Declared | undefined;
+  /** For a value from memory: the unknowns that chose its address. A test of the value says nothing of them. */
+  readonly addressedBy?: readonly Unknown[];
+  /** For the number of turns that a loop has taken: the unknowns in its condition. */
+  readonly boundedBy?: readonly Unknown[];
+  /** It is computed out of sight, and may be a thread's rank or a running count. */
+  readonly mayPickTurns?: boolean;
+  /** For the start of a row: the length by which the row's index is multiplied. */
+  readonly rowLength?: Unknown | undefined;
 }
 
 let unknownCount = 0;
@@ -78,8 +99,8 @@ export function keyOf({ constant, terms }: Sum): string {
   return [constant, ...Array.from(terms, ([{ id }, factor]) => `${factor}u${id}`).sort()].join("+");
 }
 
-export function derived(kind: UnknownKind, sources: readonly (Sum | undefined)[], name = ""): Sum {
-  return sumOf(new Unknown(kind, name, {}, rootsOf(...sources).slice(0, MOST_ROOTS)));
+export function derived(kind: UnknownKind, sources: readonly (Sum | undefined)[], name = "", traits?: Traits): Sum {
+  return sumOf(new Unknown(kind, name, traits, rootsOf(...sources).slice(0, MOST_ROOTS)));
 }
 
 export function gcd(a: number, b: number): number {
@@ -133,7 +154,15 @@ export function multiply(left: Sum, right: Sum, name: string): Sum {
   // `n * (n + 1)` is even, which neither factor shows.
   const isPlain = (sum: Sum): boolean => sum.constant === 0 && sum.terms.size === 1 && kindOf(sum) === "count";
   const kind = isPlain(left) && isPlain(right) ? "count" : "opaque";
-  return stepping(0, factorOf(left) * factorOf(right), derived(kind, [left, right], name));
+  const rowLength = rowLengthIn(left, right) ?? rowLengthIn(right, left);
+  return stepping(0, factorOf(left) * factorOf(right), derived(kind, [left, right], name, { rowLength }));
+}
+
+/** The unknown in `length`, if `row` takes one value after another and `length` is the same for all. */
+function rowLengthIn(row: Sum, length: Sum): Unknown | undefined {
+  const [only, other] = length.terms.keys();
+  const isFixed = only && !other && length.constant === 0 && only.roots.every(({ kind }) => kind !== "index");
+  return isFixed && kindOf(row, gcd(strideOf(row), row.constant)) === "index" ? only : undefined;
 }
 
 /** What a part of a number's bits is: an index's still take every value, and a count's are as free as it is. */

@@ -147,11 +147,8 @@ const pointees = new WeakMap<Type, Type>();
 
 export function pointeeOf(typed: Typed): Type | undefined {
   const bare = bareTypeOf(typed);
-  return bare?.kind === "pointer"
-    ? cached(pointees, bare, bare.pointee)
-    : bare?.kind === "array"
-      ? bare.element
-      : undefined;
+  if (bare?.kind === "pointer") return cached(pointees, bare, bare.pointee);
+  return bare?.kind === "array" ? bare.element : undefined;
 }
 
 export function pointerType(pointee: Type | undefined): Type | undefined {

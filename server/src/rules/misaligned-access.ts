@@ -5,27 +5,23 @@ import { cached, groupBy, unique, uniqueBy } from "../model/collections";
 import type { Related } from "../model/finding";
 import { spanKey } from "../model/source";
 import { listOf } from "../model/text";
-import { deviceCorpora, hostCorpora, type Subject } from "./addresses/corpora";
-import { turnsOnUnusedDimension } from "./addresses/launch-shapes";
-import { type Misalignment, misalignmentsIn } from "./addresses/misalignments";
+import type { Misalignment } from "./addresses/accesses";
+import { misalignmentsIn } from "./addresses/misalignments";
+import { deviceCode, hostCode, type Subject } from "./addresses/searched-code";
 import type { Rule } from "./rule";
 
 const known = new WeakMap<Subject["boundary"], readonly Misalignment[]>();
 
 export function misalignmentsOf(subject: Subject): readonly Misalignment[] {
   return cached(known, subject.boundary, () =>
-    misalignmentsIn([...deviceCorpora(subject), ...hostCorpora(subject)]).filter(
-      (each) => !turnsOnUnusedDimension(each) && !isGivenRounded(each, subject),
-    ),
+    misalignmentsIn([...deviceCode(subject), ...hostCode(subject)]).filter((each) => !isGivenRounded(each, subject)),
   );
 }
 
 /** An OpenCL kernel's callers are the hosts that set its arguments. */
 function isGivenRounded({ kind, root, witness }: Misalignment, { workspace, sides }: Subject): boolean {
-  if (kind !== "count" || root.view.unit.language !== "opencl") return false;
-  const index = root.formals.findIndex(({ declarator }) =>
-    witness?.split(/\W+/).includes(declarator?.name?.text ?? " "),
-  );
+  if ((kind !== "count" && kind !== "row") || root.view.unit.language !== "opencl") return false;
+  const index = root.formals.findIndex(({ declarator }) => witness?.parameters.includes(declarator?.name?.text ?? ""));
   const traces = tracedHosts(workspace, sides.hosts, "opencl").flatMap(({ view, like, traceOf }) =>
     like ? [] : traceOf(view),
   );
@@ -42,9 +38,12 @@ export const misalignedAccess: Rule = {
   code: "misaligned-access",
 
   *check(context) {
-    for (const all of groupBy(misalignmentsOf(context), ({ span }) => spanKey(span)).values()) {
+    // One attribute on a variable mends all its casts.
+    for (const all of groupBy(misalignmentsOf(context), ({ span, declaration }) =>
+      spanKey(declaration ?? span),
+    ).values()) {
       const chief = all.find(({ kind }) => kind === "always") ?? all[0];
-      const { span, kind, view, address, typeText, needBytes, isPackedMember, holder } = chief;
+      const { span, kind, view, address, typeText, needBytes, isPackedMember, holder, declaration } = chief;
       const targets = unique(all.map((each) => each.view.target.name));
       const alike = unique(all.filter((each) => each.address === address).map((each) => each.view.target.name));
       const subject = isPackedMember
@@ -59,6 +58,8 @@ export const misalignedAccess: Rule = {
           span: holder.member.field.span,
           message: `'${holder.member.name}' is at offset ${holder.member.offsetBits / 8}`,
         });
+      if (declaration)
+        related.unshift({ span: declaration, message: `this declaration does not ask for ${needBytes}` });
       yield {
         // The default hosts' processors put up with most misaligned accesses, and no device need do so.
         severity: kind === "always" && view.target.side === "device" ? "error" : "warning",
@@ -71,10 +72,21 @@ export const misalignedAccess: Rule = {
   },
 };
 
-function whenOf({ kind, witness }: Misalignment): string {
-  if (kind === "always") return "";
-  if (kind === "header") return " unless its offset makes up for the header";
-  return kind === "unless"
-    ? " whenever its base is aligned"
-    : ` for some values of ${witness ? `'${witness}'` : "an index"}`;
+function whenOf({ kind, witness, needBytes }: Misalignment): string {
+  const subject = witness?.name ? `'${witness.name}'` : undefined;
+  switch (kind) {
+    case "always":
+      return "";
+    case "header":
+      return " unless its offset makes up for the header";
+    case "unless":
+      return " whenever its base is aligned";
+    case "declared":
+      return ` unless its base happens to lie on a multiple of ${needBytes}`;
+    case "row":
+      return ` when ${subject ?? "a row's length"} leaves elements over, which the code provides for`;
+    case "index":
+    case "count":
+      return ` for some values of ${subject ?? "an index"}`;
+  }
 }

@@ -1,8 +1,9 @@
 import { bestBy, cached, groupBy, unique, uniqueBy } from "../model/collections";
 import { spanKey } from "../model/source";
 import { listOf } from "../model/text";
-import { deviceCorpora, type Subject } from "./addresses/corpora";
 import { type Promotion, promotionsIn } from "./addresses/promotions";
+import { deviceCode, type Subject } from "./addresses/searched-code";
+import { alignedBase } from "./addresses/shortfall";
 import type { Rule } from "./rule";
 
 const known = new WeakMap<Subject["boundary"], readonly (readonly Promotion[])[]>();
@@ -10,12 +11,12 @@ const known = new WeakMap<Subject["boundary"], readonly (readonly Promotion[])[]
 /** Those of each function that chooses a width, the widest first. */
 export function promotionsOf(subject: Subject): readonly (readonly Promotion[])[] {
   return cached(known, subject.boundary, () => {
-    const corpora = deviceCorpora(subject).filter(({ target }) => target.dialect);
+    const targets = deviceCode(subject).filter(({ target }) => target.dialect);
     // What one compiler's first target does not show, its others will not.
-    const all = [...groupBy(corpora, ({ target }) => target.dialect).values()].flatMap(([first, ...others]) => {
+    const all = [...groupBy(targets, ({ target }) => target.dialect).values()].flatMap(([first, ...others]) => {
       const found = promotionsIn(first, subject.workspace);
       const suspects = new Set(found.map(({ holder }) => holder.key));
-      return [...found, ...others.flatMap((corpus) => promotionsIn(corpus, subject.workspace, suspects))];
+      return [...found, ...others.flatMap((code) => promotionsIn(code, subject.workspace, suspects))];
     });
     // A function that only passes its pointers on to the one that chooses has no fault of its own.
     const choosers = groupBy(all, ({ origin }) => origin);
@@ -40,10 +41,7 @@ export const uncheckedPromotion: Rule = {
       const sentences = [
         `'${holder.name}' widens ${listOf(pointers)} to ${needBytes} bytes when ${testText ? `'${testText}'` : "a length"} allows,`,
         testedBytes ? `and tests ${addresses} only against ${testedBytes}.` : `and nothing tests ${addresses}.`,
-        `A caller's '${pointer} + 1' is at offset ${elementBytes} from a ${needBytes}-aligned base; '${typeText}' needs ${needBytes}.`.replace(
-          " a 8-",
-          " an 8-",
-        ),
+        `A caller's '${pointer} + 1' is at offset ${elementBytes} from ${alignedBase(needBytes)}; '${typeText}' needs ${needBytes}.`,
       ];
       yield {
         severity: "warning",

@@ -1,166 +1,117 @@
-import { runRoutine } from "../../flow/calls";
-import { spanAt, stackOf } from "../../flow/frame";
 import type { Routine } from "../../flow/routines";
-import { baseOf, rootsOf, type Storage } from "../../flow/sums";
-import type { Holder, Site, Value } from "../../flow/values";
-import { cached, groupBy, unique } from "../../model/collections";
-import type { Span } from "../../model/source";
-import type { Type } from "../../model/types";
-import type { View } from "../../workspace/view";
-import type { Corpus } from "./corpus";
-import { describeAddress, type Shortfall, shortfallOf } from "./shortfall";
-import { castTraitsOf, isHelper } from "./suspects";
+import { groupBy, unique, uniqueBy } from "../../model/collections";
+import { countOf } from "../../model/text";
+import { noteSkipped } from "../../workspace/skipped";
+import { mayMatter } from "../../workspace/text-scan";
+import { type CastId, type Misalignment, runChain } from "./accesses";
+import { syntaxOf } from "./function-syntax";
+import type { TargetCode } from "./target-code";
 
-/** A pointer that is used, on one target, with an alignment that its address lacks. */
-export interface Misalignment extends Shortfall {
-  readonly view: View;
-  readonly span: Span;
-  /** The function in which the run began. */
-  readonly root: Routine;
-  readonly type: Type;
-  readonly typeText: string;
-  readonly needBytes: number;
-  readonly isPackedMember: boolean;
-  readonly address: string;
-  readonly storage: Storage | undefined;
-  readonly holder: Holder | undefined;
-  /** What was last added to the pointer, unless a macro wrote it. */
-  readonly advance: { readonly span: Span; readonly elementBytes: number } | undefined;
-  /** The outermost call, where the address comes from another function. */
-  readonly call: Span | undefined;
-}
-
-/** The accesses through one cast, in one run. */
-interface Outcome {
-  readonly fault: Misalignment | undefined;
-  /** The address depends on the parameters of the function that was run. */
-  readonly isOpen: boolean;
-}
+type Faults = Map<CastId, Misalignment[]>;
 
 const MOST_STEPS = 30_000;
+/** For the callers of a function in which nothing has been found. Nearly all of these searches find nothing. */
+const MOST_STEPS_WITHOUT_FAULT = 6000;
 
-function usesLong({ view }: Routine): boolean {
-  return view.unit.sources.some((source) => castTraitsOf(source).usesLong);
-}
-
-export function misalignmentsIn(corpora: readonly Corpus[]): Misalignment[] {
-  // A function that is sound on one target is not run again for another of that address width.
-  const idle = new Set<string>();
-  return corpora.flatMap((corpus) =>
-    corpus.wideners().flatMap((routine) => {
-      const key = `${corpus.target.pointerBits} ${routine.key} ${routine.text.length}`;
-      const faults = idle.has(key) ? [] : [...settle(routine, [], () => true, corpus).values()];
-      if (faults.length === 0 || (faults.flat().length === 0 && !usesLong(routine))) idle.add(key);
-      return faults.flat();
+export function misalignmentsIn(targets: readonly TargetCode[]): Misalignment[] {
+  // A function that is sound on one target is not run again for another on which it must come out the same.
+  const sound = new Set<string>();
+  const unfinished: Routine[] = [];
+  const all = targets.flatMap((code) =>
+    code.possibleWideners().flatMap((routine) => {
+      const { pointerBits, scalars } = code.target;
+      const longBits = code.scan.mayUseLong(routine) ? scalars.long?.sizeBits : "";
+      const key = `${pointerBits} ${longBits} ${routine.key} ${routine.text}`;
+      if (!mayMatter(() => !sound.has(key))) return [];
+      const search = new CallerSearch(routine, code);
+      const faults = search.faults();
+      if (faults.length === 0) sound.add(key);
+      if (search.isCutShort) unfinished.push(routine);
+      return faults;
     }),
   );
+  noteUnfinished(unfinished);
+  return all;
 }
 
-/**
- * The faults at each cast that a function reaches. Where its parameters matter, its callers have the last word.
- * `chain` holds the functions that were climbed from, and `isWanted` tells the casts that they left open.
- */
-function settle(
-  routine: Routine,
-  chain: readonly Routine[],
-  isWanted: (key: string) => boolean,
-  corpus: Corpus,
-): Map<string, Misalignment[]> {
-  const outcomes = new Map([...outcomesOf(routine, chain)].filter(([key]) => isWanted(key)));
-  const faults = new Map(Array.from(outcomes, ([key, { fault }]) => [key, fault ? [fault] : []]));
-  const { isKernel } = routine.definition;
-  // Device helpers are too many to try with every argument.
-  const isGeneric = routine.isGeneric && (isKernel || !routine.runsOnDevice);
-  const first = chain.at(-1) ?? routine;
-  // A template's casts mean little, or nothing, until a caller gives it arguments.
-  const isOpen = (key: string): boolean =>
-    outcomes.get(key)?.isOpen || (isGeneric && isWanted(key) && key.startsWith(first.key));
-  if ((!isGeneric && ![...outcomes.keys()].some(isOpen)) || (isKernel && routine.view.unit.language === "opencl"))
-    return faults;
-
-  // A fault is always put to the callers. Looking for one through them has a limit.
-  const mayClimb = [...faults.values()].some(({ length }) => length > 0) || corpus.mayClimbFrom(first);
-  const callers = mayClimb ? corpus.callersOf(routine, chain.length) : undefined;
-  if (callers?.length === 0) return faults;
-  const answers = (callers ?? [])
-    .filter(({ key }) => !chain.some((each) => each.key === key))
-    .map((caller) => settle(caller, [routine, ...chain], isOpen, corpus));
-  const stands = ({ kind }: Misalignment): boolean => (kind === "unless" ? isKernel : kind !== "count");
-  for (const key of unique([outcomes, ...answers].flatMap((each) => [...each.keys()])).filter(isOpen)) {
-    const reached = answers.filter((answer) => answer.has(key));
-    faults.set(
-      key,
-      reached.length > 0 ? reached.flatMap((answer) => answer.get(key) ?? []) : (faults.get(key) ?? []).filter(stands),
-    );
+/** One note for each file. */
+function noteUnfinished(routines: readonly Routine[]): void {
+  const distinct = uniqueBy(routines, ({ key }) => key);
+  for (const [first, ...others] of groupBy(distinct, ({ definition }) => definition.name.span.file).values()) {
+    const more = others.length > 0 ? ` and ${countOf(others.length, "more function")}` : "";
+    noteSkipped(first.view, {
+      span: first.definition.name.span,
+      reason: `the casts in '${first.name}'${more} were checked only in part: the code or its callers take too many steps`,
+      isMinor: true,
+    });
   }
-  return faults;
 }
 
-const outcomesByRoutine = new WeakMap<Routine, Map<string, ReadonlyMap<string, Outcome>>>();
+/** Judges the casts of one function. Where they depend on its arguments, its callers have the last word. */
+class CallerSearch {
+  isCutShort = false;
+  /** Taken by the callers, at any remove. */
+  private steps = 0;
+  private mostSteps = MOST_STEPS_WITHOUT_FAULT;
 
-/** Runs a function, and follows its calls of those in the chain. */
-function outcomesOf(routine: Routine, chain: readonly Routine[]): ReadonlyMap<string, Outcome> {
-  const keys = chain.map(({ key }) => key);
-  return cached(
-    cached(outcomesByRoutine, routine, () => new Map()),
-    keys.join(),
-    () => {
-      const accesses: (Outcome & { key: string })[] = [];
-      runRoutine(routine, {
-        subject: "casts",
-        mostSteps: chain.length > 0 ? MOST_STEPS / 4 : MOST_STEPS,
-        follows: (callee, args) => keys.includes(callee.key) || isHelper(callee, args),
-        used: (pointer, site) => {
-          const { widening, sum } = pointer;
-          if (!widening || !sum) return;
-          const isOpen = rootsOf(sum).some(({ traits }) => traits.isParameter);
-          accesses.push({
-            key: `${widening.frame.routine.key} ${widening.node.at}`,
-            isOpen,
-            fault: faultOf(pointer, site),
-          });
-        },
-      });
-      const outcomeOf = (own: readonly Outcome[]): Outcome => ({
-        fault: own.find(({ fault }) => fault)?.fault,
-        isOpen: own.some(({ isOpen }) => isOpen),
-      });
-      return new Map(
-        Array.from(
-          groupBy(accesses, ({ key }) => key),
-          ([key, own]) => [key, outcomeOf(own)],
-        ),
-      );
-    },
-  );
-}
+  constructor(
+    private readonly home: Routine,
+    private readonly code: TargetCode,
+  ) {}
 
-function faultOf({ widening, sum, holder }: Value, { frame }: Site): Misalignment | undefined {
-  const shortfall = widening && sum && shortfallOf(sum, widening.needBytes, frame.run, holder);
-  // A host reads files and packets at any offset, and nothing says where they start.
-  const isHostData =
-    !frame.routine.runsOnDevice && baseOf(sum)?.traits.storage === "unknown" && !widening?.isPackedMember;
-  if (!shortfall || (isHostData && widening.needBytes <= 8)) return undefined;
-  const { type, typeText, needBytes, advance, isPackedMember = false } = widening;
-  const [, ...calls] = stackOf(widening);
-  const outermost = calls.at(-1);
-  const ends = advance ? [advance.node.at - 1, advance.node.end].map((at) => advance.frame.parsed.code.tokens[at]) : [];
-  return {
-    ...shortfall,
-    view: frame.view,
-    root: (outermost ?? widening).frame.routine,
-    span: spanAt(widening),
-    type,
-    typeText,
-    needBytes,
-    isPackedMember,
-    address: describeAddress(sum),
-    storage: baseOf(sum)?.traits.storage,
-    holder,
-    advance:
-      advance && ends.every((token) => token && !token.site)
-        ? { span: spanAt(advance), elementBytes: advance.elementBytes }
-        : undefined,
-    call: outermost && spanAt(outermost),
-  };
+  faults(): Misalignment[] {
+    return [...this.faultsThrough([this.home], () => true).values()].flat();
+  }
+
+  /** `chain` holds the calls that lead to the casts, outermost first. `isWanted` tells those that are not yet decided. */
+  private faultsThrough(chain: readonly [Routine, ...Routine[]], isWanted: (cast: CastId) => boolean): Faults {
+    const [routine, callee] = chain;
+    const run = runChain(chain, callee ? this.mostSteps - this.steps : MOST_STEPS);
+    if (callee) this.steps += run.steps;
+    const outcomes = new Map([...run.outcomes].filter(([cast]) => isWanted(cast)));
+    const faults: Faults = new Map(Array.from(outcomes, ([cast, { fault }]) => [cast, fault ? [fault] : []]));
+    if ([...outcomes.values()].some(({ fault }) => fault)) this.mostSteps = MOST_STEPS;
+
+    const { isKernel } = routine.definition;
+    const { castsPointer, castsOffset } = syntaxOf(this.home);
+    if (run.isCutShort && (castsPointer || callee || outcomes.size > 0)) this.isCutShort = true;
+    // On a host, a cast with no offset only gives untyped memory its type.
+    const mayWiden = this.home.runsOnDevice ? castsPointer : castsOffset;
+    // A template's casts mean little, or nothing, until a caller gives it arguments.
+    const isOnTheWay = !callee || run.hasEntered || syntaxOf(routine).calls.has(callee.name);
+    const lacksArguments = routine.isGeneric && mayWiden && isOnTheWay;
+    const isUndecided = (cast: CastId): boolean =>
+      isWanted(cast) && (lacksArguments || outcomes.get(cast)?.dependsOnCaller === true);
+    const isCalledByHostOnly = isKernel && routine.view.unit.language === "opencl";
+    if (isCalledByHostOnly || (!lacksArguments && ![...outcomes.keys()].some(isUndecided))) return faults;
+
+    const answers = this.askCallers(chain, isUndecided);
+    if (!answers) return faults;
+    // Where no caller gets as far as the cast, only a fault that their arguments could hardly mend is kept.
+    const stands = ({ kind }: Misalignment): boolean => (kind === "unless" ? isKernel : kind !== "count");
+    for (const cast of unique([faults, ...answers].flatMap((each) => [...each.keys()])).filter(isUndecided)) {
+      const reached = answers.filter((answer) => answer.has(cast));
+      const own = (faults.get(cast) ?? []).filter(stands);
+      faults.set(cast, reached.length > 0 ? reached.flatMap((answer) => answer.get(cast) ?? []) : own);
+    }
+    return faults;
+  }
+
+  /** Undefined if the chain's first function has no callers. */
+  private askCallers(
+    chain: readonly [Routine, ...Routine[]],
+    isWanted: (cast: CastId) => boolean,
+  ): Faults[] | undefined {
+    let answers: Faults[] | undefined;
+    for (const caller of this.code.callersOf(chain[0])) {
+      answers ??= [];
+      if (chain.some(({ key }) => key === caller.key)) continue;
+      if (this.steps >= this.mostSteps) {
+        this.isCutShort = true;
+        break;
+      }
+      answers.push(this.faultsThrough([caller, ...chain], isWanted));
+    }
+    return answers;
+  }
 }

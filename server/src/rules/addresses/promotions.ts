@@ -1,19 +1,21 @@
 import { runRoutine } from "../../flow/calls";
 import { spanAt, stackOf } from "../../flow/frame";
 import { trialScope } from "../../flow/overloads";
-import { type Routine, routinesNamed } from "../../flow/routines";
-import { type Arm, areExclusive } from "../../flow/run";
+import type { Formal, Routine } from "../../flow/routines";
+import { type Arm, areExclusive, type Call } from "../../flow/run";
 import { baseOf, rootsOf, type Unknown } from "../../flow/sums";
 import { pointeeOf, type Remainder, type Site, type Value } from "../../flow/values";
-import { cached, groupBy, uniqueBy } from "../../model/collections";
-import { type Span, spanKey } from "../../model/source";
-import { withoutAliases } from "../../model/types";
-import { wordsIn } from "../../workspace/text-scan";
+import { unique, uniqueBy } from "../../model/collections";
+import { type Source, type Span, spanKey } from "../../model/source";
+import { type BareType, withoutAliases } from "../../model/types";
+import { mayMatter, wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
-import type { Corpus } from "./corpus";
+import { CastReach } from "./cast-reach";
+import { syntaxOf } from "./function-syntax";
+import { Helpers } from "./helpers";
 import { shortfallOf } from "./shortfall";
-import { casts, isGpuCode, isHelper, STRINGS, wordsOf } from "./suspects";
+import type { TargetCode } from "./target-code";
 
 /** A pointer that is widened because a length allows it, with no look at its address. */
 export interface Promotion {
@@ -23,6 +25,7 @@ export interface Promotion {
   readonly elementBytes: number;
   /** The address is known to be off the width. */
   readonly isOffset: boolean;
+  readonly isAllocated: boolean;
   /** The most that its address is tested against, if it is tested at all. */
   readonly testedBytes: number | undefined;
   readonly cast: Span;
@@ -45,134 +48,142 @@ interface Access {
   readonly unchecked: Omit<Promotion, "test" | "testText" | "condition" | "holder" | "origin" | "depth"> | undefined;
 }
 
-const TAKES_REMAINDER = /%|[\w)]\s*&\s*(\d|\(\s*\w+\s*-\s*1)/;
-const TESTS_REMAINDER = /(%|&(?!&))[^;{}]{1,60}[=!]=\s*0|(if\s*\(|!\s*\()[^;{}]{0,80}(%|&\s*\d)/;
-const ALLOCATES = /Malloc|MemAlloc|device_vector/;
-const VECTOR_BYTES = 16;
-const DEEPEST_CAST = 6;
-const MOST_STEPS = 8000;
-
-/** `suspects` limits the search to the functions with those keys. */
-export function promotionsIn(corpus: Corpus, workspace: Workspace, suspects?: ReadonlySet<string>): Promotion[] {
-  if (suspects?.size === 0) return [];
-  const all = corpus.sources.flatMap((source) => corpus.routinesIn(source));
-  const byName = groupBy(all, ({ name }) => name);
-  const calleesOf = (routine: Routine): Routine[] =>
-    [...wordsOf(routine)].flatMap((word) => (byName.has(word) ? routinesNamed(word, routine.view) : []));
-  const codeOf = ({ text }: Routine): string => text.replace(STRINGS, "").replace(/assert\w*\s*\([^;]*;/gi, "");
-  const widening = new Set(all.filter(casts).map(({ name }) => name));
-  for (let round = 0; round < DEEPEST_CAST; round++)
-    for (const routine of all)
-      if (!widening.has(routine.name) && [...wordsOf(routine)].some((word) => widening.has(word)))
-        widening.add(routine.name);
-
-  const isCandidate = (routine: Routine): boolean =>
-    (suspects?.has(routine.key) ?? true) &&
-    widening.has(routine.name) &&
-    !routine.runsOnDevice &&
-    isGpuCode(routine) &&
-    takesData(routine) &&
-    (TAKES_REMAINDER.test(codeOf(routine)) ||
-      calleesOf(routine).some((callee) => TESTS_REMAINDER.test(codeOf(callee))));
-  return all.filter(isCandidate).flatMap((routine) => {
-    const found = uncheckedIn(routine, [], widening)?.filter(({ isParameter }) => isParameter) ?? [];
-    const stands = found.length > 0 && !isAlwaysGivenAligned(routine, [], { corpus, workspace, widening });
-    return stands ? found : [];
-  });
-}
-
-/** It has a pointer to numbers, or to a template's type. */
-function takesData({ formals, view, scope }: Routine): boolean {
-  return formals.some(({ declarator }) => {
-    const pointee =
-      declarator?.type.kind === "pointer"
-        ? withoutAliases(view.semantics.typeOf(declarator.type.of, scope))
-        : undefined;
-    return pointee !== undefined && (pointee.kind !== "record" || pointee.span.file.builtIn);
-  });
-}
-
-interface Surroundings {
-  readonly corpus: Corpus;
-  readonly workspace: Workspace;
-  readonly widening: ReadonlySet<string>;
-}
-
-/** Whether every caller is in sight, and passes what it has allocated or tested. */
-function isAlwaysGivenAligned(routine: Routine, chain: readonly Routine[], surroundings: Surroundings): boolean {
-  const { corpus, workspace, widening } = surroundings;
-  const { name, head, definition, view } = routine;
-  const isStatic = head.some(({ text }) => text === "static");
-  const isNamedElsewhere = (): boolean =>
-    definition.name.span.file === view.recipe.main.file &&
-    workspace.sources.some(
-      (source) => source !== view.recipe.main && source.text.includes(name) && wordsIn(source).has(name),
-    );
-  const isInstantiated = new RegExp(`\\btemplate\\s+[^<;{]{1,80}\\b${name}\\b`).test(definition.name.span.file.text);
-  const callers = corpus.callersOf(routine, chain.length);
-  if (!callers?.length || isInstantiated || (!isStatic && isNamedElsewhere())) return false;
-  const { main } = view.recipe;
-  const isOwn = (chain.at(-1) ?? routine).definition.name.span.file === main.file && ALLOCATES.test(main.text);
-  const longer = [routine, ...chain];
-  return callers.every((caller) => {
-    // A program's own pointers are taken for allocations, whereas a header's callers may pass anything.
-    const isAllocated = ({ isParameter, isOffset, pointer }: Found): boolean =>
-      !isParameter && !isOffset && (isOwn || /raw_pointer_cast|alloc/i.test(pointer));
-    const found = uncheckedIn(caller, longer, widening)?.filter((each) => !isAllocated(each));
-    return (
-      found?.every(({ isParameter }) => isParameter) &&
-      (found.length === 0 || isAlwaysGivenAligned(caller, longer, surroundings))
-    );
-  });
-}
-
 type Found = Promotion & { readonly isParameter: boolean };
 
-const foundByRoutine = new WeakMap<Routine, Map<string, readonly Found[] | null>>();
+const VECTOR_BYTES = 16;
+const MOST_STEPS = 30_000;
 
-/** Undefined if the run never gets to the last function of the chain. */
-function uncheckedIn(
-  routine: Routine,
-  chain: readonly Routine[],
-  widening: ReadonlySet<string>,
-): readonly Found[] | undefined {
-  const keys = chain.map(({ key }) => key);
-  const find = (): Found[] | null => {
+/** `suspects` limits the search to the functions with those keys. */
+export function promotionsIn(code: TargetCode, workspace: Workspace, suspects?: ReadonlySet<string>): Promotion[] {
+  if (suspects?.size === 0) return [];
+  const search = new PromotionSearch(code, workspace);
+  return code.sources
+    .flatMap((source) => code.routinesIn(source))
+    .filter(({ key }) => suspects?.has(key) ?? true)
+    .flatMap((routine) => search.promotionsBy(routine));
+}
+
+class PromotionSearch {
+  private readonly reach: CastReach;
+
+  constructor(
+    private readonly code: TargetCode,
+    private readonly workspace: Workspace,
+  ) {
+    this.reach = new CastReach(code);
+  }
+
+  promotionsBy(routine: Routine): Promotion[] {
+    const { reach } = this;
+    if (routine.runsOnDevice || !mayMatter(() => reach.mayChooseWidth(routine))) return [];
+    if (!takesData(routine) || !reach.mayTestLength(routine) || !reach.leadsToCast(routine)) return [];
+    if (!this.choosesByLength(routine)) return [];
+    const found = this.uncheckedThrough([routine])?.filter(({ isParameter }) => isParameter) ?? [];
+    return found.length > 0 && !this.isAlwaysGivenAligned([routine]) ? found : [];
+  }
+
+  /**
+   * Whether the remainder of a length decides, in a function or in a kernel that it launches, where its pointers go.
+   * Finding that out takes a much shorter run than following them to their casts.
+   */
+  private choosesByLength(routine: Routine): boolean {
+    const helpers = new Helpers();
+    const uses: (readonly Arm[])[] = [];
+    let passesChoiceOn = false;
+    const used = (value: Value, { frame }: Site): void => {
+      if (pointeeOf(value)) uses.push(frame.run.arms);
+    };
+    const escaped = (value: Value, call: Call): void => {
+      used(value, call);
+      passesChoiceOn ||=
+        lengthTestOf(value) !== undefined && call.args.some(pointeeOf) && this.reach.leadsToCast(call.name);
+    };
+    const follows = (callee: Routine, args: readonly Value[]): boolean =>
+      callee.definition.isKernel ? syntaxOf(callee).testsRemainder : helpers.follows(callee, args);
+    runRoutine(routine, { subject: "promotions", mostSteps: MOST_STEPS, follows, used, escaped }, trialScope(routine));
+    const tested = unique(uses.flat()).filter(({ branch }) => lengthTestOf(branch.condition));
+    return passesChoiceOn || tested.some((arm) => areExclusive([arm], tested));
+  }
+
+  /** Whether every caller of a chain's first function is in sight, and passes pointers of its own or tested ones. */
+  private isAlwaysGivenAligned(chain: readonly Routine[]): boolean {
+    const routine = chain[0] as Routine;
+    const callers = [...this.code.callersOf(routine)].filter(({ key }) => !chain.some((each) => each.key === key));
+    if (callers.length === 0 || this.isCalledOutOfSight(routine, callers)) return false;
+    // One program's own pointers are taken for allocations, whereas a library's callers may pass anything.
+    const isLibrary = this.code.isShared(chain.at(-1) as Routine);
+    const isTakenForAllocation = ({ isOffset, isAllocated }: Found): boolean =>
+      !isOffset && (isAllocated || !isLibrary);
+    return callers.every((caller) => {
+      const longer = [caller, ...chain];
+      const found = this.uncheckedThrough(longer);
+      if (!found?.every((each) => each.isParameter || isTakenForAllocation(each))) return false;
+      return !found.some(({ isParameter }) => isParameter) || this.isAlwaysGivenAligned(longer);
+    });
+  }
+
+  /** It is instantiated for other units, or a file with none of its callers names it. */
+  private isCalledOutOfSight({ name, head, definition, view }: Routine, callers: readonly Routine[]): boolean {
+    const isInstantiated = view.unit.sources
+      .filter(({ text }) => mayMatter(() => text.includes(name)))
+      .flatMap((source) => view.unit.entriesIn(source))
+      .some(({ item: { tokens } }) => {
+        const [first, second] = tokens;
+        return first?.text === "template" && second?.text !== "<" && tokens.some(({ text }) => text === name);
+      });
+    if (isInstantiated) return true;
+    if (head.some(({ text }) => text === "static")) return false;
+    const inSight = new Set(
+      [definition, ...callers.map((each) => each.definition)].map(({ block }) => block.span.file),
+    );
+    const namesIt = (source: Source): boolean =>
+      mayMatter(() => source.text.includes(name)) && wordsIn(source).has(name);
+    return this.workspace.sources.some((source) => !inSight.has(source.file) && namesIt(source));
+  }
+
+  /** Runs the first function of a chain of calls. Undefined if the run never gets to the last. */
+  private uncheckedThrough(chain: readonly Routine[]): Found[] | undefined {
+    const routine = chain[0] as Routine;
+    const keys = chain.map(({ key }) => key);
+    const isCaller = chain.length > 1;
     const accesses: Access[] = [];
-    let arrives = chain.length === 0;
+    const helpers = new Helpers();
+    let arrives = !isCaller;
     const used = (pointer: Value, site: Site): void => {
-      const isBelow = chain.length === 0 || stackOf(site).some(({ frame }) => frame.routine.key === keys.at(-1));
+      const isBelow = !isCaller || stackOf(site).some(({ frame }) => frame.routine.key === keys.at(-1));
       const access = isBelow ? accessOf(pointer, site) : undefined;
       if (access) accesses.push(access);
     };
     const follows = (callee: Routine, args: readonly Value[]): boolean => {
       arrives ||= callee.key === keys.at(-1);
-      return isHelper(callee, args) || keys.includes(callee.key) || (widening.has(callee.name) && args.some(pointeeOf));
+      if (keys.includes(callee.key) || (args.some(pointeeOf) && this.reach.leadsToCast(callee))) return true;
+      return helpers.follows(callee, args);
     };
-    runRoutine(
-      routine,
-      {
-        subject: "promotions",
-        mostSteps: MOST_STEPS,
-        follows,
-        used,
-        escaped: (value, call) => used({ ...value, widening: undefined }, call),
-      },
-      trialScope(routine),
-    );
+    const escaped = (value: Value, call: Site): void => used({ ...value, widening: undefined }, call);
+    runRoutine(routine, { subject: "promotions", mostSteps: MOST_STEPS, follows, used, escaped }, trialScope(routine));
+    if (!arrives) return undefined;
     // A caller's constant length settles the branch, and leaves no other arm to compare with.
-    const found = accesses.flatMap((access) => promotionOf(access, accesses, routine, chain.length > 0) ?? []);
-    return arrives
-      ? uniqueBy(found, ({ pointer, needBytes, test }) => `${pointer} ${needBytes} ${spanKey(test)}`)
-      : null;
-  };
-  return (
-    cached(
-      cached(foundByRoutine, routine, () => new Map()),
-      keys.join(),
-      find,
-    ) ?? undefined
-  );
+    const found = accesses.flatMap(
+      (access) => (isCaller ? uncheckedAccessOf(access, routine) : promotionOf(access, accesses, routine)) ?? [],
+    );
+    return uniqueBy(found, ({ pointer, needBytes, test }) => `${pointer} ${needBytes} ${spanKey(test)}`);
+  }
+}
+
+function pointeeOfParameter({ declarator }: Formal, { view, scope }: Routine): BareType | undefined {
+  if (!declarator) return undefined;
+  const { type: syntax } = declarator;
+  if (syntax.kind === "pointer") return withoutAliases(view.semantics.typeOf(syntax.of, scope));
+  const type = withoutAliases(view.semantics.typeOf(syntax, scope));
+  return type.kind === "pointer" && !type.isReference ? withoutAliases(type.pointee()) : undefined;
+}
+
+/** It has a pointer to numbers, or to a template's type. */
+function takesData(routine: Routine): boolean {
+  return routine.formals.some((formal) => {
+    const pointee = pointeeOfParameter(formal, routine);
+    return pointee !== undefined && (pointee.kind !== "record" || pointee.span.file.builtIn);
+  });
 }
 
 function accessOf({ sum, widening }: Value, { frame: { run, view } }: Site): Access | undefined {
@@ -190,6 +201,7 @@ function accessOf({ sum, widening }: Value, { frame: { run, view } }: Site): Acc
       ? {
           view,
           isOffset: shortfallOf(sum, needBytes, run) !== undefined,
+          isAllocated: base.traits.storage === "allocation",
           pointer: base.name,
           elementBytes,
           testedBytes,
@@ -201,27 +213,22 @@ function accessOf({ sum, widening }: Value, { frame: { run, view } }: Site): Acc
   return { base, needBytes, arms: run.arms, unchecked };
 }
 
+/** In a caller, it only matters which pointers get to the cast untested. */
+function uncheckedAccessOf({ base, unchecked }: Access, holder: Routine): Found | undefined {
+  if (!unchecked) return undefined;
+  const isParameter = base.traits.isParameter === true;
+  const test = unchecked.cast;
+  return { ...unchecked, holder, isParameter, test, testText: "", origin: "", depth: 0, condition: undefined };
+}
+
 function promotionOf(
   { base, needBytes, arms, unchecked }: Access,
   all: readonly Access[],
   holder: Routine,
-  isCaller: boolean,
 ): Found | undefined {
   if (!unchecked) return undefined;
   const isParameter = base.traits.isParameter === true;
-  if (isCaller)
-    return {
-      ...unchecked,
-      holder,
-      isParameter,
-      test: unchecked.cast,
-      testText: "",
-      origin: "",
-      depth: 0,
-      condition: undefined,
-    };
-  const lengthTestIn = ({ branch }: Arm): Remainder | undefined =>
-    branch.condition.remainders?.find(({ roots }) => roots.every(({ kind }) => kind === "count" || kind === "opaque"));
+  const lengthTestIn = ({ branch }: Arm): Remainder | undefined => lengthTestOf(branch.condition);
   // With no narrower path for the same pointer, the test is a demand and no choice.
   const hasNarrowerArm = (arm: Arm): boolean =>
     all.some((other) => other.base === base && other.needBytes < needBytes && areExclusive([arm], other.arms));
@@ -229,12 +236,13 @@ function promotionOf(
   const test = arm && lengthTestIn(arm);
   // A `void *` that is given its element type is not widened.
   const isUntyped = holder.formals.some(
-    ({ declarator, text }) => declarator?.name?.text === base.name && /\bvoid\b/.test(text),
+    (formal) => formal.declarator?.name?.text === base.name && pointeeOfParameter(formal, holder)?.kind === "void",
   );
   if (isUntyped && needBytes < VECTOR_BYTES) return undefined;
-  // The caller vouches for the alignment.
-  if (arms.some(({ branch }) => rootsOf(branch.condition.sum).some(({ name }) => /align/i.test(name))))
-    return undefined;
+  const isOnlyWideArm = (each: Arm): boolean =>
+    hasNarrowerArm(each) &&
+    !all.some((other) => other.base === base && other.needBytes >= needBytes && areExclusive([each], other.arms));
+  if (arms.some((each) => asksCaller(each) && isOnlyWideArm(each))) return undefined;
   if (!arm || !test || needBytes <= (base.traits.alignBytes ?? needBytes)) return undefined;
   return {
     ...unchecked,
@@ -246,6 +254,18 @@ function promotionOf(
     depth: (arm.branch.site ?? test).frame.depth,
     condition: conditionOf(arm),
   };
+}
+
+function lengthTestOf({ remainders }: Value): Remainder | undefined {
+  return remainders?.find(({ roots }) => roots.every(({ kind }) => kind === "count" || kind === "opaque"));
+}
+
+/** Whether a condition reads a parameter other than by its remainder. By that, the caller may vouch for the alignment. */
+function asksCaller({ branch: { condition } }: Arm): boolean {
+  const lengths = condition.remainders?.flatMap(({ roots }) => roots) ?? [];
+  return rootsOf(condition.sum).some(
+    (root) => root.traits.isParameter && root.kind === "count" && !lengths.includes(root),
+  );
 }
 
 function conditionOf({ branch: { site }, index }: Arm): Promotion["condition"] {

@@ -1,6 +1,7 @@
-import type { Arm, Run } from "../../flow/run";
+import type { Run } from "../../flow/run";
 import { baseOf, gcd, modulo, type Sum, type Unknown } from "../../flow/sums";
 import type { Holder } from "../../flow/values";
+import type { Span } from "../../model/source";
 import { elementOf, withoutAliases } from "../../model/types";
 
 /**
@@ -10,55 +11,77 @@ import { elementOf, withoutAliases } from "../../model/types";
  * - `header`: objects are placed in a record's bytes, which start off their boundary.
  * - `index`: consecutive indices cannot all be aligned.
  * - `count`: memory is divided after a number of smaller elements that the caller is free to choose.
+ * - `row`: rows follow each other, and the code provides for a length that leaves the next one off its boundary.
+ * - `declared`: the offset is right, and the variable is declared with less alignment than the access needs.
  */
 export interface Shortfall {
-  readonly kind: "always" | "unless" | "header" | "index" | "count";
+  readonly kind: "always" | "unless" | "header" | "index" | "count" | "row" | "declared";
   /** The unknown on which it turns. */
-  readonly witness?: string;
+  readonly witness?: Witness;
+  /** For `declared`: the variable's name, in its declaration. */
+  readonly declaration?: Span;
 }
 
-const NAMES_BYTES = /byte|size|sz|len|mem|start|pos|shift|index|idx/i;
+export interface Witness {
+  readonly name: string;
+  /** The parameters from which it is computed. */
+  readonly parameters: readonly string[];
+}
+
+export function witnessOf({ name, roots }: Unknown): Witness {
+  return { name, parameters: roots.filter(({ traits }) => traits.isParameter).map((root) => root.name) };
+}
+
+type Term = [unknown: Unknown, factor: number];
+
+function strideOf([unknown, factor]: Term): number {
+  return factor * (unknown.traits.alignBytes ?? 1);
+}
+
+/** The terms that can take an address off a boundary. */
+export function looseTermsOf(address: Sum, needBytes: number): Term[] {
+  return [...address.terms].filter((term) => strideOf(term) % needBytes !== 0);
+}
+
+/** Whether two unknowns have nothing in common. `i - i % 4` is aligned, though neither term is. */
+function areIndependent(first: Unknown, second: Unknown): boolean {
+  const sourcesOf = ({ roots }: Unknown): Unknown[] =>
+    roots.flatMap((root) => [root, ...(root.traits.addressedBy ?? [])]);
+  const others = sourcesOf(second);
+  return !sourcesOf(first).some((source) => others.includes(source));
+}
 
 export function shortfallOf(address: Sum, needBytes: number, run: Run, holder?: Holder): Shortfall | undefined {
   const base = baseOf(address);
-  const strideOf = ([unknown, factor]: [Unknown, number]): number => factor * (unknown.traits.alignBytes ?? 1);
-  const loose = [...address.terms].filter((term) => strideOf(term) % needBytes !== 0);
+  const loose = looseTermsOf(address, needBytes);
+  const offsets = loose.filter(([unknown]) => unknown !== base);
   // Code that tests an address, or what goes into it, has seen to the case.
   if (address.terms.size === 0 || (base && run.isGuarded(base, needBytes))) return undefined;
-  const tested = run.guards.filter(({ root }) =>
-    loose.some(([unknown]) => unknown !== base && unknown.roots.includes(root)),
-  );
+  const tested = run.guards.filter(({ root }) => offsets.some(([{ roots }]) => roots.includes(root)));
   const followsHeader = base && holder && startsOffBoundary(holder, address, needBytes);
   // An allocator tests its slots' numbers for other reasons.
   if (tested.length > 0)
     return followsHeader && !tested.some(({ modulus }) => modulus === needBytes) ? { kind: "header" } : undefined;
 
-  const lacks = (terms: [Unknown, number][]): boolean =>
+  const cannotMakeUp = (terms: Term[]): boolean =>
     modulo(address.constant, terms.map(strideOf).reduce(gcd, needBytes)) !== 0;
-  if (lacks(loose)) return { kind: "always" };
-  const offsets = loose.filter(([unknown]) => unknown !== base);
-  // `i - i % 4` is aligned, though neither term is.
-  const isFree = ([unknown]: [Unknown, number]): boolean =>
-    loose.every(([other]) => other === unknown || ![...other.roots].some((root) => unknown.roots.includes(root)));
-  const index = offsets.find((term) => term[0].kind === "index" && isFree(term));
-  if (index) return run.arms.some(picksSomeTurns) ? undefined : { kind: "index", witness: index[0].name };
+  if (cannotMakeUp(loose)) return { kind: "always" };
+  const isFree = (unknown: Unknown): boolean =>
+    loose.every(([other]) => other === unknown || areIndependent(other, unknown));
+  const [index] = offsets.find(([unknown]) => unknown.kind === "index" && isFree(unknown)) ?? [];
+  if (index) return run.picker ? undefined : { kind: "index", witness: witnessOf(index) };
   if (!base || run.isGuarded(base, 2)) return undefined;
   const doubtful = offsets.filter(([{ traits }, factor]) => (factor * (traits.presumedBytes ?? 1)) % needBytes !== 0);
-  if (address.constant > 0 && lacks(doubtful)) return { kind: "unless" };
+  if (address.constant > 0 && cannotMakeUp(doubtful)) return { kind: "unless" };
   if (followsHeader) return { kind: "header" };
 
   const isDivided = base.traits.storage === "allocation" || base.traits.storage === "shared";
-  // A number of bytes may have been rounded by whoever gives it.
-  const counts = offsets.every(
-    (term) => term[0].kind === "count" && (term[1] > 1 || !NAMES_BYTES.test(term[0].name)) && isFree(term),
+  // A number of bytes may have been rounded by whoever gives it, whereas elements are counted as they come.
+  const countsElements = offsets.every(
+    ([unknown, factor]) => unknown.kind === "count" && factor > 1 && isFree(unknown),
   );
-  return isDivided && counts && offsets[0] ? { kind: "count", witness: offsets[0][0].name } : undefined;
-}
-
-/** A test of a thread's rank in its group, or of a running count, may admit just the indices that are aligned. */
-function picksSomeTurns({ branch: { site } }: Arm): boolean {
-  const words = site?.frame.tokensOf(site.node).map(({ text }) => text) ?? [];
-  return words.some((word) => /^(\+\+|--)$|rank|lane|leader|^elect/i.test(word));
+  const [count] = offsets[0] ?? [];
+  return isDivided && countsElements && count ? { kind: "count", witness: witnessOf(count) } : undefined;
 }
 
 function startsOffBoundary({ member }: Holder, address: Sum, needBytes: number): boolean {
@@ -83,5 +106,11 @@ export function describeAddress(address: Sum): string {
     .replaceAll("+ -", "- ");
   if (!base) return `address ${offset}`;
   const alignBytes = base.traits.alignBytes ?? 1;
-  return `offset ${offset} from ${/^8/.test(String(alignBytes)) ? "an" : "a"} ${alignBytes}-aligned base${base.name && ` ('${base.name}')`}`;
+  const name = base.name && ` ('${base.name}')`;
+  return `offset ${offset} from ${alignedBase(alignBytes)}${name}`;
+}
+
+/** Such as "an 8-aligned base". */
+export function alignedBase(alignBytes: number): string {
+  return `${String(alignBytes).startsWith("8") ? "an" : "a"} ${alignBytes}-aligned base`;
 }

@@ -1,0 +1,86 @@
+import { addTo, cached } from "../../model/collections";
+import type { Source } from "../../model/source";
+import { withoutComments } from "../../model/text";
+import { outlineOf } from "../../preprocessor/outline";
+import { ownCopyOf } from "../../preprocessor/packed-tokens";
+import type { Define } from "../../preprocessor/preprocessor";
+
+/** The macros and typedefs of some sources, from their text and in whichever branch of a conditional. For scans only. */
+
+export interface Definition {
+  readonly name: string;
+  readonly isMacro: boolean;
+  readonly text: string;
+}
+
+export const WORD = /[A-Za-z_$][\w$]*/g;
+const TYPEDEF = /\btypedef\b([^;{}]*);|\busing\s+(\w+)\s*=([^;]*);|\}(\s*(?:\w+\s*,\s*)*\*[\w\s,*]*);/g;
+const BOUNDS_AND_ARGUMENTS = /\[[^\]]*\]|<.*>|__attribute__\s*\(\(.*\)\)/gs;
+
+export class Definitions {
+  readonly all: readonly Definition[];
+  private readonly byName = new Map<string, Definition[]>();
+  private readonly byWord = new Map<string, Definition[]>();
+
+  constructor(sources: readonly Source[], options: readonly Define[]) {
+    const fromOptions = options.map(({ name, value = "" }) => definitionOf(name.replace(/\(.*/, ""), true, value));
+    this.all = [...sources.flatMap(definitionsIn), ...fromOptions];
+    for (const definition of this.all) {
+      addTo(this.byName, definition.name, definition);
+      for (const word of new Set(definition.text.match(WORD))) addTo(this.byWord, word, definition);
+    }
+  }
+
+  named(name: string): readonly Definition[] {
+    return this.byName.get(name) ?? [];
+  }
+
+  /** Some words, and the names of the definitions that lead to one of them. */
+  withUsers(words: Iterable<string>, counts: (user: Definition) => boolean = () => true): Set<string> {
+    const all = new Set(words);
+    for (const word of all) for (const user of this.byWord.get(word) ?? []) if (counts(user)) all.add(user.name);
+    return all;
+  }
+
+  /** The names of the definitions that pass a test, and of those that lead to them. */
+  leadingTo(test: (definition: Definition) => boolean): Set<string> {
+    return this.withUsers(this.all.filter(test).map(({ name }) => name));
+  }
+}
+
+const known = new WeakMap<Source, readonly Definition[]>();
+
+function definitionsIn(source: Source): readonly Definition[] {
+  return cached(known, source, () => {
+    const definitions = outlineOf(source)
+      .directives.filter(({ name }) => name === "define")
+      .map(({ firstOperand: name, operandText }) =>
+        definitionOf(name, true, withoutComments(operandText).trim().slice(name.length)),
+      );
+    for (const [, declarators, alias, aliased = "", afterBrace] of withoutComments(source.text).matchAll(TYPEDEF)) {
+      if (alias) definitions.push(definitionOf(alias, false, aliased));
+      else definitions.push(...typedefsIn(declarators ?? afterBrace ?? ""));
+    }
+    return definitions;
+  });
+}
+
+function definitionOf(name: string, isMacro: boolean, text: string): Definition {
+  return { name: ownCopyOf(name), isMacro, text: ownCopyOf(text.trim()) };
+}
+
+/** Each name is taken to stand for all that is written in front of it. */
+function typedefsIn(written: string): Definition[] {
+  const text = written.replace(BOUNDS_AND_ARGUMENTS, " ");
+  // A pointer to a function points to no data.
+  if (/\)\s*\(/.test(text)) return [];
+  return Array.from(text.matchAll(/\b([A-Za-z_]\w*)\s*(?:[,)]|$)/g), ({ 1: name = "", index }) =>
+    definitionOf(name, false, text.slice(0, index)),
+  );
+}
+
+/** The source of a pattern that matches any of some words. */
+export function anyOf(words: Iterable<string>): string {
+  const escaped = Array.from(words, (word) => word.replace(/\W/g, "\\$&"));
+  return escaped.length > 0 ? `\\b(?:${escaped.join("|")})\\b` : "(?!)";
+}

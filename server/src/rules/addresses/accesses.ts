@@ -68,7 +68,7 @@ export function runChain(chain: readonly Routine[], mostSteps: number): ChainRun
     const { run } = site.frame;
     if (!sum) return;
     rows.noteAccess(sum, widening?.needBytes ?? 0, run);
-    if (!widening || widening.frame.routine.key !== keys.at(-1) || isOutParameter(widening)) return;
+    if (!widening || widening.frame.routine.key !== keys.at(-1) || isRetyping(widening)) return;
     const outcome = outcomes.get(widening.node.at) ?? { fault: undefined, dependsOnCaller: false };
     outcomes.set(widening.node.at, outcome);
     const isPlainOnHost = isHostWord(widening, site) && sum.constant === 0 && sum.terms.size === 1;
@@ -98,11 +98,13 @@ export function runChain(chain: readonly Routine[], mostSteps: number): ChainRun
   return { outcomes, steps, hasEntered, isCutShort };
 }
 
-/** A host's `(void **)&pointer` or `(const char **)argv`, which only gives a pointer another type. */
-function isOutParameter({ frame, node, type }: Widening): boolean {
-  if (node.kind !== "cast" || frame.routine.runsOnDevice || withoutAliases(type).kind !== "pointer") return false;
+/** Whether a host only gives a pointer its type: `T *p = allocate(n)` in C, `(void **)&p`, or `(const char **)argv`. */
+function isRetyping({ frame, node, type, isPackedMember }: Widening): boolean {
+  if (frame.routine.runsOnDevice || isPackedMember) return false;
+  if (node.kind !== "cast") return frame.view.unit.language === "c" && node.kind !== "binary";
   const { operand } = node;
-  return operand.kind === "name" || (operand.kind === "unary" && operand.operator === "&");
+  const isPlain = operand.kind === "name" || (operand.kind === "unary" && operand.operator === "&");
+  return isPlain && withoutAliases(type).kind === "pointer";
 }
 
 /** Whether an access is made by a host's processor, which puts up with any address for it. */

@@ -33,6 +33,8 @@ export class CastScan {
   private readonly castToTypedef: RegExp;
   private readonly castingMacro: RegExp;
   private readonly voidPointer: RegExp;
+  /** The rule passes over a host's `void *` that is converted as it comes. */
+  private readonly voidPointerOnHost: RegExp;
 
   constructor(sources: readonly Source[], views: readonly View[]) {
     const options = uniqueBy(
@@ -47,11 +49,11 @@ export class CastScan {
     const macros = definitions.leadingTo(({ isMacro, text }) => isMacro && this.hasPointerType(text, false));
     this.castingMacro = new RegExp(anyOf(macros));
     const inC = views.some(({ unit }) => unit.language !== "cpp") ? sources : [];
-    const voidPointers = [
-      ...definitions.leadingTo(({ text }) => VOID_POINTER.test(text)),
-      ...definitions.withUsers(inC.flatMap(voidPointersIn)),
-    ];
-    this.voidPointer = new RegExp(`${VOID_POINTER.source}|${anyOf(new Set(voidPointers))}`);
+    const voidTypes = definitions.leadingTo(({ text }) => VOID_POINTER.test(text));
+    const voidValues = anyOf(definitions.withUsers(inC.flatMap(voidPointersIn)));
+    const namesVoidPointer = `${VOID_POINTER.source}|${anyOf(voidTypes)}`;
+    this.voidPointer = new RegExp(`${namesVoidPointer}|${voidValues}`);
+    this.voidPointerOnHost = new RegExp(`${namesVoidPointer}|${voidValues}(?:\\s*\\([^;]*\\))?[\\s)]*[-+](?!>)`);
   }
 
   sourceMayWiden(source: Source, view: View): boolean {
@@ -81,7 +83,7 @@ export class CastScan {
       this.castingMacro.test(code) ||
       this.packed.mentionIn(view).test(code) ||
       // C needs no cast to widen a `void *`.
-      (view.unit.language !== "cpp" && this.voidPointer.test(code))
+      (view.unit.language !== "cpp" && (isHostCode ? this.voidPointerOnHost : this.voidPointer).test(code))
     );
   }
 

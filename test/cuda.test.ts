@@ -267,7 +267,7 @@ describe("other host files", () => {
       "a.cu": "struct S { int n; float2 at; }; __global__ void k(S s) { use(s); } void run(S s) {}",
       "b.cu": "struct __align__(4) S { int n; float at[2]; }; void go(S s) { run(s); }",
     };
-    expect(String(fixed(project)["b.cu"])).toContain("int n; __align__(8) float at[2];");
+    expect(String(fixed(project, { unsafeFixes: true })["b.cu"])).toContain("int n; __align__(8) float at[2];");
   });
 });
 

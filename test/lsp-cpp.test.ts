@@ -52,7 +52,8 @@ test("an inherited member is aligned where its base declares it", async () => {
 
 test("a template's member keeps its type, which other instances need", async () => {
   const titles = await fixTitles("template <class T> struct L { cl_int kind; T $0rgba[4]; }; using Light = L<float>;");
-  expect(titles).toEqual(["Align 'rgba' to 16", "Pad before 'rgba'"]);
+  const reason = "(unsafe: 'L' is a template, and the edit changes its other instances too, at m.cpp:2)";
+  expect(titles).toEqual([`Align 'rgba' to 16 ${reason}`, `Pad before 'rgba' ${reason}`]);
 });
 
 test("the name of a partial specialisation lists the template's instances", async () => {

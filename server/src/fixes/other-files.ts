@@ -2,7 +2,7 @@ import { cached } from "../model/collections";
 import type { Source, Span } from "../model/source";
 import type { Files } from "../workspace/files";
 import { isBuildScript } from "../workspace/languages/registry";
-import { basename, extensionOf } from "../workspace/paths";
+import { basename, extensionOf, isUnder } from "../workspace/paths";
 import { wordPattern } from "../workspace/text-scan";
 import { type Step, stepsOf } from "./build-steps";
 import { type FileRole, roleOf } from "./file-roles";
@@ -52,7 +52,7 @@ export class OtherFiles {
   }
 
   /** Where a program in another language first has a name, or a script measures it or makes a macro or a symbol of it. */
-  mentionOf(name: string): Span | undefined {
+  mentionOf(name: string, folder?: string): Span | undefined {
     const search = (): Span | null => {
       const exact = new RegExp(`(?<![\\w$])_?${name}(?![\\w$])`);
       const caseless = new RegExp(wordPattern(name.replace(/(?<=.)_$/, "")), "i");
@@ -71,12 +71,13 @@ export class OtherFiles {
         ...this.scripts.filter(({ text }) => text.includes(name)).map((source) => ({ source, pattern: inCommand })),
       ];
       for (const { source, pattern } of searches) {
+        if (folder && !isUnder(folder, source.file.path)) continue;
         const offset = source.text.search(pattern);
         if (offset >= 0) return source.spanAt(offset, 0);
       }
       return null;
     };
-    return /^\w+$/.test(name) ? (cached(this.mentions, name, search) ?? undefined) : undefined;
+    return /^\w+$/.test(name) ? (cached(this.mentions, `${name} ${folder}`, search) ?? undefined) : undefined;
   }
 
   private list(name: string, isWanted: (path: string) => boolean): readonly Source[] {

@@ -1,15 +1,18 @@
 import { createHash } from "node:crypto";
 import picomatch from "picomatch";
 import type { Source, SourceFile } from "../model/source";
+import { kindOf } from "../workspace/languages/registry";
 import { basename, dirname, extensionOf, isUnder, resolvePath } from "../workspace/paths";
 import { scanText } from "../workspace/text-scan";
 import { type Step, wordsOf } from "./build-steps";
+import { roleOf } from "./file-roles";
 import type { ProjectSources } from "./project-sources";
 
 /** Files that may rest on the very text of a source: generators, scrapers, patches and checksums. */
 
 /** A baseline or a report of this tool names files too. */
 const OWN_OUTPUT = /^\s*\{[^[]*"findings"\s*:/;
+const PATCH = /\.(patch|diff)$/;
 const DIGESTS = ["md5", "sha1", "sha256", "sha512"];
 
 /** The first file that may do more with a source than compile it. */
@@ -23,11 +26,16 @@ export function readerOfText(file: SourceFile, project: ProjectSources): Source 
       : false;
   // A comment in one C# file may point to another.
   const strangers = others.withRole("program", "data").filter((each) => extensionOf(each.file.path) !== extension);
+  // Tests and tools all over a repository name the files that are compiled, so only one around the file counts.
+  const isCompiled = roleOf(path) === "source" && !kindOf(path)?.isHeader;
+  const counts = ({ file: other, text }: Source): boolean =>
+    !OWN_OUTPUT.test(text) &&
+    (!isCompiled || roleOf(other.path) === "data" || PATCH.test(other.path) || isUnder(dirname(other.path), path));
   // The examples of a manual may be cut out and compiled.
   const manuals = others.withRole("prose").filter((each) => /#\s*include/.test(each.text) && namesIt(each));
   return (
     stepReading(path, others.steps)?.script ??
-    strangers.find((each) => namesIt(each) && !OWN_OUTPUT.test(each.text)) ??
+    strangers.find((each) => namesIt(each) && counts(each)) ??
     manuals.find((each) => stepReading(each.file.path, others.steps)) ??
     holderOfChecksum(path, project)
   );

@@ -1,5 +1,6 @@
 import type { Source } from "../../model/source";
 import type { Token } from "../../model/token";
+import { dirname, isUnder } from "../../workspace/paths";
 import { scanText, wordPattern } from "../../workspace/text-scan";
 import { checkBulk } from "./bulk";
 import { requireHeapAlignment } from "./memory-calls";
@@ -105,9 +106,15 @@ export function checkDeclared(declared: Declared, frame: Frame): void {
   const type =
     value.kind === "typed" ? value.type : firstMention(signature, { ...frame, scope: declared.scope }, true)?.type;
   if (!type || kind === "generic") return;
+  // Far from a C type that is in no header, its name means nothing. What leads to its objects is sought everywhere.
+  const { project } = program;
+  const { source } = declared.file;
+  const isPrivate = isType(declared) && !project.workspace.isHeader(source) && !project.mayBeCpp(source);
+  const folder = isPrivate ? dirname(source.file.path) : undefined;
   // A file may name a type, a variable or a function with no include that leads here.
-  if (isExternal(declared) && name.text !== "main") program.add(program.project.mentioning(name.text));
-  const foreign = isExternal(declared) ? program.project.others.mentionOf(name.text) : undefined;
+  if (isExternal(declared) && name.text !== "main")
+    program.add(project.mentioning(name.text).filter(({ file }) => !folder || isUnder(folder, file.path)));
+  const foreign = isExternal(declared) ? project.others.mentionOf(name.text, folder) : undefined;
   if (foreign) search.depends(type, "is also used from another language", { span: foreign });
   if (search.types.meaningOf(declared).isByValue) checkAlignment(declared.words, type, search);
   if (isType(declared)) return;

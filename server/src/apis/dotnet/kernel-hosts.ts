@@ -8,7 +8,7 @@ import type { Program, Tie } from "../../link/search";
 import { ifCertain } from "../../model/certainty";
 import { bestBy, unique } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
-import { Expressions } from "../../semantics/csharp/expressions";
+import { expressionsIn } from "../../semantics/csharp/expressions";
 import { structIn } from "../../semantics/csharp/types";
 import type { Target } from "../../targets/target";
 import { solutionOf } from "../../workspace/dotnet/solution";
@@ -114,7 +114,7 @@ class Launcher {
     const assembly = solution.assemblyOf(file);
     const engine = solution.engineFor(assembly, runtime.managed);
     const kernels = new Set(device.kernels.map(({ name }) => name));
-    const expressions = new Expressions(assembly.compilation, assembly.compilation.outline(file));
+    const expressions = expressionsIn(assembly.compilation, assembly.compilation.outline(file));
     const args = ifCertain(() => kernelArgumentsIn(expressions, kernels)) ?? [];
     const quoted = new Set(Array.from(kernels, (name) => `"${name}"`));
     const loads = expressions.file.tokens.filter(({ text }) => quoted.has(text)).map(({ offset }) => offset);

@@ -144,7 +144,8 @@ export type Local = Variable | Routine;
 
 /** In the order in which they are run. */
 export function partsOf(code: Code): readonly Code[] {
-  return slotsOf(code).filter((part) => part !== undefined);
+  const slots = slotsOf(code);
+  return (slots.includes(undefined) ? slots.filter((part) => part !== undefined) : slots) as readonly Code[];
 }
 
 function slotsOf(code: Code): readonly (Code | undefined)[] {

@@ -1,9 +1,10 @@
 import { type Body, bodyAt, tokensOf } from "../../languages/csharp/bodies";
 import { membersOf } from "../../languages/csharp/members";
 import { declarationAt, memberAt } from "../../languages/csharp/places";
-import { type FileSyntax, type MemberSyntax, nameOf } from "../../languages/csharp/syntax";
+import { type FileSyntax, type MemberSyntax, nameOf, type TypeDeclaration } from "../../languages/csharp/syntax";
 import { type Code, type Kind, lastWordOf, nodesAround, type TypeTokens } from "../../languages/csharp/tree";
 import { ifCertain } from "../../model/certainty";
+import { cached } from "../../model/collections";
 import { LIMITS } from "../../model/limits";
 import { spell, type Token } from "../../model/token";
 import type { Compilation } from "./compilation";
@@ -14,9 +15,17 @@ import { baseOf, staticImportsOf, typeNamed } from "./names";
 import { type Scope, scopeAt } from "./scope";
 import { type CsType, type Instance, isReference, primitive } from "./types";
 
+const readers = new WeakMap<Compilation, Map<FileSyntax, Expressions>>();
+
+export function expressionsIn(compilation: Compilation, file: FileSyntax): Expressions {
+  const byFile = cached(readers, compilation, () => new Map());
+  return cached(byFile, file, () => new Expressions(compilation, file));
+}
+
 /** What the names in one file's code stand for, and the types of its expressions as far as declarations give them. */
 export class Expressions {
   private readonly types = new Map<Code, CsType | undefined>();
+  private readonly surroundings = new Map<TypeDeclaration | undefined, readonly Instance[]>();
   private depth = 0;
 
   constructor(
@@ -142,11 +151,13 @@ export class Expressions {
   }
 
   /** The types whose members can be named alone. */
-  typesAround(word: Token): Instance[] {
-    const scope = this.scopeOf(word);
-    const types: Instance[] = [];
-    for (let type = scope.type; type; type = type.outer) types.push(type);
-    return [...types, ...staticImportsOf(scope)];
+  typesAround({ offset }: Token): readonly Instance[] {
+    return cached(this.surroundings, declarationAt(this.file, offset), () => {
+      const scope = scopeAt(this.compilation, this.file, offset);
+      const types: Instance[] = [];
+      for (let type = scope.type; type; type = type.outer) types.push(type);
+      return [...types, ...staticImportsOf(scope)];
+    });
   }
 
   private memberAround(word: Token): Variable | undefined {

@@ -39,6 +39,7 @@ const PRIMITIVES: Readonly<Record<string, PrimitiveName>> = {
 const CLASS_KEYWORDS: Readonly<Record<string, string>> = { decimal: "Decimal", string: "String", object: "Object" };
 
 const findingBases = new Set<Definition>();
+const lineages = new WeakMap<Instance, readonly Instance[]>();
 
 export function typeOf(syntax: TypeSyntax, scope: Scope): CsType {
   const type = attempt(() => resolve(syntax, scope));
@@ -64,7 +65,12 @@ export function baseOf(type: Instance): CsType | undefined {
 }
 
 /** A type and its base classes, or an interface and its first bases, as far as they are known. */
-export function lineageOf(type: Instance): Instance[] {
+export function lineageOf(type: Instance): readonly Instance[] {
+  // While a base is being looked up, the lineages that pass through it are cut short.
+  return findingBases.size > 0 ? (lineages.get(type) ?? findLineage(type)) : cached(lineages, type, () => findLineage(type));
+}
+
+function findLineage(type: Instance): Instance[] {
   const lineage = [type];
   for (const each of lineage) {
     const base = each.keyword === "class" || each.keyword === "interface" ? baseOf(each) : undefined;

@@ -9,7 +9,7 @@ import type { SourceFile, Span } from "../../model/source";
 import { spell, type Token } from "../../model/token";
 import type { NamedRecord } from "../../model/types";
 import type { Compilation } from "../../semantics/csharp/compilation";
-import { Expressions } from "../../semantics/csharp/expressions";
+import { type Expressions, expressionsIn } from "../../semantics/csharp/expressions";
 import { typeNamed } from "../../semantics/csharp/names";
 import { assumedBy } from "../../semantics/csharp/scope";
 import { hasLayoutAttribute, slotsOf } from "../../semantics/csharp/storage";
@@ -69,7 +69,7 @@ class CSharpInspector implements Inspector {
   ) {
     this.target = measurer.target;
     this.syntax = compilation.outline(file);
-    this.expressions = new Expressions(compilation, this.syntax);
+    this.expressions = expressionsIn(compilation, this.syntax);
   }
 
   recordsIn({ offset, length }: Span): NamedRecord[] {

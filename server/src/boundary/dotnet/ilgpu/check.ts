@@ -7,7 +7,7 @@ import { diverges } from "../../../link/judge";
 import { ifCertain } from "../../../model/certainty";
 import { uniqueBy } from "../../../model/collections";
 import type { Span } from "../../../model/source";
-import { Expressions } from "../../../semantics/csharp/expressions";
+import { expressionsIn } from "../../../semantics/csharp/expressions";
 import { type CsType, describe, type Instance, isNamed, structIn } from "../../../semantics/csharp/types";
 import { usesIlgpu } from "../../../workspace/dotnet/inspector";
 import { solutionOf } from "../../../workspace/dotnet/solution";
@@ -33,7 +33,7 @@ export function checkIlgpu(survey: DotnetSurvey): void {
       if (solution.leavesOut(file)) continue;
       const assembly = solution.assemblyOf(file);
       const { compilation } = assembly;
-      const uses = ifCertain(() => ilgpuUsesIn(new Expressions(compilation, compilation.outline(file))));
+      const uses = ifCertain(() => ilgpuUsesIn(expressionsIn(compilation, compilation.outline(file))));
       for (const device of sides.ilgpu) {
         const check = new IlgpuCheck(
           survey,

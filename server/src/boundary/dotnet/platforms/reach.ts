@@ -5,7 +5,7 @@ import { isIdentifier } from "../../../languages/csharp/words";
 import { cached, unique } from "../../../model/collections";
 import type { SourceFile } from "../../../model/source";
 import type { Token } from "../../../model/token";
-import { Expressions } from "../../../semantics/csharp/expressions";
+import { type Expressions, expressionsIn } from "../../../semantics/csharp/expressions";
 import { scopeAt, scopeIn } from "../../../semantics/csharp/scope";
 import type { Instance } from "../../../semantics/csharp/types";
 import type { System, Target } from "../../../targets/target";
@@ -207,7 +207,7 @@ export class Reach {
         .map(({ tokens }) => {
           // Only a test or a call depends on the platform, and most fields have neither.
           if (!tokens[0] || !tokens.some(({ text }) => text === "(" || text === "throw")) return false;
-          const expressions = new Expressions(definition.compilation, part.file);
+          const expressions = expressionsIn(definition.compilation, part.file);
           return this.guards.deadCodeAt(tokens[0].offset, expressions)?.throws === true;
         }),
     );

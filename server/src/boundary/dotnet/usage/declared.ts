@@ -1,11 +1,11 @@
 import { withHoles } from "../../../languages/csharp/parser-text";
-import { declarationAt } from "../../../languages/csharp/places";
-import { covers, type FileSyntax, type MemberSyntax, nameOf } from "../../../languages/csharp/syntax";
-import { type Code, lastWordOf, nodesIn } from "../../../languages/csharp/tree";
+import { declarationAt, tokensBetween } from "../../../languages/csharp/places";
+import { type FileSyntax, type MemberSyntax, nameOf } from "../../../languages/csharp/syntax";
+import { type Code, lastWordOf } from "../../../languages/csharp/tree";
 import { ifCertain } from "../../../model/certainty";
 import { addTo, cached } from "../../../model/collections";
 import type { Token } from "../../../model/token";
-import { Expressions } from "../../../semantics/csharp/expressions";
+import { type Expressions, expressionsIn } from "../../../semantics/csharp/expressions";
 import { lineageOf } from "../../../semantics/csharp/names";
 import type { Instance } from "../../../semantics/csharp/types";
 
@@ -57,26 +57,21 @@ export function declaredAs(code: Code, expressions: Expressions): Declared | und
   if (!found || overload || !("name" in found.member)) return undefined;
   const { member, part } = found;
   if (["virtual", "abstract", "override"].some((modifier) => member.modifiers.has(modifier))) return undefined;
-  return { name: member.name, member, expressions: new Expressions(owner.definition.compilation, part.file) };
+  return { name: member.name, member, expressions: expressionsIn(owner.definition.compilation, part.file) };
 }
 
 /** Where a local is named, or a member within its type's declaration. A use in code that cannot be read has no node. */
 export function usesOf({ name, member, expressions }: Declared): { word: Token; code: Code | undefined }[] {
-  if (!member) {
-    const root = expressions.bodyAt(name.offset)?.root;
-    return (root ? nodesIn(root) : []).flatMap((code) => {
-      const local = code.kind === "name" ? code.local : code;
-      return local?.kind === "variable" && local.word === name ? { word: lastWordOf(code) ?? name, code } : [];
-    });
-  }
-  const around = declarationAt(expressions.file, name.offset)?.tokens ?? [];
-  return occurrencesOf(nameOf(name), expressions.file)
-    .filter(({ offset }) => covers(around, offset))
-    .flatMap((word) => {
-      const code = expressions.nodeAt(word);
-      if (!code) return word !== name && expressions.isUnread(word.offset) ? { word, code } : [];
-      return code.kind === "variable" || (code.kind === "name" && code.local) ? [] : { word, code };
-    });
+  const around = member ? declarationAt(expressions.file, name.offset) : expressions.bodyAt(name.offset);
+  const [first, last] = [around?.tokens[0], around?.tokens.at(-1)];
+  const words = tokensBetween(occurrencesOf(nameOf(name), expressions.file), first?.offset ?? 0, last?.offset ?? -1);
+  return words.flatMap((word) => {
+    const code = expressions.nodeAt(word);
+    if (!code) return word !== name && expressions.isUnread(word.offset) ? { word, code } : [];
+    const local = code.kind === "name" ? code.local : code;
+    const declaration = local?.kind === "variable" || local?.kind === "function" ? local.word : undefined;
+    return declaration === (member ? undefined : name) ? { word, code } : [];
+  });
 }
 
 export function assignmentsTo(declared: Declared): Assignment[] {

@@ -4,7 +4,7 @@ import { callOf, isInNameof, type Kind } from "../../../languages/csharp/tree";
 import { addTo, cached } from "../../../model/collections";
 import type { SourceFile } from "../../../model/source";
 import type { Token } from "../../../model/token";
-import { Expressions } from "../../../semantics/csharp/expressions";
+import { type Expressions, expressionsIn } from "../../../semantics/csharp/expressions";
 import { lineageOf } from "../../../semantics/csharp/names";
 import type { Instance } from "../../../semantics/csharp/types";
 import type { Solution } from "../../../workspace/dotnet/solution";
@@ -36,7 +36,7 @@ function filesMentioning(name: string, workspace: Workspace): readonly SourceFil
 
 export function readerOf(file: SourceFile, solution: Solution): Expressions {
   const { compilation } = solution.assemblyOf(file);
-  return new Expressions(compilation, compilation.outline(file));
+  return expressionsIn(compilation, compilation.outline(file));
 }
 
 /** Files are read only as far as the mentions are asked for. */

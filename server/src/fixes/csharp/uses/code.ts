@@ -5,7 +5,7 @@ import { afterTypeArguments, isIdentifier } from "../../../languages/csharp/word
 import { addTo } from "../../../model/collections";
 import { SourceFile } from "../../../model/source";
 import { isCloser, isOpener, type Token } from "../../../model/token";
-import { Expressions } from "../../../semantics/csharp/expressions";
+import { type Expressions, expressionsIn } from "../../../semantics/csharp/expressions";
 import type { Assembly } from "../../../workspace/dotnet/solution";
 
 /** One token of a file, by its index. */
@@ -45,7 +45,7 @@ export class Code {
     readonly assembly: Assembly,
   ) {
     this.file = assembly.compilation.outline(source);
-    this.expressions = new Expressions(assembly.compilation, this.file);
+    this.expressions = expressionsIn(assembly.compilation, this.file);
     this.tokens = withWholeOperators(withHoles(this.file.tokens));
     const open: number[] = [];
     for (const [at, token] of this.tokens.entries()) {

@@ -133,7 +133,7 @@ const LANES = ["x", "x, y", "x, y, z", "x, y, z, w"];
 const CUDA_SCALARS = { char: "sbyte", uchar: "byte", short: "short", ushort: "ushort", int: "int", uint: "uint" };
 
 const MANAGED_CUDA = `
-namespace ManagedCuda { ${classes("CudaDeviceVariable<T> CudaPitchedDeviceVariable<T> CudaPageLockedHostMemory<T>")} }
+namespace ManagedCuda { ${classes("CudaContext CudaKernel CudaDeviceVariable<T> CudaPitchedDeviceVariable<T> CudaPageLockedHostMemory<T>")} }
 namespace ManagedCuda.BasicTypes { struct SizeT { nuint value; } struct CUdeviceptr { SizeT Pointer; } }
 namespace ManagedCuda.VectorTypes {
 ${Object.entries({ ...CUDA_SCALARS, float: "float" })
@@ -144,8 +144,8 @@ struct cuFloatComplex { float real, imag; } struct cuDoubleComplex { double real
 }`;
 
 const OPENCL = `
-namespace Cloo { ${classes("ComputeBuffer<T> ComputeBufferBase<T> ComputeSubBuffer<T>")} }
-namespace OpenCL.Net { interface IMem<T> {} }`;
+namespace Cloo { ${classes("ComputeProgram ComputeKernel ComputeCommandQueue ComputeMemory ComputeBuffer<T> ComputeBufferBase<T> ComputeSubBuffer<T>")} }
+namespace OpenCL.Net { class Cl {} interface IMem<T> {} }`;
 
 export const libraryFiles: readonly SourceFile[] = [
   new SourceFile("<.NET>", RUNTIME),

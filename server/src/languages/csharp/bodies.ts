@@ -27,7 +27,7 @@ const MOST_OPEN_ANGLES = 64;
 
 const bodies = new WeakMap<readonly Token[], Body>();
 
-/** Parsed on first use. `tokens` are those of a member, as its type's declaration lists them. */
+/** Parsed on first use. `tokens` are those of a member, as its type's declaration lists them, or that type's header. */
 export function bodyOf(tokens: readonly Token[], file: FileSyntax): Body {
   return cached(bodies, tokens, () => readBody(tokens, file));
 }
@@ -35,7 +35,10 @@ export function bodyOf(tokens: readonly Token[], file: FileSyntax): Body {
 export function bodyAt(file: FileSyntax, offset: number): Body | undefined {
   const part = declarationAt(file, offset);
   if (!part) return covers(file.statements, offset) ? bodyOf(file.statements, file) : undefined;
-  const tokens = part.keyword === "enum" ? undefined : memberAt(part.members, offset, (each) => each);
+  if (part.keyword === "enum" || part.keyword === "delegate") return undefined;
+  const isInConstructor =
+    offset >= (part.parameters[0]?.offset ?? Number.POSITIVE_INFINITY) && covers(part.header, offset);
+  const tokens = isInConstructor ? part.header : memberAt(part.members, offset, (each) => each);
   return tokens && bodyOf(tokens, file);
 }
 

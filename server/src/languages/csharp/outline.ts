@@ -149,7 +149,12 @@ function readType(tokens: readonly Token[], keywordAt: number, place: Place): vo
   const body = findAtTop(tokens, afterName, (text) => text === "{" || text === ";");
   const header = tokens.slice(afterName, body);
   const constraints = findAtTop(header, 0, (text) => text === "where");
-  const bases = header.slice(findAtTop(header, 0, (text) => text === ":") + 1, constraints);
+  const bases = splitList(header.slice(findAtTop(header, 0, (text) => text === ":") + 1, constraints)).map((base) =>
+    base.slice(
+      0,
+      findAtTop(base, 0, (text) => text === "("),
+    ),
+  );
   const isValue = (at: number): boolean =>
     header[at - 1]?.text === "where" && /^(struct|unmanaged)$/.test(header[at + 2]?.text ?? "");
   const declaration: TypeDeclaration = {
@@ -162,7 +167,9 @@ function readType(tokens: readonly Token[], keywordAt: number, place: Place): vo
     typeParameters: splitList(tokens.slice(nameAt + 2, afterName - 1)).map((part) => nameOf(part.at(-1) ?? name)),
     valueParameters: header.filter((_, at) => isValue(at)).map(nameOf),
     parameters: header[0]?.text === "(" ? insideBrackets(header, 0) : [],
-    base: bases.length > 0 ? bases.slice(0, findAtTop(bases, 0, endsBase)) : undefined,
+    header: tokens.slice(keywordAt, body),
+    base: bases[0],
+    bases,
     members: [],
     nested: [],
   };
@@ -173,8 +180,6 @@ function readType(tokens: readonly Token[], keywordAt: number, place: Place): vo
   if (word === "enum") for (const member of splitList(inside)) declaration.members.push(member);
   else readBody(inside, { ...place, outer: declaration });
 }
-
-const endsBase = (text: string): boolean => text === "," || text === "(";
 
 /** The last name that brackets follow, since the result may be a tuple or a function pointer. */
 function delegateNameIn(tokens: readonly Token[], keywordAt: number): number {

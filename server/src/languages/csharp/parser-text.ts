@@ -15,10 +15,11 @@ export class ParserText {
   private readonly tokens: Token[] = [];
   private readonly starts: number[] = [];
 
-  /** The tokens are those of a member, or else top-level statements. */
+  /** The tokens are those of a member or of a type's header, or else top-level statements. */
   constructor(tokens: readonly Token[], isTopLevel: boolean) {
     this.text = isTopLevel ? "class c { async void Main() { " : "class c { ";
     this.write(tokens, isTopLevel ? 0 : findAtTop(tokens, 0, (text) => /^(\{|=>?|:)$/.test(text)));
+    if (/^(class|struct|record)$/.test(tokens[0]?.text ?? "") && !isTopLevel) this.text += " { }";
     this.text += isTopLevel ? " } }" : " }";
   }
 

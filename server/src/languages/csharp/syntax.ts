@@ -102,7 +102,11 @@ export interface TypeDeclaration extends Prefix {
   readonly valueParameters: readonly string[];
   /** What the brackets of a primary constructor hold. */
   readonly parameters: readonly Token[];
+  /** From its keyword to its body. With a primary constructor, that is code. */
+  readonly header: readonly Token[];
+  /** The first of `bases`. */
   readonly base: readonly Token[] | undefined;
+  readonly bases: readonly (readonly Token[])[];
   /** The tokens of each member that is not a type. */
   readonly members: (readonly Token[])[];
   readonly nested: TypeDeclaration[];

@@ -316,6 +316,10 @@ export class TreeReader {
       case "operator_declaration":
       case "conversion_operator_declaration":
         return this.routine(node, "method");
+      case "class_declaration":
+      case "struct_declaration":
+      case "record_declaration":
+        return this.primaryConstructor(node);
       case "local_function_statement":
         return this.routine(node, "local");
       case "lambda_expression":
@@ -431,8 +435,17 @@ export class TreeReader {
     });
   }
 
+  /** Its body is the call of the base's constructor. */
+  private primaryConstructor(node: Node): Routine {
+    const routine = this.routine(node, "primary constructor");
+    const list = childOfType(node, "base_list")?.descendantsOfType("argument_list")[0];
+    const call =
+      list && this.at(list, { kind: "call", callee: this.at(list, { kind: "base" }), args: this.args(list) });
+    return { ...routine, body: call };
+  }
+
   private parameters(node: Node): Variable[] {
-    const list = node.childrenForFieldName("parameters").at(-1);
+    const list = node.childrenForFieldName("parameters").at(-1) ?? childOfType(node, "parameter_list");
     if (list?.type === "implicit_parameter") return [this.variable(list, undefined)];
     return (list?.namedChildren ?? []).flatMap((each) => {
       // The parts of a `params` parameter lie in the list itself.

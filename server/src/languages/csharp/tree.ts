@@ -104,7 +104,7 @@ export type Form =
   /** A local function has a name. Where `=>` stands for the braces, the body is a `return`. */
   | {
       readonly kind: "function";
-      readonly role: "method" | "get" | "set" | "local" | "lambda";
+      readonly role: "method" | "primary constructor" | "get" | "set" | "local" | "lambda";
       readonly word: Token | undefined;
       readonly typeParameters: readonly string[];
       readonly result: TypeTokens | undefined;

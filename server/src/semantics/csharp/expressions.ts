@@ -10,10 +10,19 @@ import { spell, type Token } from "../../model/token";
 import type { Compilation } from "./compilation";
 import { type Constant, evaluate } from "./constants";
 import { literalType, typeOfOperation } from "./literals";
-import { elementOf, holderIn, type Method, memberCalled, methodsCalled, resultOf, type Variable } from "./members";
+import {
+  elementOf,
+  holderIn,
+  type Method,
+  memberCalled,
+  methodsCalled,
+  resultOf,
+  type Variable,
+  valueTypeOf,
+} from "./members";
 import { baseOf, staticImportsOf, typeNamed } from "./names";
 import { type Scope, scopeAt } from "./scope";
-import { type CsType, type Instance, isReference, primitive } from "./types";
+import { type CsType, describe, type Instance, isReference, primitive } from "./types";
 
 const readers = new WeakMap<Compilation, Map<FileSyntax, Expressions>>();
 
@@ -118,6 +127,8 @@ export class Expressions {
   /** The local, parameter, field or property that a node names or declares. */
   variableOf(code: Code): Variable | undefined {
     const local = code.kind === "name" ? code.local : code;
+    const isPrimary = local?.parent?.kind === "function" && local.parent.role === "primary constructor";
+    if (local?.kind === "variable" && isPrimary) return this.memberAround(local.word);
     if (local?.kind === "variable")
       return { name: local.word, type: this.chainTypeOf(local), typeText: local.type && spell(local.type) };
     if (code.kind === "name") return local ? undefined : this.memberAround(code.word);
@@ -201,7 +212,7 @@ export class Expressions {
       case "variable":
         return code.type ? this.typeNamed(code.type, code) : this.inferredVariable(code);
       case "element":
-        return elementIn(this.chainTypeOf(code.object));
+        return this.elementTypeOf(code);
       case "call":
         return this.resultOf(code);
       case "argument":
@@ -218,7 +229,12 @@ export class Expressions {
         const element = code.type ? this.typeNamed(code.type, code) : item && this.typeOf(item);
         return element ? { kind: "array", element } : this.typeWantedOf(code);
       }
+      case "choice": {
+        const [first, second] = [code.ifTrue, code.ifFalse].map((branch) => branch && this.typeOf(branch));
+        return first && second && describe(first) === describe(second) ? first : undefined;
+      }
       case "operation":
+        if (code.operator === "??") return referenceIn(code.operands[0] && this.typeOf(code.operands[0]));
         return typeOfOperation(
           code.operator,
           code.operands.map((operand) => this.typeOf(operand)),
@@ -226,6 +242,12 @@ export class Expressions {
       default:
         return undefined;
     }
+  }
+
+  private elementTypeOf({ object, args }: Kind<"element">): CsType | undefined {
+    const holder = this.chainTypeOf(object);
+    // A range gives a part of the sequence.
+    return args[0]?.value.kind === "other" ? undefined : (valueTypeOf(holder) ?? elementIn(holder));
   }
 
   private inferredVariable({ value, parent }: Kind<"variable">): CsType | undefined {
@@ -249,12 +271,14 @@ export class Expressions {
     const isCopy = callee.kind === "member" && callee.word.text === "ToArray";
     const element = isCopy ? elementIn(this.holderOf(callee)) : undefined;
     if (element) return { kind: "array", element };
-    const [method, overload] = this.methodsOf(callee);
-    return method && !overload ? resultOf(method, this.typeArgumentsOf(callee)) : undefined;
+    const [result, ...others] = this.methodsOf(callee).map((method) => resultOf(method, this.typeArgumentsOf(callee)));
+    return result && others.every((other) => other && describe(other) === describe(result)) ? result : undefined;
   }
 }
 
 const elementIn = (type: CsType | undefined): CsType | undefined => type && elementOf(type);
+
+const referenceIn = (type: CsType | undefined): CsType | undefined => (type && isReference(type) ? type : undefined);
 
 const isLocal = (code: Code | undefined): boolean => code?.kind === "name" && code.local !== undefined;
 

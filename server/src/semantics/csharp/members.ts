@@ -5,6 +5,9 @@ import { lineageOf, typeOf } from "./names";
 import { type Scope, scopeIn } from "./scope";
 import { type CsType, type Definition, type Instance, isNamed } from "./types";
 
+const SEQUENCE = /^System\.((ReadOnly)?Span|Collections\.Generic\.(I?List|IReadOnlyList|ICollection|IEnumerable))$/;
+const DICTIONARY = /^System\.Collections\.Generic\.(I|IReadOnly|Sorted)?Dictionary$/;
+
 /** A variable, a field or a property. The type is undefined where it is inferred in a way that is not followed. */
 export interface Variable {
   readonly name: Token;
@@ -12,6 +15,8 @@ export interface Variable {
   readonly typeText?: string | undefined;
   /** The type of which it is a member. */
   readonly owner?: Instance;
+  /** Undefined for a local, and for a parameter of a primary constructor. */
+  readonly member?: MemberSyntax | undefined;
 }
 
 export function memberCalled(name: string, type: Instance): Variable | undefined {
@@ -25,7 +30,7 @@ export function memberCalled(name: string, type: Instance): Variable | undefined
     const { member, part } = found;
     const own = typeOf(member.type, scopeIn(owner, part));
     const type: CsType = member.modifiers.has("fixed") ? { kind: "pointer", to: () => own } : own;
-    return { name: member.name, type, typeText: member.typeText, owner };
+    return { name: member.name, type, typeText: member.typeText, owner, member: members[0]?.member };
   }
   return undefined;
 }
@@ -44,16 +49,13 @@ export function holderIn(type: CsType, isConditional: boolean): CsType | undefin
 export function elementOf(type: CsType): CsType | undefined {
   if (type.kind === "array") return type.element;
   if (type.kind === "pointer") return type.to();
-  const isSequence = isNamed(
-    type,
-    "System.Collections.Generic.List",
-    "System.Span",
-    "System.ReadOnlySpan",
-    "ILGPU.ArrayView",
-  );
-  return type.kind === "named" && (isSequence || /^ILGPU\.Runtime\.ArrayView\dD$/.test(type.fullName))
-    ? type.args[0]
-    : undefined;
+  const isView = type.kind === "named" && /^ILGPU\.(ArrayView|Runtime\.ArrayView\dD)$/.test(type.fullName);
+  return type.kind === "named" && (isView || SEQUENCE.test(type.fullName)) ? type.args[0] : undefined;
+}
+
+/** The type of a dictionary's values. */
+export function valueTypeOf(type: CsType | undefined): CsType | undefined {
+  return type?.kind === "named" && DICTIONARY.test(type.fullName) ? type.args[1] : undefined;
 }
 
 /** A method, with the type and the part that declare it. */

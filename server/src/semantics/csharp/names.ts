@@ -67,7 +67,9 @@ export function baseOf(type: Instance): CsType | undefined {
 /** A type and its base classes, or an interface and its first bases, as far as they are known. */
 export function lineageOf(type: Instance): readonly Instance[] {
   // While a base is being looked up, the lineages that pass through it are cut short.
-  return findingBases.size > 0 ? (lineages.get(type) ?? findLineage(type)) : cached(lineages, type, () => findLineage(type));
+  return findingBases.size > 0
+    ? (lineages.get(type) ?? findLineage(type))
+    : cached(lineages, type, () => findLineage(type));
 }
 
 function findLineage(type: Instance): Instance[] {

@@ -9,18 +9,11 @@ import { type Expressions, expressionsIn } from "../../../semantics/csharp/expre
 import { scopeAt, scopeIn } from "../../../semantics/csharp/scope";
 import type { Instance } from "../../../semantics/csharp/types";
 import type { System, Target } from "../../../targets/target";
+import { allCSharpFiles, readerOf } from "../../../workspace/dotnet/mentions";
 import type { Solution } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
 import { type Import, ownerOf } from "../pinvoke/imports";
-import {
-  allCSharpFiles,
-  isPrivate,
-  type Mention,
-  mayReferTo,
-  mentionsOf,
-  readerOf,
-  tokenBeside,
-} from "../usage/references";
+import { isPrivate, type Mention, mayReferTo, mentionsOf, tokenBeside } from "../usage/references";
 import { assemblyAllows, attributesAllow } from "./attributes";
 import { Guards } from "./guards";
 import { MAY_PROBE } from "./probes";

@@ -1,10 +1,11 @@
 import { type Code, nodesIn } from "../../../languages/csharp/tree";
 import { cached } from "../../../model/collections";
 import type { Expressions } from "../../../semantics/csharp/expressions";
+import { readerOf } from "../../../workspace/dotnet/mentions";
 import type { Assembly } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
 import { declaredAs } from "../usage/declared";
-import { callAt, mentionsOf, readerOf } from "../usage/references";
+import { callAt, mentionsOf } from "../usage/references";
 import type { Reach } from "./reach";
 
 const HELPERS_FOLLOWED = 2;

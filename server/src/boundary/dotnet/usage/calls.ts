@@ -4,10 +4,11 @@ import { ifCertain } from "../../../model/certainty";
 import { cached } from "../../../model/collections";
 import type { Expressions } from "../../../semantics/csharp/expressions";
 import { withoutEnum } from "../../../semantics/csharp/names";
+import { readerOf } from "../../../workspace/dotnet/mentions";
 import type { Workspace } from "../../../workspace/workspace";
 import { type Import, ownerOf } from "../pinvoke/imports";
 import { assignmentsTo, declaredAs } from "./declared";
-import { callAt, mayReferTo, mentionsOf, readerOf } from "./references";
+import { callAt, mayReferTo, mentionsOf } from "./references";
 
 /** What the calls of an import show of its purpose. */
 

@@ -1,13 +1,12 @@
-import { withHoles } from "../../../languages/csharp/parser-text";
 import { declarationAt, tokensBetween } from "../../../languages/csharp/places";
-import { type FileSyntax, type MemberSyntax, nameOf } from "../../../languages/csharp/syntax";
+import { type MemberSyntax, nameOf } from "../../../languages/csharp/syntax";
 import { type Code, lastWordOf } from "../../../languages/csharp/tree";
 import { ifCertain } from "../../../model/certainty";
-import { addTo, cached } from "../../../model/collections";
 import type { Token } from "../../../model/token";
 import { type Expressions, expressionsIn } from "../../../semantics/csharp/expressions";
 import { lineageOf } from "../../../semantics/csharp/names";
 import type { Instance } from "../../../semantics/csharp/types";
+import { occurrencesOf } from "../../../workspace/dotnet/mentions";
 
 /** What a name in code stands for, with the reader of the file that declares it. */
 export interface Declared {
@@ -21,18 +20,6 @@ export interface Declared {
 export interface Assignment {
   readonly at: Token;
   readonly value: Code | undefined;
-}
-
-const occurrences = new WeakMap<FileSyntax, ReadonlyMap<string, readonly Token[]>>();
-
-/** The tokens that spell a name, in interpolated strings too. */
-export function occurrencesOf(name: string, file: FileSyntax): readonly Token[] {
-  const index = cached(occurrences, file, () => {
-    const byName = new Map<string, Token[]>();
-    for (const token of withHoles(file.tokens)) if (token.kind === "word") addTo(byName, nameOf(token), token);
-    return byName;
-  });
-  return index.get(name) ?? [];
 }
 
 /** The nearest type that has a member of the name that a node ends with. Undefined where none is known to. */

@@ -1,42 +1,21 @@
 import { tokenIndexAt } from "../../../languages/csharp/places";
 import { type MemberSyntax, type MethodSyntax, nameOf } from "../../../languages/csharp/syntax";
 import { callOf, isInNameof, type Kind } from "../../../languages/csharp/tree";
-import { addTo, cached } from "../../../model/collections";
+import { cached } from "../../../model/collections";
 import type { SourceFile } from "../../../model/source";
 import type { Token } from "../../../model/token";
-import { type Expressions, expressionsIn } from "../../../semantics/csharp/expressions";
+import type { Expressions } from "../../../semantics/csharp/expressions";
 import { lineageOf } from "../../../semantics/csharp/names";
 import type { Instance } from "../../../semantics/csharp/types";
+import { filesMentioning, occurrencesOf, readerOf } from "../../../workspace/dotnet/mentions";
 import type { Solution } from "../../../workspace/dotnet/solution";
-import { csharpFilesAmong } from "../../../workspace/dotnet/sources";
 import type { Workspace } from "../../../workspace/workspace";
-import { occurrencesOf, ownerNamedBy } from "./declared";
+import { ownerNamedBy } from "./declared";
 
 /** A place where a name is written. */
 export interface Mention {
   readonly expressions: Expressions;
   readonly word: Token;
-}
-
-const indexes = new WeakMap<Workspace, ReadonlyMap<string, readonly SourceFile[]>>();
-
-export function allCSharpFiles(workspace: Workspace): SourceFile[] {
-  return csharpFilesAmong(workspace.files.project, workspace);
-}
-
-function filesMentioning(name: string, workspace: Workspace): readonly SourceFile[] {
-  const index = cached(indexes, workspace, () => {
-    const byWord = new Map<string, SourceFile[]>();
-    for (const file of allCSharpFiles(workspace))
-      for (const word of new Set(file.text.match(/[\p{L}_][\p{L}\p{N}_]*/gu))) addTo(byWord, word, file);
-    return byWord;
-  });
-  return index.get(name) ?? [];
-}
-
-export function readerOf(file: SourceFile, solution: Solution): Expressions {
-  const { compilation } = solution.assemblyOf(file);
-  return expressionsIn(compilation, compilation.outline(file));
 }
 
 /** Files are read only as far as the mentions are asked for. */

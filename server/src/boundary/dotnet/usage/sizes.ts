@@ -6,10 +6,11 @@ import { cached } from "../../../model/collections";
 import type { Expressions } from "../../../semantics/csharp/expressions";
 import { storageOf } from "../../../semantics/csharp/storage";
 import { type CsType, type Instance, structIn } from "../../../semantics/csharp/types";
+import { readerOf } from "../../../workspace/dotnet/mentions";
 import type { Solution } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
 import { type Declared, declaredAs, usesOf } from "./declared";
-import { type Mention, mentionsOf, readerOf, tokenBeside } from "./references";
+import { type Mention, mentionsOf, tokenBeside } from "./references";
 
 /** Where the size of each struct goes. One that tells native code its size may be an older or a newer version of it. */
 

@@ -16,7 +16,8 @@ describe("a host and a kernel are one program when the host", () => {
     ["names the kernel", "main.c", 'void f() { clCreateKernel(p, "shade", 0); }', "gpu/k.cl"],
     ["shares its stem", "src/blur.c", "", "cl/blur_kernel.cl"],
     ["shares its number", "src/module_1400.c", "", "cl/m01400-pure.cl"],
-    ["gives its number as a kernel's", "src/module_2000.c", "const int KERNEL_ID = 1400;", "cl/m01400-pure.cl"],
+    ["has its number as a constant", "src/module_2000.c", "const int id = 1400;", "cl/m01400-pure.cl"],
+    ["has its number in an enum", "src/module_2000.c", "enum kind { A = 1400, B };", "cl/m01400-pure.cl"],
   ])("%s", (_how, host, tie, kernel) => {
     const bystander = { "tools/other.c": `typedef struct { char kind; double colour; } Light; ${usesLight()}` };
     const project = { [host]: `${HOST_TYPE} ${usesLight()} ${tie}`, [kernel]: DEVICE_TYPE + KERNEL, ...bystander };

@@ -5,6 +5,7 @@ import { type Boundary, type Progress, Survey } from "../link/boundary";
 import { applyDeclaredPairs } from "../link/declared-pairs";
 import { type Program, search } from "../link/search";
 import type { Workspace } from "../workspace/workspace";
+import { checkBindingTables } from "./cuda/binding-table";
 import { cudaPrograms } from "./cuda/search";
 import { declaredTypesOf } from "./declared-types";
 import { programsLaunchedFromCSharp } from "./dotnet/kernel-hosts";
@@ -16,13 +17,13 @@ export interface HostApi {
   readonly id: string;
   /** The devices' programs, with their hosts. The one search pairs what crosses in them. */
   programs?(survey: Survey<AllSides>): Program[];
-  /** For an API whose declarations say by themselves what meets what. It hands those pairs to the survey's judge. */
+  /** The API's own rules. Where its declarations say what meets what, it hands those pairs to the survey's judge. */
   check?(survey: Survey<AllSides>): void;
 }
 
 export const APIS: readonly HostApi[] = [
   { id: "opencl", programs: openclPrograms },
-  { id: "cuda", programs: cudaPrograms },
+  { id: "cuda", programs: cudaPrograms, check: checkBindingTables },
   { id: "ilgpu", check: checkIlgpu },
   { id: "pinvoke", check: checkImports },
   { id: "dotnet-kernels", programs: programsLaunchedFromCSharp },

@@ -14,8 +14,6 @@ const BIT_CAST = /^(bit_cast|__builtin_bit_cast|reinterpret_cast)$/;
 const COPIES_BYTES = /^(__builtin_)?mem(cpy|move)$/;
 const ARITHMETIC = /^([-+/%|^]|<<|>>)=?$/;
 const COMPARISON = /^([<>]=?|[!=]=)$/;
-/** A function that only changes the type of some bits is no longer than this. */
-const MOST_TOKENS_IN_PUN = 80;
 const MOST_LOCAL_COPIES = 4;
 
 /** How one side's code uses the members of its records. */
@@ -147,7 +145,7 @@ function keepsBits({ tokens, view }: Mention["passage"], open: number, asFloat: 
   if (GIVES_FLOAT.test(callee) || GIVES_INTEGER.test(callee)) return GIVES_FLOAT.test(callee) === asFloat;
   const definition = view.unit.functionNamed(callee);
   const body = definition?.parameters.length === 1 ? view.bodyOf(definition)?.tokens : undefined;
-  if (!body || body.length > MOST_TOKENS_IN_PUN) return false;
+  if (!body) return false;
   const puns = ({ text }: Token, at: number): boolean =>
     [GIVES_FLOAT, GIVES_INTEGER, BIT_CAST, COPIES_BYTES, /^union$/].some((pattern) => pattern.test(text)) ||
     (text === "&" && body[at - 1]?.text === ")" && body[at - 2]?.text === "*");

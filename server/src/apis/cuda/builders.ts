@@ -17,7 +17,6 @@ import type { HostFile } from "../c-family/host/host-file";
 export type Builder = (device: Target, hostView: View) => DeviceBuild | undefined;
 
 const COMPILES = /\b(?:nv|hip)rtcCompileProgram\s*\(/g;
-const MOST_JOINED_SOURCES = 8;
 
 export class Builders {
   private readonly joins: Joins;
@@ -58,22 +57,12 @@ export class Builders {
       const options = optionsOf(host, hostView);
       const defines = [this.atRunTime, ...options.defines];
       const { modeFlags, doubtfulFlags } = options;
-      for (let prefix: Source[] = []; ; ) {
-        const view = this.workspace.view({
-          main,
-          language: "cpp",
-          dialect: this.dialect,
-          target,
-          defines,
-          prefix,
-          modeFlags,
-          doubtfulFlags,
-        });
-        const provider =
-          view && prefix.length < MOST_JOINED_SOURCES ? this.joins.provider(view, companions) : undefined;
-        if (!provider) return view && new DeviceBuild(view, this.workspace, options, companions);
-        prefix = [provider, ...prefix];
-      }
+      const { dialect } = this;
+      const view = this.joins.read(
+        { main, language: "cpp", dialect, target, defines, modeFlags, doubtfulFlags },
+        companions,
+      );
+      return view && new DeviceBuild(view, this.workspace, options, companions);
     };
   }
 }

@@ -3,6 +3,7 @@ import { nearName } from "../../link/twins/likeness";
 import { Unresolved } from "../../model/certainty";
 import { cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
+import { withoutComments } from "../../model/text";
 import { elementOf, type RecordType, recordIn, type Type } from "../../model/types";
 import type { FunctionDefinition } from "../../model/unit";
 import { nearest, nearness, stemOf } from "../../workspace/paths";
@@ -10,6 +11,7 @@ import { definedNamesIn, scanText, wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { parameterOf } from "../c-family/device/parameters";
+import { functionHeadsIn } from "../c-family/function-heads";
 import { mentionsIn } from "../c-family/host/host-use";
 import { namesOf } from "../c-family/side";
 
@@ -86,9 +88,11 @@ export class Callers {
         nearest(source.file.path, rivals, ({ file }) => file.path).includes(main);
       return called.length > 0 || isOwn ? [{ source, how: "includes its header", passesIt: false }] : [];
     });
-    const rank = ({ source }: Caller): number =>
-      Number(this.programs.has(source)) * 1e9 - nearness(main.file.path, source.file.path);
-    return callers.sort((a, b) => rank(a) - rank(b)).slice(0, CALLERS_PER_TYPE);
+    // Plain hosts come before other programs, and then the nearest.
+    const near = ({ source }: Caller): number => nearness(main.file.path, source.file.path);
+    const isProgram = ({ source }: Caller): boolean => this.programs.has(source);
+    callers.sort((a, b) => near(b) - near(a));
+    return [...callers.filter((each) => !isProgram(each)), ...callers.filter(isProgram)].slice(0, CALLERS_PER_TYPE);
   }
 
   /** A class's members are declared in the header that goes with its file. */
@@ -101,7 +105,9 @@ export class Callers {
   private withCLinkage(view: View): Map<RecordType, CParameter[]> {
     return cached(this.cParameters, view, () => {
       const byRecord = new Map<RecordType, CParameter[]>();
-      for (const definition of /extern\s*"C"/.test(view.recipe.main.text) ? this.exportedBy(view) : []) {
+      for (const definition of /extern\s*"C"/.test(withoutComments(view.recipe.main.text))
+        ? this.exportedBy(view)
+        : []) {
         const records = typesOfParameters(definition, view).map((type) => recordIn(type));
         for (const record of new Set(records)) {
           const parameter = { functionName: definition.name.text, index: records.indexOf(record) };
@@ -147,7 +153,8 @@ export class Callers {
 
   /** Sibling programs often give their functions the same names. The caller means the nearest. */
   private isDefinedFor(caller: Source, name: string, program: Source): boolean {
-    const defines = (source: Source): boolean => wordsIn(source).has(name) && functionsDefinedIn(source).has(name);
+    const defines = (source: Source): boolean =>
+      wordsIn(source).has(name) && functionHeadsIn(source).some((head) => head.name === name);
     const near = (source: Source): number => nearness(caller.file.path, source.file.path);
     return (
       !defines(caller) &&
@@ -189,14 +196,4 @@ function recordsBehind(types: readonly Type[]): Set<RecordType> {
   };
   types.forEach(visit);
   return seen;
-}
-
-const FUNCTION_HEAD = /(?<![\w$])[\w$]+(?=\s*\([^;{}]{0,2000}\)\s*(?:const\s*)?\{)/g;
-const definedFunctions = new WeakMap<Source, ReadonlySet<string>>();
-
-function functionsDefinedIn(source: Source): ReadonlySet<string> {
-  return cached(definedFunctions, source, () => {
-    const parts = scanText(source).code.split(/\b(?:if|while|switch|for)\s*\(.*/);
-    return new Set(parts.flatMap((part) => part.match(FUNCTION_HEAD) ?? []));
-  });
 }

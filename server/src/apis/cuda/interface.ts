@@ -25,7 +25,7 @@ interface Way {
 /** Pointers can lead to ever new instances of a template. */
 const MOST_WAYS = 5000;
 const OPTIX_PROGRAM = /^__(raygen|miss|closesthit|anyhit|intersection|exception)__/;
-const SBT_DATA = "optixGetSbtDataPointer";
+export const SBT_DATA = "optixGetSbtDataPointer";
 
 /** What crosses in a CUDA or HIP file. Both passes have an interface, and their routes say what corresponds. */
 export function cudaInterfaceOf(view: View): KernelInterface {

@@ -5,6 +5,7 @@ import type { Token } from "../../model/token";
 import { type Entry, type FunctionDefinition, functionKey } from "../../model/unit";
 import { LocalScope, type Scope } from "../../semantics/scopes";
 import { boundByCall, callAt } from "../../semantics/templates/function-instances";
+import { mayMatter } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 
 /** A function's code, with one meaning for each of its template's parameters. */
@@ -36,9 +37,11 @@ export class Runs {
     this.functions = view.unit.functions().map((holder) => ({ holder, text: blockText(holder.block) }));
   }
 
-  /** The functions whose text has all the pieces. */
+  /** The functions that may have all the pieces. */
   holdersOf(...pieces: string[]): FunctionDefinition[] {
-    return this.functions.flatMap(({ holder, text }) => (pieces.every((piece) => text.includes(piece)) ? holder : []));
+    return this.functions.flatMap(({ holder, text }) =>
+      mayMatter(() => pieces.every((piece) => text.includes(piece))) ? holder : [],
+    );
   }
 
   of(holder: FunctionDefinition): readonly Run[] {
@@ -55,8 +58,7 @@ export class Runs {
     const { view } = this;
     const name = holder.name.text;
     // Overloading or `if constexpr` may keep a type from ever reaching the code.
-    const isSure =
-      view.unit.entriesNamed(functionKey(name)).length === 1 && !/\bif\s+constexpr\b/.test(blockText(holder.block));
+    const isSure = view.unit.entriesNamed(functionKey(name)).length === 1 && !this.choosesAtCompileTime(holder);
     const callers = isSure ? [...this.holdersOf(name).flatMap((each) => this.of(each)), ...this.explicit()] : [];
     const calls = callers.flatMap((caller) =>
       caller.tokens.flatMap(({ text }, at) => {
@@ -74,6 +76,12 @@ export class Runs {
       };
       return { tokens: body.tokens, scopeAt, place: `${caller.place} ${placeOf(caller.tokens, at)}` };
     });
+  }
+
+  private choosesAtCompileTime(holder: FunctionDefinition): boolean {
+    if (!mayMatter(() => blockText(holder.block).includes("constexpr"))) return false;
+    const tokens = this.view.bodyOf(holder)?.tokens ?? [];
+    return tokens.some(({ text }, at) => text === "if" && tokens[at + 1]?.text === "constexpr");
   }
 
   /** `template void run<float>(float *);` names its arguments as a call does. */

@@ -6,7 +6,7 @@ import { cached, uniqueBy } from "../../model/collections";
 import { type Source, spanKey } from "../../model/source";
 import { otherPassesOf } from "../../workspace/other-builds";
 import { basename, nearest, stemOf } from "../../workspace/paths";
-import { mayMatter, scanText } from "../../workspace/text-scan";
+import { mayMatter, scanText, wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { interfaceOf } from "../c-family/device/crossings";
@@ -87,7 +87,7 @@ class CudaPrograms {
 
   private inStringsOf(source: Source): Program[] {
     const host = this.hostOf(source);
-    if (!host.mayEmbedCuda || !this.passes.compiles(/\bhiprtc/.test(source.text) ? "hip" : "cuda")) return [];
+    if (!host.mayEmbedCuda || !this.passes.compiles(/\bhiprtc/.test(scanText(source).code) ? "hip" : "cuda")) return [];
     const embedded = host.views.flatMap((view) => host.embeddedIn(view)).filter((each) => each.hasCudaKernel);
     return uniqueBy(embedded, ({ key }) => key).map(({ key, source: text }) => {
       const builder = this.builders.ofString(host, key);
@@ -164,8 +164,8 @@ class CudaPrograms {
       /\.(cu|hip|ptx|cubin|fatbin|hsaco|co)$/.test(text) && stemOf(text).replace(/(32|64)$/, "") === stem;
     const named = scanText(loader).strings.find((text) => kernels.has(text) || isMadeFrom(text));
     if (named === undefined) return undefined;
-    const rivals = [...this.files].filter(({ file, text }) =>
-      kernels.has(named) ? text.includes(named) : stemOf(file.path) === stem,
+    const rivals = [...this.files].filter((rival) =>
+      kernels.has(named) ? wordsIn(rival).has(named) : stemOf(rival.file.path) === stem,
     );
     const best = nearest(loader.file.path, rivals, ({ file }) => file.path);
     return best.includes(program) || !rivals.includes(program) ? `names '${basename(named)}'` : undefined;

@@ -1,10 +1,10 @@
+import { routinesIn } from "../../flow/routines";
 import { type Assumption, Unresolved } from "../../model/certainty";
-import { cached } from "../../model/collections";
-import type { Source } from "../../model/source";
 import { type Type, withoutAliases } from "../../model/types";
 import { INDEX_KEYS } from "../../model/unit";
-import { scanText } from "../../workspace/text-scan";
+import { mayMatter, wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
+import { isAccess } from "../c-family/mentions";
 
 export interface DeviceSymbol {
   readonly name: string;
@@ -13,18 +13,20 @@ export interface DeviceSymbol {
   readonly assumed: readonly Assumption[];
 }
 
-const NAMES_A_SYMBOL = /(?:Symbol|SYMBOL|GetGlobal)\w*\s*\(([^;]{0,400})/g;
-
-const wordsBySource = new WeakMap<Source, ReadonlySet<string>>();
-
-/** The words in calls such as `cudaMemcpyToSymbol(...)`. */
-function symbolWordsIn(source: Source): ReadonlySet<string> {
-  return cached(wordsBySource, source, () => {
-    const calls = /Symbol|SYMBOL|GetGlobal/.test(source.text)
-      ? [...scanText(source).code.matchAll(NAMES_A_SYMBOL)]
-      : [];
-    return new Set(calls.flatMap(([, args = ""]) => args.split(/\W+/)));
-  });
+/** Host code can name a device's variable only to reach it through a call such as `cudaMemcpyToSymbol`. */
+function isNamedByHost(name: string, view: View): boolean {
+  const sources = view.unit.sources.filter(
+    (source) => !source.file.builtIn && mayMatter(() => wordsIn(source).has(name)),
+  );
+  return sources
+    .flatMap((source) => routinesIn(source, view))
+    .some((routine) => {
+      const isForDevice = routine.definition.isKernel || routine.head.some(({ text }) => text === "__device__");
+      const body = isForDevice || !mayMatter(() => routine.text.includes(name)) ? undefined : routine.parsed?.body;
+      if (!body || body.locals.some(({ chunk }) => chunk.names.includes(name))) return false;
+      if (routine.formals.some(({ declarator }) => declarator?.name?.text === name)) return false;
+      return body.tokens.some(({ text }, at, tokens) => text === name && !isAccess(tokens[at - 1]));
+    });
 }
 
 /** The device's variables that the host fills or reads. One that only kernels touch need not agree with the host pass. */
@@ -38,9 +40,7 @@ export function symbolsOf(view: View): DeviceSymbol[] {
     return declaration.declarators.flatMap((declarator) => {
       const name = declarator.name?.text ?? "";
       const isShared =
-        has("__managed__") ||
-        (has("__constant__") && !declarator.initialiser) ||
-        unit.sources.some((source) => symbolWordsIn(source).has(name));
+        has("__managed__") || (has("__constant__") && !declarator.initialiser) || isNamedByHost(name, view);
       // An array's length does not matter here, and may not be known.
       let syntax = declarator.type;
       while (syntax.kind === "array") syntax = syntax.of;

@@ -2,8 +2,9 @@ import type { FileSyntax } from "../../languages/csharp/syntax";
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { basename, extensionOf, stemOf } from "../../workspace/paths";
-import { scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
+import { functionHeadsIn } from "../c-family/function-heads";
+import { isKernelHead } from "../opencl/kernel-names";
 import { stringsIn } from "./strings";
 
 /** OpenCL or CUDA source, in a file or in a C# string. */
@@ -14,8 +15,6 @@ export interface KernelProgram {
   readonly kernelNames: readonly string[];
 }
 
-const KERNEL = /\b(__global__|(?:__)?kernel)\s[^;{}]{0,200}?\bvoid\s+(?:__\w+\s*\([^;{}]{0,80}?\)\s+)?(\w+)\s*\(/g;
-
 export const MAY_EMBED_KERNEL = /(kernel|__global__)\s+(void|__)/;
 
 const programs = new WeakMap<Source, KernelProgram | null>();
@@ -23,9 +22,11 @@ const embedded = new WeakMap<FileSyntax, readonly KernelProgram[]>();
 
 function programIn(source: Source): KernelProgram | undefined {
   const find = (): KernelProgram | null => {
-    const found = [...scanText(source).code.matchAll(KERNEL)];
-    const language = found[0]?.[1] === "__global__" ? "cuda" : "opencl";
-    return found.length > 0 ? { source, language, kernelNames: found.map(([, , name = ""]) => name) } : null;
+    const heads = functionHeadsIn(source);
+    const inCuda = heads.filter(({ specifiers }) => specifiers.includes("__global__"));
+    const kernels = inCuda.length > 0 ? inCuda : heads.filter(({ specifiers }) => isKernelHead(specifiers));
+    const language = inCuda.length > 0 ? "cuda" : "opencl";
+    return kernels.length > 0 ? { source, language, kernelNames: kernels.map(({ name }) => name) } : null;
   };
   return cached(programs, source, find) ?? undefined;
 }

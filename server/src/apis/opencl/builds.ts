@@ -19,8 +19,7 @@ export interface Builder {
   readonly view: View;
 }
 
-const NAMES_FILES_BY_PATTERN = /%[\w.-]{1,64}\.cl\b/;
-const MOST_JOINED_SOURCES = 8;
+const NAMES_FILES_BY_PATTERN = /%[\w.-]+\.cl\b/;
 
 /** Reads programs with the options that their hosts pass, joined to the sources that they lean on. */
 export class ProgramBuilds {
@@ -63,23 +62,12 @@ export class ProgramBuilds {
       options.includeDirectories.flatMap((path) => bases.map((base) => resolvePath(base, path))),
     );
 
-    const joined = (builder && program.prefixes.get(builder.host)) ?? [];
-    for (let guessed: Source[] = []; ; ) {
-      const prefix = [...guessed, ...joined];
-      const view = this.workspace.view({
-        main,
-        language: "opencl",
-        target,
-        defines,
-        includeDirectories,
-        prefix,
-        modeFlags,
-        doubtfulFlags,
-      });
-      const provider = view && guessed.length < MOST_JOINED_SOURCES ? this.joins.provider(view, companions) : undefined;
-      if (!provider) return view && new DeviceBuild(view, this.workspace, options, companions);
-      guessed = [provider, ...guessed];
-    }
+    const prefix = (builder && program.prefixes.get(builder.host)) ?? [];
+    const view = this.joins.read(
+      { main, language: "opencl", target, defines, includeDirectories, prefix, modeFlags, doubtfulFlags },
+      companions,
+    );
+    return view && new DeviceBuild(view, this.workspace, options, companions);
   }
 
   /**

@@ -1,9 +1,11 @@
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { kindOf } from "../../workspace/languages/registry";
-import { scanText } from "../../workspace/text-scan";
+import { mayMatter, scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
+import { functionHeadsIn } from "../c-family/function-heads";
 import type { HostFile } from "../c-family/host/host-file";
+import { isKernelHead } from "./kernel-names";
 
 /** Why a host file and a device program are taken to be one program. The stronger, the higher. */
 export const TIE_STRENGTH = { alike: 1, includes: 2, namesKernel: 3, namesFile: 4 } as const;
@@ -40,18 +42,19 @@ export class OpenclProgram {
   }
 }
 
-const KERNEL_DEFINITION = /(?:^|[;}])[ \t]*(?:__kernel\b|kernel\s+void\b)[^;{]*\{/m;
 /** A host that runs its own copy of a kernel defines the keyword away. */
 const IS_FOR_HOST = /\bcl(Create|Enqueue|SetKernelArg|Finish)|cl::|main\s*\(|#\s*define\s+__kernel\b/;
 
 /** `.cl` files, and other files that hold a kernel outside any string. */
 export function isDeviceFile(source: Source, workspace: Workspace): boolean {
   if (workspace.languageOf(source).id === "opencl") return true;
-  if (!/__kernel|kernel\s+void/.test(source.text) || kindOf(source.file.path)?.language.dialect) return false;
-  const { code } = scanText(source);
-  const before = code.slice(0, KERNEL_DEFINITION.exec(code)?.index);
+  if (!mayMatter(() => /__kernel|kernel\s+void/.test(source.text)) || kindOf(source.file.path)?.language.dialect)
+    return false;
+  const first = functionHeadsIn(source).find(({ specifiers }) => isKernelHead(specifiers));
+  if (!first) return false;
   // Inside brackets, it is the argument of a macro that makes a string of it.
-  return before !== code && before.split("(").length === before.split(")").length;
+  const before = scanText(source).code.slice(0, first.offset);
+  return before.split("(").length === before.split(")").length;
 }
 
 export function isHostFile(source: Source, workspace: Workspace): boolean {

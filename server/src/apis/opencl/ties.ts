@@ -1,16 +1,17 @@
 import { bestBy, cached, groupBy, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
+import { stepOver } from "../../model/token";
+import { tokenize } from "../../preprocessor/lexer";
 import { kindOf } from "../../workspace/languages/registry";
 import { basename, nearest, sharedFolderCount, stemOf } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
-import type { HostFile } from "../c-family/host/host-file";
+import { type HostFile, usesOpencl } from "../c-family/host/host-file";
 import { chainsIn } from "./chains";
+import { KernelNames } from "./kernel-names";
 import { type OpenclProgram, TIE_STRENGTH } from "./programs";
 
 const FILE_NAME = /[\w./\\+-]+/g;
-const MENTIONS_OPENCL = /\bcl[A-Z_:]|[kK]ernel|KERNEL|[oO]pen[cC][lL]|\bocl/;
-const KERNEL_NUMBER = /(?:KERN|[kK]ern)\w*(?:\s*=\s*|[ \t]+)(\d+)\b/g;
 
 /** Works out which host files and device programs belong together. */
 export class TieFinder {
@@ -92,15 +93,17 @@ export class TieFinder {
 
   /** The host has a string that is the name of one of the program's kernels, or of its file less the extension. */
   private tieByKernelName(): void {
+    const kernelNames = new KernelNames(this.workspace);
     const byName = new Map<string, OpenclProgram[]>();
     for (const program of this.programs) {
       const stem = program.embeddedKey === undefined ? [stemOf(program.path)] : [];
-      for (const name of new Set([...kernelNamesIn(program), ...stem])) cached(byName, name, () => []).push(program);
+      for (const name of new Set([...kernelNames.in(program.source), ...stem]))
+        cached(byName, name, () => []).push(program);
     }
     for (const source of this.hostSideSources()) {
-      const { strings, code } = scanText(source);
-      const names = [...new Set(strings)].filter((name) => byName.has(name));
-      if (names.length === 0 || !MENTIONS_OPENCL.test(code)) continue;
+      const names = unique(scanText(source).strings).filter((name) => byName.has(name));
+      // Elsewhere, such a string is only a word.
+      if (names.length === 0 || ![...this.workspace.graph.reachedFrom(source)].some(usesOpencl)) continue;
       // A kernel that is in a program which the host is known to load is that one, whichever others share its name.
       const loaded = this.hostsReading(source).flatMap((host) => [...this.programsOf(host)]);
       const own = new Set(loaded.flatMap((program) => [...this.workspace.graph.reachedFrom(program.source)]));
@@ -114,17 +117,15 @@ export class TieFinder {
     }
   }
 
-  /** The file names share a stem or a number, or the host gives the program's number as its kernel's. */
+  /** The file names share a stem or a number, or a numbered host has the program's number as a constant. */
   private tieByLikeNames(): void {
     const files = this.programs.filter((program) => program.embeddedKey === undefined);
     const byStem = groupBy(files, (program) => bareStem(program.path));
     const byNumber = groupBy(files, (program) => numberIn(program.path, 3));
+    const hasNumbered = [...byNumber.keys()].some((number) => number !== undefined);
     const numbered = (number: number | undefined): OpenclProgram[] =>
       number === undefined ? [] : (byNumber.get(number) ?? []);
     for (const host of this.hosts) {
-      const declared = Array.from(scanText(host.source).code.matchAll(KERNEL_NUMBER), ([, digits]) =>
-        numbered(Number(digits)),
-      ).flat();
       const tieNearest = (candidates: readonly OpenclProgram[], how: string): void => {
         for (const program of nearest(host.path, candidates, ({ path }) => path)) {
           // Where both already have a partner by name, a likeness adds nothing.
@@ -133,7 +134,11 @@ export class TieFinder {
         }
       };
       tieNearest(byStem.get(bareStem(host.path)) ?? [], "shares the kernel file's stem");
-      tieNearest(declared.length > 0 ? declared : numbered(numberIn(host.path, 4)), "shares the kernel file's number");
+      const number = numberIn(host.path, 4);
+      // One of a numbered family with no program of its own borrows another's.
+      const isBorrower = number !== undefined && hasNumbered && numbered(number).length === 0;
+      const numbers = isBorrower ? constantsIn(host.source) : [number];
+      tieNearest(numbers.flatMap(numbered), "shares the kernel file's number");
     }
   }
 
@@ -199,8 +204,17 @@ function numberIn(path: string, leastDigits: number): number | undefined {
   return digits === undefined ? undefined : Number(digits);
 }
 
-/** From the text, so that it holds whatever options the program turns out to be built with. */
-function kernelNamesIn({ source }: OpenclProgram): string[] {
-  const definition = /(?:kernel|KERNEL)\w*\b[^;{}]{0,200}?\bvoid\s+(?:__attribute__\s*\(\([^;{}]*?\)\)\s*)?(\w+)\s*\(/g;
-  return Array.from(source.text.matchAll(definition), ([, name = ""]) => name);
+/** The numbers that stand alone as the value of a variable, an enumerator or a macro at file scope. */
+function constantsIn(source: Source): number[] {
+  const tokens = tokenize(source, 0, source.text.length);
+  const textAt = (at: number): string => tokens[at]?.text ?? "";
+  const numbers: number[] = [];
+  for (let at = 0; at < tokens.length; ) {
+    const isValue = (textAt(at - 1) === "=" && [";", ",", "}"].includes(textAt(at + 1))) || textAt(at - 2) === "define";
+    if (isValue && tokens[at]?.kind === "number") numbers.push(Number(textAt(at)));
+    const opensEnum = textAt(at - 1) === "enum" || textAt(at - 2) === "enum";
+    at = opensEnum ? at + 1 : stepOver(tokens, at);
+  }
+  // A small one is more likely to be a size or a position.
+  return numbers.filter((number) => number >= 100);
 }

@@ -1,7 +1,14 @@
 import { NO_ASSUMPTIONS } from "../../model/certainty";
 import { cached, groupBy } from "../../model/collections";
 import { endOf, type Member } from "../../model/layout";
-import { type NamedRecord, namedRecordIn, type RecordType, type Type, withoutAliases } from "../../model/types";
+import {
+  elementOf,
+  type NamedRecord,
+  namedRecordIn,
+  type RecordType,
+  type Type,
+  withoutAliases,
+} from "../../model/types";
 import { type Code, isByteView, isPartOfWord } from "./byte-views";
 import { type Conflict, firstConflict } from "./conflicts";
 import { isPadding, leavesOf } from "./leaves";
@@ -146,10 +153,18 @@ function compareNamesakes(
     return inner && (inner.kind !== "size" || nested.isArray) ? { kind: "inner", host, device, inner } : undefined;
   }
   if (host.sizeBits === device.sizeBits) return undefined;
+  if (areArraysOfOneLength(host, device)) return { kind: "width", host, device };
   const [hostLeaves, deviceLeaves] = [leavesOf(host, hostShape.measurer), leavesOf(device, deviceShape.measurer)];
   const isOpaque = [hostLeaves[0], deviceLeaves[0]].some((leaf) => !leaf || leaf.kind === "any");
   const sharesWidth = hostLeaves.some((leaf) => leaf.sizeBits === deviceLeaves[0]?.sizeBits);
   return isOpaque || sharesWidth ? undefined : { kind: "width", host, device };
+}
+
+/** Bytes may be the storage of anything, but not where each byte stands against a wider integer. */
+function areArraysOfOneLength(host: Member, device: Member): boolean {
+  const types = [host.field.type, device.field.type];
+  const [ours = 0, theirs] = types.map(elementCount);
+  return ours > 1 && ours === theirs && types.every((type) => elementOf(type).kind === "integer");
 }
 
 /** A union may name the whole of what the other side names a part of, as `dm` does `d` and `dmin`. */

@@ -1,11 +1,12 @@
+import { keywordOf } from "../../../languages/c-family/keywords";
 import { blockText } from "../../../languages/c-family/translation-unit";
 import type { Crossing, Parameter, Port } from "../../../link/ports";
-import { cached, groupBy } from "../../../model/collections";
+import { cached, groupBy, unique } from "../../../model/collections";
 import type { Source } from "../../../model/source";
 import { withoutComments } from "../../../model/text";
 import { type NamedRecord, namedRecordIn } from "../../../model/types";
 import type { FunctionDefinition } from "../../../model/unit";
-import { mayMatter, scanText } from "../../../workspace/text-scan";
+import { definedNamesIn, mayMatter, scanText } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import { cudaInterfaceOf } from "../../cuda/interface";
 import { parameterOf } from "./parameters";
@@ -63,6 +64,15 @@ function mayCastBuffers(view: View, kernels: readonly FunctionDefinition[]): boo
   if (typedefs.some((name) => functions.some(({ block }) => blockText(block).includes(name)))) return true;
   const words = new Set(functions.flatMap(pointedToIn));
   return [...words].some((word) => view.unit.entriesNamed(word).length > 0 && view.recordsNamed(word).length > 0);
+}
+
+/** The words in the kernels' casts of buffers that nothing declares. Some may be types from a source that is joined. */
+export function undeclaredPointeesIn(view: View): string[] {
+  const { unit } = view;
+  const words = unique(interfaceOf(view).kernels.flatMap(pointedToIn)).filter(
+    (word) => /^\D/.test(word) && !keywordOf(word, unit.language) && unit.entriesNamed(word).length === 0,
+  );
+  return words.filter((word) => !unit.sources.some((source) => definedNamesIn(source).macros.has(word)));
 }
 
 function sharedPointerNamesIn(source: Source): readonly string[] {

@@ -7,7 +7,7 @@ import { type Source, spanKey } from "../../../model/source";
 import type { Token } from "../../../model/token";
 import { outlineOf } from "../../../preprocessor/outline";
 import { buildableViews, type Hosts } from "../../../workspace/buildable";
-import { scanText } from "../../../workspace/text-scan";
+import { mayMatter, scanText } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import type { Workspace } from "../../../workspace/workspace";
 import { buildOptionsIn, HOLDS_OPTIONS } from "./build-options";
@@ -71,8 +71,11 @@ function isForDevice({ text }: ComposedString): boolean {
   return [HOLDS_OPTIONS, KERNEL_TEXT, CUDA_KERNEL_TEXT, DEFINITION_TEXT].some((pattern) => pattern.test(text));
 }
 
+const openclUsers = new WeakMap<Source, boolean>();
+
+/** Whether a file names one of the API's types or functions. */
 export function usesOpencl(source: Source): boolean {
-  return /\bcl_[a-z]|\bcl[A-Z]\w+\s*\(|\bcl::/.test(scanText(source).code);
+  return cached(openclUsers, source, () => /\bcl_[a-z]|\bcl[A-Z]\w+\s*\(|\bcl::/.test(scanText(source).code));
 }
 
 /** A piece of device code in a host's strings. */
@@ -143,7 +146,7 @@ export class HostFile {
       const sources = holders.length > 0 ? new Set([this.source, ...holders]) : [];
       const macros = holders.flatMap((source) => traitsOf(source).macrosWithDeviceText);
       const isWanted = (text: string): boolean =>
-        MAY_BE_DEVICE_TEXT.test(text) || macros.some((name) => text.includes(name));
+        mayMatter(() => MAY_BE_DEVICE_TEXT.test(text) || macros.some((name) => text.includes(name)));
       const refuse = ({ span: { file, offset } }: Token): void => {
         const reason = `a string has more than ${LIMITS.blockCharacters} characters`;
         this.workspace.files.report(file.path, `line ${file.positionAt(offset).line}: ${reason}`);
@@ -168,7 +171,9 @@ export class HostFile {
         const hasCudaKernel = !hasKernel && CUDA_KERNEL_TEXT.test(string.text) && string.text.includes("{");
         if (!hasKernel && !hasCudaKernel && !DEFINITION_TEXT.test(string.text)) return [];
         const source = sourceOfString(string);
-        const key = spanKey(source.spanAt(0, 0));
+        // Hosts may each put other files after the same first one.
+        const isOwnList = string.pieces.some(({ token }) => token.file !== string.pieces[0]?.token.file);
+        const key = spanKey(source.spanAt(0, 0)) + (isOwnList ? this.path : "");
         return [{ key, hasKernel, hasCudaKernel, source: cached(this.sourcesByText, key + string.text, () => source) }];
       }),
     );

@@ -1,6 +1,8 @@
+import { outerTokensOf } from "../../../languages/c-family/packed-parameters";
 import { blockText } from "../../../languages/c-family/translation-unit";
 import type { Source } from "../../../model/source";
-import type { Token } from "../../../model/token";
+import { findOutsideBrackets, type Token } from "../../../model/token";
+import type { Entry } from "../../../model/unit";
 import type { Scope } from "../../../semantics/scopes";
 import { openOrSkip } from "../../../workspace/skipped";
 import type { View } from "../../../workspace/view";
@@ -17,6 +19,7 @@ export interface Passage {
 export function passagesIn(view: View, source: Source, isWanted: (text: string) => boolean): Passage[] {
   const { unit } = view;
   const opened = (block: Token): Token[] => {
+    if (block.kind !== "block") return [block];
     const inside = isWanted(blockText(block))
       ? (openOrSkip(view, block.span, "an initialiser", () => unit.expand(block)) ?? [])
       : [];
@@ -26,11 +29,21 @@ export function passagesIn(view: View, source: Source, isWanted: (text: string) 
     const definition = unit.functionOf(entry);
     if (definition) {
       const body = isWanted(blockText(definition.block)) ? view.bodyOf(definition) : undefined;
-      return body
-        ? [{ tokens: body.tokens, head: entry.item.tokens, scopeAt: (index) => view.scopeIn(body, index) }]
+      const own = body
+        ? [{ tokens: body.tokens, head: entry.item.tokens, scopeAt: (index: number) => view.scopeIn(body, index) }]
         : [];
+      const initialisers = definition.holder ? initialisersOf(entry).flatMap(opened) : [];
+      if (initialisers.length === 0) return own;
+      return [{ tokens: initialisers, head: entry.item.tokens, scopeAt: () => view.scopeAround(definition) }, ...own];
     }
-    const tokens = entry.item.tokens.flatMap((token) => (token.kind === "block" ? opened(token) : token));
+    const tokens = entry.item.tokens.flatMap(opened);
     return [{ tokens, scopeAt: () => view.scopeOf(entry) }];
   });
+}
+
+/** What stands between a constructor's `:` and its body. */
+function initialisersOf({ item }: Entry): readonly Token[] {
+  const head = outerTokensOf(item);
+  const colon = findOutsideBrackets(head, 0, ({ text }) => text === ":");
+  return head.slice(colon + 1, -1);
 }

@@ -30,7 +30,8 @@ export function sourceOfString({ pieces }: ComposedString): Source {
 
 /** There, an unknown part is whole declarations. Anywhere else it has to stay, to make its declaration unresolved. */
 function isBetweenDeclarations(textSoFar: string): boolean {
-  return /(^|[;}])\s*$/.test(textSoFar.slice(-200)) && textSoFar.split("{").length === textSoFar.split("}").length;
+  const last = textSoFar.trimEnd().at(-1) ?? ";";
+  return (last === ";" || last === "}") && textSoFar.split("{").length === textSoFar.split("}").length;
 }
 
 /** For each UTF-16 unit of a literal's value, where it is written. */

@@ -78,6 +78,9 @@ class Composer {
     this.takeLiterals();
     const formatArguments = this.formatArguments();
     if (formatArguments) return this.formatted(formatArguments);
+    // `std::string("a") + "b"`
+    const [callee, open] = [this.tokens[this.start - 2]?.text, this.tokens[this.start - 1]?.text];
+    if (callee === "string" && open === "(" && this.tokens[this.index]?.text === ")") this.index++;
     while (this.takeJoined());
     return this.pieces;
   }

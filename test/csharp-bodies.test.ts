@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { csharpInspectors } from "../server/src/workspace/dotnet/inspector";
-import { check, workspaceOf } from "./support/project";
+import { check, sizes, workspaceOf } from "./support/project";
 
 /** What a hover at `$0` is about. */
 function subjectIn(text) {
@@ -43,6 +43,14 @@ describe("code is read as the compiler reads it", () => {
       subjectIn("using System; using var s = Open(); var p = new P(); p.$0X = 1; struct P { public int X; }"),
     ).toBe("P.X");
   });
+});
+
+test.each([
+  [`struct /* ${"a; ".repeat(400)} */ S { public int X; }`, "4/4"],
+  ["delegate void /* f(a, b); */ D(); struct S { D d; }", "8/8"],
+])("a comment in a type's head does not hide the type", (declarations, expected) => {
+  const [text, others] = ["struct Outer { S s; }", { "B.cs": declarations }];
+  expect(sizes(text, { file: "A.cs", target: "dotnet-x64", others }).Outer).toBe(expected);
 });
 
 describe("a member that cannot be read", () => {

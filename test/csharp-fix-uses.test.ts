@@ -34,6 +34,7 @@ test.each(HOSTS)("the verdict on a host: $name", ({ files, risk = "safe" }) => {
 });
 
 test.each([
+  ['var l = N.make(); Console.WriteLine($"{N.sum(ref l)}: {l.Power}");'],
   ["var l = N.make(); if (l.Power > 3 && l.Kind == 1) Console.WriteLine(l.Power * 2);"],
   [
     'N.get(out var l); N.get(out Light m); N.get(out _); N.get(out l); Console.WriteLine(string.Format("{0}", m.Range));',

@@ -44,7 +44,9 @@ export function bodyAt(file: FileSyntax, offset: number): Body | undefined {
 
 /** The tokens of one of a body's nodes. */
 export function tokensOf({ first, last }: Code, { tokens }: Body): readonly Token[] {
-  return tokensBetween(tokens, first.offset, last.offset);
+  const between = tokensBetween(tokens, first.offset, last.offset);
+  // The bracket that opens a hole of a string has the offset of what follows it.
+  return between.slice(Math.max(0, between.indexOf(first)));
 }
 
 function readBody(own: readonly Token[], file: FileSyntax): Body {

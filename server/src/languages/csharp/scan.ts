@@ -10,8 +10,11 @@ export interface Scan {
 }
 
 const DECLARATION =
-  /\b(struct|class|interface|enum|record|namespace)(?=\s+@?([\p{L}\p{N}_.@]+)|\s*([/#]))|\bdelegate\s(?=([^;{]{0,400}))/gu;
+  /\b(struct|class|interface|enum|record|namespace)(?=\s+@?([\p{L}\p{N}_.@]+)|\s*[/#])|\bdelegate\b/gu;
+const HEAD_PART = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*|[^;{/]+|\//y;
 const WORD = /[\p{L}\p{N}_]+/gu;
+
+const DOTTED_WORD = /[\p{L}\p{N}_.@]+/gu;
 
 const scans = new WeakMap<SourceFile, Scan>();
 
@@ -19,9 +22,13 @@ export function scanOf(file: SourceFile): Scan {
   return cached(scans, file, () => {
     const typeNames = new Set<string>();
     const namespaces: string[] = [];
-    for (const { 1: keyword, 2: name, 3: trivia, 4: signature, index } of file.text.matchAll(DECLARATION)) {
-      // A comment or a directive hides which of the next words is the name.
-      const words = name ? [name] : ((trivia ? file.text.slice(index, index + 400) : signature)?.match(WORD) ?? []);
+    let listedUntil = 0;
+    for (const { 1: keyword, 2: name, index } of file.text.matchAll(DECLARATION)) {
+      if (!name && index < listedUntil && keyword !== "namespace") continue;
+      // A delegate's result, a comment or a directive hides which of the next words is the name.
+      const head = name ?? headAt(file.text, index);
+      if (!name) listedUntil = index + head.length;
+      const words = name ? [name] : (head.match(keyword === "namespace" ? DOTTED_WORD : WORD) ?? []);
       for (const word of words) {
         if (keyword === "namespace") namespaces.push(word.replaceAll("@", ""));
         else typeNames.add(word);
@@ -29,4 +36,11 @@ export function scanOf(file: SourceFile): Scan {
     }
     return { typeNames, namespaces, hasGlobalUsing: /\bglobal\s+using\b/.test(file.text) };
   });
+}
+
+/** The text up to the first brace or semicolon outside a comment. */
+function headAt(text: string, start: number): string {
+  let end = start;
+  for (HEAD_PART.lastIndex = start; HEAD_PART.test(text); ) end = HEAD_PART.lastIndex;
+  return text.slice(start, end);
 }

@@ -1,10 +1,10 @@
 import { checkIlgpu } from "../boundary/dotnet/ilgpu/check";
 import { checkImports } from "../boundary/dotnet/pinvoke/check";
-import { checkLaunches } from "../boundary/launches/check";
 import { type Boundary, type Progress, Survey } from "../link/boundary";
 import { applyDeclaredPairs } from "../link/declared-pairs";
 import { type Program, search } from "../link/search";
 import type { Workspace } from "../workspace/workspace";
+import { checkLaunches } from "./c-family/launches/check";
 import { checkBindingTables } from "./cuda/binding-table";
 import { cudaPrograms } from "./cuda/search";
 import { declaredTypesOf } from "./declared-types";

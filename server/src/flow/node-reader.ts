@@ -132,7 +132,7 @@ export abstract class NodeReader {
       const operator = this.take().charAt(0);
       return this.write(at, { kind: "assignment", operator, target: this.unary(), value: undefined });
     }
-    if (this.words.isCpp && this.accept("new"))
+    if (this.words.isCpp && (this.accept("new") || this.accept("throw")))
       return this.node(at, { kind: "unary", operator: text, operand: this.unary() });
     if (this.accept("sizeof")) {
       const type = this.bracketedType();

@@ -43,8 +43,10 @@ export function readFormal(tokens: readonly Token[], unit: Unit): Formal {
 }
 
 /** Khronos's and the makers' own headers are known by their names, even where a project keeps a copy. */
-export function isLibraryHeader({ builtIn, path }: SourceFile): boolean {
-  return builtIn || /\/(cl|cl2|opencl)\.hpp$|\/(Open)?CL\/\w+\.h$|\/cuda(_runtime(_api)?)?\.h$/.test(path);
+export function isLibraryHeader({ builtIn, path, text }: SourceFile): boolean {
+  // A project's own wrappers are often in a file of this name too.
+  if (/\/(cl|cl2|opencl)\.hpp$/.test(path)) return builtIn || /^\s*namespace cl\b/m.test(text);
+  return builtIn || /\/(Open)?CL\/\w+\.h$|\/cuda(_runtime(_api)?)?\.h$/.test(path);
 }
 
 const codes = new WeakMap<RecentBody, Code>();

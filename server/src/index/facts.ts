@@ -17,6 +17,8 @@ export interface Facts {
   functionsIn(unit: string, name: string, holder?: ClassType): readonly FunctionFact[];
   /** The functions and methods of a name, wherever they are defined. */
   functionsAnywhere(name: string): readonly FunctionFact[];
+  /** Whether a unit declares a function, and with no parameter at an index through which it could change the argument. */
+  takesByValue(unit: string, name: string, index: number): boolean;
   /** Undefined if it passes a limit, which the unit then reports. */
   bodyOf(fn: FunctionFact): Statement | undefined;
   classOf(type: ClassType): ClassFact | undefined;

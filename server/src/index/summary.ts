@@ -19,7 +19,7 @@ export interface FunctionFact {
   /** No other unit can call it. */
   readonly isPrivateToUnit: boolean;
   /** Its body is one `return` statement. */
-  readonly isAccessor: boolean;
+  readonly isOneReturn: boolean;
   /** Its own type parameters, in order. */
   readonly generics: readonly string[];
   readonly parameters: readonly Variable[];
@@ -47,6 +47,8 @@ export type Expression =
   | { readonly kind: "number"; readonly value: number; readonly type: TypeFact }
   | { readonly kind: "text"; readonly text: string }
   | { readonly kind: "null" | "this" }
+  /** It throws. */
+  | { readonly kind: "stop" }
   | { readonly kind: "local"; readonly id: number }
   | Global
   /** A function, a template's constant, or a name that nothing declares. */
@@ -99,6 +101,8 @@ export interface Call {
   readonly kind: "call";
   /** `operator()` where the receiver itself is called. */
   readonly name: string;
+  /** The word in the source, where that is a macro or a variable which stands for the function. */
+  readonly writtenAs?: string | undefined;
   readonly receiver?: Expression | undefined;
   /** The class or the namespace in front of the name. */
   readonly holder?: TypeFact | undefined;

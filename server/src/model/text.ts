@@ -24,3 +24,8 @@ const LITERAL_OR_COMMENT = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'"'|(\/\/.*|\/\*[\s\S]*
 export function withoutComments(text: string): string {
   return text.replace(LITERAL_OR_COMMENT, (match, comment) => (comment ? " " : match));
 }
+
+/** "an 8-byte integer" */
+export function sized(bytes: number, noun: string): string {
+  return `${/^(8|1[18]$)/.test(String(bytes)) ? "an" : "a"} ${bytes}-byte ${noun}`;
+}

@@ -1,6 +1,5 @@
-import { tracedHosts } from "../boundary/launches/hosts";
-import { Stores } from "../boundary/launches/trace";
-import type { Origin } from "../flow/values";
+import { Links } from "../apis/c-family/launches/links";
+import { openclCalls } from "../apis/opencl/calls";
 import { cached, groupBy, unique, uniqueBy } from "../model/collections";
 import type { Related } from "../model/finding";
 import { spanKey } from "../model/source";
@@ -22,15 +21,10 @@ export function misalignmentsOf(subject: Subject): readonly Misalignment[] {
 function isGivenRounded({ kind, root, witness }: Misalignment, { workspace, sides }: Subject): boolean {
   if ((kind !== "count" && kind !== "row") || root.view.unit.language !== "opencl") return false;
   const index = root.formals.findIndex(({ declarator }) => witness?.parameters.includes(declarator?.name?.text ?? ""));
-  const traces = tracedHosts(workspace, sides.hosts, "opencl").flatMap(({ view, like, traceOf }) =>
-    like ? [] : traceOf(view),
-  );
-  const stores = new Stores(traces);
-  const isOwn = (origin: Origin): boolean => origin.kind === "kernel" && origin.name === root.name;
-  const own = traces
-    .flatMap(({ passings }) => passings)
-    .filter((each) => each.index === index && stores.resolve(each.kernels)?.some(isOwn));
-  return own.length > 0 && own.every(({ given }) => given.isRounded);
+  const [target] = sides.hosts.targets;
+  const bindings = target ? Links.of(workspace, sides.hosts, openclCalls).on(target).linker.bindings : [];
+  const own = bindings.filter((each) => each.index === index && each.kernels?.some(({ name }) => name === root.name));
+  return own.length > 0 && own.every(({ given }) => !given.mayBeOdd);
 }
 
 /** A pointer is used with an alignment that its address provably, or for some index, lacks. */

@@ -183,6 +183,10 @@ export class Semantics implements Context {
     return this.scopeOfDefinition(withoutAliases(type));
   }
 
+  definitionOf(record: RecordType): { readonly syntax: RecordSyntax; readonly scope: Scope } | undefined {
+    return this.definitions.get(record);
+  }
+
   private scopeOfDefinition(type: Type): MemberScope {
     const definition = type.kind === "record" ? this.definitions.get(type) : enumsByType.get(type);
     if (definition) return this.memberScope(definition.syntax, definition.scope);

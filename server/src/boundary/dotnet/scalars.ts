@@ -1,5 +1,6 @@
 import { ifCertain } from "../../model/certainty";
 import type { Measurer } from "../../model/layout";
+import { sized } from "../../model/text";
 import { type Type, withoutAliases } from "../../model/types";
 
 export interface Scalar {
@@ -24,10 +25,6 @@ export function scalarOf(type: Type, measurer: Measurer): Scalar | undefined {
       only && !second && only.field.widthBits === undefined ? scalarOf(only.field.type, measurer) : undefined;
     return inner?.bytes === bytes ? inner : undefined;
   });
-}
-
-export function sized(bytes: number, noun: string): string {
-  return `${/^(8|1[18]$)/.test(String(bytes)) ? "an" : "a"} ${bytes}-byte ${noun}`;
 }
 
 export function describeScalar({ sort, bytes }: Scalar): string {

@@ -33,7 +33,8 @@ export function signatureOf(tokens: readonly Token[], language: Language): Signa
     // What follows is a constructor's initialisers, or the type of the result.
     if (found && (text === ":" || text === "->")) break;
     if (text === "(" && name && !keywordOf(name.text, language) && !NOT_A_NAME.test(name.text))
-      found = { name, start, open: index };
+      // The first brackets of `operator()(...)` are a part of its name.
+      found = { name, start, open: name.text === "operator" ? stepOver(tokens, index) : index };
     if (token.kind === "word" && previous !== "::" && previous !== "~") start = index;
     if (text !== "<") name = token.kind === "word" ? token : undefined;
   }

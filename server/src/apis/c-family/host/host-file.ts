@@ -1,4 +1,3 @@
-import { argumentsIn } from "../../../boundary/host/launches";
 import type { BuildOptions } from "../../../link/build";
 import type { Argument } from "../../../link/ports";
 import { cached } from "../../../model/collections";
@@ -10,6 +9,10 @@ import { buildableViews, type Hosts } from "../../../workspace/buildable";
 import { mayMatter, scanText } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import type { Workspace } from "../../../workspace/workspace";
+import { cudaCalls } from "../../cuda/calls";
+import { openclCalls } from "../../opencl/calls";
+import { Links } from "../launches/links";
+import { argumentsIn } from "../launches/passed";
 import { buildOptionsIn, HOLDS_OPTIONS } from "./build-options";
 import { HostSide } from "./host-side";
 import { passagesIn } from "./passages";
@@ -135,7 +138,8 @@ export class HostFile {
 
   get passed(): readonly Argument[] {
     const [view] = this.views;
-    this.passedList ??= view ? argumentsIn(view) : [];
+    const links = Links.of(this.workspace, this.hosts, this.hosts.dialect ? cudaCalls : openclCalls);
+    this.passedList ??= view ? argumentsIn(view, links.on(view.target)) : [];
     return this.passedList;
   }
 

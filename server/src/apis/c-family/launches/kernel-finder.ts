@@ -1,0 +1,65 @@
+import { isLibraryHeader } from "../../../flow/routines";
+import type { Boundary } from "../../../link/boundary";
+import type { Build } from "../../../link/build";
+import { cached, groupBy, uniqueBy } from "../../../model/collections";
+import { spanKey } from "../../../model/source";
+import type { FunctionDefinition } from "../../../model/unit";
+import type { Target } from "../../../targets/target";
+import { dirname, nearest, stemOf } from "../../../workspace/paths";
+import { scanText } from "../../../workspace/text-scan";
+import type { View } from "../../../workspace/view";
+import { interfaceOf } from "../device/crossings";
+
+/** A kernel in one build of its program. */
+export interface BuiltKernel {
+  readonly kernel: FunctionDefinition;
+  readonly view: View;
+  readonly options?: Build["options"] | undefined;
+}
+
+const kernelsByView = new WeakMap<View, ReadonlyMap<string, readonly FunctionDefinition[]>>();
+
+/** The name may be mangled. */
+export function kernelsIn(view: View, name: string): readonly FunctionDefinition[] {
+  const [, length, rest = ""] = /^_Z(\d+)(.*)/.exec(name) ?? [];
+  const byName = cached(kernelsByView, view, () => groupBy(interfaceOf(view).kernels, (kernel) => kernel.name.text));
+  return byName.get(length ? rest.slice(0, Number(length)) : name) ?? [];
+}
+
+/** Finds the kernels that a host may mean by a name, on one device. */
+export class KernelFinder {
+  private readonly loaded = new Map<View, readonly Build[]>();
+  private readonly strings = new Map<View, string>();
+
+  constructor(
+    private readonly boundary: Boundary,
+    private readonly device: Target,
+  ) {}
+
+  /** None if the one that it means may be out of sight. */
+  named(name: string, host: View): readonly BuiltKernel[] {
+    const { boundary, device } = this;
+    const { main } = host.recipe;
+    const pathOf = ({ view }: BuiltKernel): string => view.recipe.main.file.path;
+    const among = (builds: readonly Build[]): BuiltKernel[] =>
+      builds
+        .filter(({ view }) => view.target === device)
+        .flatMap(({ view, options }) => kernelsIn(view, name).map((kernel) => ({ kernel, view, options })));
+    const tied = device.dialect
+      ? nearest(main.file.path, among(boundary.builds), pathOf)
+      : among(cached(this.loaded, host, () => boundary.buildsLoadedBy(main, host.target)));
+    if (tied.length === 0) return tied;
+
+    const sources = host.unit.sources.filter(({ file }) => !isLibraryHeader(file));
+    const strings = cached(this.strings, host, () => sources.flatMap((source) => scanText(source).strings).join(" "));
+    const held = tied.filter(({ kernel }) => sources.some(({ file }) => file === kernel.name.span.file));
+    const written = strings.match(new RegExp(`(?:void|\\\\n)\\s*${name.replace(/\W/g, ".")}\\s*\\(`, "g"))?.length ?? 0;
+    // The host's own strings hold a kernel of this name that could not be read.
+    if (written > uniqueBy(held, ({ kernel }) => spanKey(kernel.name.span)).length) return [];
+    const isNamed = (each: BuiltKernel): boolean =>
+      held.includes(each) ||
+      dirname(pathOf(each)) === dirname(main.file.path) ||
+      strings.includes(`${stemOf(pathOf(each))}.`);
+    return device.dialect || tied.some(isNamed) ? tied : [...tied, ...among(boundary.builds)];
+  }
+}

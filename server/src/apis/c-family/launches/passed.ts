@@ -1,0 +1,57 @@
+import { elementIn, isNumber, type TypeFact } from "../../../index/types";
+import type { Given } from "../../../link/calls/effects";
+import type { Argument } from "../../../link/ports";
+import { NO_ASSUMPTIONS } from "../../../model/certainty";
+import { unique } from "../../../model/collections";
+import { spanKey } from "../../../model/source";
+import { integer, namedRecordIn, type Type } from "../../../model/types";
+import type { View } from "../../../workspace/view";
+import type { Link } from "./links";
+
+/** The types that go to kernels from a host file, or to the kernels that it names. */
+export function argumentsIn(view: View, link: Link): Argument[] {
+  const path = view.recipe.main.file.path;
+  const takesAddresses = link.linker.model.takes === "addresses";
+  return link.linker.bindings.flatMap(({ kernels = [], index, given, units }) => {
+    const [kernel, other] = unique(kernels.map(({ name }) => name));
+    if (kernel === undefined || other !== undefined || index === undefined) return [];
+    let held = typePassed(given, takesAddresses);
+    while (held?.kind === "array") held = held.element;
+    const isOwn = units.at(-1) === path || kernels.some(({ unit }) => unit === path);
+    if (held?.kind === "class") {
+      const type = isOwn || held.unit === path ? recordIn(view, held, link) : undefined;
+      return type ? { kernel, index, type } : [];
+    }
+    // A device's address is itself a number, so there only records tell anything.
+    const number = held?.kind === "vector" ? held.element : held;
+    if (!isOwn || takesAddresses || !isNumber(number)) return [];
+    return { kernel, index, type: integer(number.bytes === 1 ? "char" : "int", true) };
+  });
+}
+
+/** A record that any unit names, as a view has it. */
+function recordIn(view: View, fact: TypeFact & { kind: "class" }, { facts }: Link): Type | undefined {
+  const unit = facts.unitAt(fact.unit);
+  const type = unit?.typeBehind(fact);
+  const named = type && unit?.view !== view ? namedRecordIn(type, NO_ASSUMPTIONS) : undefined;
+  if (!named) return type;
+  const own = view.counterpartOf(named);
+  return own && spanKey(own.record.span) === spanKey(named.record.span) ? own.type : undefined;
+}
+
+function typePassed(
+  { origins = [], type, form, size, isBuffer }: Given,
+  takesAddresses: boolean,
+): TypeFact | undefined {
+  const pointee = type.kind === "pointer" ? elementIn(type) : undefined;
+  if (origins.some(({ kind }) => kind === "buffer")) {
+    const held = origins.map((origin) => (origin.kind === "buffer" ? (origin.measured ?? origin.copied) : undefined));
+    const identityOf = (each: TypeFact | undefined): string | undefined =>
+      each?.kind === "class" ? each.key : each?.kind;
+    if (held[0] && unique(held.map(identityOf)).length === 1) return held[0];
+    return takesAddresses ? pointee : undefined;
+  }
+  if (form === "address" || takesAddresses) return pointee ?? type;
+  if (isBuffer) return undefined;
+  return size ? size.measured : type;
+}

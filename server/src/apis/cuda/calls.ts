@@ -1,0 +1,124 @@
+import { hasAlias, UNKNOWN_TYPE } from "../../index/types";
+import { elementOf } from "../../link/calls/access";
+import { type Cell, indexOf } from "../../link/calls/cells";
+import { lengthOf } from "../../link/calls/conversions";
+import type { Given } from "../../link/calls/effects";
+import { givenAt } from "../../link/calls/given";
+import type { CallModel, Invocation } from "../../link/calls/model";
+import { partsOf } from "../../link/calls/state";
+import { fillsAddresses } from "../../link/calls/unfollowed";
+import { hasOrigin, isOpen, targetOf, UNKNOWN, type Value } from "../../link/calls/values";
+
+/** For each call that launches a kernel, where the kernel and the array of its arguments are among its own. */
+const LAUNCHES = new Map<string, readonly [kernel: number, array: number]>([
+  ["cuLaunchKernel", [0, 9]],
+  ["cuLaunchCooperativeKernel", [0, 9]],
+  ["cuLaunchKernelEx", [1, 2]],
+  ["hipModuleLaunchKernel", [0, 9]],
+  ["cudaLaunchKernel", [0, 3]],
+  ["cudaLaunchCooperativeKernel", [0, 3]],
+  ["cudaLaunchKernelExC", [1, 2]],
+  ["hipLaunchKernel", [0, 3]],
+  ["hipLaunchCooperativeKernel", [0, 3]],
+]);
+const GETS_FUNCTION = ["cuModuleGetFunction", "hipModuleGetFunction", "cuLibraryGetKernel"];
+const ALLOCATES = /^(cuda|hip)Malloc(Managed|Async|Pitch)?$|^cuMemAlloc(Managed|Async|_v2)?$/;
+const MOST_ARGUMENTS = 256;
+
+/** The launches of CUDA and HIP that pass addresses. The compiler itself checks one with `<<<...>>>`. */
+export const cudaCalls: CallModel = {
+  bindingWords: [...LAUNCHES.keys()],
+  otherWords: GETS_FUNCTION,
+  takes: "addresses",
+  isKernelType: (type) => hasAlias(type, "CUfunction", "CUkernel", "hipFunction_t"),
+  isRefusal: () => false,
+
+  called(call) {
+    const { name, args, frame } = call;
+    const { run } = frame;
+    if (!/^(cu|cuda|hip)[A-Z]/.test(name)) return undefined;
+    const [first = UNKNOWN, second = UNKNOWN, third = UNKNOWN] = args;
+    const places = LAUNCHES.get(name);
+    if (places) return launch(call, args[places[0]] ?? UNKNOWN, places[1]);
+    if (GETS_FUNCTION.includes(name)) {
+      const kernel = run.kernelNamed(third, call);
+      run.write(elementOf(first, 0, run), { ...UNKNOWN, origins: [kernel] });
+    } else if (ALLOCATES.test(name) && targetOf(first)) {
+      const origins = [{ kind: "buffer", measured: second.measured, copied: undefined } as const];
+      run.write(elementOf(first, 0, run), { ...UNKNOWN, origins });
+    } else if (/^(cu|cuda|hip)(Func|Mem|Occupancy|Module|Kernel)/.test(name)) fillsAddresses(call);
+    else return undefined;
+    return UNKNOWN;
+  },
+};
+
+function launch(call: Invocation, kernel: Value, arrayAt: number): Value {
+  const { args, frame } = call;
+  const { run } = frame;
+  const [array = UNKNOWN, extra = UNKNOWN] = args.slice(arrayAt);
+  const kernelCall = run.callOf(call, kernel, isOpen(array));
+  const entries = entriesOf(array, call);
+  for (const [index, entry] of entries.entries()) {
+    const list = arrayIn(array)?.key;
+    if (hasOrigin(entry, "buffer")) {
+      run.bind({
+        ...kernelCall,
+        index,
+        list,
+        given: { form: "handle", name: entry.cell?.name ?? "", type: entry.type },
+      });
+    } else if (targetOf(entry) || (entry.erased && entry.number !== 0)) {
+      run.bind({ ...kernelCall, index, list, given: givenAt(entry, run) });
+    }
+  }
+  if (entries.length > 0) run.effects.launches.push({ ...kernelCall, count: entries.length });
+
+  // The last argument may list a block of parameters that the host has packed itself.
+  const parts = entriesOf(extra, call).flatMap((entry) => {
+    const block = targetOf(entry);
+    return block ? partsOfBlock(block, call) : [];
+  });
+  for (const [index, { offsetBytes, ...part }] of parts.length > 1 ? parts.entries() : []) {
+    const given: Given = { ...part, form: "bytes", role: "variable", block: { offsetBytes, length: parts.length } };
+    run.bind({ ...kernelCall, index, given });
+  }
+  return UNKNOWN;
+}
+
+/** `&args[0]` is as good as `args`. */
+function arrayIn(pointer: Value): Cell | undefined {
+  const target = targetOf(pointer);
+  return target && indexOf(target) === 0 ? target.parent : target;
+}
+
+function entriesOf(pointer: Value, call: Invocation): Value[] {
+  const { run } = call.frame;
+  const array = arrayIn(pointer);
+  const { kind } = array?.type ?? UNKNOWN_TYPE;
+  if (!array || (kind !== "array" && kind !== "container")) return [];
+  const count = array.type.kind === "array" ? array.type.count : run.read(lengthOf(array, call)).number;
+  return Array.from({ length: Math.min(count ?? 0, MOST_ARGUMENTS) }, (_, index) =>
+    run.read(elementOf(run.read(array), index, run)),
+  );
+}
+
+/** The members of a struct, or what was written into an array of bytes. */
+function partsOfBlock(
+  block: Cell,
+  { frame: { run } }: Invocation,
+): (Pick<Given, "name" | "type"> & { offsetBytes: number })[] {
+  const { classes, facts } = run.context;
+  const { type } = block;
+  if (type.kind === "class") {
+    const [fields, offsets] = [classes.fieldsOf(type), facts.extentOf(type)?.offsets];
+    const arePlain = fields.length === offsets?.length && fields.every((field) => field.type.kind !== "array");
+    return arePlain ? fields.map(({ name, type }, index) => ({ name, type, offsetBytes: offsets[index] ?? 0 })) : [];
+  }
+  if (type.kind !== "array" || classes.bytesOf(type.element) !== 1) return [];
+  const written = partsOf(run.state, block).flatMap(({ cell, value }) => {
+    const offsetBytes = indexOf(cell);
+    const isOwn = cell.parent?.key === block.key && typeof offsetBytes === "number" && classes.bytesOf(cell.type) !== 1;
+    return isOwn ? { name: value.cell?.name ?? cell.name, type: cell.type, offsetBytes } : [];
+  });
+  return written.sort((a, b) => a.offsetBytes - b.offsetBytes);
+}

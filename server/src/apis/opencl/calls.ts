@@ -1,0 +1,165 @@
+import { elementIn, hasAlias, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { elementOf } from "../../link/calls/access";
+import { converted } from "../../link/calls/conversions";
+import type { Given } from "../../link/calls/effects";
+import { dependsOnCaller, givenAt, givenValue } from "../../link/calls/given";
+import type { CallModel, Invocation } from "../../link/calls/model";
+import { fillsAddresses } from "../../link/calls/unfollowed";
+import { targetOf, UNKNOWN, type Value } from "../../link/calls/values";
+
+const FUNCTORS = ["KernelFunctor", "make_kernel"];
+const MEMORY_CLASS = /^(Buffer|BufferGL|Image\w*|Memory|Pipe)$/;
+const ENQUEUES = ["clEnqueueNDRangeKernel", "clEnqueueTask"];
+const REFUSAL = /^CL_INVALID_(ARG_\w+|KERNEL_ARGS|MEM_OBJECT)$/;
+/** The same errors, where the project has its own copy of the header. */
+const REFUSAL_CODES = [-38, -49, -50, -51, -52];
+const QUERIES = { CL_KERNEL_FUNCTION_NAME: 0x1190, CL_KERNEL_NUM_ARGS: 0x1191, CL_KERNEL_ARG_NAME: 0x119a };
+const KERNEL: TypeFact = { kind: "pointer", element: UNKNOWN_TYPE, aliases: ["cl_kernel"] };
+
+/** OpenCL's C API, and Khronos's C++ bindings. */
+export const openclCalls: CallModel = {
+  bindingWords: ["clSetKernelArg", "clSetKernelArgSVMPointer", "setArg", ...FUNCTORS],
+  otherWords: ["clCreateKernel", "clCreateKernelsInProgram", "clCreateBuffer", "enqueueNDRangeKernel", ...ENQUEUES],
+  takes: "sizes",
+  isKernelType: (type) =>
+    hasAlias(type, "cl_kernel") || isOfBindings(type, (name) => name === "Kernel" || FUNCTORS.includes(name)),
+  isRefusal: (value) => REFUSAL_CODES.includes(value.number ?? 0) || REFUSAL.test(nameIn(value)),
+  called: (call) => (/^cl[A-Z]/.test(call.name) ? ofApi(call) : ofBindings(call)),
+};
+
+/** The name of a constant that nothing declares. */
+function nameIn({ origins }: Value): string {
+  return origins?.[0]?.kind === "function" ? origins[0].name : "";
+}
+
+function asks(value: Value | undefined, query: keyof typeof QUERIES): boolean {
+  return value !== undefined && (value.number === QUERIES[query] || nameIn(value) === query);
+}
+
+function isOfBindings(type: TypeFact, isNamed: (name: string) => boolean): boolean {
+  return type.kind === "library" && (type.space === "cl" || type.space === "") && isNamed(type.name);
+}
+
+function isBuffer(type: TypeFact): boolean {
+  return hasAlias(type, "cl_mem") || (type.kind === "library" && type.space === "cl" && MEMORY_CLASS.test(type.name));
+}
+
+function ofApi(call: Invocation): Value | undefined {
+  const { name, args, frame } = call;
+  const { run } = frame;
+  const [first = UNKNOWN, second = UNKNOWN, third = UNKNOWN, fourth = UNKNOWN] = args;
+  const kernelIn = (value: Value): Value => converted(value, KERNEL, call);
+  if (name === "clCreateKernel" && args.length === 3) return { type: KERNEL, origins: [run.kernelNamed(second, call)] };
+  if (name === "clCreateBuffer" && args.length === 5) return buffer(call, third, fourth);
+  if (name === "clSetKernelArg" && args.length === 4)
+    return setFromAddress(call, kernelIn(first), second, third, fourth);
+  if (name === "clSetKernelArgSVMPointer" && args.length === 3)
+    return set(call, kernelIn(first), second, { ...givenValue(third), form: "address" });
+  if (ENQUEUES.includes(name)) return enqueue(call, kernelIn(second));
+  fillsAddresses(call);
+  const ownName: Value = { ...UNKNOWN, origins: [{ kind: "own name" }] };
+  if (name === "clCreateKernelsInProgram" && targetOf(third))
+    run.write(elementOf(third, undefined, run), { type: KERNEL, origins: [run.kernelNamed(ownName, call)] });
+  const asksName = asks(second, "CL_KERNEL_FUNCTION_NAME") || asks(third, "CL_KERNEL_ARG_NAME");
+  const text = asksName ? targetOf(args.at(-2) ?? UNKNOWN) : undefined;
+  if (text) run.write(text.role === "element" && text.parent ? text.parent : text, ownName);
+  if (name === "clGetKernelInfo" && asks(second, "CL_KERNEL_NUM_ARGS")) run.effects.counted.push(first.origins);
+  // A project's own function may have such a name too.
+  return /^cl(Get|Release|Retain|Enqueue|Create|Build|Finish|Flush|Wait)/.test(name) ? UNKNOWN : undefined;
+}
+
+function ofBindings(call: Invocation): Value | undefined {
+  const { name, space, args, receiver, frame, typeArguments } = call;
+  const [first = UNKNOWN, second = UNKNOWN, third = UNKNOWN, fourth = UNKNOWN] = args;
+  if (!receiver) {
+    if (space !== "cl" && space !== "compatibility" && (space !== "" || !call.constructs)) return undefined;
+    const type: TypeFact = { kind: "library", name, space: "cl", args: typeArguments };
+    if (name === "Local" || name === "__local") return { type, origins: [{ kind: "local memory" }] };
+    if (name === "Buffer" && args.length > 2) return { ...buffer(call, third, fourth), type };
+    if (name !== "Kernel" && !FUNCTORS.includes(name)) return undefined;
+    const isNamed = args.length > 1 && second.type.kind !== "integer" && second.number === undefined;
+    const origins = isNamed ? [frame.run.kernelNamed(second, call)] : args[0] ? first.origins : [];
+    if (name !== "Kernel") declareFunctor(call, { type, origins }, isNamed);
+    return { type, origins };
+  }
+  // A class of the project's own may count and convert its arguments in any way.
+  if (receiver.type.kind !== "unknown" && !isOfBindings(receiver.type, () => true)) return undefined;
+  if (name === "setArg" && args.length === 3) return setFromAddress(call, receiver, first, second, third);
+  if (name === "setArg" && args.length === 2) {
+    // `setArg<float>(0, 1)` converts its value.
+    const given = givenValue(second);
+    return set(call, receiver, first, { ...given, type: typeArguments[0] ?? given.type });
+  }
+  if (name === "enqueueNDRangeKernel" || name === "enqueueTask") return enqueue(call, first);
+  if (!openclCalls.isKernelType(receiver.type) && !isBuffer(receiver.type)) return undefined;
+  if (name === "getKernel")
+    return { type: { kind: "library", name: "Kernel", space: "cl", args: [] }, origins: receiver.origins };
+  if (args.length === 0 && (name === "operator()" || name === "get")) {
+    const aliases = [isBuffer(receiver.type) ? "cl_mem" : "cl_kernel"];
+    const type: TypeFact = { kind: "pointer", element: UNKNOWN_TYPE, aliases };
+    return { type, origins: receiver.origins, cell: receiver.cell && { ...receiver.cell, type } };
+  }
+  if (name === "getInfo") frame.run.effects.counted.push(receiver.origins);
+  if (name === "operator()")
+    for (const [index, value] of args.slice(1).entries()) {
+      const given = { ...givenValue(value), isBuffer: isBuffer(value.type) };
+      frame.run.bind({ ...frame.run.callOf(call, receiver), index, given, isConverted: true });
+    }
+  return name === "operator()" || name.startsWith("get") ? UNKNOWN : undefined;
+}
+
+/** A functor's type arguments are the types that it passes. */
+function declareFunctor(call: Invocation, kernel: Value, isWhole: boolean): void {
+  const { typeArguments, frame } = call;
+  const { run } = frame;
+  if (typeArguments.length === 0 || typeArguments.some(({ kind }) => kind === "generic")) {
+    run.effects.escapes.push(kernel.origins);
+    return;
+  }
+  for (const [index, type] of typeArguments.entries()) {
+    const form = type.kind === "library" && type.name === "LocalSpaceArg" ? "local memory" : "bytes";
+    const name = type.aliases?.[0] ?? ("name" in type ? type.name : "");
+    set(call, kernel, { ...UNKNOWN, number: index }, { form, name, type, role: "variable" });
+  }
+  // The rest can still be set on a kernel that is made apart from it.
+  if (isWhole) enqueue(call, kernel);
+}
+
+function setFromAddress(call: Invocation, kernel: Value, index: Value, size: Value, pointer: Value): Value {
+  const given = givenAt(pointer, call.frame.run, size);
+  const isHandle = hasAlias(pointer.type, "cl_mem") && pointer.number !== 0;
+  const pointsAnywhere = given.form === "bytes" && given.type.kind === "void";
+  const decisive = pointsAnywhere ? [pointer, size] : [];
+  return set(
+    call,
+    kernel,
+    index,
+    isHandle ? { ...given, form: "handle", name: pointer.cell?.name ?? "" } : given,
+    decisive,
+  );
+}
+
+function set(call: Invocation, kernel: Value, index: Value, given: Given, decisive: readonly Value[] = []): Value {
+  const { run } = call.frame;
+  // The parameter's name may pick its index from a table.
+  const isOpen = dependsOnCaller(given, index, ...decisive);
+  return run.bind({
+    ...run.callOf(call, kernel, isOpen),
+    index: index.number,
+    indexCell: index.cell,
+    given: { ...given, isBuffer: given.form === "bytes" && isBuffer(given.type) },
+  });
+}
+
+function enqueue(call: Invocation, kernel: Value): Value {
+  const { run } = call.frame;
+  run.effects.launches.push(run.callOf(call, kernel));
+  return UNKNOWN;
+}
+
+function buffer({ frame }: Invocation, size: Value, data: Value): Value {
+  const copied = data.number === 0 ? undefined : (data.erased ?? elementIn(data.type));
+  const isKnown = copied !== undefined && copied.kind !== "unknown" && copied.kind !== "void";
+  const type: TypeFact = { kind: "pointer", element: UNKNOWN_TYPE, aliases: ["cl_mem"] };
+  return { type, origins: [frame.run.bufferOf(size, isKnown ? copied : undefined)] };
+}

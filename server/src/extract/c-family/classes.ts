@@ -1,0 +1,60 @@
+import { type ClassFact, type ExtentFact, type FieldFact, isNumber, type MethodFact } from "../../index/types";
+import { ifCertain } from "../../model/certainty";
+import type { Declaration, RecordSyntax } from "../../model/syntax";
+import { elementOf, recordIn } from "../../model/types";
+import type { Scope } from "../../semantics/scopes";
+import { unbound } from "../../semantics/templates/binding";
+import type { View } from "../../workspace/view";
+import { type ClassDefinition, type TypeReader, wordOf } from "./types";
+
+/** The names of OpenCL's and CUDA's vector types, which a host's headers define as records. */
+const VECTOR_NAME = /^(cl_)?(u?(short|int|long|longlong)|float|double)\d+$/;
+
+/** Where the names that a class's members use are looked up. */
+export function scopeInside({ syntax, scope }: ClassDefinition, view: View): Scope {
+  return view.unit.language === "cpp" ? view.semantics.memberScope(syntax, scope) : scope;
+}
+
+export function classFactOf(definition: ClassDefinition, view: View, types: TypeReader): ClassFact {
+  const { syntax, generics } = definition;
+  const inside = scopeInside(definition, view);
+  const methodOf = (member: Declaration, scope: Scope): MethodFact[] => {
+    if (member.kind === "template") return methodOf(member.declaration, unbound(member.parameters, scope));
+    if (member.kind !== "function" || member.role === "destructor") return [];
+    const name = member.role === "constructor" ? wordOf(syntax) : member.name;
+    return [{ name, isVirtual: member.isVirtual || member.overrides, result: types.ofTokens(member.result, scope) }];
+  };
+  const fieldsOf = ({ members, keyword }: RecordSyntax, isInUnion: boolean): FieldFact[] =>
+    members.flatMap((member) => {
+      if (member.kind !== "declarators" || member.isTypedef || member.isStatic) return [];
+      const overlaps = isInUnion || keyword === "union";
+      const { base, declarators } = member;
+      if (declarators.length === 0) return base.kind === "record" && !base.tag ? fieldsOf(base, overlaps) : [];
+      return declarators.flatMap(({ name, type }) =>
+        name && type.kind !== "function" ? { name: name.text, type: types.ofSyntax(type, inside), overlaps } : [],
+      );
+    });
+  return {
+    path: syntax.start.span.file.path,
+    generics,
+    bases: syntax.bases.map(({ type }) => types.ofTokens(type, definition.scope)),
+    fields: fieldsOf(syntax, false),
+    methods: syntax.members.flatMap((member) => methodOf(member, inside)),
+  };
+}
+
+export function extentFactOf({ type }: ClassDefinition, { engine }: View, types: TypeReader): ExtentFact | undefined {
+  const record = type && recordIn(type);
+  if (!record) return undefined;
+  return ifCertain(() => {
+    const bytes = engine.layoutOf(record).sizeBits / 8;
+    const members = engine.membersOf(record);
+    const first = members[0] && VECTOR_NAME.test(record.name) ? elementOf(members[0].field.type) : undefined;
+    const element = first && types.ofType(first);
+    return {
+      bytes,
+      lanes: isNumber(element) ? { element, count: bytes / element.bytes } : undefined,
+      offsets: members.map(({ offsetBits }) => offsetBits / 8),
+    };
+  });
+}

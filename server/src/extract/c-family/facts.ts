@@ -1,0 +1,153 @@
+import { splitList } from "../../expressions/angles";
+import { isLibraryHeader, type Routine } from "../../flow/routines";
+import type { Facts } from "../../index/facts";
+import type { FunctionFact, Statement } from "../../index/summary";
+import type { ClassFact, ClassType, ExtentFact } from "../../index/types";
+import { cached, unique } from "../../model/collections";
+import type { Source } from "../../model/source";
+import { insideBrackets } from "../../model/token";
+import { type Entry, prototypeKey } from "../../model/unit";
+import { outlineOf } from "../../preprocessor/outline";
+import { mayMatter, wordPattern } from "../../workspace/text-scan";
+import type { View } from "../../workspace/view";
+import type { Workspace } from "../../workspace/workspace";
+import { nameOf } from "./heads";
+import { UnitFacts } from "./unit";
+
+const READERS_TRIED = 4;
+
+/** The facts of a workspace's C and C++ hosts on one target. Its searches of text only choose what to extract. */
+export class CFamilyFacts implements Facts {
+  private readonly units = new Map<string, UnitFacts | null>();
+  private readonly seeing = new Map<string, readonly Source[]>();
+  private readonly definitions = new Map<string, readonly FunctionFact[]>();
+  private readonly sources: readonly Source[];
+
+  constructor(
+    private readonly workspace: Workspace,
+    /** Undefined for a file that is not built for the target. */
+    private readonly viewOf: (main: Source) => View | undefined,
+  ) {
+    this.sources = workspace.sources.filter(
+      (source) => !isLibraryHeader(source.file) && workspace.hasRole(source, "host"),
+    );
+  }
+
+  get unitsRead(): UnitFacts[] {
+    return [...this.units.values()].filter((unit) => unit !== null);
+  }
+
+  unitAt(path: string): UnitFacts | undefined {
+    const read = (): UnitFacts | null => {
+      const source = this.workspace.files.source(path);
+      const view = source && this.viewOf(source);
+      return view ? UnitFacts.of(view) : null;
+    };
+    return cached(this.units, path, read) ?? undefined;
+  }
+
+  functionsMentioning(word: string, declaredIn?: readonly string[]): FunctionFact[] {
+    const seeing = this.sourcesSeeing(declaredIn);
+    const words = this.withOtherWords(word, seeing);
+    const pattern = new RegExp(words.map(wordPattern).join("|"));
+    const sources = unique(words.flatMap((each) => sourcesWith(each, seeing)));
+    return this.functionsOf(sources, ({ text }) => pattern.test(text));
+  }
+
+  functionsAssigning(word: string, declaredIn: readonly string[]): FunctionFact[] {
+    const name = wordPattern(word);
+    const path = "(?:[\\w:()*]|\\.|->|\\[[^\\]]{0,80}\\])";
+    // `x = `, `x[i] = `, `x(...)` among a constructor's initialisers, `x.reset(...)`, `&a.x`, or `f(x)` by reference.
+    const setters = "reset|swap|assign|insert|(?:push|emplace)\\w*";
+    const assigns = `${name}\\s*(?:\\[[^\\]]{0,80}\\]\\s*)*(?:=(?!=)|[({]|\\.\\s*(?:${setters})\\b)`;
+    const pattern = new RegExp(`${assigns}|(?:&|\\bswap\\s*\\((?:[^,;]{1,80},)?)\\s*${path}{0,80}?${name}`);
+    const mayAssign = (text: string): boolean => mayMatter(() => text.includes(word) && pattern.test(text));
+    const sources = this.sourcesSeeing(declaredIn);
+    return this.functionsOf(
+      sources.filter(({ text }) => mayAssign(text)),
+      ({ text }) => mayAssign(text),
+    );
+  }
+
+  functionsIn(unit: string, name: string, holder?: ClassType): readonly FunctionFact[] {
+    return this.unitAt(holder?.unit ?? unit)?.functionsNamed(name, holder) ?? [];
+  }
+
+  functionsAnywhere(name: string): readonly FunctionFact[] {
+    return cached(this.definitions, name, () => {
+      const word = name.startsWith("operator") ? "operator" : name;
+      const definition = new RegExp(`${wordPattern(word)}[^;{}]{0,2000}\\)[^;{}()]{0,200}\\{`);
+      const sources = sourcesWith(word, this.sources).filter(({ text }) => mayMatter(() => definition.test(text)));
+      return this.functionsOf(sources, (routine) => nameOf(routine) === name);
+    });
+  }
+
+  takesByValue(unit: string, name: string, index: number): boolean {
+    const recipe = this.unitAt(unit)?.view.recipe;
+    const view = recipe && this.workspace.view({ ...recipe, prototypes: true });
+    const entries = view?.unit.entriesNamed(prototypeKey(name)) ?? [];
+    const isByValue = ({ item: { tokens } }: Entry): boolean => {
+      const open = tokens.findIndex(({ text }) => text === name) + 1;
+      const words = splitList(insideBrackets(tokens, open))[index]?.map(({ text }) => text) ?? [];
+      return !words.includes("&") || words.includes("const");
+    };
+    return entries.length > 0 && entries.every(isByValue);
+  }
+
+  bodyOf(fn: FunctionFact): Statement | undefined {
+    return this.unitAt(fn.unit)?.bodyOf(fn);
+  }
+
+  classOf(type: ClassType): ClassFact | undefined {
+    return this.unitAt(type.unit)?.classOf(type);
+  }
+
+  extentOf(type: ClassType): ExtentFact | undefined {
+    return this.unitAt(type.unit)?.extentOf(type);
+  }
+
+  /** A header is read through the nearest file that includes it on the target. */
+  private functionsOf(sources: readonly Source[], isWanted: (routine: Routine) => boolean): FunctionFact[] {
+    return sources.flatMap((source) => {
+      for (const reader of this.workspace.readersOf(source).slice(0, READERS_TRIED)) {
+        const unit = this.workspace.hasRole(reader, "host") ? this.unitAt(reader.file.path) : undefined;
+        if (unit?.view.unit.sources.includes(source)) return unit.functionsWrittenIn(source, isWanted);
+      }
+      return [];
+    });
+  }
+
+  private sourcesSeeing(paths: readonly string[] | undefined): readonly Source[] {
+    if (!paths) return this.sources;
+    return cached(this.seeing, paths.join("\n"), () => {
+      const { files, graph } = this.workspace;
+      const declaring = paths.flatMap((path) => files.source(path) ?? []);
+      const reaching = new Set(declaring.flatMap((source) => [...graph.reaching(source)]));
+      return this.sources.filter((source) => reaching.has(source));
+    });
+  }
+
+  /** A word, and the macros, typedefs and members through which code can use it without writing it. */
+  private withOtherWords(word: string, seeing: readonly Source[]): string[] {
+    const words = new Set([word]);
+    const name = wordPattern(word);
+    const declares = new RegExp(
+      `${name}\\s*(?:<[^;(){}]{0,400}>)?\\s+(\\w+)\\s*;|\\busing\\s+(\\w+)\\s*=[^;]{0,40}${name}`,
+      "g",
+    );
+    for (const { text } of sourcesWith(word, seeing))
+      for (const [, declared, alias] of text.matchAll(declares)) words.add(declared ?? alias ?? word);
+    for (const each of words) {
+      const pattern = new RegExp(wordPattern(each));
+      for (const source of sourcesWith(each, seeing))
+        for (const { name, operands, operandText } of outlineOf(source).directives)
+          if (name === "define" && pattern.test(operandText)) words.add(operands[0]?.text ?? each);
+    }
+    return [...words];
+  }
+}
+
+function sourcesWith(word: string, sources: readonly Source[]): Source[] {
+  const pattern = new RegExp(wordPattern(word));
+  return sources.filter(({ text }) => mayMatter(() => text.includes(word) && pattern.test(text)));
+}

@@ -1,0 +1,45 @@
+import type { KernelPort, ParameterPort } from "../../index/ports";
+import { type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { ifCertain, Unresolved } from "../../model/certainty";
+import type { FunctionDefinition } from "../../model/unit";
+import { blockOf, parametersOf } from "../../workspace/kernel-parameters";
+import type { View } from "../../workspace/view";
+import { placeOf } from "./heads";
+import { UnitFacts } from "./unit";
+
+/** `typeArguments` are for a template's first parameters. */
+export function portOf(kernel: FunctionDefinition, view: View, typeArguments: readonly TypeFact[] = []): KernelPort {
+  const unit = UnitFacts.of(view);
+  const scope = view.scopeAround(kernel);
+  const declared = parametersOf(kernel, view, scope);
+  const block = view.recipe.dialect ? blockOf(kernel, declared) : undefined;
+  const members = block instanceof Unresolved ? undefined : block && ifCertain(() => view.engine.membersOf(block));
+  const argumentFor = (index: number): TypeFact | undefined => {
+    const declaration = kernel.parameters[index];
+    const syntax = declaration?.kind === "declarators" ? declaration.declarators[0]?.type : undefined;
+    const own = syntax?.kind === "name" ? syntax.name.name : undefined;
+    const argument = typeArguments[kernel.templateParameters.findIndex(({ name }) => name === own)];
+    return argument?.kind === "integer" || argument?.kind === "float" ? argument : undefined;
+  };
+  const parameters = declared.parameters.map(({ name, span, typeText, sort, type: own }, index): ParameterPort => {
+    const argument = argumentFor(index);
+    const type = argument ?? (own ? unit.types.ofType(own) : UNKNOWN_TYPE);
+    const offsetBits = members?.[index]?.offsetBits;
+    return {
+      name,
+      place: placeOf(span),
+      typeText,
+      sort: argument ? "value" : sort,
+      type,
+      extent: type.kind === "class" ? unit.extentOf(type) : undefined,
+      offsetBytes: offsetBits && offsetBits / 8,
+    };
+  });
+  return {
+    name: kernel.name.text,
+    place: placeOf(kernel.name.span),
+    program: unit.path,
+    isVariadic: kernel.templateParameters.some(({ isPack }) => isPack),
+    parameters,
+  };
+}

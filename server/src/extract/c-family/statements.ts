@@ -1,0 +1,136 @@
+import type { Local, Node, Statement as ReadStatement } from "../../flow/code";
+import type { Expression, Statement } from "../../index/summary";
+import { isNumber, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { isAuto } from "../../semantics/statements";
+import { ExpressionReader } from "./expressions";
+import type { Head } from "./heads";
+import type { TypeReader } from "./types";
+
+const NEVER_RETURNS = ["exit", "_exit", "_Exit", "abort", "__builtin_trap", "__builtin_unreachable"];
+const NOTHING: Statement = { kind: "block", items: [] };
+
+/** Undefined if the function passes a limit. */
+export function summaryOf(head: Head, types: TypeReader): Statement | undefined {
+  const { parsed } = head.routine;
+  return parsed && new StatementReader(head, parsed, types).statement(parsed.code.body);
+}
+
+class StatementReader extends ExpressionReader {
+  statement(statement: ReadStatement): Statement {
+    const optional = (node: Node | undefined): Expression | undefined => node && this.expression(node);
+    switch (statement.kind) {
+      case "block":
+        return { kind: "block", items: this.statements(statement.items) };
+      case "expression":
+        return this.discarded(statement.node);
+      case "declaration":
+      case "bindings":
+        return { kind: "block", items: this.statements([statement]) };
+      case "initialiser":
+        return this.initialiser(statement.member, statement.args);
+      case "if": {
+        const condition = this.expression(statement.condition);
+        return {
+          kind: "if",
+          condition,
+          ifTrue: this.statement(statement.ifTrue),
+          ifFalse: this.statement(statement.ifFalse),
+        };
+      }
+      case "switch":
+        return { kind: "switch", subject: this.expression(statement.subject), items: this.statements(statement.items) };
+      case "loop": {
+        const condition = optional(statement.condition) ?? { kind: "unknown" };
+        const { step, body, testsLast } = statement;
+        return { kind: "loop", condition, step: optional(step), body: this.statement(body), testsLast };
+      }
+      case "case":
+      case "return":
+        return { kind: statement.kind, value: optional(statement.value) };
+      default:
+        return { kind: statement.kind === "throw" ? "stop" : statement.kind };
+    }
+  }
+
+  private statements(items: readonly ReadStatement[]): Statement[] {
+    return this.inBlock(() =>
+      items.flatMap((item) => {
+        if (item.kind === "declaration") return item.locals.flatMap((local) => this.declaration(local));
+        if (item.kind === "bindings") return item.names.map(({ text }) => this.unknownVariable(text));
+        const statement = this.statement(item);
+        return statement.kind === "block" && statement.items.length === 0 ? [] : statement;
+      }),
+    );
+  }
+
+  /** As a statement, `test && act()` is a branch. Elsewhere it is a chain of steps that all are meant to run. */
+  private discarded(node: Node): Statement {
+    if (node.kind === "call" && node.callee.kind === "name" && NEVER_RETURNS.includes(node.callee.name.name))
+      return { kind: "stop" };
+    if (node.kind !== "binary" || (node.operator !== "&&" && node.operator !== "||"))
+      return { kind: "expression", expression: this.expression(node) };
+    const [condition, right] = [this.expression(node.left), this.discarded(node.right)];
+    return node.operator === "&&"
+      ? { kind: "if", condition, ifTrue: right, ifFalse: NOTHING }
+      : { kind: "if", condition, ifTrue: NOTHING, ifFalse: right };
+  }
+
+  private initialiser(member: Node, args: readonly Node[]): Statement {
+    if (member.kind !== "name") return NOTHING;
+    const self: Expression = { kind: "this" };
+    // The constructor's parameters do not hide the member.
+    const [entity] = this.view.semantics.lookup(member.name, "ordinary", this.head.scope);
+    const base = entity?.declared.kind === "variable" ? undefined : this.types.named(member.name, this.head.scope);
+    const stretch = { at: member.at, end: (args.at(-1)?.end ?? member.end + 1) + 1 };
+    const expression: Expression =
+      base?.kind === "class"
+        ? { ...this.construction(base, args, stretch), target: self }
+        : {
+            ...this.construction(undefined, args, stretch),
+            target: { kind: "member", object: self, name: member.name.name },
+          };
+    return { kind: "expression", expression };
+  }
+
+  private unknownVariable(name: string): Statement {
+    const variable = { id: this.variableCount, name, type: UNKNOWN_TYPE };
+    this.declare(variable);
+    return { kind: "declaration", variable, value: { kind: "unknown" } };
+  }
+
+  private declaration(local: Local): Statement[] {
+    const { declaration, declarator, value } = local;
+    if (!declarator.name || declaration.isTypedef) return [];
+    const name = declarator.name.text;
+    const args = local.args ?? (value?.kind === "list" ? value.items : undefined);
+    const type = isAuto(declaration.base) ? undefined : this.typeOf(local);
+    if (declaration.isStatic && !declaration.isConstant && type) {
+      const { key, unit } = this.head.fact;
+      const target: Expression = { kind: "global", key: `${key} ${name}`, name, path: unit, type };
+      this.blocks.at(-1)?.set(name, target);
+      // A number keeps what an earlier call left in it, and so does a handle that starts as null.
+      const initial = value && !args && this.expression(value);
+      if (args) return [{ kind: "expression", expression: { ...this.construction(type, args, local), target } }];
+      if (!initial || isNumber(type) || initial.kind === "null" || initial.kind === "number") return [];
+      return [{ kind: "expression", expression: { kind: "assignment", operator: "", target, value: initial } }];
+    }
+    const isReference = declarator.type.kind === "reference";
+    const isConstructed = args !== undefined && type !== undefined && !isReference;
+    const made = isConstructed ? this.construction(type, args, local) : undefined;
+    const first = args ? args[0] : value;
+    const initial = made ? undefined : first && this.expression(first);
+    const variable = { id: this.variableCount, name, type, isReference };
+    const target = this.declare(variable);
+    const declared: Statement = { kind: "declaration", variable, value: initial };
+    return made ? [declared, { kind: "expression", expression: { ...made, target } }] : [declared];
+  }
+
+  /** An array with no bound has as many elements as its list. */
+  private typeOf({ declarator, value, at }: Local): TypeFact {
+    const type = this.types.ofSyntax(declarator.type, this.scopeAt(at));
+    const isOpen = declarator.type.kind === "array" && declarator.type.bound.length === 0;
+    const isCounted =
+      value?.kind === "list" && value.items.every(({ kind }) => kind !== "unread" && kind !== "expansion");
+    return type.kind === "array" && isOpen && isCounted ? { ...type, count: value.items.length } : type;
+  }
+}

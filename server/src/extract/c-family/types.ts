@@ -1,0 +1,212 @@
+import { splitList } from "../../expressions/angles";
+import { argumentsOf } from "../../expressions/names";
+import { isLibraryHeader } from "../../flow/routines";
+import { type ClassType, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { ifCertain } from "../../model/certainty";
+import { cached } from "../../model/collections";
+import { spanKey } from "../../model/source";
+import type { QualifiedName, RecordSyntax, TemplateParameter, TypeSyntax } from "../../model/syntax";
+import type { Token } from "../../model/token";
+import { recordIn, type Type, withoutAliases } from "../../model/types";
+import { BindingScope, type Entity, type Scope } from "../../semantics/scopes";
+import { doubtAboutType, instanceIn } from "../../semantics/templates/argument";
+import { unbound } from "../../semantics/templates/binding";
+import { unqualified, type View } from "../../workspace/view";
+
+/** What lies behind a `ClassType` in its unit. */
+export interface ClassDefinition {
+  readonly syntax: RecordSyntax;
+  readonly scope: Scope;
+  /** The parameters of a template that is read without its arguments. */
+  readonly generics: readonly string[];
+  /** Undefined for such a template. */
+  readonly type: Type | undefined;
+}
+
+const SMART_POINTERS = ["unique_ptr", "shared_ptr", "weak_ptr", "auto_ptr", "scoped_ptr"];
+const LISTS = ["vector", "array", "deque", "list"];
+const MAPS = ["map", "unordered_map"];
+const TEXTS = ["string", "basic_string", "string_view"];
+/** Typedefs may refer to each other in a circle. */
+const DEEPEST_TYPE = 24;
+
+/** Turns the types of one view into facts. It follows the syntax, since a type that has no layout still has a name. */
+export class TypeReader {
+  readonly definitions: ClassDefinition[] = [];
+  private readonly ids = new Map<object, number>();
+  private depth = 0;
+
+  constructor(
+    private readonly view: View,
+    private readonly unit: string,
+  ) {}
+
+  ofTokens(tokens: readonly Token[], scope: Scope): TypeFact {
+    const declarator = ifCertain(() => this.view.unit.readTypeName(tokens));
+    return declarator ? this.ofSyntax(declarator.type, scope) : UNKNOWN_TYPE;
+  }
+
+  /** A reference gives what it refers to, and `T name(...)` gives `T`. */
+  ofSyntax(syntax: TypeSyntax, scope: Scope): TypeFact {
+    if (this.depth >= DEEPEST_TYPE) return UNKNOWN_TYPE;
+    this.depth++;
+    try {
+      return this.read(syntax, scope);
+    } finally {
+      this.depth--;
+    }
+  }
+
+  private read(syntax: TypeSyntax, scope: Scope): TypeFact {
+    const { semantics, target } = this.view;
+    switch (syntax.kind) {
+      case "reference":
+      case "function":
+        return this.ofSyntax(syntax.of, scope);
+      case "pointer": {
+        const element = syntax.of.kind === "function" ? UNKNOWN_TYPE : this.ofSyntax(syntax.of, scope);
+        return { kind: "pointer", element, bytes: (syntax.bits ?? target.pointerBits) / 8 };
+      }
+      case "array": {
+        const count = syntax.bound.length > 0 ? ifCertain(() => semantics.count(syntax.bound, scope)) : undefined;
+        return { kind: "array", element: this.ofSyntax(syntax.of, scope), count };
+      }
+      case "name":
+        return this.named(syntax.name, scope);
+      default:
+        return this.ofType(semantics.typeOf(syntax, scope));
+    }
+  }
+
+  named(name: QualifiedName, scope: Scope): TypeFact {
+    const { semantics } = this.view;
+    const entities = ifCertain(() => semantics.lookup(name, "ordinary", scope)) ?? [];
+    const [entity] = entities;
+    if (entity?.declared.kind === "unknown" && entity.scope instanceof BindingScope)
+      return { kind: "generic", name: name.name };
+    const type = semantics.typeOf({ kind: "name", name }, scope);
+    const bare = withoutAliases(type);
+    if (bare.kind === "integer" || bare.kind === "float" || bare.kind === "vector") return this.ofType(type);
+    if (entity?.declared.kind === "typedef") {
+      const aliased = this.ofSyntax(entity.declared.declarator.type, entity.scope);
+      // The typedef's own type is kept, since a twin goes by that name and takes its alignment.
+      const own = aliased.kind === "class" && bare.kind === "record" && !doubtAboutType(bare);
+      const fact = own ? this.ofType(type) : aliased;
+      const isPlaceholder = fact.kind === "library" && TEXTS.includes(name.name);
+      return isPlaceholder ? { kind: "text" } : { ...fact, aliases: [name.name, ...(aliased.aliases ?? [])] };
+    }
+    const args = this.argumentsOf(name, scope);
+    if (bare.kind === "record" && isLibraryHeader(bare.span.file))
+      return args.length > 0 ? libraryType(name.name, spaceOf(bare.name), args) : this.ofType(type);
+    if (bare.kind !== "unknown" && (args.length === 0 || !doubtAboutType(bare))) {
+      const fact = this.ofType(type);
+      return fact.kind === "class" && args.length >= fact.args.length ? { ...fact, args } : fact;
+    }
+    return this.templateAmong(entities, args) ?? libraryType(name.name, name.qualifiers[0] ?? "", args);
+  }
+
+  /** What stands in the angle brackets at a name's end. */
+  argumentsOf(name: QualifiedName, scope: Scope): TypeFact[] {
+    const { semantics } = this.view;
+    return splitList(argumentsOf(name) ?? []).map((tokens): TypeFact => {
+      if (tokens.length === 0 || tokens.at(-1)?.text === "...") return { kind: "generic", name: "..." };
+      const isType = ifCertain(() => semantics.startsType(tokens, 0, scope));
+      const value = isType ? undefined : ifCertain(() => semantics.count(tokens, scope));
+      return value === undefined ? this.ofTokens(tokens, scope) : { kind: "constant", value };
+    });
+  }
+
+  ofType(type: Type): TypeFact {
+    if (type.kind === "alias") {
+      const fact = type.aliased.kind === "alias" || !recordIn(type) ? this.ofType(type.aliased) : this.ofBare(type);
+      const name = unqualified(type.name);
+      return name === "" || fact.aliases?.[0] === name ? fact : { ...fact, aliases: [name, ...(fact.aliases ?? [])] };
+    }
+    return this.ofBare(type);
+  }
+
+  private ofBare(type: Type): TypeFact {
+    const bare = withoutAliases(type);
+    const bytes = (): number | undefined => ifCertain(() => this.view.engine.extentOf(bare).sizeBits / 8);
+    switch (bare.kind) {
+      case "integer":
+        return { kind: "integer", bytes: bytes() ?? 0, isSigned: bare.signed };
+      case "float":
+        // A host has no `half` but in an integer.
+        return { kind: bare.name === "half" ? "integer" : "float", bytes: bytes() ?? 0 };
+      case "vector":
+        return { kind: "vector", element: this.ofType(bare.element), count: bare.count, bytes: bytes() ?? 0 };
+      case "pointer": {
+        const element = this.ofType(bare.pointee());
+        return bare.isReference ? element : { kind: "pointer", element, bytes: bytes() };
+      }
+      case "array":
+        return { kind: "array", element: this.ofType(bare.element), count: bare.count };
+      case "record":
+        return this.ofRecord(type);
+      default:
+        return bare.kind === "void" ? { kind: "void" } : UNKNOWN_TYPE;
+    }
+  }
+
+  private ofRecord(type: Type): TypeFact {
+    const record = recordIn(type);
+    const definition = record && this.view.semantics.definitionOf(record);
+    if (!record || !definition) return UNKNOWN_TYPE;
+    const args = (instanceIn(record)?.args ?? []).map((argument): TypeFact => {
+      if (argument.kind === "type") return this.ofType(argument.type);
+      const isKnown = argument.kind === "value" && typeof argument.value === "bigint";
+      return isKnown ? { kind: "constant", value: Number(argument.value) } : UNKNOWN_TYPE;
+    });
+    const space = spaceOf(record.name);
+    if (space !== "" && isLibraryHeader(record.span.file)) return libraryType(wordOf(definition.syntax), space, args);
+    return this.classType(type, { ...definition, generics: [], type }, args);
+  }
+
+  /** A class template with some argument that is not known, so that only its pattern can be read. */
+  private templateAmong(entities: readonly Entity[], args: readonly TypeFact[]): TypeFact | undefined {
+    for (const { declared, scope } of entities) {
+      if (declared.kind !== "template" || declared.entity.kind !== "record") continue;
+      const { syntax } = declared.entity;
+      if (syntax && !isLibraryHeader(syntax.start.span.file))
+        return { ...this.patternOf(syntax, declared.parameters, scope), args };
+    }
+    return undefined;
+  }
+
+  /** A class template, as its own methods see it. */
+  patternOf(syntax: RecordSyntax, parameters: readonly TemplateParameter[], outer: Scope): ClassType {
+    const generics = parameters.map(({ name = "" }) => name);
+    const definition = { syntax, scope: unbound(parameters, outer), generics, type: undefined };
+    return this.classType(
+      syntax,
+      definition,
+      generics.map((name) => ({ kind: "generic", name })),
+    );
+  }
+
+  private classType(identity: object, definition: ClassDefinition, args: readonly TypeFact[]): ClassType {
+    const { syntax } = definition;
+    const id = cached(this.ids, identity, () => this.definitions.push(definition) - 1);
+    const name = wordOf(syntax);
+    return { kind: "class", name, key: `${spanKey(syntax.start.span)} ${name}`, args, unit: this.unit, id };
+  }
+}
+
+export function wordOf({ head, tag, typedefName }: RecordSyntax): string {
+  return head?.name ?? (tag ?? typedefName)?.text ?? "";
+}
+
+function spaceOf(qualifiedName: string): string {
+  return /^(\w+)::/.exec(qualifiedName)?.[1] ?? "";
+}
+
+function libraryType(name: string, space: string, args: readonly TypeFact[]): TypeFact {
+  const [first = UNKNOWN_TYPE, second = UNKNOWN_TYPE] = args;
+  if (TEXTS.includes(name)) return { kind: "text" };
+  if (SMART_POINTERS.includes(name))
+    return { kind: "pointer", element: first.kind === "array" ? first.element : first };
+  if (LISTS.includes(name) && args.length > 0) return { kind: "container", element: first };
+  if (MAPS.includes(name) && args.length > 1) return { kind: "container", element: second };
+  return { kind: "library", name, space, args };
+}

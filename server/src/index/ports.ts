@@ -1,0 +1,26 @@
+import type { ExtentFact, Place, TypeFact } from "./types";
+
+/** A kernel as a host sees it, on one device. */
+export interface KernelPort {
+  readonly name: string;
+  readonly place: Place;
+  /** The path of the program that it is a part of. */
+  readonly program: string;
+  /** It takes any number of arguments. */
+  readonly isVariadic: boolean;
+  readonly parameters: readonly ParameterPort[];
+}
+
+export interface ParameterPort {
+  readonly name: string;
+  readonly place: Place;
+  readonly typeText: string;
+  /** Nothing is checked of an `unknown` one. */
+  readonly sort: "value" | "buffer" | "local memory" | "unknown";
+  /** The value's type, or what a buffer holds. */
+  readonly type: TypeFact;
+  /** Where that type is a class. */
+  readonly extent: ExtentFact | undefined;
+  /** Where the parameters lie in one block. */
+  readonly offsetBytes: number | undefined;
+}

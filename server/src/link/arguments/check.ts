@@ -1,0 +1,182 @@
+import type { KernelPort } from "../../index/ports";
+import type { Place } from "../../index/types";
+import { groupBy, unique } from "../../model/collections";
+import { countOf, listOf } from "../../model/text";
+import { areExclusive, type KernelCall } from "../calls/effects";
+import type { Kernel, Linked, LinkedBinding } from "../calls/linker";
+import { unsetArgumentsIn } from "./unset";
+import { type Host, type Insight, sizeVerdict, type Verdict, verdictOn } from "./verdict";
+
+/** The kernels of one device. */
+export interface Device extends Insight {
+  /** Those that a host may mean. None if the one that it means may be out of sight. */
+  portsOf(kernel: Kernel): readonly KernelPort[];
+  /** The same kernel, where a macro that the build may set is otherwise. */
+  otherBuildsOf(port: KernelPort): readonly KernelPort[];
+  /** Whether the type that a host passes is a typedef which the build may set otherwise. */
+  restsOnGuess(binding: LinkedBinding): boolean;
+}
+
+/** A call whose arguments are not what its kernel takes. */
+export interface CallFault extends Verdict {
+  readonly callee: string;
+  readonly subject: string;
+  /** Completes "the call ...", for a fault that lies in the call alone. */
+  readonly statement?: string | undefined;
+  readonly place: Place;
+  readonly kernelPlace: Place;
+  readonly program: string;
+}
+
+interface Judged {
+  readonly binding: LinkedBinding;
+  /** The same for two calls that set one argument of one kernel. */
+  readonly slot: string;
+  readonly isSurplus: boolean;
+  readonly fault: CallFault | undefined;
+}
+
+/** Compares what the hosts of one link pass with what the kernels of one device take. */
+export class ArgumentCheck {
+  constructor(
+    private readonly host: Host,
+    private readonly device: Device,
+  ) {}
+
+  get faults(): CallFault[] {
+    const unset = this.unsetArguments();
+    return [...this.wrongArguments(), ...unset];
+  }
+
+  private wrongArguments(): CallFault[] {
+    const judged = this.host.linker.bindings.filter(({ isConverted }) => !isConverted).map((each) => this.judge(each));
+    const slots = groupBy(judged, ({ slot }) => slot);
+    // One array may serve several kernels, of which some take only its first entries.
+    const entryOf = ({ binding }: Judged): string => `${binding.list} ${binding.index}`;
+    const taken = new Set(judged.filter(({ isSurplus }) => !isSurplus).map(entryOf));
+    const isSpareEntry = (each: Judged): boolean =>
+      each.isSurplus && each.binding.list !== undefined && taken.has(entryOf(each));
+    // Where branches pass different types, each is meant for one build of the kernel.
+    const hasSoundAlternative = ({ slot, binding }: Judged): boolean =>
+      slots.get(slot)?.some((other) => !other.fault && areExclusive(binding.arm, other.binding.arm)) ?? false;
+    const faulty = judged.filter((each) => each.fault && !isSpareEntry(each) && !hasSoundAlternative(each));
+
+    // A fault is shown at the innermost call that settles the argument. Its callers may only have chosen the kernel.
+    const stackOf = (places: readonly Place[]): string => String(places.map(({ path, offset }) => `${path}:${offset}`));
+    const settling = new Set(judged.flatMap(({ binding }) => (binding.isArgumentOpen ? [] : stackOf(binding.places))));
+    return faulty.flatMap(({ fault, binding: { places } }) => {
+      const place = places.find((_, depth) => settling.has(stackOf(places.slice(0, depth + 1))));
+      return fault ? { ...fault, place: place ?? fault.place } : [];
+    });
+  }
+
+  private judge(binding: LinkedBinding): Judged {
+    const { given, root, parameterName } = binding;
+    const ports = this.portsOf(binding.kernels);
+    const [first] = ports;
+    const indexIn = ({ parameters }: KernelPort): number | undefined => {
+      const named = parameters.findIndex(({ name }) => name === parameterName);
+      return named >= 0 ? named : binding.index;
+    };
+    const verdictIn = (port: KernelPort): Verdict | undefined => {
+      const index = indexIn(port);
+      // A block may group the same bytes otherwise than the kernel's parameters do.
+      if (index === undefined || (given.block && given.block.length !== port.parameters.length)) return undefined;
+      return index < port.parameters.length
+        ? verdictOn(given, port, index, this.host, this.device)
+        : this.surplus(binding, port);
+    };
+    const index = first ? indexIn(first) : binding.index;
+    const parameter = index === undefined ? undefined : first?.parameters[index];
+    const verdict = this.unanimous(ports, verdictIn);
+    const size = verdict?.severity === "error" ? undefined : sizeVerdict(given, this.host);
+    const found = size ? { ...size, given: size.statement, wanted: "" } : verdict;
+    const isSure = found && !binding.isMeantToFail && !this.device.restsOnGuess(binding);
+    const numbered = `argument ${index}${parameter?.name ? ` ('${parameter.name}')` : ""}`;
+    const subject = index === undefined ? "an argument" : numbered;
+    return {
+      binding,
+      slot: `${root} ${index} ${ports.map(({ name }) => name)}`,
+      isSurplus: first !== undefined && (index ?? 0) >= first.parameters.length,
+      fault: isSure ? faultOf(binding, ports, subject, found, parameter?.place) : undefined,
+    };
+  }
+
+  private surplus({ arm, kernels }: LinkedBinding, { parameters, isVariadic }: KernelPort): Verdict | undefined {
+    const { counted, model } = this.host.linker;
+    // The host may have asked how many there are.
+    const isCounted = kernels?.some((kernel) => counted.some(({ name }) => name === kernel.name));
+    if (isVariadic || (arm && isCounted)) return undefined;
+    const wanted = `the kernel has only ${countOf(parameters.length, "parameter")}`;
+    return model.takes === "addresses"
+      ? { severity: "warning", given: "passed", wanted, consequence: "It is ignored." }
+      : { severity: "error", given: "set", wanted, consequence: "The runtime refuses the index." };
+  }
+
+  private unsetArguments(): CallFault[] {
+    const { linker } = this.host;
+    const consequence =
+      linker.model.takes === "addresses"
+        ? "The runtime reads past the end of the array."
+        : "The runtime refuses the launch.";
+    const find = () =>
+      unsetArgumentsIn(linker).flatMap(({ call, handle, mayBeSet }) => {
+        const ports = this.portsOf(call.kernels);
+        const verdict = this.unanimous(ports, ({ parameters, isVariadic }): Verdict | undefined => {
+          const lacking = parameters.flatMap(({ name }, index) =>
+            mayBeSet(index, name) ? [] : `${index} ('${name}')`,
+          );
+          if (lacking.length === 0 || isVariadic) return undefined;
+          const given = `short of ${lacking.length > 1 ? "arguments" : "argument"} ${listOf(lacking)}`;
+          return {
+            severity: "error",
+            given,
+            wanted: `the kernel has ${countOf(parameters.length, "parameter")}`,
+            consequence,
+          };
+        });
+        return verdict ? { handle, fault: faultOf(call, ports, "the argument list", verdict, undefined) } : [];
+      });
+    const suspected = find();
+    if (suspected.length === 0) return [];
+    linker.runUsersOf(suspected.map(({ handle }) => handle));
+    return find().map(({ fault }) => fault);
+  }
+
+  /** A handle that may be one of several kernels is at fault only if it suits none, in any build. */
+  private unanimous(
+    ports: readonly KernelPort[],
+    verdictIn: (port: KernelPort) => Verdict | undefined,
+  ): Verdict | undefined {
+    if (!ports.every(verdictIn) || !ports.every((port) => this.device.otherBuildsOf(port).every(verdictIn)))
+      return undefined;
+    const verdicts = ports.map(verdictIn);
+    return verdicts.find((each) => each?.severity !== "error") ?? verdicts[0];
+  }
+
+  /** None unless every kernel that the handle may be is found. */
+  private portsOf(kernels: readonly Kernel[] = []): KernelPort[] {
+    const lists = kernels.map((kernel) => this.device.portsOf(kernel));
+    return lists.some(({ length }) => length === 0) ? [] : unique(lists.flat());
+  }
+}
+
+function faultOf(
+  { places, units }: Linked<KernelCall>,
+  ports: readonly KernelPort[],
+  subject: string,
+  verdict: Verdict,
+  parameterPlace: Place | undefined,
+): CallFault {
+  const place = places.at(-1) ?? places[0];
+  const [first, ...others] = unique(ports.map(({ name }) => name));
+  const named = others.length > 0 ? `kernel '${first}' and ${countOf(others.length, "other")}` : `kernel '${first}'`;
+  return {
+    ...verdict,
+    subject,
+    callee: first === undefined ? "this launch" : named,
+    place,
+    kernelPlace: parameterPlace ?? ports[0]?.place ?? place,
+    program: ports[0]?.program ?? units.at(-1) ?? units[0],
+  };
+}

@@ -1,0 +1,36 @@
+import { type ClassType, type ExtentFact, isNumber, type NumberFact, type TypeFact } from "../../index/types";
+import { sized } from "../../model/text";
+
+/** A type, with what a check of an argument asks of it. */
+export interface Measured {
+  readonly type: TypeFact;
+  readonly bytes: number | undefined;
+  /** The one kind of number that it is made of. Bytes may stand for anything, so they are none. */
+  readonly lane: NumberFact | undefined;
+}
+
+export function measure(type: TypeFact, extentOf: (type: ClassType) => ExtentFact | undefined): Measured {
+  const laneOf = (number: TypeFact | undefined): NumberFact | undefined =>
+    isNumber(number) && number.bytes > 1 ? number : undefined;
+  if (type.kind === "class") {
+    const extent = extentOf(type);
+    return { type, bytes: extent?.bytes, lane: laneOf(extent?.lanes?.element) };
+  }
+  if (type.kind === "array") {
+    const { bytes, lane } = measure(type.element, extentOf);
+    return { type, bytes: bytes && type.count && bytes * type.count, lane };
+  }
+  const bytes = "bytes" in type ? type.bytes || undefined : undefined;
+  return { type, bytes, lane: laneOf(type.kind === "vector" ? type.element : type) };
+}
+
+/** Completes "it is ...". */
+export function describe({ type, bytes, lane }: Measured, label: string): string {
+  let noun: string = type.kind === "class" ? "struct" : type.kind;
+  if (lane && lane.bytes !== bytes && type.kind !== "array") noun = `vector of ${lane.bytes}-byte ${lane.kind}s`;
+  return labelled(bytes ? sized(bytes, noun) : "a value", label);
+}
+
+export function labelled(phrase: string, label: string): string {
+  return label ? `${phrase} ('${label}')` : phrase;
+}

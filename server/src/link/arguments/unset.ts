@@ -1,0 +1,54 @@
+import { addTo, unique, uniqueBy } from "../../model/collections";
+import { dirname } from "../../workspace/paths";
+import type { KernelCall } from "../calls/effects";
+import type { Kernel, Linked, LinkedBinding, Linker } from "../calls/linker";
+import type { Origins } from "../calls/values";
+
+/** A launched kernel for which it is known which arguments can have been set. */
+export interface KnownArguments {
+  /** Where to report one that is missing. */
+  readonly call: Linked<KernelCall>;
+  /** What the launch read the kernel from. */
+  readonly handle: Origins;
+  mayBeSet(index: number, name: string): boolean;
+}
+
+const keyOf = (kernel: Kernel): string => `${kernel.name} ${kernel.kind === "named" && kernel.site}`;
+
+export function unsetArgumentsIn(linker: Linker): KnownArguments[] {
+  const escaped = new Set(linker.escaped.map(keyOf));
+  const byKernel = new Map<string, LinkedBinding[]>();
+  // A binding whose kernel is not known may be for any kernel of its folder, which is as near as a program is known.
+  const strays = new Map<string, LinkedBinding[]>();
+  for (const binding of linker.bindings.filter(({ isOpen }) => !isOpen)) {
+    for (const kernel of binding.kernels ?? []) addTo(byKernel, keyOf(kernel), binding);
+    if (!binding.kernels) addTo(strays, dirname(binding.units.at(-1) ?? ""), binding);
+  }
+  const lost = new Set(linker.unitsWithLostCalls.map(dirname));
+
+  const seen = new Set<string>();
+  // A launch of one kernel alone is the best place for a message.
+  const launches = linker.launches.toSorted((a, b) => a.places.length - b.places.length);
+  const [exact, others] = [true, false].map((isExact) =>
+    launches.filter(({ kernels = [] }) => (unique(kernels.map(keyOf)).length === 1) === isExact),
+  );
+  return [...(exact ?? []), ...(others ?? [])].flatMap((launch): KnownArguments[] => {
+    const { count, handle } = launch;
+    if (count !== undefined) return [{ call: launch, handle: undefined, mayBeSet: (index) => index < count }];
+    const kernels = uniqueBy(launch.kernels ?? [], keyOf);
+    return kernels.flatMap((kernel): KnownArguments[] => {
+      const key = keyOf(kernel);
+      const own = byKernel.get(key) ?? [];
+      const folders = unique(
+        [kernel.unit, ...[launch, ...own].flatMap(({ units }) => units.at(-1) ?? [])].map(dirname),
+      );
+      const call = kernels.length === 1 ? launch : own.findLast((binding) => binding.kernels?.length === 1);
+      if (!call || seen.has(key) || escaped.has(key) || folders.some((folder) => lost.has(folder))) return [];
+      seen.add(key);
+      const possible = [...own, ...folders.flatMap((folder) => strays.get(folder) ?? [])];
+      const mayBeSet = (index: number, name: string): boolean =>
+        possible.some((each) => (each.parameterName ? each.parameterName === name : (each.index ?? index) === index));
+      return [{ call, handle, mayBeSet }];
+    });
+  });
+}

@@ -1,0 +1,69 @@
+import { elementIn, isNumber, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { type Cell, elementCell, indexOf, isAggregate, memberName, OWN_NAME, partOf, rootCell } from "./cells";
+import type { Frame, Run } from "./run";
+import { hasOrigin, targetOf, type Value } from "./values";
+
+/** From an object or a pointer to the cells that it leads to, and back. */
+
+export function addressOf(cell: Cell): Value {
+  return { type: { kind: "pointer", element: cell.type }, origins: [{ kind: "address", cell }] };
+}
+
+export function memberOf(object: Cell, name: string, { run, fn }: Frame): Cell {
+  const { type } = object;
+  const field = type.kind === "class" ? run.context.classes.fieldNamed(type, name) : undefined;
+  return partOf(object, {
+    // Of a class that is out of sight, only one unit's uses are taken to mean the same member.
+    label: `${field?.holder.key ?? fn.unit}.${name}`,
+    type: field?.type ?? UNKNOWN_TYPE,
+    name: memberName(object, name),
+    declared: { word: name, path: field?.path ?? fn.unit },
+    overlaps: field?.overlaps,
+  });
+}
+
+/** The element of an array, a container or a pointer that a value picks. */
+export function elementAt(array: Value, index: Value, run: Run): Cell {
+  const [key, other] = index.origins ?? [];
+  const cell = elementOf(array, key?.kind === "text" && !other ? key.text : index.number, run);
+  return cell.parent && hasOrigin(index, "own name") ? partOf(cell.parent, { ...cell, label: OWN_NAME }) : cell;
+}
+
+export function elementOf(array: Value, index: number | string | undefined, run: Run): Cell {
+  const type = elementIn(array.type);
+  if (array.cell && isAggregate(array.type)) return elementCell(array.cell, index, type);
+  const target = targetOf(array);
+  if (target) return elementFrom(target, index, type);
+  const [only, other] = array.origins ?? [];
+  if (only?.kind === "stored" && !other)
+    return elementCell({ ...only.cell, name: array.cell?.name ?? "" }, index, type);
+  // A pointer that may be one of several is given a cell of its own, which stands for them all.
+  const root = run.newRoot(only ? "local" : "outside");
+  const pointer = rootCell(root, array.type, array.cell?.name ?? "", "temporary");
+  if (only) run.effects.stores.push({ cell: pointer, origins: array.origins, unit: run.root.unit });
+  return elementCell(pointer, index, type);
+}
+
+/** The cell that lies some elements after the one that a pointer points to, seen as the pointer's type. */
+function elementFrom(target: Cell, index: number | string | undefined, type: TypeFact): Cell {
+  if (holdsElements(target) && type.kind !== target.type.kind)
+    return viewed(elementCell(target, index, elementIn(target.type)), type);
+  if (index === 0) return viewed(target, type);
+  const start = indexOf(target);
+  const isKnown = typeof start === "number" && typeof index === "number";
+  const array = target.role === "element" && target.parent ? target.parent : target;
+  return elementCell(array, isKnown ? start + index : undefined, type);
+}
+
+export function holdsElements({ type }: Cell): boolean {
+  return type.kind === "array" || type.kind === "container";
+}
+
+function viewed(cell: Cell, type: TypeFact): Cell {
+  // An object keeps its own class when a pointer to a base leads to it.
+  const keepsType =
+    type.kind === "unknown" || type.kind === "void" || (type.kind === "class" && cell.type.kind === "class");
+  if (keepsType && !(type.kind === "class" && cell.root.kind !== "local")) return cell;
+  const isOtherNumber = isNumber(type) && isNumber(cell.type) && type.kind !== cell.type.kind;
+  return { ...cell, type, overlaps: cell.overlaps || (isOtherNumber && cell.role !== "element") };
+}

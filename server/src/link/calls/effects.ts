@@ -1,0 +1,104 @@
+import type { Place, TypeFact } from "../../index/types";
+import type { Cell } from "./cells";
+import type { Origins } from "./values";
+
+/** What a run of a function does with kernels. */
+
+/** One way through a branch, within the ways that lead to the branch. */
+export interface Arm {
+  readonly branch: object;
+  readonly index: number;
+  readonly outer: Arm | undefined;
+}
+
+/** A call that deals with a kernel. */
+export interface KernelCall {
+  /** What the handle may be. */
+  readonly handle: Origins;
+  /** The call, and the calls of wrappers that lead to it. */
+  readonly places: readonly [Place, ...Place[]];
+  /** The units of those calls. */
+  readonly units: readonly [string, ...string[]];
+  /** The key of the function in which the run began. */
+  readonly root: string;
+  readonly arm: Arm | undefined;
+  /** Only that function's callers can complete it. */
+  readonly isOpen: boolean;
+  /** They choose more than the kernel. */
+  readonly isArgumentOpen: boolean;
+}
+
+/** What a host hands over as one argument. */
+export interface Given {
+  /**
+   * `bytes` are copied from a variable. `null` and `local memory` pass no bytes. `address` is a pointer into shared
+   * virtual memory. `handle` is a buffer that is passed where its address should be.
+   */
+  readonly form: "bytes" | "null" | "local memory" | "address" | "handle";
+  readonly name: string;
+  readonly type: TypeFact;
+  /** Its type is the API's own for a buffer or an image. */
+  readonly isBuffer?: boolean;
+  /** The size that the call states, if it states one, and the type that this size is taken of. */
+  readonly size?: { readonly bytes: number | undefined; readonly measured: TypeFact | undefined } | undefined;
+  /** More may follow an element, or a member. */
+  readonly role?: Cell["role"] | undefined;
+  readonly origins?: Origins;
+  readonly holdsBits?: boolean | undefined;
+  /** It is a number that is odd, or that comes straight from a caller. */
+  readonly mayBeOdd?: boolean;
+  /** Its place in a block of parameters that the host packs itself, and how many parts that block has. */
+  readonly block?: { readonly offsetBytes: number; readonly length: number };
+}
+
+export interface Binding extends KernelCall {
+  readonly index: number | undefined;
+  /** What an index that is not a known number was read from, which may be a table of the parameters' names. */
+  readonly indexCell?: Cell | undefined;
+  readonly given: Given;
+  /** The key of the array that lists the arguments. */
+  readonly list?: string | undefined;
+  /** The value is converted to a declared type, which is checked in its place. */
+  readonly isConverted?: boolean;
+  /** The host compares the result with the error that a wrong argument gives, as a test of a runtime does. */
+  isMeantToFail?: boolean;
+}
+
+export interface Launch extends KernelCall {
+  /** Set where the launch itself lists all the arguments. */
+  readonly count?: number | undefined;
+}
+
+/** A write that other functions may see. */
+export interface Store {
+  readonly cell: Cell;
+  readonly origins: Origins;
+  /** The unit of the function in which the run began. */
+  readonly unit: string;
+}
+
+export class Effects {
+  readonly bindings: Binding[] = [];
+  readonly launches: Launch[] = [];
+  /** Kernels that went where the run could not follow, so that any argument may have been set there. */
+  readonly escapes: Origins[] = [];
+  /** Kernels whose parameters the host asks the runtime to count. */
+  readonly counted: Origins[] = [];
+  readonly stores: Store[] = [];
+
+  /** Gives a function that takes back whatever is added from now on. */
+  mark(): () => void {
+    const lists = [this.bindings, this.launches, this.escapes, this.counted, this.stores];
+    const lengths = lists.map(({ length }) => length);
+    return () => {
+      for (const [index, list] of lists.entries()) list.length = lengths[index] ?? 0;
+    };
+  }
+}
+
+export function areExclusive(first: Arm | undefined, second: Arm | undefined): boolean {
+  const taken = new Map<object, number>();
+  for (let arm = first; arm; arm = arm.outer) taken.set(arm.branch, arm.index);
+  for (let arm = second; arm; arm = arm.outer) if ((taken.get(arm.branch) ?? arm.index) !== arm.index) return true;
+  return false;
+}

@@ -1,0 +1,203 @@
+import type { Assignment, Expression, Global } from "../../index/summary";
+import { elementIn, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { addressOf, elementAt, memberOf } from "./access";
+import { eachArm } from "./branches";
+import { callValue } from "./calls";
+import { type Cell, elementCell, rootCell } from "./cells";
+import { construct, converted } from "./conversions";
+import { substituted } from "./generics";
+import { binaryValue, truthValue, unaryValue } from "./operations";
+import type { Frame } from "./run";
+import { loseSightOf } from "./unfollowed";
+import { eitherValue, hasOrigin, type Origins, truthOf, UNKNOWN, type Value } from "./values";
+
+type Of<Kind> = Expression & { readonly kind: Kind };
+
+const CHARACTERS: TypeFact = { kind: "pointer", element: { kind: "integer", bytes: 1 } };
+
+export function evaluate(node: Expression, frame: Frame): Value {
+  const { run, fn, generics } = frame;
+  run.step();
+  switch (node.kind) {
+    case "unknown":
+      for (const touched of node.touches ?? []) loseSightOf(evaluate(touched, frame), frame, true);
+      return node.type ? { type: substituted(node.type, generics) } : UNKNOWN;
+    case "number":
+      return { type: node.type, number: node.value, origins: node.value === 0 ? [] : undefined };
+    case "text":
+      return { type: CHARACTERS, origins: [{ kind: "text", text: node.text, unit: fn.unit }] };
+    case "null":
+      return { type: { kind: "pointer", element: { kind: "void" } }, number: 0, origins: [] };
+    case "stop":
+      run.state = undefined;
+      return UNKNOWN;
+    case "name":
+      return namedValue(node, frame);
+    case "this":
+    case "local":
+    case "global":
+    case "member":
+    case "element":
+      return run.read(locate(node, frame));
+    case "address":
+      return addressValue(node.of, frame);
+    case "size": {
+      const measured = evaluate(node.of, frame).type;
+      const number = run.context.classes.bytesOf(measured);
+      return { type: UNKNOWN_TYPE, number, measured, isOpen: measured.kind === "generic" };
+    }
+    case "operation":
+      return operation(node, frame);
+    case "assignment":
+      return assignment(node, frame);
+    case "choice":
+      return choice(node, frame);
+    case "cast":
+      return converted(evaluate(node.operand, frame), substituted(node.type, generics), { frame, place: fn.place });
+    case "call":
+      return callValue(node, frame);
+    case "construction": {
+      const type = node.type && substituted(node.type, generics);
+      const args = evaluateAll(node.args, frame);
+      const target = node.target ? locate(node.target, frame) : run.newCell(type ?? UNKNOWN_TYPE);
+      construct(target, type ?? target.type, args, node.isList, { frame, place: node.place });
+      return run.read(target);
+    }
+    case "list":
+      return { type: UNKNOWN_TYPE, items: evaluateAll(node.items, frame) };
+    case "expansion":
+      return { type: UNKNOWN_TYPE, items: evaluateAll([node], frame) };
+    case "lambda":
+      return { type: UNKNOWN_TYPE, origins: [{ kind: "lambda", lambda: node, frame }] };
+  }
+}
+
+/** With each expansion repeated for the elements of its packs. */
+export function evaluateAll(nodes: readonly Expression[], frame: Frame): Value[] {
+  const values: Value[] = [];
+  for (const node of nodes) {
+    if (node.kind === "expansion") values.push(...expand(node, frame));
+    else values.push(evaluate(node, frame));
+  }
+  return values;
+}
+
+function expand({ pattern, variables }: Of<"expansion">, frame: Frame): Value[] {
+  const { run } = frame;
+  const packs = variables.flatMap((id) => {
+    const cell = frame.variables.get(id);
+    const items = cell && run.read(cell).items;
+    return items ? { id, cell, items } : [];
+  });
+  // The pack of the run's first function is not known. It stands for one element.
+  if (!packs[0]) return [evaluate(pattern, frame)];
+  const values = packs[0].items.map((_, index) => {
+    for (const { id, cell, items } of packs) {
+      const item = items[index] ?? UNKNOWN;
+      frame.variables.set(id, run.cellOf(item));
+      if (cell.type.kind === "generic") frame.generics.set(cell.type.name, item.type);
+    }
+    return evaluate(pattern, frame);
+  });
+  for (const { id, cell } of packs) frame.variables.set(id, cell);
+  return values;
+}
+
+/** The cell that an expression names. */
+export function locate(node: Expression, frame: Frame): Cell {
+  const { run } = frame;
+  switch (node.kind) {
+    case "this":
+      return frame.self ?? run.newCell(UNKNOWN_TYPE);
+    case "local":
+      return frame.variables.get(node.id) ?? run.newCell(UNKNOWN_TYPE);
+    case "global":
+      return globalCell(node, frame);
+    case "member":
+      return memberOf(locate(node.object, frame), node.name, frame);
+    case "element":
+      return elementAt(evaluate(node.array, frame), evaluate(node.index, frame), run);
+    default:
+      return run.cellOf(evaluate(node, frame));
+  }
+}
+
+function globalCell({ key, name, path, type, initial }: Global, frame: Frame): Cell {
+  const { run, generics } = frame;
+  const cell = rootCell({ kind: "global", id: `@${key}` }, substituted(type, generics), name, "variable", {
+    word: name,
+    path,
+  });
+  // What it starts with is one store among others.
+  const store = (part: Cell, node: Expression): void => {
+    if (node.kind === "list") {
+      const fields = part.type.kind === "class" ? run.context.classes.fieldsOf(part.type) : undefined;
+      for (const [index, item] of node.items.entries())
+        store(
+          fields ? memberOf(part, fields[index]?.name ?? "", frame) : elementCell(part, index, elementIn(part.type)),
+          item,
+        );
+      return;
+    }
+    const origins: Origins = evaluate(node, frame).origins;
+    run.effects.stores.push({ cell: part, origins, unit: run.root.unit });
+  };
+  if (initial) store(cell, initial);
+  return cell;
+}
+
+function namedValue({ name, typeArguments }: Of<"name">, frame: Frame): Value {
+  const { fn, generics, run } = frame;
+  const argument = generics.get(name);
+  if (argument?.kind === "constant") return { type: UNKNOWN_TYPE, number: argument.value };
+  // `sizeof(T)` cannot always be told from the size of a variable.
+  if (argument) return { type: argument };
+  if (fn.generics.includes(name)) return { type: { kind: "generic", name }, isOpen: true };
+  const types = typeArguments.map((type) => substituted(type, generics));
+  // It may be a variable whose declaration is out of sight.
+  const cell = globalCell(
+    { kind: "global", key: `${fn.unit} ${name}`, name, path: fn.unit, type: UNKNOWN_TYPE },
+    frame,
+  );
+  if (run.state?.has(cell.key)) return run.read(cell);
+  return { type: UNKNOWN_TYPE, cell, origins: [{ kind: "function", name, typeArguments: types, unit: fn.unit }] };
+}
+
+function addressValue(node: Expression, frame: Frame): Value {
+  const named = node.kind === "name" ? namedValue(node, frame) : undefined;
+  return named && hasOrigin(named, "function") ? named : addressOf(locate(node, frame));
+}
+
+function operation({ operator, operands: [first, second] }: Of<"operation">, frame: Frame): Value {
+  const left = first ? evaluate(first, frame) : UNKNOWN;
+  if (!second) return unaryValue(operator, left);
+  if (operator === ",") return evaluate(second, frame);
+  if (operator !== "&&" && operator !== "||") return binaryValue(operator, left, evaluate(second, frame), frame.run);
+  const decisive = operator === "||";
+  if (truthOf(left) === decisive && !frame.run.written) return truthValue(decisive);
+  const right = truthOf(evaluate(second, frame));
+  return truthValue(right === decisive || truthOf(left) === !decisive ? right : undefined);
+}
+
+function assignment(node: Assignment, frame: Frame): Value {
+  const { run, fn } = frame;
+  const given = evaluate(node.value, frame);
+  const cell = locate(node.target, frame);
+  const old = run.read(cell);
+  const result = node.operator ? binaryValue(node.operator, old, given, run) : given;
+  const value = converted(result, cell.type, { frame, place: fn.place });
+  run.write(cell, value);
+  return node.givesOldValue ? { ...old, cell: undefined } : value;
+}
+
+function choice({ condition, ifTrue, ifFalse }: Of<"choice">, frame: Frame): Value {
+  const holds = truthOf(evaluate(condition, frame));
+  const values: Value[] = [];
+  const arms = [ifTrue, ifFalse].map((node) => (): void => {
+    const value = evaluate(node, frame);
+    if (frame.run.state) values.push(value);
+  });
+  eachArm(arms, frame.run, holds);
+  const [first = UNKNOWN, second = first] = values;
+  return eitherValue(first, second);
+}

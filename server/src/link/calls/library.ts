@@ -1,0 +1,107 @@
+import { elementIn, UNKNOWN_TYPE } from "../../index/types";
+import { addressOf, elementAt, elementOf } from "./access";
+import type { Cell } from "./cells";
+import { construct, converted, lengthOf } from "./conversions";
+import type { Invocation } from "./model";
+import { targetOf, UNKNOWN, type Value } from "./values";
+
+/** The meaning of strings, containers, smart pointers and memory, by the names that standard libraries give them. */
+
+const GIVES_TEXT = ["c_str", "data"];
+const READS = [
+  "size",
+  "length",
+  "empty",
+  "count",
+  "reserve",
+  "capacity",
+  "compare",
+  "contains",
+  "Contains",
+  "ContainsKey",
+];
+const APPENDS = ["push_back", "emplace_back", "Add"];
+const ALLOCATES = ["malloc", "calloc"];
+const LOADS_FUNCTION = ["dlsym", "GetProcAddress"];
+const ONLY_READS = ["printf", "fprintf", "free", "assert", "strlen", "strcmp"];
+
+export function libraryValue(invocation: Invocation): Value | undefined {
+  const { receiver } = invocation;
+  if (!receiver) return functionValue(invocation);
+  if (receiver.type.kind === "text") return textValue(invocation, receiver);
+  if (receiver.type.kind === "pointer") return pointerValue(invocation, receiver);
+  return receiver.type.kind === "container" && receiver.cell
+    ? containerValue(invocation, receiver, receiver.cell)
+    : undefined;
+}
+
+function functionValue(invocation: Invocation): Value | undefined {
+  const { name, args, frame } = invocation;
+  const { run } = frame;
+  const [first = UNKNOWN, second = UNKNOWN] = args;
+  const [text] = second.origins ?? [];
+  if (ALLOCATES.includes(name))
+    return { ...addressOf(run.newCell({ kind: "array", element: UNKNOWN_TYPE })), type: UNKNOWN_TYPE };
+  if (LOADS_FUNCTION.includes(name) && text?.kind === "text")
+    return { type: UNKNOWN_TYPE, origins: [{ kind: "function", name: text.text, typeArguments: [], unit: text.unit }] };
+  if (name === "memcpy" && targetOf(first)) {
+    const source = targetOf(second);
+    const target = elementOf(converted(first, { kind: "pointer", element: UNKNOWN_TYPE }, invocation), 0, run);
+    // What is copied into an array of bytes keeps its own type there.
+    const isPacked = source && target.role === "element" && run.context.classes.bytesOf(target.type) === 1;
+    if (isPacked) run.write({ ...target, type: source.type, name: source.name }, run.read(source));
+    else run.write(targetOf(first) ?? target, { ...UNKNOWN, holdsBits: true });
+    return UNKNOWN;
+  }
+  if (name === "memset" && second.number === 0) {
+    const target = targetOf(first);
+    if (target) run.write(target, { ...UNKNOWN, origins: [] });
+    return UNKNOWN;
+  }
+  return ONLY_READS.includes(name) ? UNKNOWN : undefined;
+}
+
+function textValue({ name }: Invocation, text: Value): Value | undefined {
+  if (GIVES_TEXT.includes(name))
+    return { type: { kind: "pointer", element: { kind: "integer", bytes: 1 } }, origins: text.origins };
+  return READS.includes(name) || name === "find" || name === "substr" ? UNKNOWN : undefined;
+}
+
+function pointerValue(invocation: Invocation, pointer: Value): Value | undefined {
+  const { name, args } = invocation;
+  if (name === "get") return { ...pointer, cell: undefined };
+  if (name !== "reset" || !pointer.cell) return undefined;
+  construct(pointer.cell, pointer.type, args, false, invocation);
+  return UNKNOWN;
+}
+
+function containerValue(invocation: Invocation, container: Value, cell: Cell): Value | undefined {
+  const { name, args, frame } = invocation;
+  const { run } = frame;
+  const [first = UNKNOWN, second] = args;
+  const element = elementIn(container.type);
+  const length = run.read(lengthOf(cell, invocation));
+  if (name === "data") return { ...addressOf(cell), type: { kind: "pointer", element } };
+  if (name === "at") return run.read(elementAt(container, first, run));
+  if (name === "front") return run.read(elementOf(container, 0, run));
+  if (name === "back") return run.read(elementOf(container, length.number && length.number - 1, run));
+  if (name === "size") return { ...UNKNOWN, number: length.number };
+  if (second && (name === "Add" || name === "emplace" || name === "insert_or_assign")) {
+    construct(elementAt(container, first, run), element, args.slice(1), false, invocation);
+    return UNKNOWN;
+  }
+  if (APPENDS.includes(name)) {
+    construct(elementOf(container, length.number, run), element, args, false, invocation);
+    run.write(lengthOf(cell, invocation), {
+      ...UNKNOWN,
+      number: length.number === undefined ? undefined : length.number + 1,
+    });
+    return UNKNOWN;
+  }
+  if (name === "resize" || name === "clear") {
+    if (name === "clear") run.forgetParts(cell);
+    run.write(lengthOf(cell, invocation), { ...UNKNOWN, number: name === "clear" ? 0 : first.number });
+    return UNKNOWN;
+  }
+  return READS.includes(name) || name === "begin" || name === "end" || name === "find" ? UNKNOWN : undefined;
+}

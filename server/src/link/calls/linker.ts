@@ -1,0 +1,209 @@
+import type { Facts } from "../../index/facts";
+import type { FunctionFact } from "../../index/summary";
+import { addTo, cached, unique } from "../../model/collections";
+import { type Cell, indexOf } from "./cells";
+import { Classes } from "./classes";
+import type { Binding, Effects, KernelCall, Launch } from "./effects";
+import { enterFirst } from "./frames";
+import type { CallModel } from "./model";
+import { type Context, MOST_STEPS, OutOfSteps, Run } from "./run";
+import { Stores } from "./stores";
+import type { FunctionOrigin, Origins } from "./values";
+
+/** A kernel that a handle may be. `unit` is where its name is written. */
+export type Kernel =
+  { readonly kind: "named"; readonly name: string; readonly unit: string; readonly site: string } | FunctionOrigin;
+
+/** A call, with every kernel that its handle may be. Undefined where one of them is not known. */
+export type Linked<Call> = Call & { readonly kernels: readonly Kernel[] | undefined };
+
+export interface LinkedBinding extends Linked<Binding> {
+  /** Set where the host picks the parameter by its name. */
+  readonly parameterName?: string | undefined;
+}
+
+/**
+ * Finds what hosts pass to kernels through one API.
+ *
+ * It runs each function that calls the API. One whose effects depend on its parameters is a *wrapper*: its callers are
+ * run too, with the wrapper as a part of them, and so on up the call graph until nothing is left open. Members and
+ * globals are joined afterwards, by `Stores`.
+ */
+export class Linker implements Context {
+  readonly classes: Classes;
+  readonly wrappers = new Map<string, Set<string>>();
+  readonly makers = new Map<string, FunctionFact[]>();
+  readonly entryPoints = new Map<string, string>();
+  /** The functions that were run only in part, each with the reason. */
+  readonly cutShort = new Map<FunctionFact, string>();
+  bindings: readonly LinkedBinding[] = [];
+  launches: readonly Linked<Launch>[] = [];
+  /** The kernels that went out of sight, and those whose parameters the host has the runtime count. */
+  escaped: readonly Kernel[] = [];
+  counted: readonly Kernel[] = [];
+  private readonly runs = new Map<string, readonly Run[]>();
+  private readonly pending = new Map<string, FunctionFact>();
+  /** The members and globals on the way to a kernel or a buffer, by their labels. */
+  private readonly holders = new Map<string, NonNullable<Cell["declared"]>>();
+  private runCount = 0;
+
+  constructor(
+    readonly facts: Facts,
+    readonly model: CallModel,
+  ) {
+    this.classes = new Classes(facts);
+    const setters = model.bindingWords.flatMap((word) => facts.functionsMentioning(word));
+    if (setters.length === 0) return;
+    this.add([...setters, ...model.otherWords.flatMap((word) => facts.functionsMentioning(word))]);
+    this.settle();
+  }
+
+  get functionsRun(): FunctionFact[] {
+    return [...this.runs.values()].flatMap(([run]) => run?.root ?? []);
+  }
+
+  /** Before an argument is said to be missing, all the code that can reach its kernel must have been run. */
+  runUsersOf(handles: readonly Origins[]): void {
+    const cells = handles.flatMap(
+      (origins) => origins?.flatMap((origin) => (origin.kind === "stored" ? origin.cell : [])) ?? [],
+    );
+    for (let cell of cells) {
+      while (!cell.declared && cell.parent) cell = cell.parent;
+      if (cell.declared) this.add(this.facts.functionsMentioning(cell.declared.word, [cell.declared.path]));
+    }
+    this.settle();
+  }
+
+  /** The units in which a call that may be one of a wrapper that sets arguments could not be followed. */
+  get unitsWithLostCalls(): string[] {
+    const runs = [...this.runs.values()].flat();
+    const setters = runs.filter(({ effects }) => effects.bindings.some(({ isOpen }) => isOpen));
+    const names = unique(setters.map(({ root }) => root.name));
+    return runs.filter(({ lostCalls }) => names.some((name) => lostCalls.has(name))).map(({ root }) => root.unit);
+  }
+
+  private get effects(): Effects[] {
+    return [...this.runs.values()].flat().map(({ effects }) => effects);
+  }
+
+  /** `name` is that of a new wrapper, for which a function that passed it over is run again. */
+  private add(functions: readonly FunctionFact[], name?: string): void {
+    for (const fn of functions) {
+      const runs = this.runs.get(fn.key);
+      if (!runs || (name && runs.some(({ passedOver }) => passedOver.has(name)))) this.pending.set(fn.key, fn);
+    }
+  }
+
+  private settle(): void {
+    while (this.pending.size > 0) {
+      for (const [key, fn] of this.pending) {
+        this.pending.delete(key);
+        this.runFunction(fn);
+      }
+      this.resolve();
+    }
+  }
+
+  private runFunction(fn: FunctionFact): void {
+    const body = this.facts.bodyOf(fn);
+    const runOn = (holder: FunctionFact["holder"]): Run => {
+      const run = new Run(this, fn, this.runCount++);
+      try {
+        if (body) enterFirst(run, body, holder);
+      } catch (error) {
+        if (!(error instanceof OutOfSteps)) throw error;
+        this.cutShort.set(fn, `it passes the limit of ${MOST_STEPS} expressions`);
+      }
+      run.state = undefined;
+      return run;
+    };
+    const first = runOn(fn.holder);
+    const runs = [first, ...(first.madeCount > 0 ? Array.from(first.overriders.values(), runOn) : [])];
+    this.runs.set(fn.key, runs);
+    if (runs.some(({ needsCallers }) => needsCallers)) this.addWrapper(fn);
+    for (const { cell, origins } of first.effects.stores) {
+      const [origin] = origins ?? [];
+      if (origin?.kind === "function") this.addEntryPoint(cell, origin.name);
+    }
+  }
+
+  private addWrapper(fn: FunctionFact): void {
+    const { name, holder, place, key } = fn;
+    const keys = cached(this.wrappers, name, () => new Set());
+    if (keys.has(key)) return;
+    keys.add(key);
+    const [run] = this.runs.get(key) ?? [];
+    if (holder && run && run.madeCount > 0 && run.effects.bindings.length === 0) addTo(this.makers, name, fn);
+    const paths = holder?.kind === "class" ? this.classes.pathsOf(holder) : undefined;
+    // An operator is called on a variable, whose class is all that the code names.
+    const word = holder?.kind === "class" && name.startsWith("operator") ? holder.name : name;
+    this.add(this.facts.functionsMentioning(word, fn.isPrivateToUnit ? [place.path] : paths), name);
+    // Other wrappers may call it on behalf of functions that do not name it.
+    this.add(this.functionsRun, name);
+  }
+
+  private addEntryPoint({ label, declared }: Cell, name: string): void {
+    const { bindingWords, otherWords } = this.model;
+    if (!declared || this.entryPoints.has(label) || ![...bindingWords, ...otherWords].includes(name)) return;
+    this.entryPoints.set(label, name).set(declared.word, name);
+    for (const fn of this.facts.functionsMentioning(declared.word, [declared.path])) this.pending.set(fn.key, fn);
+  }
+
+  /** Joins the runs. That may show more functions to be worth running. */
+  private resolve(): void {
+    const { effects } = this;
+    const entered = new Set([...this.runs.values()].flat().flatMap((run) => [...run.entered]));
+    const bindings = effects.flatMap((each) => each.bindings);
+    const throughGlobals = new Set(
+      bindings.flatMap(({ handle = [], units }) =>
+        handle.flatMap((origin) => (origin.kind === "stored" ? `${units.at(-1)} ${origin.cell.root.id}` : [])),
+      ),
+    );
+    const stores = new Stores(
+      effects.flatMap((each) => each.stores),
+      this.classes,
+      {
+        assignersOf: ({ label, declared }) => {
+          if (!declared || this.holders.has(label)) return;
+          this.holders.set(label, declared);
+          this.add(this.facts.functionsAssigning(declared.word, [declared.path]));
+        },
+        hasCallers: (fn) => {
+          this.addWrapper(fn);
+          return entered.has(fn.key);
+        },
+        bindsThrough: (unit, global) => throughGlobals.has(`${unit} ${global}`),
+      },
+    );
+    const unitOf = ({ units }: KernelCall): string => units.at(-1) ?? "";
+    const linked = <Call extends KernelCall>(call: Call): Linked<Call> => ({
+      ...call,
+      kernels: call.isOpen ? undefined : kernelsAmong(stores.resolve(call.handle, unitOf(call))),
+    });
+    this.bindings = bindings.map((binding) => {
+      const { given, indexCell } = binding;
+      const origins = given.isBuffer ? stores.resolve(given.origins, unitOf(binding)) : given.origins;
+      const key = indexCell && indexOf(indexCell);
+      const parameterName =
+        indexCell && typeof key === "string" && stores.isKeyedByOwnName(indexCell) ? key : undefined;
+      return { ...linked(binding), given: { ...given, origins }, parameterName };
+    });
+    this.launches = effects.flatMap((each) => each.launches.map(linked));
+    const kernelsIn = (lists: readonly Origins[]): Kernel[] =>
+      lists.flatMap((origins) => origins?.flatMap((origin) => kernelsAmong(stores.resolve([origin], "")) ?? []) ?? []);
+    this.escaped = kernelsIn(effects.flatMap((each) => each.escapes));
+    this.counted = kernelsIn(effects.flatMap((each) => each.counted));
+  }
+}
+
+function kernelsAmong(origins: Origins): Kernel[] | undefined {
+  const lists = origins?.map((origin): (Kernel | undefined)[] => {
+    if (origin.kind === "function") return [origin];
+    if (origin.kind !== "kernel" || !origin.names) return [undefined];
+    return origin.names.map((name) =>
+      name.kind === "text" ? { kind: "named", name: name.text, unit: name.unit, site: origin.site } : undefined,
+    );
+  });
+  const kernels = lists?.flat();
+  return kernels?.length && kernels.every((kernel) => kernel !== undefined) ? kernels : undefined;
+}

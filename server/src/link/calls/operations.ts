@@ -1,0 +1,83 @@
+import { isNumber, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { addressOf, elementOf } from "./access";
+import type { Run } from "./run";
+import { type Origin, UNKNOWN, type Value } from "./values";
+
+const INT: TypeFact = { kind: "integer", bytes: 4, isSigned: true };
+const MOST_TEXTS = 64;
+
+const TESTS: Readonly<Record<string, (a: number, b: number) => boolean>> = {
+  "==": (a, b) => a === b,
+  "!=": (a, b) => a !== b,
+  "<": (a, b) => a < b,
+  "<=": (a, b) => a <= b,
+  ">": (a, b) => a > b,
+  ">=": (a, b) => a >= b,
+};
+
+const ARITHMETIC: Readonly<Record<string, (a: bigint, b: bigint) => bigint | undefined>> = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => (b === 0n ? undefined : a / b),
+  "%": (a, b) => (b === 0n ? undefined : a % b),
+  "<<": (a, b) => (b < 64n ? a << b : undefined),
+  ">>": (a, b) => (b >= 0n ? a >> b : undefined),
+  "&": (a, b) => a & b,
+  "|": (a, b) => a | b,
+  "^": (a, b) => a ^ b,
+};
+
+/** The type of a test's result differs between languages, so it has none. */
+export function truthValue(holds: boolean | undefined): Value {
+  return { type: UNKNOWN_TYPE, number: holds === undefined ? undefined : Number(holds) };
+}
+
+export function unaryValue(operator: string, { type, number, isOpen }: Value): Value {
+  if (operator === "!") return truthValue(number === undefined ? undefined : number === 0);
+  const results: Record<string, number | undefined> =
+    number === undefined ? {} : { "+": number, "-": -number, "~": -number - 1 };
+  return { type: commonType(type, type), number: results[operator], isOpen };
+}
+
+export function binaryValue(operator: string, left: Value, right: Value, run: Run): Value {
+  const [a, b] = [left.number, right.number];
+  const areKnown = a !== undefined && b !== undefined;
+  const test = TESTS[operator];
+  if (test) {
+    if (operator === "==" || operator === "!=") run.compare([left, right]);
+    return truthValue(areKnown ? test(a, b) : undefined);
+  }
+  if (operator === "+" && [left, right].some(({ type }) => type.kind === "text")) return joinedText(left, right);
+  if (operator === "+" && (left.type.kind === "pointer" || left.type.kind === "array"))
+    return addressOf(elementOf(left, b, run));
+  // A stream reads into what stands on its right.
+  if (operator === ">>" && !isNumber(left.type) && right.cell) run.forget(right.cell);
+  const arithmetic = ARITHMETIC[operator];
+  if (!arithmetic) return UNKNOWN;
+  const number = areKnown ? Number(arithmetic(BigInt(a), BigInt(b))) : undefined;
+  const isProduct = operator === "*" && !(left.measured && right.measured);
+  return {
+    type: commonType(left.type, operator === "<<" || operator === ">>" ? left.type : right.type),
+    number: Number.isSafeInteger(number) ? number : undefined,
+    measured: isProduct ? (left.measured ?? right.measured) : undefined,
+    isOpen: left.isOpen || right.isOpen,
+  };
+}
+
+/** The usual arithmetic conversions, as far as they decide a size and whether it is a float. */
+function commonType(left: TypeFact, right: TypeFact): TypeFact {
+  if (!isNumber(left) || !isNumber(right)) return UNKNOWN_TYPE;
+  if (left.kind !== right.kind) return left.kind === "float" ? left : right;
+  const wider = left.bytes >= right.bytes ? left : right;
+  return wider.kind === "integer" && wider.bytes < 4 ? INT : wider;
+}
+
+function joinedText(left: Value, right: Value): Value {
+  const textsOf = ({ origins }: Value) =>
+    origins?.length && origins.every((origin) => origin.kind === "text") ? origins : [];
+  const origins = textsOf(left).flatMap((first) =>
+    textsOf(right).map((second): Origin => ({ ...first, text: first.text + second.text })),
+  );
+  return { type: { kind: "text" }, origins: origins.length > 0 && origins.length <= MOST_TEXTS ? origins : undefined };
+}

@@ -1,0 +1,191 @@
+import type { Facts } from "../../index/facts";
+import type { FunctionFact } from "../../index/summary";
+import { isNumber, type Place, type TypeFact } from "../../index/types";
+import { type Cell, isAggregate, OWN_NAME, partOf, type Root, rootCell } from "./cells";
+import type { Classes } from "./classes";
+import { type Arm, type Binding, Effects, type KernelCall } from "./effects";
+import type { Generics } from "./generics";
+import type { CallModel, Invocation } from "./model";
+import { initialValue, isPlainLocal, partsOf, type State, setIn } from "./state";
+import { hasOrigin, isOpen, type Origin, parameterOwnerOf, type Value } from "./values";
+
+export const MOST_STEPS = 200_000;
+
+/** Thrown to end a run that has used up its steps. */
+export class OutOfSteps extends Error {}
+
+/** What all the runs of one link share. */
+export interface Context {
+  readonly facts: Facts;
+  readonly classes: Classes;
+  readonly model: CallModel;
+  /** By name, the keys of the functions whose effects depend on their callers. */
+  readonly wrappers: ReadonlyMap<string, ReadonlySet<string>>;
+  /** By name, those of them that are methods, and make kernels but set no argument. */
+  readonly makers: ReadonlyMap<string, readonly FunctionFact[]>;
+  /** By the labels of the cells that hold them, the functions of the API that the host loads at run time. */
+  readonly entryPoints: ReadonlyMap<string, string>;
+}
+
+/** One call of a function, under way. */
+export interface Frame {
+  readonly run: Run;
+  readonly fn: FunctionFact;
+  readonly variables: Map<number, Cell>;
+  /** The variables that end with their blocks. */
+  readonly owned: Cell[];
+  readonly self: Cell | undefined;
+  readonly generics: Generics;
+  readonly caller: Pick<Invocation, "frame" | "place"> | undefined;
+  readonly depth: number;
+  readonly returned: Value[];
+  /** The states at the jumps of each kind that have not yet arrived. */
+  readonly jumps: Partial<Record<"return" | "break" | "continue" | "goto", State>>;
+}
+
+/** One pass through a function and the wrappers that it calls, taking every branch that a constant does not rule out. */
+export class Run {
+  readonly effects = new Effects();
+  state: State = new Map();
+  arm: Arm | undefined;
+  /** While a loop is tried out, the cells that it writes. Every branch is then taken. */
+  written: Map<string, Cell> | undefined;
+  /** The keys of the functions that were run as a part of it, and the names of those that were not. */
+  readonly entered = new Set<string>();
+  readonly passedOver = new Set<string>();
+  /** The names of the calls for which no function was found. */
+  readonly lostCalls = new Set<string>();
+  /** The classes that override a method which the first function calls on its own object. */
+  readonly overriders = new Map<string, TypeFact>();
+  /** It does something with a kernel or a buffer that only its callers can complete. */
+  needsCallers = false;
+  /** How many kernels and buffers it has made. */
+  madeCount = 0;
+  private steps = 0;
+  private serial = 0;
+
+  constructor(
+    readonly context: Context,
+    readonly root: FunctionFact,
+    /** No other run of the link has it. */
+    private readonly id: number,
+  ) {}
+
+  step(): void {
+    if (++this.steps > MOST_STEPS) throw new OutOfSteps();
+  }
+
+  newRoot(kind: Root["kind"], parameterOf?: FunctionFact): Root {
+    return { kind, id: `#${this.id}.${this.serial++}`, parameterOf };
+  }
+
+  newCell(type: TypeFact, name = ""): Cell {
+    return rootCell(this.newRoot("local"), type, name, name ? "variable" : "temporary");
+  }
+
+  /** The cell that a value was read from, or else a new one that holds it. */
+  cellOf(value: Value): Cell {
+    if (value.cell) return value.cell;
+    const cell = this.newCell(value.type);
+    this.initialise(cell, value);
+    return cell;
+  }
+
+  read(cell: Cell): Value {
+    const value = this.state?.get(cell.key)?.value ?? initialValue(cell);
+    return { ...value, type: cell.type, cell, holdsBits: value.holdsBits || cell.overlaps };
+  }
+
+  write(cell: Cell, value: Value): void {
+    const { parent } = cell;
+    // The cell may be one that is known by another label.
+    if (parent && (cell.overlaps || !cell.isExact)) this.forgetParts(parent);
+    if (parent?.type.kind === "array") this.state?.delete(parent.key);
+    if (!isNumber(cell.type) && !isPlainLocal(cell) && value.cell?.key !== cell.key) this.forgetParts(cell);
+    if (this.madeCount > 0 && cell.parent && parameterOwnerOf(cell) && !isNumber(cell.type)) this.needsCallers = true;
+    this.initialise(cell, value);
+  }
+
+  /** Writes to a cell of which nothing is known yet. */
+  initialise(cell: Cell, value: Value): void {
+    const { state } = this;
+    this.written?.set(cell.key, cell);
+    if (cell.label === OWN_NAME || (!isNumber(cell.type) && !isPlainLocal(cell)))
+      this.effects.stores.push({ cell, origins: value.origins, unit: this.root.unit });
+    if (!state || !cell.isExact) return;
+    // An array of characters holds its text as a whole.
+    if (!isAggregate(cell.type) || hasOrigin(value, "text") || hasOrigin(value, "own name")) setIn(state, cell, value);
+    else if (value.cell) this.copyParts(value.cell, cell);
+  }
+
+  /** What a cell and its parts held is no longer known. */
+  forget(cell: Cell): void {
+    this.write(cell, { type: cell.type });
+  }
+
+  /** What other functions store in the cell's parts counts again. */
+  forgetParts(cell: Cell): void {
+    for (const part of partsOf(this.state, cell)) {
+      this.written?.set(part.cell.key, part.cell);
+      this.state?.delete(part.cell.key);
+    }
+    if (isAggregate(cell.type)) this.state?.delete(cell.key);
+  }
+
+  private copyParts(source: Cell, copy: Cell): void {
+    const moved = (cell: Cell): Cell =>
+      cell.parent && cell.key !== source.key ? partOf(moved(cell.parent), cell) : copy;
+    for (const { cell, value } of partsOf(this.state, source)) {
+      const part = moved(cell);
+      this.state?.set(part.key, { cell: part, value });
+    }
+  }
+
+  /** A new handle for the kernel that a text names. */
+  kernelNamed(name: Value, { place }: Invocation): Origin {
+    this.madeCount++;
+    this.needsCallers ||= isOpen(name);
+    return { kind: "kernel", names: name.origins, site: `${place.path}:${place.offset}` };
+  }
+
+  bufferOf(size: Value, copied: TypeFact | undefined): Origin {
+    this.madeCount++;
+    this.needsCallers ||= isOpen(size) && !size.measured;
+    return { kind: "buffer", measured: size.measured, copied };
+  }
+
+  /** `dependsOnCaller` is for the parts of the call other than the kernel. */
+  callOf(invocation: Invocation, kernel: Value, dependsOnCaller = false): KernelCall {
+    const places: [Place, ...Place[]] = [invocation.place];
+    const units: [string, ...string[]] = [invocation.frame.fn.unit];
+    for (let { caller } = invocation.frame; caller; caller = caller.frame.caller) {
+      places.push(caller.place);
+      units.push(caller.frame.fn.unit);
+    }
+    const open = dependsOnCaller || isOpen(kernel);
+    this.needsCallers ||= open;
+    return {
+      handle: kernel.origins,
+      places,
+      units,
+      root: this.root.key,
+      arm: this.arm,
+      isOpen: open,
+      isArgumentOpen: dependsOnCaller,
+    };
+  }
+
+  /** Gives the call's result. */
+  bind(binding: Binding): Value {
+    this.effects.bindings.push(binding);
+    // Callers tell what a buffer holds.
+    this.needsCallers ||= binding.given.isBuffer === true && isOpen(binding.given);
+    return { type: { kind: "unknown" }, statusOf: binding };
+  }
+
+  /** Notes a binding whose result meets the error code for a wrong argument. */
+  compare(values: readonly Value[]): void {
+    for (const { statusOf } of values)
+      if (statusOf && values.some((value) => this.context.model.isRefusal(value))) statusOf.isMeantToFail = true;
+  }
+}

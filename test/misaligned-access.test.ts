@@ -170,7 +170,9 @@ describe("a heap's header", () => {
 
 describe("a variable that is declared with less alignment than its cast needs", () => {
   const STORE = "__device__ void store(float *to) { *(float4 *)to = {}; }";
-  const kernel = (code, before = STORE) => ({ "k.cu": `${before}\n__global__ void k(float *floats) { ${code} }` });
+  const kernel = (code, before = STORE) => ({
+    "k.cu": `struct Quad { float all[4]; };\n${before}\n__global__ void k(float *floats) { ${code} }`,
+  });
 
   test.each([
     ["OpenCL's local bytes", opencl("local uchar raw[64]; *(local double *)raw = 0;")],
@@ -180,7 +182,7 @@ describe("a variable that is declared with less alignment than its cast needs", 
       { "k.cl": "typedef local float *room; kernel void k(room r) { *(local float4 *)r = 0; }" },
     ],
     ["shared memory beside an odd array", kernel("__shared__ float sums[3], tile[64]; store(tile);")],
-    ["an array that a helper widens", kernel("float own[4]; store(own);")],
+    ["a record that a helper widens", kernel("Quad own; store(own.all);")],
     ["constant memory", kernel("float4 v = *(float4 *)table;", "__constant__ float table[8];")],
   ])("is reported: %s", (_what, project) => {
     expect(findings(project)).toEqual(WARNING);
@@ -189,11 +191,12 @@ describe("a variable that is declared with less alignment than its cast needs", 
   test.each([
     ["shared memory with no odd neighbour", kernel("__shared__ float a[64], b[64]; store(a); store(b);")],
     ["dynamic shared memory", kernel("__shared__ int n; extern __shared__ float all[]; store(all);")],
-    ["an array that is widened where it is declared", kernel("float own[4]; *(float4 *)own = {};")],
-    ["a helper that is always inlined", kernel("float own[4]; store(own);", `__forceinline__ ${STORE}`)],
-    ["an attribute", kernel("__align__(16) float own[4]; store(own);")],
-    ["an aligned typedef", kernel("typedef float quad[4] __attribute__((aligned(16))); quad own; store(own);")],
-    ["an attribute that is out of sight", kernel("float own[4] ALIGNED(16); store(own);")],
+    ["a record that is widened where it is declared", kernel("Quad own; *(float4 *)&own = {};")],
+    ["a private array", kernel("float own[4]; store(own);")],
+    ["a helper that is always inlined", kernel("Quad own; store(own.all);", `__forceinline__ ${STORE}`)],
+    ["an attribute", kernel("__align__(16) Quad own; store(own.all);")],
+    ["an aligned typedef", kernel("typedef Quad quads[2] __attribute__((aligned(16))); quads own; store(own[0].all);")],
+    ["an attribute that is out of sight", kernel("Quad own ALIGNED(16); store(own.all);")],
     ["a union", kernel("union { float all[4]; float4 whole; } own; store(own.all);")],
     ["a test", opencl("if ((size_t)scratch % 16 == 0) *(local float4 *)scratch = 0;")],
   ])("is not reported: %s", (_what, project) => {

@@ -84,7 +84,7 @@ function declareUnknown({ declaration, declarator }: Formal, frame: Frame): void
     traits = { storage: "buffer", alignBytes: Math.max(OPENCL_BUFFER_BYTES, frame.alignBytesOf(pointee)) };
   else {
     const isKnown = frame.extentOf(pointee) || bareTypeOf({ type: pointee })?.kind === "void";
-    traits = { storage: "shared", declared: isKnown ? { name, memory: "shared", frame } : undefined };
+    traits = { storage: "shared", declared: isKnown ? { name, memory: "shared", type: typed.type, frame } : undefined };
   }
   write(place, unknownValue(frame, typed, place.name, { ...traits, isParameter: true }), frame);
 }

@@ -1,4 +1,5 @@
 import type { Token } from "../model/token";
+import type { Type } from "../model/types";
 import type { Frame } from "./frame";
 
 /** What is known of an integer or an address: a constant, plus multiples of unknowns. */
@@ -17,6 +18,7 @@ export interface Declared {
   readonly name: Token;
   /** A launch sizes CUDA's dynamic shared memory. `static` is any variable that outlives a call. */
   readonly memory: "private" | "shared" | "dynamic shared" | "static" | "elsewhere";
+  readonly type: Type | undefined;
   /** The call in which it is declared, or first named. */
   readonly frame: Frame;
 }

@@ -24,7 +24,7 @@ export function traitsOfVariable(
   return {
     storage: memory === "shared" || memory === "dynamic shared" ? "shared" : "object",
     alignBytes: Math.max((requestedBits ?? 0) / 8, naturalBytes ?? 1),
-    declared: isKnown ? { name, memory, frame } : undefined,
+    declared: isKnown ? { name, memory, type, frame } : undefined,
   };
 }
 

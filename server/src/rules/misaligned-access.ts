@@ -1,8 +1,8 @@
 import { Links } from "../apis/c-family/launches/links";
 import { openclCalls } from "../apis/opencl/calls";
-import { cached, groupBy, unique, uniqueBy } from "../model/collections";
+import { cached, type Group, groupBy, unique, uniqueBy } from "../model/collections";
 import type { Related } from "../model/finding";
-import { spanKey } from "../model/source";
+import { type Span, spanKey } from "../model/source";
 import { listOf } from "../model/text";
 import type { Misalignment } from "./addresses/accesses";
 import { misalignmentsIn } from "./addresses/misalignments";
@@ -32,12 +32,9 @@ export const misalignedAccess: Rule = {
   code: "misaligned-access",
 
   *check(context) {
-    // One attribute on a variable mends all its casts.
-    for (const all of groupBy(misalignmentsOf(context), ({ span, declaration }) =>
-      spanKey(declaration ?? span),
-    ).values()) {
+    for (const all of byCast(misalignmentsOf(context))) {
       const chief = all.find(({ kind }) => kind === "always") ?? all[0];
-      const { span, kind, view, address, typeText, needBytes, isPackedMember, holder, declaration } = chief;
+      const { span, kind, view, address, typeText, needBytes, isPackedMember, holder } = chief;
       const targets = unique(all.map((each) => each.view.target.name));
       const alike = unique(all.filter((each) => each.address === address).map((each) => each.view.target.name));
       const subject = isPackedMember
@@ -52,8 +49,13 @@ export const misalignedAccess: Rule = {
           span: holder.member.field.span,
           message: `'${holder.member.name}' is at offset ${holder.member.offsetBits / 8}`,
         });
-      if (declaration)
-        related.unshift({ span: declaration, message: `this declaration does not ask for ${needBytes}` });
+      const declarations = uniqueBy(
+        all.flatMap(({ declaration }) => declaration ?? []),
+        spanKey,
+      );
+      related.unshift(
+        ...declarations.map((each) => ({ span: each, message: `this declaration does not ask for ${needBytes}` })),
+      );
       yield {
         // The default hosts' processors put up with most misaligned accesses, and no device need do so.
         severity: kind === "always" && view.target.side === "device" ? "error" : "warning",
@@ -65,6 +67,14 @@ export const misalignedAccess: Rule = {
     }
   },
 };
+
+/** One attribute on a variable mends all its casts, so those count as its first. */
+function byCast(all: readonly Misalignment[]): Iterable<Group<Misalignment>> {
+  const firstCasts = new Map<string, Span>();
+  const castOf = ({ span, declaration }: Misalignment): Span =>
+    declaration ? cached(firstCasts, spanKey(declaration), () => span) : span;
+  return groupBy(all, (each) => spanKey(castOf(each))).values();
+}
 
 function whenOf({ kind, witness, needBytes }: Misalignment): string {
   const subject = witness?.name ? `'${witness.name}'` : undefined;

@@ -68,7 +68,8 @@ export function runChain(chain: readonly Routine[], mostSteps: number): ChainRun
     const { run } = site.frame;
     if (!sum) return;
     rows.noteAccess(sum, widening?.needBytes ?? 0, run);
-    if (!widening || widening.frame.routine.key !== keys.at(-1) || isRetyping(widening)) return;
+    if (!widening || widening.frame.routine.key !== keys.at(-1)) return;
+    if (isRetyping(widening) || isPassedOn(widening)) return;
     const outcome = outcomes.get(widening.node.at) ?? { fault: undefined, dependsOnCaller: false };
     outcomes.set(widening.node.at, outcome);
     const isPlainOnHost = isHostWord(widening, site) && sum.constant === 0 && sum.terms.size === 1;
@@ -105,6 +106,12 @@ function isRetyping({ frame, node, type, isPackedMember }: Widening): boolean {
   const { operand } = node;
   const isPlain = operand.kind === "name" || (operand.kind === "unary" && operand.operator === "&");
   return isPlain && withoutAliases(type).kind === "pointer";
+}
+
+/** Whether a C function only hands its `void *` parameter to another, which converts it. */
+function isPassedOn({ frame, node }: Widening): boolean {
+  if (node.kind !== "name" || !/^[(,]$/.test(frame.parsed.code.tokens[node.at - 1]?.text ?? "")) return false;
+  return frame.routine.formals.some(({ declarator }) => declarator?.name?.text === node.name.name);
 }
 
 /** Whether an access is made by a host's processor, which puts up with any address for it. */

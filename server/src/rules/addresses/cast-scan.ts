@@ -1,5 +1,6 @@
 import type { Routine } from "../../flow/routines";
-import { cached, uniqueBy } from "../../model/collections";
+import { parametersOf } from "../../languages/c-family/packed-parameters";
+import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { withoutComments } from "../../model/text";
 import { ownCopyOf } from "../../preprocessor/packed-tokens";
@@ -32,16 +33,14 @@ export class CastScan {
   private readonly packed: PackedScan;
   private readonly castToTypedef: RegExp;
   private readonly castingMacro: RegExp;
+  private readonly voidTypes: ReadonlySet<string>;
+  private readonly uses = new Map<string, RegExp>();
   private readonly voidPointer: RegExp;
   /** The rule passes over a host's `void *` that is converted as it comes. */
   private readonly voidPointerOnHost: RegExp;
 
   constructor(sources: readonly Source[], views: readonly View[]) {
-    const options = uniqueBy(
-      views.flatMap(({ recipe }) => recipe.defines ?? []),
-      ({ name, value }) => `${name}=${value}`,
-    );
-    const definitions = new Definitions(sources, options);
+    const definitions = new Definitions(sources, views);
     this.definitions = definitions;
     this.packed = new PackedScan(definitions);
     const pointers = definitions.leadingTo(({ isMacro, text }) => !isMacro && /[*&]/.test(text));
@@ -49,9 +48,9 @@ export class CastScan {
     const macros = definitions.leadingTo(({ isMacro, text }) => isMacro && this.hasPointerType(text, false));
     this.castingMacro = new RegExp(anyOf(macros));
     const inC = views.some(({ unit }) => unit.language !== "cpp") ? sources : [];
-    const voidTypes = definitions.leadingTo(({ text }) => VOID_POINTER.test(text));
+    this.voidTypes = definitions.leadingTo(({ text }) => VOID_POINTER.test(text));
     const voidValues = anyOf(definitions.withUsers(inC.flatMap(voidPointersIn)));
-    const namesVoidPointer = `${VOID_POINTER.source}|${anyOf(voidTypes)}`;
+    const namesVoidPointer = `${VOID_POINTER.source}|${anyOf(this.voidTypes)}`;
     this.voidPointer = new RegExp(`${namesVoidPointer}|${voidValues}`);
     this.voidPointerOnHost = new RegExp(`${namesVoidPointer}|${voidValues}(?:\\s*\\([^;]*\\))?[\\s)]*[-+](?!>)`);
   }
@@ -63,7 +62,20 @@ export class CastScan {
   functionMayWiden(routine: Routine): boolean {
     const { text, view, runsOnDevice } = routine;
     if (this.mayWiden(text, view, !runsOnDevice)) return true;
-    return view.unit.language !== "cpp" && routine.formals.some((formal) => this.voidPointer.test(formal.text));
+    return view.unit.language !== "cpp" && this.mayConvertParameter(routine);
+  }
+
+  /** Whether a C function has a `void *` parameter, and does more with it than pass it on. */
+  private mayConvertParameter({ definition, view, text }: Routine): boolean {
+    return parametersOf(definition.entry.item, view.unit.language).some((tokens) => {
+      if (!tokens.some((token) => token.text === "void" || this.voidTypes.has(token.text))) return false;
+      const name = tokens.findLast((token) => token.kind === "word" && !QUALIFIER.test(token.text))?.text ?? "";
+      const use = cached(this.uses, name, () => {
+        const mention = this.mentionOf(name).source;
+        return new RegExp(`${mention}(?:(?!\\s*[,)])|(?<![(,]\\s*\\w+))`);
+      });
+      return use.test(text);
+    });
   }
 
   /** Matches a text that names something, itself or through macros. */

@@ -4,7 +4,7 @@ import { baseOf, type Declared, modulo, type Sum } from "../../flow/sums";
 import type { Widening } from "../../flow/values";
 import { memoryOfLocal } from "../../flow/variables";
 import { contentsOf } from "../../flow/walk";
-import { withoutAliases } from "../../model/types";
+import { recordIn, withoutAliases } from "../../model/types";
 import { looseTermsOf, type Shortfall } from "./shortfall";
 
 const ALWAYS_INLINED = /^(__forceinline(__)?|(__)?always_inline(__)?)$/;
@@ -31,13 +31,19 @@ function mayLieOffBoundary(declared: Declared, widening: Widening): boolean {
       return declared.frame.view.unit.language === "opencl" || hasUnevenNeighbour(declared, widening.needBytes);
     case "private":
       // A compiler that sees the variable and the access together keeps it in registers, or raises its alignment.
-      return isVector && crossesCall(declared, widening);
+      // Code that widens a private array in a helper is common too, and works.
+      return isVector && isOwnRecord(declared) && crossesCall(declared, widening);
     case "static":
       return isVector;
     case "dynamic shared":
     case "elsewhere":
       return false;
   }
+}
+
+function isOwnRecord({ type }: Declared): boolean {
+  const record = type && recordIn(type);
+  return record !== undefined && !record.span.file.builtIn;
 }
 
 /** Whether a call that need not be inlined lies between a variable and its cast. */

@@ -1,11 +1,12 @@
-import { addTo, cached } from "../../model/collections";
+import { addTo, cached, uniqueBy } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { withoutComments } from "../../model/text";
-import { outlineOf } from "../../preprocessor/outline";
+import type { CachedInclude } from "../../preprocessor/cached-include";
+import type { Binding, Macro } from "../../preprocessor/macro";
 import { ownCopyOf } from "../../preprocessor/packed-tokens";
-import type { Define } from "../../preprocessor/preprocessor";
+import type { View } from "../../workspace/view";
 
-/** The macros and typedefs of some sources, from their text and in whichever branch of a conditional. For scans only. */
+/** The macros that some views define, and the typedefs in their text. For scans only. */
 
 export interface Definition {
   readonly name: string;
@@ -22,9 +23,11 @@ export class Definitions {
   private readonly byName = new Map<string, Definition[]>();
   private readonly byWord = new Map<string, Definition[]>();
 
-  constructor(sources: readonly Source[], options: readonly Define[]) {
-    const fromOptions = options.map(({ name, value = "" }) => definitionOf(name.replace(/\(.*/, ""), true, value));
-    this.all = [...sources.flatMap(definitionsIn), ...fromOptions];
+  constructor(sources: readonly Source[], views: readonly View[]) {
+    const macros = uniqueBy(macrosOf(views), ({ spelling }) => spelling).map(({ name, spelling }) =>
+      definitionOf(name, true, spelling.slice(name.length)),
+    );
+    this.all = [...macros, ...sources.flatMap(typedefsOf)];
     for (const definition of this.all) {
       addTo(this.byName, definition.name, definition);
       for (const word of new Set(definition.text.match(WORD))) addTo(this.byWord, word, definition);
@@ -48,15 +51,26 @@ export class Definitions {
   }
 }
 
+/** From options and from the branches that are taken. Those of the built-in headers hide no cast of interest. */
+function macrosOf(views: readonly View[]): Macro[] {
+  const macros: Macro[] = [];
+  const includes = new Set<CachedInclude<unknown>>(views.map(({ unit }) => unit.root));
+  for (const { journal, source } of includes) {
+    for (const entry of journal) {
+      if (entry.kind === "include") includes.add(entry);
+      const macro = entry.kind === "change" ? (entry.value as Partial<Binding> | undefined)?.macro : undefined;
+      if (macro && !source.file.builtIn) macros.push(macro);
+    }
+  }
+  return macros;
+}
+
 const known = new WeakMap<Source, readonly Definition[]>();
 
-function definitionsIn(source: Source): readonly Definition[] {
+function typedefsOf(source: Source): readonly Definition[] {
   return cached(known, source, () => {
-    const definitions = outlineOf(source)
-      .directives.filter(({ name }) => name === "define")
-      .map(({ firstOperand: name, operandText }) =>
-        definitionOf(name, true, withoutComments(operandText).trim().slice(name.length)),
-      );
+    const definitions: Definition[] = [];
+    if (!/typedef|using/.test(source.text)) return definitions;
     for (const [, declarators, alias, aliased = "", afterBrace] of withoutComments(source.text).matchAll(TYPEDEF)) {
       if (alias) definitions.push(definitionOf(alias, false, aliased));
       else definitions.push(...typedefsIn(declarators ?? afterBrace ?? ""));

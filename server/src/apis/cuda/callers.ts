@@ -105,9 +105,10 @@ export class Callers {
   private withCLinkage(view: View): Map<RecordType, CParameter[]> {
     return cached(this.cParameters, view, () => {
       const byRecord = new Map<RecordType, CParameter[]>();
-      for (const definition of /extern\s*"C"/.test(withoutComments(view.recipe.main.text))
-        ? this.exportedBy(view)
-        : []) {
+      const hasCLinkage = this.ownSourcesOf(view).some(
+        ({ text }) => text.includes('"C"') && /extern\s*"C"/.test(withoutComments(text)),
+      );
+      for (const definition of hasCLinkage ? this.exportedBy(view) : []) {
         const records = typesOfParameters(definition, view).map((type) => recordIn(type));
         for (const record of new Set(records)) {
           const parameter = { functionName: definition.name.text, index: records.indexOf(record) };
@@ -142,10 +143,19 @@ export class Callers {
     );
   }
 
+  /** The program's files, less the headers that it shares with others. */
+  private ownSourcesOf({ unit, recipe }: View): Source[] {
+    const { workspace } = this;
+    const isOwn = (source: Source): boolean =>
+      source === recipe.main ||
+      !workspace.isHeader(source) ||
+      [...workspace.graph.reaching(source)].every((each) => unit.sources.includes(each));
+    return unit.sources.filter((source) => !source.file.builtIn && isOwn(source));
+  }
+
   private exportedBy(view: View): readonly FunctionDefinition[] {
     return cached(this.exported, view, () =>
-      view.unit.sources
-        .filter((source) => !source.file.builtIn && (source === view.recipe.main || !this.workspace.isHeader(source)))
+      this.ownSourcesOf(view)
         .flatMap((source) => view.unit.functionsIn(source))
         .filter(({ entry }) => !entry.item.tokens.some(({ text }) => /^(static|inline|__device__)$/.test(text))),
     );

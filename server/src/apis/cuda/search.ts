@@ -116,7 +116,10 @@ class CudaPrograms {
     const kernels = new Set(device.kernels.map(({ name }) => name));
     for (const loader of this.loaders.filter((each) => each !== source)) {
       const how = this.howLoaded(source, kernels, loader);
-      if (how) yield* this.tie(this.hostOf(loader), how, this.builders.ofLoadedFile(own, this.hostOf(loader)));
+      if (!how) continue;
+      // A header is read through the nearest file that includes it.
+      const host = this.hostOf(this.workspace.readersOf(loader)[0] ?? loader);
+      if (host !== own) yield* this.tie(host, how, this.builders.ofLoadedFile(own, host));
     }
   }
 

@@ -17,28 +17,25 @@ export interface KernelProgram {
 
 export const MAY_EMBED_KERNEL = /(kernel|__global__)\s+(void|__)/;
 
-const programs = new WeakMap<Source, KernelProgram | null>();
 const embedded = new WeakMap<FileSyntax, readonly KernelProgram[]>();
 
-function programIn(source: Source): KernelProgram | undefined {
-  const find = (): KernelProgram | null => {
-    const heads = functionHeadsIn(source);
-    const inCuda = heads.filter(({ specifiers }) => specifiers.includes("__global__"));
-    const kernels = inCuda.length > 0 ? inCuda : heads.filter(({ specifiers }) => isKernelHead(specifiers));
-    const language = inCuda.length > 0 ? "cuda" : "opencl";
-    return kernels.length > 0 ? { source, language, kernelNames: kernels.map(({ name }) => name) } : null;
-  };
-  return cached(programs, source, find) ?? undefined;
+/** `parts` are the source and all that it includes. */
+function programIn(source: Source, parts: Iterable<Source>): KernelProgram | undefined {
+  const heads = [...parts].flatMap(functionHeadsIn);
+  const inCuda = heads.filter(({ specifiers }) => specifiers.includes("__global__"));
+  const kernels = inCuda.length > 0 ? inCuda : heads.filter(({ specifiers }) => isKernelHead(specifiers));
+  const language = inCuda.length > 0 ? "cuda" : "opencl";
+  return kernels.length > 0 ? { source, language, kernelNames: kernels.map(({ name }) => name) } : undefined;
 }
 
 export function programFilesIn(workspace: Workspace): KernelProgram[] {
   return workspace.sources
     .filter((source) => workspace.languageOf(source).id === "opencl" || extensionOf(source.file.path) === ".cu")
-    .flatMap((source) => programIn(source) ?? []);
+    .flatMap((source) => programIn(source, workspace.graph.reachedFrom(source)) ?? []);
 }
 
 export function programsEmbeddedIn(file: FileSyntax): readonly KernelProgram[] {
-  return cached(embedded, file, () => stringsIn(file.tokens).flatMap((source) => programIn(source) ?? []));
+  return cached(embedded, file, () => stringsIn(file.tokens).flatMap((source) => programIn(source, [source]) ?? []));
 }
 
 /** How strongly a file's strings tie it to a program: 2 if they name its file, 1 if they name a kernel, else 0. */

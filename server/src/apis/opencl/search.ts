@@ -19,8 +19,12 @@ import { TieFinder } from "./ties";
 
 /** The OpenCL programs of a workspace, each with its C and C++ hosts. */
 export function openclPrograms(survey: Survey): Program[] {
-  const [device, ...others] = survey.sides.devices.filter(({ system }) => system === "opencl");
-  return device ? new OpenclPrograms(survey, [device, ...others]).all() : [];
+  const { workspace, sides, isWanted } = survey;
+  const [device, ...others] = sides.devices.filter(({ system }) => system === "opencl");
+  // Finding the programs in hosts' strings is costly.
+  const mayHoldWanted = (source: Source): boolean =>
+    [...workspace.graph.reachedFrom(source)].some(({ file }) => isWanted(file.path));
+  return device && workspace.sources.some(mayHoldWanted) ? new OpenclPrograms(survey, [device, ...others]).all() : [];
 }
 
 /** How a program is built for a device, beside one side of a host. */

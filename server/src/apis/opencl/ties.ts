@@ -94,11 +94,15 @@ export class TieFinder {
   /** The host has a string that is the name of one of the program's kernels, or of its file less the extension. */
   private tieByKernelName(): void {
     const kernelNames = new KernelNames(this.workspace);
-    const byName = new Map<string, OpenclProgram[]>();
+    const bySource = groupBy(this.programs, ({ source }) => source);
+    const byName = new Map<string, Set<OpenclProgram>>();
     for (const program of this.programs) {
       const stem = program.embeddedKey === undefined ? [stemOf(program.path)] : [];
-      for (const name of new Set([...kernelNames.in(program.source), ...stem]))
-        cached(byName, name, () => []).push(program);
+      // A kernel belongs to the programs that include its file, too.
+      const includers = [...this.workspace.graph.reaching(program.source)].flatMap((each) => bySource.get(each) ?? []);
+      for (const name of kernelNames.in(program.source))
+        for (const each of [program, ...includers]) cached(byName, name, () => new Set()).add(each);
+      for (const name of stem) cached(byName, name, () => new Set()).add(program);
     }
     for (const source of this.hostSideSources()) {
       const names = unique(scanText(source).strings).filter((name) => byName.has(name));
@@ -108,7 +112,7 @@ export class TieFinder {
       const loaded = this.hostsReading(source).flatMap((host) => [...this.programsOf(host)]);
       const own = new Set(loaded.flatMap((program) => [...this.workspace.graph.reachedFrom(program.source)]));
       for (const name of names) {
-        const candidates = byName.get(name) ?? [];
+        const candidates = [...(byName.get(name) ?? [])];
         if (candidates.some((program) => own.has(program.source))) continue;
         const unclaimed = candidates.filter((program) => !hasNearerHost(program, source.file.path));
         if (unclaimed.length > 1 && loaded.length > 0) continue;

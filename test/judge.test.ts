@@ -57,6 +57,7 @@ describe("a buffer is followed to the record that it is cast to, through", () =>
   test.each([
     ["a typedef of the pointer", "typedef global Light *Lights;", "Lights all = (Lights)bytes; all[1].kind = 1;"],
     ["a helper's parameter", "void set(global Light *all) { all[1].kind = 1; }", "set((global Light *)(bytes + 16));"],
+    ["a macro", "\n#define AS(T, p) ((global T *)(p))\n", "AS(Light, bytes)[1].kind = 1;"],
     ["a choice", "", "global Light *all = (global Light *)(bytes ? &bytes[16] : 0); all[1].kind = 1;"],
   ])("%s", (_how, before, body) => {
     const kernel = `typedef struct ${DEVICE} Light; ${before} kernel void shade(global char *bytes) { ${body} }`;

@@ -1,7 +1,7 @@
 import { cached, groupBy } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { nearest, stemOf } from "../../workspace/paths";
-import { scanText } from "../../workspace/text-scan";
+import { mayMatter, scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
 import { type HostFile, traitsOf } from "../c-family/host/host-file";
 import type { OpenclProgram } from "./programs";
@@ -14,9 +14,10 @@ export interface Chain {
   readonly prefix: readonly Source[];
 }
 
+/** A generator makes the variable, so its name is all that leads to the file: the stem, with a word for program text. */
 const MARK = "(?:(?:kernels?|program|o?cl|opencl)_?)?(?:sources?|src)";
 const MARKED_STEM = new RegExp(`^${MARK}_?(\\w+)$|^(\\w+?)_?(?:${MARK}|cl)$`, "i");
-const MAY_JOIN = /(?:<<|\+=?)\s*[\w:]{0,80}(?:source|src|_cl\b)/i;
+const MAY_JOIN = /(?:<<|\+=?)\s*[\w:]*(?:source|src|cl\b)/i;
 const DECLARES_TEXT = /(?:string|stream)\s+(\w+)\s*(?:=|$)/i;
 const APPENDS = /^\s*(\w+)\s*(?:<<|\+=)/;
 
@@ -28,7 +29,7 @@ export function chainsIn(hosts: readonly HostFile[], files: readonly OpenclProgr
   if (!files.some(isLoose)) return [];
   const byStem = groupBy(files, ({ path }) => stemOf(path).toLowerCase());
   return hosts.flatMap((host) =>
-    (MAY_JOIN.test(host.source.text) ? joinedWordsIn(host.source) : []).flatMap((words) => {
+    (mayMatter(() => MAY_JOIN.test(scanText(host.source).code)) ? joinedWordsIn(host.source) : []).flatMap((words) => {
       const named = words.map((word) => {
         const [, after, before] = MARKED_STEM.exec(word) ?? [];
         return nearest(host.path, byStem.get((after ?? before ?? "").toLowerCase()) ?? [], ({ path }) => path);

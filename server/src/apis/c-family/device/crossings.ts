@@ -6,6 +6,7 @@ import type { Source } from "../../../model/source";
 import { withoutComments } from "../../../model/text";
 import { type NamedRecord, namedRecordIn } from "../../../model/types";
 import type { FunctionDefinition } from "../../../model/unit";
+import { outlineOf } from "../../../preprocessor/outline";
 import { definedNamesIn, mayMatter, scanText } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import { cudaInterfaceOf } from "../../cuda/interface";
@@ -52,7 +53,8 @@ function openclInterfaceOf(view: View): KernelInterface {
 /** The words of `(global T *)`, and of `global T *name =`. */
 const POINTER_TYPE = /\(([\w\s]{1,80})\*[\w\s]{0,20}\)|([\w \t]{1,80})\*[\w \t]{1,60}=/g;
 const MEANS_SHARED_MEMORY = /global|constant/i;
-const SHARED_POINTER_NAME = /(?:typedef\b[^;{}]*\b(?:__)?(?:global|constant)\b[^;{}]*\*\s*(\w+)\s*;)/g;
+const SHARED_SPACE = /\b(?:__)?(?:global|constant)\b/;
+const POINTER_TYPEDEF = /\btypedef\b([^;{}]*)\*\s*(\w+)\s*;/g;
 
 const pointedTo = new WeakMap<FunctionDefinition, readonly string[]>();
 const pointerNames = new WeakMap<Source, readonly string[]>();
@@ -60,8 +62,8 @@ const pointerNames = new WeakMap<Source, readonly string[]>();
 /** Expanding bodies is costly, so their text is first searched for a shared pointer to a record. */
 function mayCastBuffers(view: View, kernels: readonly FunctionDefinition[]): boolean {
   const functions = [...kernels, ...view.unit.functionsIn(view.recipe.main)];
-  const typedefs = view.unit.sources.flatMap(sharedPointerNamesIn);
-  if (typedefs.some((name) => functions.some(({ block }) => blockText(block).includes(name)))) return true;
+  const hiders = view.unit.sources.flatMap(sharedPointerNamesIn);
+  if (hiders.some((name) => functions.some(({ block }) => blockText(block).includes(name)))) return true;
   const words = new Set(functions.flatMap(pointedToIn));
   return [...words].some((word) => view.unit.entriesNamed(word).length > 0 && view.recordsNamed(word).length > 0);
 }
@@ -75,12 +77,19 @@ export function undeclaredPointeesIn(view: View): string[] {
   return words.filter((word) => !unit.sources.some((source) => definedNamesIn(source).macros.has(word)));
 }
 
+/** The typedefs and macros behind which a cast may hide from that search. */
 function sharedPointerNamesIn(source: Source): readonly string[] {
-  return cached(pointerNames, source, () =>
-    source.text.includes("typedef")
-      ? Array.from(scanText(source).code.matchAll(SHARED_POINTER_NAME), ([, name = ""]) => name)
-      : [],
-  );
+  return cached(pointerNames, source, () => {
+    if (source.file.builtIn || !MEANS_SHARED_MEMORY.test(source.text)) return [];
+    const typedefs = source.text.includes("typedef") ? [...scanText(source).code.matchAll(POINTER_TYPEDEF)] : [];
+    const macros = outlineOf(source).directives.filter(
+      ({ name, operandText }) => name === "define" && SHARED_SPACE.test(operandText),
+    );
+    return [
+      ...typedefs.flatMap(([, type = "", name = ""]) => (MEANS_SHARED_MEMORY.test(type) ? name : [])),
+      ...macros.map(({ firstOperand }) => firstOperand).filter((name) => !MEANS_SHARED_MEMORY.test(name)),
+    ];
+  });
 }
 
 function pointedToIn(definition: FunctionDefinition): readonly string[] {

@@ -1,4 +1,4 @@
-import { argumentsOf, holderOf, plainName } from "../expressions/names";
+import { holderOf, plainName } from "../expressions/names";
 import { attempt, ifCertain, Unresolved } from "../model/certainty";
 import type { Declarator } from "../model/syntax";
 import { integer } from "../model/types";
@@ -61,8 +61,8 @@ export function runRoutine(routine: Routine, observer: Observer, scope: Scope = 
     const cause = failure === OUT_OF_STEPS ? `it passes the limit of ${run.mostSteps} expressions` : failure.reason;
     noteSkipped(view, {
       span: definition.name.span,
-      reason: `the ${observer.subject ?? "launches"} in '${routine.name}' were checked only in part: ${cause}`,
-      isMinor: observer.subject !== undefined,
+      reason: `the ${observer.subject} in '${routine.name}' were checked only in part: ${cause}`,
+      isMinor: true,
     });
   }
   return run.steps;
@@ -126,17 +126,14 @@ export function callValue(node: Node & { kind: "call" }, frame: Frame): Value {
   const args = evaluateAll(node.args, frame);
   const scope = frame.scopeAt(node.at);
   const tokens = frame.tokensOf(callee);
-  const maker = /^make_(unique|shared)$/.test(name.name) ? argumentsOf(name) : undefined;
-  if (
-    maker ||
-    (view.unit.language === "cpp" &&
-      frame.meaningOf(node, () => ifCertain(() => view.semantics.startsType(tokens, 0, scope))))
-  ) {
-    const typed = frame.typeNamed(maker ?? tokens, scope);
+  const startsType = (): boolean | undefined => ifCertain(() => view.semantics.startsType(tokens, 0, scope));
+  if (view.unit.language === "cpp" && frame.meaningOf(node, startsType)) {
+    const typed = frame.typeNamed(tokens, scope);
     if (typed.type && bareTypeOf(typed)?.kind !== "record")
       return converted(amended(args[0] ?? {}, { place: undefined }), typed, () => name.name, site, true);
     const place = temporary(frame, typed);
-    return { ...construct(place, args, site), ...(maker ? {} : typed), place };
+    construct(place, args, site);
+    return { ...typed, place };
   }
   const holder = holderOf(name);
   const home = holder ? ifCertain(() => view.semantics.scopeNamed(holder, scope)) : frame.scope;
@@ -144,36 +141,25 @@ export function callValue(node: Node & { kind: "call" }, frame: Frame): Value {
   const methods = record?.kind === "record" ? methodsNamed(record, name.name, view) : [];
   if (record && methods.length > 0)
     return invoke({ frame, node, name, args }, methods, (!holder && frame.self) || temporary(frame, { type: record }));
-  const functions = functionsNamed(name, view);
-  const foreign = functions.length === 0 ? frame.run.observer.definedElsewhere?.(name.name) : undefined;
-  return invoke({ frame, node, name, args, shape }, foreign ? [foreign] : functions, undefined);
+  return invoke({ frame, node, name, args, shape }, functionsNamed(name, view), undefined);
 }
 
-/** Runs a class's constructor on a place. Gives a value only where the observer knows the class. */
-export function construct(place: Place, args: readonly Value[], site: Site): Value | undefined {
-  const { frame } = site;
+/** Runs a class's constructor on a place. */
+export function construct(place: Place, args: readonly Value[], site: Site): void {
+  const { frame, node } = site;
   const record = bareTypeOf(place);
-  const name = place.typeName?.name ?? plainName(record?.kind === "record" ? wordOf(record) : "");
-  const call = { frame, node: site.node, name, args, constructs: place };
-  const made = frame.run.observer.called?.(call);
-  if (made) return made;
+  if (record?.kind !== "record") return;
   if (isDim3(place)) {
     constructDim3(place, args, site);
-    return undefined;
+    return;
   }
-  const constructors = record?.kind === "record" ? methodsNamed(record, wordOf(record), frame.view) : [];
+  const constructors = methodsNamed(record, wordOf(record), frame.view);
+  const call = { frame, node, name: plainName(wordOf(record)), args, isConstruction: true };
   if (constructors.length > 0) follow(call, constructors, place);
-  // `std::string name("k")` and `cl::Kernel copy(k)` are what they are made from.
-  return constructors.length === 0 && args.length === 1 && args[0]?.origins ? { origins: args[0].origins } : undefined;
 }
 
 function invoke(call: Call, candidates: readonly Routine[], self: Place | undefined): Value {
-  return (
-    call.frame.run.observer.called?.(call) ??
-    libraryValue(call, candidates.length > 0) ??
-    followHeldFunction(call) ??
-    follow(call, candidates, self)
-  );
+  return libraryValue(call, candidates.length > 0) ?? followHeldFunction(call) ?? follow(call, candidates, self);
 }
 
 /** Follows a call of a variable that holds one function, or a launch that is given its kernel as an argument. */
@@ -181,8 +167,8 @@ function followHeldFunction(call: Call): Value | undefined {
   const { frame, node, name, args, receiver } = call;
   const isLaunch = LAUNCHES_WITH_ARRAY.test(name.name) && node.kind === "call";
   if (!isLaunch && name.name !== "operator()") return undefined;
-  const [held, other] = (isLaunch ? args[0] : receiver)?.origins ?? [];
-  if (held?.kind !== "function" || other) return undefined;
+  const held = (isLaunch ? args[0] : receiver)?.function;
+  if (!held) return undefined;
   const functions = functionsNamed(held.name, frame.view);
   const [first] = functions;
   if (!first) return undefined;
@@ -216,7 +202,7 @@ function follow(call: Call, candidates: readonly Routine[], self: Place | undefi
 
   const type = self?.type;
   const home = type && ifCertain(() => callee.view.semantics.membersOf(type));
-  const written = call.constructs ? undefined : { name, scope: call.scope ?? frame.scopeAt(node.at) };
+  const written = call.isConstruction ? undefined : { name, scope: call.scope ?? frame.scopeAt(node.at) };
   const types = args.map(
     (value, at) => (callee.formals[at]?.declarator?.type.kind === "reference" ? (value.place ?? value) : value).type,
   );
@@ -286,8 +272,7 @@ function parameterPlace(
   const value = given ?? (constant === undefined ? {} : { type: integer("int", true), sum: exactly(constant) });
   const isGeneric =
     !declared.type &&
-    (!declared.typeName ||
-      frame.routine.definition.templateParameters.some(({ name }) => name === declared.typeName?.name.name));
+    (!declared.typeName || frame.routine.definition.templateParameters.some(({ name }) => name === declared.typeName));
   const typed = isGeneric ? { type: value.type, typeName: value.typeName } : asParameter(declared, declarator);
   const own = variablePlace(frame, declarator.name, typed);
   const place = given?.place?.name ? amendedPlace(own, { name: given.place.name }) : own;

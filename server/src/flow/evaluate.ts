@@ -1,4 +1,3 @@
-import { stringValue } from "../expressions/literals";
 import { flatMapped } from "../model/collections";
 import { spell } from "../model/token";
 import { integer, type Type } from "../model/types";
@@ -22,7 +21,7 @@ export function evaluate(node: Node, frame: Frame): Value {
     case "constant":
       return smallNumber(node, frame) ?? frame.meaningOf(node, () => constantValue(node, frame) ?? {});
     case "string":
-      return { origins: [{ kind: "text", text: frame.tokensOf(node).map(stringValue).join("") }] };
+      return {};
     case "name":
     case "member":
     case "index":
@@ -37,7 +36,10 @@ export function evaluate(node: Node, frame: Frame): Value {
     case "unary":
       if (node.operator === "*") return read(locate(node, frame), site);
       if (node.operator === "&") return pointerTo(locate(node.operand, frame), site);
-      if (node.operator === "new") return { origins: evaluate(node.operand, frame).origins };
+      if (node.operator === "new") {
+        evaluate(node.operand, frame);
+        return {};
+      }
       return unaryValue(node.operator, evaluate(node.operand, frame), site);
     case "binary":
       return combined(node, frame);
@@ -132,13 +134,13 @@ function sizeValue(measured: Type | undefined, frame: Frame): Value {
   return {
     type: integer(frame.view.target.sizeType, false),
     sum: bytes === undefined ? derived("opaque", []) : exactly(bytes),
-    measured,
   };
 }
 
 function pointerTo(place: Place, site: Site): Value {
-  const origins = place.role === "temporary" ? peek(place, site.frame).origins : undefined;
-  return amended(addressOf(place, site), { origins });
+  // `&kernel` means what `kernel` does.
+  const named = place.role === "temporary" ? peek(place, site.frame).function : undefined;
+  return amended(addressOf(place, site), { function: named });
 }
 
 function combined(node: Node & { kind: "binary" }, frame: Frame): Value {
@@ -170,7 +172,7 @@ function assigned(node: Node & { kind: "assignment" }, frame: Frame): Value {
   const old = node.operator ? peek(place, frame) : undefined;
   const result = old ? binaryValue(node.operator, old, given, site) : given;
   const value = place.type ? converted(result, place, () => "", { frame, node: node.value ?? node }) : result;
-  if (place.role !== "variable" || place.path.length > 0) use(value.widening && value, site);
+  if (place.role !== "variable" || place.isGlobal) use(value.widening && value, site);
   write(place, value, frame);
   return old && node.givesOldValue ? old : value;
 }

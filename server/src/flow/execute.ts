@@ -3,7 +3,7 @@ import { withoutAliases } from "../model/types";
 import { isAuto } from "../semantics/statements";
 import { eachArm, executeSwitch } from "./branches";
 import { construct } from "./calls";
-import type { Local, Node, Statement, Stretch } from "./code";
+import type { Local, Node, Statement } from "./code";
 import { evaluate, evaluateAll, locate } from "./evaluate";
 import type { Frame } from "./frame";
 import { executeLoop, forgetWrites } from "./loops";
@@ -15,7 +15,8 @@ import { isDim3 } from "./threads";
 import { bareTypeOf, type Place, pointeeOf, type Site, type Value } from "./values";
 import { memoryOfLocal, traitsOfVariable } from "./variables";
 
-const LONG_BODY_TOKENS = 15_000;
+/** The later elements of a table are unknown. */
+const MOST_ELEMENTS = 256;
 
 export function execute(statement: Statement, frame: Frame): void {
   const { run, jumps } = frame;
@@ -50,8 +51,7 @@ export function execute(statement: Statement, frame: Frame): void {
       return;
     }
     case "if": {
-      const { condition, ifTrue, ifFalse, end } = statement;
-      if (end !== undefined && stepsOver({ at: condition.at, end }, frame)) return;
+      const { condition, ifTrue, ifFalse } = statement;
       eachArm(
         { frame, node: condition },
         () => execute(ifTrue, frame),
@@ -89,20 +89,6 @@ function discard(node: Node, frame: Frame): void {
   const arms = [() => void evaluate(node.right, frame), () => {}] as const;
   const [ifTrue, ifFalse] = node.operator === "&&" ? arms : [arms[1], arms[0]];
   eachArm({ frame, node: node.left }, ifTrue, ifFalse);
-}
-
-/** In a very long function, a branch that does not concern the observer only makes the constants that it names unknown. */
-function stepsOver(stretch: Stretch, frame: Frame): boolean {
-  const { concerns } = frame.run.observer;
-  const { tokens } = frame.parsed.code;
-  if (!concerns || tokens.length < LONG_BODY_TOKENS) return false;
-  for (let at = stretch.at; at < stretch.end; at++)
-    if (tokens[at]?.kind === "word" && concerns.test(tokens[at]?.text ?? "")) return false;
-  for (const { text } of frame.tokensOf(stretch)) {
-    const variable = frame.variable(text);
-    if (variable && frame.run.cells?.get(variable.key)?.sum?.terms.size === 0) frame.run.cells.set(variable.key, {});
-  }
-  return true;
 }
 
 function resultOf(node: Node, frame: Frame): Value {
@@ -144,7 +130,7 @@ function declare(local: Local, frame: Frame): void {
     bare?.kind === "array" &&
     bare.count === undefined &&
     value?.items &&
-    !value.items.some(({ sum, type, origins, items }) => !sum && !type && !origins && !items)
+    !value.items.some(({ sum, type, items }) => !sum && !type && !items)
   )
     typed = { ...typed, type: { ...bare, count: value.items.length } };
   const traits = (): Traits =>
@@ -154,12 +140,11 @@ function declare(local: Local, frame: Frame): void {
   frame.owned.push(place.key);
   const site: Site = { frame, node: local.value ?? { kind: "unread", at, end } };
   // A static variable keeps what an earlier call left in it.
-  const isState = bare?.kind === "integer" || (value?.origins?.length === 0 && !pointeeOf(typed));
-  if (declaration.isStatic && !declaration.isConstant && isState) return;
+  if (declaration.isStatic && !declaration.isConstant && bare?.kind === "integer") return;
   if (value) lendName(value, name.text);
   if (isDim3(typed) && !value?.items) construct(place, value ? [value] : [], site);
   else if (value) initialise(place, value, declarator.typeText, site);
-  else frame.run.cells?.set(place.key, { origins: [] });
+  else frame.run.cells?.set(place.key, {});
 }
 
 /** A message calls an unknown by the first variable that holds it, where its expression is too long to quote. */
@@ -172,17 +157,14 @@ function initialise(place: Place, value: Value, typeText: string, site: Site): v
   const { frame } = site;
   const bare = bareTypeOf(place);
   const { items } = value;
-  const isContainer = /^(vector|array)$/.test(place.typeName?.name.name ?? "") && site.node.kind === "list";
-  if (items && (bare?.kind === "array" || isContainer)) {
-    write(place, { items }, frame);
-    const pointer = isContainer ? { place } : addressOf(place, site);
-    for (const [index, item] of items.slice(0, 256).entries())
+  if (items && bare?.kind === "array") {
+    write(place, {}, frame);
+    const pointer = addressOf(place, site);
+    for (const [index, item] of items.slice(0, MOST_ELEMENTS).entries())
       initialise(elementPlace(pointer, exactly(index), site), item, typeText, site);
   } else if (items && (!bare || bare.kind === "record")) {
-    const made = construct(place, items, site);
-    if (made) frame.run.observer.stored?.(place, made);
-    if (made) frame.run.cells?.set(place.key, made);
-    else if (bare && !frame.run.partsOf(place).length) fillMembers(place, items, site);
+    construct(place, items, site);
+    if (bare && !frame.run.partsOf(place).length) fillMembers(place, items, site);
   } else {
     const given = items ? (items[0] ?? {}) : value;
     const isConverted = bare && bare.kind !== "array";

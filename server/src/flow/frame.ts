@@ -2,7 +2,7 @@ import { ifCertain } from "../model/certainty";
 import { cached } from "../model/collections";
 import type { Extent } from "../model/layout";
 import type { Span } from "../model/source";
-import type { Declarator, QualifiedName, TypeSyntax } from "../model/syntax";
+import type { Declarator, TypeSyntax } from "../model/syntax";
 import type { Token } from "../model/token";
 import { type Type, withoutAliases } from "../model/types";
 import type { FunctionBody } from "../model/unit";
@@ -132,16 +132,8 @@ export class Frame {
     const type = resolve(syntax);
     return {
       type: withoutAliases(type).kind === "unknown" ? undefined : type,
-      typeName:
-        named.kind === "name" ? this.nameBehind(named.name, scope, withoutAliases(type).kind === "unknown") : undefined,
+      typeName: named.kind === "name" ? named.name.name : undefined,
     };
-  }
-
-  /** A typedef of a class that is out of sight stands for that class's name. */
-  private nameBehind(name: QualifiedName, scope: Scope, isUnknown: boolean): Typed["typeName"] {
-    const [entity] = (isUnknown && ifCertain(() => this.view.semantics.lookup(name, "ordinary", scope))) || [];
-    const aliased = entity?.declared.kind === "typedef" ? entity.declared.declarator.type : undefined;
-    return entity && aliased?.kind === "name" ? { name: aliased.name, scope: entity.scope } : { name, scope };
   }
 
   typeNamed(tokens: readonly Token[], scope: Scope): Typed {

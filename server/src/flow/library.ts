@@ -1,4 +1,3 @@
-import { integer } from "../model/types";
 import { instanceIn } from "../semantics/templates/argument";
 import type { Frame } from "./frame";
 import { forgetWrites } from "./loops";
@@ -41,7 +40,7 @@ const TAKES_ANY_ADDRESS = new RegExp(
 const PROMISES = /^(__builtin_|__)?assume(_aligned)?$/;
 const IS_STANDARD = /^(v?(f|s|sn)?printf|free|barrier|mem_fence|clamp|vstore\w*|__shfl\w*|(sub|work)_group_\w+)$/;
 const IS_OF_PLATFORM = /^(cu(da)?[A-Z]|hip[A-Z]|cl[A-Z]|atom|vload|__ld|mem[cms])/;
-const REPLACES = /swap|exchange|^(tie|ref|getline|from_chars)$|(create|build|load|make|get)_?kernel/i;
+const TAKES_REFERENCE = /^((iter_)?swap|exchange|tie|ref|getline|from_chars)$/;
 const ONLY_READS = /^(clEnqueueWrite|cl(Release|Retain)|printf|fprintf|(cuda|hip)Free|free$)/;
 
 export function libraryValue(call: Call, isDefined: boolean): Value | undefined {
@@ -52,8 +51,7 @@ export function libraryValue(call: Call, isDefined: boolean): Value | undefined 
   if (/^get_(global|local|group|sub_group|sub_group_local)(_linear)?_id$/.test(name))
     return workItemNumber(name, constantIn(first.sum), frame);
   if (ALLOCATES_ON_DEVICE.test(name) && first.target) {
-    const origins = [{ kind: "buffer", measured: second.measured, copied: undefined } as const];
-    write(first.target, { ...allocation(first.target.name, DEVICE_ALLOCATION_BYTES), origins }, frame);
+    write(first.target, allocation(first.target.name, DEVICE_ALLOCATION_BYTES), frame);
     return {};
   }
   if (isDefined) return undefined;
@@ -105,24 +103,11 @@ function allocation(name: string, alignBytes: number): Value {
   };
 }
 
-function methodValue({ name: { name }, args, frame }: Call, receiver: Value): Value | undefined {
-  if (args.length > 0) return undefined;
-  if (/^(c_str|get|operator\(\))$/.test(name)) return { origins: receiver.origins };
-  const [element] = (receiver.type && instanceIn(receiver.type)?.args) ?? [];
-  const isContainer = /^(vector|array)$/.test(receiver.typeName?.name.name ?? "") || element !== undefined;
-  if (!isContainer || !receiver.place) return undefined;
-  if (name === "size" && receiver.typeName?.name.qualifiers[0] === "std") {
-    const sum = receiver.items
-      ? exactly(receiver.items.length)
-      : frame.run.firstValue(`${receiver.place.key}size`, () => ({ sum: derived("opaque", []) })).sum;
-    return { type: integer(frame.view.target.sizeType, false), sum };
-  }
-  if (name !== "data" || element?.kind !== "type") return undefined;
-  const pointer = unknownValue(frame, { type: pointerType(element.type) }, receiver.place.name);
-  return {
-    ...pointer,
-    target: { ...receiver.place, type: { kind: "array", element: element.type, count: receiver.items?.length } },
-  };
+/** What `data()` gives for a container. */
+function methodValue({ name: { name }, args, frame }: Call, { type, place }: Value): Value | undefined {
+  const [element] = (type && instanceIn(type)?.args) ?? [];
+  if (name !== "data" || args.length > 0 || !place || element?.kind !== "type") return undefined;
+  return unknownValue(frame, { type: pointerType(element.type) }, place.name);
 }
 
 /** A call that is not run may use any pointer, test any value, and change whatever it is given the address of. */
@@ -146,20 +131,11 @@ export function unfollowed(call: Call, callee: Routine | undefined, self: Place 
     if (ONLY_READS.test(name) || takesConstant(callee, formal, frame)) continue;
     const changed = formal?.declarator?.type.kind === "reference" ? value.place : value.target;
     if (changed) forget(changed, frame);
-    // With no declaration in sight, only the name tells that it takes a reference.
-    const isCounter =
-      constantIn(value.sum) !== undefined &&
-      args.some(({ origins }) => origins?.some(({ kind }) => kind !== "text")) &&
-      !IS_OF_PLATFORM.test(name);
-    const mayReplace = !callee && frame.view.unit.language === "cpp" && (REPLACES.test(name) || isCounter);
+    const mayReplace = !callee && frame.view.unit.language === "cpp" && TAKES_REFERENCE.test(name);
     if (mayReplace && value.place && value.place.role !== "temporary") forget(value.place, frame);
   }
-  if (self && !/^(size|getInfo|getWorkGroupInfo|begin|end|empty)$/.test(name)) {
-    const kept = run.cells?.get(self.key)?.origins;
+  if (self && !/^(size|begin|end|empty)$/.test(name))
     for (const part of run.partsOf(self)) run.cells?.set(self.key + part, {});
-    if (run.cells?.has(self.key))
-      run.cells.set(self.key, { origins: /^(get|set|add|enqueue)/.test(name) ? kept : undefined });
-  }
   const typed: Typed =
     callee?.definition.templateParameters.length === 0
       ? frame.meaningOf(callee, () => frame.typeNamed(callee.result, callee.scope))

@@ -8,9 +8,6 @@ import { joined } from "./run";
 import { add, constantIn, derived, exactly, gcd, rootsOf, type Sum, strideOf, sumOf, Unknown } from "./sums";
 import { amended, type Place, pointeeOf, truthOf, type Value } from "./values";
 
-const MOST_TURNS_UNROLLED = 40;
-const LONGEST_LOOP_UNROLLED = 250;
-
 /** A variable that a loop only adds to. */
 interface Counter {
   readonly place: Place;
@@ -38,19 +35,11 @@ export function executeLoop(loop: Loop, frame: Frame): void {
 
   if (loop.testsLast && condition?.kind === "constant" && holds() === false) turn();
   else {
-    const mostTurns = isUnrolled(loop, frame) ? MOST_TURNS_UNROLLED : 0;
-    for (let turns = 0; turns < mostTurns && run.cells && holds(); turns++) turn();
     if (run.cells && (loop.testsLast || holds() !== false)) anyTurn(loop, frame, turn, holds);
     run.arms = arms;
   }
   run.cells = joined(run.cells, jumps.break);
   [jumps.break, jumps.continue] = [outerBreaks, outerContinues];
-}
-
-function isUnrolled(loop: Loop, frame: Frame): boolean {
-  const { unrolls } = frame.run.observer;
-  const tokens = unrolls && loop.end - loop.at < LONGEST_LOOP_UNROLLED ? frame.tokensOf(loop) : [];
-  return tokens.some(({ text }) => unrolls?.test(text)) && !tokens.some(({ text }) => text === "for");
 }
 
 /** Runs the body once, with each variable as it may be in any turn. */

@@ -1,9 +1,6 @@
-import { stringValue } from "../expressions/literals";
-import { blockText } from "../languages/c-family/translation-unit";
 import { ifCertain } from "../model/certainty";
 import { spanKey } from "../model/source";
 import type { QualifiedName } from "../model/syntax";
-import { splitAtCommas, type Token } from "../model/token";
 import { INT } from "../semantics/conversions";
 import { MemberScope } from "../semantics/member-scope";
 import type { Node } from "./code";
@@ -23,7 +20,7 @@ export function placeNamed(name: QualifiedName, site: Site): Place {
   if (local) return local;
   if (name.name === "this" && frame.self) return temporary(frame, addressOf(frame.self, site));
   if (/^(NULL|nullptr)$/.test(name.name))
-    return temporary(frame, { type: pointerType({ kind: "void" }), sum: exactly(0), origins: [] });
+    return temporary(frame, { type: pointerType({ kind: "void" }), sum: exactly(0) });
   const builtIn = builtInVariable(name.name, frame);
   if (builtIn) return temporary(frame, builtIn);
 
@@ -35,7 +32,7 @@ export function placeNamed(name: QualifiedName, site: Site): Place {
   const constant = mayBeConstant ? frame.meaningOf(node, () => constantValue(node, frame)) : undefined;
   if (constant?.sum) return temporary(frame, constant);
   if (!entity || !isVariable) {
-    const value: Value = { sum: derived("opaque", [], name.name), origins: [{ kind: "function", name, scope }] };
+    const value: Value = { sum: derived("opaque", [], name.name), function: { name, scope } };
     const make = (): Value => ({ place: amendedPlace(temporary(frame, value), { name: name.name }) });
     return (name.arguments ? make() : frame.run.firstValue(`?${name.name}`, make)).place as Place;
   }
@@ -50,19 +47,7 @@ export function placeNamed(name: QualifiedName, site: Site): Place {
     const typed = frame.typed(declarator, entity.scope);
     const memory = memoryOf(entity.scope.entry?.item.tokens ?? [], "static");
     const traits = (): Traits => traitsOfVariable(declarator, typed.type, memory, entity.scope, frame);
-    const place = { ...variablePlace(frame, token, typed, traits), path: [identity] };
-    // Kernels' names are kept in constant strings, and in arrays of them.
-    const initialiser =
-      /const/.test(declarator.typeText) || declaration.isConstant ? (declarator.initialiser ?? []) : [];
-    const [block] = initialiser;
-    const listsTexts =
-      block?.kind === "block" && /char|string/.test(declarator.typeText) && blockText(block).includes('"');
-    for (const [index, item] of listsTexts ? splitAtCommas(frame.view.unit.expand(block)).entries() : [])
-      frame.run.firstValue(`${place.key}[${index}]`, () => textIn(item) ?? {});
-    const isReassigned = (): boolean =>
-      token.span.file.text.split(new RegExp(`\\b${token.text.replace(/\W/g, ".")}\\s*=[^=]`)).length > 2;
-    const text = textIn(initialiser) && !isReassigned() ? textIn(initialiser) : undefined;
-    return { place: text ? temporary(frame, text) : place };
+    return { place: { ...variablePlace(frame, token, typed, traits), isGlobal: true } };
   };
   return frame.run.firstValue(`@${identity}`, make).place as Place;
 }
@@ -71,7 +56,7 @@ export function placeNamed(name: QualifiedName, site: Site): Place {
 export function smallNumber({ at, end }: Node, frame: Frame): Value | undefined {
   const text = frame.parsed.code.tokens[at]?.text ?? "";
   if (end !== at + 1 || !/^(0|[1-9]\d{0,8})$/.test(text)) return undefined;
-  return { type: INT, sum: exactly(Number(text)), origins: text === "0" ? [] : undefined };
+  return { type: INT, sum: exactly(Number(text)) };
 }
 
 export function constantValue(node: Node, frame: Frame): Value | undefined {
@@ -79,10 +64,5 @@ export function constantValue(node: Node, frame: Frame): Value | undefined {
   if (!operand) return undefined;
   const { type, value } = operand;
   const sum = typeof value === "bigint" ? exactly(Number(BigInt.asIntN(64, value))) : undefined;
-  return { type, sum, origins: value === 0n ? [] : undefined };
-}
-
-function textIn(tokens: readonly Token[]): Value | undefined {
-  const isText = tokens.length > 0 && tokens.every(({ kind }) => kind === "string");
-  return isText ? { origins: [{ kind: "text", text: tokens.map(stringValue).join("") }] } : undefined;
+  return { type, sum };
 }

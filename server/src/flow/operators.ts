@@ -95,12 +95,10 @@ export function binaryValue(operator: string, left: Value, right: Value, site: S
       taken.modulus,
     );
   if (operator === "/" || operator === ">>") frame.run.guard(rootsOf(left.sum).filter(({ kind }) => kind === "base"));
-  const measures = [left.measured, right.measured].filter((measured) => measured !== undefined);
   return {
     type,
     sum: known ?? derived("opaque", [left.sum, right.sum], name),
     remainders: remaindersOf(left, right, { remainders: taken && [taken] }),
-    measured: operator === "*" && measures.length === 1 ? measures[0] : undefined,
     holder: /^[-+]$/.test(operator) ? left.holder : undefined,
   };
 }
@@ -195,12 +193,8 @@ export function converted(value: Value, typed: Typed, typeText: () => string, si
   const pointee = pointeeOf({ type }) as Type;
   const needBytes = frame.alignBytesOf(pointee);
   const { widening } = value;
-  // Some libraries keep a buffer's handle in a pointer to its elements.
-  if (value.type?.kind === "alias" && value.type.name === "cl_mem" && value.origins?.[0]?.kind !== "buffer")
-    return amended(value, { type, typeName, origins: [{ kind: "buffer", measured: undefined, copied: undefined }] });
   if (!value.sum) return amended(value, { type, typeName, sum: unknownValue(frame, { type }, "").sum });
-  if (withoutAliases(pointee).kind === "void")
-    return amended(value, { type, typeName, widening: undefined, erased: value.erased ?? pointeeOf(value) });
+  if (withoutAliases(pointee).kind === "void") return amended(value, { type, typeName, widening: undefined });
   // With no cast, only a `void *` can become a pointer to another type.
   const isRetyped = isCast || bareTypeOf({ type: pointeeOf(value) })?.kind === "void";
   if (!isRetyped || widening?.needBytes === needBytes) return amended(value, { type, typeName });

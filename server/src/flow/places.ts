@@ -1,5 +1,4 @@
 import { ifCertain } from "../model/certainty";
-import { spanKey } from "../model/source";
 import type { Token } from "../model/token";
 import { type RecordType, type Type, withoutAliases } from "../model/types";
 import type { Frame } from "./frame";
@@ -55,8 +54,6 @@ export function variablePlace(frame: Frame, name: Token, typed: Typed, traits: (
     name: name.text,
     role: "variable",
     address,
-    path: [],
-    declaredAt: name,
   };
 }
 
@@ -64,7 +61,7 @@ export function variablePlace(frame: Frame, name: Token, typed: Typed, traits: (
 export function temporary(frame: Frame, value: Value): Place {
   const { type, typeName } = value;
   const address = once(() => derived("opaque", []));
-  const place: Place = { type, typeName, key: frame.run.newKey(), name: "", role: "temporary", address, path: [] };
+  const place: Place = { type, typeName, key: frame.run.newKey(), name: "", role: "temporary", address };
   frame.run.firstValue(place.key, () => value);
   return place;
 }
@@ -120,15 +117,13 @@ export function peek(place: Place, frame: Frame): Value {
   const first = (): Value => {
     const traits: Traits = place.through
       ? { addressedBy: rootsOf(place.address()).filter(({ kind }) => kind !== "base") }
-      : { mayPickTurns: place.path.length === 0 };
-    const origins = place.path.length > 0 ? [{ kind: "stored", path: place.path } as const] : undefined;
-    return amended(unknownValue(frame, place, place.name, traits), { origins });
+      : { mayPickTurns: place.role === "variable" && !place.isGlobal };
+    return unknownValue(frame, place, place.name, traits);
   };
   let value = run.cells?.get(place.key) ?? run.firstValue(place.key, first);
   if (!value.sum && place.role !== "temporary") {
     // It was forgotten, and is a new unknown from here on.
-    const fresh = first();
-    value = amended(value, { sum: fresh.sum, origins: value.origins ?? fresh.origins });
+    value = amended(value, { sum: first().sum });
     run.cells?.set(place.key, value);
   }
   return amended(value, { type: typeHeld(place, value), typeName: place.typeName ?? value.typeName, place });
@@ -143,8 +138,7 @@ function typeHeld(place: Place, value: Value): Type | undefined {
 }
 
 export function read(place: Place, site: Site): Value {
-  if (bareTypeOf(place)?.kind === "array")
-    return amended(addressOf(place, site), { origins: site.frame.run.cells?.get(place.key)?.origins, place });
+  if (bareTypeOf(place)?.kind === "array") return amended(addressOf(place, site), { place });
   use(place.through, site);
   return peek(place, site.frame);
 }
@@ -152,11 +146,9 @@ export function read(place: Place, site: Site): Value {
 export function write(place: Place, value: Value, frame: Frame): void {
   const { run } = frame;
   const { cells } = run;
-  if (place.path.length > 0) run.observer.stored?.(place, value);
   if (!cells) return;
   if (place.whole && place.key.endsWith("?]"))
     for (const part of run.partsOf(place.whole)) cells.set(place.whole.key + part, {});
-  if (place.whole && cells.get(place.whole.key)?.origins?.[0]?.kind === "text") cells.set(place.whole.key, {});
   forgetOverlapped(place, frame);
   const kind = bareTypeOf(place)?.kind;
   if (kind !== "integer" && kind !== "float" && kind !== "pointer") {
@@ -201,8 +193,6 @@ export function elementPlace(pointer: Value, index: Sum, site: Site): Place {
   const container = type ? undefined : pointer.place;
   const whole = isArray ? target : container;
   const label = constant === undefined ? `[${keyOf(index)}?]` : `[${constant}]`;
-  const indexLabel = constant === undefined ? "[]" : label;
-  const outerPath = (whole ?? pointer.place)?.path ?? [];
   const isDirect = isArray && pointer.widening?.isPackedMember === true && pointer.place === target;
   const advance = node.kind === "index" && elementBytes ? { frame, node: node.index, elementBytes } : pointer.advance;
   return {
@@ -212,7 +202,6 @@ export function elementPlace(pointer: Value, index: Sum, site: Site): Place {
     name: frame.quote(node),
     role: "element",
     address,
-    path: outerPath.length > 0 ? [...outerPath, node.kind === "index" ? indexLabel : "[0]"] : [],
     through: isDirect ? target.through : amended(pointer, { sum: address(), advance }),
     holder: pointer.holder,
     isPacked: isDirect,
@@ -223,14 +212,13 @@ export function elementPlace(pointer: Value, index: Sum, site: Site): Place {
 export function memberPlace(object: Place, name: string, { frame, node }: Site): Place {
   const record = bareTypeOf(object);
   const found = record?.kind === "record" ? memberOf(record, name, frame) : undefined;
-  const { member, typed = {}, declaredAt } = found ?? {};
+  const { member, typed = {} } = found ?? {};
   const key = `${object.key}.${name};`;
   const address = once(() =>
     member && member.field.widthBits === undefined
       ? add(object.address(), exactly(member.offsetBits / 8))
       : derived("opaque", [object.address()]),
   );
-  const identity = declaredAt ?? `${frame.view.recipe.main.file.path} ${name}`;
   const place: Place = {
     type: typed.type,
     typeName: typed.typeName,
@@ -238,7 +226,6 @@ export function memberPlace(object: Place, name: string, { frame, node }: Site):
     name: frame.quote(node),
     role: "member",
     address,
-    path: [...object.path, identity],
     through: object.through,
     holder: member && record?.kind === "record" ? { record, member } : undefined,
     isPacked:
@@ -258,13 +245,12 @@ export function memberPlace(object: Place, name: string, { frame, node }: Site):
 function memberOf(record: RecordType, name: string, frame: Frame) {
   const { engine, semantics } = frame.view;
   const member = ifCertain(() => engine.membersOf(record))?.find((each) => each.name === name);
-  if (member) return { member, typed: { type: member.field.type } as Typed, declaredAt: spanKey(member.field.span) };
+  if (member) return { member, typed: { type: member.field.type } as Typed };
   const entity = ifCertain(() => semantics.membersOf(record).member(name))?.[0];
   if (entity?.declared.kind !== "variable") return undefined;
   const { declarator } = entity.declared;
   return {
     member,
     typed: frame.typed(declarator, entity.scope),
-    declaredAt: spanKey((declarator.name ?? declarator.start).span),
   };
 }

@@ -6,15 +6,14 @@ import { CellMap } from "./cells";
 import type { Routine } from "./routines";
 import { rootsOf, type Unknown } from "./sums";
 import type { LaunchShape } from "./threads";
-import type { Place, Remainder, Site, Typed, Value } from "./values";
+import type { Place, Remainder, Site, Value } from "./values";
 
 export interface Call extends Site {
   readonly name: QualifiedName;
   readonly args: readonly Value[];
   /** The object of a method, or the variable that is itself called. */
   readonly receiver?: Value | undefined;
-  /** Set where the name is that of a type. */
-  readonly constructs?: Typed | undefined;
+  readonly isConstruction?: boolean;
   /** Set where it launches a kernel. */
   readonly shape?: LaunchShape | undefined;
   /** Where the name is written, if the call is through a variable that holds the function. */
@@ -25,25 +24,16 @@ export interface Call extends Site {
 export interface Observer {
   /** Whether a call is worth running through. */
   follows(callee: Routine, args: readonly Value[]): boolean;
-  /** The result of a call that the observer knows the meaning of. */
-  called?(call: Call): Value | undefined;
-  /** A function that another file defines. */
-  definedElsewhere?(name: string): Routine | undefined;
   /** Memory is reached through a pointer, or the pointer goes out of sight. */
   used?(pointer: Value, site: Site): void;
   /** A value goes to a function that is not followed. */
   escaped?(value: Value, call: Call): void;
-  stored?(place: Place, value: Value): void;
-  /** A short loop with constant bounds is run turn by turn if it has a word that matches this. */
-  readonly unrolls?: RegExp;
-  /** The words without which a branch of a very long function need not be run. */
-  readonly concerns?: RegExp;
-  /** What the run looks for, to say what is left unchecked if it is cut short. By default, launches. */
-  readonly subject?: string;
+  /** What the run looks for, to say what is left unchecked if it is cut short. */
+  readonly subject: string;
   /** The run has passed a limit. Without this, the function is noted as checked in part. */
   stopped?(): void;
   /** The run ends after so many expressions. */
-  readonly mostSteps?: number;
+  readonly mostSteps: number;
 }
 
 /** One way through a branch. */
@@ -64,18 +54,10 @@ export interface Guard {
 /** The values that were written on the way to a point. Undefined where no way leads. */
 export type Cells = CellMap | undefined;
 
-const MOST_STEPS = 200_000;
 export const OUT_OF_STEPS = new Unresolved("the function takes too many steps to follow");
 
 export function joined(first: Cells, second: Cells, condition?: Value): Cells {
   return first && second ? first.joinedWith(second, condition) : (first ?? second);
-}
-
-const blankBranches = new WeakMap<Arm["branch"], Arm["branch"]>();
-
-/** For keeping after the run: they still tell which exclude which, and hold none of its code or values. */
-export function blankArms(arms: readonly Arm[]): Arm[] {
-  return arms.map(({ branch, index }) => ({ branch: cached(blankBranches, branch, () => ({ condition: {} })), index }));
 }
 
 export function areExclusive(first: readonly Arm[], second: readonly Arm[]): boolean {
@@ -99,11 +81,12 @@ export class Run {
   constructor(private readonly listener: Observer) {}
 
   get observer(): Observer {
-    return this.silenced > 0 ? { follows: (callee, args) => this.listener.follows(callee, args) } : this.listener;
+    const { follows, subject, mostSteps } = this.listener;
+    return this.silenced > 0 ? { follows, subject, mostSteps } : this.listener;
   }
 
   get mostSteps(): number {
-    return this.listener.mostSteps ?? MOST_STEPS;
+    return this.listener.mostSteps;
   }
 
   step(): void {

@@ -1,29 +1,23 @@
 import { cached } from "../model/collections";
 import type { Member } from "../model/layout";
 import type { QualifiedName } from "../model/syntax";
-import type { Token } from "../model/token";
 import { type BareType, type RecordType, type Type, withoutAliases } from "../model/types";
 import type { Scope } from "../semantics/scopes";
 import type { Node } from "./code";
 import type { Frame } from "./frame";
 import { constantIn, derived, either, type Sum, type Unknown } from "./sums";
 
-/** A type, with the name that it is written by, which is all that is known of a library's class. */
+/** A type, with the name that it is written by, which is all that is known of one that is out of sight. */
 export interface Typed {
   readonly type?: Type | undefined;
-  readonly typeName?: { readonly name: QualifiedName; readonly scope: Scope } | undefined;
+  readonly typeName?: string | undefined;
 }
 
-/** Something that a string or a handle may be. */
-export type Origin =
-  | { readonly kind: "text"; readonly text: string }
-  /** Whatever any function stores in a member or a global. */
-  | { readonly kind: "stored"; readonly path: readonly string[] }
-  | { readonly kind: "function"; readonly name: QualifiedName; readonly scope: Scope }
-  | { readonly kind: "kernel"; readonly name: string }
-  /** `measured` is the type that its size counts, and `copied` that of the host's data in it. */
-  | { readonly kind: "buffer"; readonly measured: Type | undefined; readonly copied: Type | undefined }
-  | { readonly kind: "local memory" };
+/** A function that is named and not called, with the scope in which its name is written. */
+export interface NamedFunction {
+  readonly name: QualifiedName;
+  readonly scope: Scope;
+}
 
 /** Where some code is written. */
 export interface Site {
@@ -57,8 +51,7 @@ export interface Holder {
 /** All that is known of a value. What is left out is unknown. */
 export interface Value extends Typed {
   readonly sum?: Sum | undefined;
-  /** Every possibility. A null or unset handle has none. */
-  readonly origins?: readonly Origin[] | undefined;
+  readonly function?: NamedFunction | undefined;
   /** Where it was read from. */
   readonly place?: Place | undefined;
   /** What it is the address of. An array stands for its first element. */
@@ -68,10 +61,6 @@ export interface Value extends Typed {
   /** The last amount that was added to a pointer, in elements of so many bytes. */
   readonly advance?: (Site & { readonly elementBytes: number }) | undefined;
   readonly remainders?: readonly Remainder[] | undefined;
-  /** The type in `n * sizeof(T)`. */
-  readonly measured?: Type | undefined;
-  /** What a `void *` pointed to before it became one. */
-  readonly erased?: Type | undefined;
   /** Of a braced list or a pack. */
   readonly items?: readonly Value[] | undefined;
   readonly lambda?: Site | undefined;
@@ -85,34 +74,31 @@ export interface Place extends Typed {
   readonly name: string;
   readonly role: "variable" | "member" | "element" | "temporary";
   readonly address: () => Sum;
-  /** The declarations and indices that lead to it, by which other functions know it. Empty for a local. */
-  readonly path: readonly string[];
+  /** It is a variable that is declared outside any function. */
+  readonly isGlobal?: boolean | undefined;
   /** The pointer through which it is reached. */
   readonly through?: Value | undefined;
   readonly holder?: Holder | undefined;
   /** Packing has taken some of its type's alignment away. */
   readonly isPacked?: boolean | undefined;
   readonly whole?: Place | undefined;
-  readonly declaredAt?: Token | undefined;
 }
 
 /** Values and places are copied at every step. A spread of so many shapes is ten times slower in V8 than these. */
 export function amended(value: Value, changes: Value): Value {
-  const { type, typeName, sum, origins, place, target, widening, holder } = value;
-  const { advance, remainders, measured, erased, items, lambda } = value;
+  const { type, typeName, sum, place, target, widening, holder } = value;
+  const { advance, remainders, items, lambda } = value;
   const copy = {
     type,
     typeName,
     sum,
-    origins,
+    function: value.function,
     place,
     target,
     widening,
     holder,
     advance,
     remainders,
-    measured,
-    erased,
     items,
     lambda,
   } satisfies Record<keyof Value, unknown>;
@@ -120,7 +106,7 @@ export function amended(value: Value, changes: Value): Value {
 }
 
 export function amendedPlace(place: Place, changes: Partial<Place>): Place {
-  const { type, typeName, key, name, role, address, path, through, holder, isPacked, whole, declaredAt } = place;
+  const { type, typeName, key, name, role, address, isGlobal, through, holder, isPacked, whole } = place;
   const copy = {
     type,
     typeName,
@@ -128,12 +114,11 @@ export function amendedPlace(place: Place, changes: Partial<Place>): Place {
     name,
     role,
     address,
-    path,
+    isGlobal,
     through,
     holder,
     isPacked,
     whole,
-    declaredAt,
   } satisfies Record<keyof Place, unknown>;
   return Object.assign(copy, changes);
 }
@@ -172,7 +157,6 @@ export function remaindersOf(...values: readonly Value[]): readonly Remainder[] 
 /** What holds of a value that may be either, as `condition` decides. */
 export function eitherValue(first: Value, second: Value, condition: Value = {}): Value {
   if (first === second) return first;
-  const same = <Key extends keyof Value>(key: Key): Value[Key] => (first[key] === second[key] ? first[key] : undefined);
   const isNull = (value: Value): boolean => truthOf(value) === false && bareTypeOf(value)?.kind === "pointer";
   // No access goes through the null one.
   if (isNull(first) !== isNull(second)) {
@@ -186,11 +170,9 @@ export function eitherValue(first: Value, second: Value, condition: Value = {}):
         : undefined,
     typeName: first.typeName,
     sum: first.sum && second.sum && either(first.sum, second.sum),
-    origins: first.origins && second.origins && [...new Set([...first.origins, ...second.origins])],
     target: first.target?.key === second.target?.key ? first.target : undefined,
-    widening: same("widening"),
+    widening: first.widening === second.widening ? first.widening : undefined,
     holder: first.holder?.member === second.holder?.member ? first.holder : undefined,
-    measured: same("measured"),
     remainders: remaindersOf(first, second, condition),
   };
 }

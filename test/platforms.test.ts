@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check, findings } from "./support/project";
+import { check, findings, summaryOf } from "./support/project";
 
 const ALL = ["x86_64-linux", "x86_64-windows", "aarch64-linux", "aarch64-macos"];
 const LINUX = ["x86_64-linux", "aarch64-linux"];
@@ -22,6 +22,13 @@ test.each([
   ['_Static_assert(sizeof(void *) == 4, "32 bits only");', ["i386-linux"]],
   ["#ifndef __riscv\n#error no port\n#endif", ["riscv64-linux"]],
   ["#ifndef SETTING\n#error set it\n#endif", ALL],
+  ["#if !defined(HAVE_RANDOM) && !defined(_WIN32)\n#error no entropy\n#endif", ALL],
+  ["#if defined(__x86_64__) && !defined(__AVX2__)\n#error use -mavx2\n#endif", ALL],
+  ["#if __cplusplus < 201103L && defined(_MSC_VER) && _MSC_VER < 9999\n#error old\n#endif", ALL],
+  ["#if !defined(__linux__) && !defined(__OpenBSD__)\n#error no port\n#endif", LINUX],
+  ["#ifndef HAVE_KQUEUE\n#include <sys/epoll.h>\n#endif", ALL],
+  ["#ifndef NO_SIMD\n#include <immintrin.h>\n#endif", ALL],
+  ['#ifndef PORTABLE\n_Static_assert(sizeof(long) == 8, "");\n#endif', ALL],
 ])("a file with %j is checked where it can be built", (front, hosts) => {
   expect(hostsOf({}, `${front}\n`)).toEqual(hosts);
 });
@@ -44,6 +51,41 @@ describe("a file is checked where its programs can be built", () => {
       "the need is conditional",
       { "io.c": `${EPOLL}\nvoid io(void) {}`, "main.c": main("", "work();\n#ifdef __linux__\nio();\n#endif\n") },
       ALL,
+    ],
+    ["a setting avoids its #error", { "main.c": main("#if !HAVE_RANDOM && !_WIN32\n#error no\n#endif") }, ALL],
+    ["a library uses it too", { "main.c": main(EPOLL), "api.c": "void api(void) { work(); }" }, ALL],
+    [
+      "the need is one platform's stand-in",
+      { "io_win32.c": "#include <windows.h>\nvoid io(void) {}", "main.c": main("", "io(); work();") },
+      ALL,
+    ],
+    [
+      "the need is included for one platform",
+      {
+        "part.c": "#include <windows.h>\nvoid io(void) {}",
+        "io.c": '#ifdef _WIN32\n#include "part.c"\n#endif',
+        "main.c": main("", "io(); work();"),
+      },
+      ALL,
+    ],
+    [
+      "another program has a namesake",
+      { "other/io.c": `${EPOLL}\nvoid io(void) {}`, "main.c": main("", "io(); work();") },
+      ALL,
+    ],
+    [
+      "it has a static namesake",
+      { "io.c": `${EPOLL}\nvoid io(void) {}`, "main.c": main("static void io(void) {}", "io(); work();") },
+      ALL,
+    ],
+    [
+      "a header ties it to its need",
+      {
+        "io/io.h": "void io(void);",
+        "io/io.c": `${EPOLL}\n#include "io.h"\nvoid io(void) {}`,
+        "main.c": main('#include "io/io.h"', "io(); work();"),
+      },
+      LINUX,
     ],
     [
       "each platform has its file",
@@ -77,6 +119,19 @@ test.each([
   [{ "compile_flags.txt": "-mavx2" }, ["x86_64-linux", "x86_64-windows"]],
 ])("a file is checked where its build allows: %j", (others, hosts) => {
   expect(hostsOf(others)).toEqual(hosts);
+});
+
+test("a header that the project has a stand-in for rules nothing out", () => {
+  expect(hostsOf({ "port/unistd.h": "" }, "#include <unistd.h>\n")).toEqual(ALL);
+});
+
+test("the summary names the hosts that were left out, unless the hosts are named", () => {
+  const project = { "a.c": `#include <sys/epoll.h>\n${PROBE}` };
+  expect(check(project).summary.hostsLeftOut).toEqual([{ file: "a.c", hosts: ["x86_64-windows", "aarch64-macos"] }]);
+  expect(summaryOf(project)).toContain(
+    "Not checked: a.c on x86_64-windows and aarch64-macos, where it cannot be built",
+  );
+  expect(summaryOf(project, { hosts: ALL })).not.toContain("Not checked");
 });
 
 test("a mismatch is reported on the host that stands in for the defaults", () => {

@@ -20,6 +20,8 @@ describe("macros of the system's headers", () => {
     ["defined(__LITTLE_ENDIAN_BITFIELD)", "asm/byteorder.h", true],
     ["defined(__BIG_ENDIAN_BITFIELD)", "asm/byteorder.h", false],
     ["defined(O_DIRECT)", "stdio.h", false],
+    ["defined(ET_DYN)", "zlib.h", false],
+    ["defined(USE_DOUBLE) || defined(VERBOSE)", "elf.h", false],
     ["defined(ENABLE) || defined(EXTRA) || defined(MAX_LIGHTS)", "errno.h limits.h zlib.h", false],
   ])("%s after %s is %s", (condition, headers, expected) => {
     expect(holds(condition, headers)).toBe(expected);
@@ -31,6 +33,9 @@ describe("macros of the system's headers", () => {
     ["ZLIB_VERNUM > 0x1200", "zlib.h", "which <zlib.h> may define, and that was not found"],
     ["defined(IFNAMSIZ)", "net/if.h", "IFNAMSIZ"],
     ["defined(be64toh)", "endian.h", "be64toh"],
+    ["defined(ET_DYN)", "elf.h", "ET_DYN, which <elf.h> may define"],
+    ["defined(ELFMAG)", "elf.h", "ELFMAG"],
+    ["V4L2_CAP_AUDIO > 0", "linux/videodev2.h", "V4L2_CAP_AUDIO"],
     ["defined(R_OK)", "fcntl.h", "R_OK"],
     ["defined(RAND_MAX)", "immintrin.h", "RAND_MAX, which <stdlib.h> may define"],
     ["defined(__FLT16_MAX__)", "", "which the compiler may define"],
@@ -131,6 +136,16 @@ int g[] = { NEXT };
 struct S { char a[NEXT]; };`;
   expect(sizes(text)).toEqual({ S: "3/1" });
 });
+
+test.each(["CAT(__COUN, TER__,)", "CAT(__, COUNTER, __)", "CAT(_, _COUNTER__,)", "CAT(_, _, COUNTER__)", "NEXT"])(
+  "__COUNTER__ counts a use that %s pastes together in a body",
+  (use) => {
+    const next = use === "NEXT" ? "#define NEXT __COUNT ## ER__" : "";
+    const header = `#define CAT(a, b, c) a ## b ## c\n${next}\nint f(void) { return ${use}; }`;
+    const text = '#include "a.h"\nstruct S { char a[__COUNTER__ + 1]; };';
+    expect(sizes(text, { others: { "a.h": header } })).toEqual({ S: "2/1" });
+  },
+);
 
 describe("an active #error", () => {
   test("inside a record leaves that record alone without a layout", () => {

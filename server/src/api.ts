@@ -79,6 +79,7 @@ export interface CheckReport extends Report {
     unmatchedImports: number;
     otherLanguageFiles: number;
     baselined?: number;
+    hostsLeftOut?: { file: string; hosts: string[] }[];
   };
 }
 

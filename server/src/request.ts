@@ -44,6 +44,8 @@ export interface Coverage {
   readonly problems: readonly FileProblem[];
   /** The folders of build output whose sources were passed over. */
   readonly buildFolders: readonly string[];
+  /** The checked files that some default hosts cannot build, with those hosts. */
+  readonly hostsLeftOut: readonly { readonly file: string; readonly hosts: readonly string[] }[];
 }
 
 export interface PairsResult extends Coverage {

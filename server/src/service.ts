@@ -44,6 +44,7 @@ import { InputError, suggestion } from "./workspace/input-error";
 import { languageWithId } from "./workspace/languages/registry";
 import { Memory } from "./workspace/memory";
 import { resolvePath } from "./workspace/paths";
+import { hostsLeftOutIn } from "./workspace/platforms/platforms";
 import { problemsIn } from "./workspace/problems";
 import { Workspace } from "./workspace/workspace";
 
@@ -287,5 +288,6 @@ function coverageOf(variants: Group<Workspace>): Coverage {
     fileCount: workspace.allSources.length,
     problems: problemsIn(variants),
     buildFolders: unique(passedOver.map(([, folder]) => folder)),
+    hostsLeftOut: hostsLeftOutIn(variants.map(({ platforms }) => platforms)),
   };
 }

@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { checkJson, layoutJson, pairsJson } from "../../server/src/cli/json";
+import { coverageSentence } from "../../server/src/cli/summary-text";
 import { Service } from "../../server/src/service";
 
 export const repository = fileURLToPath(new URL("../..", import.meta.url)).replace(/\/$/, "");
@@ -34,6 +35,7 @@ function open(project, options) {
 }
 
 export const check = (project, options = {}) => checkJson(service.check(open(project, options)), ROOT);
+export const summaryOf = (project, options = {}) => coverageSentence(service.check(open(project, options)));
 export const pairs = (project, options = {}) => pairsJson(service.pairs(open(project, options)), ROOT);
 export const layout = (project, options = {}) =>
   layoutJson(service.layout(open(project, { targets: ["x86_64-linux"], ...options })), ROOT);

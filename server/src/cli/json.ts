@@ -60,6 +60,10 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): Api.Che
         }))
       : undefined;
   const { pairs, unpaired, unknownParameters, importCount, unmatchedImports } = result.boundary;
+  const hostsLeftOut = result.hostsLeftOut.map(({ file, hosts }) => ({
+    file: displayPath(file, cwd),
+    hosts: [...hosts],
+  }));
   const summary = {
     files: result.fileCount,
     types: typeCount(result.boundary),
@@ -72,6 +76,7 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): Api.Che
     // The format promises this key.
     otherLanguageFiles: 0,
     baselined: result.baseline?.hidden,
+    hostsLeftOut: hostsLeftOut.length > 0 ? hostsLeftOut : undefined,
   };
   return { version: VERSION, findings, fixed, summary, problems: problemsOf(result, cwd) };
 }

@@ -1,5 +1,5 @@
 import { printable } from "../display/table";
-import { unique } from "../model/collections";
+import { groupBy, unique } from "../model/collections";
 import { countOf, listOf, shortListOf } from "../model/text";
 import type { Coverage, PairsResult } from "../request";
 import { basename, displayPath } from "../workspace/paths";
@@ -24,6 +24,15 @@ export function unreadFiles({ problems }: Coverage): string[] {
   return damaged > 0 ? [`${countOf(damaged, "file")} not read in full`] : [];
 }
 
+/** One clause for each set of default hosts on which some files were not checked. */
+function leftOutClauses({ hostsLeftOut }: Coverage): string[] {
+  return [...groupBy(hostsLeftOut, ({ hosts }) => listOf(hosts))].map(([hosts, group]) => {
+    const first = printable(basename(group[0].file));
+    const files = group.length > 1 ? `${first} and ${countOf(group.length - 1, "other file")}` : first;
+    return `${files} on ${hosts}, where ${group.length > 1 ? "they" : "it"} cannot be built (--host overrides this)`;
+  });
+}
+
 /** What was compared and what was not, so that an empty result never reads as a clean one. */
 export function coverageSentence(result: PairsResult): string {
   const { pairs, unpaired, unknownParameters, kernelCount, importCount, unmatchedImports } = result.boundary;
@@ -46,7 +55,12 @@ export function coverageSentence(result: PairsResult): string {
   const left = counted.filter(([count]) => count > 0).map(([count, noun, what]) => `${countOf(count, noun)} ${what}`);
   const { buildFolders } = result;
   const output = `build output in ${shortListOf(unique(buildFolders.map((folder) => `${printable(basename(folder))}/`)), 3)}`;
-  const unchecked = [...left, ...unreadFiles(result), ...(buildFolders.length > 0 ? [output] : [])];
+  const unchecked = [
+    ...left,
+    ...leftOutClauses(result),
+    ...unreadFiles(result),
+    ...(buildFolders.length > 0 ? [output] : []),
+  ];
 
   let done = `Compared ${countOf(compared.length, "pair")}${importCount > 0 ? ` and ${imports}` : ""} in ${files}, on ${on("host")} against ${on("device")}.`;
   if (compared.length === 0 && callees === "") done = `No struct was compared: found no kernel in ${files}.`;

@@ -2,7 +2,6 @@ import type { Assumption } from "../model/certainty";
 import { cached } from "../model/collections";
 import type { Source, Span } from "../model/source";
 import type { SkippedText, Token } from "../model/token";
-import type { System } from "../targets/target";
 import type { IncludeSearch } from "./includes";
 import type { Change } from "./state";
 
@@ -13,8 +12,16 @@ export interface ErrorDirective {
   readonly span: Span;
   /** Those that led to it. In a build that works, one of them is false. */
   readonly assumed: readonly Assumption[];
-  /** Every build for this target reaches it. */
-  readonly isCertain: boolean;
+  /** A test on the way went by a version, the language or a missing header, in which the real build may differ. */
+  readonly restsOnDefaults: boolean;
+}
+
+/** An `#include` of a header that the project does not supply. */
+export interface OutsideHeader {
+  readonly kind: "outside-header";
+  readonly name: string;
+  /** Those that led to it. */
+  readonly assumed: readonly Assumption[];
 }
 
 /** Something that a compiler would stop at, or that tells where a file can be built. */
@@ -22,7 +29,7 @@ export type Note =
   | { readonly kind: "missing-include"; readonly name: string; readonly angled: boolean; readonly ambiguous: boolean }
   | { readonly kind: "malformed"; readonly message: string; readonly span: Span }
   | ErrorDirective
-  | { readonly kind: "system-header"; readonly name: string; readonly systems: readonly System[] };
+  | OutsideHeader;
 
 /** What the consumer made of a run of tokens, such as one declaration. */
 export interface Produced<Item> {

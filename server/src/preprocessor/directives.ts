@@ -4,7 +4,6 @@ import { LIMITS, TooCostly } from "../model/limits";
 import type { Source } from "../model/source";
 import { shortListOf } from "../model/text";
 import { spell, type Token } from "../model/token";
-import { systemsWithHeader } from "../targets/headers/system";
 import { type ConditionScope, decide } from "./condition";
 import { Expander } from "./expander";
 import type { ExpansionBudget } from "./expansion-budget";
@@ -173,18 +172,18 @@ export class Directives<Item> {
 
   private error({ start, end, operandText: message }: Directive): void {
     const { assumed, run, source } = this;
-    const isCertain = assumed.length === 0 && !this.conditionals.some(({ restsOnDefaults }) => restsOnDefaults);
-    run.note({ kind: "error-directive", message, span: source.spanAt(start, end - start), assumed, isCertain });
+    const restsOnDefaults = this.conditionals.some((conditional) => conditional.restsOnDefaults);
+    run.note({ kind: "error-directive", message, span: source.spanAt(start, end - start), assumed, restsOnDefaults });
     // Inside a declaration, it stands where another branch has members.
     if (!run.betweenItems && !run.block) run.emitUnknown(new Lexer(source, start, end).next(), `#error ${message}`);
   }
 
   private include(directive: Directive): void {
     const header = this.headerNamedBy(directive.operandText, directive.operands);
-    const systems = header?.angled ? systemsWithHeader(header.name) : undefined;
-    if (header && systems && !this.source.file.builtIn)
-      this.run.note({ kind: "system-header", name: header.name, systems });
     const found = header ? this.run.findHeader(header, this.source, directive.name === "include_next") : "missing";
+    const isOutside = typeof found === "string" ? found === "missing" : found.file.builtIn;
+    if (header && isOutside && !this.source.file.builtIn)
+      this.run.note({ kind: "outside-header", name: header.name, assumed: this.assumed });
     if (typeof found !== "string") {
       // A built-in header means the same whichever branch brought it in.
       this.run.include(found, found.file.builtIn ? NO_ASSUMPTIONS : this.assumed);

@@ -22,6 +22,9 @@ export interface Binding {
   readonly assumed: readonly Assumption[];
 }
 
+/** Matches `__COUNTER__`, or the piece with which `##` would start to paste that name together. */
+export const MAY_COUNT = /__COUNTER__|\b(?:__|_?_CO?U?N?T?E?R?_{0,2}|_\s*(?:,|##)\s*_)\s*(?:[,)]|##|$)/;
+
 /** Reads the operands of a `#define`. */
 export function parseMacro(operands: readonly Token[]): Macro | undefined {
   const [name, opener] = operands;
@@ -41,7 +44,7 @@ export function parseMacro(operands: readonly Token[]): Macro | undefined {
   const body = operands.slice(bodyStart);
   const depth = body.reduce((sum, { text }) => sum + depthChange(text, "{", "}"), 0);
   const spelling = spell(operands);
-  const isUnskippable = depth !== 0 || /pragma\w*\s*\(\s*"?pack\b/i.test(spelling) || /\b__COUNTER__\b/.test(spelling);
+  const isUnskippable = depth !== 0 || /pragma\w*\s*\(\s*"?pack\b/i.test(spelling) || MAY_COUNT.test(spelling);
   return { name: name.text, parameters, variadic, body, spelling, isUnskippable };
 }
 

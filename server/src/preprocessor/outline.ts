@@ -15,6 +15,7 @@ import {
   wordEnd,
 } from "./characters";
 import { Lexer, tokenize } from "./lexer";
+import { MAY_COUNT } from "./macro";
 
 export class Directive {
   /** For a branch of a conditional, the index of the directive that ends the branch. */
@@ -64,6 +65,8 @@ export interface Outline {
   readonly lastInclude: number;
 }
 
+const CHANGES_STATE = new RegExp(`_[pP]ragma\\s*\\(\\s*"?pack|${MAY_COUNT.source}`, "g");
+
 const outlines = new WeakMap<Source, Outline>();
 
 export function outlineOf(source: Source): Outline {
@@ -72,7 +75,7 @@ export function outlineOf(source: Source): Outline {
     linkBranches(directives);
     const isInText = ({ index }: RegExpExecArray): boolean =>
       !directives.some(({ start, end }) => start <= index && index < end);
-    const changesStateInText = [...source.text.matchAll(/_[pP]ragma\s*\(\s*"?pack|__COUNTER__/g)].some(isInText);
+    const changesStateInText = [...source.text.matchAll(CHANGES_STATE)].some(isInText);
     const lastInclude = directives.findLastIndex(({ name }) => name === "include");
     return { directives, braces, changesStateInText, guard: guardOf(source, directives), lastInclude };
   });

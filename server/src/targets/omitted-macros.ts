@@ -223,3 +223,21 @@ export function mayComeFrom(header: string, macro: string): boolean {
   const [firstWord] = macro.replace(/^_+/, "").split("_");
   return stems.some((stem) => stem.replace(/\d*([_-].*)?$/, "") === firstWord);
 }
+
+/** The C library's headers that lie in no folder and are not built in, and the commonest of Windows. */
+const RARE_SYSTEM_HEADER =
+  anyOf(`(aio|ar|argp|cpio|elf|err|error|fmtmsg|fnmatch|fts|ftw|glob|grp|iconv|ifaddrs|langinfo|link|mntent|mqueue)\\.h
+  (nl_types|paths|pty|pwd|regex|resolv|search|shadow|spawn|syscall|sysexits|tar|ucontext|ulimit|utmpx?|wordexp)\\.h
+  (win(base|user|nt|sock|error|reg|http|inet|crypt|ioctl|ternl)|ws2\\w+|mmsystem|shl(obj|wapi)|shellapi|ntddk)\\.h
+  (arpa|netpacket|scsi|rpc|mach-o|sound|drm)/.+`);
+/** A system's macros are reserved names, or come in families with a short prefix, as `ET_DYN` and `V4L2_CAP_AUDIO` do. */
+const SYSTEM_FAMILY = /^(_+[A-Za-z]|[A-Z][A-Z\d]{0,5}_\w)/;
+const PROJECT_SWITCH =
+  /^_*(USE|USING|HAVE|HAS|IS|NO|DO|WITH|ENABLE|FORCE|BUILD|CONFIG|CFG|N?DEBUG|TEST|MAX|MIN|NUM)(_|$)|_H(PP)?_*$/;
+
+/** Whether a header that was not found is the system's, and a macro is named as those of such headers are. */
+export function isOfSystemKind(header: string, macro: string): boolean {
+  if (!SYSTEM_FOLDER.test(header) && !RARE_SYSTEM_HEADER.test(header)) return false;
+  const stem = header.replace(/^.*\/|\.\w+$/g, "").toUpperCase();
+  return (SYSTEM_FAMILY.test(macro) || macro.startsWith(stem)) && !PROJECT_SWITCH.test(macro);
+}

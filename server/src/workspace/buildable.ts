@@ -4,7 +4,7 @@ import { findTarget } from "../targets/registry";
 import type { Target } from "../targets/target";
 import { dialectSwitchesOf, openclSwitchesOf } from "./opencl-switches";
 import { obstaclesIn, withoutObstacles } from "./platforms/obstacles";
-import { hostDefinesOf } from "./platforms/platforms";
+import { hostDefinesOf } from "./platforms/platform-macros";
 import type { View } from "./view";
 import type { Workspace } from "./workspace";
 
@@ -25,15 +25,25 @@ const OTHER_HOSTS =
 /** A host file's view, with its GPU support switched on, for each target on which its program can be built. */
 export function buildableViews(workspace: Workspace, source: Source, hosts: Hosts, prototypes?: boolean): View[] {
   const views = compilableViews(workspace, source, hosts, prototypes);
+  if (!hosts.areDefaults || views.length === 0) return views;
   // A library for P/Invoke is linked into a program of another language.
-  if (!hosts.areDefaults || prototypes || views.length < 2) return views;
-  const linked = views.filter(({ target }) => workspace.platforms.isLinkedOn(source, target));
-  return linked.length > 0 ? linked : views;
+  const isAlone = prototypes || views.length < 2;
+  const linked = isAlone ? views : views.filter(({ target }) => workspace.platforms.isLinkedOn(source, target));
+  const kept = linked.length > 0 ? linked : views;
+  const leftOut = usualHostsOf(workspace, source, hosts).filter((host) => !kept.some(({ target }) => target === host));
+  if (leftOut.length > 0) workspace.platforms.leftOut.set(source, leftOut);
+  return kept;
+}
+
+/** A GPU compiler has default hosts of its own. */
+function usualHostsOf(workspace: Workspace, source: Source, { targets, areDefaults }: Hosts): readonly Target[] {
+  const { dialect, defaultTargets } = workspace.languageOf(source);
+  return dialect && areDefaults ? targets.filter((target) => defaultTargets.includes(target)) : targets;
 }
 
 /** The same, going by the file and its own build alone, for which no other source need be read. */
 export function compilableViews(workspace: Workspace, source: Source, hosts: Hosts, prototypes?: boolean): View[] {
-  const { dialect: own, defaultTargets } = workspace.languageOf(source);
+  const own = workspace.dialectOf(source);
   const dialect = hosts.dialect ?? own;
   const switches = dialect
     ? dialectSwitchesOf(source, dialect, workspace.graph)
@@ -43,13 +53,12 @@ export function compilableViews(workspace: Workspace, source: Source, hosts: Hos
     const view = workspace.hostView(source, target, defines, { dialect: own && dialect, prototypes });
     return view ? [view] : [];
   };
-  const usual = own && hosts.areDefaults ? defaultTargets : hosts.targets;
-  const views = hosts.targets.filter((target) => usual.includes(target)).flatMap(viewsOn);
+  const views = usualHostsOf(workspace, source, hosts).flatMap(viewsOn);
   if (!hosts.areDefaults) return views;
 
   const isBuilt = (target: Target): boolean => workspace.platforms.isBuiltFor(source, target);
-  const isClear = (view: View): boolean => obstaclesIn(view).length === 0;
-  const unhindered = withoutObstacles(views);
+  const isClear = (view: View): boolean => obstaclesIn(view, workspace.files).length === 0;
+  const unhindered = withoutObstacles(views, workspace.files);
   const buildable = unhindered.filter(({ target }) => isBuilt(target));
   if (buildable.some(isClear)) return buildable;
   // A GPU compiler and a .NET runtime have their own hosts, which no other can stand in for.

@@ -3,9 +3,10 @@ import { cached, unique } from "../model/collections";
 import type { Source } from "../model/source";
 import { isFeatureQuestion } from "../preprocessor/features";
 import type { Define } from "../preprocessor/preprocessor";
-import { mayComeFrom, omittedBy } from "../targets/omitted-macros";
+import { isOfSystemKind, mayComeFrom, omittedBy } from "../targets/omitted-macros";
 import { isCompilerMacro } from "../targets/predefined";
 import { injectedHeadersDefining, lacksInjectedHeader } from "./injected-headers";
+import { definedNamesIn } from "./text-scan";
 import type { View } from "./view";
 import type { Workspace } from "./workspace";
 
@@ -23,12 +24,25 @@ function evidenceFor(macro: string, { unit, target }: View): string | undefined 
   for (const note of unit.notes) {
     if (note.kind === "error-directive" && note.assumed.some((each) => each.macro === macro))
       return `without which '#error ${note.message}' is reached`;
-    if (note.kind === "missing-include" && note.angled && mayComeFrom(note.name, macro))
+    if (note.kind === "missing-include" && note.angled && mayDefine(note.name, macro, unit.sources))
       return `which <${note.name}> may define, and that was not found`;
   }
   const builtIn = unit.sources.filter(({ file }) => file.builtIn).map(({ file }) => file.path);
   const definer = omittedBy(macro, target, builtIn);
   return definer && `which ${definer} may define`;
+}
+
+function mayDefine(header: string, macro: string, sources: readonly Source[]): boolean {
+  return mayComeFrom(header, macro) || (isOfSystemKind(header, macro) && !isOfOwnFamily(macro, sources));
+}
+
+/** Whether the project's files define a macro with the same first word, as `APP_VERSION` is for `APP_WIDE`. */
+function isOfOwnFamily(macro: string, sources: readonly Source[]): boolean {
+  const familyOf = (name: string): string | undefined => /^_*[^_]*/.exec(name)?.[0];
+  const family = familyOf(macro);
+  return sources.some(
+    (source) => !source.file.builtIn && [...definedNamesIn(source).macros].some((name) => familyOf(name) === family),
+  );
 }
 
 /** Whether the project may set an assumed macro in a place that we cannot follow. */

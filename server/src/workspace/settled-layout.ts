@@ -8,7 +8,9 @@ import type { Workspace } from "./workspace";
 
 /** Why no build for the view's target gets through its file, if none does. */
 export function stopIn({ unit }: View): Unresolved | undefined {
-  const stop = unit.notes.find((note) => note.kind === "error-directive" && note.isCertain);
+  const stop = unit.notes.find(
+    (note) => note.kind === "error-directive" && note.assumed.length === 0 && !note.restsOnDefaults,
+  );
   if (stop?.kind !== "error-directive") return undefined;
   return new Unresolved(`the compiler stops at '#error ${stop.message}'`);
 }

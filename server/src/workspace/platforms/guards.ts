@@ -7,6 +7,7 @@ import { withoutAliases } from "../../model/types";
 import type { Entry, FunctionDefinition } from "../../model/unit";
 import type { Scope } from "../../semantics/scopes";
 import type { View } from "../view";
+import { holdInEveryBuild } from "./platform-macros";
 
 const SCALAR_WORD =
   /^(sizeof|_Alignof|alignof|__alignof(__)?|and|or|not|std|const|struct|void|bool|_Bool|char|short|int|long|signed|unsigned|float|double|__int128|(wchar|wint|char(16|32)|s?size|ptrdiff|max_align|time|clock|off|u?int(\d+|ptr|max|_fast\d+|_least\d+))_t|cl_(u?(char|short|int|long)|float|double))$/;
@@ -38,10 +39,10 @@ export function failedGuardsIn(view: View): string[] {
     view.unit.functionOf(entry) !== undefined || /^(_S|s)tatic_assert$/.test(entry.item.tokens[0]?.text ?? "");
   return view
     .assertions(mayHold, isWanted)
-    .filter(
-      ({ assertion: { condition }, scope }) =>
-        statesPlatform(condition, scope, view) &&
-        ifCertain(() => view.semantics.evaluate(condition, scope).value) === 0n,
-    )
+    .filter(({ assertion: { condition }, scope }) => {
+      if (!statesPlatform(condition, scope, view)) return false;
+      const { value, assumed } = view.semantics.track(() => view.semantics.evaluate(condition, scope).value);
+      return value === 0n && holdInEveryBuild([...assumed, ...scope.assumed]);
+    })
     .map(({ assertion }) => spanKey(assertion.start.span));
 }

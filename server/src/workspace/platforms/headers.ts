@@ -1,9 +1,12 @@
+import { cached } from "../../model/collections";
 import { systemsWithHeader } from "../../targets/headers/system";
 import type { Target } from "../../targets/target";
 import { architectureOf } from "../build/cpu-features";
+import type { Files } from "../files";
+import { basename } from "../paths";
 
 /** Whether something can be built for a target. */
-export type Limit = (target: Target) => boolean;
+type Limit = (target: Target) => boolean;
 
 const on =
   (...systems: readonly Target["system"][]): Limit =>
@@ -35,10 +38,18 @@ const LIMITS: readonly (readonly [RegExp, Limit])[] = [
 ];
 
 /** The platforms that have a header which the project does not supply. Undefined where any may. */
-export function limitOfHeader(name: string): Limit | undefined {
+function limitOfHeader(name: string): Limit | undefined {
   // Windows ignores case, and its headers are spelled in many ways.
   const systems = systemsWithHeader(name) ?? (/^win/i.test(name) ? systemsWithHeader(name.toLowerCase()) : undefined);
   return LIMITS.find(([pattern]) => pattern.test(name))?.[1] ?? (systems && on(...systems));
+}
+
+const limits = new Map<string, Limit | null>();
+
+/** Whether a target has no such header, and the project no stand-in for it, as many have for `<dirent.h>` on Windows. */
+export function lacksHeader(target: Target, name: string, files: Files): boolean {
+  const limit = cached(limits, name, () => limitOfHeader(name) ?? null);
+  return limit?.(target) === false && !files.withName(basename(name)).some((path) => path.endsWith(`/${name}`));
 }
 
 const FOREIGN =

@@ -1,30 +1,31 @@
-import { cached } from "../../model/collections";
+import { cached, groupBy, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { literalHeaderName } from "../../preprocessor/includes";
-import { outlineOf } from "../../preprocessor/outline";
-import type { Define } from "../../preprocessor/preprocessor";
+import { type Directive, outlineOf } from "../../preprocessor/outline";
 import { defaultHosts } from "../../targets/registry";
 import type { Target } from "../../targets/target";
 import { namesForeignMachine } from "../build/driver";
 import { basename } from "../paths";
 import type { View } from "../view";
 import type { Workspace } from "../workspace";
-import { isForeignHeader, limitOfHeader } from "./headers";
+import { isForeignHeader, lacksHeader } from "./headers";
 import { Links } from "./links";
-import { mayHoldGuard, obstaclesIn } from "./obstacles";
+import { obstaclesIn } from "./obstacles";
+import { catersFor, hostDefinesOf } from "./platform-macros";
 import { isAlwaysListedWith, scriptsBuild, takesFlags } from "./script-limits";
 import { unconditionalPartsOf } from "./unconditional";
 
 const TESTS_PLATFORM =
   /\b_*(WIN(32|64)|MSC_VER|linux|unix|APPLE|x86_64|aarch64|arm|i386|LP64|SIZEOF_\w+|M_X64)_*\b|(PTR|SIZE|LONG)_MAX/;
-const CATERS_FOR_WINDOWS = /^\s*#\s*(if|elif).*\b_?(WIN32|WIN64|MSC_VER)\b/m;
 
 /** Which platforms a file can be built for, given its build and the other files of its programs. */
 export class Platforms {
+  /** The default hosts on which each file that the run has checked was not. */
+  readonly leftOut = new Map<Source, readonly Target[]>();
   private linkGraph: Links | undefined;
   private readonly byText = new Map<Target, Map<Source, boolean>>();
   private readonly byBuild = new Map<Target, Map<Source, boolean>>();
-  private readonly ruledOut = new Map<Target, ReadonlySet<Source>>();
+  private readonly byLinks = new Map<Target, Map<Source, boolean>>();
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -43,9 +44,17 @@ export class Platforms {
 
   /** False if it is part of some programs, and another file keeps each of them from a target. */
   isLinkedOn(source: Source, target: Target): boolean {
-    if (!cached(this.ruledOut, target, () => this.findRuledOut(target)).has(source)) return true;
     // A library may have more users than those in sight, and this one shows that it expects them.
-    return target.system === "windows" && CATERS_FOR_WINDOWS.test(source.text);
+    if (catersFor(source, target)) return true;
+    const { links } = this;
+    const users = links.usersOf(source);
+    const programs = users.filter((user) => links.entries.has(user));
+    if (programs.some((entry) => this.linksOn(entry, target))) return true;
+    if (programs.length === 0) return !this.isListedWithUnportable(source, target);
+    // Code that no program in sight uses has its programs elsewhere.
+    return users.some(
+      (user) => !links.inPrograms.has(user) && this.linksOn(user, target) && !this.isListedWithUnportable(user, target),
+    );
   }
 
   /** Whether a view's code is for a machine that is no host, such as a microcontroller. */
@@ -62,43 +71,55 @@ export class Platforms {
     );
   }
 
-  private findRuledOut(target: Target): Set<Source> {
+  private get links(): Links {
     const { workspace } = this;
-    const compiled = workspace.sources.filter(
-      (source) => !workspace.isHeader(source) && workspace.hasRole(source, "host"),
+    this.linkGraph ??= new Links(
+      workspace.sources.filter((source) => !workspace.isHeader(source) && workspace.hasRole(source, "host")),
+      workspace.graph,
     );
-    const blocked = new Set(compiled.length > 1 ? compiled.filter((source) => !this.compiles(source, target)) : []);
-    if (blocked.size === 0) return blocked;
-    this.linkGraph ??= new Links(compiled, workspace.graph);
-    const links = this.linkGraph;
-    const reachedFrom = (starts: readonly Source[], admits: (source: Source) => boolean): Set<Source> => {
-      const reached = new Set(starts.filter(admits));
-      for (const source of reached)
-        for (const { providers } of links.needsOf(source))
-          for (const each of providers.filter(admits)) reached.add(each);
-      return reached;
-    };
-    const inPrograms = reachedFrom(links.entries, () => true);
-    // A file that the build leaves out there is no obstacle: the project has some other way.
-    const stops = (provider: Source): boolean => blocked.has(provider) && this.isBuiltFor(provider, target);
-    const lacksNeed = (source: Source): boolean =>
-      links.needsOf(source).some(({ providers, isCertain }) => isCertain && providers.every(stops));
-    for (let size = 0; size < blocked.size; ) {
-      size = blocked.size;
-      for (const source of inPrograms) if (!blocked.has(source) && lacksNeed(source)) blocked.add(source);
-    }
-    const linked = reachedFrom(links.entries, (source) => !blocked.has(source));
-    const unportable = compiled.filter((source) => !this.textAllows(source, target) && !links.entries.includes(source));
-    const names = new Set(unportable.map(({ file }) => basename(file.path)));
-    const isListedWithOne = (source: Source): boolean =>
-      !links.entries.includes(source) && isAlwaysListedWith(source.file.path, names, workspace.scriptsOf(source));
-    return new Set(
-      compiled.filter((source) => !linked.has(source) && (inPrograms.has(source) || isListedWithOne(source))),
+    return this.linkGraph;
+  }
+
+  /** Whether a file, and all that it cannot do without, may be built for a target. */
+  private linksOn(source: Source, target: Target): boolean {
+    return cached(
+      cached(this.byLinks, target, () => new Map()),
+      source,
+      () => this.isBuiltFor(source, target) && !this.needsUnportable(source, target),
     );
   }
 
-  private compiles(source: Source, target: Target): boolean {
-    return this.isBuiltFor(source, target) && this.textAllows(source, target);
+  private needsUnportable(source: Source, target: Target): boolean {
+    const neededBy = new Map<Source, Source | undefined>([[source, undefined]]);
+    // A file that the build leaves out there is no obstacle: the project has some other way.
+    const isBuiltAllTheWay = (last: Source): boolean => {
+      let each: Source | undefined = last;
+      while (each && this.isBuiltFor(each, target)) each = neededBy.get(each);
+      return !each;
+    };
+    for (const each of neededBy.keys()) {
+      if (!this.textAllows(each, target)) {
+        if (isBuiltAllTheWay(each)) return true;
+      } else if (!catersFor(each, target)) {
+        for (const need of this.links.needsOf(each)) if (!neededBy.has(need)) neededBy.set(need, each);
+      }
+    }
+    return false;
+  }
+
+  private isListedWithUnportable(source: Source, target: Target): boolean {
+    const { workspace, links } = this;
+    const isUnportable = (path: string): boolean => {
+      const other = workspace.files.source(path);
+      return (
+        other !== undefined && links.isLibraryCode(other) && !links.isVariant(other) && !this.textAllows(other, target)
+      );
+    };
+    const namesUnportable = (name: string): boolean => {
+      const paths = workspace.files.withName(name);
+      return paths.length > 0 && paths.every(isUnportable);
+    };
+    return isAlwaysListedWith(source.file.path, namesUnportable, workspace.scriptsOf(source));
   }
 
   /** By what it and its headers are sure to include, and by their own refusals. Few files are read for that. */
@@ -117,29 +138,49 @@ export class Platforms {
 
   private ownTextAllows(source: Source, target: Target): boolean {
     const { workspace } = this;
-    const lacksHeader = unconditionalPartsOf(source).includes.some((directive) => {
-      const name = literalHeaderName(directive.operandText)?.name ?? "";
-      return limitOfHeader(name)?.(target) === false && !workspace.graph.includedAt(directive);
-    });
-    if (lacksHeader) return false;
+    const isLacking = (directive: Directive): boolean =>
+      lacksHeader(target, literalHeaderName(directive.operandText)?.name ?? "", workspace.files) &&
+      !workspace.graph.includedAt(directive);
+    if (unconditionalPartsOf(source).includes.some(isLacking)) return false;
     if (!mayRefuse(source)) return true;
     const refusalsOn = (host: Target): readonly string[] => {
       const view = workspace.hostView(source, host, hostDefinesOf(host));
-      return view ? obstaclesIn(view) : [];
+      return view ? obstaclesIn(view, workspace.files) : [];
     };
     return refusalsOn(target).every((obstacle) => defaultHosts.every((host) => refusalsOn(host).includes(obstacle)));
   }
 }
 
-/** Build systems define WIN32, though Microsoft's compiler does not. */
-export function hostDefinesOf({ system }: Target): Define[] {
-  return system === "windows" ? [{ name: "WIN32", value: "1" }] : [];
+/** For each file that was checked on fewer than the default hosts, in some variant, the names of those left out. */
+export function hostsLeftOutIn(variants: readonly Platforms[]): { file: string; hosts: string[] }[] {
+  const all = variants.flatMap(({ leftOut }) => [...leftOut]);
+  return [...groupBy(all, ([{ file }]) => file.path)]
+    .map(([file, group]) => ({ file, hosts: unique(group.flatMap(([, hosts]) => hosts.map(({ name }) => name))) }))
+    .sort((a, b) => a.file.localeCompare(b.file, "en"));
 }
 
+/** A name that may be a setting, and so avoid an #error. */
+const PLAIN_NAME = /\b(?!defined\b|WIN32\b|\w+_MAX\b)[A-Za-z]/;
+const STARTS_WITH_SCALAR =
+  /[sS]tatic_assert[\s(]*(sizeof|_Alignof|alignof)\s*\(\s*(void|long|int|unsigned|char|double|[\w:]*(size|ptr|diff|char|time|off)_t)\b/;
+
+const refusers = new WeakMap<Source, boolean>();
+
+/** Whether its text may refuse a platform in every build, so that it is worth reading to find out. */
 function mayRefuse(source: Source): boolean {
-  const { directives } = outlineOf(source);
-  const testsPlatform = directives.some(
-    ({ name, operandText }) => name.includes("if") && TESTS_PLATFORM.test(operandText),
-  );
-  return (testsPlatform && directives.some(({ name }) => name === "error")) || mayHoldGuard(source);
+  return cached(refusers, source, () => {
+    const { directives, guard } = outlineOf(source);
+    const tests: string[] = [];
+    for (const directive of guard === undefined ? directives : directives.slice(1, -1)) {
+      const { name } = directive;
+      if (name.startsWith("if")) tests.push(directive.operandText);
+      else if (name.startsWith("elif")) tests.push(`${tests.pop()} ${directive.operandText}`);
+      else if (name === "endif") tests.pop();
+      else if (name === "error") {
+        const all = tests.join(" ").replace(/\/\*.*?\*\/|\/\/.*/g, " ");
+        if (TESTS_PLATFORM.test(all) && !PLAIN_NAME.test(all)) return true;
+      }
+    }
+    return STARTS_WITH_SCALAR.test(source.text);
+  });
 }

@@ -67,11 +67,15 @@ function statementsNaming(path: string, { naming }: BuildScript): ScriptStatemen
 
 const MAKES_LIBRARY = /^\s*(add_library|(\w+\s*=\s*)?(shared_|static_)?library)\s*\(/i;
 
-/** Whether each library that a file is part of also has one of some other files. */
-export function isAlwaysListedWith(path: string, names: ReadonlySet<string>, scripts: readonly BuildScript[]): boolean {
+/** Whether each library that a file is part of also has a file whose name passes a test. */
+export function isAlwaysListedWith(
+  path: string,
+  isOther: (name: string) => boolean,
+  scripts: readonly BuildScript[],
+): boolean {
   const own = scripts.flatMap((script) => statementsNaming(path, script));
   const hasOne = ({ text }: ScriptStatement): boolean =>
-    MAKES_LIBRARY.test(text) && !text.includes("$<") && text.split(/[^\w.+-]+/).some((word) => names.has(word));
+    MAKES_LIBRARY.test(text) && !text.includes("$<") && text.split(/[^\w.+-]+/).some(isOther);
   return own.length > 0 && own.every(hasOne);
 }
 

@@ -44,7 +44,7 @@ function statementsIn(statement: Statement): readonly Statement[] {
   }
 }
 
-function expressionsIn(statement: Statement): readonly (Node | undefined)[] {
+export function expressionsIn(statement: Statement): readonly (Node | undefined)[] {
   switch (statement.kind) {
     case "expression":
       return [statement.node];
@@ -66,7 +66,7 @@ function expressionsIn(statement: Statement): readonly (Node | undefined)[] {
   }
 }
 
-function operandsOf(node: Node): readonly (Node | undefined)[] {
+export function operandsOf(node: Node): readonly (Node | undefined)[] {
   switch (node.kind) {
     case "sizeof":
     case "unary":

@@ -1,5 +1,6 @@
-import type { Code, Local, Node, Statement, Stretch } from "../../flow/code";
+import type { Code, Local, Node, Stretch } from "../../flow/code";
 import type { Routine } from "../../flow/routines";
+import { contentsOf, expressionsIn, operandsOf } from "../../flow/walk";
 import { ifCertain } from "../../model/certainty";
 import { cached } from "../../model/collections";
 import type { Type } from "../../model/types";
@@ -73,72 +74,16 @@ export class Body {
 function consumersIn(code: Code): ReadonlyMap<Node, Consumer> {
   return cached(trees, code, () => {
     const consumers = new Map<Node, Consumer>();
-    const statements = [code.body];
-    // In a loop, since a sum of very many terms is a very deep tree.
-    const add = (root: Node | undefined, consumer: Consumer): void => {
-      const pending: [Node | undefined, Consumer][] = [[root, consumer]];
-      for (const [node, taker] of pending) {
-        if (!node) continue;
-        consumers.set(node, taker);
-        if (node.kind === "lambda") statements.push(node.body);
-        for (const operand of operandsOf(node)) pending.push([operand, node]);
-      }
+    const { nodes, statements } = contentsOf(code);
+    const add = (operands: readonly (Node | undefined)[], consumer: Consumer): void => {
+      for (const node of operands) if (node) consumers.set(node, consumer);
     };
     for (const statement of statements) {
-      const { nodes = [], inner = [] } = partsOf(statement);
-      for (const each of inner) statements.push(each);
-      for (const node of nodes) add(node, { kind: statement.kind === "return" ? "return" : "statement" });
+      add(expressionsIn(statement), { kind: statement.kind === "return" ? "return" : "statement" });
       for (const local of statement.kind === "declaration" ? statement.locals : [])
-        for (const node of [local.value, ...(local.args ?? [])]) add(node, { kind: "local", local });
+        add([local.value, ...(local.args ?? [])], { kind: "local", local });
     }
+    for (const node of nodes) add(operandsOf(node), node);
     return consumers;
   });
-}
-
-function partsOf(statement: Statement): { nodes?: readonly (Node | undefined)[]; inner?: readonly Statement[] } {
-  switch (statement.kind) {
-    case "block":
-      return { inner: statement.items };
-    case "expression":
-      return { nodes: [statement.node] };
-    case "initialiser":
-      return { nodes: statement.args };
-    case "if":
-      return { nodes: [statement.condition], inner: [statement.ifTrue, statement.ifFalse] };
-    case "loop":
-      return { nodes: [statement.condition, statement.step], inner: [statement.body] };
-    case "switch":
-      return { nodes: [statement.subject], inner: statement.items };
-    case "return":
-      return { nodes: [statement.value] };
-    default:
-      return {};
-  }
-}
-
-function operandsOf(node: Node): readonly (Node | undefined)[] {
-  switch (node.kind) {
-    case "sizeof":
-    case "unary":
-    case "cast":
-      return [node.operand];
-    case "binary":
-      return [node.left, node.right];
-    case "assignment":
-      return [node.target, node.value];
-    case "choice":
-      return [node.condition, node.ifTrue, node.ifFalse];
-    case "member":
-      return [node.object];
-    case "index":
-      return [node.array, node.index];
-    case "call":
-      return [node.callee, ...node.args];
-    case "list":
-      return node.items;
-    case "expansion":
-      return [node.pattern];
-    default:
-      return [];
-  }
 }

@@ -87,6 +87,11 @@ describe("kernels launched from C#", () => {
     ]);
   });
 
+  test("may be written in a header", () => {
+    const project = { "k.cl": '#include "k.h"', "k.h": opencl, "A.cs": host("Planet", "k.SetMemoryArgument(0, b);") };
+    expect(findings(project)).toEqual(["error layout-mismatch Planet.At"]);
+  });
+
   test("pair with a struct of a like name, in a file that names the kernel", () => {
     expect(twins({ "k.cl": opencl, "A.cs": host("Body", "") })).toEqual(["Body ~ body: diverge"]);
     expect(twins({ "k.cl": opencl, "A.cs": host("Body", "").replace("step", "other") })).toEqual([]);
@@ -150,7 +155,7 @@ describe("kernels launched from C#", () => {
       "k.cu": 'extern "C" __global__ void scale(float *v, int n, float by) { }',
       "A.cs": `class P { void Run(long n) { var k = context.LoadKernel("k.ptx", "${name}"); k.Run(${args}); } }`,
     });
-    expect(findings(cuda("v.DevicePointer, n, 0.5f"))).toEqual([]);
+    expect(findings(cuda("v.DevicePointer, n, 0.5f"))).toEqual(["info argument-mismatch"]);
     expect(findings(cuda("v.DevicePointer, 4, 0.5"))).toEqual(["error argument-mismatch"]);
     expect(findings(cuda("new object[] { v, 4, 0.5 }", "_Z5scalePfif"))).toEqual(["error argument-mismatch"]);
   });

@@ -8,7 +8,7 @@ import { checkLaunches } from "./c-family/launches/check";
 import { checkBindingTables } from "./cuda/binding-table";
 import { cudaPrograms } from "./cuda/search";
 import { declaredTypesOf } from "./declared-types";
-import { programsLaunchedFromCSharp } from "./dotnet/kernel-hosts";
+import { checkCSharpLaunches, programsLaunchedFromCSharp } from "./dotnet/kernel-hosts";
 import type { AllSides } from "./dotnet/survey";
 import { openclPrograms } from "./opencl/search";
 
@@ -26,7 +26,7 @@ export const APIS: readonly HostApi[] = [
   { id: "cuda", programs: cudaPrograms, check: checkBindingTables },
   { id: "ilgpu", check: checkIlgpu },
   { id: "pinvoke", check: checkImports },
-  { id: "dotnet-kernels", programs: programsLaunchedFromCSharp },
+  { id: "dotnet-kernels", programs: programsLaunchedFromCSharp, check: checkCSharpLaunches },
 ];
 
 /** All that crosses through any API. `isWanted` limits the search to some of the programs that pairs list. */

@@ -68,6 +68,8 @@ export type Expression =
       readonly ifFalse: Expression;
     }
   | { readonly kind: "cast"; readonly type: TypeFact; readonly operand: Expression }
+  /** Whether a value has a type. */
+  | { readonly kind: "test"; readonly type: TypeFact; readonly operand: Expression }
   | Call
   | Construction
   | { readonly kind: "list"; readonly items: readonly Expression[] }

@@ -31,6 +31,8 @@ export interface NumberFact {
   readonly kind: "integer" | "float";
   readonly bytes: number;
   readonly isSigned?: boolean;
+  /** Set where a marshaller takes it to have another size. */
+  readonly marshalledBytes?: number;
 }
 
 /** A class, struct or union that the project defines. */
@@ -83,6 +85,15 @@ export const UNKNOWN_TYPE: TypeFact = { kind: "unknown" };
 
 export function isNumber(type: TypeFact | undefined): type is TypeFact & NumberFact {
   return type?.kind === "integer" || type?.kind === "float";
+}
+
+/** Undefined where no marshaller has a size of its own for it. */
+export function marshalledBytesOf(
+  type: TypeFact,
+  extentOf: (type: ClassType) => ExtentFact | undefined,
+): number | undefined {
+  if (type.kind === "class") return extentOf(type)?.marshalledBytes;
+  return isNumber(type) ? type.marshalledBytes : undefined;
 }
 
 /** What a pointer points to, or an array or a container holds. */

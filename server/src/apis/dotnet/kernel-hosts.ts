@@ -1,38 +1,32 @@
-import { type Argument, kernelArgumentsIn } from "../../boundary/dotnet/kernels/arguments";
-import { differenceOf } from "../../boundary/dotnet/kernels/values";
 import { hostsOfAssembly } from "../../boundary/dotnet/platforms/hosts";
 import { Runtimes } from "../../boundary/dotnet/platforms/runtimes";
+import type { ArgumentFault } from "../../link/argument-fault";
 import type { BuildOptions } from "../../link/build";
-import type { Parameter } from "../../link/ports";
 import type { Program, Tie } from "../../link/search";
-import { ifCertain } from "../../model/certainty";
-import { bestBy, unique } from "../../model/collections";
+import { bestBy, cached, groupBy, unique } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
-import { expressionsIn } from "../../semantics/csharp/expressions";
-import { structIn } from "../../semantics/csharp/types";
 import type { Target } from "../../targets/target";
+import { readerOf } from "../../workspace/dotnet/mentions";
 import { solutionOf } from "../../workspace/dotnet/solution";
 import { selectedCSharp } from "../../workspace/dotnet/sources";
-import { isDoubtful } from "../../workspace/doubt";
 import { nearest } from "../../workspace/paths";
 import { mayMatter } from "../../workspace/text-scan";
-import { interfaceOf } from "../c-family/device/crossings";
 import { DeviceBuild } from "../c-family/device/device-build";
 import { NO_OPTIONS } from "../c-family/host/build-options";
 import { CSharpHost } from "./host";
 import { type KernelProgram, MAY_EMBED_KERNEL, programFilesIn, programsEmbeddedIn, tieOf } from "./kernel-programs";
+import { CSharpLink } from "./launches";
 import type { DotnetSurvey, Runtime } from "./survey";
 
 const MAY_LAUNCH = /Kernel|Cuda|Cloo|OpenCL|\.(cl|cu|ptx|cubin)"/;
+
+const launchesBySurvey = new WeakMap<DotnetSurvey, Launches>();
 
 /** The OpenCL and CUDA programs that C# launches. Each is listed under the C# file that does so. */
 export function programsLaunchedFromCSharp(survey: DotnetSurvey): Program[] {
   const { workspace } = survey;
   const files = selectedCSharp(workspace);
-  const hosts = files.filter(
-    ({ path, text }) => survey.isWanted(path) && mayMatter(() => MAY_LAUNCH.test(text) || MAY_EMBED_KERNEL.test(text)),
-  );
-  if (hosts.length === 0) return [];
+  if (files.length === 0) return [];
   const outlineOf = (file: SourceFile) => solutionOf(workspace).assemblyOf(file).compilation.outline(file);
   const inStrings = files
     .filter(({ text }) => mayMatter(() => MAY_EMBED_KERNEL.test(text)))
@@ -40,15 +34,73 @@ export function programsLaunchedFromCSharp(survey: DotnetSurvey): Program[] {
   const programs = [...programFilesIn(workspace), ...inStrings];
   if (programs.length === 0) return [];
 
-  const runtimes = new Runtimes(survey);
+  const launches = cached(launchesBySurvey, survey, () => new Launches(survey));
+  const [runtime] = survey.sides.runtimes;
+  const devices = survey.sides.devices.filter(({ dialect = "opencl" }) =>
+    programs.some(({ language }) => language === dialect),
+  );
+  const naming = new Set(
+    devices.flatMap((device) => (runtime ? CSharpLink.of(workspace, runtime, device).namingPaths : [])),
+  );
+  const hosts = files.filter(
+    ({ path, text }) =>
+      survey.isWanted(path) &&
+      (naming.has(path) || mayMatter(() => MAY_LAUNCH.test(text) || MAY_EMBED_KERNEL.test(text))),
+  );
   return hosts.flatMap((file) => {
     workspace.memory.pause();
     const strings = outlineOf(file).tokens.flatMap(({ kind, text }) =>
       kind === "string" ? text.replace(/^[$@]*"|"$/g, "") : [],
     );
-    const launcher = new Launcher(file, optionsAmong(strings), runtimes, survey);
+    const launcher = new Launcher(file, optionsAmong(strings), launches, survey);
     return programsNamedBy(file, strings, programs).map((program) => launcher.launching(program));
   });
+}
+
+/** Compares the arguments that C# passes with the parameters of those programs' kernels, once they are paired. */
+export function checkCSharpLaunches(survey: DotnetSurvey): void {
+  for (const fault of launchesBySurvey.get(survey)?.faults ?? []) survey.argumentFaults.push(fault);
+}
+
+/** A program that a C# file launches. */
+interface Launched {
+  readonly runtime: Runtime;
+  readonly path: string;
+  readonly build: DeviceBuild;
+  /** Whether the tests of the platform let it do so. */
+  runs(): boolean;
+}
+
+/** The programs that each file is found to launch, in one survey. */
+class Launches {
+  readonly runtimes: Runtimes;
+  private readonly ties: Launched[] = [];
+
+  constructor(private readonly survey: DotnetSurvey) {
+    this.runtimes = new Runtimes(survey);
+  }
+
+  noteTie(tie: Launched): void {
+    this.ties.push(tie);
+  }
+
+  get faults(): ArgumentFault[] {
+    const { workspace, boundary } = this.survey;
+    return [...groupBy(this.ties, ({ runtime }) => runtime)].flatMap(([runtime, own]) =>
+      [...groupBy(own, ({ build }) => build.target)].flatMap(([device, all]) => {
+        const faultsAmong = (ties: readonly Launched[]): ArgumentFault[] => {
+          const buildsOf = (path: string): DeviceBuild[] => ties.flatMap((tie) => (tie.path === path ? tie.build : []));
+          const link = CSharpLink.of(workspace, runtime, device);
+          return link.faultsOn(runtime.managed, device, buildsOf, boundary.pairs, this.runtimes.reachOn(runtime));
+        };
+        const faults = faultsAmong(all);
+        const isBlamed = ({ build }: Launched): boolean =>
+          faults.some((fault) => build.view.unit.sources.some(({ file }) => file === fault.device.span.file));
+        const running = all.filter((tie) => !isBlamed(tie) || tie.runs());
+        return running.length < all.length ? faultsAmong(running) : faults;
+      }),
+    );
+  }
 }
 
 /** Of the programs that share a kernel's name, the one that the file names wins, and then the nearest. */
@@ -81,7 +133,7 @@ class Launcher {
   constructor(
     private readonly file: SourceFile,
     private readonly options: BuildOptions,
-    private readonly runtimes: Runtimes,
+    private readonly launches: Launches,
     private readonly survey: DotnetSurvey,
   ) {}
 
@@ -113,50 +165,16 @@ class Launcher {
     const solution = solutionOf(this.survey.workspace, runtime.managed);
     const assembly = solution.assemblyOf(file);
     const engine = solution.engineFor(assembly, runtime.managed);
-    const kernels = new Set(device.kernels.map(({ name }) => name));
-    const expressions = expressionsIn(assembly.compilation, assembly.compilation.outline(file));
-    const args = ifCertain(() => kernelArgumentsIn(expressions, kernels)) ?? [];
-    const quoted = new Set(Array.from(kernels, (name) => `"${name}"`));
+    const expressions = readerOf(file, solution);
+    const quoted = new Set(device.kernels.map(({ name }) => `"${name}"`));
     const loads = expressions.file.tokens.filter(({ text }) => quoted.has(text)).map(({ offset }) => offset);
-    const launches = args.map(({ span }) => span.offset);
-    const reach = this.runtimes.reachOn(runtime);
-    if (!reach.runsAny(loads, expressions) || !reach.runsAny(launches, expressions)) return undefined;
-
-    const { parameters } = interfaceOf(device.view);
-    const bound = args.flatMap((argument) => {
-      const { index, kernel } = argument;
-      const parameter = parameters.find((each) => each.index === index && each.kernel.name.text === kernel);
-      return parameter ? { argument, parameter } : [];
-    });
-    // A value that is given for a pointer is a handle, and says nothing of what lies behind it.
-    const passed = bound
-      .filter(({ argument, parameter }) => argument.isBuffer !== (parameter.space === "value"))
-      .flatMap(({ argument: { kernel, index, type: given } }) => {
-        const struct = structIn(given);
-        const type = struct ? engine.recordOf(struct) : ifCertain(() => engine.itemOf(given).type);
-        return type ? { kernel, index, type } : [];
-      });
-    const host = new CSharpHost(file, assembly, engine, passed);
-    for (const { argument, parameter } of bound) this.weigh(argument, parameter, host, device);
+    const link = CSharpLink.of(this.survey.workspace, runtime, device.target);
+    const reach = this.launches.runtimes.reachOn(runtime);
+    const runs = (): boolean => reach.runsAny(loads, expressions) && link.mayLaunchFrom(file.path, reach);
+    // Following the callers is costly, and is put off while there is nothing to compare.
+    if (device.crossings.length > 0 && !runs()) return undefined;
+    this.launches.noteTie({ runtime, path: file.path, build: device, runs });
+    const host = new CSharpHost(file, assembly, engine, link.argumentsFor(file.path, device, engine));
     return { host, device, how: "names the kernel" };
-  }
-
-  private weigh(argument: Argument, parameter: Parameter, host: CSharpHost, { view }: DeviceBuild): void {
-    const { workspace, argumentFaults } = this.survey;
-    const { unsure, mayDefineAnything } = this.options;
-    const difference = differenceOf(argument, parameter, host.measurer, view);
-    const isInDoubt = parameter.assumed.some(
-      (each) => mayDefineAnything || unsure.has(each.macro) || isDoubtful(each, view, workspace),
-    );
-    if (!difference || isInDoubt) return;
-    const { ours, theirs, ...harm } = difference;
-    argumentFaults.push({
-      ...harm,
-      callee: `kernel '${argument.kernel}'`,
-      subject: `parameter '${parameter.name}'`,
-      host: { target: host.target, span: argument.span, is: ours },
-      device: { target: view.target, span: parameter.span, is: theirs },
-      program: this.file.path,
-    });
   }
 }

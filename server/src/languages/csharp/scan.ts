@@ -7,13 +7,15 @@ export interface Scan {
   /** As written, so a nested namespace lacks the name of the one around it. */
   readonly namespaces: readonly string[];
   readonly hasGlobalUsing: boolean;
+  /** It may declare an extension method. */
+  readonly mayExtend: boolean;
 }
 
 const DECLARATION =
   /\b(struct|class|interface|enum|record|namespace)(?=\s+@?([\p{L}\p{N}_.@]+)|\s*[/#])|\bdelegate\b/gu;
 const HEAD_PART = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*|[^;{/]+|\//y;
 const WORD = /[\p{L}\p{N}_]+/gu;
-
+const EXTENDS = /(?:[(\]\n]|\*\/|\b(?:ref|in))[ \t]*this[\s/]/;
 const DOTTED_WORD = /[\p{L}\p{N}_.@]+/gu;
 
 const scans = new WeakMap<SourceFile, Scan>();
@@ -34,7 +36,12 @@ export function scanOf(file: SourceFile): Scan {
         else typeNames.add(word);
       }
     }
-    return { typeNames, namespaces, hasGlobalUsing: /\bglobal\s+using\b/.test(file.text) };
+    return {
+      typeNames,
+      namespaces,
+      hasGlobalUsing: /\bglobal\s+using\b/.test(file.text),
+      mayExtend: EXTENDS.test(file.text),
+    };
   });
 }
 

@@ -48,7 +48,7 @@ export class ArgumentCheck {
     return [...this.wrongArguments(), ...unset];
   }
 
-  private wrongArguments(): CallFault[] {
+  wrongArguments(): CallFault[] {
     const judged = this.host.linker.bindings.filter(({ isConverted }) => !isConverted).map((each) => this.judge(each));
     const slots = groupBy(judged, ({ slot }) => slot);
     // One array may serve several kernels, of which some take only its first entries.
@@ -113,7 +113,7 @@ export class ArgumentCheck {
       : { severity: "error", given: "set", wanted, consequence: "The runtime refuses the index." };
   }
 
-  private unsetArguments(): CallFault[] {
+  unsetArguments(): CallFault[] {
     const { linker } = this.host;
     const consequence =
       linker.model.takes === "addresses"

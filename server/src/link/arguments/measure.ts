@@ -1,4 +1,11 @@
-import { type ClassType, type ExtentFact, isNumber, type NumberFact, type TypeFact } from "../../index/types";
+import {
+  type ClassType,
+  type ExtentFact,
+  isNumber,
+  marshalledBytesOf,
+  type NumberFact,
+  type TypeFact,
+} from "../../index/types";
 import { sized } from "../../model/text";
 
 /** A type, with what a check of an argument asks of it. */
@@ -7,6 +14,9 @@ export interface Measured {
   readonly bytes: number | undefined;
   /** The one kind of number that it is made of. Bytes may stand for anything, so they are none. */
   readonly lane: NumberFact | undefined;
+  /** Set for a number, and for a vector or a struct that stands for one. */
+  readonly lanes?: ExtentFact["lanes"];
+  readonly marshalledBytes?: number | undefined;
 }
 
 export function measure(type: TypeFact, extentOf: (type: ClassType) => ExtentFact | undefined): Measured {
@@ -14,14 +24,22 @@ export function measure(type: TypeFact, extentOf: (type: ClassType) => ExtentFac
     isNumber(number) && number.bytes > 1 ? number : undefined;
   if (type.kind === "class") {
     const extent = extentOf(type);
-    return { type, bytes: extent?.bytes, lane: laneOf(extent?.lanes?.element) };
+    return {
+      type,
+      bytes: extent?.bytes,
+      lane: laneOf(extent?.lanes?.element),
+      lanes: extent?.lanes,
+      marshalledBytes: extent?.marshalledBytes,
+    };
   }
   if (type.kind === "array") {
     const { bytes, lane } = measure(type.element, extentOf);
     return { type, bytes: bytes && type.count && bytes * type.count, lane };
   }
   const bytes = "bytes" in type ? type.bytes || undefined : undefined;
-  return { type, bytes, lane: laneOf(type.kind === "vector" ? type.element : type) };
+  const [element, count] = type.kind === "vector" ? [type.element, type.count] : [type, 1];
+  const lanes = isNumber(element) ? { element, count } : undefined;
+  return { type, bytes, lane: laneOf(element), lanes, marshalledBytes: marshalledBytesOf(type, extentOf) };
 }
 
 /** Completes "it is ...". */

@@ -3,6 +3,7 @@ import { type ClassType, isNumber, type TypeFact, UNKNOWN_TYPE } from "../../ind
 import type { Given } from "../calls/effects";
 import type { Linker } from "../calls/linker";
 import type { Harm } from "../harm";
+import { elementVerdict, MISCOUNTED, NOT_CONVERTED } from "./elements";
 import { describe, labelled, type Measured, measure } from "./measure";
 
 /** How an argument differs from its parameter. Both phrases complete "it is ...". */
@@ -15,6 +16,8 @@ export interface Verdict extends Harm {
 export interface Insight {
   /** Whether a kernel turns a parameter's bits into another kind of number. */
   readsAsBits(port: KernelPort, index: number): boolean;
+  /** Whether a kernel goes past the first element of a buffer. */
+  readsAsArray(port: KernelPort, index: number): boolean;
   /** Whether a host's record and a parameter's are compared as twins, and reported there. */
   arePaired(type: ClassType, port: KernelPort, index: number): boolean;
   /** The host's member at which the two first differ. */
@@ -27,7 +30,6 @@ export interface Host {
 }
 
 const REFUSED = "The runtime refuses an argument of the wrong size.";
-const NOT_CONVERTED = "The bytes are copied, not converted.";
 const READS_ON = "The rest comes from whatever lies after it.";
 /** The typedefs that say nothing but a width. Any other may be meant to hold a handle. */
 const PLAIN_INTEGER = /(size_t|ptrdiff_t|long|int\d+_t)$/;
@@ -64,13 +66,17 @@ export function verdictOn(
 ): Verdict | undefined {
   const wanted = port.parameters[index];
   if (!wanted || wanted.sort === "unknown" || given.form === "handle") return undefined;
-  const found = wanted.sort === "value" ? forValue(given, port, index, host, insight) : forMemory(given, wanted, host);
+  const found =
+    wanted.sort === "value"
+      ? forValue(given, port, index, host, insight)
+      : forMemory(given, port, index, host, insight);
   const [ours, theirs] = [given.block?.offsetBytes, wanted.offsetBytes];
   if (found || ours === undefined || theirs === undefined || ours === theirs) return found;
   return { severity: "error", given: labelled(`at offset ${ours}`, given.name), wanted: `at offset ${theirs}` };
 }
 
-function forMemory(given: Given, wanted: ParameterPort, host: Host): Verdict | undefined {
+function forMemory(given: Given, port: KernelPort, index: number, host: Host, insight: Insight): Verdict | undefined {
+  const wanted = port.parameters[index] as ParameterPort;
   const { form, size, name, role, isBuffer } = given;
   const { pointerBytes } = host;
   const takesAddresses = host.linker.model.takes === "addresses";
@@ -104,7 +110,8 @@ function forMemory(given: Given, wanted: ParameterPort, host: Host): Verdict | u
     const phrase = isBuffer || role === "element" || !value.bytes ? `given the size ${size.bytes}` : own;
     return fault(phrase, `Its size must be that of a buffer's handle, ${pointerBytes} bytes.`);
   }
-  if (isBuffer || (takesAddresses && type.kind === "pointer")) return elementVerdict(given, wanted, host);
+  if (isBuffer || (takesAddresses && type.kind === "pointer"))
+    return elementVerdict(given, wanted, host, () => insight.readsAsArray(port, index));
   if (type.kind === "float" || (type.kind === "integer" && value.bytes !== pointerBytes)) return fault(own);
   const holdsHandle = given.holdsBits || given.origins?.some(({ kind }) => kind === "buffer");
   if (takesAddresses || holdsHandle) return undefined;
@@ -118,27 +125,6 @@ function forMemory(given: Given, wanted: ParameterPort, host: Host): Verdict | u
   return isHostData
     ? fault(labelled("a host pointer", name), "A kernel can reach only a buffer of the runtime's own.")
     : undefined;
-}
-
-/** Buffers are often read as another type on purpose, but floats of one width never are as floats of another. */
-function elementVerdict(given: Given, wanted: ParameterPort, host: Host): Verdict | undefined {
-  const copies = given.origins?.map((origin) => (origin.kind === "buffer" ? origin.copied : undefined)) ?? [];
-  const held = !given.isBuffer && given.type.kind === "pointer" ? [given.type.element] : copies;
-  const theirs = measure(wanted.type, () => wanted.extent).lane;
-  const lanes = held.map((type) => measured(type, host).lane);
-  const [ours] = lanes;
-  if (
-    !ours ||
-    theirs?.kind !== "float" ||
-    !lanes.every((lane) => lane?.kind === "float" && lane.bytes !== theirs.bytes)
-  )
-    return undefined;
-  return {
-    severity: "warning",
-    given: labelled(`a buffer of ${ours.bytes}-byte floats`, given.name),
-    wanted: labelled(`a buffer of ${theirs.bytes}-byte floats`, wanted.typeText),
-    consequence: NOT_CONVERTED,
-  };
 }
 
 function forValue(given: Given, port: KernelPort, index: number, host: Host, insight: Insight): Verdict | undefined {
@@ -155,10 +141,17 @@ function forValue(given: Given, port: KernelPort, index: number, host: Host, ins
   if (form === "address") return fault("a pointer");
   if (form === "null") return fault("a null pointer");
   if (form !== "bytes") return fault(form);
-  if (given.isBuffer) return fault(labelled("a buffer", name));
+  // The address of a device's memory may be taken as a number, or in a struct.
+  const mayTakeAddress = host.linker.model.takes === "addresses" && theirs.bytes === host.pointerBytes;
+  if (given.isBuffer)
+    return mayTakeAddress && theirs.lane?.kind !== "float" ? undefined : fault(labelled("a buffer", name));
 
   // The bytes that are passed are the variable's, or else those of the type whose size is stated.
   const variable = measured(given.type, host);
+  const counted = given.isCountedByMarshaller ? (variable.marshalledBytes ?? variable.bytes) : variable.bytes;
+  const isMiscounted = counted !== variable.bytes;
+  if (isMiscounted && theirs.bytes === variable.bytes)
+    return fault(labelled(`counted as ${counted} bytes`, name), MISCOUNTED);
   const stated = measured(size?.measured, host);
   const isWhole =
     role !== "element" && given.type.kind !== "unknown" && (size?.bytes ?? variable.bytes) === variable.bytes;
@@ -170,7 +163,8 @@ function forValue(given: Given, port: KernelPort, index: number, host: Host, ins
 
   const own = ours.bytes ? describe(ours, isWhole ? name : "") : `given the size ${bytes}`;
   if (bytes !== theirs.bytes) {
-    if (host.linker.model.takes === "sizes") return fault(own, REFUSED);
+    if (host.linker.model.takes === "sizes")
+      return fault(own, isMiscounted && counted === theirs.bytes ? MISCOUNTED : REFUSED);
     if (bytes < theirs.bytes)
       return role === "member" && theirs.type.kind === "class" ? undefined : fault(own, READS_ON);
     const hasBase = record !== undefined && host.linker.classes.lineOf(record).length > 1;

@@ -1,7 +1,7 @@
 import { elementIn, isNumber, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import { type Cell, elementCell, indexOf, isAggregate, memberName, OWN_NAME, partOf, rootCell } from "./cells";
 import type { Frame, Run } from "./run";
-import { hasOrigin, targetOf, type Value } from "./values";
+import { eitherValue, hasOrigin, targetOf, type Value } from "./values";
 
 /** From an object or a pointer to the cells that it leads to, and back. */
 
@@ -30,6 +30,9 @@ export function elementAt(array: Value, index: Value, run: Run): Cell {
 }
 
 export function elementOf(array: Value, index: number | string | undefined, run: Run): Cell {
+  const items = array.type.kind === "unknown" ? (array.items ?? []) : [];
+  const [item, ...others] = typeof index === "number" ? items.slice(index, index + 1) : items;
+  if (item) return run.cellOf(others.reduce(eitherValue, item));
   const type = elementIn(array.type);
   if (array.cell && isAggregate(array.type)) return elementCell(array.cell, index, type);
   const target = targetOf(array);

@@ -38,6 +38,7 @@ export function converted(value: Value, type: TypeFact, site: Site): Value {
       origins: isRecovered ? undefined : pointer.origins,
       number: value.number,
       erased,
+      measured: value.measured,
       isOpen: value.isOpen,
       holdsBits,
     };

@@ -6,7 +6,7 @@ import { callValue } from "./calls";
 import { type Cell, elementCell, rootCell } from "./cells";
 import { construct, converted } from "./conversions";
 import { substituted } from "./generics";
-import { binaryValue, truthValue, unaryValue } from "./operations";
+import { binaryValue, hasType, truthValue, unaryValue } from "./operations";
 import type { Frame } from "./run";
 import { loseSightOf } from "./unfollowed";
 import { eitherValue, hasOrigin, type Origins, truthOf, UNKNOWN, type Value } from "./values";
@@ -54,6 +54,8 @@ export function evaluate(node: Expression, frame: Frame): Value {
       return choice(node, frame);
     case "cast":
       return converted(evaluate(node.operand, frame), substituted(node.type, generics), { frame, place: fn.place });
+    case "test":
+      return truthValue(hasType(evaluate(node.operand, frame).type, substituted(node.type, generics)));
     case "call":
       return callValue(node, frame);
     case "construction": {

@@ -28,6 +28,7 @@ const ONLY_READS = ["printf", "fprintf", "free", "assert", "strlen", "strcmp"];
 export function libraryValue(invocation: Invocation): Value | undefined {
   const { receiver } = invocation;
   if (!receiver) return functionValue(invocation);
+  if (receiver.items && invocation.name === "size") return { ...UNKNOWN, number: receiver.items.length };
   if (receiver.type.kind === "text") return textValue(invocation, receiver);
   if (receiver.type.kind === "pointer") return pointerValue(invocation, receiver);
   return receiver.type.kind === "container" && receiver.cell

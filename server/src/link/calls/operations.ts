@@ -33,6 +33,16 @@ export function truthValue(holds: boolean | undefined): Value {
   return { type: UNKNOWN_TYPE, number: holds === undefined ? undefined : Number(holds) };
 }
 
+/** Undefined where the types do not decide, as between a class and what may be its base. */
+export function hasType(given: TypeFact, wanted: TypeFact): boolean | undefined {
+  const isValue = (type: TypeFact): boolean => isNumber(type) || type.kind === "class";
+  if ([given, wanted].some(({ kind }) => kind === "unknown" || kind === "generic")) return undefined;
+  if (isNumber(given) && isNumber(wanted)) return JSON.stringify(given) === JSON.stringify(wanted);
+  if (given.kind === "class" && wanted.kind === "class") return given.key === wanted.key && undefined;
+  // A struct may have any interface.
+  return isValue(wanted) || (isNumber(given) && wanted.kind !== "library") ? false : undefined;
+}
+
 export function unaryValue(operator: string, { type, number, isOpen }: Value): Value {
   if (operator === "!") return truthValue(number === undefined ? undefined : number === 0);
   const results: Record<string, number | undefined> =

@@ -13,7 +13,13 @@ export type Origin =
   /** `site` tells apart the handles that different calls make for one name. */
   | { readonly kind: "kernel"; readonly names: Origins; readonly site: string }
   /** `measured` is the type that its size counts, and `copied` that of the host's data in it. */
-  | { readonly kind: "buffer"; readonly measured: TypeFact | undefined; readonly copied: TypeFact | undefined }
+  | {
+      readonly kind: "buffer";
+      readonly measured: TypeFact | undefined;
+      readonly copied: TypeFact | undefined;
+      /** Its own type names its elements, and its library counts their bytes as a marshaller does. */
+      readonly isTyped?: boolean;
+    }
   | { readonly kind: "local memory" }
   /** The name that the runtime gives for a kernel or a parameter, and so whichever one it is asked about. */
   | { readonly kind: "own name" }

@@ -42,6 +42,7 @@ export class Compilation {
   private readonly namespaces = new Map<string, boolean>();
   private readonly nested = new Map<Definition, Map<string, TypeDeclaration[]>>();
   private index: Map<string, SourceFile[]> | undefined;
+  private namespaceWords: Map<string, { word: string; file: SourceFile }[]> | undefined;
   private friends: boolean | undefined;
   private usings: readonly GlobalUsing[] | undefined;
 
@@ -168,15 +169,23 @@ export class Compilation {
   }
 
   private declaresNamespace(name: string): boolean {
+    // A nested namespace is written without the name of the one around it, so only the last word is sure.
     const last = name.slice(name.lastIndexOf(".") + 1);
-    const mayDeclare = (file: SourceFile): boolean => {
-      const { namespaces } = scanOf(file);
-      return namespaces.some((written) => (namespaces.length > 1 ? written.includes(last) : written.startsWith(name)));
-    };
-    return cached(this.namespaces, name, () =>
+    this.namespaceWords ??= groupBy(
       this.input
         .files()
-        .some((file) => mayDeclare(file) && this.outline(file).namespaces.some((ns) => ns.name === name)),
+        .flatMap((file) =>
+          scanOf(file).namespaces.flatMap((written) => written.split(".").map((word) => ({ word, file }))),
+        ),
+      ({ word }) => word,
+    );
+    const candidates = this.namespaceWords.get(last) ?? [];
+    const mayDeclare = (file: SourceFile): boolean => {
+      const { namespaces } = scanOf(file);
+      return namespaces.length > 1 || namespaces[0]?.startsWith(name) === true;
+    };
+    return cached(this.namespaces, name, () =>
+      candidates.some(({ file }) => mayDeclare(file) && this.outline(file).namespaces.some((ns) => ns.name === name)),
     );
   }
 }

@@ -78,10 +78,10 @@ export function scopeOfMethod({ member, part, owner }: Method, typeArguments: re
   return { ...scopeIn(owner, part), methodTypeParameters: member.typeParameters, methodTypeArguments: typeArguments };
 }
 
-/** Undefined where a generic method's type arguments are left to be inferred. */
+/** Undefined where it depends on type arguments that are left to be inferred. */
 export function resultOf(method: Method, typeArguments: readonly CsType[]): CsType | undefined {
-  const { type, typeParameters } = method.member;
-  return typeArguments.length === typeParameters.length
-    ? typeOf(type, scopeOfMethod(method, typeArguments))
-    : undefined;
+  const { type, typeText, typeParameters } = method.member;
+  const inferred = typeParameters.slice(typeArguments.length);
+  const isOpen = typeText.split(/\W+/).some((word) => inferred.includes(word));
+  return isOpen ? undefined : typeOf(type, scopeOfMethod(method, typeArguments));
 }

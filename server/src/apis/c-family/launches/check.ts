@@ -12,6 +12,7 @@ import type { Workspace } from "../../../workspace/workspace";
 import { cudaCalls } from "../../cuda/calls";
 import { passesFor } from "../../cuda/passes";
 import { openclCalls } from "../../opencl/calls";
+import { CFamilyHosts } from "./c-family-hosts";
 import { DeviceKernels } from "./device";
 import { type Link, Links } from "./links";
 
@@ -58,7 +59,8 @@ class LaunchCheck {
     const { target } = link;
     const find = (each: Link): CallFault[] => {
       const host = { linker: each.linker, pointerBytes: target.pointerBits / 8 };
-      return new ArgumentCheck(host, new DeviceKernels(this.workspace, this.boundary, each, device)).faults;
+      const code = new CFamilyHosts(this.workspace, this.boundary, each, device);
+      return new ArgumentCheck(host, new DeviceKernels(this.workspace, this.boundary.pairs, code)).faults;
     };
     const keyOf = ({ place, subject }: CallFault): string => `${place.path}:${place.offset} ${subject}`;
     let faults = find(link);
@@ -68,24 +70,33 @@ class LaunchCheck {
       const there = new Set(find(links.link(target, (view) => view.otherBuilds[index]?.view ?? view)).map(keyOf));
       faults = faults.filter((fault) => there.has(keyOf(fault)));
     }
-    return faults.flatMap(({ place, kernelPlace, given, wanted, ...rest }) => {
-      const span = this.spanOf(place);
-      if (!span) return [];
-      const theirs = { target: device, span: this.spanOf(kernelPlace) ?? span, is: wanted };
-      return { ...rest, host: { target, span, is: given }, device: theirs };
-    });
+    return argumentFaultsOf(faults, target, device, this.workspace);
   }
 
   private noteLimits({ linker, facts }: Link): void {
     for (const [fn, cause] of linker.cutShort) {
-      const [view, span] = [facts.unitAt(fn.unit)?.view, this.spanOf(fn.place)];
+      const [view, span] = [facts.unitAt(fn.unit)?.view, spanOf(fn.place, this.workspace)];
       if (view && span)
         noteSkipped(view, { span, reason: `the launches in '${fn.name}' were checked only in part: ${cause}` });
     }
   }
+}
 
-  private spanOf({ path, offset, length }: Place): Span | undefined {
-    const file = this.workspace.files.source(path)?.file;
-    return file && { file, offset, length };
-  }
+export function argumentFaultsOf(
+  faults: readonly CallFault[],
+  host: Target,
+  device: Target,
+  workspace: Workspace,
+): ArgumentFault[] {
+  return faults.flatMap(({ place, kernelPlace, given, wanted, ...rest }) => {
+    const span = spanOf(place, workspace);
+    if (!span) return [];
+    const theirs = { target: device, span: spanOf(kernelPlace, workspace) ?? span, is: wanted };
+    return { ...rest, host: { target: host, span, is: given }, device: theirs };
+  });
+}
+
+function spanOf({ path, offset, length }: Place, workspace: Workspace): Span | undefined {
+  const file = workspace.files.source(path)?.file;
+  return file && { file, offset, length };
 }

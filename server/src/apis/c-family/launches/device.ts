@@ -1,6 +1,5 @@
 import { portOf } from "../../../extract/c-family/ports";
 import { UnitFacts } from "../../../extract/c-family/unit";
-import { routinesNamed } from "../../../flow/routines";
 import type { KernelPort } from "../../../index/ports";
 import type { ClassType, TypeFact } from "../../../index/types";
 import type { Device } from "../../../link/arguments/check";
@@ -9,25 +8,39 @@ import type { Kernel, LinkedBinding } from "../../../link/calls/linker";
 import { compare } from "../../../link/compare/compare";
 import type { Shape } from "../../../link/compare/shape";
 import { ifCertain } from "../../../model/certainty";
-import { cached, unique } from "../../../model/collections";
+import { cached } from "../../../model/collections";
+import type { Measurer } from "../../../model/layout";
 import { spanKey } from "../../../model/source";
 import { type RecordType, recordIn } from "../../../model/types";
-import type { Target } from "../../../targets/target";
 import { isDoubtful, viewsOtherwise } from "../../../workspace/doubt";
 import { parametersOf } from "../../../workspace/kernel-parameters";
-import type { View } from "../../../workspace/view";
 import type { Workspace } from "../../../workspace/workspace";
-import { type BuiltKernel, KernelFinder, kernelsIn } from "./kernel-finder";
-import type { Link } from "./links";
+import { interfaceOf } from "../device/crossings";
+import { reachOf } from "../device/pointers";
+import { type BuiltKernel, kernelsIn } from "./kernel-finder";
 
-const INCLUDE_GUARD = /_H(PP)?_*$/;
-/** A name such as `u64` means the same under any setting. */
-const NAMES_ITS_WIDTH = /^cl_|(8|16|32|64)(_t)?$/;
 const TAKES_BITS = /^(as_\w+|__\w+_as_\w+)$/;
+
+export interface MeasuredRecord {
+  readonly record: RecordType;
+  readonly measurer: Measurer;
+}
+
+/** What only the language of the hosts can tell. */
+export interface HostCode extends Pick<Device, "restsOnGuess"> {
+  /** Those that a host may mean. None if the one that it means may be out of sight. */
+  kernelsFor(kernel: Kernel): readonly BuiltKernel[];
+  recordOf(type: ClassType): MeasuredRecord | undefined;
+}
+
+export function recordBehind(unit: UnitFacts | undefined, fact: TypeFact | undefined): MeasuredRecord | undefined {
+  const own = unit && fact?.kind === "class" ? unit.typeBehind(fact) : undefined;
+  const record = own && recordIn(own);
+  return record && unit && { record, measurer: unit.view.engine };
+}
 
 /** The kernels of one device, as the hosts of one link see them. */
 export class DeviceKernels implements Device {
-  private readonly finder: KernelFinder;
   private readonly ports = new Map<string, readonly KernelPort[]>();
   private readonly built = new Map<KernelPort, BuiltKernel>();
   private readonly otherBuilds = new Map<KernelPort, readonly KernelPort[]>();
@@ -35,25 +48,18 @@ export class DeviceKernels implements Device {
 
   constructor(
     private readonly workspace: Workspace,
-    boundary: Boundary,
-    private readonly link: Link,
-    target: Target,
+    pairs: Boundary["pairs"],
+    private readonly hosts: HostCode,
   ) {
-    this.finder = new KernelFinder(boundary, target);
-    this.pairs = new Set(boundary.pairs.map(({ host, device }) => `${spanKey(host.span)} ${spanKey(device.span)}`));
+    this.pairs = new Set(pairs.map(({ host, device }) => `${spanKey(host.span)} ${spanKey(device.span)}`));
   }
 
   portsOf(kernel: Kernel): readonly KernelPort[] {
     const { name, unit } = kernel;
     const typeArguments = kernel.kind === "function" ? kernel.typeArguments : [];
-    return cached(this.ports, JSON.stringify([kernel.kind, name, unit, typeArguments]), () => {
-      const view = this.link.facts.unitAt(unit)?.view;
-      if (!view || (kernel.kind === "function" && this.link.linker.model.takes === "sizes")) return [];
-      // A kernel that the host names as a function is read in the host's own pass.
-      const routines = kernel.kind === "function" ? routinesNamed(name, view) : [];
-      const own = routines.flatMap(({ definition }) => (definition.isKernel ? { kernel: definition, view } : []));
-      return (own.length > 0 ? own : this.finder.named(name, view)).map((each) => this.portOf(each, typeArguments));
-    });
+    return cached(this.ports, JSON.stringify([kernel.kind, name, unit, typeArguments]), () =>
+      this.hosts.kernelsFor(kernel).map((each) => this.portOf(each, typeArguments)),
+    );
   }
 
   otherBuildsOf(port: KernelPort): readonly KernelPort[] {
@@ -70,20 +76,8 @@ export class DeviceKernels implements Device {
     });
   }
 
-  restsOnGuess({ given: { type, size }, units }: LinkedBinding): boolean {
-    const names = [...(type.aliases ?? []), ...(size?.measured?.aliases ?? [])].filter(
-      (name) => !NAMES_ITS_WIDTH.test(name),
-    );
-    const views = unique(units).flatMap((unit) => this.link.facts.unitAt(unit)?.view ?? []);
-    const isGuessIn = (view: View): boolean =>
-      names
-        .flatMap((name) => view.unit.entriesNamed(name))
-        .some(
-          ({ item, assumed }) =>
-            !item.tokens[0]?.span.file.builtIn &&
-            assumed.some((each) => !INCLUDE_GUARD.test(each.macro) && isDoubtful(each, view, this.workspace)),
-        );
-    return views.some(isGuessIn);
+  restsOnGuess(binding: LinkedBinding): boolean {
+    return this.hosts.restsOnGuess(binding);
   }
 
   readsAsBits(port: KernelPort, index: number): boolean {
@@ -93,6 +87,12 @@ export class DeviceKernels implements Device {
     return tokens.some(
       ({ text }, at) => text === name && tokens[at + 1]?.text === ")" && TAKES_BITS.test(tokens[at - 2]?.text ?? ""),
     );
+  }
+
+  readsAsArray(port: KernelPort, index: number): boolean {
+    const { kernel, view } = this.builtOf(port);
+    const parameter = interfaceOf(view).parameters.find((each) => each.kernel === kernel && each.index === index);
+    return parameter !== undefined && reachOf(parameter, view) === "array";
   }
 
   arePaired(type: ClassType, port: KernelPort, index: number): boolean {
@@ -106,26 +106,17 @@ export class DeviceKernels implements Device {
 
   partingOf(type: ClassType, port: KernelPort, index: number): string | undefined {
     const [ours, theirs] = this.recordsOf(type, port, index).map((each): Shape | undefined => {
-      const layout = each && ifCertain(() => each.view.engine.layoutOf(each.record));
-      return layout && { layout, measurer: each.view.engine };
+      const layout = each && ifCertain(() => each.measurer.layoutOf(each.record));
+      return layout && { layout, measurer: each.measurer };
     });
     const divergence = ours && theirs && ifCertain(() => compare(ours, theirs));
     return divergence && (divergence.host?.name ?? "");
   }
 
-  private recordsOf(
-    type: ClassType,
-    port: KernelPort,
-    index: number,
-  ): ({ view: View; record: RecordType } | undefined)[] {
-    const recordOf = (unit: UnitFacts | undefined, fact: TypeFact | undefined) => {
-      const own = unit && fact?.kind === "class" ? unit.typeBehind(fact) : undefined;
-      const record = own && recordIn(own);
-      return record && unit && { view: unit.view, record };
-    };
+  private recordsOf(type: ClassType, port: KernelPort, index: number): (MeasuredRecord | undefined)[] {
     return [
-      recordOf(this.link.facts.unitAt(type.unit), type),
-      recordOf(UnitFacts.of(this.builtOf(port).view), port.parameters[index]?.type),
+      this.hosts.recordOf(type),
+      recordBehind(UnitFacts.of(this.builtOf(port).view), port.parameters[index]?.type),
     ];
   }
 

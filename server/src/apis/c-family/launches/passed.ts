@@ -39,7 +39,7 @@ function recordIn(view: View, fact: TypeFact & { kind: "class" }, { facts }: Lin
   return own && spanKey(own.record.span) === spanKey(named.record.span) ? own.type : undefined;
 }
 
-function typePassed(
+export function typePassed(
   { origins = [], type, form, size, isBuffer }: Given,
   takesAddresses: boolean,
 ): TypeFact | undefined {

@@ -39,7 +39,7 @@ function isTakenAsItIs(trace: Trace, call: CallSite, argument: Stretch, role: Ro
   const isMade = trace.endsBefore({ code, at: call.isCreation ? code.afterName(call.nameAt) : call.open }, "value");
   if (role !== "value") return role === "address" && isMade && name.endsWith("Span");
   if (isMade || (receiver && receiver.to !== argument.to && trace.has(receiver, "value"))) return true;
-  return LAUNCH.test(name) && trace.native.kernelTakes(argument, trace.types);
+  return LAUNCH.test(name) && trace.native.kernelTakes({ code, at: call.nameAt }, trace.types);
 }
 
 /** Whether a parameter is declared with one of the tracked types. */

@@ -1,12 +1,11 @@
 import { interfaceOf } from "../../../apis/c-family/device/crossings";
 import { programFilesIn, programsEmbeddedIn } from "../../../apis/dotnet/kernel-programs";
-import { kernelArgumentsIn } from "../../../boundary/dotnet/kernels/arguments";
+import { CSharpLink } from "../../../apis/dotnet/launches";
 import type { Import } from "../../../boundary/dotnet/pinvoke/imports";
 import type { NativeFunction, NativeValue } from "../../../boundary/dotnet/pinvoke/native-function";
 import { Natives } from "../../../boundary/dotnet/pinvoke/natives";
 import { contentsOf } from "../../../link/compare/shape";
 import type { Mismatch } from "../../../link/pair";
-import { ifCertain } from "../../../model/certainty";
 import { cached } from "../../../model/collections";
 import { spanKey } from "../../../model/source";
 import { elementOf, type RecordType, type Type } from "../../../model/types";
@@ -14,7 +13,7 @@ import type { Definition } from "../../../semantics/csharp/types";
 import type { Target } from "../../../targets/target";
 import type { Workspace } from "../../../workspace/workspace";
 import type { Surroundings } from "../surroundings";
-import type { Stretch } from "./code";
+import type { Place } from "./code";
 
 const finders = new WeakMap<Workspace, Map<Target, Natives>>();
 
@@ -50,24 +49,26 @@ export class NativeSide {
     return takes(index === "result" ? native?.result : native?.parameters[index]);
   }
 
-  /** Whether an argument of a launch goes to a kernel's parameter that is declared with such a twin. */
-  kernelTakes({ code, from }: Stretch, types: ReadonlySet<Definition>): boolean {
-    const { workspace } = this.surroundings;
+  /** Whether each of the types that a call hands to a kernel goes to a parameter that is declared with such a twin. */
+  kernelTakes({ code, at }: Place, types: ReadonlySet<Definition>): boolean {
+    const { workspace, sides } = this.surroundings;
+    const { target } = this.mismatch.device;
+    const [runtime] = sides.runtimes;
+    const word = code.tokens[at];
+    const given = runtime && word ? CSharpLink.of(workspace, runtime, target).structsPassedAt(word) : [];
+    const own = given.filter(({ type }) => types.has(type.definition));
     const programs = [...programFilesIn(workspace), ...programsEmbeddedIn(code.file)];
-    const names = new Set(programs.flatMap(({ kernelNames }) => kernelNames));
-    const given = ifCertain(() => kernelArgumentsIn(code.expressions, names)) ?? [];
-    const argument = given.find(({ span }) => span.offset === code.tokens[from]?.offset);
-    if (!argument) return false;
-    const { kernel, index } = argument;
-    return programs
-      .filter(({ kernelNames }) => kernelNames.includes(kernel))
-      .flatMap(({ source }) => workspace.deviceView(source, this.mismatch.device.target, []) ?? [])
-      .flatMap((view) => interfaceOf(view).crossings)
-      .some(
-        ({ named, ports }) =>
-          this.isTwin(named.record, types) &&
-          ports.some(({ parameter }) => parameter.index === index && parameter.kernel.name.text === kernel),
-      );
+    const takes = (kernel: string, index: number | undefined): boolean =>
+      programs
+        .filter(({ kernelNames }) => kernelNames.includes(kernel))
+        .flatMap(({ source }) => workspace.deviceView(source, target, []) ?? [])
+        .flatMap((view) => interfaceOf(view).crossings)
+        .some(
+          ({ named, ports }) =>
+            this.isTwin(named.record, types) &&
+            ports.some(({ parameter }) => parameter.index === index && parameter.kernel.name.text === kernel),
+        );
+    return own.length > 0 && own.every(({ kernels, index }) => kernels?.every((kernel) => takes(kernel, index)));
   }
 
   private leadsToTwin(type: Type, types: ReadonlySet<Definition>): boolean {

@@ -1,0 +1,59 @@
+import { routinesNamed } from "../../../flow/routines";
+import type { ClassType } from "../../../index/types";
+import type { Boundary } from "../../../link/boundary";
+import type { Kernel, LinkedBinding } from "../../../link/calls/linker";
+import { unique } from "../../../model/collections";
+import type { Target } from "../../../targets/target";
+import { isDoubtful } from "../../../workspace/doubt";
+import type { View } from "../../../workspace/view";
+import type { Workspace } from "../../../workspace/workspace";
+import { type HostCode, type MeasuredRecord, recordBehind } from "./device";
+import { type BuiltKernel, KernelFinder } from "./kernel-finder";
+import type { Link } from "./links";
+
+const INCLUDE_GUARD = /_H(PP)?_*$/;
+/** A name such as `u64` means the same under any setting. */
+const NAMES_ITS_WIDTH = /^cl_|(8|16|32|64)(_t)?$/;
+
+/** The C and C++ hosts of one link, beside one device. */
+export class CFamilyHosts implements HostCode {
+  private readonly finder: KernelFinder;
+
+  constructor(
+    private readonly workspace: Workspace,
+    boundary: Boundary,
+    private readonly link: Link,
+    device: Target,
+  ) {
+    this.finder = new KernelFinder(boundary, device);
+  }
+
+  kernelsFor({ kind, name, unit }: Kernel): readonly BuiltKernel[] {
+    const view = this.link.facts.unitAt(unit)?.view;
+    if (!view || (kind === "function" && this.link.linker.model.takes === "sizes")) return [];
+    // A kernel that the host names as a function is read in the host's own pass.
+    const routines = kind === "function" ? routinesNamed(name, view) : [];
+    const own = routines.flatMap(({ definition }) => (definition.isKernel ? { kernel: definition, view } : []));
+    return own.length > 0 ? own : this.finder.named(name, view);
+  }
+
+  restsOnGuess({ given: { type, size }, units }: LinkedBinding): boolean {
+    const names = [...(type.aliases ?? []), ...(size?.measured?.aliases ?? [])].filter(
+      (name) => !NAMES_ITS_WIDTH.test(name),
+    );
+    const views = unique(units).flatMap((unit) => this.link.facts.unitAt(unit)?.view ?? []);
+    const isGuessIn = (view: View): boolean =>
+      names
+        .flatMap((name) => view.unit.entriesNamed(name))
+        .some(
+          ({ item, assumed }) =>
+            !item.tokens[0]?.span.file.builtIn &&
+            assumed.some((each) => !INCLUDE_GUARD.test(each.macro) && isDoubtful(each, view, this.workspace)),
+        );
+    return views.some(isGuessIn);
+  }
+
+  recordOf(type: ClassType): MeasuredRecord | undefined {
+    return recordBehind(this.link.facts.unitAt(type.unit), type);
+  }
+}

@@ -1,0 +1,65 @@
+import type { ParameterPort } from "../../index/ports";
+import { UNKNOWN_TYPE } from "../../index/types";
+import type { Given } from "../calls/effects";
+import { labelled, type Measured, measure } from "./measure";
+import type { Host, Verdict } from "./verdict";
+
+/** What a buffer holds, against what its kernel reads from it. Two records are a pair, and are compared there. */
+
+export const NOT_CONVERTED = "The bytes are copied, not converted.";
+export const MISCOUNTED = "The library copies the managed bytes, but counts them with Marshal.SizeOf.";
+const OUT_OF_STEP = "Every element after the first is read from the wrong bytes.";
+
+/** A buffer that may have been made in several places is at fault only if all of them are. */
+export function elementVerdict(
+  given: Given,
+  wanted: ParameterPort,
+  { linker }: Host,
+  readsAsArray: () => boolean,
+): Verdict | undefined {
+  const made = given.origins?.map((origin) => (origin.kind === "buffer" ? origin : undefined)) ?? [];
+  const buffers =
+    !given.isBuffer && given.type.kind === "pointer" ? [{ copied: given.type.element, isTyped: false }] : made;
+  const theirs = measure(wanted.type, () => wanted.extent);
+  const verdicts = buffers.map((buffer): Verdict | undefined => {
+    const ours = measure(buffer?.copied ?? UNKNOWN_TYPE, (type) => linker.facts.extentOf(type));
+    const isTyped = buffer?.isTyped === true;
+    const verdict = (severity: Verdict["severity"], consequence: string, own = elementsOf(ours)): Verdict => ({
+      severity,
+      given: labelled(`a buffer of ${own}`, given.name),
+      wanted: labelled(`a buffer of ${elementsOf(theirs)}`, wanted.typeText),
+      consequence,
+    });
+    const counted = isTyped ? (ours.marshalledBytes ?? ours.bytes) : ours.bytes;
+    if (counted !== ours.bytes && ours.bytes === theirs.bytes)
+      return verdict("warning", MISCOUNTED, `elements that are counted as ${counted} bytes`);
+    // Buffers are often read as another type on purpose, but floats of one width never are as floats of another.
+    if (ours.lane?.kind === "float" && theirs.lane?.kind === "float" && ours.lane.bytes !== theirs.lane.bytes)
+      return verdict(isTyped && Math.min(ours.lane.bytes, theirs.lane.bytes) > 2 ? "error" : "warning", NOT_CONVERTED);
+    if (!areOutOfStep(ours, theirs)) return undefined;
+    const isVector = ours.lanes?.count !== 1;
+    const hasRoomForFirst = isVector && (ours.bytes ?? 0) > (theirs.bytes ?? 0);
+    return hasRoomForFirst && !readsAsArray()
+      ? undefined
+      : verdict(isVector && isTyped ? "error" : "warning", OUT_OF_STEP);
+  });
+  return verdicts.includes(undefined) ? undefined : verdicts[0];
+}
+
+/** A kernel may take any buffer as bytes, a buffer of scalars as vectors, and a long vector as several short ones. */
+function areOutOfStep(ours: Measured, theirs: Measured): boolean {
+  if (!ours.lanes || !theirs.lanes || !ours.bytes || !theirs.bytes || ours.bytes === theirs.bytes) return false;
+  if (ours.lanes.element.kind !== theirs.lanes.element.kind) return false;
+  const areCounterparts =
+    ours.lanes.count === theirs.lanes.count && ours.lane !== undefined && theirs.lane !== undefined;
+  const isWholeMultiple = Math.max(ours.bytes, theirs.bytes) % Math.min(ours.bytes, theirs.bytes) === 0;
+  return areCounterparts || (ours.lanes.count > 1 && theirs.lanes.count > 1 && !isWholeMultiple);
+}
+
+function elementsOf({ lanes, lane, bytes = 0 }: Measured): string {
+  const number = lanes?.element ?? lane;
+  if (!number) return `${bytes}-byte elements`;
+  return lanes && lanes.count > 1
+    ? `${bytes}-byte vectors of ${lanes.count} ${number.kind}s`
+    : `${number.bytes}-byte ${number.kind}s`;
+}

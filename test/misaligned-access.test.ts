@@ -12,6 +12,8 @@ const cuda = (code, rest = "") => ({
 
 test.each([
   "if (tile.thread_rank() == 0) *(float4 *)(floats + threadIdx.x) = float4();",
+  "if (tile.thread_rank() % 4 == 0) *(float4 *)(floats + threadIdx.x) = float4();",
+  'int own; asm("mov.u32 %0, %laneid;" : "=r"(own)); if (!own) *(float4 *)(floats + threadIdx.x) = float4();',
   "int c = 0; for (int j = 0; j < n; j++) if (++c == 4) { *(float4 *)(floats + j - 3) = float4(); c = 0; }",
 ])("an access that only some turns make is not reported: %s", (code) => {
   expect(findings(cuda(code))).toEqual([]);
@@ -93,6 +95,11 @@ describe("callers", () => {
     [
       "a count that is asserted",
       cuda(CARVE, "#include <assert.h>\nvoid run(float *p, int n) { assert(n % 2 == 0); k<<<1, 1>>>(p, n); }"),
+      [],
+    ],
+    [
+      "a count that a macro out of sight asserts",
+      cuda(CARVE, "void run(float *p, int n) { REQUIRE(n, 2); k<<<1, 1>>>(p, n); }"),
       [],
     ],
     ["an odd count", cuda(CARVE, "void run(float *p) { k<<<1, 1>>>(p, 33); }"), WARNING],
@@ -229,6 +236,13 @@ describe("rows", () => {
 
   test.each([
     ["no tail", rows("")],
+    [
+      "a flag that chooses the wide path",
+      {
+        "k.cu": `__global__ void k(float *rows, int n, bool wide) { float *row = rows + blockIdx.x * n; int j = 0;
+          if (wide) for (; j + 3 < n; j += 4) *(float4 *)(row + j) = {}; ${TAIL} }`,
+      },
+    ],
     ["a look at the last element", rows("row[n - 1] = 0;")],
     ["a second pass", rows("for (int t = 0; t < n; t++) row[t] = 0;")],
     ["a launch with whole vectors", rows(TAIL, "k<<<8, 1>>>(p, 4 * n);")],

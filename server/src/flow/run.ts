@@ -146,8 +146,10 @@ export class Run {
 
   /** Notes a test for equality, which may admit only the threads or turns whose addresses are aligned. */
   pick(...values: readonly Value[]): void {
-    for (const { sum } of values)
-      for (const unknown of sum?.terms.keys() ?? []) if (unknown.traits.mayPickTurns) this.picker = unknown;
+    for (const { sum, remainders = [] } of values) {
+      const compared = [...(sum?.terms.keys() ?? []), ...remainders.flatMap(({ roots }) => roots)];
+      this.picker = compared.find(({ traits }) => traits.mayPickTurns) ?? this.picker;
+    }
   }
 
   /** Notes that a count is compared with particular values, and so may be none but those. */

@@ -16,9 +16,9 @@ const PLAIN_OPERAND = /^\s*\(?\s*(?:&|\w+\s*[,;)])/;
 const QUALIFIER = /^(__)?(const|volatile|restrict|global|local|constant|private|generic)(__)?$/;
 const BYTES = /^(void|u?char|u?int8_t|cl_u?char)$/;
 const CAST_TO_NAME = /reinterpret_cast\s*<\s*(?!(?:std::)?(?:u?intptr_t|size_t)\b)[\w:\s]+>/;
-const VOID_POINTER = /\bvoid\b[\w\s]*\*/;
+const VOID_POINTER = /\bvoid\b[\w\s]{0,200}\*/;
 /** A function, a member or a global that gives a `void *`. A parameter ends in a comma or a bracket. */
-const GIVES_VOID_POINTER = /\bvoid\b[\w\s]*\*[\w\s*]*?\b(\w+)\s*[;([]/g;
+const GIVES_VOID_POINTER = /\bvoid\b[\w\s]{0,200}\*[\w\s*]{0,200}?\b(\w+)\s*[;([]/g;
 const LONG = /\bu?long\d?\b(?<!long\s+long)(?!\s+long)/;
 const ALIAS_OR_MEASURE = /\b(?:typedef|using)\b[^;]*|\b(?:sizeof|alignof)\s*\([^)]*|#\s*define.*/g;
 /** How much text on either side of a `*` is looked at. A word that is cut short only makes the scan say yes. */

@@ -15,7 +15,7 @@ export interface Definition {
 }
 
 export const WORD = /[A-Za-z_$][\w$]*/g;
-const TYPEDEF = /\btypedef\b([^;{}]*);|\busing\s+(\w+)\s*=([^;]*);|\}(\s*(?:\w+\s*,\s*)*\*[\w\s,*]*);/g;
+const TYPEDEF = /\btypedef\b([^;{}]{0,2000});|\busing\s+(\w+)\s*=([^;]{0,2000});|\}(\s*(?:\w+\s*,\s*)*\*[\w\s,*]*);/g;
 const BOUNDS_AND_ARGUMENTS = /\[[^\]]*\]|<.*>|__attribute__\s*\(\(.*\)\)/gs;
 
 export class Definitions {

@@ -6,7 +6,7 @@ import { anyOf, type Definitions } from "./definitions";
 
 const ATTRIBUTE = /\b(__)?packed(__)?\s*[),\]]/;
 const PRAGMA = /[pP]ragma\W*pack\b|pshpack/;
-const RECORD_HEAD = /\b(?:struct|union|class)\b[^;{}]*\{/g;
+const RECORD_HEAD = /\b(?:struct|union|class)\b[^;{}]{0,2000}\{/g;
 const MEMBER_NAME = /\b([A-Za-z_]\w*)\s*(?:\[[^\]]*\]\s*)*(?:[;,]|__attribute)/g;
 
 /** A text scan for the members of packed records, whose addresses are misaligned with no cast. */

@@ -8,6 +8,7 @@ import { pointeeOf, type Remainder, type Site, type Value } from "../../flow/val
 import { unique, uniqueBy } from "../../model/collections";
 import { type Source, type Span, spanKey } from "../../model/source";
 import { type BareType, withoutAliases } from "../../model/types";
+import { noteSkipped } from "../../workspace/skipped";
 import { mayMatter, wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
@@ -52,6 +53,7 @@ type Found = Promotion & { readonly isParameter: boolean };
 
 const VECTOR_BYTES = 16;
 const MOST_STEPS = 30_000;
+const MOST_STEPS_OF_CALLERS = 60_000;
 
 /** `suspects` limits the search to the functions with those keys. */
 export function promotionsIn(code: TargetCode, workspace: Workspace, suspects?: ReadonlySet<string>): Promotion[] {
@@ -65,6 +67,8 @@ export function promotionsIn(code: TargetCode, workspace: Workspace, suspects?: 
 
 class PromotionSearch {
   private readonly reach: CastReach;
+  /** Taken by all the runs so far. */
+  private steps = 0;
 
   constructor(
     private readonly code: TargetCode,
@@ -79,7 +83,7 @@ class PromotionSearch {
     if (!takesData(routine) || !reach.mayTestLength(routine) || !reach.leadsToCast(routine)) return [];
     if (!this.choosesByLength(routine)) return [];
     const found = this.uncheckedThrough([routine])?.filter(({ isParameter }) => isParameter) ?? [];
-    return found.length > 0 && !this.isAlwaysGivenAligned([routine]) ? found : [];
+    return found.length > 0 && !this.isAlwaysGivenAligned([routine], this.steps + MOST_STEPS_OF_CALLERS) ? found : [];
   }
 
   /**
@@ -106,7 +110,7 @@ class PromotionSearch {
   }
 
   /** Whether every caller of a chain's first function is in sight, and passes pointers of its own or tested ones. */
-  private isAlwaysGivenAligned(chain: readonly Routine[]): boolean {
+  private isAlwaysGivenAligned(chain: readonly Routine[], lastStep: number): boolean {
     const routine = chain[0] as Routine;
     const callers = [...this.code.callersOf(routine)].filter(({ key }) => !chain.some((each) => each.key === key));
     if (callers.length === 0 || this.isCalledOutOfSight(routine, callers)) return false;
@@ -115,10 +119,14 @@ class PromotionSearch {
     const isTakenForAllocation = ({ isOffset, isAllocated }: Found): boolean =>
       !isOffset && (isAllocated || !isLibrary);
     return callers.every((caller) => {
+      if (this.steps > lastStep) {
+        noteUnaskedCallers(chain.at(-1) as Routine);
+        return false;
+      }
       const longer = [caller, ...chain];
       const found = this.uncheckedThrough(longer);
       if (!found?.every((each) => each.isParameter || isTakenForAllocation(each))) return false;
-      return !found.some(({ isParameter }) => isParameter) || this.isAlwaysGivenAligned(longer);
+      return !found.some(({ isParameter }) => isParameter) || this.isAlwaysGivenAligned(longer, lastStep);
     });
   }
 
@@ -160,7 +168,8 @@ class PromotionSearch {
       return helpers.follows(callee, args);
     };
     const escaped = (value: Value, call: Site): void => used({ ...value, widening: undefined }, call);
-    runRoutine(routine, { subject: "promotions", mostSteps: MOST_STEPS, follows, used, escaped }, trialScope(routine));
+    const observer = { subject: "promotions", mostSteps: MOST_STEPS, follows, used, escaped };
+    this.steps += runRoutine(routine, observer, trialScope(routine));
     if (!arrives) return undefined;
     // A caller's constant length settles the branch, and leaves no other arm to compare with.
     const found = accesses.flatMap(
@@ -168,6 +177,11 @@ class PromotionSearch {
     );
     return uniqueBy(found, ({ pointer, needBytes, test }) => `${pointer} ${needBytes} ${spanKey(test)}`);
   }
+}
+
+function noteUnaskedCallers({ view, definition, name }: Routine): void {
+  const reason = `only some callers of '${name}' were checked for aligned pointers: they take too many steps`;
+  noteSkipped(view, { span: definition.name.span, reason, isMinor: true });
 }
 
 function pointeeOfParameter({ declarator }: Formal, { view, scope }: Routine): BareType | undefined {

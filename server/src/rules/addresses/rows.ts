@@ -1,5 +1,5 @@
 import { type Arm, areExclusive, type Run } from "../../flow/run";
-import { baseOf, modulo, type Sum, type Unknown } from "../../flow/sums";
+import { baseOf, modulo, rootsOf, type Sum, type Unknown } from "../../flow/sums";
 import { type Witness, witnessOf } from "./shortfall";
 
 /** An access at `base + row · length + ...`. */
@@ -29,6 +29,7 @@ export class Rows<Subject> {
   noteWideAccess(address: Sum, needBytes: number, run: Run, subject: Subject): void {
     const access = rowAccessOf(address, needBytes, run);
     if (!access || run.picker || run.isGuarded(access.base, 2) || modulo(address.constant, needBytes) !== 0) return;
+    if (run.arms.some((arm) => isChosenByFlag(arm, access.length))) return;
     const loose = [...address.terms].filter(([unknown, factor]) => unknown !== access.base && factor % needBytes !== 0);
     const restsOnLength = loose.length > 0 && loose.every(([{ traits }]) => traits.rowLength === access.length);
     if (restsOnLength && !loose.some(([unknown]) => run.isGuarded(unknown))) this.wide.push({ ...access, subject });
@@ -39,6 +40,11 @@ export class Rows<Subject> {
       .filter((wide) => this.all.some((other) => isTailOf(wide, other)))
       .map(({ length, subject }) => ({ length: witnessOf(length), subject }));
   }
+}
+
+/** Whether an arm depends on neither a thread nor the length. The caller may then take it only for aligned rows. */
+function isChosenByFlag({ branch }: Arm, length: Unknown): boolean {
+  return rootsOf(branch.condition.sum).every((root) => root.kind !== "index" && !length.roots.includes(root));
 }
 
 function rowAccessOf(address: Sum, needBytes: number, { arms }: Run): RowAccess | undefined {

@@ -13,6 +13,7 @@ import type { Workspace } from "../../workspace/workspace";
 import { parameterOf } from "../c-family/device/parameters";
 import { functionHeadsIn } from "../c-family/function-heads";
 import { mentionsIn } from "../c-family/host/host-use";
+import { ownSourcesOf } from "../c-family/own-sources";
 import { namesOf } from "../c-family/side";
 
 /** Another file that hands a crossing type to a `.cu` file's own host code. */
@@ -84,7 +85,7 @@ export class Callers {
       // With no call between them, the file must at least work the GPU, and have no other program nearer to hand.
       const rivals = [...sharers].filter((each) => this.programs.has(each));
       const isOwn =
-        USES_GPU_API.test(scanText(source).code) &&
+        ownSourcesOf(source, workspace).some((each) => USES_GPU_API.test(scanText(each).code)) &&
         nearest(source.file.path, rivals, ({ file }) => file.path).includes(main);
       return called.length > 0 || isOwn ? [{ source, how: "includes its header", passesIt: false }] : [];
     });
@@ -99,13 +100,15 @@ export class Callers {
   private namesAnyOf(source: Source, names: readonly string[]): boolean {
     const stem = stemOf(source.file.path);
     const own = [...this.workspace.graph.reachedFrom(source)].filter(({ file }) => stemOf(file.path) === stem);
-    return own.some((each) => names.some((name) => wordsIn(each).has(name)));
+    return [...own, ...ownSourcesOf(source, this.workspace)].some((each) =>
+      names.some((name) => wordsIn(each).has(name)),
+    );
   }
 
   private withCLinkage(view: View): Map<RecordType, CParameter[]> {
     return cached(this.cParameters, view, () => {
       const byRecord = new Map<RecordType, CParameter[]>();
-      const hasCLinkage = this.ownSourcesOf(view).some(
+      const hasCLinkage = this.sourcesOf(view).some(
         ({ text }) => text.includes('"C"') && /extern\s*"C"/.test(withoutComments(text)),
       );
       for (const definition of hasCLinkage ? this.exportedBy(view) : []) {
@@ -124,11 +127,12 @@ export class Callers {
       cached(this.calls, view, () => new Map()),
       source,
       (): Calls => {
-        const words = wordsIn(source);
+        const own = ownSourcesOf(source, this.workspace);
+        const names = (word: string): boolean => own.some((each) => wordsIn(each).has(word));
         const called = this.exportedBy(view).filter(
           ({ name, holder }) =>
-            words.has(name.text) &&
-            (!holder || words.has(holder.name)) &&
+            names(name.text) &&
+            (!holder || names(holder.name)) &&
             this.isDefinedFor(source, name.text, view.recipe.main),
         );
         const firstTaking = new Map<RecordType, number>();
@@ -144,7 +148,7 @@ export class Callers {
   }
 
   /** The program's files, less the headers that it shares with others. */
-  private ownSourcesOf({ unit, recipe }: View): Source[] {
+  private sourcesOf({ unit, recipe }: View): Source[] {
     const { workspace } = this;
     const isOwn = (source: Source): boolean =>
       source === recipe.main ||
@@ -155,7 +159,7 @@ export class Callers {
 
   private exportedBy(view: View): readonly FunctionDefinition[] {
     return cached(this.exported, view, () =>
-      this.ownSourcesOf(view)
+      this.sourcesOf(view)
         .flatMap((source) => view.unit.functionsIn(source))
         .filter(({ entry }) => !entry.item.tokens.some(({ text }) => /^(static|inline|__device__)$/.test(text))),
     );

@@ -7,6 +7,7 @@ import { basename, nearest, sharedFolderCount, stemOf } from "../../workspace/pa
 import { scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
 import { type HostFile, usesOpencl } from "../c-family/host/host-file";
+import { ownSourcesOf } from "../c-family/own-sources";
 import { chainsIn } from "./chains";
 import { KernelNames } from "./kernel-names";
 import { type OpenclProgram, TIE_STRENGTH } from "./programs";
@@ -39,8 +40,9 @@ export class TieFinder {
       const programs = [...this.programsOf(host)].filter(
         ({ embeddedKey, ties }) => embeddedKey === undefined && (ties.get(host)?.strength ?? 0) > TIE_STRENGTH.alike,
       );
-      const names = scanText(host.source)
-        .strings.flatMap(fileNamesIn)
+      const names = ownSourcesOf(host.source, this.workspace)
+        .flatMap((source) => scanText(source).strings)
+        .flatMap(fileNamesIn)
         .filter((name) => kindOf(name)?.isHeader);
       const headers = names.flatMap((name) => nearest(host.path, files.withName(basename(name)), (path) => path));
       return unique([...programs.map(({ source }) => source), ...headers.flatMap((path) => files.source(path) ?? [])]);

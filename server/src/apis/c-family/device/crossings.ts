@@ -71,7 +71,8 @@ function mayCastBuffers(view: View, kernels: readonly FunctionDefinition[]): boo
 /** The words in the kernels' casts of buffers that nothing declares. Some may be types from a source that is joined. */
 export function undeclaredPointeesIn(view: View): string[] {
   const { unit } = view;
-  const words = unique(interfaceOf(view).kernels.flatMap(pointedToIn)).filter(
+  const inTypedefs = sharedPointerTypedefsIn(view.recipe.main).flatMap(({ type }) => type.match(/\w+/g) ?? []);
+  const words = unique([...interfaceOf(view).kernels.flatMap(pointedToIn), ...inTypedefs]).filter(
     (word) => /^\D/.test(word) && !keywordOf(word, unit.language) && unit.entriesNamed(word).length === 0,
   );
   return words.filter((word) => !unit.sources.some((source) => definedNamesIn(source).macros.has(word)));
@@ -81,15 +82,19 @@ export function undeclaredPointeesIn(view: View): string[] {
 function sharedPointerNamesIn(source: Source): readonly string[] {
   return cached(pointerNames, source, () => {
     if (source.file.builtIn || !MEANS_SHARED_MEMORY.test(source.text)) return [];
-    const typedefs = source.text.includes("typedef") ? [...scanText(source).code.matchAll(POINTER_TYPEDEF)] : [];
     const macros = outlineOf(source).directives.filter(
       ({ name, operandText }) => name === "define" && SHARED_SPACE.test(operandText),
     );
     return [
-      ...typedefs.flatMap(([, type = "", name = ""]) => (MEANS_SHARED_MEMORY.test(type) ? name : [])),
+      ...sharedPointerTypedefsIn(source).map(({ name }) => name),
       ...macros.map(({ firstOperand }) => firstOperand).filter((name) => !MEANS_SHARED_MEMORY.test(name)),
     ];
   });
+}
+
+function sharedPointerTypedefsIn(source: Source): { type: string; name: string }[] {
+  const found = source.text.includes("typedef") ? [...scanText(source).code.matchAll(POINTER_TYPEDEF)] : [];
+  return found.flatMap(([, type = "", name = ""]) => (MEANS_SHARED_MEMORY.test(type) ? { type, name } : []));
 }
 
 function pointedToIn(definition: FunctionDefinition): readonly string[] {

@@ -31,10 +31,7 @@ test("docs/architecture.md gives every folder its place", () => {
 test("imports point up that list", () => {
   const own = imports.filter(({ to }) => sources.includes(to));
   expect(own.length).toBeGreaterThan(sources.length);
-  // What is in `boundary/` is moving into the other two.
-  const isMoving = (file) => /^(boundary|link|apis)\//.test(file);
-  const downward = own.filter(({ from, to }) => layerOf(to) > layerOf(from));
-  expect(downward.filter(({ from, to }) => !(isMoving(from) && isMoving(to)))).toEqual([]);
+  expect(own.filter(({ from, to }) => layerOf(to) > layerOf(from))).toEqual([]);
 });
 
 test("the core reaches the disk only through FileSystem, and to load its grammars", () => {

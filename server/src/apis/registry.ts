@@ -1,5 +1,3 @@
-import { checkIlgpu } from "../boundary/dotnet/ilgpu/check";
-import { checkImports } from "../boundary/dotnet/pinvoke/check";
 import { type Boundary, type Progress, Survey } from "../link/boundary";
 import { applyDeclaredPairs } from "../link/declared-pairs";
 import { type Program, search } from "../link/search";
@@ -10,7 +8,9 @@ import { cudaPrograms } from "./cuda/search";
 import { declaredTypesOf } from "./declared-types";
 import { checkCSharpLaunches, programsLaunchedFromCSharp } from "./dotnet/kernel-hosts";
 import type { AllSides } from "./dotnet/survey";
+import { checkIlgpu } from "./ilgpu/check";
 import { openclPrograms } from "./opencl/search";
+import { checkImports } from "./pinvoke/check";
 
 /** One way in which a host hands data to a device or a library. */
 export interface HostApi {

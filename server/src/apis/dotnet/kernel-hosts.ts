@@ -1,5 +1,3 @@
-import { hostsOfAssembly } from "../../boundary/dotnet/platforms/hosts";
-import { Runtimes } from "../../boundary/dotnet/platforms/runtimes";
 import type { ArgumentFault } from "../../link/argument-fault";
 import type { BuildOptions } from "../../link/build";
 import type { Program, Tie } from "../../link/search";
@@ -16,6 +14,8 @@ import { NO_OPTIONS } from "../c-family/host/build-options";
 import { CSharpHost } from "./host";
 import { type KernelProgram, MAY_EMBED_KERNEL, programFilesIn, programsEmbeddedIn, tieOf } from "./kernel-programs";
 import { CSharpLink } from "./launches";
+import { hostsOfAssembly } from "./platforms/hosts";
+import { Runtimes } from "./platforms/runtimes";
 import type { DotnetSurvey, Runtime } from "./survey";
 
 const MAY_LAUNCH = /Kernel|Cuda|Cloo|OpenCL|\.(cl|cu|ptx|cubin)"/;

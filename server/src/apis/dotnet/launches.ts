@@ -1,4 +1,3 @@
-import type { Reach } from "../../boundary/dotnet/platforms/reach";
 import { CSharpFacts } from "../../extract/csharp/facts";
 import { type ClassType, isNumber, type Place, type TypeFact } from "../../index/types";
 import type { DotnetEngine } from "../../layout/dotnet/engine";
@@ -25,6 +24,7 @@ import { kernelsIn } from "../c-family/launches/kernel-finder";
 import { typePassed } from "../c-family/launches/passed";
 import { dotnetOpenclCalls, managedCudaCalls } from "./calls";
 import { demangled } from "./kernel-programs";
+import type { Reach } from "./platforms/reach";
 import type { Runtime } from "./survey";
 
 const links = new WeakMap<Workspace, Map<CallModel, Map<DotnetTarget, CSharpLink>>>();

@@ -1,9 +1,9 @@
-import { systemsOfSymbol } from "../../boundary/dotnet/platforms/systems";
 import type { Assumption } from "../../model/certainty";
 import { uniqueBy } from "../../model/collections";
 import type { Target } from "../../targets/target";
 import { FRAMEWORK_SYMBOL } from "../../workspace/dotnet/frameworks";
 import { type Assembly, type Solution, UNSURE_FILE } from "../../workspace/dotnet/solution";
+import { systemsOfSymbol } from "./platforms/systems";
 
 /** What becomes of a mismatch in another build. */
 export interface Retrial {

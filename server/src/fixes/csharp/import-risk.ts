@@ -1,5 +1,5 @@
-import type { Import } from "../../boundary/dotnet/pinvoke/imports";
-import type { NativeValue } from "../../boundary/dotnet/pinvoke/native-function";
+import type { Import } from "../../apis/pinvoke/imports";
+import type { NativeValue } from "../../apis/pinvoke/native-function";
 import type { Typed } from "../../languages/csharp/syntax";
 import { withoutAliases } from "../../model/types";
 import { typeOf } from "../../semantics/csharp/names";

@@ -1,4 +1,4 @@
-import { importsIn } from "../../boundary/dotnet/pinvoke/imports";
+import { importsIn } from "../../apis/pinvoke/imports";
 import { memberAt } from "../../languages/csharp/places";
 import type { Fix } from "../../model/edit";
 import type { Span } from "../../model/source";

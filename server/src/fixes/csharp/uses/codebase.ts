@@ -1,4 +1,4 @@
-import { type Import, importsIn, MAY_IMPORT } from "../../../boundary/dotnet/pinvoke/imports";
+import { type Import, importsIn, MAY_IMPORT } from "../../../apis/pinvoke/imports";
 import { nameOf, type TypeDeclaration } from "../../../languages/csharp/syntax";
 import { ifCertain } from "../../../model/certainty";
 import { cached } from "../../../model/collections";

@@ -1,9 +1,9 @@
 import { interfaceOf } from "../../../apis/c-family/device/crossings";
 import { programFilesIn, programsEmbeddedIn } from "../../../apis/dotnet/kernel-programs";
 import { CSharpLink } from "../../../apis/dotnet/launches";
-import type { Import } from "../../../boundary/dotnet/pinvoke/imports";
-import type { NativeFunction, NativeValue } from "../../../boundary/dotnet/pinvoke/native-function";
-import { Natives } from "../../../boundary/dotnet/pinvoke/natives";
+import type { Import } from "../../../apis/pinvoke/imports";
+import type { NativeFunction, NativeValue } from "../../../apis/pinvoke/native-function";
+import { Natives } from "../../../apis/pinvoke/natives";
 import { contentsOf } from "../../../link/compare/shape";
 import type { Mismatch } from "../../../link/pair";
 import { cached } from "../../../model/collections";

@@ -1,11 +1,11 @@
-import type { DotnetEngine } from "../../../layout/dotnet/engine";
-import { NATURAL, viewItem } from "../../../layout/dotnet/ilgpu";
-import { isView } from "../../../layout/dotnet/intrinsics";
-import { type Item, placeAsDeclared } from "../../../layout/dotnet/placing";
-import { ifCertain, Unresolved } from "../../../model/certainty";
-import { cached } from "../../../model/collections";
-import { type StoredField, storageOf } from "../../../semantics/csharp/storage";
-import { type CsType, type Instance, structIn } from "../../../semantics/csharp/types";
+import type { DotnetEngine } from "../../layout/dotnet/engine";
+import { NATURAL, viewItem } from "../../layout/dotnet/ilgpu";
+import { isView } from "../../layout/dotnet/intrinsics";
+import { type Item, placeAsDeclared } from "../../layout/dotnet/placing";
+import { ifCertain, Unresolved } from "../../model/certainty";
+import { cached } from "../../model/collections";
+import { type StoredField, storageOf } from "../../semantics/csharp/storage";
+import { type CsType, type Instance, structIn } from "../../semantics/csharp/types";
 
 /** On CUDA the launcher fills one sequential .NET struct with the arguments, and the PTX places them by ILGPU's rules. */
 

@@ -1,8 +1,8 @@
-import { likenessOf, nearnessOf } from "../../../link/twins/likeness";
-import { NO_ASSUMPTIONS } from "../../../model/certainty";
-import { elementOf, type NamedRecord, namedRecordIn, type Type } from "../../../model/types";
-import type { View } from "../../../workspace/view";
-import { areOutOfStep, describeLanes, lanesOf, scalarOf } from "../scalars";
+import { likenessOf, nearnessOf } from "../../link/twins/likeness";
+import { NO_ASSUMPTIONS } from "../../model/certainty";
+import { elementOf, type NamedRecord, namedRecordIn, type Type } from "../../model/types";
+import type { View } from "../../workspace/view";
+import { areOutOfStep, describeLanes, lanesOf, scalarOf } from "../dotnet/scalars";
 import type { Passed } from "./passing";
 
 /** Faults in passing a record by its address that no pair of layouts shows. */

@@ -6,7 +6,7 @@ import type { Expressions } from "../../../semantics/csharp/expressions";
 import { withoutEnum } from "../../../semantics/csharp/names";
 import { readerOf } from "../../../workspace/dotnet/mentions";
 import type { Workspace } from "../../../workspace/workspace";
-import { type Import, ownerOf } from "../pinvoke/imports";
+import { type Import, ownerOf } from "../../pinvoke/imports";
 import { assignmentsTo, declaredAs } from "./declared";
 import { callAt, mayReferTo, mentionsOf } from "./references";
 

@@ -1,14 +1,14 @@
-import { parametersIn } from "../../../languages/csharp/members";
-import { nameOf, type Typed } from "../../../languages/csharp/syntax";
-import { type Code, callOf, type Routine } from "../../../languages/csharp/tree";
-import { afterTypeArguments, splitList } from "../../../languages/csharp/words";
-import type { Span } from "../../../model/source";
-import { spell, type Token } from "../../../model/token";
-import type { Expressions } from "../../../semantics/csharp/expressions";
-import { elementOf, scopeOfMethod } from "../../../semantics/csharp/members";
-import { typeNamed, typeOf } from "../../../semantics/csharp/names";
-import { type Scope, scopeIn } from "../../../semantics/csharp/scope";
-import { type CsType, describe, isNamed } from "../../../semantics/csharp/types";
+import { parametersIn } from "../../languages/csharp/members";
+import { nameOf, type Typed } from "../../languages/csharp/syntax";
+import { type Code, callOf, type Routine } from "../../languages/csharp/tree";
+import { afterTypeArguments, splitList } from "../../languages/csharp/words";
+import type { Span } from "../../model/source";
+import { spell, type Token } from "../../model/token";
+import type { Expressions } from "../../semantics/csharp/expressions";
+import { elementOf, scopeOfMethod } from "../../semantics/csharp/members";
+import { typeNamed, typeOf } from "../../semantics/csharp/names";
+import { type Scope, scopeIn } from "../../semantics/csharp/scope";
+import { type CsType, describe, isNamed } from "../../semantics/csharp/types";
 
 export interface KernelParameter {
   readonly name: string;

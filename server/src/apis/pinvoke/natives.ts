@@ -1,10 +1,10 @@
-import { addTo, bestBy, cached, unique, uniqueBy } from "../../../model/collections";
-import type { Source } from "../../../model/source";
-import { buildableViews, type Hosts } from "../../../workspace/buildable";
-import { nearness } from "../../../workspace/paths";
-import { wordsIn } from "../../../workspace/text-scan";
-import type { View } from "../../../workspace/view";
-import type { Workspace } from "../../../workspace/workspace";
+import { addTo, bestBy, cached, unique, uniqueBy } from "../../model/collections";
+import type { Source } from "../../model/source";
+import { buildableViews, type Hosts } from "../../workspace/buildable";
+import { nearness } from "../../workspace/paths";
+import { wordsIn } from "../../workspace/text-scan";
+import type { View } from "../../workspace/view";
+import type { Workspace } from "../../workspace/workspace";
 import { type Import, namesTriedOn } from "./imports";
 import { bearsName, isFromSystem, Libraries, libraryStemOf } from "./libraries";
 import { functionsCalled, type NativeFunction } from "./native-function";

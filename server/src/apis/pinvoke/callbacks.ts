@@ -1,8 +1,8 @@
-import { readMember } from "../../../languages/csharp/members";
-import { ifCertain } from "../../../model/certainty";
-import { assemblyAttribute, attributeCalled, defaultCharSetOf, optionOf } from "../../../semantics/csharp/attributes";
-import { scopeIn } from "../../../semantics/csharp/scope";
-import type { CsType } from "../../../semantics/csharp/types";
+import { readMember } from "../../languages/csharp/members";
+import { ifCertain } from "../../model/certainty";
+import { assemblyAttribute, attributeCalled, defaultCharSetOf, optionOf } from "../../semantics/csharp/attributes";
+import { scopeIn } from "../../semantics/csharp/scope";
+import type { CsType } from "../../semantics/csharp/types";
 import type { Import } from "./imports";
 
 /** A delegate that an import passes, as the declaration of a function that native code calls. */

@@ -1,12 +1,12 @@
-import { CSharpSide } from "../../../apis/dotnet/side";
-import type { CSharpMeeting } from "../../../apis/dotnet/survey";
-import { instanceBehind } from "../../../layout/dotnet/engine";
-import { normalName } from "../../../link/compare/compare";
-import { likenessOf } from "../../../link/twins/likeness";
-import { ifCertain, NO_ASSUMPTIONS } from "../../../model/certainty";
-import { cached, groupBy } from "../../../model/collections";
-import { namedRecordIn, withoutAliases } from "../../../model/types";
-import { structIn } from "../../../semantics/csharp/types";
+import { instanceBehind } from "../../layout/dotnet/engine";
+import { normalName } from "../../link/compare/compare";
+import { likenessOf } from "../../link/twins/likeness";
+import { ifCertain, NO_ASSUMPTIONS } from "../../model/certainty";
+import { cached, groupBy } from "../../model/collections";
+import { namedRecordIn, withoutAliases } from "../../model/types";
+import { structIn } from "../../semantics/csharp/types";
+import { CSharpSide } from "../dotnet/side";
+import type { CSharpMeeting } from "../dotnet/survey";
 import { harmInCall } from "./harm";
 import { areAlike } from "./records";
 

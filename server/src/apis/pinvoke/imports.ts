@@ -1,22 +1,22 @@
-import { readMember } from "../../../languages/csharp/members";
-import { endOfDeclaration } from "../../../languages/csharp/outline";
-import { conditionalsOfDeclaration } from "../../../languages/csharp/places";
+import { readMember } from "../../languages/csharp/members";
+import { endOfDeclaration } from "../../languages/csharp/outline";
+import { conditionalsOfDeclaration } from "../../languages/csharp/places";
 import {
   type FileSyntax,
   type MemberSyntax,
   type MethodSyntax,
   nameOf,
   type Typed,
-} from "../../../languages/csharp/syntax";
-import { ifCertain } from "../../../model/certainty";
-import { cached } from "../../../model/collections";
-import { openerBefore } from "../../../model/token";
-import { assemblyAttribute, attributeCalled, defaultCharSetOf, optionOf } from "../../../semantics/csharp/attributes";
-import { evaluate } from "../../../semantics/csharp/constants";
-import { type Scope, scopeAt } from "../../../semantics/csharp/scope";
-import type { Instance } from "../../../semantics/csharp/types";
-import type { Target } from "../../../targets/target";
-import type { Assembly } from "../../../workspace/dotnet/solution";
+} from "../../languages/csharp/syntax";
+import { ifCertain } from "../../model/certainty";
+import { cached } from "../../model/collections";
+import { openerBefore } from "../../model/token";
+import { assemblyAttribute, attributeCalled, defaultCharSetOf, optionOf } from "../../semantics/csharp/attributes";
+import { evaluate } from "../../semantics/csharp/constants";
+import { type Scope, scopeAt } from "../../semantics/csharp/scope";
+import type { Instance } from "../../semantics/csharp/types";
+import type { Target } from "../../targets/target";
+import type { Assembly } from "../../workspace/dotnet/solution";
 
 type Method = MethodSyntax & MemberSyntax;
 

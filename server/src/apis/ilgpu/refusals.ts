@@ -1,9 +1,9 @@
-import { refusalOf } from "../../../layout/dotnet/ilgpu";
-import { isView } from "../../../layout/dotnet/intrinsics";
-import type { Refusal } from "../../../link/boundary";
-import { ifCertain } from "../../../model/certainty";
-import type { Span } from "../../../model/source";
-import { type CsType, type Instance, isNamed, structIn } from "../../../semantics/csharp/types";
+import { refusalOf } from "../../layout/dotnet/ilgpu";
+import { isView } from "../../layout/dotnet/intrinsics";
+import type { Refusal } from "../../link/boundary";
+import { ifCertain } from "../../model/certainty";
+import type { Span } from "../../model/source";
+import { type CsType, type Instance, isNamed, structIn } from "../../semantics/csharp/types";
 import { fieldsOf } from "./launch";
 
 /** The nearest place in the project's own source that holds a type. */

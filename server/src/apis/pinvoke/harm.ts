@@ -1,6 +1,6 @@
-import { type Divergence, namesakesOf } from "../../../link/compare/compare";
-import { endsOpen, type Shape } from "../../../link/compare/shape";
-import type { Harm } from "../../../link/harm";
+import { type Divergence, namesakesOf } from "../../link/compare/compare";
+import { endsOpen, type Shape } from "../../link/compare/shape";
+import type { Harm } from "../../link/harm";
 import type { Indirection } from "./passing";
 
 /** `lent` is an address of the library's own memory, and `unknown` a crossing that no signature shows. */

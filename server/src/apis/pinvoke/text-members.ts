@@ -1,12 +1,12 @@
-import type { CSharpMeeting } from "../../../apis/dotnet/survey";
-import { isWide } from "../../../layout/dotnet/blittable";
-import { type DotnetEngine, instanceBehind } from "../../../layout/dotnet/engine";
-import type { ArgumentFault } from "../../../link/argument-fault";
-import { ifCertain, Unresolved } from "../../../model/certainty";
-import { sized } from "../../../model/text";
-import { elementOf, withoutAliases } from "../../../model/types";
-import { storageOf } from "../../../semantics/csharp/storage";
-import { isNamed } from "../../../semantics/csharp/types";
+import { isWide } from "../../layout/dotnet/blittable";
+import { type DotnetEngine, instanceBehind } from "../../layout/dotnet/engine";
+import type { ArgumentFault } from "../../link/argument-fault";
+import { ifCertain, Unresolved } from "../../model/certainty";
+import { sized } from "../../model/text";
+import { elementOf, withoutAliases } from "../../model/types";
+import { storageOf } from "../../semantics/csharp/storage";
+import { isNamed } from "../../semantics/csharp/types";
+import type { CSharpMeeting } from "../dotnet/survey";
 import { WIDE_TEXT } from "./passing";
 
 /** The strings of a marshalled struct that point to other characters than native code expects. No layout shows that. */

@@ -1,18 +1,18 @@
-import { ViewSide } from "../../../apis/c-family/side";
-import { CSharpSide } from "../../../apis/dotnet/side";
-import type { CSharpMeeting, DotnetSurvey, Runtime } from "../../../apis/dotnet/survey";
-import { nameOf } from "../../../languages/csharp/syntax";
-import { diverges } from "../../../link/judge";
-import { definitionKey } from "../../../link/pair";
-import { likenessOf, nearName } from "../../../link/twins/likeness";
-import { cached, groupBy, uniqueBy } from "../../../model/collections";
-import type { SourceFile } from "../../../model/source";
-import type { NamedRecord } from "../../../model/types";
-import { hasLayoutAttribute } from "../../../semantics/csharp/storage";
-import { solutionOf } from "../../../workspace/dotnet/solution";
-import { unqualified, type View } from "../../../workspace/view";
-import type { Runtimes } from "../platforms/runtimes";
-import { sizeUsesOf } from "../usage/sizes";
+import { nameOf } from "../../languages/csharp/syntax";
+import { diverges } from "../../link/judge";
+import { definitionKey } from "../../link/pair";
+import { likenessOf, nearName } from "../../link/twins/likeness";
+import { cached, groupBy, uniqueBy } from "../../model/collections";
+import type { SourceFile } from "../../model/source";
+import type { NamedRecord } from "../../model/types";
+import { hasLayoutAttribute } from "../../semantics/csharp/storage";
+import { solutionOf } from "../../workspace/dotnet/solution";
+import { unqualified, type View } from "../../workspace/view";
+import { ViewSide } from "../c-family/side";
+import type { Runtimes } from "../dotnet/platforms/runtimes";
+import { CSharpSide } from "../dotnet/side";
+import type { CSharpMeeting, DotnetSurvey, Runtime } from "../dotnet/survey";
+import { sizeUsesOf } from "../dotnet/usage/sizes";
 import { harmInCall, NOUNS } from "./harm";
 
 /** One native file on each host for which it can be built. */

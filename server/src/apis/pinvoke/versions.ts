@@ -1,11 +1,11 @@
-import type { CSharpMeeting } from "../../../apis/dotnet/survey";
-import { compare } from "../../../link/compare/compare";
-import { membersIn, type Shape } from "../../../link/compare/shape";
-import { Unresolved } from "../../../model/certainty";
-import { endOf } from "../../../model/layout";
-import type { Source } from "../../../model/source";
-import type { NamedRecord } from "../../../model/types";
-import { scanText, wordPattern } from "../../../workspace/text-scan";
+import { compare } from "../../link/compare/compare";
+import { membersIn, type Shape } from "../../link/compare/shape";
+import { Unresolved } from "../../model/certainty";
+import { endOf } from "../../model/layout";
+import type { Source } from "../../model/source";
+import type { NamedRecord } from "../../model/types";
+import { scanText, wordPattern } from "../../workspace/text-scan";
+import type { CSharpMeeting } from "../dotnet/survey";
 
 /** A struct that tells native code its size may be an older or a newer version of its twin. */
 

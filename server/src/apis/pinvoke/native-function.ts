@@ -1,11 +1,11 @@
-import { looksLikeMacro } from "../../../languages/c-family/problems";
-import { type Assumption, ifCertain, mergeAssumptions } from "../../../model/certainty";
-import type { SourceFile, Span } from "../../../model/source";
-import { insideBrackets, openerBefore, splitAtCommas, stepOver, type Token } from "../../../model/token";
-import { decayed, type Type, withoutAliases } from "../../../model/types";
-import { type Entry, functionKey, prototypeKey } from "../../../model/unit";
-import { NamespaceScope } from "../../../semantics/namespaces";
-import type { View } from "../../../workspace/view";
+import { looksLikeMacro } from "../../languages/c-family/problems";
+import { type Assumption, ifCertain, mergeAssumptions } from "../../model/certainty";
+import type { SourceFile, Span } from "../../model/source";
+import { insideBrackets, openerBefore, splitAtCommas, stepOver, type Token } from "../../model/token";
+import { decayed, type Type, withoutAliases } from "../../model/types";
+import { type Entry, functionKey, prototypeKey } from "../../model/unit";
+import { NamespaceScope } from "../../semantics/namespaces";
+import type { View } from "../../workspace/view";
 
 export interface NativeValue {
   readonly name: string | undefined;

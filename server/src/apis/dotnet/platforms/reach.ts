@@ -12,7 +12,7 @@ import type { System, Target } from "../../../targets/target";
 import { allCSharpFiles, readerOf } from "../../../workspace/dotnet/mentions";
 import type { Solution } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
-import { type Import, ownerOf } from "../pinvoke/imports";
+import { type Import, ownerOf } from "../../pinvoke/imports";
 import { isPrivate, type Mention, mayReferTo, mentionsOf, tokenBeside } from "../usage/references";
 import { assemblyAllows, attributesAllow } from "./attributes";
 import { Guards } from "./guards";

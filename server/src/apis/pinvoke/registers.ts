@@ -1,7 +1,7 @@
-import { ifCertain } from "../../../model/certainty";
-import type { Measurer } from "../../../model/layout";
-import { type Type, withoutAliases } from "../../../model/types";
-import type { Target } from "../../../targets/target";
+import { ifCertain } from "../../model/certainty";
+import type { Measurer } from "../../model/layout";
+import { type Type, withoutAliases } from "../../model/types";
+import type { Target } from "../../targets/target";
 
 /** Which registers a small value travels in. Two values of one size may still take different ones. */
 

@@ -1,11 +1,11 @@
-import type { DotnetSurvey, Runtime } from "../../../apis/dotnet/survey";
 import { cached, unique } from "../../../model/collections";
 import type { SourceFile } from "../../../model/source";
 import { type DotnetTarget, dotnetOn, nativeHostOf } from "../../../targets/dotnet";
 import type { Target } from "../../../targets/target";
 import { type Assembly, solutionOf } from "../../../workspace/dotnet/solution";
 import { selectedCSharp } from "../../../workspace/dotnet/sources";
-import { type Import, MAY_IMPORT } from "../pinvoke/imports";
+import { type Import, MAY_IMPORT } from "../../pinvoke/imports";
+import type { DotnetSurvey, Runtime } from "../survey";
 import { hostsOfAssembly, hostsOfImport } from "./hosts";
 import { Reach } from "./reach";
 import { refusesToLoad } from "./resolver";

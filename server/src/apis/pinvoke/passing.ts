@@ -1,14 +1,14 @@
-import type { Typed } from "../../../languages/csharp/syntax";
-import { isWide } from "../../../layout/dotnet/blittable";
-import type { DotnetEngine } from "../../../layout/dotnet/engine";
-import { isCallback, isHandle, marshalled, marshalledElement } from "../../../layout/dotnet/marshalled";
-import { ADDRESS, BYTE } from "../../../layout/dotnet/scheme";
-import { ifCertain, Unresolved } from "../../../model/certainty";
-import { integer, type Type } from "../../../model/types";
-import { attributeCalled, type MarshalAs, marshalAsOf } from "../../../semantics/csharp/attributes";
-import { typeOf } from "../../../semantics/csharp/names";
+import type { Typed } from "../../languages/csharp/syntax";
+import { isWide } from "../../layout/dotnet/blittable";
+import type { DotnetEngine } from "../../layout/dotnet/engine";
+import { isCallback, isHandle, marshalled, marshalledElement } from "../../layout/dotnet/marshalled";
+import { ADDRESS, BYTE } from "../../layout/dotnet/scheme";
+import { ifCertain, Unresolved } from "../../model/certainty";
+import { integer, type Type } from "../../model/types";
+import { attributeCalled, type MarshalAs, marshalAsOf } from "../../semantics/csharp/attributes";
+import { typeOf } from "../../semantics/csharp/names";
 
-import { type CsType, isNamed, structIn } from "../../../semantics/csharp/types";
+import { type CsType, isNamed, structIn } from "../../semantics/csharp/types";
 import type { Import } from "./imports";
 
 /** `raw` is a C# pointer, `array` any run of elements, and `text` a string. */

@@ -33,6 +33,7 @@ export interface KernelUse {
 export interface Usage {
   readonly crossing: Crossing;
   readonly hostUse: HostUse;
+  readonly isSentInPart?: boolean | undefined;
   readonly kernelUse: KernelUse;
   readonly memberUses: MemberUses;
 }
@@ -55,6 +56,8 @@ export function harmToKernels(divergence: Divergence, host: Shape, device: Shape
   const isInBuffer = crossing.ports.length > 0 && !byValue && !isHeld;
   const asPrefix = onlySizesDiffer && isInBuffer && harmAsPrefix(divergence, device, usage);
   if (asPrefix) return asPrefix;
+  if (usage.isSentInPart && onlySizesDiffer && !hostIsSmaller && (byValue || kernelUse.reach !== "array"))
+    return note("The host hands over only the start of it.");
   if (hostUse === "ignores") return note("The host never uses this type.");
   if (hostUse === "keeps" && !byValue)
     return note("The host makes its buffers without this type, and never hands its bytes over.");

@@ -43,6 +43,8 @@ export interface Argument {
   readonly kernel: string;
   readonly index: number;
   readonly type: Type;
+  /** The host states a size that takes only the start of the record. */
+  readonly isPart?: boolean;
 }
 
 /** The named records among a crossing type's members, which cross with it. */

@@ -79,6 +79,7 @@ export function kernelMeeting(
       harmToKernels(...difference, {
         crossing,
         hostUse: host.useOf(named, crossing, device, proven),
+        isSentInPart: twin.isSentInPart,
         kernelUse: device.useOf(crossing),
         memberUses,
       }),
@@ -162,12 +163,15 @@ class Walk {
   }
 
   private compare(twin: Twin, crossing: Crossing, tie: Tie, { path }: Program): void {
+    const args = argumentsFor(crossing, tie.host.passed);
+    const isSentInPart = args.length > 0 && args.every(({ isPart }) => isPart);
     const isSame = ({ named, route }: Crossing): boolean =>
       named.name === crossing.named.name || (route !== undefined && route === crossing.route);
     for (const { host, device, twin: chosen = twin.named } of tie.targetsFor?.(twin.named, crossing) ?? [tie]) {
       const named = host === tie.host ? chosen : host.counterpartOf(chosen);
       const there = device.crossings === tie.device.crossings ? crossing : findCrossing(device.crossings, isSame);
-      if (named && there) this.survey.judge.enter(kernelMeeting(host, { ...twin, named }, device, there, path));
+      if (named && there)
+        this.survey.judge.enter(kernelMeeting(host, { ...twin, named, isSentInPart }, device, there, path));
     }
   }
 }

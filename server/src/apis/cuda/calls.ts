@@ -5,7 +5,6 @@ import { lengthOf } from "../../link/calls/conversions";
 import type { Given } from "../../link/calls/effects";
 import { givenAt } from "../../link/calls/given";
 import type { CallModel, Invocation } from "../../link/calls/model";
-import { partsOf } from "../../link/calls/state";
 import { fillsAddresses } from "../../link/calls/unfollowed";
 import { hasOrigin, isOpen, targetOf, UNKNOWN, type Value } from "../../link/calls/values";
 
@@ -115,7 +114,7 @@ function partsOfBlock(
     return arePlain ? fields.map(({ name, type }, index) => ({ name, type, offsetBytes: offsets[index] ?? 0 })) : [];
   }
   if (type.kind !== "array" || classes.bytesOf(type.element) !== 1) return [];
-  const written = partsOf(run.state, block).flatMap(({ cell, value }) => {
+  const written = run.partsOf(block).flatMap(({ cell, value }) => {
     const offsetBytes = indexOf(cell);
     const isOwn = cell.parent?.key === block.key && typeof offsetBytes === "number" && classes.bytesOf(cell.type) !== 1;
     return isOwn ? { name: value.cell?.name ?? cell.name, type: cell.type, offsetBytes } : [];

@@ -20,7 +20,14 @@ export function unsetArgumentsIn(linker: Linker): KnownArguments[] {
   const byKernel = new Map<string, LinkedBinding[]>();
   // A binding whose kernel is not known may be for any kernel of its folder, which is as near as a program is known.
   const strays = new Map<string, LinkedBinding[]>();
-  for (const binding of linker.bindings.filter(({ isOpen }) => !isOpen)) {
+  // A class may have ways to set arguments that nobody uses. If nobody uses any, its callers are out of sight.
+  const labelOf = ({ handle: [origin] = [] }: LinkedBinding): string =>
+    origin?.kind === "stored" ? origin.cell.label : "";
+  const inUse = new Set(linker.bindings.filter(({ isCovered }) => isCovered).map(labelOf));
+  const isSpare = (binding: LinkedBinding): boolean =>
+    binding.isOpen &&
+    (!binding.kernels || (labelOf(binding) !== "" && inUse.has(labelOf(binding)) && binding.index === undefined));
+  for (const binding of linker.bindings.filter((each) => !each.isCovered && !isSpare(each))) {
     for (const kernel of binding.kernels ?? []) addTo(byKernel, keyOf(kernel), binding);
     if (!binding.kernels) addTo(strays, dirname(binding.units.at(-1) ?? ""), binding);
   }
@@ -28,7 +35,9 @@ export function unsetArgumentsIn(linker: Linker): KnownArguments[] {
 
   const seen = new Set<string>();
   // A launch of one kernel alone is the best place for a message.
-  const launches = linker.launches.toSorted((a, b) => a.places.length - b.places.length);
+  const launches = linker.launches
+    .filter(({ isOpen }) => !isOpen)
+    .toSorted((a, b) => a.places.length - b.places.length);
   const [exact, others] = [true, false].map((isExact) =>
     launches.filter(({ kernels = [] }) => (unique(kernels.map(keyOf)).length === 1) === isExact),
   );

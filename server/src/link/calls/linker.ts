@@ -8,14 +8,18 @@ import { enterFirst } from "./frames";
 import type { CallModel } from "./model";
 import { type Context, MOST_STEPS, OutOfSteps, Run } from "./run";
 import { Stores } from "./stores";
-import type { FunctionOrigin, Origins } from "./values";
+import { type FunctionOrigin, isOpen, type Origins } from "./values";
 
 /** A kernel that a handle may be. `unit` is where its name is written. */
 export type Kernel =
   { readonly kind: "named"; readonly name: string; readonly unit: string; readonly site: string } | FunctionOrigin;
 
 /** A call, with every kernel that its handle may be. Undefined where one of them is not known. */
-export type Linked<Call> = Call & { readonly kernels: readonly Kernel[] | undefined };
+export type Linked<Call> = Call & {
+  readonly kernels: readonly Kernel[] | undefined;
+  /** It is open, and the runs of its function's callers stand for it. */
+  readonly isCovered: boolean;
+};
 
 export interface LinkedBinding extends Linked<Binding> {
   /** Set where the host picks the parameter by its name. */
@@ -178,7 +182,8 @@ export class Linker implements Context {
     const unitOf = ({ units }: KernelCall): string => units.at(-1) ?? "";
     const linked = <Call extends KernelCall>(call: Call): Linked<Call> => ({
       ...call,
-      kernels: call.isOpen ? undefined : kernelsAmong(stores.resolve(call.handle, unitOf(call))),
+      kernels: isOpen({ origins: call.handle }) ? undefined : kernelsAmong(stores.resolve(call.handle, unitOf(call))),
+      isCovered: call.isOpen && entered.has(call.root),
     });
     this.bindings = bindings.map((binding) => {
       const { given, indexCell } = binding;

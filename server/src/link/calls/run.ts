@@ -1,12 +1,13 @@
 import type { Facts } from "../../index/facts";
 import type { FunctionFact } from "../../index/summary";
 import { isNumber, type Place, type TypeFact } from "../../index/types";
+import { cached } from "../../model/collections";
 import { type Cell, isAggregate, OWN_NAME, partOf, type Root, rootCell } from "./cells";
 import type { Classes } from "./classes";
 import { type Arm, type Binding, Effects, type KernelCall } from "./effects";
 import type { Generics } from "./generics";
 import type { CallModel, Invocation } from "./model";
-import { initialValue, isPlainLocal, partsOf, type State, setIn } from "./state";
+import { type Entry, initialValue, isPlainLocal, type State, setIn } from "./state";
 import { hasOrigin, isOpen, type Origin, parameterOwnerOf, type Value } from "./values";
 
 export const MOST_STEPS = 200_000;
@@ -61,6 +62,8 @@ export class Run {
   needsCallers = false;
   /** How many kernels and buffers it has made. */
   madeCount = 0;
+  /** For each cell, the keys of the parts that have ever been written. */
+  private readonly partKeys = new Map<string, Set<string>>();
   private steps = 0;
   private serial = 0;
 
@@ -114,7 +117,7 @@ export class Run {
       this.effects.stores.push({ cell, origins: value.origins, unit: this.root.unit });
     if (!state || !cell.isExact) return;
     // An array of characters holds its text as a whole.
-    if (!isAggregate(cell.type) || hasOrigin(value, "text") || hasOrigin(value, "own name")) setIn(state, cell, value);
+    if (!isAggregate(cell.type) || hasOrigin(value, "text") || hasOrigin(value, "own name")) this.hold(cell, value);
     else if (value.cell) this.copyParts(value.cell, cell);
   }
 
@@ -125,19 +128,30 @@ export class Run {
 
   /** What other functions store in the cell's parts counts again. */
   forgetParts(cell: Cell): void {
-    for (const part of partsOf(this.state, cell)) {
+    for (const part of this.partsOf(cell)) {
       this.written?.set(part.cell.key, part.cell);
       this.state?.delete(part.cell.key);
     }
     if (isAggregate(cell.type)) this.state?.delete(cell.key);
   }
 
+  /** What is known of a cell's parts, at any depth. */
+  partsOf({ key }: Cell): Entry[] {
+    return [...(this.partKeys.get(key) ?? [])].flatMap((part) => this.state?.get(part) ?? []);
+  }
+
+  private hold(cell: Cell, value: Value): void {
+    if (this.state) setIn(this.state, cell, value);
+    for (let whole = cell.parent; whole; whole = whole.parent)
+      cached(this.partKeys, whole.key, () => new Set()).add(cell.key);
+  }
+
   private copyParts(source: Cell, copy: Cell): void {
     const moved = (cell: Cell): Cell =>
       cell.parent && cell.key !== source.key ? partOf(moved(cell.parent), cell) : copy;
-    for (const { cell, value } of partsOf(this.state, source)) {
+    for (const { cell, value } of this.partsOf(source)) {
       const part = moved(cell);
-      this.state?.set(part.key, { cell: part, value });
+      this.hold(part, value);
     }
   }
 
@@ -151,7 +165,7 @@ export class Run {
   bufferOf(size: Value, copied: TypeFact | undefined): Origin {
     this.madeCount++;
     this.needsCallers ||= isOpen(size) && !size.measured;
-    return { kind: "buffer", measured: size.measured, copied };
+    return { kind: "buffer", measured: size.measured, copied, bytes: size.number };
   }
 
   /** `dependsOnCaller` is for the parts of the call other than the kernel. */

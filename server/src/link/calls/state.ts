@@ -48,9 +48,3 @@ export function joined(first: State, second: State): State {
   for (const { cell, value } of onlyInSecond) setIn(first, cell, eitherValue(initialValue(cell), value));
   return first;
 }
-
-export function partsOf(state: State, { key }: Cell): Entry[] {
-  const parts: Entry[] = [];
-  for (const [other, entry] of state ?? []) if (other.length > key.length && other.startsWith(key)) parts.push(entry);
-  return parts;
-}

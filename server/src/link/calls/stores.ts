@@ -4,7 +4,7 @@ import { holdsElements } from "./access";
 import { ANY_INDEX, type Cell, isElement, OWN_NAME, partOf, rootCell } from "./cells";
 import type { Classes } from "./classes";
 import type { Store } from "./effects";
-import { type Origin, type Origins, parameterOwnerOf } from "./values";
+import { hasOrigin, type Origin, type Origins, parameterOwnerOf } from "./values";
 
 /** What a question about a cell shows to be worth reading. */
 export interface Needs {
@@ -63,7 +63,11 @@ export class Stores {
     if (!any) return undefined;
     const held = this.heldIn(any, unit, new Set());
     const stores = this.byLabel.get(lastLabelOf(cell)) ?? [];
-    const differByObject = stores.some(({ cell: each }) => each.root.kind !== "outside" || each.memberCount > 1);
+    const hasStoredName = (origin: Origin): boolean =>
+      origin.kind === "kernel" && hasOrigin({ origins: origin.names }, "stored");
+    const differByObject = stores.some(
+      ({ cell: each, origins }) => each.root.kind !== "outside" || each.memberCount > 1 || origins?.some(hasStoredName),
+    );
     if (!differByObject && stores.length > 0) return held ?? [];
     const names = allOf(held?.map((origin) => (origin.kind === "kernel" ? origin.names : undefined))) ?? [];
     const [only, other] = unique(names.map((name) => name.kind === "text" && name.text));

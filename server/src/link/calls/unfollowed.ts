@@ -5,7 +5,6 @@ import { isAggregate } from "./cells";
 import { enterLambda } from "./frames";
 import type { Invocation } from "./model";
 import type { Frame } from "./run";
-import { partsOf } from "./state";
 import { hasOrigin, targetOf, type Value } from "./values";
 
 /** What a call that is not run may do: change whatever it can reach, and set any argument of a kernel that it is given. */
@@ -40,7 +39,7 @@ export function loseSightOf(value: Value, frame: Frame, mayChange: boolean): voi
   if (hasOrigin(value, "function")) return;
   const target = targetOf(value);
   const object = target ?? (isAggregate(value.type) ? value.cell : undefined);
-  const held = object ? [run.read(object), ...partsOf(run.state, object).map((entry) => entry.value)] : [];
+  const held = object ? [run.read(object), ...run.partsOf(object).map((entry) => entry.value)] : [];
   for (const each of [value, ...held]) if (isKernel(each, frame)) run.effects.escapes.push(each.origins);
   for (const item of value.items ?? []) loseSightOf(item, frame, false);
 

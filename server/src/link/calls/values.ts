@@ -17,6 +17,7 @@ export type Origin =
       readonly kind: "buffer";
       readonly measured: TypeFact | undefined;
       readonly copied: TypeFact | undefined;
+      readonly bytes?: number | undefined;
       /** Its own type names its elements, and its library counts their bytes as a marshaller does. */
       readonly isTyped?: boolean;
     }

@@ -14,6 +14,8 @@ import { weigh } from "./weigh";
 
 /** The host's type that stands for a device's. */
 export interface Twin {
+  /** The host only ever hands over its start. */
+  readonly isSentInPart?: boolean;
   readonly named: NamedRecord;
   readonly evidence: string;
   /** Sure enough that a mismatch is an error. */

@@ -20,13 +20,22 @@ export function argumentsIn(view: View, link: Link): Argument[] {
     const isOwn = units.at(-1) === path || kernels.some(({ unit }) => unit === path);
     if (held?.kind === "class") {
       const type = isOwn || held.unit === path ? recordIn(view, held, link) : undefined;
-      return type ? { kernel, index, type } : [];
+      const bytes = link.linker.classes.bytesOf(held);
+      const isPart = sizesStated(given).every(
+        (stated) => stated !== undefined && bytes !== undefined && stated < bytes,
+      );
+      return type ? { kernel, index, type, isPart } : [];
     }
     // A device's address is itself a number, so there only records tell anything.
     const number = held?.kind === "vector" ? held.element : held;
     if (!isOwn || takesAddresses || !isNumber(number)) return [];
     return { kernel, index, type: integer(number.bytes === 1 ? "char" : "int", true) };
   });
+}
+
+function sizesStated({ origins = [], size }: Given): (number | undefined)[] {
+  const buffers = origins.filter((origin) => origin.kind === "buffer");
+  return buffers.length > 0 ? buffers.map(({ bytes }) => bytes) : [size?.bytes];
 }
 
 /** A record that any unit names, as a view has it. */
@@ -53,5 +62,5 @@ export function typePassed(
   }
   if (form === "address" || takesAddresses) return pointee ?? type;
   if (isBuffer) return undefined;
-  return size ? size.measured : type;
+  return size?.measured ?? (!size || type.kind === "class" ? type : undefined);
 }

@@ -158,11 +158,7 @@ export class Linker implements Context {
     const { effects } = this;
     const entered = new Set([...this.runs.values()].flat().flatMap((run) => [...run.entered]));
     const bindings = effects.flatMap((each) => each.bindings);
-    const throughGlobals = new Set(
-      bindings.flatMap(({ handle = [], units }) =>
-        handle.flatMap((origin) => (origin.kind === "stored" ? `${units.at(-1)} ${origin.cell.root.id}` : [])),
-      ),
-    );
+    const setters = new Set(bindings.map(({ units }) => units.at(-1)));
     const stores = new Stores(
       effects.flatMap((each) => each.stores),
       this.classes,
@@ -176,7 +172,7 @@ export class Linker implements Context {
           this.addWrapper(fn);
           return entered.has(fn.key);
         },
-        bindsThrough: (unit, global) => throughGlobals.has(`${unit} ${global}`),
+        setsArguments: (unit) => setters.has(unit),
       },
     );
     const unitOf = ({ units }: KernelCall): string => units.at(-1) ?? "";

@@ -12,8 +12,8 @@ export interface Needs {
   assignersOf(cell: Cell): void;
   /** Whether a function's callers were run with it, so that their stores stand for what its parameters hold. */
   hasCallers(fn: FunctionFact): boolean;
-  /** Whether a unit passes arguments to what a global holds. */
-  bindsThrough(unit: string, global: string): boolean;
+  /** Whether a unit passes arguments to kernels itself. */
+  setsArguments(unit: string): boolean;
 }
 
 /** Past this many members and elements, a chain of objects is taken to go round in a circle. */
@@ -134,10 +134,9 @@ export class Stores {
       const objects = this.objectsOf(store.cell, cell);
       return objects ? { store, objects } : [];
     });
-    // Where several files each make and use the kernel of one global, each is a plug-in or a program of its own.
-    const { kind, id } = cell.root;
-    if (kind === "global" && matches.some(({ store }) => store.unit === unit && store.origins?.length))
-      matches = matches.filter(({ store }) => store.unit === unit || !this.needs.bindsThrough(store.unit, id));
+    // Where several files each fill one global and set their own arguments, each is a plug-in or a program of its own.
+    if (cell.root.kind === "global" && matches.some(({ store }) => store.unit === unit && store.origins?.length))
+      matches = matches.filter(({ store }) => store.unit === unit || !this.needs.setsArguments(store.unit));
     const key = chainOf(cell).findLast(({ label }) => label.startsWith('["'))?.label;
     return matches.map(({ store, objects: [theirs, ours] }) =>
       store.origins?.map((origin) => moved(origin, theirs, ours, key, unit)),

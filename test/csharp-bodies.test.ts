@@ -29,6 +29,8 @@ describe("code is read as the compiler reads it", () => {
     ["foreach (G<P> a in all) Use($0a);", "G<P>"],
     ["var list = new List<P>(n) { p }; list[0].$0X = 1;", "P.X"],
     ["if (box is not null && p is P a) Use($0a);", "P"],
+    ["bool async = true; if (async) { byte a; Use($0a); }", "byte"],
+    ["for (;;) *q++ = Get<P>($0a);", "long"],
     ["{ byte a; } Use($0a);", "long"],
     ["Use(out byte a); Use($0a);", "byte"],
     ["Use(from a in all select 1); Use($0a);", "long"],
@@ -76,8 +78,12 @@ describe("a member that cannot be read", () => {
     expect(problems[0].reason).toMatch(/^line 4: /);
   });
 
-  test("is not one with a thousand strings joined", () => {
-    const { findings, problems } = check(project(`var s = ${'"a" + '.repeat(3000)}"b";`));
+  test.each([
+    ["a thousand strings joined", `var s = ${'"a" + '.repeat(3000)}"b";`],
+    ["a pointer that steps", "for (;;) *p++ = Next(i); *p-- += 1;"],
+    ["a variable called async", "if (async) Run();"],
+  ])("is not one with %s", (_name, statements) => {
+    const { findings, problems } = check(project(statements));
     expect([findings.length, problems]).toEqual([2, []]);
   });
 

@@ -235,6 +235,12 @@ describe("an argument that is never set", () => {
 
 test.each([
   ["k.SetValueArgument<float>(1, 1);", ""],
+  ["k.SetValueArgument(1, 0);", ""],
+  [
+    "Put(k, b, 0.5);",
+    `void Narrow(object[] all) { for (int i = 0; i < all.Length; i++) if (all[i] is double d) all[i] = (float)d; }
+     void Put(ComputeKernel k, params object[] all) { Narrow(all); k.SetValueArgument(1, (float)all[1]); }`,
+  ],
   ["Put(k, 1);", "void Put(ComputeKernel k, float v) => k.SetValueArgument(1, v);"],
   ["Put(k, 1, 2);", "void Put(ComputeKernel k, params float[] v) => k.SetValueArgument(1, v[0]);"],
   ["Put(k, true);", "void Put(ComputeKernel k, bool on) => k.SetValueArgument(1, on ? 1 : 0.5f);"],

@@ -185,7 +185,9 @@ function made(element: TypeFact | undefined, { frame }: Invocation): Value {
 }
 
 function givenFor(value: Value): Given {
-  return withHandles({ ...givenValue(value), origins: bufferIn(value) });
+  // Zero has the same bits as an integer and as a float.
+  const holdsBits = value.holdsBits || value.number === 0;
+  return withHandles({ ...givenValue(value), origins: bufferIn(value), holdsBits });
 }
 
 /** The linker keeps a `nint` as a pointer, and a member behind a reference as C would name it. */

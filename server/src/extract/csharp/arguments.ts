@@ -1,12 +1,14 @@
 import type { Expression } from "../../index/summary";
 import { nameOf } from "../../languages/csharp/syntax";
-import type { Argument, Variable } from "../../languages/csharp/tree";
+import { type Argument, nodesIn, type Variable } from "../../languages/csharp/tree";
 import type { Token } from "../../model/token";
 import type { Expressions } from "../../semantics/csharp/expressions";
 import { elementOf } from "../../semantics/csharp/members";
+import { isNamed } from "../../semantics/csharp/types";
 import { expressionOf } from "./expressions";
 import { listOf } from "./objects";
 import { after, type Summary, UNKNOWN } from "./summary";
+import { isBox } from "./types";
 
 /** The arguments of a call, one for each parameter and in their order. */
 
@@ -43,7 +45,21 @@ export function argumentsFor(all: readonly Signature[], list: readonly Argument[
     const argument = labelled ?? (list[index]?.label ? undefined : list[index]);
     if (parameter.modifiers.includes("params") && !labelled && !isWholeList(list.slice(index), summary))
       return listOf(summary.types.of(expressions.typeOf(parameter)), list.slice(index), parameter.word, summary);
-    return argument ? expressionOf(argument, summary) : defaultOf(parameter, expressions, summary);
+    const value = argument ? expressionOf(argument, summary) : defaultOf(parameter, expressions, summary);
+    return value.kind === "local" && convertsItemsOf(parameter, expressions)
+      ? { kind: "assignment", operator: "", target: value, value: UNKNOWN, givesOldValue: true }
+      : value;
+  });
+}
+
+/** Whether a function may put values of other types into an `object[]`. Putting addresses for buffers does not count. */
+function convertsItemsOf(parameter: Variable, expressions: Expressions): boolean {
+  const type = expressions.typeOf(parameter);
+  if (type?.kind !== "array" || !isBox(type.element) || !parameter.parent) return false;
+  return nodesIn(parameter.parent).some((code) => {
+    const list = code.kind === "assignment" && code.target.kind === "element" ? code.target.object : undefined;
+    const stored = code.kind === "assignment" && code.value ? expressions.typeOf(code.value) : undefined;
+    return list?.kind === "name" && list.local === parameter && !isNamed(stored, "ManagedCuda.BasicTypes.CUdeviceptr");
   });
 }
 

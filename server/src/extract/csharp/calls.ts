@@ -122,8 +122,9 @@ function extensionCall(code: CallCode, summary: Summary): Expression | undefined
 
 /** What a library's types derive from is not known, so only the project's own are told apart. */
 function mayBeGivenFor(given: CsType | undefined, wanted: CsType | undefined): boolean {
-  if (!given || !isOwn(wanted) || wanted.keyword === "interface")
-    return given?.kind !== "primitive" || !wanted || wanted.kind === "unknown" || describe(given) === describe(wanted);
+  if (!given || !wanted || wanted.kind === "unknown") return true;
+  if (given.kind === "primitive") return describe(given) === describe(wanted);
+  if (!isOwn(wanted) || wanted.keyword === "interface") return true;
   return isOwn(given) && lineageOf(given).some(({ definition }) => definition === wanted.definition);
 }
 

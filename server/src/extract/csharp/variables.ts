@@ -15,8 +15,8 @@ export function variableOf(
   const known = types.of(expressions.typeOf(declaration));
   const isParameter = parent?.kind === "function";
   // The linker deduces the type arguments of methods only.
-  const isOfLocalFunction = isParameter && parent.role === "local" && parent.typeParameters.length > 0;
-  const isOpen = known.kind === "unknown" || (isOfLocalFunction && JSON.stringify(known).includes('"generic"'));
+  const undeduced = isParameter && parent.role === "local" ? parent.typeParameters : [];
+  const isOpen = known.kind === "unknown" || declaration.type?.some(({ text }) => undeduced.includes(text));
   // An `object` takes the type of its value, for as long as it is given no other.
   const takesValueType = isOpen && (!declaration.type || !isAssigned(declaration));
   const isShared = isParameter && known.kind === "container";

@@ -1,6 +1,6 @@
 import { countAtMost } from "../../model/collections";
 import { stepOver, Token } from "../../model/token";
-import { afterTypeArguments, findAtTop, isIdentifier, startOfTypeName } from "./words";
+import { afterTypeArguments, CONTEXTUAL_MODIFIERS, findAtTop, isIdentifier, startOfTypeName } from "./words";
 
 const ENDS_PATTERN = /^(&&|\|\||[=!]=|=>|[&|^?:;,)\]}])$/;
 const CONTINUES_EXPRESSION = /^(&&|\|\||[=!]=|[&|^])$/;
@@ -40,9 +40,9 @@ export class ParserText {
       // It would take `!a?.b` for `(!a)?.b`.
       else if (token.text === "?" && tokens[at + 1]?.text === "." && tokens[at + 2]?.kind === "word")
         this.add(" ", token);
-      else this.add(token.text, token);
+      else this.add(isKeywordAsName(token, tokens[at + 1]) ? `@${token.text}` : token.text, token);
 
-      const close = token.text === "(" ? closerOfBracketedOperand(tokens, at) : undefined;
+      const close = token.text === "(" ? closerOfBracketedOperand(tokens, at) : endOfSteppedPointer(tokens, at);
       if (close !== undefined) {
         this.text += "(";
         endings.set(close, ")");
@@ -88,6 +88,19 @@ function closerOfBracketedOperand(tokens: readonly Token[], open: number): numbe
   return isName && tokens[last + 1]?.text === ")" && /^[-+*&^]$/.test(tokens[last + 2]?.text ?? "")
     ? last + 1
     : undefined;
+}
+
+/** The grammar refuses `*p++ = x`. */
+function endOfSteppedPointer(tokens: readonly Token[], star: number): number | undefined {
+  if (tokens[star]?.text !== "*" || !isIdentifier(tokens[star + 1])) return undefined;
+  const [first, second] = [tokens[star + 2], tokens[star + 3]];
+  const isStep = /^[-+]$/.test(first?.text ?? "") && second?.text === first?.text && !second?.spaceBefore;
+  return isStep ? star + 3 : undefined;
+}
+
+/** The grammar refuses `if (async)`, though such a word is a keyword only in front of another. */
+function isKeywordAsName({ text }: Token, next: Token | undefined): boolean {
+  return CONTEXTUAL_MODIFIERS.has(text) && next?.kind === "punctuation" && next.text !== "(";
 }
 
 /** Whether a bracket after type arguments starts a call or a `new`, and not the parameters of a local function. */

@@ -31,8 +31,8 @@ export interface NumberFact {
   readonly kind: "integer" | "float";
   readonly bytes: number;
   readonly isSigned?: boolean;
-  /** Set where a marshaller takes it to have another size. */
-  readonly marshalledBytes?: number;
+  /** Set where a library may count another size for it. */
+  readonly countedBytes?: number;
 }
 
 /** A class, struct or union that the project defines. */
@@ -77,8 +77,8 @@ export interface ExtentFact {
   readonly lanes?: { readonly element: NumberFact; readonly count: number } | undefined;
   /** Where each field starts, if it is a plain record. */
   readonly offsets?: readonly number[] | undefined;
-  /** What a library that measures through the marshaller takes its size to be. */
-  readonly marshalledBytes?: number | undefined;
+  /** The size that a library may count for it, in place of its own. */
+  readonly countedBytes?: number | undefined;
 }
 
 export const UNKNOWN_TYPE: TypeFact = { kind: "unknown" };
@@ -87,13 +87,13 @@ export function isNumber(type: TypeFact | undefined): type is TypeFact & NumberF
   return type?.kind === "integer" || type?.kind === "float";
 }
 
-/** Undefined where no marshaller has a size of its own for it. */
-export function marshalledBytesOf(
+/** Undefined where no library counts it in a way of its own. */
+export function countedBytesOf(
   type: TypeFact,
   extentOf: (type: ClassType) => ExtentFact | undefined,
 ): number | undefined {
-  if (type.kind === "class") return extentOf(type)?.marshalledBytes;
-  return isNumber(type) ? type.marshalledBytes : undefined;
+  if (type.kind === "class") return extentOf(type)?.countedBytes;
+  return isNumber(type) ? type.countedBytes : undefined;
 }
 
 /** What a pointer points to, or an array or a container holds. */

@@ -1,5 +1,5 @@
 import { NATIVE } from "../../extract/csharp/calls";
-import { hasAlias, marshalledBytesOf, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { countedBytesOf, hasAlias, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import { addressOf } from "../../link/calls/access";
 import type { Given } from "../../link/calls/effects";
 import { dependsOnCaller, givenAt, givenValue } from "../../link/calls/given";
@@ -23,6 +23,7 @@ const RUNS = new Map([
   ["RunCooperative", 1],
 ]);
 
+const MISCOUNTING = "The library copies the managed bytes, but counts them with Marshal.SizeOf.";
 const OWN_NAME: Value = { type: { kind: "text" }, origins: [{ kind: "own name" }] };
 
 /** Cloo, and the bindings that follow the C API. */
@@ -32,6 +33,7 @@ export const dotnetOpenclCalls: CallModel = {
     ENQUEUES.flatMap((name) => [name, `cl${name}`]),
   ),
   takes: "sizes",
+  miscounting: MISCOUNTING,
   isKernelType: (type) => OPENCL_KERNELS.includes(libraryNameOf(type)),
   isRefusal: () => false,
   called: (call) => (isOfLibrary(call) ? (ofCloo(call) ?? ofBindings(call) ?? ofRuntime(call)) : undefined),
@@ -41,6 +43,7 @@ export const managedCudaCalls: CallModel = {
   bindingWords: [...RUNS.keys()],
   otherWords: LOADS,
   takes: "addresses",
+  miscounting: MISCOUNTING,
   isKernelType: (type) => libraryNameOf(type) === "CudaKernel",
   isRefusal: () => false,
   called: (call) => (isOfLibrary(call) ? (ofManagedCuda(call) ?? ofRuntime(call)) : undefined),
@@ -86,7 +89,7 @@ function ofCloo(call: Invocation): Value | undefined {
   if (name === "SetValueArgument" || name === "SetMemoryArgument") {
     // `SetValueArgument<float>(0, 1)` converts its value.
     const given = givenFor({ ...second, type: typeArguments[0] ?? second.type });
-    return set(call, receiver, first, { ...given, isCountedByMarshaller: true }, second);
+    return set(call, receiver, first, { ...given, isCountedByLibrary: true }, second);
   }
   if (isKnown && name === "FunctionName") return OWN_NAME;
   if (isKnown && name === "Handle") return { ...UNKNOWN, origins: receiver.origins };
@@ -169,7 +172,7 @@ function ofRuntime({ name, space, args, receiver, typeArguments, frame: { run } 
     const given = first.type.kind === "library" && first.type.name === "Type" ? first.type.args[0] : first.type;
     const measured = typeArguments[0] ?? given ?? UNKNOWN_TYPE;
     const { classes, facts } = run.context;
-    const marshalled = space === "Marshal" ? marshalledBytesOf(measured, (type) => facts.extentOf(type)) : undefined;
+    const marshalled = space === "Marshal" ? countedBytesOf(measured, (type) => facts.extentOf(type)) : undefined;
     const type: TypeFact = { kind: "integer", bytes: 4, isSigned: true };
     return { type, number: marshalled ?? classes.bytesOf(measured), measured, isOpen: measured.kind === "generic" };
   }

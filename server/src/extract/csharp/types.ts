@@ -156,8 +156,8 @@ export class TypeReader {
     return ifCertain(() => {
       const engine = this.engineFor(type, target);
       const bytes = engine.itemOf(type).size;
-      const marshalledBytes = ifCertain(() => engine.under("marshal").itemOf(type).size);
-      return { bytes, marshalledBytes, lanes: this.lanesOf(type, bytes) };
+      const countedBytes = ifCertain(() => engine.under("marshal").itemOf(type).size);
+      return { bytes, countedBytes, lanes: this.lanesOf(type, bytes) };
     });
   }
 
@@ -171,9 +171,9 @@ export class TypeReader {
       case "double":
         return { kind: "float", bytes: name === "float" ? 4 : 8 };
       case "bool":
-        return { kind: "integer", bytes: 1, marshalledBytes: 4, aliases: [name] };
+        return { kind: "integer", bytes: 1, countedBytes: 4, aliases: [name] };
       case "char":
-        return { kind: "integer", bytes: 2, marshalledBytes: 1, aliases: [name] };
+        return { kind: "integer", bytes: 2, countedBytes: 1, aliases: [name] };
       case "nint":
         return { kind: "pointer", element: { kind: "void" }, bytes: pointerBytes, aliases: [name] };
       case "nuint":

@@ -7,7 +7,6 @@ import type { Host, Verdict } from "./verdict";
 /** What a buffer holds, against what its kernel reads from it. Two records are a pair, and are compared there. */
 
 export const NOT_CONVERTED = "The bytes are copied, not converted.";
-export const MISCOUNTED = "The library copies the managed bytes, but counts them with Marshal.SizeOf.";
 const OUT_OF_STEP = "Every element after the first is read from the wrong bytes.";
 
 /** A buffer that may have been made in several places is at fault only if all of them are. */
@@ -24,15 +23,19 @@ export function elementVerdict(
   const verdicts = buffers.map((buffer): Verdict | undefined => {
     const ours = measure(buffer?.copied ?? UNKNOWN_TYPE, (type) => linker.facts.extentOf(type));
     const isTyped = buffer?.isTyped === true;
-    const verdict = (severity: Verdict["severity"], consequence: string, own = elementsOf(ours)): Verdict => ({
+    const verdict = (
+      severity: Verdict["severity"],
+      consequence: string | undefined,
+      own = elementsOf(ours),
+    ): Verdict => ({
       severity,
       given: labelled(`a buffer of ${own}`, given.name),
       wanted: labelled(`a buffer of ${elementsOf(theirs)}`, wanted.typeText),
       consequence,
     });
-    const counted = isTyped ? (ours.marshalledBytes ?? ours.bytes) : ours.bytes;
+    const counted = isTyped ? (ours.countedBytes ?? ours.bytes) : ours.bytes;
     if (counted !== ours.bytes && ours.bytes === theirs.bytes)
-      return verdict("warning", MISCOUNTED, `elements that are counted as ${counted} bytes`);
+      return verdict("warning", linker.model.miscounting, `elements that are counted as ${counted} bytes`);
     // Buffers are often read as another type on purpose, but floats of one width never are as floats of another.
     if (ours.lane?.kind === "float" && theirs.lane?.kind === "float" && ours.lane.bytes !== theirs.lane.bytes)
       return verdict(isTyped && Math.min(ours.lane.bytes, theirs.lane.bytes) > 2 ? "error" : "warning", NOT_CONVERTED);

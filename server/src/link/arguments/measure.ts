@@ -1,8 +1,8 @@
 import {
   type ClassType,
+  countedBytesOf,
   type ExtentFact,
   isNumber,
-  marshalledBytesOf,
   type NumberFact,
   type TypeFact,
 } from "../../index/types";
@@ -16,7 +16,7 @@ export interface Measured {
   readonly lane: NumberFact | undefined;
   /** Set for a number, and for a vector or a struct that stands for one. */
   readonly lanes?: ExtentFact["lanes"];
-  readonly marshalledBytes?: number | undefined;
+  readonly countedBytes?: number | undefined;
 }
 
 export function measure(type: TypeFact, extentOf: (type: ClassType) => ExtentFact | undefined): Measured {
@@ -29,7 +29,7 @@ export function measure(type: TypeFact, extentOf: (type: ClassType) => ExtentFac
       bytes: extent?.bytes,
       lane: laneOf(extent?.lanes?.element),
       lanes: extent?.lanes,
-      marshalledBytes: extent?.marshalledBytes,
+      countedBytes: extent?.countedBytes,
     };
   }
   if (type.kind === "array") {
@@ -39,7 +39,7 @@ export function measure(type: TypeFact, extentOf: (type: ClassType) => ExtentFac
   const bytes = "bytes" in type ? type.bytes || undefined : undefined;
   const [element, count] = type.kind === "vector" ? [type.element, type.count] : [type, 1];
   const lanes = isNumber(element) ? { element, count } : undefined;
-  return { type, bytes, lane: laneOf(element), lanes, marshalledBytes: marshalledBytesOf(type, extentOf) };
+  return { type, bytes, lane: laneOf(element), lanes, countedBytes: countedBytesOf(type, extentOf) };
 }
 
 /** Completes "it is ...". */

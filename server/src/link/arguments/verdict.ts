@@ -3,7 +3,7 @@ import { type ClassType, isNumber, type TypeFact, UNKNOWN_TYPE } from "../../ind
 import type { Given } from "../calls/effects";
 import type { Linker } from "../calls/linker";
 import type { Harm } from "../harm";
-import { elementVerdict, MISCOUNTED, NOT_CONVERTED } from "./elements";
+import { elementVerdict, NOT_CONVERTED } from "./elements";
 import { describe, labelled, type Measured, measure } from "./measure";
 
 /** How an argument differs from its parameter. Both phrases complete "it is ...". */
@@ -148,10 +148,10 @@ function forValue(given: Given, port: KernelPort, index: number, host: Host, ins
 
   // The bytes that are passed are the variable's, or else those of the type whose size is stated.
   const variable = measured(given.type, host);
-  const counted = given.isCountedByMarshaller ? (variable.marshalledBytes ?? variable.bytes) : variable.bytes;
+  const counted = given.isCountedByLibrary ? (variable.countedBytes ?? variable.bytes) : variable.bytes;
   const isMiscounted = counted !== variable.bytes;
   if (isMiscounted && theirs.bytes === variable.bytes)
-    return fault(labelled(`counted as ${counted} bytes`, name), MISCOUNTED);
+    return fault(labelled(`counted as ${counted} bytes`, name), host.linker.model.miscounting);
   const stated = measured(size?.measured, host);
   const isWhole =
     role !== "element" && given.type.kind !== "unknown" && (size?.bytes ?? variable.bytes) === variable.bytes;
@@ -164,7 +164,7 @@ function forValue(given: Given, port: KernelPort, index: number, host: Host, ins
   const own = ours.bytes ? describe(ours, isWhole ? name : "") : `given the size ${bytes}`;
   if (bytes !== theirs.bytes) {
     if (host.linker.model.takes === "sizes")
-      return fault(own, isMiscounted && counted === theirs.bytes ? MISCOUNTED : REFUSED);
+      return fault(own, isMiscounted && counted === theirs.bytes ? host.linker.model.miscounting : REFUSED);
     if (bytes < theirs.bytes)
       return role === "member" && theirs.type.kind === "class" ? undefined : fault(own, READS_ON);
     const hasBase = record !== undefined && host.linker.classes.lineOf(record).length > 1;

@@ -41,8 +41,8 @@ export interface Given {
   readonly isBuffer?: boolean;
   /** The size that the call states, if it states one, and the type that this size is taken of. */
   readonly size?: { readonly bytes: number | undefined; readonly measured: TypeFact | undefined } | undefined;
-  /** The library copies its bytes as they lie, but asks a marshaller how many there are. */
-  readonly isCountedByMarshaller?: boolean;
+  /** The library copies its bytes as they lie, but as many as its type's `countedBytes`. */
+  readonly isCountedByLibrary?: boolean;
   /** More may follow an element, or a member. */
   readonly role?: Cell["role"] | undefined;
   readonly origins?: Origins;

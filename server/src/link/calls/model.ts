@@ -26,6 +26,8 @@ export interface CallModel {
   readonly otherWords: readonly string[];
   /** `sizes`: each argument comes with its size, which the runtime checks. `addresses`: it takes what it needs. */
   readonly takes: "sizes" | "addresses";
+  /** A sentence on why the library counts another size for a type than the type has, where it may. */
+  readonly miscounting?: string;
   isKernelType(type: TypeFact): boolean;
   /** Whether a value is an error code for a wrong argument. */
   isRefusal(value: Value): boolean;

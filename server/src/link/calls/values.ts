@@ -18,7 +18,7 @@ export type Origin =
       readonly measured: TypeFact | undefined;
       readonly copied: TypeFact | undefined;
       readonly bytes?: number | undefined;
-      /** Its own type names its elements, and its library counts their bytes as a marshaller does. */
+      /** Its own type names its elements, and its library goes by their `countedBytes`. */
       readonly isTyped?: boolean;
     }
   | { readonly kind: "local memory" }

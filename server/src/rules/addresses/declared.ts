@@ -7,6 +7,8 @@ import { contentsOf } from "../../flow/walk";
 import { recordIn, withoutAliases } from "../../model/types";
 import { looseTermsOf, type Shortfall } from "./shortfall";
 
+/** Code that keeps words in an array of bytes or of shorts is common, and works. */
+const LEAST_RISKY_BYTES = 8;
 const ALWAYS_INLINED = /^(__forceinline(__)?|(__)?always_inline(__)?)$/;
 
 /** An access that is aligned only if a variable lies on a stricter boundary than its declaration asks for. */
@@ -24,7 +26,8 @@ export function looseVariableIn(address: Sum, widening: Widening, run: Run): Sho
 /** Much working code widens a variable that compilers always happen to align. These are the kinds that they do not. */
 function mayLieOffBoundary(declared: Declared, widening: Widening): boolean {
   const { kind } = withoutAliases(widening.type);
-  const isVector = (kind === "vector" || kind === "record") && widening.needBytes >= 8;
+  const isVector = kind === "vector" || kind === "record";
+  if (widening.needBytes < LEAST_RISKY_BYTES) return false;
   switch (declared.memory) {
     case "shared":
       // An OpenCL runtime may put data of its own in front. In CUDA, only the kernel's other variables lie there.

@@ -18,6 +18,8 @@ export const WORD = /[A-Za-z_$][\w$]*/g;
 const TYPEDEF = /\btypedef\b([^;{}]{0,2000});|\busing\s+(\w+)\s*=([^;]{0,2000});|\}(\s*(?:\w+\s*,\s*)*\*[\w\s,*]*);/g;
 const BOUNDS_AND_ARGUMENTS = /\[[^\]]*\]|<.*>|__attribute__\s*\(\(.*\)\)/gs;
 
+const PARAMETERS = /\((?!\s*\*).*\)/s;
+
 export class Definitions {
   readonly all: readonly Definition[];
   private readonly byName = new Map<string, Definition[]>();
@@ -85,9 +87,10 @@ function definitionOf(name: string, isMacro: boolean, text: string): Definition 
 
 /** Each name is taken to stand for all that is written in front of it. */
 function typedefsIn(written: string): Definition[] {
-  const text = written.replace(BOUNDS_AND_ARGUMENTS, " ");
+  const plain = written.replace(BOUNDS_AND_ARGUMENTS, " ");
   // A pointer to a function points to no data.
-  if (/\)\s*\(/.test(text)) return [];
+  if (/\)\s*\(/.test(plain)) return [];
+  const text = plain.replace(PARAMETERS, " ");
   return Array.from(text.matchAll(/\b([A-Za-z_]\w*)\s*(?:[,)]|$)/g), ({ 1: name = "", index }) =>
     definitionOf(name, false, text.slice(0, index)),
   );

@@ -16,9 +16,13 @@ import { type KernelProgram, MAY_EMBED_KERNEL, programFilesIn, programsEmbeddedI
 import { CSharpLink } from "./launches";
 import { hostsOfAssembly } from "./platforms/hosts";
 import { Runtimes } from "./platforms/runtimes";
+import { RUN_TIME_WORD } from "./strings";
 import type { DotnetSurvey, Runtime } from "./survey";
 
 const MAY_LAUNCH = /Kernel|Cuda|Cloo|OpenCL|\.(cl|cu|ptx|cubin)"/;
+
+/** No argument can be tied to a kernel whose name is put together at run time. */
+const isWritten = (name: string): boolean => name !== RUN_TIME_WORD;
 
 const launchesBySurvey = new WeakMap<DotnetSurvey, Launches>();
 
@@ -37,7 +41,7 @@ export function programsLaunchedFromCSharp(survey: DotnetSurvey): Program[] {
   const launches = cached(launchesBySurvey, survey, () => new Launches(survey));
   const [runtime] = survey.sides.runtimes;
   const devices = survey.sides.devices.filter(({ dialect = "opencl" }) =>
-    programs.some(({ language }) => language === dialect),
+    programs.some(({ language, kernelNames }) => language === dialect && kernelNames.some(isWritten)),
   );
   const naming = new Set(
     devices.flatMap((device) => (runtime ? CSharpLink.of(workspace, runtime, device).namingPaths : [])),
@@ -168,13 +172,14 @@ class Launcher {
     const expressions = readerOf(file, solution);
     const quoted = new Set(device.kernels.map(({ name }) => `"${name}"`));
     const loads = expressions.file.tokens.filter(({ text }) => quoted.has(text)).map(({ offset }) => offset);
-    const link = CSharpLink.of(this.survey.workspace, runtime, device.target);
+    const hasNames = device.kernels.some(({ name }) => isWritten(name));
+    const link = hasNames ? CSharpLink.of(this.survey.workspace, runtime, device.target) : undefined;
     const reach = this.launches.runtimes.reachOn(runtime);
-    const runs = (): boolean => reach.runsAny(loads, expressions) && link.mayLaunchFrom(file.path, reach);
+    const runs = (): boolean => reach.runsAny(loads, expressions) && link?.mayLaunchFrom(file.path, reach) !== false;
     // Following the callers is costly, and is put off while there is nothing to compare.
     if (device.crossings.length > 0 && !runs()) return undefined;
-    this.launches.noteTie({ runtime, path: file.path, build: device, runs });
-    const host = new CSharpHost(file, assembly, engine, link.argumentsFor(file.path, device, engine));
+    if (link) this.launches.noteTie({ runtime, path: file.path, build: device, runs });
+    const host = new CSharpHost(file, assembly, engine, link?.argumentsFor(file.path, device, engine) ?? []);
     return { host, device, how: "names the kernel" };
   }
 }

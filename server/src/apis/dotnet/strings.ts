@@ -6,7 +6,8 @@ const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
 const ORDINARY = /[^"{}\\]*/y;
 
 /** Stands for a part that is known only at run time, and so makes its declaration unresolved. */
-const UNKNOWN_PART = " RUN_TIME_VALUE ";
+export const RUN_TIME_WORD = "RUN_TIME_VALUE";
+const UNKNOWN_PART = ` ${RUN_TIME_WORD} `;
 
 /** The strings of a file, each with those that `+` joins to it, as text that maps back to the file. */
 export function stringsIn(tokens: readonly Token[]): Source[] {

@@ -25,6 +25,19 @@ const driver = (body) => ({
   "host.c": `#include <cuda.h>\n${LIGHT}\nint main(void){ Light l[2]; CUmodule m; CUfunction f,g; CUdeviceptr d,o; cuModuleLoad(&m,"k.ptx"); cuMemAlloc(&d,sizeof l); cuMemAlloc(&o,64); cuMemcpyHtoD(d,l,sizeof l); cuModuleGetFunction(&f,m,"shade"); void *a[]={&d,&o}; cuLaunchKernel(f,1,1,1,1,1,1,0,0,a,0); ${body} cuMemFree(d); }`,
 });
 
+/** A host whose record starts with a struct that has methods. */
+const withMethods = (methods, body) =>
+  cpp(`Light l; ${body}`, "", {
+    light: `struct Vec { float x, y, z; ${methods} };\nstruct Light { Vec at; float colour[4]; };`,
+    files: {
+      "shade.cl": `typedef struct { float x, y, z; } Vec;\ntypedef struct { Vec at; float4 colour; } Light;\nkernel void shade(global Light *l) { use(l[1]); }`,
+    },
+  });
+const INDEXER = "float &operator[](int i) { return (&x)[i]; }";
+
+/** A host that defines its record itself. */
+const inSource = (files) => c("", LIGHT, { light: "", files });
+
 const findingWithEdit = (files) => check(files).findings.find(({ fixable, unsafeFix }) => fixable || unsafeFix);
 
 test.each([
@@ -230,6 +243,32 @@ test.each([
   ],
   ["has its buffer walked by an offset that does not come from sizeof", driver("float x; cuMemcpyDtoH(&x,d+24,4);")],
   ["is also viewed as 'float*'", driver("cublasSscal(0,2,0,(float*)d,5);")],
+  ...[
+    { "mk/w.mk": "WARN := all padded\nCFLAGS += $(addprefix -W,$(WARN)) -Werror\n" },
+    { Makefile: "CFLAGS += $(addprefix -W,error padded)\n" },
+    { Makefile: "CFLAGS += -Werror=$(STRICT)\n" },
+    { Makefile: "CFLAGS = -Wpadded\n", "ci.sh": "make EXTRA=-Werror\n" },
+    { Makefile: "CFLAGS = -Werror -Wlarge-by-value-copy=24\n" },
+    { Makefile: "CFLAGS = @flags.rsp\n", "flags.rsp": "-Wpadded -Werror\n" },
+    { "CMakeLists.txt": "foreach(w all padded)\nadd_compile_options(-W${w} -Werror)\nendforeach()" },
+    { "CMakeLists.txt": "add_compile_options(/we4324)" },
+    { "meson.build": "project('a', default_options: ['werror=true', 'warning_level=everything'])" },
+    { "strict.h": '#pragma GCC diagnostic error "-Wpadded"\n' },
+  ].map((files) => ["may make an error of a warning about padding or size", beside(files)]),
+  ...[
+    [INDEXER, "l.at[3] = 1;"],
+    [INDEXER, "l.at[getchar()] = 1;"],
+    ["float get(int i) { return (&y)[i]; }", "l.at.get(2);"],
+    ["float get(int i) { return (&this->x)[i]; } float w() { return get(3); }", "l.at.w();"],
+    ["float w() { return ((float *)this)[3]; }", "l.at.w();"],
+    ["float operator()(int i) { return (&x)[i]; }", "l.at(3);"],
+    ["float *data() { return &x; }", "l.at.data()[3] = 1;"],
+    ["operator float *() { return &x; }", "l.at[3] = 1;"],
+    ["Vec() { (&x)[3] = 0; }", ""],
+    ["void operator*=(float f) { for (int i = 0; i < 4; i++) (&x)[i] *= f; }", "l.at *= 2;"],
+  ].map(([methods, body]) => ["may be read past its member", withMethods(methods, body)]),
+  ["host.c may be generated or read by gen.py", inSource({ "tools/gen.py": "scrape('../host.c')" })],
+  ["host.c may be generated or read by gen.py", inSource({ "tools/gen.py": "scrape(f'{top}/host.c')" })],
   ["Makefile may make an error of a warning about padding or size", beside({ Makefile: "CFLAGS=-Wpadded -Werror\n" })],
   [
     "CMakeLists.txt may make an error of a warning about padding or size",
@@ -493,6 +532,22 @@ test.each([
 
 test.each([
   ["a C# host", csharp("")],
+  [
+    "a selector that makes the struct from text",
+    csharp("var a=new[]{\"1;2\"}.Select(s=>s.Split(';')).Select(c=>new Light{Power=int.Parse(c[0])}).ToList();"),
+  ],
+  ["erase_if", cpp("std::vector<Light> v(2); std::erase_if(v,[](const Light &l){ return l.kind; });")],
+  ["errors for usual warnings", beside({ Makefile: "CFLAGS=-W -Wall -Wextra -Wshadow -Wno-padded -Werror -Wl,-s\n" })],
+  ["warnings that stay warnings", beside({ Makefile: "CFLAGS=$(addprefix -W,all padded) -Werror=vla\n" })],
+  ["a program that names a namesake of the source", inSource({ "tools/gen.py": "scrape('demo/host.c')" })],
+  ["an indexer that keeps within its struct", withMethods(INDEXER, "for (int i = 0; i < 3; i++) l.at[i] = l.at[2];")],
+  [
+    "the usual methods of a vector",
+    withMethods(
+      "Vec() : x(0), y(0), z(0) {} Vec(float a) { memset(this, 0, sizeof *this); x = a; } Vec &operator+=(const Vec &o) { x += o.x; return *this; } float dot(Vec o) const { return x * o.x; } Vec unit() const { Vec r = *this; r.x /= dot(*this); return r; }",
+      'l.at += l.at.unit(); printf("%f", l.at.dot(l.at));',
+    ),
+  ],
   [
     "a baseline that names the header",
     beside({ "known.json": '{"version":2,"findings":[{"code":"layout-mismatch","file":"light.h"}]}' }),

@@ -14,11 +14,6 @@ const RUNS_COMPILER =
 const BUILDS_SHARED =
   /-shared\b|-rdynamic\b|-export-dynamic\b|ENABLE_EXPORTS|BUILD_SHARED_LIBS|-dynamiclib\b|\/LD\b|\badd_library\s*\([^)]*\b(SHARED|MODULE)\b|\bshared_(library|module)\s*\(|DynamicLibrary|SharedLib/;
 
-/** Warnings about padding or sizes, and the flags that make errors of them. */
-const WARNS_OF_LAYOUT =
-  /-W(error=)?(padded|everything|(frame-)?larger-than|stack-usage)\b|\s\/W(4|all)\b|\(\/W4\b|<WarningLevel>Level4/;
-const MAKES_ERRORS = /-Werror\b|\/WX(?!-)|COMPILE_WARNING_AS_ERROR|<TreatWarningAsError>true/;
-
 /** The files of a project that are not C or C++. They are only searched for words, and any hit counts against a fix. */
 export class OtherFiles {
   private readonly mentions = new Map<string, Span | null>();
@@ -35,11 +30,6 @@ export class OtherFiles {
 
   get buildsSharedLibrary(): boolean {
     return this.scripts.some(({ text }) => BUILDS_SHARED.test(text));
-  }
-
-  /** A script by which more padding or a larger frame may stop the build. */
-  get strictScript(): Source | undefined {
-    return this.scripts.find(({ text }) => WARNS_OF_LAYOUT.test(text) && MAKES_ERRORS.test(text));
   }
 
   get steps(): readonly Step[] {

@@ -11,6 +11,7 @@ import { ProjectSources } from "./project-sources";
 import { hostNaming } from "./text-readers";
 import type { LayoutChange } from "./uses/change";
 import { dependenceOn } from "./uses/dependence";
+import { strictFile } from "./warnings";
 
 /** Why an edit to a C or C++ record may change what the rest of the project does. */
 
@@ -44,7 +45,7 @@ export function riskOf(
     { name, span: record.span, twins, heapAlignBytes, recordParameters: recordParametersOf(boundary), ...changes },
     project,
   );
-  if (!found) return buildRisk(record, twins, project);
+  if (!found) return buildRisk(record, twins, Boolean(changes.addsUnsetMember), project);
   const subject = found.type === name ? `'${name}'` : `'${found.type}', which shares its bytes with '${name}',`;
   return `${subject} ${found.use}, at ${placeOf(found.span, workspace)}`;
 }
@@ -53,9 +54,10 @@ export function riskOf(
 function buildRisk(
   { span: { file } }: RecordType,
   twins: readonly Span[],
+  addsUnsetMember: boolean,
   project: ProjectSources,
 ): string | undefined {
-  const strict = project.others.strictScript;
+  const strict = strictFile(project, addsUnsetMember);
   if (strict) return `${basename(strict.file.path)} may make an error of a warning about padding or size`;
   // A host opens the files of its kernels in order to compile them.
   const source = project.workspace.files.source(file.path);

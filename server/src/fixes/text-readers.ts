@@ -13,6 +13,7 @@ import type { ProjectSources } from "./project-sources";
 /** A baseline or a report of this tool names files too. */
 const OWN_OUTPUT = /^\s*\{[^[]*"findings"\s*:/;
 const PATCH = /\.(patch|diff)$/;
+const TEST_FOLDER = /\/(tests?|spec|__tests__)\//;
 const DIGESTS = ["md5", "sha1", "sha256", "sha512"];
 
 /** The first file that may do more with a source than compile it. */
@@ -26,11 +27,11 @@ export function readerOfText(file: SourceFile, project: ProjectSources): Source 
       : false;
   // A comment in one C# file may point to another.
   const strangers = others.withRole("program", "data").filter((each) => extensionOf(each.file.path) !== extension);
-  // Tests and tools all over a repository name the files that are compiled, so only one around the file counts.
+  // Tests and tools all over a repository name the files that are compiled, so a far one must give the file's path.
   const isCompiled = roleOf(path) === "source" && !kindOf(path)?.isHeader;
-  const counts = ({ file: other, text }: Source): boolean =>
-    !OWN_OUTPUT.test(text) &&
-    (!isCompiled || roleOf(other.path) === "data" || PATCH.test(other.path) || isUnder(dirname(other.path), path));
+  const counts = (other: Source): boolean =>
+    !OWN_OUTPUT.test(other.text) &&
+    (!isCompiled || roleOf(other.file.path) === "data" || PATCH.test(other.file.path) || leadsTo(other, path, project));
   // The examples of a manual may be cut out and compiled.
   const manuals = others.withRole("prose").filter((each) => /#\s*include/.test(each.text) && namesIt(each));
   return (
@@ -39,6 +40,21 @@ export function readerOfText(file: SourceFile, project: ProjectSources): Source 
     manuals.find((each) => stepReading(each.file.path, others.steps)) ??
     holderOfChecksum(path, project)
   );
+}
+
+/** Whether a program lies around a file, or has a path that leads there from its own folder or from one above. */
+function leadsTo({ file, text }: Source, path: string, { workspace }: ProjectSources): boolean {
+  const home = dirname(file.path);
+  if (isUnder(home, path)) return true;
+  const root = workspace.files.roots.find((each) => isUnder(each, file.path)) ?? home;
+  const starts = [home];
+  // A test names the files that it gives to the program under test by their paths from the top.
+  if (!TEST_FOLDER.test(file.path.slice(root.length)))
+    for (let folder = home; folder.length > root.length; folder = dirname(folder)) starts.push(dirname(folder));
+  return wordsOf(text)
+    .filter((word) => basename(word) === basename(path))
+    .map((word) => word.replace(/^(\$?[({]\w+[)}]|\$\w+)?\//, ""))
+    .some((word) => starts.some((start) => resolvePath(start, word) === path));
 }
 
 /** A host that has a header's name in a string, and so may open it. */

@@ -8,7 +8,7 @@ import { argumentsOf, cast, evaluate, tokenOf, tokensOf, typeIn } from "./expres
 import { isDeviceApi, STANDARD_NAMESPACE } from "./library";
 import { callLibrary, type LibraryCall } from "./library-calls";
 import { requireHeapAlignment } from "./memory-calls";
-import { checkedType, declaredAs, eitherOf, valueOfType, valueOfVariable } from "./names";
+import { checkedType, declaredAs, eitherOf, memberOf, valueOfType, valueOfVariable } from "./names";
 import type { Frame } from "./search";
 import { type Declared, type FunctionText, has, isData, type WrittenType } from "./syntax";
 import { bindExplicit, bindFromSignatures } from "./templates";
@@ -35,6 +35,10 @@ export function call(node: Node & { kind: "call" }, frame: Frame): Value {
   if (!isStranger && /^make_(unique|shared)$/.test(name.name)) return makeOnHeap(name, args, at, frame);
 
   const variables = declared.filter(({ kind }) => kind === "variable");
+  if (variables.some((each) => types.meaningOf(each).records.length > 0)) {
+    const functor = object ? memberOf(object, name.name, at, frame) : evaluate(callee, frame);
+    if (functor.kind === "inner") return callValue(functor, args, at, frame);
+  }
   if (variables.length > 0)
     return callValue(
       eitherOf(
@@ -60,7 +64,8 @@ export function call(node: Node & { kind: "call" }, frame: Frame): Value {
   const isUndeclared = !object && declared.length === 0 && name.qualifiers.length === 0;
   const functions =
     isUndeclared && args.some(({ value }) => typeBehind(value)) ? program.searchFor(name.name) : declared;
-  const result = callDefinitions(program.definitionsOf(functions), args, holders, frame);
+  const receiver = object ?? frame.search.selfOf(frame.locals);
+  const result = callDefinitions(program.definitionsOf(functions), args, holders, frame, receiver);
   if (result) return result;
   const returned = declared.map((each) => types.meaningOf(each).holder).find(Boolean);
   if (returned) frame.search.depends(returned, `also comes from '${name.name}', which the project does not define`, at);
@@ -106,9 +111,10 @@ function templateHoldersOf(name: QualifiedName, frame: Frame): (string | undefin
 }
 
 function callValue(callee: Value, args: readonly Argument[], at: Token, frame: Frame): Value {
-  const { program } = frame.search;
-  const operators = program.definitionsOf(program.membersOf(recordsOf(callee) ?? [], "operator()"));
-  const result = callDefinitions(callee.kind === "function" ? callee.definitions : operators, args, [], frame);
+  const { program, types } = frame.search;
+  const records = callee.kind === "inner" ? types.meaningOf(callee.member).records : recordsOf(callee);
+  const operators = program.definitionsOf(program.membersOf(records ?? [], "operator()"));
+  const result = callDefinitions(callee.kind === "function" ? callee.definitions : operators, args, [], frame, callee);
   const name = callee.kind === "typed" ? "operator()" : at.text;
   if (result && !(callee.kind === "function" && callee.mayBeForeign)) return result;
   return callLibrary({ name, object: callee, args, nodes: [], holders: [], at }, frame);
@@ -135,13 +141,14 @@ export function callDefinitions(
   args: readonly Argument[],
   holders: readonly (string | undefined)[],
   frame: Frame,
+  object?: Value,
 ): Value | undefined {
   const { search } = frame;
   const fitting = overloadsFor(definitions, args, frame);
   const retyped = args.find(({ value }) => value.kind === "retyped");
   if (retyped?.value.kind === "retyped" && fitting.length > 1)
     search.depends(retyped.value.type, `has the type of '${retyped.value.member.name.text}' relied on`, retyped.at);
-  const results = fitting.map((definition) => enter(definition, args, holders, frame));
+  const results = fitting.map((definition) => enter(definition, args, holders, frame, object));
   return fitting[0] && eitherOf(results, fitting[0].result.name, frame);
 }
 
@@ -171,9 +178,11 @@ function enter(
   args: readonly Argument[],
   holders: readonly (string | undefined)[],
   frame: Frame,
+  object: Value | undefined,
 ): Value {
   const { search } = frame;
   const { parameters, generics, result } = definition;
+  const self = object?.kind === "inner" && definition.owner ? object : undefined;
   for (const [index, generic] of generics.entries()) {
     const holder = holders[index];
     if (holder) search.bind(generic, holder);
@@ -181,7 +190,8 @@ function enter(
   bindFromSignatures(definition, args, search);
   // Numbers tell how far a callee goes into a member. Elsewhere they would only multiply the calls to follow.
   const keepsNumbers =
-    args.some(({ value }) => value.kind === "inner" && value.counts.length > 0) && !isRecursive(definition, frame);
+    (self !== undefined || args.some(({ value }) => value.kind === "inner" && value.counts.length > 0)) &&
+    !isRecursive(definition, frame);
   const matters = (value: Value): boolean =>
     typeBehind(value) !== undefined ||
     (value.kind === "number" ? keepsNumbers || isZero(value) : value.kind !== "inner");
@@ -190,6 +200,7 @@ function enter(
     : search.activate(
         definition,
         args.map(({ value }) => (matters(value) ? value : OTHER)),
+        self,
       );
   for (const [index, argument] of args.entries()) {
     const parameter = parameters[index] ?? parameters.at(-1);

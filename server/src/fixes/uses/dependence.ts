@@ -5,6 +5,7 @@ import { construct } from "./calls";
 import type { Dependence, LayoutChange } from "./change";
 import { checkDeclared, checkRecord, checkUncalled } from "./definitions";
 import { argumentsOf, evaluate, tokenOf } from "./expressions";
+import { enterUnnamedMethods } from "./member-methods";
 import { checkedType, declaredAs } from "./names";
 import { element } from "./operators";
 import { Program } from "./program";
@@ -69,6 +70,7 @@ function runRound(search: Search): number {
     const frame: Frame = { search, locals: new Map(), scope: file.scope, file };
     for (const record of file.records) {
       checkRecord(record, file.source, search);
+      if (search.types.holds(record)) enterUnnamedMethods(record, frame);
       for (const base of record.bases) checkedType(base, record.keyword, frame);
     }
     for (const declared of file.declared) checkDeclared(declared, frame);
@@ -78,8 +80,8 @@ function runRound(search: Search): number {
   // A function is judged by what its callers give it. Only if it has none may its parameters hold anything.
   const entered = new Set<FunctionText>();
   const runReached = (): void => {
-    for (const { definition, locals } of search.takeReached()) {
-      entered.add(definition);
+    for (const { definition, locals, self } of search.takeReached()) {
+      if (!self) entered.add(definition);
       if (count <= MOST_SITES) run(definition.sites, locals);
     }
   };

@@ -7,6 +7,7 @@ import { call } from "./calls";
 import { typeWrittenAs } from "./declaration-reader";
 import { designators, lambdas } from "./file-reader";
 import { checkCarried } from "./library-calls";
+import { indexMember } from "./member-methods";
 import { requireHeapAlignment } from "./memory-calls";
 import { checkedType, eitherOf, firstMention, memberOf, valueOfName } from "./names";
 import { binary, element, offsetBy } from "./operators";
@@ -46,7 +47,7 @@ export function evaluate(node: Node, frame: Frame): Value {
     case "member":
       return memberOf(evaluate(node.object, frame), node.name.name, at, frame);
     case "index":
-      return element(evaluate(node.array, frame), evaluate(node.index, frame), at, frame);
+      return indexed(evaluate(node.array, frame), evaluate(node.index, frame), at, frame);
     case "call":
       return call(node, frame);
     case "list":
@@ -56,6 +57,11 @@ export function evaluate(node: Node, frame: Frame): Value {
     case "lambda":
       return lambda(node, frame);
   }
+}
+
+function indexed(array: Value, index: Value, at: Token, frame: Frame): Value {
+  const result = element(array, index, at, frame);
+  return array.kind === "inner" && array.counts.length === 0 ? indexMember(array, index, at, frame) : result;
 }
 
 export function argumentsOf(nodes: readonly Node[], frame: Frame): Argument[] {
@@ -146,7 +152,8 @@ function unary({ operator, operand }: NodeOf<"unary">, frame: Frame): Value {
   if (operator === "!") return PLAIN;
   if (operator === "*") return element(value, exactly(0), at, frame);
   if (operator === "new" && value.kind === "typed") requireHeapAlignment(value.type, "new", at, frame);
-  if (operator === "&" && value.kind === "inner") return { ...value, counts: [1, ...value.counts], isArray: false };
+  if (operator === "&" && value.kind === "inner")
+    return { ...value, counts: [value.row ?? 1, ...value.counts], isArray: false, row: undefined };
   if (operator === "&" && value.kind === "retyped") {
     frame.search.depends(value.type, `has the address of '${value.member.name.text}' taken`, at);
     return OTHER;

@@ -128,7 +128,7 @@ export const GIVES_OBJECT =
 
 /** And these give something else. */
 export const GIVES_OTHER =
-  /^(s?size|empty|capacity|count(_if)?|contains|clear|reserve|resize|shrink_to_fit|assign|reset|swap|push(_back|_front)?|pop(_back|_front)?|has_value|(stable_|partial_)?sort|nth_element|reverse|shuffle|fill(_n)?|generate(_n)?|iota|for_each|(all|any|none)_of|equal|accumulate|distance|is_sorted|assert|hipLaunchKernelGGL)$/;
+  /^(s?size|empty|capacity|count(_if)?|contains|clear|reserve|resize|shrink_to_fit|assign|reset|swap|push(_back|_front)?|pop(_back|_front)?|has_value|(stable_|partial_)?sort|nth_element|reverse|shuffle|fill(_n)?|generate(_n)?|iota|for_each|(all|any|none)_of|equal|accumulate|distance|is_(sorted|partitioned)|erase_if|binary_search|(make|push|pop|sort)_heap|inplace_merge|assert|hipLaunchKernelGGL)$/;
 
 /** Functions that print a value, or that read or write a member's own text or number. */
 export const PRINTS = /^(f|s|sn)?printf$/;

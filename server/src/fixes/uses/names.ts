@@ -8,7 +8,7 @@ import type { Frame } from "./search";
 import { type Declared, has, isData, isType, type RecordText, type WrittenType } from "./syntax";
 import { bindCallOperators, bindExplicit } from "./templates";
 import { bytesOf, isContainer, type Meaning, spellingOf } from "./types";
-import { exactly, joined, OTHER, recordsOf, typeBehind, type Value } from "./values";
+import { exactly, type Inner, joined, OTHER, recordsOf, typeBehind, type Value } from "./values";
 
 /** What names stand for: variables, members and types. */
 
@@ -39,6 +39,8 @@ export function valueOfName(name: QualifiedName, type: WrittenType, at: Token, f
   bindExplicit(name, declared, at, frame);
   if (declared.length === 0)
     return name.arguments || frame.search.types.meaningOf(type).holder ? checkedType(type, at, frame) : OTHER;
+  const self = frame.search.selfOf(frame.locals);
+  if (self && declared.every((each) => ownerOf(each) && isData(each))) return memberOf(self, name.name, at, frame);
   return eitherOf(
     declared.map((each) => (ownerOf(each) ? valueOfMember(each, ownerOf(each), frame) : valueOfVariable(each, frame))),
     at,
@@ -46,7 +48,9 @@ export function valueOfName(name: QualifiedName, type: WrittenType, at: Token, f
   );
 }
 
-function valueOfThis({ search, scope }: Frame): Value {
+function valueOfThis({ search, scope, locals }: Frame): Value {
+  const self = search.selfOf(locals);
+  if (self) return { ...self, counts: [1], isArray: false, row: undefined };
   const records = search.program.recordsNamed(scope.within?.owner ?? "");
   const holder = records.find((record) => search.types.holds(record));
   return holder ? { kind: "typed", type: search.types.nameOf(holder), records } : { kind: "other", records };
@@ -99,7 +103,9 @@ export function memberOf(object: Value, name: string, at: Token, frame: Frame): 
   if (object.kind === "inner" && !members.some((each) => types.meaningOf(each).pointers > 0)) {
     // A vector's lanes, and whatever else a type that we do not have holds, lie within the member.
     const [member] = members;
-    return member ? innerOf(member, object.type, frame) : { ...object, counts: [], isArray: false };
+    return member
+      ? { ...innerOf(member, object.type, frame), row: rowFrom(member, frame) }
+      : { ...object, counts: [], isArray: false, row: undefined };
   }
   if (object.kind === "typed" && members.length === 0) {
     if (!object.isContainer && name !== "first" && name !== "second")
@@ -127,7 +133,18 @@ function valueOfMember(member: Declared, owner: RecordText | undefined, frame: F
   return livesElsewhere || (change.cast && isAt(change.cast)) ? value : innerOf(member, type, frame);
 }
 
-function innerOf(member: Declared, type: string, frame: Frame): Value {
+/** `(&x)[2]` is `z` in a struct of `x`, `y` and `z`. */
+function rowFrom(member: Declared, { search: { types } }: Frame): number | undefined {
+  const owner = ownerOf(member);
+  if (!owner || owner.keyword.text === "union" || member.bounds.length > 0) return undefined;
+  const members = owner.members.filter(isData);
+  const rest = members.slice(members.indexOf(member));
+  const spelling = spellingOf(types.meaningOf(member));
+  const end = rest.findIndex((each) => each.bounds.length > 0 || spellingOf(types.meaningOf(each)) !== spelling);
+  return end < 0 ? rest.length : end;
+}
+
+export function innerOf(member: Declared, type: string, frame: Frame): Inner {
   const counts = member.bounds.map((bound) => {
     const count = bound && evaluate(bound, { ...frame, scope: member.scope, file: member.file });
     return count?.kind === "number" ? count.least : Number.NaN;

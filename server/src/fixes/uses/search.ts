@@ -4,7 +4,7 @@ import type { Dependence, LayoutChange } from "./change";
 import { isExternal, ownerOf, type Program } from "./program";
 import { type Declared, type FileText, type FunctionText, has, type RecordText, type Scope } from "./syntax";
 import { Types } from "./types";
-import { joined, keyOf, type Value } from "./values";
+import { type Inner, joined, keyOf, OTHER, type Value } from "./values";
 
 /** One function with one set of arguments. What its variables hold is kept from round to round. */
 export type Locals = Map<Declared, Value>;
@@ -19,6 +19,8 @@ export interface Frame {
 
 export interface Activation {
   readonly definition: FunctionText;
+  /** The member of a holder on which a method is called. */
+  readonly self: Inner | undefined;
   readonly locals: Locals;
 }
 
@@ -36,6 +38,7 @@ export class Search {
   /** Members, and variables that outlive a call. Those at file scope are known by name, as they may be declared twice. */
   private readonly shared = new Map<Declared | string, Value>();
   private readonly activations = new Map<FunctionText, Map<string, Activation>>();
+  private readonly selves = new Map<Locals, Inner>();
   private readonly bindings = new Map<Declared, string>();
 
   constructor(
@@ -57,15 +60,18 @@ export class Search {
   }
 
   /** Has a function gone through, with the values that a call gives to its parameters. */
-  activate(definition: FunctionText, args: readonly Value[]): Activation {
+  activate(definition: FunctionText, args: readonly Value[], self?: Inner): Activation {
     const known = cached(this.activations, definition, () => new Map());
-    const activation = cached(known, args.map(keyOf).join(";").replace(/;+$/, ""), () => ({
-      definition,
-      locals: new Map(),
-    }));
+    const key = [self ?? OTHER, ...args].map(keyOf).join(";").replace(/;+$/, "");
+    const activation = cached(known, key, () => ({ definition, self, locals: new Map() }));
+    if (self) this.selves.set(activation.locals, self);
     if (!this.reached.has(activation)) this.waiting.push(activation);
     this.reached.add(activation);
     return activation;
+  }
+
+  selfOf(locals: Locals): Inner | undefined {
+    return this.selves.get(locals);
   }
 
   *takeReached(): Generator<Activation> {

@@ -46,6 +46,8 @@ export interface Inner {
   readonly counts: readonly number[];
   /** It is the array as declared, and no pointer that was made from it. */
   readonly isArray: boolean;
+  /** How many members of one type lie in a row from here, within a struct that the edit leaves as it is. */
+  readonly row?: number | undefined;
   /** The member's type as written and its size in bytes, where the place is the member's start. */
   readonly whole?: { readonly measures: string; readonly bytes: number } | undefined;
 }

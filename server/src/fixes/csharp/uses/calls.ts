@@ -99,6 +99,8 @@ function applyEffect(trace: Trace, call: CallSite, effect: Effect, argument: Str
   const known = steps[effect][role];
   if (!known) trace.depends(argument ?? whole, `passed to '${call.label}'`);
   for (const step of known ?? []) step();
+  // What a selector is given comes from its receiver, whatever it gives back.
+  if (argument && call.name === "Select" && lambdaParameters(argument)) return;
   // A comparison or a kernel may be a lambda whose parameters name no type.
   for (const each of args) if (role === "value" && lambdaParameters(each)) trackReceivers(trace, each);
 }

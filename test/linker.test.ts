@@ -125,6 +125,13 @@ describe("an argument that nothing sets", () => {
     ["a macro that is out of sight may set it", "void more() { SET_REST(t.k); }"],
   ])("is none where %s", (_why, rest) => expect(findings(project(app(rest), ""))).toEqual([]));
 
+  test("is none where a pack of a template's types holds the rest", () => {
+    const host = `template <class... A> void all(Task &t, A... a) { int i = 0; (t.set(i++, a), ...); }
+      void run(Task &t, cl_command_queue q) { clEnqueueTask(q, t.k, 0, 0, 0); }
+      template <class V> void go(cl_program p, cl_command_queue q, cl_mem m, V v) { Task t(p, "shift"); all(t, m, v); run(t, q); }`;
+    expect(findings(project(withTask(host), ""))).toEqual([]);
+  });
+
   test("is none where the callers of a library set them all", () => {
     const host = `class Shift { cl_kernel k; public: Shift(cl_program p) : k(clCreateKernel(p, "shift", 0)) {}
       void set(int i, size_t n, void *v) { clSetKernelArg(k, i, n, v); } void run(cl_command_queue q) { clEnqueueTask(q, k, 0, 0, 0); } };`;
@@ -137,6 +144,36 @@ test("a fault is shown where the argument is chosen, however many callers hand t
     void a(cl_program p) { fill(clCreateKernel(p, "scale", 0), 1); }
     void b(cl_program p) { fill(clCreateKernel(p, "scale", 0), 2); }`;
   expect(check(project({ "main.cpp": host }, "")).findings).toMatchObject([{ line: 7 }]);
+});
+
+test.each([
+  ["lower(values)...", []],
+  ["values...", ["error layout-mismatch Box.x"]],
+])("a launcher that packs %s shows the twin", (passed, expected) => {
+  const files = {
+    "k.cu": 'struct Box { float x, y; }; extern "C" __global__ void wrap(Box b) { use(b.y); }',
+    "h.cpp": `#include <cuda.h>\nstruct Box { double x, y; }; struct Narrow { float a, b; }; Narrow lower(Box b) { return {1, 2}; }
+      template <class... A> void go(CUfunction f, A... a) { void *p[] = {&a...}; cuLaunchKernel(f, 1, 1, 1, 1, 1, 1, 0, 0, p, 0); }
+      template <class... A> void launch(CUfunction f, A... values) { go(f, ${passed}); }
+      void run(CUmodule m, Box box) { CUfunction f; cuModuleGetFunction(&f, m, "wrap"); launch(f, box); }`,
+  };
+  expect(findings(files)).toEqual(expected);
+});
+
+test.each([
+  ["cuts it at a member", "void go(Box *b) { send(b, offsetof(Box, own)); }", ["info layout-mismatch Box.own"]],
+  ["takes all of it", "void go(Box *b) { send(b, sizeof(Box)); }", ["error layout-mismatch Box.own"]],
+  [
+    "has a form of it for the device",
+    "struct BoxF { float x, y; }; BoxF lower(Box b); void go(Box b) { send(lower(b)); }",
+    [],
+  ],
+])("where no launch can be followed, a host with a longer look-alike %s", (_what, code, expected) => {
+  const files = {
+    "k.cl": "typedef struct { float x, y; } Box; kernel void wrap(Box b) {}",
+    "h.cpp": `#include <stddef.h>\nconst char *path = "k.cl"; struct Box { float x, y; double own; }; ${code}`,
+  };
+  expect(findings(files)).toEqual(expected);
 });
 
 test.each([

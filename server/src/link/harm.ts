@@ -12,8 +12,11 @@ export interface Harm {
   readonly consequence?: string;
 }
 
-/** `measures`: the host only takes the type's size. `keeps`: it uses the type, and hands its bytes to nobody. */
-export type HostUse = "fills" | "measures" | "keeps" | "ignores";
+/**
+ * `measures`: the host only takes the type's size. `cuts`: it takes members' offsets, and never the size. `keeps`: it
+ * uses the type, and hands its bytes to nobody.
+ */
+export type HostUse = "fills" | "measures" | "cuts" | "keeps" | "ignores";
 
 /** How far into a buffer the kernels go. `unclear` is a pointer that we lost track of. */
 export type Reach = "never" | "first-record" | "unclear" | "array";
@@ -56,7 +59,8 @@ export function harmToKernels(divergence: Divergence, host: Shape, device: Shape
   const isInBuffer = crossing.ports.length > 0 && !byValue && !isHeld;
   const asPrefix = onlySizesDiffer && isInBuffer && harmAsPrefix(divergence, device, usage);
   if (asPrefix) return asPrefix;
-  if (usage.isSentInPart && onlySizesDiffer && !hostIsSmaller && (byValue || kernelUse.reach !== "array"))
+  const isSentInPart = usage.isSentInPart || hostUse === "cuts";
+  if (isSentInPart && onlySizesDiffer && !hostIsSmaller && (byValue || kernelUse.reach !== "array"))
     return note("The host hands over only the start of it.");
   if (hostUse === "ignores") return note("The host never uses this type.");
   if (hostUse === "keeps" && !byValue)

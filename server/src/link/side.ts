@@ -82,6 +82,8 @@ export interface Host extends HostCode, Names {
   readonly commented: readonly NamedRecord[];
   /** The records with a name whose `nearName` is this. */
   recordsNear(near: string): readonly NamedRecord[];
+  /** The records that are defined in the same file as one, and that some code uses. */
+  usedBeside?(named: NamedRecord): readonly NamedRecord[];
   /** Its own record for one that the same file has on another target. */
   counterpartOf(named: NamedRecord): NamedRecord | undefined;
   /** Whether it takes the record's size. */

@@ -95,7 +95,8 @@ function entriesOf(pointer: Value, call: Invocation): Value[] {
   const array = arrayIn(pointer);
   const { kind } = array?.type ?? UNKNOWN_TYPE;
   if (!array || (kind !== "array" && kind !== "container")) return [];
-  const count = array.type.kind === "array" ? array.type.count : run.read(lengthOf(array, call)).number;
+  const declared = array.type.kind === "array" ? array.type.count : undefined;
+  const count = declared ?? run.read(lengthOf(array, call)).number;
   return Array.from({ length: Math.min(count ?? 0, MOST_ARGUMENTS) }, (_, index) =>
     run.read(elementOf(run.read(array), index, run)),
   );

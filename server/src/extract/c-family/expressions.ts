@@ -245,7 +245,8 @@ export abstract class ExpressionReader {
   }
 
   protected construction(type: TypeFact | undefined, args: readonly Node[], node: Stretch): Construction {
-    const isList = this.parsed.code.tokens[node.end - 1]?.text === "}";
+    // A list that could not be read has one item, whatever its length.
+    const isList = this.parsed.code.tokens[node.end - 1]?.text === "}" && args.every(({ kind }) => kind !== "unread");
     return { kind: "construction", type, args: this.all(args), isList, place: this.placeOf(node) };
   }
 

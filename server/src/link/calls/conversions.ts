@@ -104,7 +104,7 @@ export function construct(cell: Cell, type: TypeFact, args: readonly Value[], is
     const items = isList ? args : (first?.items ?? []);
     for (const [index, item] of items.slice(0, MOST_ELEMENTS).entries())
       fill(elementCell(cell, index, type.element), item, site);
-    if (type.kind === "container")
+    if (type.kind === "container" || (isList && type.count === undefined))
       run.write(lengthOf(cell, site), { ...UNKNOWN, number: isList || !first ? items.length : first.items?.length });
   } else {
     // A smart pointer may be given a deleter too.

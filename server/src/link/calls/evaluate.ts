@@ -91,8 +91,10 @@ function expand({ pattern, variables }: Of<"expansion">, frame: Frame): Value[] 
     const items = cell && run.read(cell).items;
     return items ? { id, cell, items } : [];
   });
-  // The pack of the run's first function is not known. It stands for one element.
-  if (!packs[0]) return [evaluate(pattern, frame)];
+  if (!packs[0]) {
+    run.hasUnknownPack = true;
+    return [evaluate(pattern, frame)];
+  }
   const values = packs[0].items.map((_, index) => {
     for (const { id, cell, items } of packs) {
       const item = items[index] ?? UNKNOWN;

@@ -60,6 +60,8 @@ export class Run {
   readonly overriders = new Map<string, TypeFact>();
   /** It does something with a kernel or a buffer that only its callers can complete. */
   needsCallers = false;
+  /** It has expanded a pack whose length only callers know, so no count or index since then can be trusted. */
+  hasUnknownPack = false;
   /** How many kernels and buffers it has made. */
   madeCount = 0;
   /** For each cell, the keys of the parts that have ever been written. */
@@ -176,7 +178,8 @@ export class Run {
       places.push(caller.place);
       units.push(caller.frame.fn.unit);
     }
-    const open = dependsOnCaller || isOpen(kernel);
+    const isArgumentOpen = dependsOnCaller || this.hasUnknownPack;
+    const open = isArgumentOpen || isOpen(kernel);
     this.needsCallers ||= open;
     return {
       handle: kernel.origins,
@@ -185,12 +188,13 @@ export class Run {
       root: this.root.key,
       arm: this.arm,
       isOpen: open,
-      isArgumentOpen: dependsOnCaller,
+      isArgumentOpen,
     };
   }
 
   /** Gives the call's result. */
-  bind(binding: Binding): Value {
+  bind(call: Binding): Value {
+    const binding = this.hasUnknownPack ? { ...call, index: undefined } : call;
     this.effects.bindings.push(binding);
     // Callers tell what a buffer holds.
     this.needsCallers ||= binding.given.isBuffer === true && isOpen(binding.given);

@@ -98,7 +98,7 @@ class Choice {
     if (arePlainNumbers(args)) return undefined;
     if (this.host.measures(twin.named)) return twin;
     if (areBytes(args) || this.isConverted(twin.named, shared !== undefined)) return undefined;
-    return this.uploadedInstead(twin.named) ?? twin;
+    return this.uploadedInstead(twin.named) ?? this.convertedInto(twin.named) ?? twin;
   }
 
   /** A look-alike that the host neither measures nor uploads gives way to a record that it uploads and that fits. */
@@ -107,6 +107,16 @@ class Choice {
     if (uploaded.some(({ record }) => holds(record, lookAlike.record))) return undefined;
     const named = uploaded.find((each) => this.fits(each) && !this.belongsToAnother(each));
     const evidence = `uploaded, with the same layout; the host ${this.how}`;
+    return named && { named, evidence, sure: false, proven: false };
+  }
+
+  /** A host may keep two forms of a record side by side: its own, and one for the device. */
+  private convertedInto(lookAlike: NamedRecord): Twin | undefined {
+    if (this.host.uploaded.some(({ record }) => holds(record, lookAlike.record))) return undefined;
+    const isForDevice = (each: NamedRecord): boolean =>
+      likenessOf(each.record, this.wanted.record).sameOrder && this.fits(each) && !this.belongsToAnother(each);
+    const named = this.host.usedBeside?.(lookAlike).find(isForDevice);
+    const evidence = `the same members in the same order; the host ${this.how}`;
     return named && { named, evidence, sure: false, proven: false };
   }
 

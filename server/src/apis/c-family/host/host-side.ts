@@ -75,6 +75,11 @@ export class HostSide extends ViewSide implements Host {
     return this.recordsOf(entries).filter(({ name }) => nearName(unqualified(name)) === near);
   }
 
+  usedBeside({ record }: NamedRecord): readonly NamedRecord[] {
+    const isUsed = (each: NamedRecord): boolean => mentionsIn(this.file.reached, this.namesOf(each)).other > 0;
+    return this.view.recordsWritten((path) => path === record.span.file.path).filter(isUsed);
+  }
+
   counterpartOf(named: NamedRecord): NamedRecord | undefined {
     return this.view.counterpartOf(named);
   }
@@ -115,12 +120,13 @@ export class HostSide extends ViewSide implements Host {
   useOf(named: NamedRecord, crossing: Crossing, device: Device, isProven: boolean): HostUse {
     const readers = this.readersOf(named);
     const names = this.namesOf(named);
-    const { measured, other } = mentionsIn(readers, names);
+    const { measured, other, cut } = mentionsIn(readers, names);
     // Kernels in the host's own file name the type too, so there only a `sizeof` shows that the host deals in it.
     const isSameFile = device instanceof ViewSide && device.view.recipe.main === this.view.recipe.main;
     if (isSameFile && isIndirect(crossing) && measured === 0) return "ignores";
     const isLookAlike = !isProven && definitionKey(named) !== definitionKey(crossing.named);
     if (other > 0 && isLookAlike && crossing.holders.length === 0 && this.keepsToItself(names, readers)) return "keeps";
+    if (isLookAlike && cut > 0 && measured === 0 && !this.measures(named)) return "cuts";
     if (other > 0 || crossing.holders.length > 0) return "fills";
     if (measured === 0) {
       // A file that measures nothing at all is a sketch, and says nothing of how the type will be used.

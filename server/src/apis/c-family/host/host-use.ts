@@ -8,6 +8,8 @@ export interface Mentions {
   /** As the operand of `sizeof`. */
   measured: number;
   other: number;
+  /** Those of the others that are in an `offsetof`. */
+  cut: number;
 }
 
 const BEFORE_TYPE_NAME = new Set(["(", "const", "struct", "union"]);
@@ -15,12 +17,13 @@ const BEFORE_TYPE_NAME = new Set(["(", "const", "struct", "union"]);
 const known = new WeakMap<Source, ReadonlyMap<string, Mentions>>();
 
 export function mentionsIn(sources: Iterable<Source>, names: readonly string[]): Mentions {
-  const all = { measured: 0, other: 0 };
+  const all = { measured: 0, other: 0, cut: 0 };
   for (const source of sources) {
     for (const name of names.filter((each) => wordsIn(source).has(each))) {
       const mentions = cached(known, source, () => mentionsByWord(source)).get(name);
       all.measured += mentions?.measured ?? 0;
       all.other += mentions?.other ?? 0;
+      all.cut += mentions?.cut ?? 0;
     }
   }
   return all;
@@ -31,17 +34,19 @@ function mentionsByWord(source: Source): Map<string, Mentions> {
   const { code } = scanText(source);
   const lexer = new Lexer({ file: source.file, text: code, spanAt: source.spanAt }, 0, code.length);
   let before = "";
-  let isInSizeof = false;
+  /** The word in whose brackets a type would stand here. */
+  let operator = "";
   for (let token = lexer.next(); token; ) {
     const { text, kind } = token;
     token = lexer.next();
     // `struct Name {`, `} Name;` or `} __attribute__((packed)) Name;`
     const isDefinition = token?.text === "{" || (token?.text === ";" && (before === "}" || before === ")"));
     if (kind === "word" && !isDefinition) {
-      const mentions = cached(byWord, text, () => ({ measured: 0, other: 0 }));
-      mentions[isInSizeof ? "measured" : "other"]++;
+      const mentions = cached(byWord, text, () => ({ measured: 0, other: 0, cut: 0 }));
+      mentions[operator === "sizeof" ? "measured" : "other"]++;
+      if (operator === "offsetof") mentions.cut++;
     }
-    isInSizeof = text === "sizeof" || (isInSizeof && BEFORE_TYPE_NAME.has(text));
+    if (!BEFORE_TYPE_NAME.has(text)) operator = text;
     before = text;
   }
   return byWord;

@@ -1,3 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({ test: { include: ["test/*.test.ts"], testTimeout: 60_000 } });
+// These three need more than Node, and each has a configuration of its own.
+const exclude = ["test/{editor,package,pocl}/**"];
+
+export default defineConfig({ test: { include: ["test/**/*.test.ts"], exclude, testTimeout: 60_000 } });

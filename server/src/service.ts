@@ -35,6 +35,7 @@ import { runRules } from "./rules/all";
 import { sidesOf } from "./sides";
 import { CompileCommands, databaseNear } from "./workspace/build/compile-commands";
 import { ProjectFlags, parseDefine } from "./workspace/build/file-flags";
+import { Cache } from "./workspace/cache";
 import type { Configuration } from "./workspace/configuration/configuration";
 import { existingPath } from "./workspace/discovery";
 import { FileListing } from "./workspace/file-listing";
@@ -42,7 +43,6 @@ import type { FileSystem } from "./workspace/file-system";
 import { Files } from "./workspace/files";
 import { InputError, suggestion } from "./workspace/input-error";
 import { languageWithId } from "./workspace/languages/registry";
-import { Memory } from "./workspace/memory";
 import { resolvePath } from "./workspace/paths";
 import { hostsLeftOutIn } from "./workspace/platforms/platforms";
 import { problemsIn } from "./workspace/problems";
@@ -60,7 +60,7 @@ export interface FullAnalysis extends Analysis {
 
 /** The one entry to the analysis. It writes nothing. A wrong request throws `InputError`; a bad source file never throws. */
 export class Service {
-  private readonly setups = new WeakMap<Memory, Setup>();
+  private readonly setups = new WeakMap<Cache, Setup>();
 
   private constructor(
     private readonly fs: FileSystem,
@@ -191,15 +191,15 @@ export class Service {
         variantsOf(configuration, request)[0],
       ),
     };
-    const memory = new Memory(this.grammar);
-    this.setups.set(memory, setup);
-    const workspace = new Workspace(files, flags, memory, wide);
+    const cache = new Cache(this.grammar);
+    this.setups.set(cache, setup);
+    const workspace = new Workspace(files, flags, cache, wide);
     if (request.needsSources) requireSources(paths, cwd, workspace, fs);
     return workspace;
   }
 
-  private setupOf({ memory }: Workspace): Setup {
-    return this.setups.get(memory) as Setup;
+  private setupOf({ cache }: Workspace): Setup {
+    return this.setups.get(cache) as Setup;
   }
 
   private commandsFor(configuration: Configuration, { folders, roots }: FileListing): CompileCommands | undefined {

@@ -108,8 +108,8 @@ class TypeFinder {
         .map((view) => new DeviceBuild(view, workspace, NO_OPTIONS));
     }
     const own = alike.filter(({ view }) => view.target === target);
-    return (own.length > 0 ? own : alike).flatMap(({ view: { recipe }, options, companions }) => {
-      const view = workspace.view({ ...recipe, target });
+    return (own.length > 0 ? own : alike).flatMap(({ view: { compileOptions }, options, companions }) => {
+      const view = workspace.view({ ...compileOptions, target });
       return view ? new DeviceBuild(view, workspace, options, companions) : [];
     });
   }

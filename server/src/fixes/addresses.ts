@@ -43,10 +43,10 @@ export function addressFixes({ code, span }: Finding, subject: Subject, trial: T
     alignedMember(faults, subject),
     ...(isUnattended ? [] : [roundedOffset(faults), guard(promotions)]),
   ];
-  const programs = new Set([...faults, ...promotions].map(({ view }) => view.recipe.main.file.path));
+  const programs = new Set([...faults, ...promotions].map(({ view }) => view.compileOptions.main.file.path));
   const countIn = (state: Subject): number => {
     const all = faults.length > 0 ? misalignmentsOf(state) : promotionsOf(state).flat();
-    return all.filter(({ view }) => programs.has(view.recipe.main.file.path)).length;
+    return all.filter(({ view }) => programs.has(view.compileOptions.main.file.path)).length;
   };
   return candidates.flatMap((fix) => {
     if (!fix?.edits.every(canEditBytes)) return [];
@@ -128,7 +128,9 @@ function keepsItsSize({ holder, view }: Misalignment, { boundary }: Subject): bo
   const sizeBits = holder ? view.engine.layoutOf(holder.record).sizeBits : 0;
   if (!holder || sizeBits < 2048 || !Number.isInteger(Math.log2(sizeBits))) return true;
   const now = boundary.builds.find(
-    (build) => build.view.target === view.target && build.view.recipe.main.file.path === view.recipe.main.file.path,
+    (build) =>
+      build.view.target === view.target &&
+      build.view.compileOptions.main.file.path === view.compileOptions.main.file.path,
   )?.view;
   const record = now?.recordsNamed(holder.record.name)[0]?.record;
   return record !== undefined && ifCertain(() => now?.engine.layoutOf(record).sizeBits) === sizeBits;

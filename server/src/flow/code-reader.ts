@@ -73,8 +73,8 @@ class CodeReader extends NodeReader {
       return text === "case" || text === "default" ? { kind: "case", value } : { kind: "label" };
     }
     // A macro that we do not have may stand for the head of a loop, or for a `#pragma`.
-    const afterMacro =
-      tokens[at]?.kind === "word" && /^[A-Z_]/.test(text) ? (next === "(" ? stepOver(tokens, at + 1) : at + 1) : -1;
+    const afterWord = next === "(" ? stepOver(tokens, at + 1) : at + 1;
+    const afterMacro = tokens[at]?.kind === "word" && /^[A-Z_]/.test(text) ? afterWord : -1;
     if (/^(for|if|while)$/.test(tokens[afterMacro]?.text ?? "")) return this.after(afterMacro);
     if (next === "(" && tokens[afterMacro]?.text === "{") {
       const condition: Node = { kind: "unread", at, end: afterMacro };
@@ -124,7 +124,6 @@ class CodeReader extends NodeReader {
       condition,
       ifTrue,
       ifFalse: this.accept("else") ? this.statement() : NOTHING,
-      end: this.index,
     };
     const before = first ?? declared;
     return before ? { kind: "block", items: [before, branch] } : branch;

@@ -74,7 +74,6 @@ export type Statement =
       readonly condition: Node;
       readonly ifTrue: Statement;
       readonly ifFalse: Statement;
-      readonly end?: number;
     }
   | { readonly kind: "switch"; readonly subject: Node; readonly items: readonly Statement[] }
   | { readonly kind: "case" | "return"; readonly value: Node | undefined }

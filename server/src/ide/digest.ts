@@ -3,7 +3,7 @@ import { cached, uniqueBy } from "../model/collections";
 import { type Source, SourceFile, type Span } from "../model/source";
 import type { RecordType } from "../model/types";
 import type { Files } from "../workspace/files";
-import type { Recipe } from "../workspace/view";
+import type { CompileOptions } from "../workspace/view";
 import { byStatus, PairIndex, recordNameOf } from "./pair-index";
 import { shifted } from "./shift";
 import { sideOfTwin, writtenPlaceOfTwin } from "./twins";
@@ -35,7 +35,7 @@ interface TwinNote {
   readonly place: Place;
 }
 
-export interface BuildNote extends Omit<Recipe, "main" | "prefix" | "target"> {
+export interface BuildNote extends Omit<CompileOptions, "main" | "prefix" | "target"> {
   readonly main: string;
   readonly prefix: readonly string[] | undefined;
   readonly target: string;
@@ -68,8 +68,8 @@ export function digestOf({ workspace: { files }, variants }: Analysis, keepsText
   const readWithStrings = new Set<string>();
   const isFile = (source: Source): boolean => files.source(source.file.path) === source;
   for (const { view } of boundary.builds) {
-    const { main, prefix, target } = view.recipe;
-    const note = { ...view.recipe, main: main.file.path, prefix: prefix?.map(pathOf), target: target.name };
+    const { main, prefix, target } = view.compileOptions;
+    const note = { ...view.compileOptions, main: main.file.path, prefix: prefix?.map(pathOf), target: target.name };
     const isDescribed = isFile(main) && (prefix ?? []).every(isFile);
     for (const path of new Set(view.unit.sources.map(pathOf))) {
       if (isDescribed) cached(builds, path, () => []).push(note);

@@ -35,7 +35,7 @@ export function hintsIn(open: OpenFile): Finding[] {
   const { file } = open;
   const hints: Finding[] = [];
   for (let offset = 0; enabled && offset < file.text.length; offset += SLICE_LENGTH) {
-    open.project.workspace.memory.pause();
+    open.project.workspace.cache.pause();
     for (const defined of open.definedIn({ file, offset, length: SLICE_LENGTH })) {
       const { span } = defined.record;
       if (span.file !== file || span.offset < offset || span.offset >= offset + SLICE_LENGTH) continue;

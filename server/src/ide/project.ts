@@ -44,8 +44,8 @@ export class Project {
     const { hosts, devices } = service.targetNames(this.workspace, request);
     this.sides = sidesOf({ hosts, devices });
     this.namedTargets = targetsNamed([...hosts, ...devices]);
-    this.workspace.memory.pause = pause;
-    this.workspace.memory.expectEdits();
+    this.workspace.cache.pause = pause;
+    this.workspace.cache.expectEdits();
   }
 
   get isAnalysed(): boolean {

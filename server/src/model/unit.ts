@@ -38,7 +38,7 @@ export function functionKey(name: string): string {
   return `${name}()`;
 }
 
-/** A prototype is kept only in a view whose recipe asks for it, and then under this key alone. */
+/** A prototype is kept only in a view whose compile options ask for it, and then under this key alone. */
 export function prototypeKey(name: string): string {
   return `${name}();`;
 }

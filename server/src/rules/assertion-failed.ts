@@ -136,7 +136,7 @@ function failuresIn(
 function onlyCertain(failures: Failure[], view: View, scan: AssertionScan, context: RuleContext): Failure[] {
   if (failures.length === 0) return failures;
   const { workspace, sides } = context;
-  const { recipe, unit } = view;
+  const { compileOptions, unit } = view;
   if (stopIn(view)) return [];
   const failing = new Map<View, Set<string>>();
   const failsIn = (other: View | undefined, { span }: Failure): boolean => {
@@ -150,13 +150,13 @@ function onlyCertain(failures: Failure[], view: View, scan: AssertionScan, conte
     return !other || cached(failing, other, () => find(other)).has(spanKey(span));
   };
   const inEveryBuild = failures.filter((failure) => view.otherBuilds.every((other) => failsIn(other.view, failure)));
-  if (!sides.hosts.areDefaults || recipe.language === "opencl") return inEveryBuild;
+  if (!sides.hosts.areDefaults || compileOptions.language === "opencl") return inEveryBuild;
   if (workspace.platforms.isForeign(view) || needsGnuCompiler(view)) return [];
 
   const failsOn = (targets: readonly Target[], failure: Failure): boolean =>
-    targets.every((target) => failsIn(workspace.view({ ...recipe, target }), failure));
-  const webAssembly = view.target.side === "host" ? webAssemblyViewOf(recipe.main, workspace) : undefined;
-  const lacksHeader = !recipe.dialect && unit.notes.some(({ kind }) => kind === "missing-include");
+    targets.every((target) => failsIn(workspace.view({ ...compileOptions, target }), failure));
+  const webAssembly = view.target.side === "host" ? webAssemblyViewOf(compileOptions.main, workspace) : undefined;
+  const lacksHeader = !compileOptions.dialect && unit.notes.some(({ kind }) => kind === "missing-include");
   return inEveryBuild.filter((failure) => {
     if (failure.statesPlatform) return failsOn(cpuTargets, failure);
     // No default host could ever have built it, so the header that is missing may be that of a small machine.

@@ -56,9 +56,9 @@ function headersSetting(macro: string, view: View, workspace: Workspace): Source
 
 /** The view with each header in front that its build may bring in, and that defines a macro. */
 export function viewsWithHeaderFor(macro: string, view: View, workspace: Workspace): View[] {
-  const { recipe } = view;
+  const { compileOptions } = view;
   return headersSetting(macro, view, workspace).flatMap(
-    (header) => workspace.view({ ...recipe, prefix: [header, ...(recipe.prefix ?? [])] }) ?? [],
+    (header) => workspace.view({ ...compileOptions, prefix: [header, ...(compileOptions.prefix ?? [])] }) ?? [],
   );
 }
 
@@ -88,8 +88,8 @@ export function valuesToTry(
   return unique(values).filter((other) => other !== value);
 }
 
-export function viewWith(defines: readonly Define[], { recipe }: View, workspace: Workspace): View | undefined {
-  return workspace.view({ ...recipe, defines: [...(recipe.defines ?? []), ...defines] });
+export function viewWith(defines: readonly Define[], { compileOptions }: View, workspace: Workspace): View | undefined {
+  return workspace.view({ ...compileOptions, defines: [...(compileOptions.defines ?? []), ...defines] });
 }
 
 /** The view as it would be if an assumption were false, in each way that is worth trying. */

@@ -33,14 +33,14 @@ function injectedInto(view: View, workspace: Workspace): Injected {
 }
 
 function findInjected(view: View, workspace: Workspace): Injected {
-  const { recipe, unit } = view;
+  const { compileOptions, unit } = view;
   const statements = workspace
-    .scriptsOf(recipe.main, recipe.target)
+    .scriptsOf(compileOptions.main, compileOptions.target)
     .flatMap((script) => script.statements.map(({ text }) => text));
   if (statements.length === 0) return [];
   const { files, graph } = workspace;
   const named = (name: string): Source[] =>
-    nearest(recipe.main.file.path, files.withName(basename(name)), (path) => path).flatMap(
+    nearest(compileOptions.main.file.path, files.withName(basename(name)), (path) => path).flatMap(
       (path) => files.source(path) ?? [],
     );
   const isSet = (macro: string): boolean => workspace.isSetByBuild(macro, view) && !workspace.settles(macro, view);
@@ -54,7 +54,7 @@ function findInjected(view: View, workspace: Workspace): Injected {
     return headers.length > 0 ? headers : [undefined];
   };
   // A kernel does not get the flags of its host.
-  const forced = recipe.language === "opencl" ? [] : statements.flatMap(forcedHeadersIn).flatMap(named);
+  const forced = compileOptions.language === "opencl" ? [] : statements.flatMap(forcedHeadersIn).flatMap(named);
   const included = unit.sources
     .filter(({ file }) => !file.builtIn)
     .flatMap(guardedIncludesIn)

@@ -19,8 +19,8 @@ const SETTLE = "a compile_commands.json would settle it";
 
 /** The view under each flag that its build may give, and under all at once, as far as the flags could matter to it. */
 export function otherBuildsOf(view: View, workspace: Workspace): View["readOtherBuilds"] {
-  const { recipe } = view;
-  const certain = workspace.modeFlagsOf(recipe);
+  const { compileOptions } = view;
+  const certain = workspace.modeFlagsOf(compileOptions);
   const settings = doubtfulSettings(view, certain, workspace);
   if (settings.length === 0) return [];
   const effects = new Map<string, string>();
@@ -30,41 +30,47 @@ export function otherBuildsOf(view: View, workspace: Workspace): View["readOther
   const single = uniqueBy(settings, ({ flags }) => flags.join()).filter(({ flags }) => effectOf(flags) !== usual);
   const together = single.slice(0, 1).map(({ origin }) => ({ origin, flags: single.flatMap(({ flags }) => flags) }));
   return uniqueBy([...single, ...together], ({ flags }) => effectOf(flags)).map((setting) => () => {
-    const modeFlags = [...(recipe.modeFlags ?? []), ...setting.flags];
-    const other = workspace.view({ ...recipe, modeFlags, isTrial: true });
+    const modeFlags = [...(compileOptions.modeFlags ?? []), ...setting.flags];
+    const other = workspace.view({ ...compileOptions, modeFlags, isTrial: true });
     return other && { ...setting, view: other };
   });
 }
 
 /** A device pass for each further architecture that the command names, where the code can tell them apart. */
 export function otherPassesOf(view: View, workspace: Workspace): View[] {
-  const { recipe, target } = view;
-  const certain = workspace.modeFlagsOf(recipe);
+  const { compileOptions, target } = view;
+  const certain = workspace.modeFlagsOf(compileOptions);
   const distinct = uniqueBy(passFlagsIn(certain, target).toReversed(), (flag) => effectOn(view, [...certain, flag]));
   return distinct
     .slice(1)
-    .flatMap((flag) => workspace.view({ ...recipe, modeFlags: [...(recipe.modeFlags ?? []), flag] }) ?? []);
+    .flatMap(
+      (flag) => workspace.view({ ...compileOptions, modeFlags: [...(compileOptions.modeFlags ?? []), flag] }) ?? [],
+    );
 }
 
 /** A device pass that an #error refuses is read for the first architecture that it accepts, unless the build names one. */
 export function acceptedPassOf(view: View, workspace: Workspace): View {
-  const { recipe, target } = view;
+  const { compileOptions, target } = view;
   const errorsIn = ({ unit }: View): number => unit.notes.filter(({ kind }) => kind === "error-directive").length;
-  if (errorsIn(view) === 0 || passFlagsIn(workspace.modeFlagsOf(recipe), target).length > 0) return view;
+  if (errorsIn(view) === 0 || passFlagsIn(workspace.modeFlagsOf(compileOptions), target).length > 0) return view;
   for (const flag of passFlagsIn([...possibleFlagsOf(view, workspace), ...ANY_ARCHITECTURE], target)) {
-    const other = workspace.view({ ...recipe, modeFlags: [...(recipe.modeFlags ?? []), flag] });
+    const other = workspace.view({ ...compileOptions, modeFlags: [...(compileOptions.modeFlags ?? []), flag] });
     if (other && errorsIn(other) < errorsIn(view)) return other;
   }
   return view;
 }
 
-function doubtfulSettings({ recipe, target }: View, certain: readonly string[], workspace: Workspace): Setting[] {
+function doubtfulSettings(
+  { compileOptions, target }: View,
+  certain: readonly string[],
+  workspace: Workspace,
+): Setting[] {
   const each = (flags: readonly string[], origin: string): Setting[] =>
     flags.map((flag) => ({ flags: [flag], origin }));
-  const shown = workspace.scriptsOf(recipe.main, target).flatMap((script) => {
+  const shown = workspace.scriptsOf(compileOptions.main, target).flatMap((script) => {
     // A kernel does not get the flags of its host.
     const flags = flagsShownBy(script, target).filter(
-      (flag) => flag.startsWith("-cl-") === (recipe.language === "opencl"),
+      (flag) => flag.startsWith("-cl-") === (compileOptions.language === "opencl"),
     );
     const origin = `${basename(script.path)} may give; ${SETTLE}`;
     return each(
@@ -76,7 +82,7 @@ function doubtfulSettings({ recipe, target }: View, certain: readonly string[], 
   const tells = shown.filter(({ flags }) => flags.includes("/Zc:__cplusplus")).slice(0, 1);
   return [
     ...each(certain.flatMap(flagsMeantBy), "the machine that builds it may stand for"),
-    ...each(recipe.doubtfulFlags ?? [], "the host may pass"),
+    ...each(compileOptions.doubtfulFlags ?? [], "the host may pass"),
     ...shown,
     ...tells.flatMap((tell) => shown.map(({ flags, origin }) => ({ flags: [...tell.flags, ...flags], origin }))),
   ];
@@ -90,12 +96,12 @@ function flagsShownBy({ statements }: BuildScript, target: Target): string[] {
 
 /** All that the view's build is sure to give it or may give it. */
 export function possibleFlagsOf(view: View, workspace: Workspace): string[] {
-  const certain = workspace.modeFlagsOf(view.recipe);
+  const certain = workspace.modeFlagsOf(view.compileOptions);
   return [...certain, ...doubtfulSettings(view, certain, workspace).flatMap(({ flags }) => flags)];
 }
 
 /** Equal for two lists of flags that a view's code cannot tell apart. */
-function effectOn({ recipe, unit }: View, flags: readonly string[]): string {
+function effectOn({ compileOptions, unit }: View, flags: readonly string[]): string {
   const isRead = ({ name }: Define): boolean => unit.sources.some((source) => macrosReadIn(source).has(name));
   const { unmodelled, ...modelled } = abiOptionsOf(flags);
   // A flag that is not modelled would leave no layout at all, so it counts only where its own type is used.
@@ -104,7 +110,7 @@ function effectOn({ recipe, unit }: View, flags: readonly string[]): string {
   return JSON.stringify([
     modelled,
     isFelt && unmodelled,
-    modeDefines(flags, recipe.target, recipe.language).filter(isRead),
+    modeDefines(flags, compileOptions.target, compileOptions.language).filter(isRead),
   ]);
 }
 

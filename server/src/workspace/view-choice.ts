@@ -24,7 +24,7 @@ export function inspectViews(request: InspectRequest, workspace: Workspace): Ins
   let views = choice.viewsThat(reads);
   // Prototypes shape no layout, so they are read only when the cursor is in one.
   if (views.length === 0 && stretch.length === 0 && looksLikePrototype(stretch))
-    views = choice.viewsThat((view) => reads(view && workspace.view({ ...view.recipe, prototypes: true })));
+    views = choice.viewsThat((view) => reads(view && workspace.view({ ...view.compileOptions, prototypes: true })));
   return views.map((view) => new ViewInspector(view, workspace));
 }
 
@@ -60,8 +60,8 @@ class ViewChoice {
     const { path } = this.request.source.file;
     const isOwnString = (build: KnownBuild): boolean => build.path === path && build.isString;
     const viewsOf = (build: KnownBuild): View[] => {
-      const recipe = build.recipeNow();
-      return reads(recipe && this.workspace.view(recipe));
+      const compileOptions = build.optionsNow();
+      return reads(compileOptions && this.workspace.view(compileOptions));
     };
     const others = builds.filter((build) => !isOwnString(build));
     const files = [

@@ -21,7 +21,7 @@ import { shapeKeyOf } from "./shape-key";
 import { openOrSkip } from "./skipped";
 
 /** All that decides how a file reads. */
-export interface Recipe {
+export interface CompileOptions {
   readonly main: Source;
   readonly language: Language;
   /** For C++ that nvcc or hipcc compiles, in either pass. */
@@ -72,12 +72,12 @@ export class View {
   private localRecordList: readonly NamedRecord[] | undefined;
 
   constructor(
-    readonly recipe: Recipe,
+    readonly compileOptions: CompileOptions,
     readonly unit: TranslationUnit,
     readonly engine: LayoutEngine,
     readonly semantics: Semantics,
   ) {
-    this.target = recipe.target;
+    this.target = compileOptions.target;
     this.functionScopes = new FunctionScopes(unit, semantics);
   }
 
@@ -198,7 +198,7 @@ export class View {
   }
 
   localRecords(): readonly NamedRecord[] {
-    this.localRecordList ??= this.localRecordsIn(this.unit.functionsIn(this.recipe.main), []);
+    this.localRecordList ??= this.localRecordsIn(this.unit.functionsIn(this.compileOptions.main), []);
     return this.localRecordList;
   }
 

@@ -16,16 +16,16 @@ import type { FileFlags, ProjectFlags } from "./build/file-flags";
 import { modeDefines } from "./build/mode-flags";
 import { standardIn } from "./build/standards";
 import { type BuildScript, BuildScripts } from "./build-scripts";
+import type { Cache } from "./cache";
 import type { Files } from "./files";
 import { IncludeGraph } from "./include-graph";
 import { type IncludeFolders, WorkspaceIncludeSearch } from "./include-search";
 import type { LanguageFamily, Role, SourceLanguage } from "./languages/language";
 import { guessLanguage, kindOf, languageFor, languageWithId } from "./languages/registry";
-import type { Memory } from "./memory";
 import { otherBuildsOf } from "./other-builds";
 import { nearness } from "./paths";
 import { Platforms } from "./platforms/platforms";
-import { type Recipe, View } from "./view";
+import { type CompileOptions, View } from "./view";
 
 export interface Flags {
   readonly defines: readonly Define[];
@@ -53,10 +53,10 @@ export class Workspace {
   constructor(
     readonly files: Files,
     readonly flags: Flags,
-    readonly memory: Memory,
+    readonly cache: Cache,
     private readonly wide = false,
   ) {
-    memory.latest = this;
+    cache.latest = this;
     this.graph = new IncludeGraph(
       (source) => this.searchIn(flags.project.forFile(source, undefined).folders),
       () => (wide ? this.readAll(files.project) : this.sources),
@@ -86,14 +86,14 @@ export class Workspace {
 
   /** The same project in another state. What did not depend on a changed file is not worked out again. */
   withFiles(files: Files): Workspace {
-    return new Workspace(files, this.flags, this.memory, this.wide);
+    return new Workspace(files, this.flags, this.cache, this.wide);
   }
 
   forVariant(name: string | undefined): Workspace {
     const project = this.flags.project.forVariant(name);
     return project === this.flags.project
       ? this
-      : new Workspace(this.files, { ...this.flags, project }, this.memory, this.wide);
+      : new Workspace(this.files, { ...this.flags, project }, this.cache, this.wide);
   }
 
   /** The language of a file when it is read alone. */
@@ -143,9 +143,9 @@ export class Workspace {
   }
 
   /** Undefined if the file passes a limit, which is then among the files' problems. */
-  view(recipe: Recipe): View | undefined {
-    const { main, language, dialect, target, defines = [], includeDirectories = [], prefix = [] } = recipe;
-    const prefixIds = prefix.map((source) => this.memory.idOf(source));
+  view(compileOptions: CompileOptions): View | undefined {
+    const { main, language, dialect, target, defines = [], includeDirectories = [], prefix = [] } = compileOptions;
+    const prefixIds = prefix.map((source) => this.cache.idOf(source));
     const key = JSON.stringify([
       language,
       dialect,
@@ -153,14 +153,14 @@ export class Workspace {
       defines,
       includeDirectories,
       prefixIds,
-      recipe.prototypes,
-      recipe.modeFlags ?? [],
-      recipe.doubtfulFlags ?? [],
-      recipe.isTrial,
+      compileOptions.prototypes,
+      compileOptions.modeFlags ?? [],
+      compileOptions.doubtfulFlags ?? [],
+      compileOptions.isTrial,
       this.flags.project.variant,
     ]);
     const views = cached(this.views, main, () => new Map());
-    const view = cached(views, key, () => this.refusals.get(main) ?? attempt(() => this.recall(recipe, key)));
+    const view = cached(views, key, () => this.refusals.get(main) ?? attempt(() => this.recall(compileOptions, key)));
     if (!(view instanceof Unresolved)) return view;
     if (view instanceof TooCostly) this.refusals.set(main, view);
     this.files.report(main.file.path, view.reason);
@@ -172,7 +172,7 @@ export class Workspace {
     main: Source,
     target: Target,
     defines: readonly Define[] = [],
-    { dialect = this.dialectOf(main), prototypes }: Pick<Recipe, "dialect" | "prototypes"> = {},
+    { dialect = this.dialectOf(main), prototypes }: Pick<CompileOptions, "dialect" | "prototypes"> = {},
   ): View | undefined {
     const { syntax } = this.languageOf(main);
     const language = syntax === "opencl" ? "c" : syntax;
@@ -186,12 +186,12 @@ export class Workspace {
   }
 
   /** Whether the configuration or the build's own command says for certain what a macro is. */
-  settles(macro: string, { recipe }: View): boolean {
-    return this.flags.project.settles(macro, this.flagsOf(recipe));
+  settles(macro: string, { compileOptions }: View): boolean {
+    return this.flags.project.settles(macro, this.flagsOf(compileOptions));
   }
 
-  isSetByBuild(macro: string, { recipe }: View): boolean {
-    if (this.flagsOf(recipe).isComplete) return false;
+  isSetByBuild(macro: string, { compileOptions }: View): boolean {
+    if (this.flagsOf(compileOptions).isComplete) return false;
     return this.scripts.mayDefine(macro);
   }
 
@@ -214,8 +214,8 @@ export class Workspace {
   }
 
   /** Those that are certain. */
-  modeFlagsOf(recipe: Recipe): string[] {
-    return [...this.flagsOf(recipe).modeFlags, ...(recipe.modeFlags ?? [])];
+  modeFlagsOf(compileOptions: CompileOptions): string[] {
+    return [...this.flagsOf(compileOptions).modeFlags, ...(compileOptions.modeFlags ?? [])];
   }
 
   /** The scripts that may give a file flags of which its command does not tell. */
@@ -226,14 +226,14 @@ export class Workspace {
     return isSettled ? [] : this.scripts.of(main.file.path);
   }
 
-  private flagsOf({ main, target }: Recipe): FileFlags {
+  private flagsOf({ main, target }: CompileOptions): FileFlags {
     return this.flags.project.forFile(main, target);
   }
 
-  private recall(recipe: Recipe, key: string): View {
-    const { main } = recipe;
-    const search = this.searchIn(this.flagsOf(recipe).folders, recipe.includeDirectories);
-    const view = this.memory.view(main, key, search, () => this.read(recipe, search));
+  private recall(compileOptions: CompileOptions, key: string): View {
+    const { main } = compileOptions;
+    const search = this.searchIn(this.flagsOf(compileOptions).folders, compileOptions.includeDirectories);
+    const view = this.cache.view(main, key, search, () => this.read(compileOptions, search));
     // A kernel in a string is often a piece that the host completes at run time, and no fault of the file.
     const isFile = this.files.source(main.file.path) === main;
     for (const note of isFile ? view.unit.notes : []) {
@@ -241,38 +241,38 @@ export class Workspace {
       const { file, offset } = note.span;
       this.files.report(file.path, `line ${file.positionAt(offset).line}: ${note.message}`);
     }
-    if (!recipe.isTrial && !main.file.builtIn) view.readOtherBuilds = otherBuildsOf(view, this);
+    if (!compileOptions.isTrial && !main.file.builtIn) view.readOtherBuilds = otherBuildsOf(view, this);
     return view;
   }
 
-  private read(recipe: Recipe, search: WorkspaceIncludeSearch): View {
-    const { main, language, dialect, target } = recipe;
-    const { memory } = this;
-    const own = this.flagsOf(recipe);
-    const modeFlags = this.modeFlagsOf(recipe);
-    const unit = memory.frontEnd.read({
+  private read(compileOptions: CompileOptions, search: WorkspaceIncludeSearch): View {
+    const { main, language, dialect, target } = compileOptions;
+    const { cache } = this;
+    const own = this.flagsOf(compileOptions);
+    const modeFlags = this.modeFlagsOf(compileOptions);
+    const unit = cache.frontEnd.read({
       main,
       language,
       dialect,
       target,
-      prefix: [...own.prelude, ...(recipe.prefix ?? [])],
+      prefix: [...own.prelude, ...(compileOptions.prefix ?? [])],
       defines: [
         ...compilerDefines(own.driver, target),
         ...modeDefines(modeFlags, target, language),
         ...own.buildDefines,
-        ...(recipe.defines ?? []),
+        ...(compileOptions.defines ?? []),
         ...own.defines,
         ...this.flags.defines,
       ],
       search,
-      paragraphs: memory.paragraphs,
-      prototypes: recipe.prototypes,
+      paragraphs: cache.paragraphs,
+      prototypes: compileOptions.prototypes,
       // Recording what a file consulted pays only where the file is large, and so more than its headers' macros.
       rememberMain: main.text.length > 100_000,
     });
-    const engine = engineFor(target, abiOf(recipe, modeFlags, own.driver?.compiler), memory);
-    const semantics = cached(memory.semantics, engine, () => semanticsFor(engine, memory));
-    return new View(recipe, unit, engine, semantics);
+    const engine = engineFor(target, abiOf(compileOptions, modeFlags, own.driver?.compiler), cache);
+    const semantics = cached(cache.semantics, engine, () => semanticsFor(engine, cache));
+    return new View(compileOptions, unit, engine, semantics);
   }
 
   private searchIn(own: IncludeFolders, added: readonly string[] = []): WorkspaceIncludeSearch {
@@ -295,7 +295,7 @@ export class Workspace {
 }
 
 function abiOf(
-  { target, dialect, language }: Recipe,
+  { target, dialect, language }: CompileOptions,
   flags: readonly string[],
   named: AbiOptions["compiler"],
 ): AbiOptions {
@@ -307,21 +307,21 @@ function abiOf(
   return target.dialect ? inDevicePass(options) : options;
 }
 
-function engineFor(target: Target, options: AbiOptions, memory: Memory): LayoutEngine {
+function engineFor(target: Target, options: AbiOptions, cache: Cache): LayoutEngine {
   const key = JSON.stringify(options);
   return cached(
-    memory.engines,
+    cache.engines,
     `${target.name} ${key}`,
     () => new LayoutEngine(key === "{}" ? target : withAbiOptions(target, options)),
   );
 }
 
 /** Apart from the class, so that the closure holds no workspace. */
-function semanticsFor(engine: LayoutEngine, memory: Memory): Semantics {
+function semanticsFor(engine: LayoutEngine, cache: Cache): Semantics {
   const { target } = engine;
   const wellKnown = (language: Language): Unit | undefined =>
     language === "opencl"
       ? undefined
-      : memory.latest?.view({ main: wellKnownNames(language === "cpp"), language, target })?.unit;
+      : cache.latest?.view({ main: wellKnownNames(language === "cpp"), language, target })?.unit;
   return new Semantics(target, engine, wellKnown);
 }

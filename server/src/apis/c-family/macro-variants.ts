@@ -153,13 +153,13 @@ export class MacroVariants implements Variants {
   }
 
   /** Whether a setting uses a name that nothing can supply, as a header's branch for another language does. */
-  private lacksType({ unit, recipe }: View, { missingName }: Unresolved): boolean {
+  private lacksType({ unit, compileOptions }: View, { missingName }: Unresolved): boolean {
     const usual = this.subject.view.unit;
     if (missingName === undefined || unit.missingHeaders.some((each) => !usual.missingHeaders.includes(each)))
       return false;
     if (usual.entriesNamed(missingName).length > 0) return true;
     // A host's system headers declare more than the built-in ones do.
-    if (recipe.language !== "opencl" || unit.missingHeaders.length > 0) return false;
+    if (compileOptions.language !== "opencl" || unit.missingHeaders.length > 0) return false;
     const mayBeJoined = this.namesNotJoined().some(({ types }) => types.has(missingName));
     return (
       !mayBeJoined &&

@@ -43,7 +43,7 @@ export function checkBindingTables({ workspace, sides, builds, argumentFaults }:
         host: { target: view.target, span: first.member.field.span, is: `at offset ${first.member.offsetBits / 8}` },
         device: { target: first.device.target, span: first.named.record.span, is: `at offset ${HEADER_BYTES}` },
         consequence: `${SBT_DATA}() gives the address just after the record's header.`,
-        program: first.device.recipe.main.file.path,
+        program: first.device.compileOptions.main.file.path,
       });
     }
   }
@@ -51,7 +51,7 @@ export function checkBindingTables({ workspace, sides, builds, argumentFaults }:
 
 /** The records whose address a file gives to `optixSbtRecordPackHeader`. */
 function recordsPackedIn(view: View): NamedRecord[] {
-  const passages = passagesIn(view, view.recipe.main, (text) => mayMatter(() => text.includes(PACKS_HEADER)));
+  const passages = passagesIn(view, view.compileOptions.main, (text) => mayMatter(() => text.includes(PACKS_HEADER)));
   const records = passages.flatMap(({ tokens, scopeAt }) =>
     tokens.flatMap(({ text }, at) => {
       const address = text === PACKS_HEADER ? splitAtCommas(insideBrackets(tokens, at + 1))[1] : undefined;

@@ -33,11 +33,12 @@ export class Builders {
   /** Both passes get the same command line. */
   ofFile(file: HostFile, optionsIn = (_view: View): BuildOptions => NO_OPTIONS): Builder {
     return (target, hostView) => {
-      const recipe = file.views.find((view) => view.target === hostView.target)?.recipe;
+      const compileOptions = file.views.find((view) => view.target === hostView.target)?.compileOptions;
       const options = optionsIn(hostView);
       const { modeFlags, doubtfulFlags } = options;
-      const defines = [...(recipe?.defines ?? []), ...options.defines];
-      const view = recipe && this.workspace.view({ ...recipe, target, defines, modeFlags, doubtfulFlags });
+      const defines = [...(compileOptions?.defines ?? []), ...options.defines];
+      const view =
+        compileOptions && this.workspace.view({ ...compileOptions, target, defines, modeFlags, doubtfulFlags });
       return view && new DeviceBuild(acceptedPassOf(view, this.workspace), this.workspace, options);
     };
   }

@@ -58,7 +58,7 @@ export class Callers {
   /** `view` is the host pass over the program, and `crossing` one of that pass. */
   of(crossing: Crossing, view: View): Caller[] {
     const { workspace } = this;
-    const { main } = view.recipe;
+    const { main } = view.compileOptions;
     const names = namesOf(crossing.named, view);
     const header = view.unit.sources.find(({ file }) => file === crossing.named.record.span.file);
     const sharers = new Set(header && header !== main ? workspace.graph.reaching(header) : []);
@@ -133,7 +133,7 @@ export class Callers {
           ({ name, holder }) =>
             names(name.text) &&
             (!holder || names(holder.name)) &&
-            this.isDefinedFor(source, name.text, view.recipe.main),
+            this.isDefinedFor(source, name.text, view.compileOptions.main),
         );
         const firstTaking = new Map<RecordType, number>();
         let firstTakingVoid = called.length;
@@ -148,10 +148,10 @@ export class Callers {
   }
 
   /** The program's files, less the headers that it shares with others. */
-  private sourcesOf({ unit, recipe }: View): Source[] {
+  private sourcesOf({ unit, compileOptions }: View): Source[] {
     const { workspace } = this;
     const isOwn = (source: Source): boolean =>
-      source === recipe.main ||
+      source === compileOptions.main ||
       !workspace.isHeader(source) ||
       [...workspace.graph.reaching(source)].every((each) => unit.sources.includes(each));
     return unit.sources.filter((source) => !source.file.builtIn && isOwn(source));

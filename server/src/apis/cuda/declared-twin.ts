@@ -9,7 +9,7 @@ import type { Caller } from "./callers";
 
 /** The type that a caller's own prototype has where the `.cu` file's function has the crossing type. */
 export function twinInPrototype({ parameter }: Caller, hostView: View, workspace: Workspace): Twin | undefined {
-  const view = parameter && workspace.view({ ...hostView.recipe, prototypes: true });
+  const view = parameter && workspace.view({ ...hostView.compileOptions, prototypes: true });
   const [entry, overload] = view?.unit.entriesNamed(prototypeKey(parameter?.functionName ?? "")) ?? [];
   if (!parameter || !view || !entry || overload) return undefined;
   const { functionName, index } = parameter;

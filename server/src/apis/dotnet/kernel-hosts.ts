@@ -52,7 +52,7 @@ export function programsLaunchedFromCSharp(survey: DotnetSurvey): Program[] {
       (naming.has(path) || mayMatter(() => MAY_LAUNCH.test(text) || MAY_EMBED_KERNEL.test(text))),
   );
   return hosts.flatMap((file) => {
-    workspace.memory.pause();
+    workspace.cache.pause();
     const strings = outlineOf(file).tokens.flatMap(({ kind, text }) =>
       kind === "string" ? text.replace(/^[$@]*"|"$/g, "") : [],
     );

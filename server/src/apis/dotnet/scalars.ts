@@ -41,12 +41,9 @@ export function lanesOf(type: Type, measurer: Measurer): Lanes | undefined {
   return ifCertain(() => {
     const bare = withoutAliases(type);
     const totalBytes = bytesOf(bare, measurer);
-    const parts =
-      bare.kind === "record"
-        ? measurer.membersOf(bare).map(({ field }) => field.type)
-        : bare.kind === "vector"
-          ? new Array<Type>(bare.count).fill(bare.element)
-          : [bare];
+    let parts: Type[] = [bare];
+    if (bare.kind === "record") parts = measurer.membersOf(bare).map(({ field }) => field.type);
+    if (bare.kind === "vector") parts = new Array<Type>(bare.count).fill(bare.element);
     const [first, ...rest] = parts.map((part) => scalarOf(part, measurer));
     const areAlike = first && rest.every((each) => each?.sort === first.sort && each.bytes === first.bytes);
     return areAlike ? { ...first, count: parts.length, totalBytes } : undefined;

@@ -27,7 +27,7 @@ export function checkIlgpu(survey: DotnetSurvey): void {
   );
   for (const [index, file] of files.entries()) {
     survey.progress("Reading ILGPU kernels", index, files.length);
-    workspace.memory.pause();
+    workspace.cache.pause();
     for (const host of usesIlgpu(file, workspace) ? hosts : []) {
       const solution = solutionOf(workspace, host);
       if (solution.leavesOut(file)) continue;

@@ -78,7 +78,8 @@ function ofBindings(call: Invocation): Value | undefined {
     if (name === "Buffer" && args.length > 2) return { ...buffer(call, third, fourth), type };
     if (name !== "Kernel" && !FUNCTORS.includes(name)) return undefined;
     const isNamed = args.length > 1 && second.type.kind !== "integer" && second.number === undefined;
-    const origins = isNamed ? [frame.run.kernelNamed(second, call)] : args[0] ? first.origins : [];
+    const copied = args.length > 0 ? first.origins : [];
+    const origins = isNamed ? [frame.run.kernelNamed(second, call)] : copied;
     if (name !== "Kernel") declareFunctor(call, { type, origins }, isNamed);
     return { type, origins };
   }

@@ -64,7 +64,7 @@ class ImportCheck {
       for (const [done, variants] of groups.entries()) {
         if (!wantsAll && !variants.some((entry) => survey.isWanted(programOf(entry)))) continue;
         survey.progress("Pairing imports", done, groups.length);
-        survey.workspace.memory.pause();
+        survey.workspace.cache.pause();
         const calls = variants.flatMap((entry) => this.callsOf(entry, runtimes)).sort(byHost);
         for (const { entry } of calls) this.compared.add(placeOf(entry));
         for (const call of calls) if (!givesWay(call, calls)) this.enter(call);
@@ -192,7 +192,7 @@ function importsAmong(files: readonly SourceFile[], solution: Solution, workspac
   return files
     .filter((file) => MAY_IMPORT.test(file.text) && !solution.leavesOut(file))
     .flatMap((file) => {
-      workspace.memory.pause();
+      workspace.cache.pause();
       const assembly = solution.assemblyOf(file);
       return importsIn(assembly.compilation.outline(file), assembly);
     });

@@ -84,7 +84,7 @@ function importOf(written: Method, file: FileSyntax, assembly: Assembly): Import
     library: typeof library === "string" ? library : "",
     entryPoint,
     isExact,
-    marshalling: generated ? "generated" : assemblyAttribute("DisableRuntimeMarshalling", scope) ? "none" : "runtime",
+    marshalling: generated ? "generated" : marshallingIn(scope),
     charSet,
     hidesResult: option("PreserveSig") === false,
   };
@@ -121,4 +121,8 @@ export function namesTriedOn({ system }: Target, { entryPoint, isExact, charSet 
 export function ownerOf({ method, scope: { type } }: Import): Instance | undefined {
   const namesakes = type?.definition.membersNamed(nameOf(method.name)) ?? [];
   return namesakes.some(({ member }) => "name" in member && member.name === method.name) ? type : undefined;
+}
+
+function marshallingIn(scope: Scope): "none" | "runtime" {
+  return assemblyAttribute("DisableRuntimeMarshalling", scope) ? "none" : "runtime";
 }

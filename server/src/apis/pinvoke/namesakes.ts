@@ -41,7 +41,7 @@ export function pairNamesakes(
   const mentions = new Mentions(files);
 
   for (const file of files.filter(({ text }) => /\bstruct\b|StructLayout/.test(text))) {
-    workspace.memory.pause();
+    workspace.cache.pause();
     const meetingsOn = (runtime: Runtime): CSharpMeeting[] => {
       const { native, managed: target } = runtime;
       const solution = solutionOf(workspace, target);

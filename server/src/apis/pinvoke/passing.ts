@@ -76,12 +76,9 @@ class Conversion {
     if (isNamed(source, "System.String", "System.Text.StringBuilder"))
       return this.addressOf(this.characterOf(source, as), "text", source);
 
-    const element =
-      source.kind === "array"
-        ? source.element
-        : source.kind === "named" && /^System\.(ReadOnly)?Span$/.test(source.fullName)
-          ? source.args[0]
-          : undefined;
+    const isSpan = source.kind === "named" && /^System\.(ReadOnly)?Span$/.test(source.fullName);
+    const spanned = isSpan ? source.args[0] : undefined;
+    const element = source.kind === "array" ? source.element : spanned;
     if (element)
       return this.addressOf(
         as === "SafeArray" ? undefined : ifCertain(() => this.elementOf(element, how?.elementAs)),

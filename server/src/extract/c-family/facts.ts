@@ -8,7 +8,7 @@ import type { Source } from "../../model/source";
 import { insideBrackets } from "../../model/token";
 import { type Entry, prototypeKey } from "../../model/unit";
 import { outlineOf } from "../../preprocessor/outline";
-import { mayMatter, wordPattern } from "../../workspace/text-scan";
+import { mayMatter, scanText, wordPattern } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { nameOf } from "./heads";
@@ -64,7 +64,7 @@ export class CFamilyFacts implements Facts {
     const mayAssign = (text: string): boolean => mayMatter(() => text.includes(word) && pattern.test(text));
     const sources = this.sourcesSeeing(declaredIn);
     return this.functionsOf(
-      sources.filter(({ text }) => mayAssign(text)),
+      sources.filter((source) => source.text.includes(word) && mayAssign(scanText(source).code)),
       ({ text }) => mayAssign(text),
     );
   }
@@ -77,14 +77,16 @@ export class CFamilyFacts implements Facts {
     return cached(this.definitions, name, () => {
       const word = name.startsWith("operator") ? "operator" : name;
       const definition = new RegExp(`${wordPattern(word)}[^;{}]{0,2000}\\)[^;{}()]{0,200}\\{`);
-      const sources = sourcesWith(word, this.sources).filter(({ text }) => mayMatter(() => definition.test(text)));
+      const sources = sourcesWith(word, this.sources).filter((source) =>
+        mayMatter(() => definition.test(scanText(source).code)),
+      );
       return this.functionsOf(sources, (routine) => nameOf(routine) === name);
     });
   }
 
   takesByValue(unit: string, name: string, index: number): boolean {
-    const recipe = this.unitAt(unit)?.view.recipe;
-    const view = recipe && this.workspace.view({ ...recipe, prototypes: true });
+    const compileOptions = this.unitAt(unit)?.view.compileOptions;
+    const view = compileOptions && this.workspace.view({ ...compileOptions, prototypes: true });
     const entries = view?.unit.entriesNamed(prototypeKey(name)) ?? [];
     const isByValue = ({ item: { tokens } }: Entry): boolean => {
       const open = tokens.findIndex(({ text }) => text === name) + 1;
@@ -135,8 +137,8 @@ export class CFamilyFacts implements Facts {
       `${name}\\s*(?:<[^;(){}]{0,400}>)?\\s+(\\w+)\\s*;|\\busing\\s+(\\w+)\\s*=[^;]{0,40}${name}`,
       "g",
     );
-    for (const { text } of sourcesWith(word, seeing))
-      for (const [, declared, alias] of text.matchAll(declares)) words.add(declared ?? alias ?? word);
+    for (const source of sourcesWith(word, seeing))
+      for (const [, declared, alias] of scanText(source).code.matchAll(declares)) words.add(declared ?? alias ?? word);
     for (const each of words) {
       const pattern = new RegExp(wordPattern(each));
       for (const source of sourcesWith(each, seeing))

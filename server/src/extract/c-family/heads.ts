@@ -53,7 +53,7 @@ export function headOf(routine: Routine, unit: string, types: TypeReader): Head 
     place: placeOf(definition.name.span),
     holder,
     namespace: definition.entry.item.namespace,
-    isPrivateToUnit: !holder && (isLocal || definition.name.span.file !== view.recipe.main.file),
+    isPrivateToUnit: !holder && (isLocal || definition.name.span.file !== view.compileOptions.main.file),
     isOneReturn: ONE_RETURN.test(withoutComments(blockText(definition.block))),
     generics: templateParameters.map(({ name = "" }) => name),
     parameters: routine.formals.map((formal, id) => {

@@ -12,7 +12,7 @@ export function portOf(kernel: FunctionDefinition, view: View, typeArguments: re
   const unit = UnitFacts.of(view);
   const scope = view.scopeAround(kernel);
   const declared = parametersOf(kernel, view, scope);
-  const block = view.recipe.dialect ? blockOf(kernel, declared) : undefined;
+  const block = view.compileOptions.dialect ? blockOf(kernel, declared) : undefined;
   const members = block instanceof Unresolved ? undefined : block && ifCertain(() => view.engine.membersOf(block));
   const argumentFor = (index: number): TypeFact | undefined => {
     const declaration = kernel.parameters[index];

@@ -28,7 +28,7 @@ export class UnitFacts {
   }
 
   private constructor(readonly view: View) {
-    this.path = view.recipe.main.file.path;
+    this.path = view.compileOptions.main.file.path;
     this.types = new TypeReader(view, this.path);
   }
 

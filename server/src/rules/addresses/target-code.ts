@@ -20,7 +20,8 @@ export class TargetCode {
   constructor(views: Group<View>) {
     this.target = views[0].target;
     // A main file is read in its own view, even if another includes it.
-    for (const view of views) if (!this.views.has(view.recipe.main)) this.views.set(view.recipe.main, view);
+    for (const view of views)
+      if (!this.views.has(view.compileOptions.main)) this.views.set(view.compileOptions.main, view);
     for (const view of views)
       for (const source of view.unit.sources)
         if (!isLibraryHeader(source.file) && !this.views.has(source)) this.views.set(source, view);
@@ -48,7 +49,7 @@ export class TargetCode {
   isShared(routine: Routine): boolean {
     const home = sourceOf(routine);
     const seeing = [...this.views.values()].filter(({ unit }) => unit.sources.includes(home));
-    return new Set(seeing.map(({ recipe }) => recipe.main)).size > 1;
+    return new Set(seeing.map(({ compileOptions }) => compileOptions.main)).size > 1;
   }
 
   /** The functions that name another and can see its body. Each is read only when it is asked for. */
@@ -69,5 +70,5 @@ export class TargetCode {
 }
 
 function sourceOf({ definition, view }: Routine): Source {
-  return view.unit.sources.find(({ file }) => file === definition.block.span.file) ?? view.recipe.main;
+  return view.unit.sources.find(({ file }) => file === definition.block.span.file) ?? view.compileOptions.main;
 }

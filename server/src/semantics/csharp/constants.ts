@@ -162,8 +162,8 @@ function constantNamed(tokens: readonly Token[], scope: Scope): Constant {
   }
   const enclosing: Instance[] = [];
   for (let type = scope.type; type; type = type.outer) enclosing.push(type);
-  const owners =
-    tokens.length === 1 ? [...enclosing, ...staticImportsOf(scope)] : owner?.kind === "named" ? [owner] : [];
+  const written = owner?.kind === "named" ? [owner] : [];
+  const owners = tokens.length === 1 ? [...enclosing, ...staticImportsOf(scope)] : written;
   for (const type of owners.flatMap(lineageOf)) {
     const member = type.definition.membersNamed(name)[0]?.member;
     const constant = member && !isAccessible(member, type, scope) ? undefined : constantIn(type, name, scope);

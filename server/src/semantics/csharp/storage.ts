@@ -149,7 +149,8 @@ function isCaptured({ origin, part }: Slot): boolean {
 
 function fieldOf(slot: Slot, scope: Scope, inlineLength: number | undefined): StoredField {
   const { name, type, typeText, attributes, modifiers, bound } = slot.syntax;
-  const targets = slot.origin === "field" ? [undefined, "field"] : isCaptured(slot) ? [] : ["field"];
+  const ofBackingField = isCaptured(slot) ? [] : ["field"];
+  const targets = slot.origin === "field" ? [undefined, "field"] : ofBackingField;
   const offset = attributeCalled("FieldOffset", attributes, scope, targets);
   const marshalAs = attributeCalled("MarshalAs", attributes, scope, targets);
   const count = bound ? countOf(bound, scope) : inlineLength;

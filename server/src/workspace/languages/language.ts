@@ -4,7 +4,7 @@ import type { Target } from "../../targets/target";
 import type { Hosts } from "../buildable";
 import type { Inspector } from "../inspector";
 import type { Listed } from "../listing";
-import type { Recipe } from "../view";
+import type { CompileOptions } from "../view";
 import type { Workspace } from "../workspace";
 
 export type Role = Target["side"];
@@ -88,5 +88,5 @@ export interface KnownBuild {
   readonly path: string;
   readonly isString: boolean;
   /** Over the files as they are now. */
-  recipeNow(): Recipe | undefined;
+  optionsNow(): CompileOptions | undefined;
 }

@@ -30,9 +30,13 @@ export function obstaclesIn(view: View, files: Files): readonly string[] {
 }
 
 /** Whether MSVC would refuse a file for its attributes, long before it came to judge an assertion there. */
-export function needsGnuCompiler({ target, unit, recipe }: View): boolean {
+export function needsGnuCompiler({ target, unit, compileOptions }: View): boolean {
   const own = unit.sources.filter(({ file }) => !file.builtIn);
-  if (target.family !== "microsoft" || recipe.dialect || own.some(({ text }) => /define\s+__attribute__/.test(text)))
+  if (
+    target.family !== "microsoft" ||
+    compileOptions.dialect ||
+    own.some(({ text }) => /define\s+__attribute__/.test(text))
+  )
     return false;
   return own.some(
     (source) => source.text.includes("__attribute__") && unconditionalCodeOf(source).includes("__attribute__"),

@@ -58,7 +58,7 @@ export class Platforms {
   }
 
   /** Whether a view's code is for a machine that is no host, such as a microcontroller. */
-  isForeign({ recipe: { main, target }, unit }: View): boolean {
+  isForeign({ compileOptions: { main, target }, unit }: View): boolean {
     const { workspace } = this;
     const inScripts = workspace
       .scriptsOf(main)

@@ -23,7 +23,9 @@ const interfaces = new WeakMap<View, KernelInterface>();
 
 /** A program's kernels, and what crosses through them. */
 export function interfaceOf(view: View): KernelInterface {
-  return cached(interfaces, view, () => (view.recipe.dialect ? cudaInterfaceOf(view) : openclInterfaceOf(view)));
+  return cached(interfaces, view, () =>
+    view.compileOptions.dialect ? cudaInterfaceOf(view) : openclInterfaceOf(view),
+  );
 }
 
 function openclInterfaceOf(view: View): KernelInterface {
@@ -61,7 +63,7 @@ const pointerNames = new WeakMap<Source, readonly string[]>();
 
 /** Expanding bodies is costly, so their text is first searched for a shared pointer to a record. */
 function mayCastBuffers(view: View, kernels: readonly FunctionDefinition[]): boolean {
-  const functions = [...kernels, ...view.unit.functionsIn(view.recipe.main)];
+  const functions = [...kernels, ...view.unit.functionsIn(view.compileOptions.main)];
   const hiders = view.unit.sources.flatMap(sharedPointerNamesIn);
   if (hiders.some((name) => functions.some(({ block }) => blockText(block).includes(name)))) return true;
   const words = new Set(functions.flatMap(pointedToIn));
@@ -71,7 +73,7 @@ function mayCastBuffers(view: View, kernels: readonly FunctionDefinition[]): boo
 /** The words in the kernels' casts of buffers that nothing declares. Some may be types from a source that is joined. */
 export function undeclaredPointeesIn(view: View): string[] {
   const { unit } = view;
-  const inTypedefs = sharedPointerTypedefsIn(view.recipe.main).flatMap(({ type }) => type.match(/\w+/g) ?? []);
+  const inTypedefs = sharedPointerTypedefsIn(view.compileOptions.main).flatMap(({ type }) => type.match(/\w+/g) ?? []);
   const words = unique([...interfaceOf(view).kernels.flatMap(pointedToIn), ...inTypedefs]).filter(
     (word) => /^\D/.test(word) && !keywordOf(word, unit.language) && unit.entriesNamed(word).length === 0,
   );

@@ -6,7 +6,7 @@ import { elementOf } from "../../../model/types";
 import { isBuildScript, kindOf } from "../../../workspace/languages/registry";
 import { basename, dirname, extensionOf, nearest, stemOf } from "../../../workspace/paths";
 import { definedNamesIn } from "../../../workspace/text-scan";
-import type { Recipe, View } from "../../../workspace/view";
+import type { CompileOptions, View } from "../../../workspace/view";
 import type { Workspace } from "../../../workspace/workspace";
 import { traitsOf } from "../host/host-file";
 import { interfaceOf, undeclaredPointeesIn } from "./crossings";
@@ -27,11 +27,11 @@ export class Joins {
    * Reads a program with the sources in front of it that it needs. `companions` are the other sources that the host
    * hands to the compiler.
    */
-  read(recipe: Recipe, companions: readonly Source[]): View | undefined {
+  read(compileOptions: CompileOptions, companions: readonly Source[]): View | undefined {
     let guessed: Source[] = [];
     const movedFor = new Set<string>();
     for (let tries = 0; ; tries++) {
-      const view = this.workspace.view({ ...recipe, prefix: [...guessed, ...(recipe.prefix ?? [])] });
+      const view = this.workspace.view({ ...compileOptions, prefix: [...guessed, ...(compileOptions.prefix ?? [])] });
       if (!view || tries === MOST_JOINED_SOURCES) return view;
       const names = missingNames(view);
       let provider = this.provider(names, view, companions);
@@ -48,7 +48,7 @@ export class Joins {
 
   private provider(names: readonly string[], view: View, companions: readonly Source[]): Source | undefined {
     const { workspace } = this;
-    const { path } = view.recipe.main.file;
+    const { path } = view.compileOptions.main.file;
     const isNew = (source: Source): boolean => !view.unit.sources.includes(source);
     const isPiece = (source: Source): boolean =>
       workspace.languageOf(source).id === "opencl" && !traitsOf(source).holdsKernelText;

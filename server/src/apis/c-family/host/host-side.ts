@@ -122,7 +122,7 @@ export class HostSide extends ViewSide implements Host {
     const names = this.namesOf(named);
     const { measured, other, cut } = mentionsIn(readers, names);
     // Kernels in the host's own file name the type too, so there only a `sizeof` shows that the host deals in it.
-    const isSameFile = device instanceof ViewSide && device.view.recipe.main === this.view.recipe.main;
+    const isSameFile = device instanceof ViewSide && device.view.compileOptions.main === this.view.compileOptions.main;
     if (isSameFile && isIndirect(crossing) && measured === 0) return "ignores";
     const isLookAlike = !isProven && definitionKey(named) !== definitionKey(crossing.named);
     if (other > 0 && isLookAlike && crossing.holders.length === 0 && this.keepsToItself(names, readers)) return "keeps";
@@ -165,7 +165,7 @@ export class HostSide extends ViewSide implements Host {
 
   private viewOf(source: Source): View | undefined {
     if (this.view.unit.sources.includes(source)) return this.view;
-    return this.workspace.hostView(source, this.target, this.view.recipe.defines);
+    return this.workspace.hostView(source, this.target, this.view.compileOptions.defines);
   }
 
   /** Any host file that sees a record's definition may be the one that fills the buffer. */

@@ -19,7 +19,8 @@ import { type Link, Links } from "./links";
 /** Compares what C and C++ hosts pass to kernels with the kernels' parameters. */
 export function checkLaunches(workspace: Workspace, sides: Sides, boundary: Boundary): ArgumentFault[] {
   const opencl = sides.devices.filter(({ system }) => system === "opencl");
-  const hasKernels = (dialect: string): boolean => boundary.builds.some(({ view }) => view.recipe.dialect === dialect);
+  const hasKernels = (dialect: string): boolean =>
+    boundary.builds.some(({ view }) => view.compileOptions.dialect === dialect);
   const check = new LaunchCheck(workspace, boundary);
   return [
     ...(opencl.length > 0 ? check.onEachHost(sides.hosts, openclCalls, () => opencl) : []),

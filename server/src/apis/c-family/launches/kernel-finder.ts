@@ -39,8 +39,8 @@ export class KernelFinder {
   /** None if the one that it means may be out of sight. */
   named(name: string, host: View): readonly BuiltKernel[] {
     const { boundary, device } = this;
-    const { main } = host.recipe;
-    const pathOf = ({ view }: BuiltKernel): string => view.recipe.main.file.path;
+    const { main } = host.compileOptions;
+    const pathOf = ({ view }: BuiltKernel): string => view.compileOptions.main.file.path;
     const among = (builds: readonly Build[]): BuiltKernel[] =>
       builds
         .filter(({ view }) => view.target === device)

@@ -63,7 +63,7 @@ export class Links {
     if ([...this.views.values()].some((views) => viewOn(views, other) && !viewOn(views, own))) return false;
     return linker.functionsRun.every((fn) => {
       const unit = facts.unitAt(fn.unit);
-      const there = unit && viewOn(this.viewsOf(unit.view.recipe.main), other);
+      const there = unit && viewOn(this.viewsOf(unit.view.compileOptions.main), other);
       return !unit || !there || unit.hasSameText(fn, there);
     });
   }

@@ -10,7 +10,7 @@ import type { Link } from "./links";
 
 /** The types that go to kernels from a host file, or to the kernels that it names. */
 export function argumentsIn(view: View, link: Link): Argument[] {
-  const path = view.recipe.main.file.path;
+  const path = view.compileOptions.main.file.path;
   const takesAddresses = link.linker.model.takes === "addresses";
   return link.linker.bindings.flatMap(({ kernels = [], index, given, units }) => {
     const [kernel, other] = unique(kernels.map(({ name }) => name));

@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { findings, twins } from "../support/project";
+
+// The two types share no name, so only the launch can pair them.
+const project = (launch, kernel = "kernel void step(global item *items) { items[1].b = 0; }") => ({
+  "main.cpp": `typedef struct { int id; double x; } Body;\nvoid f(Body *bodies, int n) { ${launch} }`,
+  "k.cl": `typedef struct { int a; float b; } item;\n${kernel}`,
+});
+const KERNEL = 'cl_kernel k = clCreateKernel(p, "step", 0);';
+const PASS = "clSetKernelArg(k, 0, sizeof m, &m);";
+
+test.each([
+  [
+    "a size in a variable",
+    `${KERNEL} size_t bytes = n * sizeof(Body); cl_mem m = clCreateBuffer(c, 0, bytes, 0, 0); ${PASS}`,
+  ],
+  ["a typed host pointer", `${KERNEL} cl_mem m = clCreateBuffer(c, 0, n, bodies, 0); ${PASS}`],
+  ["shared virtual memory", `${KERNEL} clSetKernelArgSVMPointer(k, 0, bodies);`],
+  ["the C++ bindings", 'cl::Kernel k(p, "step"); cl::Buffer m(c, 0, n * sizeof(Body)); k.setArg(0, m);'],
+])("a twin is followed through %s", (_what, launch) => {
+  expect(twins(project(launch))).toEqual(["Body ~ item: diverge"]);
+});
+
+test.each([
+  ["a size that is a sum", `${KERNEL} cl_mem m = clCreateBuffer(c, 0, sizeof(Body) + 4 * n, 0, 0); ${PASS}`],
+  [
+    "a buffer that one branch replaces",
+    `${KERNEL} cl_mem m = other(); if (n) m = clCreateBuffer(c, 0, sizeof(Body), 0, 0); ${PASS}`,
+  ],
+  ["a handle that is reused", `${KERNEL} cl_mem m = clCreateBuffer(c, 0, sizeof(Body), 0, 0); k = next(); ${PASS}`],
+])("%s pairs nothing", (_what, launch) => {
+  expect(twins(project(launch))).toEqual([]);
+});
+
+test("a host type that is flattened into floats does not cross", () => {
+  const host = `typedef struct { double x, y; } P; void f(P *ps) { ${KERNEL} cl_mem m = clCreateBuffer(c, 0, 2 * sizeof(float), 0, 0); ${PASS} }`;
+  expect(
+    findings({
+      "main.c": host,
+      "k.cl": "typedef struct { float x, y; } P; kernel void step(global P *p) { p[1].x = 0; }",
+    }),
+  ).toEqual([]);
+});
+
+test("a kernel may group the records that the host counts one by one", () => {
+  const host = `typedef struct { float x, y, z; } Vertex; void f(Vertex *v) { ${KERNEL} cl_mem m = clCreateBuffer(c, 0, 9 * sizeof(Vertex), v, 0); ${PASS} }`;
+  const device =
+    "typedef struct { float x, y, z; } V; typedef struct { V a, b, c; } Tri; kernel void step(global Tri *t) { t[1].a.x = 0; }";
+  expect(twins({ "main.c": host, "k.cl": device })).toEqual(["Vertex ~ V: agree"]);
+});
+
+test.each([
+  [
+    "in a helper",
+    "void g(global void *raw) { ((global Body *)raw)[1].x = 0; } kernel void step(global char *bytes) { g(bytes); }",
+  ],
+  [
+    "after a header",
+    "struct H { long n; }; kernel void step(global void *raw) { global struct H *h = raw; global Body *b = (global Body *)(h + 1); b[1].x = 0; }",
+  ],
+])("a buffer that is cast %s crosses", (_where, kernel) => {
+  const files = project(KERNEL, `typedef struct { int id; float x; } Body;\n${kernel}`);
+  expect(findings(files)).toEqual(["error layout-mismatch Body.x"]);
+});

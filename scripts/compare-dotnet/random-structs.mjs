@@ -83,7 +83,8 @@ export function randomStructs(seed, count, runtime) {
     if (runtime >= 8 && chance(0.04))
       return `[InlineArray(${upTo(5)})] public struct ${name} { public ${chance(0.1) ? "string" : value()} F0; }`;
     const isClass = chance(0.04);
-    const kind = chance(0.75) ? "Sequential" : chance(0.6) ? "Explicit" : "Auto";
+    const rareKind = () => (chance(0.6) ? "Explicit" : "Auto");
+    const kind = chance(0.75) ? "Sequential" : rareKind();
     const options = [
       `LayoutKind.${kind}`,
       ...(chance(0.25) ? [`Pack = ${pick([0, 1, 2, 4, 8, 16, 32, 64, 128])}`] : []),

@@ -8,8 +8,10 @@ import { grammars } from "../support/project";
 const files = new Map();
 const service = await Service.start(
   {
-    stat: (path) =>
-      files.has(path) ? { kind: "file", size: 1 } : path === "/p" ? { kind: "directory", size: 0 } : undefined,
+    stat(path) {
+      if (files.has(path)) return { kind: "file", size: 1 };
+      return path === "/p" ? { kind: "directory", size: 0 } : undefined;
+    },
     list: () => [...files.keys()].map((path) => path.slice("/p/".length)),
     read: (path) => Buffer.from(files.get(path)),
     realPath: (path) => path,

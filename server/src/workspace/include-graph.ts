@@ -42,7 +42,7 @@ export class IncludeGraph {
     return typeof found === "object" && !found.file.builtIn && found !== directive.source ? found : undefined;
   }
 
-  private includedBy(source: Source): readonly Source[] {
+  includedBy(source: Source): readonly Source[] {
     return cached(this.included, source, () =>
       outlineOf(source).directives.flatMap((each) => this.includedAt(each) ?? []),
     );

@@ -1,5 +1,6 @@
 import { type Assumption, attempt, certain, mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
-import { type Field, type RecordType, withoutAliases } from "../model/types";
+import type { TypeSyntax } from "../model/syntax";
+import { type AddressSpace, type Field, type RecordType, withoutAliases } from "../model/types";
 import type { FunctionDefinition } from "../model/unit";
 import type { Scope } from "../semantics/scopes";
 import type { KernelParameter } from "./inspector";
@@ -32,11 +33,19 @@ export function parametersOf(kernel: FunctionDefinition, view: View, scope: Scop
     const bare = type && withoutAliases(type);
     if (!bare || bare.kind === "unknown") return unknown;
     if (bare.kind !== "pointer") return { ...unknown, sort: "value", type };
-    // A typedef of a pointer hides its address space.
-    if (syntax.kind !== "pointer" && view.unit.language === "opencl") return unknown;
-    return { ...unknown, sort: declaration.addressSpace === "local" ? "local memory" : "buffer", type: bare.pointee() };
+    const space = syntax.kind === "pointer" ? declaration.addressSpace : spaceBehind(syntax, view, scope);
+    if (syntax.kind !== "pointer" && !space && view.unit.language === "opencl") return unknown;
+    return { ...unknown, sort: space === "local" ? "local memory" : "buffer", type: bare.pointee() };
   });
   return { parameters, assumed };
+}
+
+/** The address space that a typedef of a pointer names. */
+function spaceBehind(syntax: TypeSyntax, view: View, scope: Scope): AddressSpace | undefined {
+  const [entity] = syntax.kind === "name" ? view.semantics.lookup(syntax.name, "ordinary", scope) : [];
+  if (entity?.declared.kind !== "typedef") return undefined;
+  const { declaration, declarator } = entity.declared;
+  return declarator.type.kind === "pointer" ? declaration.addressSpace : undefined;
 }
 
 /**

@@ -56,7 +56,7 @@ export class CFamilyFacts implements Facts {
 
   functionsAssigning(word: string, declaredIn: readonly string[]): FunctionFact[] {
     const name = wordPattern(word);
-    const path = "(?:[\\w:()*]|\\.|->|\\[[^\\]]{0,80}\\])";
+    const path = "(?:\\s+(?!\\s)|[\\w:()*]|\\.|->|\\[[^\\]]{0,80}\\])";
     // `x = `, `x[i] = `, `x(...)` among a constructor's initialisers, `x.reset(...)`, `&a.x`, or `f(x)` by reference.
     const setters = "reset|swap|assign|insert|(?:push|emplace)\\w*";
     const assigns = `${name}\\s*(?:\\[[^\\]]{0,80}\\]\\s*)*(?:=(?!=)|[({]|\\.\\s*(?:${setters})\\b)`;
@@ -76,7 +76,7 @@ export class CFamilyFacts implements Facts {
   functionsAnywhere(name: string): readonly FunctionFact[] {
     return cached(this.definitions, name, () => {
       const word = name.startsWith("operator") ? "operator" : name;
-      const definition = new RegExp(`${wordPattern(word)}[^;{}]{0,2000}\\)[^;{}()]{0,200}\\{`);
+      const definition = new RegExp(`${wordPattern(word)}[^;{}]*\\{`);
       const sources = sourcesWith(word, this.sources).filter((source) =>
         mayMatter(() => definition.test(scanText(source).code)),
       );
@@ -125,6 +125,8 @@ export class CFamilyFacts implements Facts {
       const { files, graph } = this.workspace;
       const declaring = paths.flatMap((path) => files.source(path) ?? []);
       const reaching = new Set(declaring.flatMap((source) => [...graph.reaching(source)]));
+      // A header may use what its includer has included before it.
+      for (const source of reaching) for (const header of graph.includedBy(source)) reaching.add(header);
       return this.sources.filter((source) => reaching.has(source));
     });
   }

@@ -120,8 +120,7 @@ function forMemory(given: Given, port: KernelPort, index: number, host: Host, in
   // A call that states no size takes a pointer for shared virtual memory.
   if (type.kind !== "pointer" || size === undefined) return undefined;
   const pointee = measured(type.element, host);
-  const isHostData =
-    pointee.lane !== undefined || (type.element.kind === "class" && !type.aliases && type.bytes !== undefined);
+  const isHostData = pointee.lane !== undefined || (type.element.kind === "class" && type.bytes !== undefined);
   return isHostData
     ? fault(labelled("a host pointer", name), "A kernel can reach only a buffer of the runtime's own.")
     : undefined;

@@ -162,6 +162,12 @@ test.each([
 
 test.each([
   ["cuts it at a member", "void go(Box *b) { send(b, offsetof(Box, own)); }", ["info layout-mismatch Box.own"]],
+  [
+    "copies it with a pitch",
+    "void go(Box *b) { clEnqueueWriteBufferRect(q, m, 1, o, o, r, 8, 0, sizeof(Box), 0, b, 0, 0, 0); }",
+    ["warning layout-mismatch Box.own"],
+  ],
+  ["only asserts an offset", 'static_assert(offsetof(Box, own) == 8, ""); Box b;', ["error layout-mismatch Box.own"]],
   ["takes all of it", "void go(Box *b) { send(b, sizeof(Box)); }", ["error layout-mismatch Box.own"]],
   [
     "has a form of it for the device",

@@ -12,11 +12,11 @@ export interface Harm {
   readonly consequence?: string;
 }
 
-/**
- * `measures`: the host only takes the type's size. `cuts`: it takes members' offsets, and never the size. `keeps`: it
- * uses the type, and hands its bytes to nobody.
- */
-export type HostUse = "fills" | "measures" | "cuts" | "keeps" | "ignores";
+/** How sure it is that a host hands over only the start of a record. */
+export type Cut = "sure" | "possible";
+
+/** `measures`: the host only takes the type's size. `keeps`: it uses the type, and hands its bytes to nobody. */
+export type HostUse = "fills" | "measures" | "keeps" | "ignores";
 
 /** How far into a buffer the kernels go. `unclear` is a pointer that we lost track of. */
 export type Reach = "never" | "first-record" | "unclear" | "array";
@@ -36,7 +36,7 @@ export interface KernelUse {
 export interface Usage {
   readonly crossing: Crossing;
   readonly hostUse: HostUse;
-  readonly isSentInPart?: boolean | undefined;
+  readonly cut: Cut | undefined;
   readonly kernelUse: KernelUse;
   readonly memberUses: MemberUses;
 }
@@ -59,9 +59,10 @@ export function harmToKernels(divergence: Divergence, host: Shape, device: Shape
   const isInBuffer = crossing.ports.length > 0 && !byValue && !isHeld;
   const asPrefix = onlySizesDiffer && isInBuffer && harmAsPrefix(divergence, device, usage);
   if (asPrefix) return asPrefix;
-  const isSentInPart = usage.isSentInPart || hostUse === "cuts";
-  if (isSentInPart && onlySizesDiffer && !hostIsSmaller && (byValue || kernelUse.reach !== "array"))
-    return note("The host hands over only the start of it.");
+  const cut = onlySizesDiffer && !hostIsSmaller ? usage.cut : undefined;
+  const isSingle = byValue || kernelUse.reach !== "array";
+  if (cut === "sure" && isSingle) return note("The host hands over only the start of it.");
+  if (cut && (byValue || !isSingle)) return warning("That is harmless only if the host copies just the start of each.");
   if (hostUse === "ignores") return note("The host never uses this type.");
   if (hostUse === "keeps" && !byValue)
     return note("The host makes its buffers without this type, and never hands its bytes over.");

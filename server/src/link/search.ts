@@ -1,7 +1,7 @@
 import type { NamedRecord } from "../model/types";
 import type { Survey } from "./boundary";
 import type { Build } from "./build";
-import { harmToKernels } from "./harm";
+import { type Cut, harmToKernels } from "./harm";
 import type { Meeting } from "./judge";
 import { definitionKey } from "./pair";
 import { type Crossing, findCrossing, heldBy } from "./ports";
@@ -66,6 +66,11 @@ export function kernelMeeting(
 ): Meeting {
   const { named, evidence, sure, proven } = twin;
   const { memberUses } = device;
+  const cutAt = (member: string | undefined): Cut | undefined => {
+    if (twin.isSentInPart) return "sure";
+    const isLookAlike = !proven && definitionKey(named) !== definitionKey(crossing.named);
+    return isLookAlike && member !== undefined ? host.cutOf?.(named, member) : undefined;
+  };
   return {
     host,
     device,
@@ -75,11 +80,11 @@ export function kernelMeeting(
     doubt: sure ? undefined : `The two were paired on less than sure evidence (${evidence}).`,
     program,
     code: { host: host.memberUsesOf(named), device: memberUses },
-    harmOf: (...difference) =>
-      harmToKernels(...difference, {
+    harmOf: (divergence, ...shapes) =>
+      harmToKernels(divergence, ...shapes, {
         crossing,
         hostUse: host.useOf(named, crossing, device, proven),
-        isSentInPart: twin.isSentInPart,
+        cut: cutAt(divergence.host?.name),
         kernelUse: device.useOf(crossing),
         memberUses,
       }),

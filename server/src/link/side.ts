@@ -5,7 +5,7 @@ import type { NamedRecord } from "../model/types";
 import type { Target } from "../targets/target";
 import type { Code, MemberUses } from "./compare/byte-views";
 import type { Shape } from "./compare/shape";
-import type { HostUse, KernelUse } from "./harm";
+import type { Cut, HostUse, KernelUse } from "./harm";
 import type { Argument, Crossing, Parameter } from "./ports";
 
 /** The code of one side of a pair, on one target. This is all that the judge asks of a language. */
@@ -67,6 +67,8 @@ export interface Device extends Side, Names {
 export interface HostCode extends Side {
   /** What the whole host program does with a record. `isProven` says that it is known to be handed over. */
   useOf(named: NamedRecord, crossing: Crossing, device: Device, isProven: boolean): HostUse;
+  /** What speaks for its handing over a record only as far as a member. */
+  cutOf?(named: NamedRecord, member: string): Cut | undefined;
   memberUsesOf(named: NamedRecord): Code["host"];
 }
 

@@ -1,5 +1,5 @@
 import type { EntryIndex } from "../../../languages/c-family/shared-entries";
-import type { HostUse } from "../../../link/harm";
+import type { Cut, HostUse } from "../../../link/harm";
 import { definitionKey } from "../../../link/pair";
 import { type Argument, type Crossing, isIndirect } from "../../../link/ports";
 import type { Device, Host } from "../../../link/side";
@@ -26,6 +26,8 @@ import { recordsMeasuredBy, recordsUploadedBy } from "./uploads";
 const HOSTS_SEARCHED = 8;
 /** How many files may see a type for all its uses to be followed. */
 const READERS_FOLLOWED = 16;
+/** These take one stride for the source and another for the destination. */
+const COPIES_ROWS = /^((cu|cuda|hip)Memcpy(Param)?2D\w*|(clE|e)nqueue(Write|Read)BufferRect)$/;
 const MAKE_BUFFERS = ["clCreateBuffer", "Buffer", "cuMemAlloc", "hipMalloc"];
 const PASS_ARGUMENTS = ["clSetKernelArg", "setArg", "cuLaunchKernel", "hipModuleLaunchKernel"];
 
@@ -120,13 +122,12 @@ export class HostSide extends ViewSide implements Host {
   useOf(named: NamedRecord, crossing: Crossing, device: Device, isProven: boolean): HostUse {
     const readers = this.readersOf(named);
     const names = this.namesOf(named);
-    const { measured, other, cut } = mentionsIn(readers, names);
+    const { measured, other } = mentionsIn(readers, names);
     // Kernels in the host's own file name the type too, so there only a `sizeof` shows that the host deals in it.
     const isSameFile = device instanceof ViewSide && device.view.compileOptions.main === this.view.compileOptions.main;
     if (isSameFile && isIndirect(crossing) && measured === 0) return "ignores";
     const isLookAlike = !isProven && definitionKey(named) !== definitionKey(crossing.named);
     if (other > 0 && isLookAlike && crossing.holders.length === 0 && this.keepsToItself(names, readers)) return "keeps";
-    if (isLookAlike && cut > 0 && measured === 0 && !this.measures(named)) return "cuts";
     if (other > 0 || crossing.holders.length > 0) return "fills";
     if (measured === 0) {
       // A file that measures nothing at all is a sketch, and says nothing of how the type will be used.
@@ -138,6 +139,16 @@ export class HostSide extends ViewSide implements Host {
       return view !== undefined && onlySizesDeviceMemory(source, view, names);
     };
     return measurers.every(onlySizes) ? "measures" : "fills";
+  }
+
+  cutOf(named: NamedRecord, member: string): Cut | undefined {
+    const readers = this.readersOf(named);
+    const { measured, cutAt } = mentionsIn(readers, this.namesOf(named));
+    if (cutAt.includes(member)) return measured > 0 || this.measures(named) ? "possible" : "sure";
+    const copiesRows = (source: Source): boolean => [...wordsIn(source)].some((word) => COPIES_ROWS.test(word));
+    return readers.some((source) => mentionsIn([source], this.namesOf(named)).measured > 0 && copiesRows(source))
+      ? "possible"
+      : undefined;
   }
 
   memberUsesOf(named: NamedRecord): SlotUses {

@@ -1,3 +1,4 @@
+import { isAssertionKeyword } from "../../../languages/c-family/keywords";
 import { cached } from "../../../model/collections";
 import type { Source } from "../../../model/source";
 import { Lexer } from "../../../preprocessor/lexer";
@@ -8,8 +9,8 @@ export interface Mentions {
   /** As the operand of `sizeof`. */
   measured: number;
   other: number;
-  /** Those of the others that are in an `offsetof`. */
-  cut: number;
+  /** The members whose offsets it takes, other than to assert them. */
+  readonly cutAt: string[];
 }
 
 const BEFORE_TYPE_NAME = new Set(["(", "const", "struct", "union"]);
@@ -17,13 +18,13 @@ const BEFORE_TYPE_NAME = new Set(["(", "const", "struct", "union"]);
 const known = new WeakMap<Source, ReadonlyMap<string, Mentions>>();
 
 export function mentionsIn(sources: Iterable<Source>, names: readonly string[]): Mentions {
-  const all = { measured: 0, other: 0, cut: 0 };
+  const all: Mentions = { measured: 0, other: 0, cutAt: [] };
   for (const source of sources) {
     for (const name of names.filter((each) => wordsIn(source).has(each))) {
       const mentions = cached(known, source, () => mentionsByWord(source)).get(name);
       all.measured += mentions?.measured ?? 0;
       all.other += mentions?.other ?? 0;
-      all.cut += mentions?.cut ?? 0;
+      all.cutAt.push(...(mentions?.cutAt ?? []));
     }
   }
   return all;
@@ -36,17 +37,22 @@ function mentionsByWord(source: Source): Map<string, Mentions> {
   let before = "";
   /** The word in whose brackets a type would stand here. */
   let operator = "";
+  /** The type of an `offsetof` whose member comes next. */
+  let cut: Mentions | undefined;
+  let isInAssertion = false;
   for (let token = lexer.next(); token; ) {
     const { text, kind } = token;
     token = lexer.next();
     // `struct Name {`, `} Name;` or `} __attribute__((packed)) Name;`
     const isDefinition = token?.text === "{" || (token?.text === ";" && (before === "}" || before === ")"));
     if (kind === "word" && !isDefinition) {
-      const mentions = cached(byWord, text, () => ({ measured: 0, other: 0, cut: 0 }));
+      const mentions = cached(byWord, text, () => ({ measured: 0, other: 0, cutAt: [] }));
       mentions[operator === "sizeof" ? "measured" : "other"]++;
-      if (operator === "offsetof") mentions.cut++;
+      cut?.cutAt.push(text);
+      cut = operator === "offsetof" && !isInAssertion && !BEFORE_TYPE_NAME.has(text) ? mentions : undefined;
     }
     if (!BEFORE_TYPE_NAME.has(text)) operator = text;
+    isInAssertion = text !== ";" && (isInAssertion || isAssertionKeyword(text) || text === "assert");
     before = text;
   }
   return byWord;

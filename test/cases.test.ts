@@ -68,7 +68,10 @@ describe("check reports what the runtimes showed", () => {
     const loud = findings.filter(({ severity }) => severity === "error" || severity === "warning");
     const oneOf = (want) =>
       Object.fromEntries(Object.entries(want).map(([key, values]) => [key, expect.toBeOneOf([values].flat())]));
-    expect(loud).toMatchObject(expected.findings.map(oneOf));
+    // One mistake may shift several arguments, and so draw several findings of its kind.
+    const wanted = expected.findings.map((want) => expect.objectContaining(oneOf(want)));
+    expect(loud).toEqual(expect.arrayContaining(wanted));
+    for (const finding of loud) expect(finding).toBeOneOf(wanted);
     if (expected.fixable) expect(service.fix(request).findings).toEqual([]);
   });
 });

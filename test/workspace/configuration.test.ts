@@ -128,7 +128,7 @@ describe("pairs", () => {
   });
 
   test("that are declared replace the search's, and can be fixed", () => {
-    const files = { ...FAULTY, "other.c": host("int n; float w[4];", "Real") };
+    const files = { ...FAULTY, "other.c": host("int n; float w[4];", "Real").replace("all", "reals") };
     const project = configured({ pairs: [{ host: "Real", device: "S", deviceFile: "k.cl" }] }, files);
     expect(twins(project)).toEqual(["Real ~ S: diverge"]);
     expect(Object.keys(fixed(project))).toEqual(["other.c"]);

@@ -193,3 +193,19 @@ test.each([
   };
   expect(findings(files)).toEqual(expected);
 });
+
+test("an overload that nothing calls is not held against the kernels of its class", () => {
+  const host = `struct Pair { cl_kernel k; Pair(cl_program p) : k(clCreateKernel(p, "shift", 0)) {}
+    template <class V> void third(V v) { clSetKernelArg(k, 2, sizeof v, &v); } };`;
+  expect(findings(project({ "main.cpp": host }, ""))).toEqual([]);
+});
+
+test("the parameters after one that cannot be read have no known places", () => {
+  const files = {
+    "k.cl": "kernel void f(int n, MORE_PARAMETERS(3), float last) {}",
+    "h.c": `#include <CL/cl.h>\nvoid go(cl_program p, int n, double wide) { cl_kernel k = clCreateKernel(p, "f", 0);
+      clSetKernelArg(k, 0, sizeof wide, &wide); clSetKernelArg(k, 2, sizeof n, &n); clSetKernelArg(k, 4, sizeof n, &n); }`,
+  };
+  const faults = check(files).findings.filter(({ code }) => code === "argument-mismatch");
+  expect(faults).toMatchObject([{ message: expect.stringContaining("argument 0") }]);
+});

@@ -6,7 +6,7 @@ export interface KernelPort {
   readonly place: Place;
   /** The path of the program that it is a part of. */
   readonly program: string;
-  /** It takes any number of arguments. */
+  /** It may take any number of arguments after those that are listed. */
   readonly isVariadic: boolean;
   readonly parameters: readonly ParameterPort[];
 }

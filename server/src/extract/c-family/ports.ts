@@ -21,25 +21,29 @@ export function portOf(kernel: FunctionDefinition, view: View, typeArguments: re
     const argument = typeArguments[kernel.templateParameters.findIndex(({ name }) => name === own)];
     return argument?.kind === "integer" || argument?.kind === "float" ? argument : undefined;
   };
-  const parameters = declared.parameters.map(({ name, span, typeText, sort, type: own }, index): ParameterPort => {
-    const argument = argumentFor(index);
-    const type = argument ?? (own ? unit.types.ofType(own) : UNKNOWN_TYPE);
-    const offsetBits = members?.[index]?.offsetBits;
-    return {
-      name,
-      place: placeOf(span),
-      typeText,
-      sort: argument ? "value" : sort,
-      type,
-      extent: type.kind === "class" ? unit.extentOf(type) : undefined,
-      offsetBytes: offsetBits && offsetBits / 8,
-    };
-  });
+  // What cannot be read may stand for any number of parameters, so the places of those after it are not known.
+  const unread = kernel.parameters.findIndex(({ kind }) => kind !== "declarators");
+  const parameters = (unread < 0 ? declared.parameters : declared.parameters.slice(0, unread)).map(
+    ({ name, span, typeText, sort, type: own }, index): ParameterPort => {
+      const argument = argumentFor(index);
+      const type = argument ?? (own ? unit.types.ofType(own) : UNKNOWN_TYPE);
+      const offsetBits = members?.[index]?.offsetBits;
+      return {
+        name,
+        place: placeOf(span),
+        typeText,
+        sort: argument ? "value" : sort,
+        type,
+        extent: type.kind === "class" ? unit.extentOf(type) : undefined,
+        offsetBytes: offsetBits && offsetBits / 8,
+      };
+    },
+  );
   return {
     name: kernel.name.text,
     place: placeOf(kernel.name.span),
     program: unit.path,
-    isVariadic: kernel.templateParameters.some(({ isPack }) => isPack),
+    isVariadic: unread >= 0 || kernel.templateParameters.some(({ isPack }) => isPack),
     parameters,
   };
 }

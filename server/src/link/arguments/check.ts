@@ -72,7 +72,8 @@ export class ArgumentCheck {
 
   private judge(binding: LinkedBinding): Judged {
     const { given, root, parameterName } = binding;
-    const ports = this.portsOf(binding.kernels);
+    // A wrapper that is run by itself may be one that nothing calls, or not for these kernels.
+    const ports = binding.isOpen ? [] : this.portsOf(binding.kernels);
     const [first] = ports;
     const indexIn = ({ parameters }: KernelPort): number | undefined => {
       const named = parameters.findIndex(({ name }) => name === parameterName);

@@ -293,7 +293,7 @@ void run(cl_program p, cl_mem m, int64_t fromJava) { cl_kernel k = clCreateKerne
   clSetKernelArg(k, 0, sizeof v, &v); clSetKernelArg(k, 1, sizeof(cl_mem), &d); }
 `,
     "(float *)m",
-    "0",
+    "malloc(4)",
   ],
   [
     "a variable has a template's type",
@@ -303,7 +303,7 @@ template <class T> __global__ void gate(T *x, float least) {}
 template <class T> void run(T *x) { T least = 0; void *args[] = {&x, &least}; cudaLaunchKernel((void *)gate<T>, 1, 1, args, 0, 0); }
 `,
     "T least = 0",
-    "auto least = 0",
+    "auto least = 1",
   ],
 ])("%s", (_name, project, right, wrong) => {
   const alarms = (text) => findings(text).filter((finding) => /^(error|warning)/.test(finding));

@@ -24,6 +24,7 @@ export interface FunctionFact {
   readonly generics: readonly string[];
   readonly parameters: readonly Variable[];
   readonly result: TypeFact;
+  readonly givesReference?: boolean;
 }
 
 /** A parameter or a local variable. */
@@ -86,7 +87,7 @@ export interface Global {
   /** The file that declares it. */
   readonly path: string;
   readonly type: TypeFact;
-  /** A text, or a list of them. */
+  /** A text, or a list of them. It is `unknown` for a text whose definition is out of sight. */
   readonly initial?: Expression | undefined;
 }
 
@@ -130,6 +131,8 @@ export interface Construction {
 export interface Lambda {
   readonly kind: "lambda";
   readonly parameters: readonly Variable[];
+  /** The variables that it captures by value. */
+  readonly copies?: readonly number[];
   readonly body: Statement;
 }
 
@@ -148,6 +151,12 @@ export interface Switch {
   readonly items: readonly Statement[];
 }
 
+export interface Try {
+  readonly kind: "try";
+  readonly body: Statement;
+  readonly handlers: readonly Statement[];
+}
+
 export type Statement =
   | { readonly kind: "block"; readonly items: readonly Statement[] }
   | { readonly kind: "expression"; readonly expression: Expression }
@@ -155,6 +164,7 @@ export type Statement =
   | { readonly kind: "if"; readonly condition: Expression; readonly ifTrue: Statement; readonly ifFalse: Statement }
   | Loop
   | Switch
+  | Try
   /** A `case` with no value is the default. */
   | { readonly kind: "case" | "return"; readonly value: Expression | undefined }
   /** `stop` throws, or ends the program. */

@@ -17,8 +17,8 @@ type TypeForm =
   /** A smart pointer has no `bytes`. */
   | { readonly kind: "pointer"; readonly element: TypeFact; readonly bytes?: number }
   | { readonly kind: "array"; readonly element: TypeFact; readonly count?: number | undefined }
-  /** A library's list or map. */
-  | { readonly kind: "container"; readonly element: TypeFact }
+  /** A library's list or map. `count` is set where the type fixes its length. */
+  | { readonly kind: "container"; readonly element: TypeFact; readonly count?: number | undefined }
   /** A class whose definition is out of sight. `space` is its outermost namespace, if that is known. */
   | { readonly kind: "library"; readonly name: string; readonly space: string; readonly args: readonly TypeFact[] }
   /** A parameter of a template or a generic. */
@@ -31,6 +31,7 @@ export interface NumberFact {
   readonly kind: "integer" | "float";
   readonly bytes: number;
   readonly isSigned?: boolean;
+  readonly isBoolean?: boolean;
   /** Set where a library may count another size for it. */
   readonly countedBytes?: number;
 }
@@ -62,6 +63,9 @@ export interface FieldFact {
   readonly type: TypeFact;
   /** It shares its bytes with other fields, as in a union. */
   readonly overlaps?: boolean;
+  readonly isReference?: boolean;
+  /** Its declaration gives it a value other than null. */
+  readonly hasDefault?: boolean;
 }
 
 export interface MethodFact {
@@ -99,6 +103,12 @@ export function countedBytesOf(
 /** What a pointer points to, or an array or a container holds. */
 export function elementIn(type: TypeFact): TypeFact {
   return "element" in type ? type.element : UNKNOWN_TYPE;
+}
+
+/** A string, or characters in an array or behind a pointer. */
+export function isText(type: TypeFact): boolean {
+  const element = elementIn(type);
+  return type.kind === "text" || (element.kind === "integer" && element.bytes === 1);
 }
 
 export function hasAlias(type: TypeFact | undefined, ...names: readonly string[]): boolean {

@@ -6,7 +6,7 @@ import type { Given } from "../../link/calls/effects";
 import { givenAt } from "../../link/calls/given";
 import type { CallModel, Invocation } from "../../link/calls/model";
 import { fillsAddresses } from "../../link/calls/unfollowed";
-import { hasOrigin, isOpen, targetOf, UNKNOWN, type Value } from "../../link/calls/values";
+import { isOpen, targetOf, UNKNOWN, type Value } from "../../link/calls/values";
 
 /** For each call that launches a kernel, where the kernel and the array of its arguments are among its own. */
 const LAUNCHES = new Map<string, readonly [kernel: number, array: number]>([
@@ -43,7 +43,8 @@ export const cudaCalls: CallModel = {
       const kernel = run.kernelNamed(third, call);
       run.write(elementOf(first, 0, run), { ...UNKNOWN, origins: [kernel] });
     } else if (ALLOCATES.test(name) && targetOf(first)) {
-      const origins = [{ kind: "buffer", measured: second.measured, copied: undefined } as const];
+      const isManaged = name.includes("Managed");
+      const origins = [{ kind: "buffer", measured: second.measured, copied: undefined, isManaged } as const];
       run.write(elementOf(first, 0, run), { ...UNKNOWN, origins });
     } else if (/^(cu|cuda|hip)(Func|Mem|Occupancy|Module|Kernel)/.test(name)) fillsAddresses(call);
     else return undefined;
@@ -59,7 +60,8 @@ function launch(call: Invocation, kernel: Value, arrayAt: number): Value {
   const entries = entriesOf(array, call);
   for (const [index, entry] of entries.entries()) {
     const list = arrayIn(array)?.key;
-    if (hasOrigin(entry, "buffer")) {
+    // Managed memory may itself hold the argument.
+    if (entry.origins?.some((origin) => origin.kind === "buffer" && !origin.isManaged)) {
       run.bind({
         ...kernelCall,
         index,
@@ -70,7 +72,7 @@ function launch(call: Invocation, kernel: Value, arrayAt: number): Value {
       run.bind({ ...kernelCall, index, list, given: givenAt(entry, run) });
     }
   }
-  if (entries.length > 0) run.effects.launches.push({ ...kernelCall, count: entries.length });
+  if (entries.length > 0) run.launch({ ...kernelCall, count: entries.length });
 
   // The last argument may list a block of parameters that the host has packed itself.
   const parts = entriesOf(extra, call).flatMap((entry) => {
@@ -95,7 +97,9 @@ function entriesOf(pointer: Value, call: Invocation): Value[] {
   const array = arrayIn(pointer);
   const { kind } = array?.type ?? UNKNOWN_TYPE;
   if (!array || (kind !== "array" && kind !== "container")) return [];
-  const declared = array.type.kind === "array" ? array.type.count : undefined;
+  const declared = "count" in array.type ? array.type.count : undefined;
+  // A struct may end in an array that is declared with one element and has more.
+  if (declared === 1 && array.role === "member") return [];
   const count = declared ?? run.read(lengthOf(array, call)).number;
   return Array.from({ length: Math.min(count ?? 0, MOST_ARGUMENTS) }, (_, index) =>
     run.read(elementOf(run.read(array), index, run)),

@@ -4,6 +4,7 @@ import { converted } from "../../link/calls/conversions";
 import type { Given } from "../../link/calls/effects";
 import { dependsOnCaller, givenAt, givenValue } from "../../link/calls/given";
 import type { CallModel, Invocation } from "../../link/calls/model";
+import type { Frame } from "../../link/calls/run";
 import { fillsAddresses } from "../../link/calls/unfollowed";
 import { targetOf, UNKNOWN, type Value } from "../../link/calls/values";
 
@@ -71,6 +72,8 @@ function ofApi(call: Invocation): Value | undefined {
 function ofBindings(call: Invocation): Value | undefined {
   const { name, space, args, receiver, frame, typeArguments } = call;
   const [first = UNKNOWN, second = UNKNOWN, third = UNKNOWN, fourth = UNKNOWN] = args;
+  // A class may derive from the bindings' kernel. Which kernel it then stands for is not followed.
+  if (!receiver && name === "setArg" && derivesFromKernel(frame)) return ofBindings({ ...call, receiver: UNKNOWN });
   if (!receiver) {
     if (space !== "cl" && space !== "compatibility" && (space !== "" || !call.constructs)) return undefined;
     const type: TypeFact = { kind: "library", name, space: "cl", args: typeArguments };
@@ -107,6 +110,11 @@ function ofBindings(call: Invocation): Value | undefined {
       frame.run.bind({ ...frame.run.callOf(call, receiver), index, given, isConverted: true });
     }
   return name === "operator()" || name.startsWith("get") ? UNKNOWN : undefined;
+}
+
+function derivesFromKernel({ self, run }: Frame): boolean {
+  const bases = self?.type.kind === "class" ? run.context.facts.classOf(self.type)?.bases : undefined;
+  return bases?.some(openclCalls.isKernelType) ?? false;
 }
 
 /** A functor's type arguments are the types that it passes. */
@@ -154,8 +162,7 @@ function set(call: Invocation, kernel: Value, index: Value, given: Given, decisi
 
 function enqueue(call: Invocation, kernel: Value): Value {
   const { run } = call.frame;
-  run.effects.launches.push(run.callOf(call, kernel));
-  return UNKNOWN;
+  return run.launch(run.callOf(call, kernel));
 }
 
 function buffer({ frame }: Invocation, size: Value, data: Value): Value {

@@ -1,4 +1,12 @@
-import { type ClassFact, type ExtentFact, type FieldFact, isNumber, type MethodFact } from "../../index/types";
+import {
+  type ClassFact,
+  type ExtentFact,
+  type FieldFact,
+  isNumber,
+  type MethodFact,
+  UNKNOWN_TYPE,
+} from "../../index/types";
+import { blockText } from "../../languages/c-family/translation-unit";
 import { ifCertain } from "../../model/certainty";
 import type { Declaration, RecordSyntax } from "../../model/syntax";
 import { elementOf, recordIn } from "../../model/types";
@@ -9,6 +17,8 @@ import { type ClassDefinition, type TypeReader, wordOf } from "./types";
 
 /** The names of OpenCL's and CUDA's vector types, which a host's headers define as records. */
 const VECTOR_NAME = /^(cl_)?(u?(short|int|long|longlong)|float|double)\d+$/;
+
+const BLANK = /^([\s{}()*;0]|void|NULL|nullptr|"")*$/;
 
 /** Where the names that a class's members use are looked up. */
 export function scopeInside({ syntax, scope }: ClassDefinition, view: View): Scope {
@@ -30,9 +40,16 @@ export function classFactOf(definition: ClassDefinition, view: View, types: Type
       const overlaps = isInUnion || keyword === "union";
       const { base, declarators } = member;
       if (declarators.length === 0) return base.kind === "record" && !base.tag ? fieldsOf(base, overlaps) : [];
-      return declarators.flatMap(({ name, type }) =>
-        name && type.kind !== "function" ? { name: name.text, type: types.ofSyntax(type, inside), overlaps } : [],
-      );
+      return declarators.flatMap(({ name, type, bitWidth, initialiser = [] }) => {
+        if (!name || type.kind === "function") return [];
+        const isReference = type.kind === "reference";
+        const hasDefault = initialiser.some(
+          (token) => !BLANK.test(token.kind === "block" ? blockText(token) : token.text),
+        );
+        // A bit-field may be promoted to a narrower type than its own.
+        const own = bitWidth ? UNKNOWN_TYPE : types.ofSyntax(type, inside);
+        return { name: name.text, type: own, overlaps, isReference, hasDefault };
+      });
     });
   return {
     path: syntax.start.span.file.path,

@@ -3,12 +3,12 @@ import { holderOf } from "../../expressions/names";
 import type { Code, Node, Statement as ReadStatement, Stretch } from "../../flow/code";
 import { readFormal } from "../../flow/routines";
 import type { Construction, Expression, Global, Statement, Variable } from "../../index/summary";
-import { type Place, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { isNumber, isText, type Place, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import { blockText } from "../../languages/c-family/translation-unit";
 import { ifCertain } from "../../model/certainty";
 import { unique } from "../../model/collections";
 import type { QualifiedName } from "../../model/syntax";
-import { splitAtCommas, type Token } from "../../model/token";
+import { closerOf, insideBrackets, splitAtCommas, type Token } from "../../model/token";
 import type { FunctionBody } from "../../model/unit";
 import type { DeclaredObject } from "../../semantics/declared";
 import { MemberScope } from "../../semantics/member-scope";
@@ -36,7 +36,7 @@ export abstract class ExpressionReader {
 
   constructor(
     protected readonly head: Head,
-    private readonly parsed: { readonly body: FunctionBody; readonly code: Code },
+    protected readonly parsed: { readonly body: FunctionBody; readonly code: Code },
     protected readonly types: TypeReader,
   ) {
     this.view = head.routine.view;
@@ -129,19 +129,46 @@ export abstract class ExpressionReader {
         return { kind: "expansion", pattern: this.expression(node.pattern), variables };
       }
       case "lambda":
-        return this.inBlock(() => {
-          const parameters = node.parameters.map((tokens) => {
-            const formal = readFormal(tokens, this.view.unit);
-            const variable = parameterOf(formal, this.variableCount, this.scopeAt(node.at), this.types);
-            this.declare(variable);
-            return variable;
-          });
-          return { kind: "lambda", parameters, body: this.statement(node.body) };
-        });
+        return this.inBlock(() => this.lambda(node));
     }
   }
 
-  private tokensOf({ at, end }: Stretch): Token[] {
+  private lambda(node: NodeOf<"lambda">): Expression {
+    const captures = splitAtCommas(insideBrackets(this.parsed.code.tokens, node.at));
+    const written = captures.map((tokens) => tokens.map(({ text }) => text).join(""));
+    const isCopied = (name: string): boolean =>
+      written.includes(name) || (written.includes("=") && !written.includes(`&${name}`));
+    const copied = unique(this.tokensOf(node).map(({ text }) => text)).filter(isCopied);
+    const copies = copied.map((name) => this.variable(name)).flatMap((each) => (each?.kind === "local" ? each.id : []));
+    // `[name = value]` declares a variable, whose value is not followed.
+    const own = captures.flatMap((tokens) => tokens[tokens.findIndex(({ text }) => text === "=") - 1] ?? []);
+    const touches =
+      own.length > 0 ? this.namedIn({ at: node.at, end: closerOf(this.parsed.code.tokens, node.at) }) : [];
+    const hidden = own.map(({ text }) => this.unknownVariable(text, touches));
+    const parameters = node.parameters.map((tokens) => this.parameter(tokens, node.at));
+    const body = this.statement(node.body);
+    return {
+      kind: "lambda",
+      parameters,
+      copies,
+      body: own.length > 0 ? { kind: "block", items: [...hidden, body] } : body,
+    };
+  }
+
+  /** Declares that of a lambda or a handler. */
+  protected parameter(tokens: readonly Token[], at: number): Variable {
+    const variable = parameterOf(readFormal(tokens, this.view.unit), this.variableCount, this.scopeAt(at), this.types);
+    this.declare(variable);
+    return variable;
+  }
+
+  protected unknownVariable(name: string, touches: readonly Expression[] = []): Statement {
+    const variable = { id: this.variableCount, name, type: UNKNOWN_TYPE };
+    this.declare(variable);
+    return { kind: "declaration", variable, value: { kind: "unknown", touches } };
+  }
+
+  protected tokensOf({ at, end }: Stretch): Token[] {
     return this.parsed.code.tokens.slice(at, end);
   }
 
@@ -150,7 +177,7 @@ export abstract class ExpressionReader {
   }
 
   /** The variables, members and globals that some code names. */
-  private namedIn(node: Node): Expression[] {
+  private namedIn(node: Stretch): Expression[] {
     const words = this.tokensOf(node).filter(({ kind }) => kind === "word");
     return unique(words.map(({ text }) => text))
       .map((name) => this.variable(name) ?? this.declared({ qualifiers: [], name, rooted: false }, node.at))
@@ -196,13 +223,15 @@ export abstract class ExpressionReader {
     const isPrivate = !isMember && objects.some(({ declaration }) => declaration.isStatic);
     const defined = objects.find(({ declarator }) => declarator.initialiser) ?? entity.declared;
     const own = objects.map(({ declarator }) => declarator.start.span.file.path);
+    const type = this.types.ofSyntax(defined.declarator.type, entity.scope);
+    const isElsewhere = isText(type) && objects.every(({ declaration }) => declaration.start.text === "extern");
     const global: Global = {
       kind: "global",
       key: `${isPrivate ? this.head.fact.unit : ""} ${entity.scope.prefix}${name.name}`,
       name: name.name,
       path: own.find((path) => path !== this.head.fact.unit) ?? this.head.fact.unit,
-      type: this.types.ofSyntax(defined.declarator.type, entity.scope),
-      initial: this.textsIn(defined),
+      type,
+      initial: this.textsIn(defined) ?? (isElsewhere ? { kind: "unknown" } : undefined),
     };
     return global;
   }
@@ -274,7 +303,8 @@ export abstract class ExpressionReader {
     const [first] = node.args;
     const typeArguments = types.argumentsOf(callee.name, scope);
     const [type] = typeArguments;
-    if (isCpp && first && node.args.length === 1 && GIVES_ITS_ARGUMENT.includes(name)) return this.expression(first);
+    if (first && node.args.length === 1 && callee.name.qualifiers[0] === "std" && GIVES_ITS_ARGUMENT.includes(name))
+      return isNumber(type) ? { kind: "cast", type, operand: this.expression(first) } : this.expression(first);
     if (type && first && name === "dynamic_cast") return { kind: "cast", type, operand: this.expression(first) };
     if (type && first && name.endsWith("_pointer_cast"))
       return { kind: "cast", type: { kind: "pointer", element: type }, operand: this.expression(first) };
@@ -286,7 +316,10 @@ export abstract class ExpressionReader {
     if (callee.name.qualifiers[0] === "std" && name === "string")
       return this.construction({ kind: "text" }, node.args, node);
     const holder = holderOf(callee.name);
-    return { ...call(name, typeArguments), holder: holder && types.named(holder, scope) };
+    const holderType = holder && types.named(holder, scope);
+    // Which specialisation is meant depends on a template's arguments, and only the general one has a summary.
+    if (holderType && types.mayBeSpecialised(holderType)) return { kind: "unknown", touches: this.all(node.args) };
+    return { ...call(name, typeArguments), holder: holderType };
   }
 
   /** A loader of a library makes each function's name a macro, or a pointer to the function. */

@@ -65,6 +65,7 @@ export function headOf(routine: Routine, unit: string, types: TypeReader): Head 
       return fallback ? { ...variable, fallback: { kind: "unknown", type } } : variable;
     }),
     result: result.length > 0 ? types.ofTokens(result, scope) : UNKNOWN_TYPE,
+    givesReference: result.at(-1)?.text === "&",
   };
   return { fact, routine, scope };
 }

@@ -1,6 +1,7 @@
 import type { Local, Node, Statement as ReadStatement } from "../../flow/code";
 import type { Expression, Statement } from "../../index/summary";
-import { isNumber, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { isNumber, type TypeFact } from "../../index/types";
+import { insideBrackets } from "../../model/token";
 import { isAuto } from "../../semantics/statements";
 import { ExpressionReader } from "./expressions";
 import type { Head } from "./heads";
@@ -13,6 +14,11 @@ const NOTHING: Statement = { kind: "block", items: [] };
 export function summaryOf(head: Head, types: TypeReader): Statement | undefined {
   const { parsed } = head.routine;
   return parsed && new StatementReader(head, parsed, types).statement(parsed.code.body);
+}
+
+function withHandler(guarded: Statement, handler: Statement): Statement {
+  if (guarded.kind === "try") return { ...guarded, handlers: [...guarded.handlers, handler] };
+  return { kind: "try", body: guarded, handlers: [handler] };
 }
 
 class StatementReader extends ExpressionReader {
@@ -53,14 +59,29 @@ class StatementReader extends ExpressionReader {
   }
 
   private statements(items: readonly ReadStatement[]): Statement[] {
-    return this.inBlock(() =>
-      items.flatMap((item) => {
-        if (item.kind === "declaration") return item.locals.flatMap((local) => this.declaration(local));
-        if (item.kind === "bindings") return item.names.map(({ text }) => this.unknownVariable(text));
-        const statement = this.statement(item);
-        return statement.kind === "block" && statement.items.length === 0 ? [] : statement;
-      }),
-    );
+    const made: Statement[] = [];
+    this.inBlock(() => {
+      for (const item of items) {
+        const handler = this.handler(item);
+        if (handler) made.push(withHandler(made.pop() ?? NOTHING, handler));
+        else if (item.kind === "declaration") made.push(...item.locals.flatMap((local) => this.declaration(local)));
+        else if (item.kind === "bindings") made.push(...item.names.map(({ text }) => this.unknownVariable(text)));
+        else made.push(this.statement(item));
+      }
+    });
+    return made.filter((each) => each.kind !== "block" || each.items.length > 0);
+  }
+
+  /** `catch` is read as a branch after the block that it guards. */
+  private handler(statement: ReadStatement): Statement | undefined {
+    const { tokens } = this.parsed.code;
+    if (statement.kind !== "if" || tokens[statement.condition.at]?.text !== "catch") return undefined;
+    const { at } = statement.condition;
+    return this.inBlock(() => {
+      const variable = this.parameter(insideBrackets(tokens, at + 1), at);
+      const caught: Statement = { kind: "declaration", variable, value: { kind: "unknown" } };
+      return { kind: "block", items: [caught, this.statement(statement.ifTrue)] };
+    });
   }
 
   /** As a statement, `test && act()` is a branch. Elsewhere it is a chain of steps that all are meant to run. */
@@ -90,12 +111,6 @@ class StatementReader extends ExpressionReader {
             target: { kind: "member", object: self, name: member.name.name },
           };
     return { kind: "expression", expression };
-  }
-
-  private unknownVariable(name: string): Statement {
-    const variable = { id: this.variableCount, name, type: UNKNOWN_TYPE };
-    this.declare(variable);
-    return { kind: "declaration", variable, value: { kind: "unknown" } };
   }
 
   private declaration(local: Local): Statement[] {

@@ -8,6 +8,7 @@ import { spanKey } from "../../model/source";
 import type { QualifiedName, RecordSyntax, TemplateParameter, TypeSyntax } from "../../model/syntax";
 import type { Token } from "../../model/token";
 import { recordIn, type Type, withoutAliases } from "../../model/types";
+import { declaredAs, variantKey } from "../../semantics/declared";
 import { BindingScope, type Entity, type Scope } from "../../semantics/scopes";
 import { doubtAboutType, instanceIn } from "../../semantics/templates/argument";
 import { unbound } from "../../semantics/templates/binding";
@@ -110,6 +111,8 @@ export class TypeReader {
     const { semantics } = this.view;
     return splitList(argumentsOf(name) ?? []).map((tokens): TypeFact => {
       if (tokens.length === 0 || tokens.at(-1)?.text === "...") return { kind: "generic", name: "..." };
+      const truth = ["false", "true"].indexOf(tokens.map(({ text }) => text).join(" "));
+      if (truth >= 0) return { kind: "constant", value: truth };
       const isType = ifCertain(() => semantics.startsType(tokens, 0, scope));
       const value = isType ? undefined : ifCertain(() => semantics.count(tokens, scope));
       return value === undefined ? this.ofTokens(tokens, scope) : { kind: "constant", value };
@@ -130,6 +133,7 @@ export class TypeReader {
     const bytes = (): number | undefined => ifCertain(() => this.view.engine.extentOf(bare).sizeBits / 8);
     switch (bare.kind) {
       case "integer":
+        if (bare.name === "bool") return { kind: "integer", bytes: bytes() ?? 0, isSigned: false, isBoolean: true };
         return { kind: "integer", bytes: bytes() ?? 0, isSigned: bare.signed };
       case "float":
         // A host has no `half` but in an integer.
@@ -174,6 +178,13 @@ export class TypeReader {
     return undefined;
   }
 
+  /** Whether a class stands for a template that has specialisations, any of which it may turn out to be. */
+  mayBeSpecialised(type: TypeFact): boolean {
+    if (type.kind !== "class" || this.definitions[type.id]?.type) return false;
+    const entries = this.view.unit.entriesNamed(type.name);
+    return entries.some(({ item }) => declaredAs(variantKey(type.name), item.declaration, true).length > 0);
+  }
+
   /** A class template, as its own methods see it. */
   patternOf(syntax: RecordSyntax, parameters: readonly TemplateParameter[], outer: Scope): ClassType {
     const generics = parameters.map(({ name = "" }) => name);
@@ -206,6 +217,7 @@ function libraryType(name: string, space: string, args: readonly TypeFact[]): Ty
   if (TEXTS.includes(name)) return { kind: "text" };
   if (SMART_POINTERS.includes(name))
     return { kind: "pointer", element: first.kind === "array" ? first.element : first };
+  if (name === "array" && second.kind === "constant") return { kind: "container", element: first, count: second.value };
   if (LISTS.includes(name) && args.length > 0) return { kind: "container", element: first };
   if (MAPS.includes(name) && args.length > 1) return { kind: "container", element: second };
   return { kind: "library", name, space, args };

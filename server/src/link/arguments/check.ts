@@ -2,7 +2,7 @@ import type { KernelPort } from "../../index/ports";
 import type { Place } from "../../index/types";
 import { groupBy, unique } from "../../model/collections";
 import { countOf, listOf } from "../../model/text";
-import { areExclusive, type KernelCall } from "../calls/effects";
+import { type KernelCall, mayBeAlternatives } from "../calls/effects";
 import type { Kernel, Linked, LinkedBinding } from "../calls/linker";
 import { unsetArgumentsIn } from "./unset";
 import { type Host, type Insight, sizeVerdict, type Verdict, verdictOn } from "./verdict";
@@ -30,8 +30,9 @@ export interface CallFault extends Verdict {
 
 interface Judged {
   readonly binding: LinkedBinding;
-  /** The same for two calls that set one argument of one kernel. */
-  readonly slot: string;
+  /** The same for two calls of one run that set arguments of one kernel. */
+  readonly group: string;
+  readonly index: number | undefined;
   readonly isSurplus: boolean;
   readonly fault: CallFault | undefined;
 }
@@ -49,24 +50,46 @@ export class ArgumentCheck {
   }
 
   wrongArguments(): CallFault[] {
-    const judged = this.host.linker.bindings.filter(({ isConverted }) => !isConverted).map((each) => this.judge(each));
-    const slots = groupBy(judged, ({ slot }) => slot);
+    const { linker } = this.host;
+    const judgeAll = (): Judged[] =>
+      linker.bindings.filter(({ isConverted }) => !isConverted).map((each) => this.judge(each));
+    const suspected = judgeAll().filter(({ fault }) => fault);
+    if (suspected.length === 0) return [];
+    linker.runUsersOf(suspected.map(({ binding }) => binding.handle));
+    const judged = judgeAll();
+    const groups = groupBy(judged, ({ group }) => group);
     // One array may serve several kernels, of which some take only its first entries.
     const entryOf = ({ binding }: Judged): string => `${binding.list} ${binding.index}`;
     const taken = new Set(judged.filter(({ isSurplus }) => !isSurplus).map(entryOf));
     const isSpareEntry = (each: Judged): boolean =>
       each.isSurplus && each.binding.list !== undefined && taken.has(entryOf(each));
     // Where branches pass different types, each is meant for one build of the kernel.
-    const hasSoundAlternative = ({ slot, binding }: Judged): boolean =>
-      slots.get(slot)?.some((other) => !other.fault && areExclusive(binding.arm, other.binding.arm)) ?? false;
+    const hasSoundAlternative = ({ group, index, binding }: Judged): boolean =>
+      groups
+        .get(group)
+        ?.some(
+          (other) =>
+            !other.fault && (other.index ?? index) === index && mayBeAlternatives(binding.arm, other.binding.arm),
+        ) ?? false;
     const faulty = judged.filter((each) => each.fault && !isSpareEntry(each) && !hasSoundAlternative(each));
 
     // A fault is shown at the innermost call that settles the argument. Its callers may only have chosen the kernel.
     const stackOf = (places: readonly Place[]): string => String(places.map(({ path, offset }) => `${path}:${offset}`));
-    const settling = new Set(judged.flatMap(({ binding }) => (binding.isArgumentOpen ? [] : stackOf(binding.places))));
-    return faulty.flatMap(({ fault, binding: { places } }) => {
-      const place = places.find((_, depth) => settling.has(stackOf(places.slice(0, depth + 1))));
-      return fault ? { ...fault, place: place ?? fault.place } : [];
+    const settling = groupBy(
+      judged.filter(({ binding }) => !binding.isArgumentOpen),
+      ({ binding }) => stackOf(binding.places),
+    );
+    const sound = judged
+      .filter(({ fault, binding }) => !fault && binding.kernels)
+      .map(({ binding }) => stackOf(binding.places));
+    return faulty.flatMap(({ fault, binding: { places, handle } }) => {
+      const stacks = places.map((_, depth) => stackOf(places.slice(0, depth + 1)));
+      const depth = stacks.findIndex((stack) => settling.has(stack));
+      const stack = stacks[depth] ?? "";
+      // A function that gets several kernels may test which of them takes the argument.
+      const isGuarded = settling.get(stack)?.some(({ binding }) => binding.isOpen && binding.arm);
+      if (isGuarded && sound.some((other) => other.startsWith(`${stack},`))) return [];
+      return fault && !linker.isHolderHandedOver(handle) ? { ...fault, place: places[depth] ?? fault.place } : [];
     });
   }
 
@@ -97,7 +120,8 @@ export class ArgumentCheck {
     const subject = index === undefined ? "an argument" : numbered;
     return {
       binding,
-      slot: `${root} ${index} ${ports.map(({ name }) => name)}`,
+      group: `${root} ${ports.map(({ name }) => name)}`,
+      index,
       isSurplus: first !== undefined && (index ?? 0) >= first.parameters.length,
       fault: isSure ? faultOf(binding, ports, subject, found, parameter?.place) : undefined,
     };
@@ -136,7 +160,8 @@ export class ArgumentCheck {
             consequence,
           };
         });
-        return verdict ? { handle, fault: faultOf(call, ports, "the argument list", verdict, undefined) } : [];
+        const isSure = verdict && !linker.isHolderHandedOver(handle);
+        return isSure ? { handle, fault: faultOf(call, ports, "the argument list", verdict, undefined) } : [];
       });
     const suspected = find();
     if (suspected.length === 0) return [];

@@ -36,7 +36,7 @@ export function unsetArgumentsIn(linker: Linker): KnownArguments[] {
   const seen = new Set<string>();
   // A launch of one kernel alone is the best place for a message.
   const launches = linker.launches
-    .filter(({ isOpen }) => !isOpen)
+    .filter(({ isOpen, isMeantToFail }) => !isOpen && !isMeantToFail)
     .toSorted((a, b) => a.places.length - b.places.length);
   const [exact, others] = [true, false].map((isExact) =>
     launches.filter(({ kernels = [] }) => (unique(kernels.map(keyOf)).length === 1) === isExact),

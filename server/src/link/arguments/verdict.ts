@@ -49,9 +49,10 @@ export function sizeVerdict(given: Given, host: Host): (Harm & { statement: stri
   // A vector may be read from the members or elements that follow.
   const isRunOfMembers = role === "member" && (!isNumber(size?.measured) || size.measured.bytes === own.bytes);
   if (form !== "bytes" || !own.bytes || !size?.bytes || size.bytes === own.bytes) return undefined;
-  if (role === "element" || isRunOfMembers) return undefined;
+  if (role === "element" || isRunOfMembers || given.mayBeNull) return undefined;
   const statement = `reads ${size.bytes} bytes from ${describe(own, name)}`;
   if (size.bytes > own.bytes) return { severity: "error", statement, consequence: READS_ON };
+  if (given.holdsBits) return undefined;
   if (type.kind === "float") return { severity: "error", statement, consequence: NOT_CONVERTED };
   const consequence = "That gives its low part, on a little-endian host only.";
   return type.kind === "integer" ? { severity: "info", statement, consequence } : undefined;
@@ -93,7 +94,8 @@ function forMemory(given: Given, port: KernelPort, index: number, host: Host, in
   const own = isBuffer ? labelled("a buffer", name) : describe(value, name);
   if (wanted.sort === "local memory") {
     const isPlain = isNumber(type) || type.kind === "pointer" || type.kind === "array";
-    const isKnown = form === "bytes" && (isBuffer || isPlain || (type.kind === "class" && size !== undefined));
+    const isKnown =
+      form === "bytes" && !given.mayBeNull && (isBuffer || isPlain || (type.kind === "class" && size !== undefined));
     return isKnown ? fault(own, "Local memory takes a size and a null pointer.") : undefined;
   }
   const hasOtherSize = size?.bytes !== undefined && size.bytes !== pointerBytes;
@@ -113,7 +115,7 @@ function forMemory(given: Given, port: KernelPort, index: number, host: Host, in
   if (isBuffer || (takesAddresses && type.kind === "pointer"))
     return elementVerdict(given, wanted, host, () => insight.readsAsArray(port, index));
   if (type.kind === "float" || (type.kind === "integer" && value.bytes !== pointerBytes)) return fault(own);
-  const holdsHandle = given.holdsBits || given.origins?.some(({ kind }) => kind === "buffer");
+  const holdsHandle = given.holdsBits || given.isZero || given.origins?.some(({ kind }) => kind === "buffer");
   if (takesAddresses || holdsHandle) return undefined;
   if (type.kind === "integer")
     return (type.aliases ?? []).every((alias) => PLAIN_INTEGER.test(alias)) ? fault(own) : undefined;
@@ -178,7 +180,7 @@ function forValue(given: Given, port: KernelPort, index: number, host: Host, ins
     lane &&
     theirs.lane &&
     (lane.kind !== theirs.lane.kind || (lane.kind === "float" && lane.bytes !== theirs.lane.bytes));
-  if (isOtherNumber && !given.holdsBits && !insight.readsAsBits(port, index))
+  if (isOtherNumber && !given.holdsBits && !given.isZero && !insight.readsAsBits(port, index))
     return fault(isWhole ? own : describe(variable, name), NOT_CONVERTED);
   if (ours.type.kind === "pointer" && theirs.lane?.kind === "float") return fault(own);
   const parting = record && insight.partingOf(record, port, index);

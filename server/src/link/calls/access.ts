@@ -18,6 +18,7 @@ export function memberOf(object: Cell, name: string, { run, fn }: Frame): Cell {
     type: field?.type ?? UNKNOWN_TYPE,
     name: memberName(object, name),
     declared: { word: name, path: field?.path ?? fn.unit },
+    field,
     overlaps: field?.overlaps,
   });
 }
@@ -41,6 +42,7 @@ export function elementOf(array: Value, index: number | string | undefined, run:
   if (only?.kind === "stored" && !other)
     return elementCell({ ...only.cell, name: array.cell?.name ?? "" }, index, type);
   // A pointer that may be one of several is given a cell of its own, which stands for them all.
+  for (const origin of array.origins ?? []) if (origin.kind === "address") run.distrust(origin.cell);
   const root = run.newRoot(only ? "local" : "outside");
   const pointer = rootCell(root, array.type, array.cell?.name ?? "", "temporary");
   if (only) run.effects.stores.push({ cell: pointer, origins: array.origins, unit: run.root.unit });
@@ -67,6 +69,7 @@ function viewed(cell: Cell, type: TypeFact): Cell {
   const keepsType =
     type.kind === "unknown" || type.kind === "void" || (type.kind === "class" && cell.type.kind === "class");
   if (keepsType && !(type.kind === "class" && cell.root.kind !== "local")) return cell;
-  const isOtherNumber = isNumber(type) && isNumber(cell.type) && type.kind !== cell.type.kind;
+  const isOtherNumber =
+    isNumber(type) && isNumber(cell.type) && (type.kind !== cell.type.kind || type.bytes < cell.type.bytes);
   return { ...cell, type, overlaps: cell.overlaps || (isOtherNumber && cell.role !== "element") };
 }

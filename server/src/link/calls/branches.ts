@@ -1,4 +1,4 @@
-import type { Loop, Switch } from "../../index/summary";
+import type { Loop, Switch, Try } from "../../index/summary";
 import { ANY_INDEX, type Cell } from "./cells";
 import { evaluate } from "./evaluate";
 import { execute } from "./execute";
@@ -61,13 +61,30 @@ export function executeSwitch({ subject, items }: Switch, frame: Frame): void {
   [run.arm, jumps.break] = [outer, outerBreak];
 }
 
+/** A handler may be reached from any point of the block, for which its start and its end stand. */
+export function executeTry({ body, handlers }: Try, frame: Frame): void {
+  const { run } = frame;
+  const { arm } = run;
+  const before = copyOf(run.state);
+  execute(body, frame);
+  const after = run.state;
+  run.state = joined(before, copyOf(after));
+  const passes = (): void => {
+    run.state = after;
+  };
+  const handles = handlers.map((handler) => () => execute(handler, frame));
+  run.arm = arm;
+  eachArm([passes, ...handles], run);
+}
+
 /** A loop is run once for all its turns, unless that loses an index which its constant bounds would give. */
 export function executeLoop(loop: Loop, frame: Frame): void {
   const { run, jumps } = frame;
   const { effects } = run;
   const outer = { break: jumps.break, continue: jumps.continue };
-  const isCounted = !run.written && !loop.testsLast && truthOf(evaluate(loop.condition, frame)) !== undefined;
-  const before = isCounted ? copyOf(run.state) : undefined;
+  const startsWith = run.written || loop.testsLast ? undefined : firstTestOf(loop, frame);
+  if (startsWith === false) return void evaluate(loop.condition, frame);
+  const before = startsWith ? copyOf(run.state) : undefined;
   const [bindingCount, storeCount] = [effects.bindings.length, effects.stores.length];
   const undo = effects.mark();
   const turn = (): void => {
@@ -76,13 +93,15 @@ export function executeLoop(loop: Loop, frame: Frame): void {
     run.state = joined(run.state, jumps.continue);
     if (loop.step && run.state) evaluate(loop.step, frame);
   };
-  const allTurns = (): void =>
+  const allTurns = (): Iterable<Cell> =>
     repeat(run, () => {
       evaluate(loop.condition, frame);
       turn();
     });
   jumps.break = undefined;
-  allTurns();
+  // `do { ... } while (0)` is a macro's way to write a block.
+  if (loop.testsLast && loop.condition.kind === "number" && loop.condition.value === 0) turn();
+  else allTurns();
   const lostIndex =
     effects.bindings.slice(bindingCount).some(({ index }) => index === undefined) ||
     effects.stores.slice(storeCount).some((store) => store.cell.key.includes(ANY_INDEX) && hasOrigin(store, "kernel"));
@@ -100,8 +119,18 @@ export function executeLoop(loop: Loop, frame: Frame): void {
   Object.assign(jumps, outer);
 }
 
+/** What a loop's condition is at first. Whatever it changes is taken back. */
+function firstTestOf({ condition }: Loop, frame: Frame): boolean | undefined {
+  const { run } = frame;
+  const [state, undo] = [copyOf(run.state), run.effects.mark()];
+  const holds = truthOf(evaluate(condition, frame));
+  undo();
+  run.state = state;
+  return holds;
+}
+
 /** Runs code that may run any number of times. A first try tells what it changes, which is then not known in any turn. */
-export function repeat(run: Run, turn: () => void): void {
+export function repeat(run: Run, turn: () => void): Iterable<Cell> {
   const { effects, written: outerWritten, arm } = run;
   const before = copyOf(run.state);
   const undo = effects.mark();
@@ -110,6 +139,14 @@ export function repeat(run: Run, turn: () => void): void {
   const written = new Map<string, Cell>();
   run.written = written;
   turn();
+  // A kernel may take a turn for each variable that it passes through.
+  const handles = [...written.values()].filter(
+    (cell) => run.state?.has(cell.key) && hasOrigin(run.read(cell), "kernel"),
+  );
+  if (handles.length > 1 && !outerWritten) {
+    run.state = joined(copyOf(before), run.state);
+    turn();
+  }
   [run.written, run.arm] = [outerWritten, arm];
   run.state = joined(before, run.state);
   for (const [key, cell] of written) {
@@ -118,9 +155,10 @@ export function repeat(run: Run, turn: () => void): void {
     if (value?.number !== undefined)
       run.state?.set(key, { cell, value: eitherValue(value, { ...initialValue(cell), origins: value.origins }) });
   }
-  if (outerWritten || countOf() === count) return;
+  if (outerWritten || countOf() === count) return written.values();
   undo();
   const anyTurn = copyOf(run.state);
   turn();
   [run.state, run.arm] = [joined(anyTurn, run.state), arm];
+  return written.values();
 }

@@ -7,17 +7,47 @@ import { chooseOverloads } from "./overloads";
 
 /** Which definitions a call may mean. Other units are searched only `widely`, since reading them is costly. */
 
-export function functionsFor({ name, space, args, frame }: Invocation, widely: boolean): FunctionFact[] {
+export function functionsFor(invocation: Invocation, widely: boolean): FunctionFact[] {
+  const { name, space, args, frame } = invocation;
   const { facts, classes } = frame.run.context;
   const { unit } = frame.fn;
   const isMeant = ({ holder, namespace }: FunctionFact): boolean =>
     !holder && (space === "" || namespace.includes(space));
-  const own = chooseOverloads(facts.functionsIn(unit, name).filter(isMeant), args, classes);
-  if (own.length > 0 || !widely) return own;
+  const candidates = facts.functionsIn(unit, name).filter(isMeant);
+  const own = chooseInScope(candidates, invocation);
+  // A template may have an overload or a specialisation that this unit only declares.
+  if (!widely || (own.length > 0 && !own.every(isTemplate))) return own;
   const others = facts.functionsAnywhere(name).filter((fn) => isMeant(fn) && !fn.isPrivateToUnit);
   // A workspace may hold several programs, each with a function of this name.
   const [units, rival] = nearest(unit, groupBy(others, (fn) => fn.unit).values(), ([fn]) => fn.unit);
-  return units && !rival ? chooseOverloads(units, args, classes) : [];
+  const elsewhere = units && !rival ? units : [];
+  if (own.length === 0) return chooseOverloads(elsewhere, args, classes);
+  const plain = elsewhere.filter((fn) => !isTemplate(fn));
+  return distinct([...own, ...chooseOverloads([...candidates, ...plain], args, classes)]);
+}
+
+/** The best of all, and as alternatives the best of those that the language's rules of lookup may leave. */
+function chooseInScope(
+  candidates: readonly FunctionFact[],
+  { args, typeArguments, frame }: Invocation,
+): FunctionFact[] {
+  const { classes } = frame.run.context;
+  const isAround = ({ namespace }: FunctionFact): boolean =>
+    namespace.length > 0 && namespace.every((name, index) => name === frame.fn.namespace[index]);
+  const groups = [
+    candidates,
+    candidates.filter(isAround),
+    typeArguments.length > 0 ? candidates.filter(isTemplate) : [],
+  ];
+  return distinct(groups.flatMap((group) => chooseOverloads(group, args, classes)));
+}
+
+function isTemplate({ generics }: FunctionFact): boolean {
+  return generics.length > 0;
+}
+
+function distinct(functions: readonly FunctionFact[]): FunctionFact[] {
+  return uniqueBy(functions, ({ key }) => key);
 }
 
 /** The class in a type's line that declares a method. */
@@ -32,11 +62,16 @@ export function methodsFor(holder: ClassType, { name, args, frame }: Invocation,
   const { facts, classes } = frame.run.context;
   const own = facts.functionsIn(holder.unit, name, holder);
   const others = widely ? facts.functionsAnywhere(name).filter((fn) => keyOfHolder(fn) === holder.key) : [];
-  return chooseOverloads(
-    uniqueBy([...own, ...others], ({ key }) => key),
-    args,
-    classes,
-  );
+  const candidates = distinct([...own, ...others]);
+  const chosen = chooseOverloads(candidates, args, classes);
+  if (chosen.length === 0 || !chosen.every(isTemplate)) return chosen;
+  // `using` may bring in a base's overload that suits better than a template.
+  const inherited = classes
+    .lineOf(holder)
+    .slice(1)
+    .flatMap((base) => facts.functionsIn(base.unit, name, base));
+  const plain = inherited.filter((fn) => !isTemplate(fn));
+  return distinct([...chosen, ...chooseOverloads([...candidates, ...plain], args, classes)]);
 }
 
 /** Those of the classes that derive from a type. */

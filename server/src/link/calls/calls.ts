@@ -1,5 +1,5 @@
 import type { Call, FunctionFact } from "../../index/summary";
-import { type ClassType, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { type ClassType, isNumber, isText, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import { isAccessor } from "./accessors";
 import { eachArm } from "./branches";
 import { declaredResult, declarerOf, functionsFor, methodsFor, overridersFor } from "./callees";
@@ -11,8 +11,9 @@ import { substituted } from "./generics";
 import { libraryValue } from "./library";
 import type { Invocation } from "./model";
 import { chooseOverloads } from "./overloads";
+import { callUnderWay, repeatsFactory } from "./recursion";
 import type { Context, Frame } from "./run";
-import { isKernel, unfollowed } from "./unfollowed";
+import { isKernel, unfollowed, unfollowedConstructor } from "./unfollowed";
 import { eitherValue, hasOrigin, targetOf, UNKNOWN, type Value } from "./values";
 
 /** Decides what each call means: a call of the API or a library, a function to run in place, or one to pass over. */
@@ -33,7 +34,7 @@ export function callValue(node: Call, frame: Frame): Value {
   run.compare(args);
 
   const [callee] = node.name === "operator()" ? (receiver?.origins ?? []) : [];
-  if (callee?.kind === "lambda" && frame.depth < DEEPEST_CALL) return enterLambda(callee, invocation);
+  if (callee?.kind === "lambda" && !run.lambdasUnderWay.has(callee.lambda)) return enterLambda(callee, invocation);
   const pointer = node.name === "operator()" || !receiver ? receiver?.cell?.label : undefined;
   const alias = callee?.kind === "function" ? callee.name : (entryPoints.get(pointer ?? node.name) ?? node.writtenAs);
   const known =
@@ -72,27 +73,26 @@ function callMethod(self: Cell, declarer: ClassType, isQualified: boolean, invoc
   const { run } = frame;
   const { classes, model } = run.context;
   const result = declaredResult(declarer, invocation);
-  const isText = result.kind === "text" || (result.kind === "pointer" && classes.bytesOf(result.element) === 1);
   // A base class may ask its own object for the name of its kernel.
-  const asksForName = isText && self.root.kind === "outside" && !self.parent && !self.root.parameterOf;
+  const asksForName = isText(result) && self.root.kind === "outside" && !self.parent && !self.root.parameterOf;
   const widely = asksForName || model.isKernelType(result) || isWanted(invocation);
-  const own = methodsFor(declarer, invocation, widely);
-  const isVirtual =
-    (!isQualified && self.role === "element") || (!isQualified && self.root.parameterOf !== undefined && !self.parent);
   const type = self.type.kind === "class" ? self.type : declarer;
-  const overriders = widely && isVirtual && classes.isVirtual(type, name) ? overridersFor(type, invocation) : [];
+  const isVirtual = !isQualified && mayBeDerived(self) && classes.isVirtual(type, name);
+  // Overriders are costly to find, and any of them may give another number.
+  const own = isVirtual && !widely && isNumber(result) ? [] : methodsFor(declarer, invocation, widely);
+  const overriders = widely && isVirtual ? overridersFor(type, invocation) : [];
   if (asksForName) for (const { key, holder } of overriders) if (holder) run.overriders.set(key, holder);
   const methods = asksForName ? own : [...own, ...overriders];
   if (methods.length === 0 && overriders.length > 0) return { type: result, origins: [] };
   const value = callAny(methods, self, invocation, overriders.length > 0 && !asksForName);
   if (value) return value;
   run.forgetParts(self);
-  return passOver(
-    overriders.length > 0 || (isVirtual && classes.isVirtual(type, name)) ? [] : own,
-    result,
-    invocation,
-    node,
-  );
+  return passOver(isVirtual ? [] : own, result, invocation, node);
+}
+
+/** Whether a pointer or a reference leads to an object, so that its class is not known for sure. */
+function mayBeDerived({ role, root, parent, field }: Cell): boolean {
+  return role === "element" || field?.isReference === true || (root.parameterOf !== undefined && !parent);
 }
 
 export function callConstructor(self: Cell, type: ClassType, args: readonly Value[], site: Site): void {
@@ -108,7 +108,7 @@ export function callConstructor(self: Cell, type: ClassType, args: readonly Valu
   const object = self.type.kind === "class" ? self : { ...self, type };
   if (!callAny(constructors, object, invocation, false, isCarrier || isImplicit)) {
     frame.run.passedOver.add(type.name);
-    unfollowed(invocation, constructors[0], false);
+    unfollowedConstructor(invocation, constructors.length === 1 ? constructors[0] : undefined);
   }
 }
 
@@ -154,7 +154,7 @@ function callAny(
     isWrapper(fn) || takesKernel || model.isKernelType(fn.result) || (!isVirtual && isAccessor(fn, facts));
   if (!functions.some(matters) || frame.depth >= DEEPEST_CALL) return undefined;
   const chosen = isVirtual ? functions.filter(matters) : functions;
-  const bodies = chosen.map((fn) => (isUnderWay(fn, frame) ? undefined : facts.bodyOf(fn)));
+  const bodies = chosen.map((fn) => (callUnderWay(fn, self, invocation) ? undefined : facts.bodyOf(fn)));
   if (bodies.includes(undefined)) return undefined;
   if (functions.length > chosen.length || isVirtual) run.passedOver.add(invocation.name);
   const values: Value[] = [];
@@ -168,19 +168,13 @@ function callAny(
   return others.reduce(eitherValue, first);
 }
 
-/** A template that calls itself with fewer arguments comes to an end, so that is not counted. */
-function isUnderWay(fn: FunctionFact, frame: Frame): boolean {
-  if (fn.generics.length > 0 && frame.caller) return false;
-  for (let each: Frame | undefined = frame; each; each = each.caller?.frame) if (each.fn.key === fn.key) return true;
-  return false;
-}
-
 function passOver(functions: readonly FunctionFact[], declared: TypeFact, invocation: Invocation, node: Call): Value {
   const { name, args, receiver, frame } = invocation;
   const [only, other] = functions;
   const fn = other ? undefined : only;
   frame.run.passedOver.add(name);
   if (!fn) frame.run.lostCalls.add(name);
+  if (fn && repeatsFactory(fn, invocation)) return { type: fn.result, origins: [] };
   unfollowed(invocation, fn, node.mayTakeReferences);
   const type = fn ? substituted(fn.result, genericsFor(fn, receiver?.type, invocation)) : declared;
   // A function that takes a float and gives an integer may give the float's bits.

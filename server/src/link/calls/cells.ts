@@ -1,5 +1,5 @@
 import type { FunctionFact } from "../../index/summary";
-import type { TypeFact } from "../../index/types";
+import type { FieldFact, TypeFact } from "../../index/types";
 
 /** Where a chain of members and elements begins. */
 export interface Root {
@@ -28,6 +28,8 @@ export interface Cell {
   readonly isExact: boolean;
   /** For a member or a global, the word by which code names it, and the file that declares it. */
   readonly declared?: { readonly word: string; readonly path: string } | undefined;
+  /** What the class says of a member. */
+  readonly field?: FieldFact | undefined;
   /** It shares its bytes with something of another type. */
   readonly overlaps?: boolean | undefined;
 }
@@ -58,8 +60,11 @@ export function rootCell(
   };
 }
 
-export function partOf(parent: Cell, part: Pick<Cell, "label" | "type" | "name" | "declared" | "overlaps">): Cell {
-  const { label, type, name, declared, overlaps } = part;
+export function partOf(
+  parent: Cell,
+  part: Pick<Cell, "label" | "type" | "name" | "declared" | "field" | "overlaps">,
+): Cell {
+  const { label, type, name, declared, field, overlaps } = part;
   const isMember = !isElement(label);
   return {
     key: `${parent.key}${label}/`,
@@ -72,6 +77,7 @@ export function partOf(parent: Cell, part: Pick<Cell, "label" | "type" | "name" 
     memberCount: parent.memberCount + (isMember ? 1 : 0),
     isExact: parent.isExact && label !== ANY_INDEX && label !== OWN_NAME,
     declared,
+    field,
     overlaps,
   };
 }

@@ -1,8 +1,10 @@
-import { type ClassType, elementIn, isNumber, type TypeFact } from "../../index/types";
+import { type ClassType, elementIn, type FieldFact, isNumber, type TypeFact } from "../../index/types";
 import { addressOf, memberOf } from "./access";
 import { callConstructor, callConversion } from "./calls";
 import { type Cell, elementCell } from "./cells";
+import { handOverLambdas } from "./lambdas";
 import type { Invocation } from "./model";
+import { loseSightOf, unfollowedConstructor } from "./unfollowed";
 import { hasOrigin, UNKNOWN, type Value } from "./values";
 
 export type Site = Pick<Invocation, "frame" | "place">;
@@ -19,6 +21,11 @@ export function converted(value: Value, type: TypeFact, site: Site): Value {
     const cell = run.newCell(type);
     construct(cell, type, value.items, true, site);
     return run.read(cell);
+  }
+  // A library's holder of functions converts their arguments, and may be called from anywhere.
+  if (type.kind === "library" && hasOrigin(value, "lambda")) {
+    handOverLambdas(value, site);
+    return { type };
   }
   if (type.kind === "class") return asClass(value, type, site);
   if (from.kind === "class" && type.kind !== "unknown" && type.kind !== "generic")
@@ -41,6 +48,7 @@ export function converted(value: Value, type: TypeFact, site: Site): Value {
       measured: value.measured,
       isOpen: value.isOpen,
       holdsBits,
+      mayBeNull: value.mayBeNull,
     };
   }
   return {
@@ -55,6 +63,7 @@ export function converted(value: Value, type: TypeFact, site: Site): Value {
 /** Only integers are followed, and none that would wrap. */
 function fitting(number: number | undefined, type: TypeFact): number | undefined {
   if (number === undefined || !isNumber(type)) return number;
+  if (type.isBoolean) return Number(number !== 0);
   const limit = 2 ** (type.bytes * 8 - (type.isSigned ? 1 : 0));
   return type.kind === "integer" && number < limit && number >= (type.isSigned ? -limit : 0) ? number : undefined;
 }
@@ -88,30 +97,51 @@ export function construct(cell: Cell, type: TypeFact, args: readonly Value[], is
     };
     const made = model.called(invocation);
     if (made) return void run.write(cell, made);
+    if (!isCopy || !model.isKernelType(type)) unfollowedConstructor(invocation, undefined);
   }
   if (first && isCopy) {
     run.write(cell, converted(first, type, site));
   } else if (type.kind === "class") {
-    const hasConstructor = classes.methodsNamed(type, type.name).length > 0;
-    const fields = isList && !hasConstructor ? classes.fieldsOf(type) : [];
-    // A designator cannot be read, and leaves one unknown item.
-    for (const [index, { name }] of fields.length === args.length ? fields.entries() : [])
-      fill(memberOf(cell, name, frame), args[index] ?? UNKNOWN, site);
-    if (hasConstructor) callConstructor(cell, type, args, site);
+    if (classes.methodsNamed(type, type.name).length > 0) callConstructor(cell, type, args, site);
+    else fillFields(cell, isList ? classes.fieldsOf(type) : [], args, site);
+  } else if (type.kind === "array" && first && !second && hasOrigin(first, "text") && isNumber(type.element)) {
+    run.write(cell, first);
   } else if (type.kind === "array" || type.kind === "container") {
-    if (type.kind === "array" && first && !second && hasOrigin(first, "text") && isNumber(type.element))
-      return void run.write(cell, first);
-    const items = isList ? args : (first?.items ?? []);
-    for (const [index, item] of items.slice(0, MOST_ELEMENTS).entries())
+    const items = first ? elementsAmong(args, isList, type.element) : [];
+    for (const [index, item] of (items ?? []).slice(0, MOST_ELEMENTS).entries())
       fill(elementCell(cell, index, type.element), item, site);
     if (type.kind === "container" || (isList && type.count === undefined))
-      run.write(lengthOf(cell, site), { ...UNKNOWN, number: isList || !first ? items.length : first.items?.length });
+      run.write(lengthOf(cell, site), { ...UNKNOWN, number: type.count ?? items?.length });
   } else {
     // A smart pointer may be given a deleter too.
     const isUnknown = second !== undefined && type.kind !== "pointer";
     const given = isUnknown ? UNKNOWN : (first ?? { ...UNKNOWN, number: 0, origins: [] });
     run.write(cell, converted(given, type, site));
   }
+}
+
+function fillFields(object: Cell, fields: readonly FieldFact[], args: readonly Value[], site: Site): void {
+  // A designator cannot be read, and braces may be left out, so only a full list shows which item is which field.
+  if (fields.length !== args.length) {
+    for (const value of args) loseSightOf(value, site.frame, false);
+    return;
+  }
+  for (const [index, { name, isReference }] of fields.entries()) {
+    const value = args[index] ?? UNKNOWN;
+    if (isReference && value.cell) site.frame.run.distrust(value.cell);
+    fill(memberOf(object, name, site.frame), value, site);
+  }
+}
+
+/** Undefined where the arguments do not list the elements. */
+function elementsAmong(args: readonly Value[], isList: boolean, element: TypeFact): readonly Value[] | undefined {
+  const [first = UNKNOWN] = args;
+  const hasDoubleBraces = args.length === 1 && first.items && (element.kind === "pointer" || isNumber(element));
+  if (!isList || hasDoubleBraces) return first.items;
+  const mayBeIterator = ({ type }: Value): boolean =>
+    type.kind === "unknown" || elementIn(elementIn(type)).kind === "void";
+  const mayBeRange = args.length === 2 && elementIn(element).kind === "void" && args.every(mayBeIterator);
+  return mayBeRange ? undefined : args;
 }
 
 function fill(cell: Cell, value: Value, site: Site): void {

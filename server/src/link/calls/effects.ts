@@ -26,6 +26,8 @@ export interface KernelCall {
   readonly isOpen: boolean;
   /** They choose more than the kernel. */
   readonly isArgumentOpen: boolean;
+  /** The host compares the result with the error that a wrong argument gives, as a test of a runtime does. */
+  isMeantToFail?: boolean;
 }
 
 /** What a host hands over as one argument. */
@@ -47,6 +49,9 @@ export interface Given {
   readonly role?: Cell["role"] | undefined;
   readonly origins?: Origins;
   readonly holdsBits?: boolean | undefined;
+  readonly mayBeNull?: boolean | undefined;
+  /** It is the number 0, which has the same bits as any kind of number. */
+  readonly isZero?: boolean;
   /** It is a number that is odd, or that comes straight from a caller. */
   readonly mayBeOdd?: boolean;
   /** Its place in a block of parameters that the host packs itself, and how many parts that block has. */
@@ -62,8 +67,6 @@ export interface Binding extends KernelCall {
   readonly list?: string | undefined;
   /** The value is converted to a declared type, which is checked in its place. */
   readonly isConverted?: boolean;
-  /** The host compares the result with the error that a wrong argument gives, as a test of a runtime does. */
-  isMeantToFail?: boolean;
 }
 
 export interface Launch extends KernelCall {
@@ -87,6 +90,10 @@ export class Effects {
   /** Kernels whose parameters the host asks the runtime to count. */
   readonly counted: Origins[] = [];
   readonly stores: Store[] = [];
+  /** The kernels that the first function gives to its callers. */
+  readonly results: Origins[] = [];
+  /** The objects that went to, or came from, functions which the unit does not define. */
+  readonly handedOver: { readonly type: TypeFact; readonly callee: string }[] = [];
 
   /** Gives a function that takes back whatever is added from now on. */
   mark(): () => void {
@@ -98,9 +105,13 @@ export class Effects {
   }
 }
 
-export function areExclusive(first: Arm | undefined, second: Arm | undefined): boolean {
-  const taken = new Map<object, number>();
-  for (let arm = first; arm; arm = arm.outer) taken.set(arm.branch, arm.index);
-  for (let arm = second; arm; arm = arm.outer) if ((taken.get(arm.branch) ?? arm.index) !== arm.index) return true;
-  return false;
+/** Whether each way may be taken without the other. They may be those of two branches, as in `if (a) ...; if (!a) ...`. */
+export function mayBeAlternatives(first: Arm | undefined, second: Arm | undefined): boolean {
+  return !liesWithin(first, second) && !liesWithin(second, first);
+}
+
+function liesWithin(inner: Arm | undefined, outer: Arm | undefined): boolean {
+  let arm = inner;
+  while (arm && arm !== outer) arm = arm.outer;
+  return arm === outer;
 }

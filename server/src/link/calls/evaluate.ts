@@ -1,14 +1,16 @@
 import type { Assignment, Expression, Global } from "../../index/summary";
-import { elementIn, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { elementIn, isNumber, isText, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import { addressOf, elementAt, memberOf } from "./access";
 import { eachArm } from "./branches";
 import { callValue } from "./calls";
 import { type Cell, elementCell, rootCell } from "./cells";
 import { construct, converted } from "./conversions";
 import { substituted } from "./generics";
-import { binaryValue, hasType, truthValue, unaryValue } from "./operations";
+import { lambdaValue } from "./lambdas";
+import { binaryValue, commonType, hasType, truthValue, unaryValue } from "./operations";
 import type { Frame } from "./run";
-import { loseSightOf } from "./unfollowed";
+import { copyOf, joined } from "./state";
+import { loseSightOf, overloadedOperator } from "./unfollowed";
 import { eitherValue, hasOrigin, type Origins, truthOf, UNKNOWN, type Value } from "./values";
 
 type Of<Kind> = Expression & { readonly kind: Kind };
@@ -70,7 +72,7 @@ export function evaluate(node: Expression, frame: Frame): Value {
     case "expansion":
       return { type: UNKNOWN_TYPE, items: evaluateAll([node], frame) };
     case "lambda":
-      return { type: UNKNOWN_TYPE, origins: [{ kind: "lambda", lambda: node, frame }] };
+      return lambdaValue(node, frame);
   }
 }
 
@@ -176,10 +178,21 @@ function operation({ operator, operands: [first, second] }: Of<"operation">, fra
   const left = first ? evaluate(first, frame) : UNKNOWN;
   if (!second) return unaryValue(operator, left);
   if (operator === ",") return evaluate(second, frame);
-  if (operator !== "&&" && operator !== "||") return binaryValue(operator, left, evaluate(second, frame), frame.run);
-  const decisive = operator === "||";
-  if (truthOf(left) === decisive && !frame.run.written) return truthValue(decisive);
+  if (operator === "&&" || operator === "||") return logicalValue(left, second, operator === "||", frame);
+  const right = evaluate(second, frame);
+  if (operator === "<<" || operator === ">>") overloadedOperator(left, right, frame);
+  return binaryValue(operator, left, right, frame.run);
+}
+
+/** `decisive` is the truth of the left side at which the right one is left out. */
+function logicalValue(left: Value, second: Expression, decisive: boolean, frame: Frame): Value {
+  const { run } = frame;
+  if (truthOf(left) === decisive && !run.written) return truthValue(decisive);
+  const skipped = truthOf(left) === undefined ? copyOf(run.state) : undefined;
+  const bindingCount = run.effects.bindings.length;
   const right = truthOf(evaluate(second, frame));
+  // In a chain of calls that set arguments, all are meant to run.
+  if (run.effects.bindings.length === bindingCount) run.state = joined(run.state, skipped);
   return truthValue(right === decisive || truthOf(left) === !decisive ? right : undefined);
 }
 
@@ -187,11 +200,20 @@ function assignment(node: Assignment, frame: Frame): Value {
   const { run, fn } = frame;
   const given = evaluate(node.value, frame);
   const cell = locate(node.target, frame);
+  if (cell.type.kind === "class" && given.type.kind === "unknown" && node.value.kind === "call")
+    run.effects.handedOver.push({ type: cell.type, callee: node.value.name });
   const old = run.read(cell);
   const result = node.operator ? binaryValue(node.operator, old, given, run) : given;
   const value = converted(result, cell.type, { frame, place: fn.place });
-  run.write(cell, value);
+  if (node.target.kind === "element") forgetText(node.target.array, frame);
+  run.write(cell, cell.overlaps ? { ...value, holdsBits: true } : value);
   return node.givesOldValue ? { ...old, cell: undefined } : value;
+}
+
+/** One of a string's letters has changed. */
+function forgetText(node: Expression, frame: Frame): void {
+  const cell = ["local", "global", "member"].includes(node.kind) ? locate(node, frame) : undefined;
+  if (cell && isText(cell.type) && hasOrigin(frame.run.read(cell), "text")) frame.run.forget(cell);
 }
 
 function choice({ condition, ifTrue, ifFalse }: Of<"choice">, frame: Frame): Value {
@@ -202,6 +224,10 @@ function choice({ condition, ifTrue, ifFalse }: Of<"choice">, frame: Frame): Val
     if (frame.run.state) values.push(value);
   });
   eachArm(arms, frame.run, holds);
-  const [first = UNKNOWN, second = first] = values;
-  return eitherValue(first, second);
+  const [first = UNKNOWN, second] = values;
+  // The way that is not taken has a say in a number's type.
+  if (!second) return isNumber(first.type) ? { ...first, type: UNKNOWN_TYPE, cell: undefined } : first;
+  const value = eitherValue(first, second);
+  const arePromoted = isNumber(value.type) && hasType(first.type, second.type) === false;
+  return arePromoted ? { ...value, type: commonType(first.type, second.type) } : value;
 }

@@ -1,19 +1,20 @@
-import type { Statement } from "../../index/summary";
+import type { Expression, Statement } from "../../index/summary";
 import { isNumber } from "../../index/types";
-import { eachArm, executeLoop, executeSwitch } from "./branches";
+import { eachArm, executeLoop, executeSwitch, executeTry } from "./branches";
 import { isAggregate } from "./cells";
 import { converted } from "./conversions";
-import { evaluate } from "./evaluate";
+import { evaluate, locate } from "./evaluate";
 import { cellFor, typeFor } from "./frames";
 import { substituted } from "./generics";
 import type { Frame } from "./run";
 import { copyOf, joined } from "./state";
-import { truthOf } from "./values";
+import { truthOf, type Value } from "./values";
 
 export function execute(statement: Statement, frame: Frame): void {
   const { run, jumps } = frame;
-  if (statement.kind === "label") arriveAtLabel(frame);
-  if (!run.state) return;
+  // A `case` that gets here lies in a block within its `switch`.
+  if (statement.kind === "label" || statement.kind === "case") arriveAtLabel(frame);
+  if (!run.state && statement.kind !== "block") return;
   switch (statement.kind) {
     case "block": {
       const outerCount = frame.owned.length;
@@ -35,6 +36,9 @@ export function execute(statement: Statement, frame: Frame): void {
     case "switch":
       executeSwitch(statement, frame);
       return;
+    case "try":
+      executeTry(statement, frame);
+      return;
     case "loop":
       executeLoop(statement, frame);
       return;
@@ -42,18 +46,7 @@ export function execute(statement: Statement, frame: Frame): void {
     case "break":
     case "continue":
     case "goto":
-      if (statement.kind === "return" && statement.value) {
-        const value = evaluate(statement.value, frame);
-        const type = substituted(frame.fn.result, frame.generics);
-        frame.returned.push(
-          type.kind === "unknown"
-            ? value
-            : {
-                ...converted(value, type, { frame, place: frame.fn.place }),
-                cell: isAggregate(value.type) ? value.cell : undefined,
-              },
-        );
-      }
+      if (statement.kind === "return" && statement.value) frame.returned.push(resultOf(statement.value, frame));
       // Nothing follows the function in which the run began.
       if (statement.kind !== "return" || frame.caller) jumps[statement.kind] = joined(jumps[statement.kind], run.state);
       run.state = undefined;
@@ -63,9 +56,20 @@ export function execute(statement: Statement, frame: Frame): void {
   }
 }
 
+function resultOf(node: Expression, frame: Frame): Value {
+  const { fn, run } = frame;
+  const given = evaluate(node, frame);
+  // A loop's first try shows only what its first turn gives.
+  const value = run.written && isNumber(given.type) ? { ...given, number: undefined } : given;
+  const type = substituted(fn.result, frame.generics);
+  if (type.kind === "unknown") return value;
+  const isSameObject = isAggregate(value.type) || (fn.givesReference && value.type.kind === type.kind);
+  return { ...converted(value, type, { frame, place: fn.place }), cell: isSameObject ? value.cell : undefined };
+}
+
 /** A jump may also come from further down, after any number has changed. */
 function arriveAtLabel({ run, jumps }: Frame): void {
-  run.state = joined(run.state, copyOf(jumps.goto));
+  run.state = joined(run.state, copyOf(jumps.goto)) ?? new Map();
   for (const [key, { cell, value }] of run.state ?? [])
     if (isNumber(cell.type) && value.number !== undefined) run.state?.set(key, { cell, value: { type: cell.type } });
 }
@@ -73,6 +77,9 @@ function arriveAtLabel({ run, jumps }: Frame): void {
 function declare({ variable, value: node }: Statement & { kind: "declaration" }, frame: Frame): void {
   const { run, fn } = frame;
   if (node) {
+    // A reference to one of two variables may change either.
+    if (variable.isReference && node.kind === "choice")
+      for (const arm of [node.ifTrue, node.ifFalse]) if (arm.kind === "local") run.distrust(locate(arm, frame));
     frame.variables.set(variable.id, cellFor(variable, evaluate(node, frame), frame, { frame, place: fn.place }));
     return;
   }

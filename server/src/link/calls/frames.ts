@@ -4,15 +4,16 @@ import { type Cell, rootCell } from "./cells";
 import { converted, type Site } from "./conversions";
 import { evaluate } from "./evaluate";
 import { execute } from "./execute";
-import { deduce, type Generics, substituted } from "./generics";
+import { deduce, type Generics, isGeneric, substituted } from "./generics";
 import type { Invocation } from "./model";
 import type { Frame, Run } from "./run";
 import { joined } from "./state";
+import { isKernel } from "./unfollowed";
 import { eitherValue, type Origin, UNKNOWN, type Value } from "./values";
 
 /** Entering functions: their type arguments, their parameters and their results. */
 
-function newFrame(run: Run, fn: FunctionFact, self: Cell | undefined, generics: Generics, caller?: Site): Frame {
+function newFrame(run: Run, fn: FunctionFact, self: Cell | undefined, generics: Generics, caller?: Invocation): Frame {
   const depth = caller ? caller.frame.depth + 1 : 0;
   return { run, fn, variables: new Map(), owned: [], self, generics, caller, depth, returned: [], jumps: {} };
 }
@@ -28,6 +29,9 @@ export function enterFirst(run: Run, body: Statement, holder: TypeFact | undefin
   const mayHoldHandle = ({ type, origins }: Value): boolean =>
     !isNumber(type) && origins !== undefined && origins.length > 0;
   if (run.madeCount > 0 && frame.returned.some(mayHoldHandle)) run.needsCallers = true;
+  const kernels = frame.returned.filter((value) => isKernel(value, frame));
+  run.effects.results.push(...kernels.map(({ origins }) => origins));
+  run.needsCallers ||= kernels.length > 0;
 }
 
 /** Runs a function as a part of its caller. */
@@ -39,14 +43,47 @@ export function enter(fn: FunctionFact, body: Statement, self: Cell | undefined,
   // A caller may know the object only by a base, or by no class at all.
   const isKnown = holder?.kind !== "class" || run.context.classes.asBase(self?.type, holder.key);
   const own = self && holder && !isKnown ? { ...self, type: substituted(holder, generics) } : self;
-  return finish(newFrame(run, fn, own, generics, invocation), fn.parameters, body, invocation);
+  return finish(
+    newFrame(run, fn, own, generics, invocation),
+    fn.parameters,
+    body,
+    withPackConverted(fn, own?.type, invocation),
+  );
+}
+
+/** The types of a pack may be stated, for the function or for its class, and are then not those of the arguments. */
+function withPackConverted(fn: FunctionFact, object: TypeFact | undefined, invocation: Invocation): Invocation {
+  const start = fn.parameters.findIndex(({ isPack }) => isPack);
+  const pack = fn.parameters[start]?.type;
+  if (pack?.kind !== "generic") return invocation;
+  const { holder } = fn;
+  const ofHolder = genericsOfHolder(fn);
+  const instance =
+    holder?.kind === "class" ? invocation.frame.run.context.classes.asBase(object, holder.key) : undefined;
+  const own = fn.generics.filter((name) => !ofHolder.includes(name));
+  const stated = ofHolder.includes(pack.name)
+    ? (instance?.args ?? []).slice(ofHolder.indexOf(pack.name))
+    : invocation.typeArguments.slice(own.indexOf(pack.name));
+  const args = invocation.args.map((value, index) => {
+    const type = stated[index - start];
+    // `A...` hands on a pack of types, which is mostly that of the arguments themselves.
+    return type && !stated.some(isGeneric) ? converted(value, type, invocation) : value;
+  });
+  return { ...invocation, args };
+}
+
+function genericsOfHolder({ holder }: FunctionFact): string[] {
+  return holder?.kind === "class" ? holder.args.flatMap((each) => (each.kind === "generic" ? each.name : [])) : [];
 }
 
 export function enterLambda({ lambda, frame: maker }: Origin & { kind: "lambda" }, invocation: Invocation): Value {
   const fn = { ...maker.fn, result: UNKNOWN_TYPE };
+  const { lambdasUnderWay } = maker.run;
   const frame = { ...newFrame(maker.run, fn, maker.self, maker.generics, invocation), variables: maker.variables };
   // A lambda may declare a type for its result, which is not in its summary.
+  lambdasUnderWay.add(lambda);
   const result = finish(frame, lambda.parameters, lambda.body, invocation);
+  lambdasUnderWay.delete(lambda);
   return isNumber(result.type) ? { ...result, type: UNKNOWN_TYPE, cell: undefined } : result;
 }
 
@@ -58,9 +95,8 @@ export function genericsFor(
 ): Generics {
   const { classes } = frame.run.context;
   const generics: Generics = new Map();
-  const holderArguments = fn.holder?.kind === "class" ? fn.holder.args : [];
   if (fn.holder && object) deduce(fn.holder, object, generics, classes);
-  const ofHolder = holderArguments.flatMap((each) => (each.kind === "generic" ? each.name : []));
+  const ofHolder = genericsOfHolder(fn);
   const own = fn.generics.filter((name) => !ofHolder.includes(name));
   for (const [index, type] of typeArguments.entries()) if (own[index]) generics.set(own[index], type);
   for (const [index, { type, isPack, isReference }] of fn.parameters.entries()) {

@@ -15,6 +15,7 @@ export function givenValue({ type, origins, cell, number, isOpen, holdsBits }: V
     role: "variable",
     origins,
     holdsBits,
+    isZero: number === 0,
     mayBeOdd: number === undefined ? isOpen === true : number % 2 !== 0,
   };
 }
@@ -28,7 +29,15 @@ export function givenAt(pointer: Value, run: Run, stated?: Value): Given {
     const name = pointer.cell?.name ?? "";
     const isKnown = pointer.origins?.length === 1 && pointer.origins[0]?.kind === "stored";
     const origins = isKnown ? run.read(elementOf(pointer, 0, run)).origins : undefined;
-    return { form: "bytes", name: name && `*${name}`, type: pointee, role: "element", origins, size };
+    return {
+      form: "bytes",
+      name: name && `*${name}`,
+      type: pointee,
+      role: "element",
+      origins,
+      size,
+      mayBeNull: pointer.mayBeNull,
+    };
   }
   const { classes } = run.context;
   // `(cl_uint *)&weight` passes a number's bits on purpose.
@@ -38,6 +47,7 @@ export function givenAt(pointer: Value, run: Run, stated?: Value): Given {
     ...givenValue(run.read(target)),
     form: "bytes",
     type,
+    mayBeNull: pointer.mayBeNull,
     role: target.role === "temporary" ? "variable" : target.role,
     size,
   };

@@ -3,6 +3,7 @@ import { addressOf, elementAt, elementOf } from "./access";
 import type { Cell } from "./cells";
 import { construct, converted, lengthOf } from "./conversions";
 import type { Invocation } from "./model";
+import { forgetNeighbours, loseSightOf } from "./unfollowed";
 import { targetOf, UNKNOWN, type Value } from "./values";
 
 /** The meaning of strings, containers, smart pointers and memory, by the names that standard libraries give them. */
@@ -51,7 +52,11 @@ function functionValue(invocation: Invocation): Value | undefined {
     // What is copied into an array of bytes keeps its own type there.
     const isPacked = source && target.role === "element" && run.context.classes.bytesOf(target.type) === 1;
     if (isPacked) run.write({ ...target, type: source.type, name: source.name }, run.read(source));
-    else run.write(targetOf(first) ?? target, { ...UNKNOWN, holdsBits: true });
+    else {
+      forgetNeighbours(target, run);
+      if (target.type.kind === "class") run.effects.handedOver.push({ type: target.type, callee: name });
+      run.write(targetOf(first) ?? target, { ...UNKNOWN, holdsBits: true });
+    }
     return UNKNOWN;
   }
   if (name === "memset" && second.number === 0) {
@@ -104,5 +109,10 @@ function containerValue(invocation: Invocation, container: Value, cell: Cell): V
     run.write(lengthOf(cell, invocation), { ...UNKNOWN, number: name === "clear" ? 0 : first.number });
     return UNKNOWN;
   }
-  return READS.includes(name) || name === "begin" || name === "end" || name === "find" ? UNKNOWN : undefined;
+  if (name === "begin") {
+    // An iterator leads to every element. Those of a member are mostly walked to release them, which changes none.
+    loseSightOf(container, frame, cell.root.kind === "local");
+    return UNKNOWN;
+  }
+  return READS.includes(name) || name === "end" || name === "find" ? UNKNOWN : undefined;
 }

@@ -1,5 +1,6 @@
 import type { Facts } from "../../index/facts";
 import type { FunctionFact } from "../../index/summary";
+import { isNumber, type TypeFact } from "../../index/types";
 import { addTo, cached, unique } from "../../model/collections";
 import { type Cell, indexOf } from "./cells";
 import { Classes } from "./classes";
@@ -49,6 +50,7 @@ export class Linker implements Context {
   private readonly pending = new Map<string, FunctionFact>();
   /** The members and globals on the way to a kernel or a buffer, by their labels. */
   private readonly holders = new Map<string, NonNullable<Cell["declared"]>>();
+  private readonly usersRun = new Set<string>();
   private runCount = 0;
 
   constructor(
@@ -66,16 +68,24 @@ export class Linker implements Context {
     return [...this.runs.values()].flatMap(([run]) => run?.root ?? []);
   }
 
-  /** Before an argument is said to be missing, all the code that can reach its kernel must have been run. */
+  /** Before a call is said to be at fault, all the code that can reach its kernel must have been run. */
   runUsersOf(handles: readonly Origins[]): void {
-    const cells = handles.flatMap(
-      (origins) => origins?.flatMap((origin) => (origin.kind === "stored" ? origin.cell : [])) ?? [],
-    );
-    for (let cell of cells) {
+    for (let cell of handles.flatMap(cellsBehind)) {
       while (!cell.declared && cell.parent) cell = cell.parent;
-      if (cell.declared) this.add(this.facts.functionsMentioning(cell.declared.word, [cell.declared.path]));
+      if (!cell.declared || this.usersRun.has(cell.label)) continue;
+      this.usersRun.add(cell.label);
+      this.add(this.facts.functionsMentioning(cell.declared.word, [cell.declared.path]));
     }
     this.settle();
+  }
+
+  /** Whether an object that holds a kernel goes to a function that the workspace does not define. */
+  isHolderHandedOver(handle: Origins): boolean {
+    const holders = cellsBehind(handle).flatMap(({ role, parent }) => (role === "member" && parent ? parent.type : []));
+    const holds = (type: TypeFact): boolean =>
+      holders.some((holder) => holder.kind === "class" && this.classes.areRelated(holder, type));
+    const calls = this.effects.flatMap(({ handedOver }) => handedOver);
+    return calls.some(({ type, callee }) => holds(type) && this.facts.functionsAnywhere(callee).length === 0);
   }
 
   /** The units in which a call that may be one of a wrapper that sets arguments could not be followed. */
@@ -172,6 +182,7 @@ export class Linker implements Context {
           this.addWrapper(fn);
           return entered.has(fn.key);
         },
+        isProgram: (unit) => this.facts.functionsIn(unit, "main").length > 0,
         setsArguments: (unit) => setters.has(unit),
       },
     );
@@ -183,7 +194,11 @@ export class Linker implements Context {
     });
     this.bindings = bindings.map((binding) => {
       const { given, indexCell } = binding;
-      const origins = given.isBuffer ? stores.resolve(given.origins, unitOf(binding)) : given.origins;
+      // A host may keep a buffer's handle in a pointer to its elements.
+      const mayBeBuffer =
+        given.isBuffer ||
+        (this.model.takes === "sizes" && given.type.kind === "pointer" && isNumber(given.type.element));
+      const origins = mayBeBuffer ? stores.resolve(given.origins, unitOf(binding)) : given.origins;
       const key = indexCell && indexOf(indexCell);
       const parameterName =
         indexCell && typeof key === "string" && stores.isKeyedByOwnName(indexCell) ? key : undefined;
@@ -192,9 +207,20 @@ export class Linker implements Context {
     this.launches = effects.flatMap((each) => each.launches.map(linked));
     const kernelsIn = (lists: readonly Origins[]): Kernel[] =>
       lists.flatMap((origins) => origins?.flatMap((origin) => kernelsAmong(stores.resolve([origin], "")) ?? []) ?? []);
-    this.escaped = kernelsIn(effects.flatMap((each) => each.escapes));
+    // The callers of a function that nobody is seen to call may do anything with its result.
+    const uncalled = [...this.runs].flatMap(([key, runs]) => (entered.has(key) ? [] : runs));
+    const results = uncalled.flatMap((run) => run.effects.results);
+    this.escaped = kernelsIn([...effects.flatMap((each) => each.escapes), ...results]);
     this.counted = kernelsIn(effects.flatMap((each) => each.counted));
   }
+}
+
+/** The members and globals that hold a kernel or its name. */
+function cellsBehind(origins: Origins = []): Cell[] {
+  return origins.flatMap((origin) => {
+    if (origin.kind === "kernel") return cellsBehind(origin.names);
+    return origin.kind === "stored" ? origin.cell : [];
+  });
 }
 
 function kernelsAmong(origins: Origins): Kernel[] | undefined {

@@ -21,7 +21,7 @@ const ARITHMETIC: Readonly<Record<string, (a: bigint, b: bigint) => bigint | und
   "*": (a, b) => a * b,
   "/": (a, b) => (b === 0n ? undefined : a / b),
   "%": (a, b) => (b === 0n ? undefined : a % b),
-  "<<": (a, b) => (b < 64n ? a << b : undefined),
+  "<<": (a, b) => (b >= 0n && b < 64n ? a << b : undefined),
   ">>": (a, b) => (b >= 0n ? a >> b : undefined),
   "&": (a, b) => a & b,
   "|": (a, b) => a | b,
@@ -47,7 +47,12 @@ export function unaryValue(operator: string, { type, number, isOpen }: Value): V
   if (operator === "!") return truthValue(number === undefined ? undefined : number === 0);
   const results: Record<string, number | undefined> =
     number === undefined ? {} : { "+": number, "-": -number, "~": -number - 1 };
-  return { type: commonType(type, type), number: results[operator], isOpen };
+  const result = results[operator];
+  return { type: commonType(type, type), number: wraps(result, type) ? undefined : result, isOpen };
+}
+
+function wraps(number: number | undefined, ...types: readonly TypeFact[]): boolean {
+  return (number ?? 0) < 0 && types.some((type) => isNumber(type) && !type.isSigned);
 }
 
 export function binaryValue(operator: string, left: Value, right: Value, run: Run): Value {
@@ -69,14 +74,14 @@ export function binaryValue(operator: string, left: Value, right: Value, run: Ru
   const isProduct = operator === "*" && !(left.measured && right.measured);
   return {
     type: commonType(left.type, operator === "<<" || operator === ">>" ? left.type : right.type),
-    number: Number.isSafeInteger(number) ? number : undefined,
+    number: Number.isSafeInteger(number) && !wraps(number, left.type, right.type) ? number : undefined,
     measured: isProduct ? (left.measured ?? right.measured) : undefined,
     isOpen: left.isOpen || right.isOpen,
   };
 }
 
 /** The usual arithmetic conversions, as far as they decide a size and whether it is a float. */
-function commonType(left: TypeFact, right: TypeFact): TypeFact {
+export function commonType(left: TypeFact, right: TypeFact): TypeFact {
   if (!isNumber(left) || !isNumber(right)) return UNKNOWN_TYPE;
   if (left.kind !== right.kind) return left.kind === "float" ? left : right;
   const wider = left.bytes >= right.bytes ? left : right;

@@ -15,14 +15,25 @@ export function chooseOverloads(
   args: readonly Value[],
   classes: Classes,
 ): FunctionFact[] {
+  const best = bestOverloads(candidates, args, classes);
+  if (best.length === 0 || best.some(({ generics }) => generics.length === 0)) return best;
+  // The defaults of a function's last parameters may be in its prototype, which has no summary.
+  const mayHaveDefaults = ({ generics, parameters }: FunctionFact): boolean =>
+    generics.length === 0 &&
+    parameters.length > args.length &&
+    args.every((value, index) => fitOf(value, parameters[index], classes) === "exact");
+  return [...best, ...candidates.filter(mayHaveDefaults)];
+}
+
+function bestOverloads(candidates: readonly FunctionFact[], args: readonly Value[], classes: Classes): FunctionFact[] {
   const takesAll = ({ parameters }: FunctionFact): boolean =>
     (args.length <= parameters.length || parameters.some(({ isPack }) => isPack)) &&
     parameters.slice(args.length).every(({ isPack, fallback }) => isPack || fallback);
-  // Two that differ only in `const` do the same.
-  const distinct = uniqueBy(candidates.filter(takesAll), ({ parameters, generics }) =>
-    candidates.length > 1
-      ? JSON.stringify([generics.length, parameters.map(({ type, isPack }) => [type, isPack])])
-      : "",
+  // Two getters that differ only in `const` do the same. Other functions may differ in what a summary does not show.
+  const isGetter = ({ holder, isOneReturn, generics }: FunctionFact): boolean =>
+    holder !== undefined && isOneReturn && generics.length === 0;
+  const distinct = uniqueBy(candidates.filter(takesAll), (fn) =>
+    candidates.length > 1 && isGetter(fn) ? JSON.stringify(fn.parameters.map(({ type }) => type)) : fn.key,
   );
   const ranked = distinct.map((fn) => ({
     fn,
@@ -72,7 +83,7 @@ function fitOfType(given: TypeFact, wanted: TypeFact, classes: Classes): Fit {
   if (isNumber(wanted)) {
     if (!isNumber(given)) return given.kind === "pointer" && wanted.bytes === 1 ? "converted" : "never";
     const isSame = given.kind === wanted.kind && given.bytes === wanted.bytes && given.isSigned === wanted.isSigned;
-    return isSame ? "exact" : "converted";
+    return isSame && given.isBoolean === wanted.isBoolean ? "exact" : "converted";
   }
   if (wanted.kind === "text") return given.kind === "text" ? "exact" : fitAsText(given);
   if ("element" in wanted && "element" in given) return fitOfElements(given, wanted, classes);

@@ -1,10 +1,10 @@
 import type { Facts } from "../../index/facts";
-import type { FunctionFact } from "../../index/summary";
+import type { FunctionFact, Lambda } from "../../index/summary";
 import { isNumber, type Place, type TypeFact } from "../../index/types";
 import { cached } from "../../model/collections";
 import { type Cell, isAggregate, OWN_NAME, partOf, type Root, rootCell } from "./cells";
 import type { Classes } from "./classes";
-import { type Arm, type Binding, Effects, type KernelCall } from "./effects";
+import { type Arm, type Binding, Effects, type KernelCall, type Launch } from "./effects";
 import type { Generics } from "./generics";
 import type { CallModel, Invocation } from "./model";
 import { type Entry, initialValue, isPlainLocal, type State, setIn } from "./state";
@@ -37,11 +37,18 @@ export interface Frame {
   readonly owned: Cell[];
   readonly self: Cell | undefined;
   readonly generics: Generics;
-  readonly caller: Pick<Invocation, "frame" | "place"> | undefined;
+  readonly caller: Invocation | undefined;
   readonly depth: number;
   readonly returned: Value[];
   /** The states at the jumps of each kind that have not yet arrived. */
   readonly jumps: Partial<Record<"return" | "break" | "continue" | "goto", State>>;
+}
+
+/** Whether a member that is written may be one that is known by another way to it. */
+function mayBeAlias(written: Cell, other: Cell): boolean {
+  if (written.label !== other.label) return false;
+  if (written.root.id === other.root.id) return !written.isExact;
+  return isNumber(written.type) && written.root.kind === "outside" && other.root.kind !== "local";
 }
 
 /** One pass through a function and the wrappers that it calls, taking every branch that a constant does not rule out. */
@@ -64,6 +71,9 @@ export class Run {
   hasUnknownPack = false;
   /** How many kernels and buffers it has made. */
   madeCount = 0;
+  readonly lambdasUnderWay = new Set<Lambda>();
+  /** The keys of the numbers that may change at any time. */
+  private readonly distrusted = new Set<string>();
   /** For each cell, the keys of the parts that have ever been written. */
   private readonly partKeys = new Map<string, Set<string>>();
   private steps = 0;
@@ -98,13 +108,20 @@ export class Run {
 
   read(cell: Cell): Value {
     const value = this.state?.get(cell.key)?.value ?? initialValue(cell);
-    return { ...value, type: cell.type, cell, holdsBits: value.holdsBits || cell.overlaps };
+    const number = this.distrusted.has(cell.key) ? undefined : value.number;
+    return { ...value, type: cell.type, number, cell, holdsBits: value.holdsBits || cell.overlaps };
+  }
+
+  /** Code that is not followed has a way to a number, so it is never known again. */
+  distrust(cell: Cell): void {
+    if (isNumber(cell.type)) this.distrusted.add(cell.key);
   }
 
   write(cell: Cell, value: Value): void {
     const { parent } = cell;
     // The cell may be one that is known by another label.
     if (parent && (cell.overlaps || !cell.isExact)) this.forgetParts(parent);
+    if (cell.role === "member") this.forgetWhere((other) => mayBeAlias(cell, other));
     if (parent?.type.kind === "array") this.state?.delete(parent.key);
     if (!isNumber(cell.type) && !isPlainLocal(cell) && value.cell?.key !== cell.key) this.forgetParts(cell);
     if (this.madeCount > 0 && cell.parent && parameterOwnerOf(cell) && !isNumber(cell.type)) this.needsCallers = true;
@@ -135,6 +152,15 @@ export class Run {
       this.state?.delete(part.cell.key);
     }
     if (isAggregate(cell.type)) this.state?.delete(cell.key);
+  }
+
+  /** What other functions store in some cells counts again. */
+  forgetWhere(isChanged: (cell: Cell) => boolean): void {
+    for (const [key, { cell }] of this.state ?? []) {
+      if (!isChanged(cell)) continue;
+      this.written?.set(key, cell);
+      this.state?.delete(key);
+    }
   }
 
   /** What is known of a cell's parts, at any depth. */
@@ -201,7 +227,13 @@ export class Run {
     return { type: { kind: "unknown" }, statusOf: binding };
   }
 
-  /** Notes a binding whose result meets the error code for a wrong argument. */
+  /** Gives the call's result. */
+  launch(call: Launch): Value {
+    this.effects.launches.push(call);
+    return { type: { kind: "unknown" }, statusOf: call };
+  }
+
+  /** Notes a call whose result meets the error code for a wrong argument. */
   compare(values: readonly Value[]): void {
     for (const { statusOf } of values)
       if (statusOf && values.some((value) => this.context.model.isRefusal(value))) statusOf.isMeantToFail = true;

@@ -1,7 +1,7 @@
 import type { FunctionFact } from "../../index/summary";
 import { addTo, cached, unique } from "../../model/collections";
 import { holdsElements } from "./access";
-import { ANY_INDEX, type Cell, isElement, OWN_NAME, partOf, rootCell } from "./cells";
+import { ANY_INDEX, type Cell, isAggregate, isElement, OWN_NAME, partOf, rootCell } from "./cells";
 import type { Classes } from "./classes";
 import type { Store } from "./effects";
 import { hasOrigin, type Origin, type Origins, parameterOwnerOf } from "./values";
@@ -14,6 +14,8 @@ export interface Needs {
   hasCallers(fn: FunctionFact): boolean;
   /** Whether a unit passes arguments to kernels itself. */
   setsArguments(unit: string): boolean;
+  /** Whether a unit has a `main` of its own. */
+  isProgram(unit: string): boolean;
 }
 
 /** Past this many members and elements, a chain of objects is taken to go round in a circle. */
@@ -94,6 +96,7 @@ export class Stores {
       const owner = parameterOwnerOf(cell);
       return owner && this.needs.hasCallers(owner) ? [] : undefined;
     }
+    if (cell.field?.hasDefault && !isAggregate(cell.type)) return undefined;
     const chain = chainOf(cell);
     if (chain.length > LONGEST_CHAIN) return undefined;
     const lists: Origins[] = [];
@@ -134,6 +137,10 @@ export class Stores {
       const objects = this.objectsOf(store.cell, cell);
       return objects ? { store, objects } : [];
     });
+    // Two programs share no variable, whatever they call it.
+    const isForeign = (other: string): boolean =>
+      other !== unit && unit !== "" && this.needs.isProgram(unit) && this.needs.isProgram(other);
+    if (cell.root.kind === "global") matches = matches.filter(({ store }) => !isForeign(store.unit));
     // Where several files each fill one global and set their own arguments, each is a plug-in or a program of its own.
     if (cell.root.kind === "global" && matches.some(({ store }) => store.unit === unit && store.origins?.length))
       matches = matches.filter(({ store }) => store.unit === unit || !this.needs.setsArguments(store.unit));

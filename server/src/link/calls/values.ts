@@ -1,7 +1,7 @@
 import type { FunctionFact, Lambda } from "../../index/summary";
 import { type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import type { Cell } from "./cells";
-import type { Binding } from "./effects";
+import type { KernelCall } from "./effects";
 import type { Frame } from "./run";
 
 /** Something that a string, a pointer or a handle may be. `unit` is where it is written. */
@@ -20,6 +20,8 @@ export type Origin =
       readonly bytes?: number | undefined;
       /** Its own type names its elements, and its library goes by their `countedBytes`. */
       readonly isTyped?: boolean;
+      /** The host can read it too. */
+      readonly isManaged?: boolean;
     }
   | { readonly kind: "local memory" }
   /** The name that the runtime gives for a kernel or a parameter, and so whichever one it is asked about. */
@@ -54,8 +56,10 @@ export interface Value {
   readonly isOpen?: boolean | undefined;
   /** A number whose bits were taken from something else on purpose. */
   readonly holdsBits?: boolean | undefined;
-  /** The binding that it is the result of. */
-  readonly statusOf?: Binding | undefined;
+  /** A pointer that is null on some of the ways here. */
+  readonly mayBeNull?: boolean | undefined;
+  /** The binding or the launch that it is the result of. */
+  readonly statusOf?: KernelCall | undefined;
 }
 
 export const UNKNOWN: Value = { type: UNKNOWN_TYPE };
@@ -122,5 +126,6 @@ export function eitherValue(first: Value, second: Value): Value {
     erased: isOnePointer ? chief.erased : same("erased"),
     isOpen: first.isOpen || second.isOpen,
     holdsBits: first.holdsBits || second.holdsBits,
+    mayBeNull: isOnePointer || first.mayBeNull || second.mayBeNull,
   };
 }

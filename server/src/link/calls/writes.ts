@@ -1,0 +1,101 @@
+import type { Facts } from "../../index/facts";
+import type { Expression, FunctionFact, Statement } from "../../index/summary";
+import { cached } from "../../model/collections";
+
+/** What a function that is not run may write, as far as its summary shows. */
+
+type Node = Expression | Statement;
+
+interface Writes {
+  /** The members and globals, by name, and the function's own variables, by number. */
+  readonly targets: Set<string | number>;
+  readonly calls: Set<string>;
+}
+
+const byBody = new WeakMap<Statement, Writes>();
+
+/** Whether a function, or one of its unit that it calls, may write a member or a global. */
+export function mayWrite(fn: FunctionFact, word: string, facts: Facts): boolean {
+  const reached = new Set([fn]);
+  for (const each of reached) {
+    const writes = writesOf(each, facts);
+    if (!writes || writes.targets.has(word)) return true;
+    for (const name of writes.calls) for (const callee of facts.functionsIn(each.unit, name)) reached.add(callee);
+  }
+  return false;
+}
+
+export function mayWriteParameter(fn: FunctionFact, id: number, facts: Facts): boolean {
+  return writesOf(fn, facts)?.targets.has(id) ?? true;
+}
+
+function writesOf(fn: FunctionFact, facts: Facts): Writes | undefined {
+  const body = facts.bodyOf(fn);
+  return body && cached(byBody, body, () => writesIn(body));
+}
+
+function writesIn(body: Statement): Writes {
+  const writes: Writes = { targets: new Set(), calls: new Set() };
+  const nodes: Node[] = [body];
+  for (const node of nodes) {
+    if (node.kind === "call" && !node.receiver) writes.calls.add(node.name);
+    for (let target of targetsOf(node)) {
+      while (target.kind === "element") target = target.array;
+      if (target.kind === "member" || target.kind === "global") writes.targets.add(target.name);
+      if (target.kind === "local") writes.targets.add(target.id);
+    }
+    for (const child of childrenOf(node)) if (child) nodes.push(child);
+  }
+  return writes;
+}
+
+function targetsOf(node: Node): readonly Expression[] {
+  if (node.kind === "assignment") return [node.target];
+  if (node.kind === "address") return [node.of];
+  if (node.kind === "unknown") return node.touches ?? [];
+  return node.kind === "call" && node.receiver ? [node.receiver] : [];
+}
+
+function childrenOf(node: Node): readonly (Node | undefined)[] {
+  switch (node.kind) {
+    case "block":
+    case "list":
+      return node.items;
+    case "expression":
+      return [node.expression];
+    case "declaration":
+    case "return":
+      return [node.value];
+    case "if":
+    case "choice":
+      return [node.condition, node.ifTrue, node.ifFalse];
+    case "switch":
+      return [node.subject, ...node.items];
+    case "loop":
+      return [node.condition, node.step, node.body];
+    case "try":
+      return [node.body, ...node.handlers];
+    case "member":
+      return [node.object];
+    case "element":
+      return [node.array, node.index];
+    case "address":
+      return [node.of];
+    case "operation":
+      return node.operands;
+    case "assignment":
+      return [node.target, node.value];
+    case "cast":
+      return [node.operand];
+    case "call":
+      return [node.receiver, ...node.args];
+    case "construction":
+      return node.args;
+    case "expansion":
+      return [node.pattern];
+    case "lambda":
+      return [node.body];
+    default:
+      return [];
+  }
+}

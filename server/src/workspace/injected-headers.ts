@@ -2,6 +2,7 @@ import { cached, unique } from "../model/collections";
 import type { Source } from "../model/source";
 import { continuesConditional, type Directive, opensConditional, outlineOf } from "../preprocessor/outline";
 import { forcedHeadersIn, headersGivenTo } from "./build/script-flags";
+import type { BuildScript } from "./build-scripts";
 import { basename, nearest } from "./paths";
 import { definedNamesIn } from "./text-scan";
 import type { View } from "./view";
@@ -34,10 +35,8 @@ function injectedInto(view: View, workspace: Workspace): Injected {
 
 function findInjected(view: View, workspace: Workspace): Injected {
   const { compileOptions, unit } = view;
-  const statements = workspace
-    .scriptsOf(compileOptions.main, compileOptions.target)
-    .flatMap((script) => script.statements.map(({ text }) => text));
-  if (statements.length === 0) return [];
+  const scripts = workspace.scriptsOf(compileOptions.main, compileOptions.target);
+  if (scripts.every(({ statements }) => statements.length === 0)) return [];
   const { files, graph } = workspace;
   const named = (name: string): Source[] =>
     nearest(compileOptions.main.file.path, files.withName(basename(name)), (path) => path).flatMap(
@@ -50,16 +49,24 @@ function findInjected(view: View, workspace: Workspace): Injected {
     if (macro?.kind !== "word" || more)
       return [guards.some(isSet) && graph.includedAt(include)].filter((each) => !!each);
     if (!isSet(macro.text)) return [];
-    const headers = statements.flatMap((text) => headersGivenTo(macro.text, text)).flatMap(named);
+    const headers = scripts
+      .flatMap(({ statements }) => statements.flatMap(({ text }) => headersGivenTo(macro.text, text)))
+      .flatMap(named);
     return headers.length > 0 ? headers : [undefined];
   };
   // A kernel does not get the flags of its host.
-  const forced = compileOptions.language === "opencl" ? [] : statements.flatMap(forcedHeadersIn).flatMap(named);
+  const forced = compileOptions.language === "opencl" ? [] : scripts.flatMap(headersForcedBy).flatMap(named);
   const included = unit.sources
     .filter(({ file }) => !file.builtIn)
     .flatMap(guardedIncludesIn)
     .flatMap(({ include, guards }) => broughtInBy(include, guards));
   return unique([...forced, ...included]).filter((header) => !header || !unit.sources.includes(header));
+}
+
+const forcedHeaders = new WeakMap<BuildScript, readonly string[]>();
+
+function headersForcedBy(script: BuildScript): readonly string[] {
+  return cached(forcedHeaders, script, () => script.statements.flatMap(({ text }) => forcedHeadersIn(text)));
 }
 
 /** Each `#include` inside a conditional, with the words that the conditionals around it test. */

@@ -1,4 +1,4 @@
-import { cached, uniqueBy } from "../model/collections";
+import { cached, unique, uniqueBy } from "../model/collections";
 import type { Source } from "../model/source";
 import { withoutComments } from "../model/text";
 import { ownCopyOf } from "../preprocessor/packed-tokens";
@@ -88,9 +88,16 @@ function doubtfulSettings(
   ];
 }
 
-function flagsShownBy({ statements }: BuildScript, target: Target): string[] {
-  return statements.flatMap(({ flags, conditions }) =>
-    flags.length > 0 && holdsOn(conditions, target) !== false ? flags : [],
+const shownFlags = new WeakMap<BuildScript, Map<Target, readonly string[]>>();
+
+function flagsShownBy(script: BuildScript, target: Target): readonly string[] {
+  const byTarget = cached(shownFlags, script, () => new Map());
+  return cached(byTarget, target, () =>
+    unique(
+      script.statements.flatMap(({ flags, conditions }) =>
+        flags.length > 0 && holdsOn(conditions, target) !== false ? flags : [],
+      ),
+    ),
   );
 }
 

@@ -1,3 +1,4 @@
+import { cached } from "../../model/collections";
 import type { Language } from "../../model/syntax";
 import type { Define } from "../../preprocessor/preprocessor";
 import type { Target } from "../../targets/target";
@@ -35,9 +36,16 @@ export function flagsMeantBy(flag: string): string[] {
   return [...processorsMeantBy(flag), ...architecturesMeantBy(flag)];
 }
 
+const knownDefines = new WeakMap<Target, Map<string, readonly Define[]>>();
+
 /** What the flags change about the predefined macros. */
-export function modeDefines(flags: readonly string[], target: Target, language: Language): Define[] {
+export function modeDefines(flags: readonly string[], target: Target, language: Language): readonly Define[] {
   if (flags.length === 0) return [];
+  const known = cached(knownDefines, target, () => new Map());
+  return cached(known, [language, ...flags].join("\n"), () => definesFor(flags, target, language));
+}
+
+function definesFor(flags: readonly string[], target: Target, language: Language): Define[] {
   const switched = SWITCHES.filter(([pattern]) => flags.some((flag) => pattern.test(flag)));
   const macros: Record<string, string | undefined> = {
     ...standardMacros(flags, target, language),

@@ -1,5 +1,5 @@
 import { splitList } from "../../expressions/angles";
-import { isLibraryHeader, type Routine } from "../../flow/routines";
+import type { Routine } from "../../flow/routines";
 import type { Facts } from "../../index/facts";
 import type { FunctionFact, Statement } from "../../index/summary";
 import type { ClassFact, ClassType, ExtentFact } from "../../index/types";
@@ -12,6 +12,7 @@ import { mayMatter, scanText, wordPattern } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { nameOf } from "./heads";
+import { HostSources } from "./host-sources";
 import { UnitFacts } from "./unit";
 
 const READERS_TRIED = 4;
@@ -19,18 +20,15 @@ const READERS_TRIED = 4;
 /** The facts of a workspace's C and C++ hosts on one target. Its searches of text only choose what to extract. */
 export class CFamilyFacts implements Facts {
   private readonly units = new Map<string, UnitFacts | null>();
-  private readonly seeing = new Map<string, readonly Source[]>();
   private readonly definitions = new Map<string, readonly FunctionFact[]>();
-  private readonly sources: readonly Source[];
+  private readonly sources: HostSources;
 
   constructor(
     private readonly workspace: Workspace,
     /** Undefined for a file that is not built for the target. */
     private readonly viewOf: (main: Source) => View | undefined,
   ) {
-    this.sources = workspace.sources.filter(
-      (source) => !isLibraryHeader(source.file) && workspace.hasRole(source, "host"),
-    );
+    this.sources = HostSources.of(workspace);
   }
 
   get unitsRead(): UnitFacts[] {
@@ -47,10 +45,10 @@ export class CFamilyFacts implements Facts {
   }
 
   functionsMentioning(word: string, declaredIn?: readonly string[]): FunctionFact[] {
-    const seeing = this.sourcesSeeing(declaredIn);
+    const seeing = this.sources.seeing(declaredIn);
     const words = this.withOtherWords(word, seeing);
     const pattern = new RegExp(words.map(wordPattern).join("|"));
-    const sources = unique(words.flatMap((each) => sourcesWith(each, seeing)));
+    const sources = unique(words.flatMap((each) => seeing.withWord(each)));
     return this.functionsOf(sources, ({ text }) => pattern.test(text));
   }
 
@@ -62,9 +60,9 @@ export class CFamilyFacts implements Facts {
     const assigns = `${name}\\s*(?:\\[[^\\]]{0,80}\\]\\s*)*(?:\\+?=(?!=)|[({]|\\.\\s*(?:${setters})\\b)`;
     const pattern = new RegExp(`${assigns}|(?:&|\\bswap\\s*\\((?:[^,;]{1,80},)?)\\s*${path}{0,80}?${name}`);
     const mayAssign = (text: string): boolean => mayMatter(() => text.includes(word) && pattern.test(text));
-    const sources = this.sourcesSeeing(declaredIn);
+    const sources = this.sources.seeing(declaredIn);
     return this.functionsOf(
-      sources.filter((source) => source.text.includes(word) && mayAssign(scanText(source).code)),
+      sources.passing(`assigns ${word}`, (source) => source.text.includes(word) && mayAssign(scanText(source).code)),
       ({ text }) => mayAssign(text),
     );
   }
@@ -77,9 +75,9 @@ export class CFamilyFacts implements Facts {
     return cached(this.definitions, name, () => {
       const word = name.startsWith("operator") ? "operator" : name;
       const definition = new RegExp(`${wordPattern(word)}[^;{}]*\\{`);
-      const sources = sourcesWith(word, this.sources).filter((source) =>
-        mayMatter(() => definition.test(scanText(source).code)),
-      );
+      const sources = this.sources
+        .withWord(word)
+        .filter((source) => mayMatter(() => definition.test(scanText(source).code)));
       return this.functionsOf(sources, (routine) => nameOf(routine) === name);
     });
   }
@@ -119,39 +117,22 @@ export class CFamilyFacts implements Facts {
     });
   }
 
-  private sourcesSeeing(paths: readonly string[] | undefined): readonly Source[] {
-    if (!paths) return this.sources;
-    return cached(this.seeing, paths.join("\n"), () => {
-      const { files, graph } = this.workspace;
-      const declaring = paths.flatMap((path) => files.source(path) ?? []);
-      const reaching = new Set(declaring.flatMap((source) => [...graph.reaching(source)]));
-      // A header may use what its includer has included before it.
-      for (const source of reaching) for (const header of graph.includedBy(source)) reaching.add(header);
-      return this.sources.filter((source) => reaching.has(source));
-    });
-  }
-
   /** A word, and the macros, typedefs and members through which code can use it without writing it. */
-  private withOtherWords(word: string, seeing: readonly Source[]): string[] {
+  private withOtherWords(word: string, seeing: HostSources): string[] {
     const words = new Set([word]);
     const name = wordPattern(word);
     const declares = new RegExp(
       `${name}\\s*(?:<[^;(){}]{0,400}>)?\\s+(\\w+)\\s*;|\\busing\\s+(\\w+)\\s*=[^;]{0,40}${name}`,
       "g",
     );
-    for (const source of sourcesWith(word, seeing))
+    for (const source of seeing.withWord(word))
       for (const [, declared, alias] of scanText(source).code.matchAll(declares)) words.add(declared ?? alias ?? word);
     for (const each of words) {
       const pattern = new RegExp(wordPattern(each));
-      for (const source of sourcesWith(each, seeing))
+      for (const source of seeing.withWord(each))
         for (const { name, operands, operandText } of outlineOf(source).directives)
           if (name === "define" && pattern.test(operandText)) words.add(operands[0]?.text ?? each);
     }
     return [...words];
   }
-}
-
-function sourcesWith(word: string, sources: readonly Source[]): Source[] {
-  const pattern = new RegExp(wordPattern(word));
-  return sources.filter(({ text }) => mayMatter(() => text.includes(word) && pattern.test(text)));
 }

@@ -1,10 +1,11 @@
 import { argumentsOf } from "../expressions/names";
 import { notAFunction } from "../expressions/parser";
 import { Unresolved } from "../model/certainty";
+import { cached } from "../model/collections";
 import type { QualifiedName, TemplateParameter, TypeSyntax } from "../model/syntax";
 import { findOutsideBrackets, spell, type Token } from "../model/token";
 import { CONST, decayed, type Type, withoutAliases } from "../model/types";
-import { functionKey } from "../model/unit";
+import { functionKey, type Unit } from "../model/unit";
 import type { Evaluation } from "./constants";
 import type { Context, Operand } from "./context";
 import { converted } from "./conversions";
@@ -134,8 +135,16 @@ function resultOf({ declared: { syntax }, scope }: Frame, { context, runs }: Eva
   const type = isAuto(declared.type) ? undefined : valueType(declared.type, scope, context);
   if (type && !runs) return { type, value: NOT_RUN };
   if (!syntax.block) throw new Unresolved(`'${syntax.name}' is not a constexpr function whose body is in sight`);
-  const result = run(scope.unit.expand(syntax.block), scope, context);
+  const result = run(expanded(syntax.block, scope.unit), scope, context);
   return converted(result, type ?? canonical(result.type, ~0), context);
+}
+
+const bodies = new WeakMap<Unit, Map<Token, readonly Token[]>>();
+
+/** A constexpr function is short, and may be called thousands of times. */
+function expanded(block: Token, unit: Unit): readonly Token[] {
+  const known = cached(bodies, unit, () => new Map());
+  return cached(known, block, () => unit.expand(block));
 }
 
 /** A reference to a constant is as good as a copy. */

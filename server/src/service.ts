@@ -214,6 +214,7 @@ export class Service {
     return new CompileCommands(compileCommands ? configuration.resolve(compileCommands) : near(), places, this.fs);
   }
 
+  /** The boundary of each variant. */
   private search(workspace: Workspace, request: BoundaryRequest): Group<Omit<VariantAnalysis, "findings">> {
     const sides: AllSides = sidesOf(this.targetNames(workspace, request));
     const variants = variantsOf(workspace.flags.project.configuration, request).map((name) => {
@@ -223,6 +224,7 @@ export class Service {
     return variants as Group<(typeof variants)[number]>;
   }
 
+  /** With the findings that a baseline would hide. */
   private analyseInFull(workspace: Workspace, request: BoundaryRequest): FullAnalysis {
     const { progress = SILENT, wastedPadding } = request;
     const { configuration, lock } = this.setupOf(workspace);

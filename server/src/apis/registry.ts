@@ -22,6 +22,7 @@ export interface HostApi {
 }
 
 export const APIS: readonly HostApi[] = [
+  // The launches of these two are checked together, in `findBoundary`.
   { id: "opencl", programs: openclPrograms },
   { id: "cuda", programs: cudaPrograms, check: checkBindingTables },
   { id: "ilgpu", check: checkIlgpu },
@@ -41,7 +42,7 @@ export function findBoundary(
   return { ...found, argumentFaults: [...inLaunches, ...found.argumentFaults] };
 }
 
-/** The same, without the check of the arguments that kernels are given. */
+/** The same, without the check of the arguments that C and C++ hosts give to kernels. */
 export function findPairs(
   workspace: Workspace,
   sides: AllSides,

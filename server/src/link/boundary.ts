@@ -11,6 +11,7 @@ import { definitionKey, type Pair, PairTable } from "./pair";
 import type { Parameter } from "./ports";
 import type { KernelName } from "./side";
 
+/** The targets that a request checks, on each side. */
 export interface Sides {
   readonly hosts: Hosts;
   readonly devices: readonly Target[];

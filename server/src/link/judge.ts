@@ -58,7 +58,7 @@ export class Judge {
 
   constructor(private readonly table: PairTable) {}
 
-  /** Gives the pair if it diverges. */
+  /** Enters the pair in the table, with how it compares. Gives the pair if it diverges. */
   enter(meeting: Meeting): Pair | undefined {
     return this.enterOnce(meeting, meeting.use === undefined ? new Map() : this.outcomes, undefined);
   }
@@ -130,9 +130,9 @@ export function agreement({ host, device, hostType, deviceType }: Twins): boolea
   return "why" in ours || "why" in theirs ? undefined : !compare(ours, theirs);
 }
 
-function shapeIn(code: Side, named: NamedRecord, side: Gap["side"]): SideShape | Gap {
-  const { target, measurer } = code;
-  const layout = code.layoutOf(named);
+function shapeIn(owner: Side, named: NamedRecord, side: Gap["side"]): SideShape | Gap {
+  const { target, measurer } = owner;
+  const layout = owner.layoutOf(named);
   return layout instanceof Unresolved ? { why: layout, side, target } : { layout, measurer, target };
 }
 
@@ -156,9 +156,9 @@ function comparisonOf(meeting: Meeting): Comparison | Gap[] {
   return gap ? [gap] : { host, device, divergence };
 }
 
-function guessIn(code: Side, named: NamedRecord, side: Gap["side"]): Gap | undefined {
-  const why = code.guessIn?.(named);
-  return why && { why, side, target: code.target };
+function guessIn(owner: Side, named: NamedRecord, side: Gap["side"]): Gap | undefined {
+  const why = owner.guessIn?.(named);
+  return why && { why, side, target: owner.target };
 }
 
 function harmOf(

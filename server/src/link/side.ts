@@ -22,7 +22,7 @@ export interface Side {
   readonly clearsRecords?: boolean;
 }
 
-/** The layouts that a record can have, as the macros that its build leaves in doubt are set. */
+/** A record's layouts under each setting of its doubtful macros. These are not the configuration's variants. */
 export interface Variants {
   /** One for each other layout, with the first assumption that it goes against. */
   readonly others: readonly { readonly shape: Shape; readonly against: Assumption }[];
@@ -72,7 +72,7 @@ export interface HostCode extends Side {
   memberUsesOf(named: NamedRecord): Code["host"];
 }
 
-/** The same, with all that tells which of its types is a twin. */
+/** A host's file on one target, with all that tells which of its types is a twin. */
 export interface Host extends HostCode, Names {
   /** What it passes to the kernels that it names. */
   readonly passed: readonly Argument[];

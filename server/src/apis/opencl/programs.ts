@@ -7,10 +7,11 @@ import { functionHeadsIn } from "../c-family/function-heads";
 import type { HostFile } from "../c-family/host/host-file";
 import { isKernelHead } from "./kernel-names";
 
-/** Why a host file and a device program are taken to be one program. The stronger, the higher. */
+/** Why a host file and a device program are taken to belong together. The stronger, the higher. */
 export const TIE_STRENGTH = { alike: 1, includes: 2, namesKernel: 3, namesFile: 4 } as const;
 
-export interface Tie {
+/** Why one host is tied to a program. `search.ts` makes the search's `Tie` of it. */
+export interface TieEvidence {
   readonly host: HostFile;
   readonly strength: number;
   /** Completes "the host ...". */
@@ -19,7 +20,7 @@ export interface Tie {
 
 /** What the device's compiler is given: a file, or a string in a host's code. */
 export class OpenclProgram {
-  readonly ties = new Map<HostFile, Tie>();
+  readonly ties = new Map<HostFile, TieEvidence>();
   /** The hosts that join it to other files, with those that come before it. */
   readonly prefixes = new Map<HostFile, readonly Source[]>();
 

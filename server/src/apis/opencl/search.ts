@@ -28,7 +28,7 @@ export function openclPrograms(survey: Survey): Program[] {
 }
 
 /** How a program is built for a device, beside one side of a host. */
-type Builder = (device: Target, host: HostSide) => DeviceBuild | undefined;
+type BuildFor = (device: Target, host: HostSide) => DeviceBuild | undefined;
 
 class OpenclPrograms {
   private readonly hosts: readonly HostFile[];
@@ -104,14 +104,14 @@ class OpenclPrograms {
     return tie && { ...tie, standing: distant.isPlausible ? undefined : "doubtful" };
   }
 
-  private tie({ sides }: HostFile, how: string, builder: Builder): Tie | undefined {
+  private tie({ sides }: HostFile, how: string, buildFor: BuildFor): Tie | undefined {
     const [first] = sides;
-    const device = first && builder(this.devices[0], first);
+    const device = first && buildFor(this.devices[0], first);
     if (!first || !device) return undefined;
     const targetsFor = (usual: NamedRecord, { named }: Crossing): Targets[] =>
-      this.twinsByDevice(usual, named, first, builder).flatMap(([target, twin]) =>
+      this.twinsByDevice(usual, named, first, buildFor).flatMap(([target, twin]) =>
         sides.flatMap((host) => {
-          const build = builder(target, host);
+          const build = buildFor(target, host);
           return build ? { host, device: build, twin } : [];
         }),
       );
@@ -123,13 +123,13 @@ class OpenclPrograms {
     twin: NamedRecord,
     named: NamedRecord,
     host: HostSide,
-    builder: Builder,
+    buildFor: BuildFor,
   ): [Target, NamedRecord][] {
     const { devices } = this;
     const mirrors = mirrorsOf(twin, named, host);
     const widths = mirrors ? [64, 32].flatMap((bits) => withAddressWidth(devices[0], bits) ?? []) : [];
     const [wide, narrow] = widths.map((target) => {
-      const view = builder(target, host)?.view;
+      const view = buildFor(target, host)?.view;
       const own = view?.counterpartOf(named);
       const layout = own && view?.layoutOf(own);
       return view && layout && !(layout instanceof Unresolved) ? fingerprintOf({ layout, measurer: view.engine }) : "";

@@ -123,6 +123,12 @@ test.each([
       set(); }`,
   ],
   [
+    "a std::function that converts its argument",
+    "cpp",
+    `void go() { cl_kernel k = MAKE("scale"); std::function<void(float)> set = [&](auto v) { SET(k, 2, v); };
+      set(1.0); }`,
+  ],
+  [
     "a handler sees the kernel from the middle of its block",
     "cpp",
     `void go(float f) { cl_kernel k = MAKE("scale"); try { risky(); k = MAKE("shift"); } catch (...) {
@@ -428,6 +434,17 @@ test.each([
       a.push_back(&data); more(h); LAUNCH(get("scale"), a.data()); }`,
   ],
   [
+    "a std::array that is listed in part",
+    "cu",
+    `void go(int c, float f) { std::array<void *, 3> a = {&data}; a[1] = &c; a[2] = &f;
+      LAUNCH(get("scale"), a.data()); }`,
+  ],
+  [
+    "a std::array in double braces",
+    "cu",
+    'void go(int c, float f) { std::array<void *, 3> a = {{&data, &c, &f}}; LAUNCH(get("scale"), a.data()); }',
+  ],
+  [
     "a vector from a range",
     "cu",
     'void go(void **r) { std::vector<void *> a{r, r + 3}; LAUNCH(get("scale"), a.data()); }',
@@ -521,6 +538,12 @@ test.each([
     "cpp",
     `static void run(cl_kernel k, float f) { if (f != 0.f) SET(k, 2, f); } void go() {
       run(MAKE("scale"), 1.f); run(MAKE("shift"), 0.f); }`,
+  ],
+  [
+    "an argument that depends on a class's constant",
+    "cpp",
+    `template <bool Has> struct K { cl_kernel k; void run(float f) { if (Has) SET(k, 2, f); } }; void go() {
+      K<false> a{MAKE("shift")}; a.run(1); }`,
   ],
   [
     "an argument that depends on a trait",

@@ -1,7 +1,7 @@
 import { hasAlias, UNKNOWN_TYPE } from "../../index/types";
 import { elementOf } from "../../link/calls/access";
 import { type Cell, indexOf } from "../../link/calls/cells";
-import { lengthOf } from "../../link/calls/conversions";
+import { lengthOf } from "../../link/calls/construction";
 import type { Given } from "../../link/calls/effects";
 import { givenAt } from "../../link/calls/given";
 import type { CallModel, Invocation } from "../../link/calls/model";

@@ -1,9 +1,10 @@
 import type { KernelPort } from "../../index/ports";
 import type { Place } from "../../index/types";
-import { groupBy, unique } from "../../model/collections";
+import { unique } from "../../model/collections";
 import { countOf, listOf } from "../../model/text";
-import { type KernelCall, mayBeAlternatives } from "../calls/effects";
+import type { KernelCall } from "../calls/effects";
 import type { Kernel, Linked, LinkedBinding } from "../calls/linker";
+import { type Judged, standingFaults } from "./standing";
 import { unsetArgumentsIn } from "./unset";
 import { type Host, type Insight, sizeVerdict, type Verdict, verdictOn } from "./verdict";
 
@@ -28,15 +29,6 @@ export interface CallFault extends Verdict {
   readonly program: string;
 }
 
-interface Judged {
-  readonly binding: LinkedBinding;
-  /** The same for two calls of one run that set arguments of one kernel. */
-  readonly group: string;
-  readonly index: number | undefined;
-  readonly isSurplus: boolean;
-  readonly fault: CallFault | undefined;
-}
-
 /** Compares what the hosts of one link pass with what the kernels of one device take. */
 export class ArgumentCheck {
   constructor(
@@ -56,41 +48,9 @@ export class ArgumentCheck {
     const suspected = judgeAll().filter(({ fault }) => fault);
     if (suspected.length === 0) return [];
     linker.runUsersOf(suspected.map(({ binding }) => binding.handle));
-    const judged = judgeAll();
-    const groups = groupBy(judged, ({ group }) => group);
-    // One array may serve several kernels, of which some take only its first entries.
-    const entryOf = ({ binding }: Judged): string => `${binding.list} ${binding.index}`;
-    const taken = new Set(judged.filter(({ isSurplus }) => !isSurplus).map(entryOf));
-    const isSpareEntry = (each: Judged): boolean =>
-      each.isSurplus && each.binding.list !== undefined && taken.has(entryOf(each));
-    // Where branches pass different types, each is meant for one build of the kernel.
-    const hasSoundAlternative = ({ group, index, binding }: Judged): boolean =>
-      groups
-        .get(group)
-        ?.some(
-          (other) =>
-            !other.fault && (other.index ?? index) === index && mayBeAlternatives(binding.arm, other.binding.arm),
-        ) ?? false;
-    const faulty = judged.filter((each) => each.fault && !isSpareEntry(each) && !hasSoundAlternative(each));
-
-    // A fault is shown at the innermost call that settles the argument. Its callers may only have chosen the kernel.
-    const stackOf = (places: readonly Place[]): string => String(places.map(({ path, offset }) => `${path}:${offset}`));
-    const settling = groupBy(
-      judged.filter(({ binding }) => !binding.isArgumentOpen),
-      ({ binding }) => stackOf(binding.places),
+    return standingFaults(
+      judgeAll().filter(({ fault, binding }) => !fault || !linker.isHolderHandedOver(binding.handle)),
     );
-    const sound = judged
-      .filter(({ fault, binding }) => !fault && binding.kernels)
-      .map(({ binding }) => stackOf(binding.places));
-    return faulty.flatMap(({ fault, binding: { places, handle } }) => {
-      const stacks = places.map((_, depth) => stackOf(places.slice(0, depth + 1)));
-      const depth = stacks.findIndex((stack) => settling.has(stack));
-      const stack = stacks[depth] ?? "";
-      // A function that gets several kernels may test which of them takes the argument.
-      const isGuarded = settling.get(stack)?.some(({ binding }) => binding.isOpen && binding.arm);
-      if (isGuarded && sound.some((other) => other.startsWith(`${stack},`))) return [];
-      return fault && !linker.isHolderHandedOver(handle) ? { ...fault, place: places[depth] ?? fault.place } : [];
-    });
   }
 
   private judge(binding: LinkedBinding): Judged {

@@ -1,19 +1,19 @@
-import type { Assignment, Expression, Global } from "../../index/summary";
-import { elementIn, isNumber, isText, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import type { Expression, Global } from "../../index/summary";
+import { elementIn, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import { addressOf, elementAt, memberOf } from "./access";
-import { eachArm } from "./branches";
+import { hasType, truthValue } from "./arithmetic";
 import { callValue } from "./calls";
 import { type Cell, elementCell, rootCell } from "./cells";
-import { construct, converted } from "./conversions";
-import { substituted } from "./generics";
+import { construct } from "./construction";
+import { converted } from "./conversions";
+import { genericsOfHolder, substituted } from "./generics";
 import { lambdaValue } from "./lambdas";
-import { binaryValue, commonType, hasType, truthValue, unaryValue } from "./operations";
+import { assignmentValue, choiceValue, operationValue } from "./operators";
 import type { Frame } from "./run";
-import { copyOf, joined } from "./state";
-import { loseSightOf, overloadedOperator } from "./unfollowed";
-import { eitherValue, hasOrigin, type Origins, truthOf, UNKNOWN, type Value } from "./values";
+import { loseSightOf } from "./unfollowed";
+import { hasOrigin, type Origins, UNKNOWN, type Value } from "./values";
 
-type Of<Kind> = Expression & { readonly kind: Kind };
+export type Of<Kind> = Expression & { readonly kind: Kind };
 
 const CHARACTERS: TypeFact = { kind: "pointer", element: { kind: "integer", bytes: 1 } };
 
@@ -49,11 +49,11 @@ export function evaluate(node: Expression, frame: Frame): Value {
       return { type: UNKNOWN_TYPE, number, measured, isOpen: measured.kind === "generic" };
     }
     case "operation":
-      return operation(node, frame);
+      return operationValue(node, frame);
     case "assignment":
-      return assignment(node, frame);
+      return assignmentValue(node, frame);
     case "choice":
-      return choice(node, frame);
+      return choiceValue(node, frame);
     case "cast":
       return converted(evaluate(node.operand, frame), substituted(node.type, generics), { frame, place: fn.place });
     case "test":
@@ -158,7 +158,8 @@ function namedValue({ name, typeArguments }: Of<"name">, frame: Frame): Value {
   if (argument?.kind === "constant") return { type: UNKNOWN_TYPE, number: argument.value };
   // `sizeof(T)` cannot always be told from the size of a variable.
   if (argument) return { type: argument };
-  if (fn.generics.includes(name)) return { type: { kind: "generic", name }, isOpen: true };
+  if (fn.generics.includes(name) || genericsOfHolder(fn).includes(name))
+    return { type: { kind: "generic", name }, isOpen: true };
   const types = typeArguments.map((type) => substituted(type, generics));
   // It may be a variable whose declaration is out of sight.
   const cell = globalCell(
@@ -172,62 +173,4 @@ function namedValue({ name, typeArguments }: Of<"name">, frame: Frame): Value {
 function addressValue(node: Expression, frame: Frame): Value {
   const named = node.kind === "name" ? namedValue(node, frame) : undefined;
   return named && hasOrigin(named, "function") ? named : addressOf(locate(node, frame));
-}
-
-function operation({ operator, operands: [first, second] }: Of<"operation">, frame: Frame): Value {
-  const left = first ? evaluate(first, frame) : UNKNOWN;
-  if (!second) return unaryValue(operator, left);
-  if (operator === ",") return evaluate(second, frame);
-  if (operator === "&&" || operator === "||") return logicalValue(left, second, operator === "||", frame);
-  const right = evaluate(second, frame);
-  if (operator === "<<" || operator === ">>") overloadedOperator(left, right, frame);
-  return binaryValue(operator, left, right, frame.run);
-}
-
-/** `decisive` is the truth of the left side at which the right one is left out. */
-function logicalValue(left: Value, second: Expression, decisive: boolean, frame: Frame): Value {
-  const { run } = frame;
-  if (truthOf(left) === decisive && !run.written) return truthValue(decisive);
-  const skipped = truthOf(left) === undefined ? copyOf(run.state) : undefined;
-  const bindingCount = run.effects.bindings.length;
-  const right = truthOf(evaluate(second, frame));
-  // In a chain of calls that set arguments, all are meant to run.
-  if (run.effects.bindings.length === bindingCount) run.state = joined(run.state, skipped);
-  return truthValue(right === decisive || truthOf(left) === !decisive ? right : undefined);
-}
-
-function assignment(node: Assignment, frame: Frame): Value {
-  const { run, fn } = frame;
-  const given = evaluate(node.value, frame);
-  const cell = locate(node.target, frame);
-  if (cell.type.kind === "class" && given.type.kind === "unknown" && node.value.kind === "call")
-    run.effects.handedOver.push({ type: cell.type, callee: node.value.name });
-  const old = run.read(cell);
-  const result = node.operator ? binaryValue(node.operator, old, given, run) : given;
-  const value = converted(result, cell.type, { frame, place: fn.place });
-  if (node.target.kind === "element") forgetText(node.target.array, frame);
-  run.write(cell, cell.overlaps ? { ...value, holdsBits: true } : value);
-  return node.givesOldValue ? { ...old, cell: undefined } : value;
-}
-
-/** One of a string's letters has changed. */
-function forgetText(node: Expression, frame: Frame): void {
-  const cell = ["local", "global", "member"].includes(node.kind) ? locate(node, frame) : undefined;
-  if (cell && isText(cell.type) && hasOrigin(frame.run.read(cell), "text")) frame.run.forget(cell);
-}
-
-function choice({ condition, ifTrue, ifFalse }: Of<"choice">, frame: Frame): Value {
-  const holds = truthOf(evaluate(condition, frame));
-  const values: Value[] = [];
-  const arms = [ifTrue, ifFalse].map((node) => (): void => {
-    const value = evaluate(node, frame);
-    if (frame.run.state) values.push(value);
-  });
-  eachArm(arms, frame.run, holds);
-  const [first = UNKNOWN, second] = values;
-  // The way that is not taken has a say in a number's type.
-  if (!second) return isNumber(first.type) ? { ...first, type: UNKNOWN_TYPE, cell: undefined } : first;
-  const value = eitherValue(first, second);
-  const arePromoted = isNumber(value.type) && hasType(first.type, second.type) === false;
-  return arePromoted ? { ...value, type: commonType(first.type, second.type) } : value;
 }

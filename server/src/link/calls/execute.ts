@@ -29,7 +29,9 @@ export function execute(statement: Statement, frame: Frame): void {
       declare(statement, frame);
       return;
     case "if": {
-      const holds = truthOf(evaluate(statement.condition, frame));
+      const condition = evaluate(statement.condition, frame);
+      const holds = truthOf(condition);
+      run.hasOpenBranch ||= statement.condition.kind === "name" && condition.type.kind === "generic";
       eachArm([() => execute(statement.ifTrue, frame), () => execute(statement.ifFalse, frame)], run, holds);
       return;
     }

@@ -4,7 +4,7 @@ import { type Cell, rootCell } from "./cells";
 import { converted, type Site } from "./conversions";
 import { evaluate } from "./evaluate";
 import { execute } from "./execute";
-import { deduce, type Generics, isGeneric, substituted } from "./generics";
+import { deduce, type Generics, genericsOfHolder, isGeneric, substituted } from "./generics";
 import type { Invocation } from "./model";
 import type { Frame, Run } from "./run";
 import { joined } from "./state";
@@ -70,10 +70,6 @@ function withPackConverted(fn: FunctionFact, object: TypeFact | undefined, invoc
     return type && !stated.some(isGeneric) ? converted(value, type, invocation) : value;
   });
   return { ...invocation, args };
-}
-
-function genericsOfHolder({ holder }: FunctionFact): string[] {
-  return holder?.kind === "class" ? holder.args.flatMap((each) => (each.kind === "generic" ? each.name : [])) : [];
 }
 
 export function enterLambda({ lambda, frame: maker }: Origin & { kind: "lambda" }, invocation: Invocation): Value {

@@ -1,3 +1,4 @@
+import type { FunctionFact } from "../../index/summary";
 import type { TypeFact } from "../../index/types";
 import type { Classes } from "./classes";
 
@@ -13,6 +14,11 @@ export function substituted(type: TypeFact, generics: Generics): TypeFact {
   }
   if (!("args" in type) || !isGeneric(type)) return type;
   return { ...type, args: type.args.map((each) => substituted(each, generics)) };
+}
+
+/** The type parameters of a method's class. */
+export function genericsOfHolder({ holder }: FunctionFact): string[] {
+  return holder?.kind === "class" ? holder.args.flatMap((each) => (each.kind === "generic" ? each.name : [])) : [];
 }
 
 export function isGeneric(type: TypeFact): boolean {

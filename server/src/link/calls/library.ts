@@ -1,7 +1,8 @@
 import { elementIn, UNKNOWN_TYPE } from "../../index/types";
 import { addressOf, elementAt, elementOf } from "./access";
 import type { Cell } from "./cells";
-import { construct, converted, lengthOf } from "./conversions";
+import { construct, lengthOf } from "./construction";
+import { converted } from "./conversions";
 import type { Invocation } from "./model";
 import { forgetNeighbours, loseSightOf } from "./unfollowed";
 import { targetOf, UNKNOWN, type Value } from "./values";

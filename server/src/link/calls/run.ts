@@ -69,6 +69,8 @@ export class Run {
   needsCallers = false;
   /** It has expanded a pack whose length only callers know, so no count or index since then can be trusted. */
   hasUnknownPack = false;
+  /** It has branched on a template's constant, so only callers know which of its calls are made. */
+  hasOpenBranch = false;
   /** How many kernels and buffers it has made. */
   madeCount = 0;
   readonly lambdasUnderWay = new Set<Lambda>();
@@ -204,7 +206,7 @@ export class Run {
       places.push(caller.place);
       units.push(caller.frame.fn.unit);
     }
-    const isArgumentOpen = dependsOnCaller || this.hasUnknownPack;
+    const isArgumentOpen = dependsOnCaller || this.hasUnknownPack || this.hasOpenBranch;
     const open = isArgumentOpen || isOpen(kernel);
     this.needsCallers ||= open;
     return {

@@ -1,4 +1,4 @@
-import { cached, unique, uniqueBy } from "../model/collections";
+import { cached, flatMapped, unique, uniqueBy } from "../model/collections";
 import type { Source } from "../model/source";
 import { withoutComments } from "../model/text";
 import { ownCopyOf } from "../preprocessor/packed-tokens";
@@ -29,10 +29,15 @@ export function otherBuildsOf(view: View, workspace: Workspace): View["readOther
   const usual = effectOf([]);
   const single = uniqueBy(settings, ({ flags }) => flags.join()).filter(({ flags }) => effectOf(flags) !== usual);
   const together = single.slice(0, 1).map(({ origin }) => ({ origin, flags: single.flatMap(({ flags }) => flags) }));
-  return uniqueBy([...single, ...together], ({ flags }) => effectOf(flags)).map((setting) => () => {
+  return uniqueBy([...single, ...together], ({ flags }) => effectOf(flags)).map((setting) => {
     const modeFlags = [...(compileOptions.modeFlags ?? []), ...setting.flags];
-    const other = workspace.view({ ...compileOptions, modeFlags, isTrial: true });
-    return other && { ...setting, view: other };
+    let build: OtherBuild | undefined;
+    return () => {
+      if (build) return build;
+      const other = workspace.view({ ...compileOptions, modeFlags, isTrial: true });
+      build = other && { ...setting, view: other };
+      return build;
+    };
   });
 }
 
@@ -65,40 +70,36 @@ function doubtfulSettings(
   certain: readonly string[],
   workspace: Workspace,
 ): Setting[] {
-  const each = (flags: readonly string[], origin: string): Setting[] =>
-    flags.map((flag) => ({ flags: [flag], origin }));
-  const shown = workspace.scriptsOf(compileOptions.main, target).flatMap((script) => {
-    // A kernel does not get the flags of its host.
-    const flags = flagsShownBy(script, target).filter(
-      (flag) => flag.startsWith("-cl-") === (compileOptions.language === "opencl"),
-    );
-    const origin = `${basename(script.path)} may give; ${SETTLE}`;
-    return each(
-      flags.flatMap((flag) => [flag, ...flagsMeantBy(flag)]),
-      origin,
-    );
-  });
+  const shown = flatMapped(workspace.scriptsOf(compileOptions.main, target), (script) =>
+    settingsShownBy(script, target, compileOptions.language === "opencl"),
+  );
   // MSVC's `__cplusplus` follows the standard only together with this flag.
   const tells = shown.filter(({ flags }) => flags.includes("/Zc:__cplusplus")).slice(0, 1);
   return [
-    ...each(certain.flatMap(flagsMeantBy), "the machine that builds it may stand for"),
-    ...each(compileOptions.doubtfulFlags ?? [], "the host may pass"),
+    ...settingsOf(certain.flatMap(flagsMeantBy), "the machine that builds it may stand for"),
+    ...settingsOf(compileOptions.doubtfulFlags ?? [], "the host may pass"),
     ...shown,
     ...tells.flatMap((tell) => shown.map(({ flags, origin }) => ({ flags: [...tell.flags, ...flags], origin }))),
   ];
 }
 
-const shownFlags = new WeakMap<BuildScript, Map<Target, readonly string[]>>();
+function settingsOf(flags: readonly string[], origin: string): Setting[] {
+  return flags.map((flag) => ({ flags: [flag], origin }));
+}
 
-function flagsShownBy(script: BuildScript, target: Target): readonly string[] {
-  const byTarget = cached(shownFlags, script, () => new Map());
-  return cached(byTarget, target, () =>
-    unique(
-      script.statements.flatMap(({ flags, conditions }) =>
-        flags.length > 0 && holdsOn(conditions, target) !== false ? flags : [],
-      ),
-    ),
-  );
+const shownSettings = new WeakMap<BuildScript, Map<string, readonly Setting[]>>();
+
+function settingsShownBy(script: BuildScript, target: Target, isKernel: boolean): readonly Setting[] {
+  const known = cached(shownSettings, script, () => new Map());
+  return cached(known, `${target.name} ${isKernel}`, () => {
+    const flags = script.statements
+      .filter(({ flags, conditions }) => flags.length > 0 && holdsOn(conditions, target) !== false)
+      .flatMap(({ flags }) => flags)
+      // A kernel does not get the flags of its host.
+      .filter((flag) => flag.startsWith("-cl-") === isKernel);
+    const meant = unique(flags.flatMap((flag) => [flag, ...flagsMeantBy(flag)]));
+    return settingsOf(meant, `${basename(script.path)} may give; ${SETTLE}`);
+  });
 }
 
 /** All that the view's build is sure to give it or may give it. */

@@ -46,6 +46,7 @@ export class Workspace {
   private readonly refusals = new Map<Source, TooCostly>();
   private readonly languages = new Map<Source, SourceLanguage>();
   private readonly headers = new Map<SourceFile, boolean>();
+  private readonly wellKnownUnits = new Map<string, Unit | undefined>();
   private selectedSources: readonly Source[] | undefined;
   private buildScripts: BuildScripts | undefined;
 
@@ -185,6 +186,13 @@ export class Workspace {
     return syntax && this.view({ main, language: syntax, dialect: target.dialect, target, defines });
   }
 
+  /** The names that a file may get from a header that we do not have. Every lookup that fails asks for it. */
+  wellKnownUnit(language: Language, target: Target): Unit | undefined {
+    const read = (): Unit | undefined =>
+      this.view({ main: wellKnownNames(language === "cpp"), language, target })?.unit;
+    return cached(this.wellKnownUnits, `${language} ${target.name}`, read);
+  }
+
   /** Whether the configuration or the build's own command says for certain what a macro is. */
   settles(macro: string, { compileOptions }: View): boolean {
     return this.flags.project.settles(macro, this.flagsOf(compileOptions));
@@ -320,8 +328,6 @@ function engineFor(target: Target, options: AbiOptions, cache: Cache): LayoutEng
 function semanticsFor(engine: LayoutEngine, cache: Cache): Semantics {
   const { target } = engine;
   const wellKnown = (language: Language): Unit | undefined =>
-    language === "opencl"
-      ? undefined
-      : cache.latest?.view({ main: wellKnownNames(language === "cpp"), language, target })?.unit;
+    language === "opencl" ? undefined : cache.latest?.wellKnownUnit(language, target);
   return new Semantics(target, engine, wellKnown);
 }

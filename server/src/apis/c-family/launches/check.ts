@@ -1,4 +1,3 @@
-import { dataModelOf } from "../../../flow/data-model";
 import type { Place } from "../../../index/types";
 import type { ArgumentFault } from "../../../link/argument-fault";
 import { ArgumentCheck, type CallFault } from "../../../link/arguments/check";
@@ -30,7 +29,17 @@ export function checkLaunches(workspace: Workspace, sides: Sides, boundary: Boun
   ];
 }
 
+/** The faults of a link that no doubtful flag takes away. */
+interface Confirmed {
+  readonly links: Links;
+  readonly link: Link;
+  readonly device: Target;
+  readonly keys: ReadonlySet<string>;
+}
+
 class LaunchCheck {
+  private readonly confirmed: Confirmed[] = [];
+
   constructor(
     private readonly workspace: Workspace,
     private readonly boundary: Boundary,
@@ -43,9 +52,7 @@ class LaunchCheck {
     const all: ArgumentFault[] = [];
     for (const target of targets) {
       // What is right on one host is right on another with the same code and the same sizes of scalars.
-      const isLike = (link: Link): boolean =>
-        dataModelOf(link.target) === dataModelOf(target) && links.holdsOn(link, target);
-      if (sound.some(isLike)) continue;
+      if (sound.some((link) => links.holdsOn(link, target))) continue;
       const link = links.on(target);
       const faults = devicesBeside(target).flatMap((device) => this.faultsIn(links, link, device));
       if (faults.length === 0) sound.push(link);
@@ -63,15 +70,27 @@ class LaunchCheck {
       const code = new CFamilyHosts(this.workspace, this.boundary, each, device);
       return new ArgumentCheck(host, new DeviceKernels(this.workspace, this.boundary.pairs, code)).faults;
     };
-    const keyOf = ({ place, subject }: CallFault): string => `${place.path}:${place.offset} ${subject}`;
     let faults = find(link);
+    if (faults.length === 0 || this.areConfirmed(faults, links, link, device))
+      return argumentFaultsOf(faults, target, device, this.workspace);
     // A fault stands only if every flag that the build may give leaves it there.
-    const counts = faults.length > 0 ? link.facts.unitsRead.map(({ view }) => view.otherBuilds.length) : [];
+    const counts = link.facts.unitsRead.map(({ view }) => view.otherBuilds.length);
     for (let index = 0; counts.some((count) => index < count) && faults.length > 0; index++) {
       const there = new Set(find(links.link(target, (view) => view.otherBuilds[index]?.view ?? view)).map(keyOf));
       faults = faults.filter((fault) => there.has(keyOf(fault)));
     }
+    this.confirmed.push({ links, link, device, keys: new Set(faults.map(keyOf)) });
     return argumentFaultsOf(faults, target, device, this.workspace);
+  }
+
+  /** Whether the same flags have been tried on the same faults, for a host with the same code and sizes. */
+  private areConfirmed(faults: readonly CallFault[], links: Links, link: Link, device: Target): boolean {
+    return this.confirmed.some((earlier) => {
+      if (earlier.links !== links || earlier.device !== device) return false;
+      if (!faults.every((fault) => earlier.keys.has(keyOf(fault)))) return false;
+      const tried = new Set(doubtfulFlagsOf(earlier.link));
+      return doubtfulFlagsOf(link).every((flags) => tried.has(flags)) && links.holdsOn(earlier.link, link.target);
+    });
   }
 
   private noteLimits({ linker, facts }: Link): void {
@@ -81,6 +100,15 @@ class LaunchCheck {
         noteSkipped(view, { span, reason: `the launches in '${fn.name}' were checked only in part: ${cause}` });
     }
   }
+}
+
+function keyOf({ place, subject }: CallFault): string {
+  return `${place.path}:${place.offset} ${subject}`;
+}
+
+/** Each with the path of the unit that it would change. */
+function doubtfulFlagsOf({ facts }: Link): string[] {
+  return facts.unitsRead.flatMap(({ path, view }) => view.otherBuilds.map(({ flags }) => `${path} ${flags}`));
 }
 
 export function argumentFaultsOf(

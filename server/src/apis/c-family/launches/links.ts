@@ -1,4 +1,5 @@
 import { CFamilyFacts } from "../../../extract/c-family/facts";
+import { dataModelOf } from "../../../flow/data-model";
 import { Linker } from "../../../link/calls/linker";
 import type { CallModel } from "../../../link/calls/model";
 import { cached } from "../../../model/collections";
@@ -56,8 +57,9 @@ export class Links {
     return [...this.views.values()].flat().map(({ target }) => target);
   }
 
-  /** Whether a link would be the same on another target: it reads the same files, and the functions have the same text. */
+  /** Whether a link would be the same on another target: it has the same data model, files and text of functions. */
   holdsOn({ target: own, facts, linker }: Link, other: Target): boolean {
+    if (dataModelOf(own) !== dataModelOf(other)) return false;
     const viewOn = (views: readonly View[], target: Target): View | undefined =>
       views.find((each) => each.target === target);
     if ([...this.views.values()].some((views) => viewOn(views, other) && !viewOn(views, own))) return false;

@@ -13,15 +13,21 @@ interface Writes {
 }
 
 const byBody = new WeakMap<Statement, Writes>();
+/** All that a function and its callees write, once a search has gone through them all. */
+const withCallees = new WeakMap<Facts, Map<FunctionFact, Writes["targets"]>>();
 
 /** Whether a function, or one of its unit that it calls, may write a member or a global. */
 export function mayWrite(fn: FunctionFact, word: string, facts: Facts): boolean {
+  const known = cached(withCallees, facts, () => new Map());
+  const all = known.get(fn);
+  if (all) return all.has(word);
   const reached = new Set([fn]);
   for (const each of reached) {
     const writes = writesOf(each, facts);
     if (!writes || writes.targets.has(word)) return true;
     for (const name of writes.calls) for (const callee of facts.functionsIn(each.unit, name)) reached.add(callee);
   }
+  known.set(fn, new Set([...reached].flatMap((each) => [...(writesOf(each, facts)?.targets ?? [])])));
   return false;
 }
 

@@ -121,6 +121,18 @@ describe("a flag that only a build script shows", () => {
     });
     expect([findings(project("uchar")), findings(project("long"))]).toEqual([[], ["error argument-mismatch"]]);
   });
+
+  test("excuses an argument only on the hosts that may get it", () => {
+    const project = {
+      "k.cl": "kernel void k(uchar mode) {}",
+      "k.c": `#include <CL/cl.h>\nenum Mode { A };
+        void f(cl_program p, enum Mode m) { clSetKernelArg(clCreateKernel(p, "k", 0), 0, sizeof m, &m); }`,
+      "CMakeLists.txt": "if(APPLE)\nadd_compile_options(-fshort-enums)\nendif()",
+    };
+    expect(check(project).findings.map(({ targets }) => targets)).toEqual([
+      ["x86_64-linux", "x86_64-windows", "aarch64-linux", "opencl64"],
+    ]);
+  });
 });
 
 test.each([

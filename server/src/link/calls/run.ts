@@ -158,10 +158,10 @@ export class Run {
 
   /** What other functions store in some cells counts again. */
   forgetWhere(isChanged: (cell: Cell) => boolean): void {
-    for (const [key, { cell }] of this.state ?? []) {
+    for (const { cell } of this.state?.values() ?? []) {
       if (!isChanged(cell)) continue;
-      this.written?.set(key, cell);
-      this.state?.delete(key);
+      this.written?.set(cell.key, cell);
+      this.state?.delete(cell.key);
     }
   }
 

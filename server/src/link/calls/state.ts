@@ -38,13 +38,16 @@ export function copyOf(state: State): State {
 /** The state where two ways meet. It takes over the first. */
 export function joined(first: State, second: State): State {
   if (!first || !second) return first ?? second;
-  const onlyInSecond: Entry[] = [];
-  for (const [key, entry] of second) if (!first.has(key)) onlyInSecond.push(entry);
-  for (const [key, entry] of first) {
-    const other = second.get(key);
-    const { cell, value } = entry;
-    if (other !== entry) setIn(first, cell, eitherValue(value, other?.value ?? initialValue(cell)));
+  const changed: Entry[] = [];
+  let inBoth = 0;
+  for (const entry of first.values()) {
+    const other = second.get(entry.cell.key);
+    if (other) inBoth++;
+    if (other !== entry) changed.push(entry);
   }
+  const onlyInSecond = inBoth < second.size ? [...second.values()].filter(({ cell }) => !first.has(cell.key)) : [];
+  for (const { cell, value } of changed)
+    setIn(first, cell, eitherValue(value, second.get(cell.key)?.value ?? initialValue(cell)));
   for (const { cell, value } of onlyInSecond) setIn(first, cell, eitherValue(initialValue(cell), value));
   return first;
 }

@@ -64,17 +64,18 @@ function forgetShared({ args, receiver, frame: { run } }: Invocation, fn: Functi
     elementIn(type).kind === "class" ||
     (type.kind === "pointer" && type.element.kind === "unknown" && !type.aliases);
   const getsObject = [...args, ...(receiver ? [receiver] : [])].some(leadsToObject);
+  const isWritten = (word: string): boolean => fn !== undefined && mayWrite(fn, word, facts);
   run.forgetWhere((cell) => {
     if (cell.root.kind === "local" || (cell.root.kind === "outside" && !cell.parent)) return false;
-    if (fn) return wordsOf(cell).some((word) => mayWrite(fn, word, facts));
+    if (fn) return someWordOf(cell, isWritten);
     // Most functions that are out of sight are a library's, which knows none of the program's kernels.
     return isNumber(cell.type) && (cell.root.kind === "global" || getsObject);
   });
 }
 
-/** The names of the members and the global on the way to a cell. */
-function wordsOf({ declared, parent }: Cell): string[] {
-  return [...(declared ? [declared.word] : []), ...(parent ? wordsOf(parent) : [])];
+/** Whether the name of a member or of the global on the way to a cell passes a test. */
+function someWordOf({ declared, parent }: Cell, test: (word: string) => boolean): boolean {
+  return (declared !== undefined && test(declared.word)) || (parent !== undefined && someWordOf(parent, test));
 }
 
 /** A string that holds its own letters, which a pointer to a literal does not. */

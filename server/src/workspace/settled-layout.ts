@@ -34,5 +34,7 @@ export function settledLayoutOf(view: View, named: NamedRecord, workspace: Works
   const culprit =
     suspects.find(mattersAlone) ?? (differs(viewWith(allDefined, view, workspace)) ? suspects[0] : undefined);
   if (!culprit) return layout;
-  return new Unresolved(`it rests on ${culprit.macro}, ${evidenceAgainst(culprit, view)}; settle it with -D or -U`);
+  return new Unresolved(
+    `it rests on ${culprit.macro}, ${evidenceAgainst(culprit, view)}; settle it with -D, or with "undefines" in the configuration`,
+  );
 }

@@ -6,6 +6,36 @@ const errorsIn = (kind, code) => findings(launchProject(kind, code)).filter((fin
 
 test.each([
   [
+    "an argument that only the build's conditionals set",
+    "c",
+    `void go(cl_ulong n) { cl_kernel k = MAKE("shift"); SET(k, 0, mem);
+#if FOR_ONE
+      SET(k, 1, n);
+#elif FOR_ANOTHER
+      clSetKernelArg(k, 1, 8, &n);
+#endif
+      clEnqueueTask(0, k, 0, 0, 0); }`,
+  ],
+  [
+    "a kernel that is replaced through an iterator",
+    "cpp",
+    `std::map<int, cl_kernel> all; void make() { all[1] = MAKE("scale"); }
+      void remake() { all.find(1)->second = MAKE("shift"); } void go(cl_ulong n) { SET(all[1], 1, n); }`,
+  ],
+  [
+    "a global that a table of addresses fills too",
+    "c",
+    `static cl_kernel k; static struct { const char *name; cl_kernel *to; } table[] = {{"shift", &k}};
+      void fill(int i) { *table[i].to = MAKE(table[i].name); } void other(void) { k = MAKE("scale"); }
+      void go(cl_ulong n) { SET(k, 1, n); }`,
+  ],
+  [
+    "a loop over a list that is empty for one kernel",
+    "c",
+    `static void run(cl_kernel k, float *rest, int count) { for (int i = 0; i < count; i++) SET(k, 2, rest[i]); }
+      void go(float *rest, int many, int none) { run(MAKE("scale"), rest, many); run(MAKE("shift"), rest, none); }`,
+  ],
+  [
     "a global counter that a helper moves on",
     "c",
     `static int slot; static void skip(void) { slot++; }

@@ -19,7 +19,7 @@ import type { Workspace } from "../../workspace/workspace";
 import { interfaceOf } from "../c-family/device/crossings";
 import type { DeviceBuild } from "../c-family/device/device-build";
 import { argumentFaultsOf } from "../c-family/launches/check";
-import { DeviceKernels, type HostCode, type MeasuredRecord } from "../c-family/launches/device";
+import { DeviceKernels, type LaunchingHosts, type MeasuredRecord } from "../c-family/launches/device";
 import { kernelsIn } from "../c-family/launches/kernel-finder";
 import { typePassed } from "../c-family/launches/passed";
 import { dotnetOpenclCalls, managedCudaCalls } from "./calls";
@@ -108,7 +108,7 @@ export class CSharpLink {
   ): ArgumentFault[] {
     const { linker, workspace, facts } = this;
     if (!linker) return [];
-    const code: HostCode = {
+    const code: LaunchingHosts = {
       kernelsFor: ({ kind, name, unit }: Kernel) =>
         (kind === "named" ? buildsOf(unit) : []).flatMap(({ view, options }) =>
           kernelsIn(view, name).map((kernel) => ({ kernel, view, options })),

@@ -15,6 +15,7 @@ import { MemberScope } from "../../semantics/member-scope";
 import { LocalScope, type Scope } from "../../semantics/scopes";
 import type { View } from "../../workspace/view";
 import { type Head, parameterOf, placeOf } from "./heads";
+import { addressedByTables } from "./tables";
 import type { TypeReader } from "./types";
 
 const INT: TypeFact = { kind: "integer", bytes: 4, isSigned: true };
@@ -231,7 +232,9 @@ export abstract class ExpressionReader {
       name: name.name,
       path: own.find((path) => path !== this.head.fact.unit) ?? this.head.fact.unit,
       type,
-      initial: this.textsIn(defined) ?? (isElsewhere ? { kind: "unknown" } : undefined),
+      initial:
+        this.textsIn(defined) ??
+        (isElsewhere || addressedByTables(this.view).has(name.name) ? { kind: "unknown" } : undefined),
     };
     return global;
   }

@@ -6,16 +6,18 @@ import type { KernelCall } from "../calls/effects";
 import type { Kernel, Linked, LinkedBinding } from "../calls/linker";
 import { type Judged, standingFaults } from "./standing";
 import { unsetArgumentsIn } from "./unset";
-import { type Host, type Insight, sizeVerdict, type Verdict, verdictOn } from "./verdict";
+import { type Caller, type Insight, sizeVerdict, type Verdict, verdictOn } from "./verdict";
 
 /** The kernels of one device. */
-export interface Device extends Insight {
+export interface Callees extends Insight {
   /** Those that a host may mean. None if the one that it means may be out of sight. */
   portsOf(kernel: Kernel): readonly KernelPort[];
   /** The same kernel, where a macro that the build may set is otherwise. */
   otherBuildsOf(port: KernelPort): readonly KernelPort[];
   /** Whether the type that a host passes is a typedef which the build may set otherwise. */
   restsOnGuess(binding: LinkedBinding): boolean;
+  /** Whether the files of a call set arguments in code that a conditional leaves out of this build. */
+  mayHideBindings(call: KernelCall): boolean;
 }
 
 /** A call whose arguments are not what its kernel takes. */
@@ -32,8 +34,8 @@ export interface CallFault extends Verdict {
 /** Compares what the hosts of one link pass with what the kernels of one device take. */
 export class ArgumentCheck {
   constructor(
-    private readonly host: Host,
-    private readonly device: Device,
+    private readonly host: Caller,
+    private readonly device: Callees,
   ) {}
 
   get faults(): CallFault[] {
@@ -120,7 +122,7 @@ export class ArgumentCheck {
             consequence,
           };
         });
-        const isSure = verdict && !linker.isHolderHandedOver(handle);
+        const isSure = verdict && !linker.isHolderHandedOver(handle) && !this.device.mayHideBindings(call);
         return isSure ? { handle, fault: faultOf(call, ports, "the argument list", verdict, undefined) } : [];
       });
     const suspected = find();

@@ -2,7 +2,7 @@ import type { ParameterPort } from "../../index/ports";
 import { UNKNOWN_TYPE } from "../../index/types";
 import type { Given } from "../calls/effects";
 import { labelled, type Measured, measure } from "./measure";
-import type { Host, Verdict } from "./verdict";
+import type { Caller, Verdict } from "./verdict";
 
 /** What a buffer holds, against what its kernel reads from it. Two records are a pair, and are compared there. */
 
@@ -13,7 +13,7 @@ const OUT_OF_STEP = "Every element after the first is read from the wrong bytes.
 export function elementVerdict(
   given: Given,
   wanted: ParameterPort,
-  { linker }: Host,
+  { linker }: Caller,
   readsAsArray: () => boolean,
 ): Verdict | undefined {
   const made = given.origins?.map((origin) => (origin.kind === "buffer" ? origin : undefined)) ?? [];

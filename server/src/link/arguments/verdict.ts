@@ -24,7 +24,7 @@ export interface Insight {
   partingOf(type: ClassType, port: KernelPort, index: number): string | undefined;
 }
 
-export interface Host {
+export interface Caller {
   readonly linker: Linker;
   readonly pointerBytes: number;
 }
@@ -34,12 +34,12 @@ const READS_ON = "The rest comes from whatever lies after it.";
 /** The typedefs that say nothing but a width. Any other may be meant to hold a handle. */
 const PLAIN_INTEGER = /(size_t|ptrdiff_t|long|int\d+_t)$/;
 
-function measured(type: TypeFact | undefined, { linker }: Host): Measured {
+function measured(type: TypeFact | undefined, { linker }: Caller): Measured {
   return measure(type ?? UNKNOWN_TYPE, (each) => linker.facts.extentOf(each));
 }
 
 /** A size that the variable itself belies, whatever the kernel takes. It completes "the call ...". */
-export function sizeVerdict(given: Given, host: Host): (Harm & { statement: string }) | undefined {
+export function sizeVerdict(given: Given, host: Caller): (Harm & { statement: string }) | undefined {
   const { form, size, role, type, name } = given;
   if (form === "handle") {
     const consequence = "The runtime reads the argument from the memory that it points to.";
@@ -62,7 +62,7 @@ export function verdictOn(
   given: Given,
   port: KernelPort,
   index: number,
-  host: Host,
+  host: Caller,
   insight: Insight,
 ): Verdict | undefined {
   const wanted = port.parameters[index];
@@ -76,7 +76,7 @@ export function verdictOn(
   return { severity: "error", given: labelled(`at offset ${ours}`, given.name), wanted: `at offset ${theirs}` };
 }
 
-function forMemory(given: Given, port: KernelPort, index: number, host: Host, insight: Insight): Verdict | undefined {
+function forMemory(given: Given, port: KernelPort, index: number, host: Caller, insight: Insight): Verdict | undefined {
   const wanted = port.parameters[index] as ParameterPort;
   const { form, size, name, role, isBuffer } = given;
   const { pointerBytes } = host;
@@ -128,7 +128,7 @@ function forMemory(given: Given, port: KernelPort, index: number, host: Host, in
     : undefined;
 }
 
-function forValue(given: Given, port: KernelPort, index: number, host: Host, insight: Insight): Verdict | undefined {
+function forValue(given: Given, port: KernelPort, index: number, host: Caller, insight: Insight): Verdict | undefined {
   const { form, size, name, role } = given;
   const wanted = port.parameters[index] as ParameterPort;
   const theirs = measure(wanted.type, () => wanted.extent);

@@ -12,6 +12,8 @@ export function addressOf(cell: Cell): Value {
 export function memberOf(object: Cell, name: string, { run, fn }: Frame): Cell {
   const { type } = object;
   const field = type.kind === "class" ? run.context.classes.fieldNamed(type, name) : undefined;
+  // An entry of a map stands for its value.
+  if (!field && name === "second" && object.parent?.type.kind === "container") return object;
   return partOf(object, {
     // Of a class that is out of sight, only one unit's uses are taken to mean the same member.
     label: `${field?.holder.key ?? fn.unit}.${name}`,

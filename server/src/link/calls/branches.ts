@@ -96,6 +96,8 @@ export function executeLoop(loop: Loop, frame: Frame): void {
   const allTurns = (): Iterable<Cell> =>
     repeat(run, () => {
       evaluate(loop.condition, frame);
+      // A loop that may have no turn at all is a test of whether its body runs.
+      if (startsWith === undefined && !loop.testsLast) run.arm = { branch: loop, index: 0, outer: run.arm };
       turn();
     });
   jumps.break = undefined;

@@ -45,7 +45,7 @@ export interface Given {
   readonly size?: { readonly bytes: number | undefined; readonly measured: TypeFact | undefined } | undefined;
   /** The library copies its bytes as they lie, but as many as its type's `countedBytes`. */
   readonly isCountedByLibrary?: boolean;
-  /** More may follow an element, or a member. */
+  /** What it is read from. A size may run on past an element or a member, into those after it. */
   readonly role?: Cell["role"] | undefined;
   readonly origins?: Origins;
   readonly holdsBits?: boolean | undefined;

@@ -115,5 +115,6 @@ function containerValue(invocation: Invocation, container: Value, cell: Cell): V
     loseSightOf(container, frame, cell.root.kind === "local");
     return UNKNOWN;
   }
-  return READS.includes(name) || name === "end" || name === "find" ? UNKNOWN : undefined;
+  if (name === "find") return addressOf(elementAt(container, first, run));
+  return READS.includes(name) || name === "end" ? UNKNOWN : undefined;
 }

@@ -1,13 +1,16 @@
 import { routinesNamed } from "../../../flow/routines";
 import type { ClassType } from "../../../index/types";
 import type { Boundary } from "../../../link/boundary";
+import type { KernelCall } from "../../../link/calls/effects";
 import type { Kernel, LinkedBinding } from "../../../link/calls/linker";
 import { unique } from "../../../model/collections";
+import { outlineOf } from "../../../preprocessor/outline";
 import type { Target } from "../../../targets/target";
 import { isDoubtful } from "../../../workspace/doubt";
+import { scanText } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import type { Workspace } from "../../../workspace/workspace";
-import { type HostCode, type MeasuredRecord, recordBehind } from "./device";
+import { type LaunchingHosts, type MeasuredRecord, recordBehind } from "./device";
 import { type BuiltKernel, KernelFinder } from "./kernel-finder";
 import type { Link } from "./links";
 
@@ -16,7 +19,7 @@ const INCLUDE_GUARD = /_H(PP)?_*$/;
 const NAMES_ITS_WIDTH = /^cl_|(8|16|32|64)(_t)?$/;
 
 /** The C and C++ hosts of one link, beside one device. */
-export class CFamilyHosts implements HostCode {
+export class CFamilyHosts implements LaunchingHosts {
   private readonly finder: KernelFinder;
 
   constructor(
@@ -51,6 +54,24 @@ export class CFamilyHosts implements HostCode {
             assumed.some((each) => !INCLUDE_GUARD.test(each.macro) && isDoubtful(each, view, this.workspace)),
         );
     return views.some(isGuessIn);
+  }
+
+  mayHideBindings({ places }: KernelCall): boolean {
+    const { model, wrappers, bindings } = this.link.linker;
+    const setters = new Set([...model.bindingWords, ...wrappers.keys()]);
+    return unique(places.map(({ path }) => path)).some((path) => {
+      const source = this.workspace.files.source(path);
+      if (!source) return false;
+      const seen = bindings.flatMap((binding) => binding.places.filter((place) => place.path === path));
+      const { directives } = outlineOf(source);
+      return directives.some(({ start, branchEnd }) => {
+        const end = directives[branchEnd ?? -1]?.start ?? start;
+        const { offset, length } = source.spanAt(start, end - start);
+        const isRun = seen.some((place) => offset <= place.offset && place.offset < offset + length);
+        const words = isRun ? [] : (scanText(source).code.slice(start, end).match(/\w+/g) ?? []);
+        return words.some((word) => setters.has(word));
+      });
+    });
   }
 
   recordOf(type: ClassType): MeasuredRecord | undefined {

@@ -2,8 +2,9 @@ import { portOf } from "../../../extract/c-family/ports";
 import { UnitFacts } from "../../../extract/c-family/unit";
 import type { KernelPort } from "../../../index/ports";
 import type { ClassType, TypeFact } from "../../../index/types";
-import type { Device } from "../../../link/arguments/check";
+import type { Callees } from "../../../link/arguments/check";
 import type { Boundary } from "../../../link/boundary";
+import type { KernelCall } from "../../../link/calls/effects";
 import type { Kernel, LinkedBinding } from "../../../link/calls/linker";
 import { compare } from "../../../link/compare/compare";
 import type { Shape } from "../../../link/compare/shape";
@@ -27,7 +28,7 @@ export interface MeasuredRecord {
 }
 
 /** What only the language of the hosts can tell. */
-export interface HostCode extends Pick<Device, "restsOnGuess"> {
+export interface LaunchingHosts extends Pick<Callees, "restsOnGuess">, Partial<Pick<Callees, "mayHideBindings">> {
   /** Those that a host may mean. None if the one that it means may be out of sight. */
   kernelsFor(kernel: Kernel): readonly BuiltKernel[];
   recordOf(type: ClassType): MeasuredRecord | undefined;
@@ -40,7 +41,7 @@ export function recordBehind(unit: UnitFacts | undefined, fact: TypeFact | undef
 }
 
 /** The kernels of one device, as the hosts of one link see them. */
-export class DeviceKernels implements Device {
+export class DeviceKernels implements Callees {
   private readonly ports = new Map<string, readonly KernelPort[]>();
   private readonly built = new Map<KernelPort, BuiltKernel>();
   private readonly otherBuilds = new Map<KernelPort, readonly KernelPort[]>();
@@ -49,7 +50,7 @@ export class DeviceKernels implements Device {
   constructor(
     private readonly workspace: Workspace,
     pairs: Boundary["pairs"],
-    private readonly hosts: HostCode,
+    private readonly hosts: LaunchingHosts,
   ) {
     this.pairs = new Set(pairs.map(({ host, device }) => `${spanKey(host.span)} ${spanKey(device.span)}`));
   }
@@ -78,6 +79,10 @@ export class DeviceKernels implements Device {
 
   restsOnGuess(binding: LinkedBinding): boolean {
     return this.hosts.restsOnGuess(binding);
+  }
+
+  mayHideBindings(call: KernelCall): boolean {
+    return this.hosts.mayHideBindings?.(call) ?? false;
   }
 
   readsAsBits(port: KernelPort, index: number): boolean {

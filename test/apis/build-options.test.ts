@@ -78,3 +78,15 @@ test("a doubtful macro that does not shape the type leaves the fault an error", 
   const kernel = "#ifndef DEBUG\n#define LEN 4\n#else\n#define LEN 4\n#endif";
   expect(findings(project(BUILD, { kernel, Makefile: "CFLAGS = -DDEBUG" }))).toEqual(["error layout-mismatch Job.end"]);
 });
+
+test.each([
+  ["CMakeLists.txt", `add_compile_definitions(JOB_\${SIZE})`, "unresolved"],
+  ["CMakeLists.txt", `foreach(name JOB_LONG OTHER)\nadd_compile_definitions(\${name})\nendforeach()`, "unresolved"],
+  ["Makefile", "CFLAGS += -DJOB_$(SIZE)", "unresolved"],
+  ["Makefile", "NAMES = JOB_LONG\nCFLAGS += $(addprefix -D,$(NAMES))", "unresolved"],
+  ["meson.build", "args = '-DJOB_' + get_option('size')", "unresolved"],
+  ["Makefile", "CFLAGS += -DUSE_$(BACKEND) -D$(MODE)", "diverge"],
+])("a macro's name may be put together in %s: %s", (script, text, status) => {
+  const kernel = "#ifdef JOB_LONG\n#define LEN 8\n#else\n#define LEN 4\n#endif";
+  expect(twins(project(BUILD, { kernel, [script]: text }))).toEqual([`Job ~ Job: ${status}`]);
+});

@@ -1,6 +1,6 @@
-import { addTo, cached } from "../model/collections";
+import { addTo, cached, uniqueBy } from "../model/collections";
 import type { Source } from "../model/source";
-import { macrosIn, modeFlagsIn } from "./build/script-flags";
+import { computedMacrosIn, macrosIn, modeFlagsIn } from "./build/script-flags";
 import { type ScriptSyntax, type Statement, statementsIn, syntaxOf } from "./build/script-statements";
 import type { Files } from "./files";
 import { isBuildScript } from "./languages/registry";
@@ -35,6 +35,7 @@ export class BuildScripts {
   private readonly byName = new Map<string, BuildScript[]>();
   private readonly byFile = new Map<string, readonly BuildScript[]>();
   private readonly included = new Map<BuildScript, readonly BuildScript[]>();
+  private computed: readonly (readonly string[])[] | undefined;
   private macros: ReadonlySet<string> | undefined;
 
   constructor(private readonly files: Files) {
@@ -55,7 +56,20 @@ export class BuildScripts {
 
   mayDefine(macro: string): boolean {
     this.macros ??= new Set(this.paths.flatMap((path) => macrosIn(this.files.source(path)?.text ?? "")));
-    return this.macros.has(macro);
+    return this.macros.has(macro) || this.mayCompute(macro);
+  }
+
+  /** A name that is all variables may be any word of the scripts. */
+  private mayCompute(macro: string): boolean {
+    this.computed ??= uniqueBy(
+      this.paths.flatMap((path) => computedMacrosIn(this.files.source(path)?.text ?? "")),
+      String,
+    );
+    return this.computed.some((parts) =>
+      parts.some(Boolean)
+        ? new RegExp(`^${parts.join(".+")}$`).test(macro)
+        : this.scripts.some(({ naming }) => naming.has(macro)),
+    );
   }
 
   /** Those that may give a file its flags: the ones above it or that name it, and the ones that these include. */

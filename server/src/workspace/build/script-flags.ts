@@ -19,6 +19,24 @@ export function macrosIn(script: string): string[] {
   );
 }
 
+/** `${NAME}`, `$(NAME)`, `$NAME`, `@NAME@`, and the holes of a format. */
+const VARIABLE = /\$?\{\w*\}|\$\(\w+\)|\$\w+|@\w+@|%s/g;
+/** A `-D` whose name is added later: `"-D" + name`, `$(addprefix -D,$(NAMES))`. */
+const OPEN_OPTION = /(?<![\w-])(-D\w*)(?=["']\s*\+|,)/g;
+
+/** A name of more parts is cut, so that matching it stays quick. */
+const MOST_PARTS = 4;
+
+/** The names of macros that a script puts together, as the fixed parts between its variables: `USE_${NAME}`. */
+export function computedMacrosIn(script: string): string[][] {
+  // The mark is a word, so that the patterns for plain names take it in.
+  const mark = "_0variable0_";
+  const marked = script.replace(VARIABLE, mark).replace(OPEN_OPTION, `$1${mark}`);
+  return macrosIn(marked).flatMap((name) =>
+    name.includes(mark) ? [name.split(new RegExp(`(?:${mark})+`), MOST_PARTS)] : [],
+  );
+}
+
 const FORCES_HEADERS =
   /(?<![\w-])(?:-include|-imacros|--pre-include|[-/]FI)[\s"',;=]*([^\s"',;]+)|\btarget_precompile_headers\s*\(([^)]*)|<ForcedIncludeFiles\b[^>]*>([^<]*)/g;
 const HEADER_NAME = /[\w+-]+(?:\.[\w+-]+)+/g;

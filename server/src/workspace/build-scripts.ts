@@ -5,6 +5,7 @@ import { type ScriptSyntax, type Statement, statementsIn, syntaxOf } from "./bui
 import type { Files } from "./files";
 import { isBuildScript } from "./languages/registry";
 import { basename, dirname, nearest } from "./paths";
+import { wordPattern } from "./text-scan";
 
 export interface ScriptStatement extends Statement {
   /** The mode flags that it shows. They may be meant for other files. */
@@ -65,10 +66,11 @@ export class BuildScripts {
       this.paths.flatMap((path) => computedMacrosIn(this.files.source(path)?.text ?? "")),
       String,
     );
+    const word = new RegExp(wordPattern(macro.replace(/\W/g, "")));
     return this.computed.some((parts) =>
       parts.some(Boolean)
         ? new RegExp(`^${parts.join(".+")}$`).test(macro)
-        : this.scripts.some(({ naming }) => naming.has(macro)),
+        : this.paths.some((path) => word.test(this.files.source(path)?.text ?? "")),
     );
   }
 

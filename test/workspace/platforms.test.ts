@@ -109,6 +109,25 @@ test.each([
   [{ "CMakeLists.txt": "if(WIN32)\ntarget_sources(x PRIVATE lib/a.c)\nendif()" }, WINDOWS],
   [{ "CMakeLists.txt": "if(WIN32)\nlist(REMOVE_ITEM ALL lib/a.c)\nendif()" }, ALL],
   [{ "CMakeLists.txt": "if(UNIX)\nadd_subdirectory(lib)\nendif()", "lib/CMakeLists.txt": "add_library(a a.c)" }, UNIX],
+  [
+    { "CMakeLists.txt": "include(cmake/Only.cmake)", "cmake/Only.cmake": "if(WIN32)\nmessage(FATAL_ERROR x)\nendif()" },
+    UNIX,
+  ],
+  [
+    {
+      "CMakeLists.txt": "if(EXTRA)\ninclude(Only)\nendif()",
+      "Only.cmake": "if(WIN32)\nmessage(FATAL_ERROR x)\nendif()",
+    },
+    ALL,
+  ],
+  [
+    {
+      "CMakeLists.txt": "include(Only)",
+      "Only.cmake": "function(f)\nif(WIN32)\nmessage(FATAL_ERROR x)\nendif()\nendfunction()",
+    },
+    ALL,
+  ],
+  [{ Makefile: "include only.mk", "only.mk": "ifeq ($(OS),Windows_NT)\n$(error no)\nendif" }, UNIX],
   [{ "meson.build": "if host_machine.system() != 'linux'\n  error('no')\nendif" }, LINUX],
   [{ Makefile: "ifeq ($(OS),Windows_NT)\n$(error no)\nendif" }, UNIX],
   [{ Makefile: "ifeq ($(OS),Windows_NT)\n$(error use CMake)\nendif", "CMakeLists.txt": "project(a)" }, ALL],

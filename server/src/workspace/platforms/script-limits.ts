@@ -21,7 +21,7 @@ export function scriptsBuild(path: string, scripts: readonly BuildScript[], targ
   return [...systems].some(([syntax, own]) => {
     if (syntax === "msbuild") return visualStudioBuilds(path, own, target);
     return (
-      !own.some((script) => refuses(script, target)) &&
+      !believedOn(own, target).some((script) => refuses(script, target)) &&
       listsFile(path, own, target) &&
       takesFlags(certainFlags(path, own, target), target)
     );
@@ -30,14 +30,26 @@ export function scriptsBuild(path: string, scripts: readonly BuildScript[], targ
 
 const REFUSAL = /^(message\s*\(\s*(FATAL|SEND)_ERROR|\s*\$\(error\s|\s*error\s*\()/i;
 
-/** A fragment may be included under any condition, so only a script that a build starts from is believed. */
-const isBelieved = ({ path }: BuildScript): boolean =>
-  /^(cmakelists\.txt|(gnu)?makefile|meson\.build)$/i.test(basename(path));
+const STARTS_BUILD = /^(cmakelists\.txt|(gnu)?makefile|meson\.build)$/i;
+const INCLUDES = /^\s*include[\s(]/i;
+
+/** The scripts that a build starts from, and the fragments that these are sure to include on a target. */
+function believedOn(scripts: readonly BuildScript[], target: Target): BuildScript[] {
+  const believed = new Set(scripts.filter(({ path }) => STARTS_BUILD.test(basename(path))));
+  for (const { naming } of believed)
+    for (const fragment of scripts) {
+      const name = basename(fragment.path);
+      const statements = [name, name.replace(/\.cmake$/, "")].flatMap((each) => naming.get(each) ?? []);
+      if (statements.some(({ text, conditions }) => INCLUDES.test(text) && holdsOn(conditions, target)))
+        believed.add(fragment);
+    }
+  return [...believed];
+}
 
 function refuses(script: BuildScript, target: Target): boolean {
   const stops = ({ text, conditions }: ScriptStatement): boolean =>
     conditions.length > 0 && REFUSAL.test(text) && holdsOn(conditions, target) === true;
-  return isBelieved(script) && script.statements.some(stops);
+  return script.statements.some(stops);
 }
 
 const LEAVES_OUT = /REMOVE_ITEM|FILTER|filter-out|PROPERTIES/i;
@@ -85,7 +97,7 @@ const CMAKE_TARGET = /^\w+\s*\(\s*([^\s)]+)/;
 
 /** Those that the file is sure to get: given to all files, beside its name, or to a CMake target that lists it. */
 function certainFlags(path: string, scripts: readonly BuildScript[], target: Target): string[] {
-  return scripts.filter(isBelieved).flatMap((script) => {
+  return believedOn(scripts, target).flatMap((script) => {
     const own = statementsNaming(path, script);
     const ownTargets = own.filter(({ text }) => /^add_/i.test(text)).map(({ text }) => CMAKE_TARGET.exec(text)?.[1]);
     const reaches = (statement: ScriptStatement): boolean =>

@@ -245,3 +245,16 @@ test("a header that the host names in a string may be joined to the kernel", () 
   const host = `${HOST_TYPE} ${usesLight()} void f() { join("types.h", "k.cl"); }`;
   expect(findings({ "main.c": host, "types.h": DEVICE_TYPE, "k.cl": KERNEL })).toEqual(FAULT);
 });
+
+test("a host that computes its file's name is not tied to a namesake that another host names", () => {
+  const kernel = (members) => `typedef struct { ${members} } Segment; kernel void rebase(Segment s) {}`;
+  const host = (members, path) => `#include <CL/cl.h>\ntypedef struct { ${members} } Segment;
+    void go(Segment s) { clSetKernelArg(clCreateKernel(load(${path}), "rebase", 0), 0, sizeof s, &s); }`;
+  const project = {
+    "v8.cl": kernel("int base;"),
+    "v9.cl": kernel("double base;"),
+    "old.c": host("int base;", '"v8.cl"'),
+    "new.c": host("double base;", 'format("v%d.cl", 9)'),
+  };
+  expect(twins(project)).toEqual(["Segment ~ Segment: agree", "Segment ~ Segment: agree"]);
+});

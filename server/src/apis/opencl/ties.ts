@@ -116,7 +116,12 @@ export class TieFinder {
       for (const name of names) {
         const candidates = [...(byName.get(name) ?? [])];
         if (candidates.some((program) => own.has(program.source))) continue;
-        const unclaimed = candidates.filter((program) => !hasNearerHost(program, source.file.path));
+        const near = candidates.filter((program) => !hasNearerHost(program, source.file.path));
+        // Of several programs with the kernel, a host that names no file means those that nobody else names.
+        const unnamed = near.filter(({ ties }) =>
+          [...ties.values()].every(({ strength }) => strength < TIE_STRENGTH.namesFile),
+        );
+        const unclaimed = unnamed.length > 0 ? unnamed : near;
         if (unclaimed.length > 1 && loaded.length > 0) continue;
         this.tieFrom(source, unclaimed, TIE_STRENGTH.namesKernel, () => `names '${name}'`);
       }

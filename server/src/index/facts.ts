@@ -8,9 +8,9 @@ import type { ClassFact, ClassType, ExtentFact } from "./types";
 export interface Facts {
   /**
    * The functions whose code may name a word, itself or through a macro or an alias. With `declaredIn`, only those
-   * that can see one of these files. It may list too many.
+   * that can see one of these files. With `receiver`, only those that can have an object of that class. It may list too many.
    */
-  functionsMentioning(word: string, declaredIn?: readonly string[]): readonly FunctionFact[];
+  functionsMentioning(word: string, declaredIn?: readonly string[], receiver?: string): readonly FunctionFact[];
   /** Those of them that may assign to a member or a global of that name, or take its address. */
   functionsAssigning(word: string, declaredIn: readonly string[]): readonly FunctionFact[];
   /** The functions of a name that a unit defines. With `holder`, that class's own methods instead. */

@@ -44,12 +44,17 @@ export class CFamilyFacts implements Facts {
     return cached(this.units, path, read) ?? undefined;
   }
 
-  functionsMentioning(word: string, declaredIn?: readonly string[]): FunctionFact[] {
+  functionsMentioning(word: string, declaredIn?: readonly string[], receiver?: string): FunctionFact[] {
     const seeing = this.sources.seeing(declaredIn);
     const words = this.withOtherWords(word, seeing);
     const pattern = new RegExp(words.map(wordPattern).join("|"));
     const sources = unique(words.flatMap((each) => seeing.withWord(each)));
-    return this.functionsOf(sources, ({ text }) => pattern.test(text));
+    // A method may have a name as common as `set`, and each file that is read costs a unit.
+    const able = receiver && receiver !== word ? seeing.ableToHold(receiver) : undefined;
+    return this.functionsOf(
+      sources.filter((source) => able?.includes(source) ?? true),
+      ({ text }) => pattern.test(text),
+    );
   }
 
   functionsAssigning(word: string, declaredIn: readonly string[]): FunctionFact[] {

@@ -1,7 +1,7 @@
 import { isLibraryHeader } from "../../flow/routines";
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
-import { mayMatter, wordPattern } from "../../workspace/text-scan";
+import { mayMatter, scanText, wordPattern } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
 
 const everyHost = new WeakMap<Workspace, HostSources>();
@@ -44,8 +44,32 @@ export class HostSources {
     });
   }
 
+  /** Those that name a class, or something that is declared with it, or that have a template which could take it. */
+  ableToHold(className: string): readonly Source[] {
+    return cached(this.found, `of ${className}`, () => {
+      const words = new Set([className]);
+      // A subclass or a typedef has variables of its own.
+      for (let round = 0; round < 2; round++)
+        for (const word of [...words])
+          for (const source of this.withWord(word)) for (const name of namesDeclaredWith(word, source)) words.add(name);
+      const namers = new Set([...words].flatMap((word) => this.withWord(word)));
+      return this.all.filter((source) => namers.has(source) || mayMatter(() => /\btemplate\s*</.test(source.text)));
+    });
+  }
+
   /** Those that pass a test. `question` must tell it from every other test. */
   passing(question: string, test: (source: Source) => boolean): readonly Source[] {
     return cached(this.found, `? ${question}`, () => this.all.filter(test));
   }
+}
+
+/** The `x` of `T *x;`, `list<T> x(...)`, `using x = T` and `class x : T`. */
+function namesDeclaredWith(word: string, source: Source): string[] {
+  const type = wordPattern(word);
+  const declares = new RegExp(
+    `${type}(?:\\s*<[^;{}()]*>)?[\\s*&>]+([\\w\\s*&,]+)[;([={]|\\b(?:using|class|struct)\\s+(\\w+)[^;{}()]*[=:][^;{}()]*${type}`,
+    "g",
+  );
+  const lists = Array.from(scanText(source).code.matchAll(declares), ([, names, name]) => names ?? name ?? "");
+  return lists.flatMap((list) => list.match(/\w+/g) ?? []).filter((name) => name !== "const");
 }

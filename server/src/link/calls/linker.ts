@@ -151,7 +151,9 @@ export class Linker implements Context {
     const paths = holder?.kind === "class" ? this.classes.pathsOf(holder) : undefined;
     // An operator is called on a variable, whose class is all that the code names.
     const word = holder?.kind === "class" && name.startsWith("operator") ? holder.name : name;
-    this.add(this.facts.functionsMentioning(word, fn.isPrivateToUnit ? [place.path] : paths), name);
+    // A virtual method is called through its bases, whose names say little.
+    const receiver = holder?.kind === "class" && !this.classes.isVirtual(holder, name) ? holder.name : undefined;
+    this.add(this.facts.functionsMentioning(word, fn.isPrivateToUnit ? [place.path] : paths, receiver), name);
     // Other wrappers may call it on behalf of functions that do not name it.
     this.add(this.functionsRun, name);
   }

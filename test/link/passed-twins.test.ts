@@ -14,6 +14,10 @@ test.each([
     "a size in a variable",
     `${KERNEL} size_t bytes = n * sizeof(Body); cl_mem m = clCreateBuffer(c, 0, bytes, 0, 0); ${PASS}`,
   ],
+  [
+    "a size that outlives a call",
+    `${KERNEL} static size_t bytes; bytes = n * sizeof(Body); pause(); cl_mem m = clCreateBuffer(c, 0, bytes, 0, 0); ${PASS}`,
+  ],
   ["a typed host pointer", `${KERNEL} cl_mem m = clCreateBuffer(c, 0, n, bodies, 0); ${PASS}`],
   ["shared virtual memory", `${KERNEL} clSetKernelArgSVMPointer(k, 0, bodies);`],
   ["the C++ bindings", 'cl::Kernel k(p, "step"); cl::Buffer m(c, 0, n * sizeof(Body)); k.setArg(0, m);'],

@@ -88,11 +88,18 @@ export class Linker implements Context {
     return calls.some(({ type, callee }) => holds(type) && this.facts.functionsAnywhere(callee).length === 0);
   }
 
+  /** The names of the wrappers that set arguments. */
+  get setterNames(): string[] {
+    const setters = [...this.runs.values()]
+      .flat()
+      .filter(({ effects }) => effects.bindings.some(({ isOpen }) => isOpen));
+    return unique(setters.map(({ root }) => root.name));
+  }
+
   /** The units in which a call that may be one of a wrapper that sets arguments could not be followed. */
   get unitsWithLostCalls(): string[] {
     const runs = [...this.runs.values()].flat();
-    const setters = runs.filter(({ effects }) => effects.bindings.some(({ isOpen }) => isOpen));
-    const names = unique(setters.map(({ root }) => root.name));
+    const names = this.setterNames;
     return runs.filter(({ lostCalls }) => names.some((name) => lostCalls.has(name))).map(({ root }) => root.unit);
   }
 

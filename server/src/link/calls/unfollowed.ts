@@ -65,12 +65,18 @@ function forgetShared({ args, receiver, frame: { run } }: Invocation, fn: Functi
     (type.kind === "pointer" && type.element.kind === "unknown" && !type.aliases);
   const getsObject = [...args, ...(receiver ? [receiver] : [])].some(leadsToObject);
   const isWritten = (word: string): boolean => fn !== undefined && mayWrite(fn, word, facts);
+  // A size may change out of sight, but hardly to one of another type.
+  const sizes = fn
+    ? []
+    : [...(run.state?.values() ?? [])].filter(({ cell, value }) => value.measured && cell.root.kind !== "local");
   run.forgetWhere((cell) => {
     if (cell.root.kind === "local" || (cell.root.kind === "outside" && !cell.parent)) return false;
     if (fn) return someWordOf(cell, isWritten);
     // Most functions that are out of sight are a library's, which knows none of the program's kernels.
     return isNumber(cell.type) && (cell.root.kind === "global" || getsObject);
   });
+  for (const { cell, value } of sizes)
+    if (!run.state?.has(cell.key)) run.initialise(cell, { type: cell.type, measured: value.measured });
 }
 
 /** Whether the name of a member or of the global on the way to a cell passes a test. */

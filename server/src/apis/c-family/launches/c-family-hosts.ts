@@ -57,8 +57,8 @@ export class CFamilyHosts implements LaunchingHosts {
   }
 
   mayHideBindings({ places }: KernelCall): boolean {
-    const { model, wrappers, bindings } = this.link.linker;
-    const setters = new Set([...model.bindingWords, ...wrappers.keys()]);
+    const { model, setterNames, bindings } = this.link.linker;
+    const setters = new Set([...model.bindingWords, ...setterNames]);
     return unique(places.map(({ path }) => path)).some((path) => {
       const source = this.workspace.files.source(path);
       if (!source) return false;

@@ -1,14 +1,16 @@
+import type { ArgumentFault } from "../link/argument-fault";
 import { type Boundary, type Progress, Survey } from "../link/boundary";
 import { applyDeclaredPairs } from "../link/declared-pairs";
 import { type Program, search } from "../link/search";
 import type { Workspace } from "../workspace/workspace";
-import { checkLaunches } from "./c-family/launches/check";
 import { checkBindingTables } from "./cuda/binding-table";
+import { checkCudaLaunches } from "./cuda/launch-check";
 import { cudaPrograms } from "./cuda/search";
 import { declaredTypesOf } from "./declared-types";
 import { checkCSharpLaunches, programsLaunchedFromCSharp } from "./dotnet/kernel-hosts";
 import type { AllSides } from "./dotnet/survey";
 import { checkIlgpu } from "./ilgpu/check";
+import { checkOpenclLaunches } from "./opencl/launch-check";
 import { openclPrograms } from "./opencl/search";
 import { checkImports } from "./pinvoke/check";
 
@@ -19,12 +21,13 @@ export interface HostApi {
   programs?(survey: Survey<AllSides>): Program[];
   /** The API's own rules. Where its declarations say what meets what, it hands those pairs to the survey's judge. */
   check?(survey: Survey<AllSides>): void;
+  /** The faults in what hosts pass to kernels. It runs last, when the pairs and builds of every API are known. */
+  checkLaunches?(workspace: Workspace, sides: AllSides, boundary: Boundary): ArgumentFault[];
 }
 
 export const APIS: readonly HostApi[] = [
-  // The launches of these two are checked together, in `findBoundary`.
-  { id: "opencl", programs: openclPrograms },
-  { id: "cuda", programs: cudaPrograms, check: checkBindingTables },
+  { id: "opencl", programs: openclPrograms, checkLaunches: checkOpenclLaunches },
+  { id: "cuda", programs: cudaPrograms, check: checkBindingTables, checkLaunches: checkCudaLaunches },
   { id: "ilgpu", check: checkIlgpu },
   { id: "pinvoke", check: checkImports },
   { id: "dotnet-kernels", programs: programsLaunchedFromCSharp, check: checkCSharpLaunches },
@@ -38,11 +41,11 @@ export function findBoundary(
   isWanted = (_program: string): boolean => true,
 ): Boundary {
   const found = findPairs(workspace, sides, progress, isWanted);
-  const inLaunches = found.builds.length > 0 ? checkLaunches(workspace, sides, found) : [];
+  const inLaunches = APIS.flatMap((api) => api.checkLaunches?.(workspace, sides, found) ?? []);
   return { ...found, argumentFaults: [...inLaunches, ...found.argumentFaults] };
 }
 
-/** The same, without the check of the arguments that C and C++ hosts give to kernels. */
+/** The same, without the APIs' `checkLaunches`. */
 export function findPairs(
   workspace: Workspace,
   sides: AllSides,

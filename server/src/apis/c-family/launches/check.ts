@@ -1,33 +1,16 @@
 import type { Place } from "../../../index/types";
 import type { ArgumentFault } from "../../../link/argument-fault";
 import { ArgumentCheck, type CallFault } from "../../../link/arguments/check";
-import type { Boundary, Sides } from "../../../link/boundary";
+import type { Boundary } from "../../../link/boundary";
 import type { CallModel } from "../../../link/calls/model";
 import type { Span } from "../../../model/source";
 import type { Target } from "../../../targets/target";
 import type { Hosts } from "../../../workspace/buildable";
 import { noteSkipped } from "../../../workspace/skipped";
 import type { Workspace } from "../../../workspace/workspace";
-import { cudaCalls } from "../../cuda/calls";
-import { passesFor } from "../../cuda/passes";
-import { openclCalls } from "../../opencl/calls";
 import { CFamilyHosts } from "./c-family-hosts";
 import { DeviceKernels } from "./device";
 import { type Link, Links } from "./links";
-
-/** Compares what C and C++ hosts pass to kernels with the kernels' parameters. */
-export function checkLaunches(workspace: Workspace, sides: Sides, boundary: Boundary): ArgumentFault[] {
-  const opencl = sides.devices.filter(({ system }) => system === "opencl");
-  const hasKernels = (dialect: string): boolean =>
-    boundary.builds.some(({ view }) => view.compileOptions.dialect === dialect);
-  const check = new LaunchCheck(workspace, boundary);
-  return [
-    ...(opencl.length > 0 ? check.onEachHost(sides.hosts, openclCalls, () => opencl) : []),
-    ...passesFor(sides)
-      .filter(({ dialect }) => hasKernels(dialect))
-      .flatMap(({ hosts, devicesBeside }) => check.onEachHost(hosts, cudaCalls, devicesBeside)),
-  ];
-}
 
 /** The faults of a link that no doubtful flag takes away. */
 interface Confirmed {
@@ -37,7 +20,8 @@ interface Confirmed {
   readonly keys: ReadonlySet<string>;
 }
 
-class LaunchCheck {
+/** Compares what C and C++ hosts pass to kernels with the kernels' parameters. */
+export class LaunchCheck {
   private readonly confirmed: Confirmed[] = [];
 
   constructor(

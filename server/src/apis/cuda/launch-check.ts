@@ -1,0 +1,14 @@
+import type { ArgumentFault } from "../../link/argument-fault";
+import type { Boundary, Sides } from "../../link/boundary";
+import type { Workspace } from "../../workspace/workspace";
+import { LaunchCheck } from "../c-family/launches/check";
+import { cudaCalls } from "./calls";
+import { passesFor } from "./passes";
+
+/** The faults in what C and C++ hosts give to CUDA and HIP kernels. */
+export function checkCudaLaunches(workspace: Workspace, sides: Sides, boundary: Boundary): ArgumentFault[] {
+  const check = new LaunchCheck(workspace, boundary);
+  return passesFor(sides)
+    .filter(({ dialect }) => boundary.builds.some(({ view }) => view.compileOptions.dialect === dialect))
+    .flatMap(({ hosts, devicesBeside }) => check.onEachHost(hosts, cudaCalls, devicesBeside));
+}

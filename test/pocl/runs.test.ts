@@ -45,8 +45,8 @@ test("an integer that is passed for a float gives wrong data, and the right type
   expect([mended.check(), mended.output("fade.c")]).toEqual([[], "5 10"]);
 });
 
-test("a heap's objects lie off their alignment until --fix pads its header", () => {
+test("a heap's objects lie off their alignment until the fix pads its header", () => {
   const heap = copyOf("seed-heap-offset");
   expect([heap.check(), heap.output("host.c")]).toEqual([["misaligned-access"], "12 28 44"]);
-  expect([heap.check("--fix"), heap.output("host.c")]).toEqual([[], "16 32 48"]);
+  expect([heap.check("--fix", "--unsafe-fixes"), heap.output("host.c")]).toEqual([[], "16 32 48"]);
 });

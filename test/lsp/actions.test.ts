@@ -14,15 +14,15 @@ describe("quick-fixes", () => {
 
   test("are offered on both sides, the attribute first", async () => {
     await editor.load(project);
-    for (const [name, snippet] of [
-      ["render.c", "$0colour[4]"],
-      ["shade.cl", "$0colour;"],
+    for (const [name, snippet, where] of [
+      ["render.c", "$0colour[4]", ""],
+      ["shade.cl", "$0colour;", ", in render.c"],
     ]) {
       const actions = await editor.actions(name, snippet, AUTOMATIC);
       expect(titlesOf(actions)).toEqual([
-        "Align 'colour' to 16",
-        "Pad before 'colour'",
-        "Make 'colour' a cl_float4, aligned for Windows too",
+        `Align 'colour' to 16${where}`,
+        `Pad before 'colour'${where}`,
+        `Make 'colour' a cl_float4, aligned for Windows too${where}`,
       ]);
       expect(actions[0]).toMatchObject({
         kind: "quickfix",
@@ -43,6 +43,36 @@ describe("quick-fixes", () => {
     await editor.checked();
     expect(editor.text("render.c")).toContain(text);
     expect(editor.problems()).toEqual([]);
+  });
+
+  test("show the host's file, when they are taken from the kernel", async () => {
+    await editor.load(LIGHTS);
+    expect((await find("Align", "render.c", "$0colour[4]")).command).toBeUndefined();
+    const action = await find("Align", "shade.cl", "$0colour;");
+    await editor.apply(action);
+    const shown = editor.next("window/showDocument");
+    await editor.request("workspace/executeCommand", action.command);
+    expect(await shown).toMatchObject({
+      uri: editor.uri("render.c"),
+      selection: { start: editor.at("render.c", "$0_Alignas").position },
+    });
+  });
+
+  test.each([
+    ["it is packed", (text) => `#pragma pack(1)\n${text}`],
+    [
+      "no padding or alignment on the host",
+      (text) => text.replace("cl_int kind;", "").replace("[4];", "[4]; cl_int kind;"),
+    ],
+    ["an assertion would break", (text) => `${text}_Static_assert(sizeof(Light) == 20, "");`],
+  ])("say why there is none: %s", async (reason, changed) => {
+    await editor.load({ ...LIGHTS, "render.c": changed(LIGHTS["render.c"]) });
+    const [{ title, edit, command }, ...others] = await editor.actions("render.c", "$0colour[4]", AUTOMATIC);
+    expect([edit, others]).toEqual([undefined, []]);
+    expect(title).toMatch(new RegExp(`^Cannot .*${reason}`));
+    const told = editor.next("window/showMessage");
+    await editor.request("workspace/executeCommand", command);
+    expect((await told).message).toContain(title);
   });
 
   test("edit the unsaved text, in its version and with its line ends", async () => {
@@ -95,7 +125,7 @@ describe("reordering members", () => {
   test("changes both twins, and comments go with their members", async () => {
     await editor.load(twins("S named = { .b = 1 }, cleared = { 0 };"));
     const [action] = await editor.actions(undefined, undefined, AUTOMATIC);
-    expect(action.title).toBe("Reorder the members on both sides to save 8 bytes");
+    expect(action.title).toBe("Reorder the members on both sides to save 8 bytes, in this file and k.cl");
     await editor.apply(action);
     await editor.checked();
     expect(editor.text("k.c")).toContain(
@@ -135,11 +165,9 @@ describe("reordering members", () => {
     'char *k = "typedef struct { char a; double b; char c, d; } S; kernel void j(global S *s) { S q = { 1, 2 }; }";',
   ])("is declined for %s", async (initialiser) => {
     await editor.load(twins(initialiser));
-    const action = await find("Reorder");
-    expect([action.edit, action.disabled.reason]).toEqual([
-      undefined,
-      "Declined: k.c:9 may initialise it in the members' order.",
-    ]);
+    const [{ edit, kind, title }] = await editor.actions(undefined, undefined, AUTOMATIC);
+    expect([edit, kind]).toEqual([undefined, "quickfix"]);
+    expect(title).toMatch(/^Cannot reorder the members .*: k\.c:9 may initialise it in the members' order$/);
   });
 
   test.each([
@@ -154,7 +182,7 @@ describe("reordering members", () => {
     "void f(std::vector<S> &v) { v.emplace_back(1, 2.0, 3); }",
   ])("is declined in C++ for %s", async (use) => {
     await editor.load({ "a.cpp": `struct $0S { char a; double b; char c; };\n${use}` });
-    expect((await find("Reorder")).disabled.reason).toContain("a.cpp:2");
+    expect((await find("Cannot reorder")).title).toContain("a.cpp:2");
   });
 
   test.each([
@@ -166,7 +194,7 @@ describe("reordering members", () => {
     ["a union that holds it", "struct $0S { int type; double b; int c; };\nunion U { int type; S s; };"],
   ])("is declined for %s", async (_what, text) => {
     await editor.load({ "a.cpp": text });
-    expect(await find("Reorder")).toMatchObject({ disabled: { reason: expect.stringContaining("Declined") } });
+    expect(await find("Cannot reorder")).not.toHaveProperty("edit");
   });
 
   test.each([
@@ -225,6 +253,44 @@ _Static_assert(offsetof(struct S, b) == 4);
     ],
   ])("is spelled for %s", async (_what, project, text) => {
     expect(await pinned(project)).toContain(text);
+  });
+
+  test.each([
+    ["as it was written", (text) => text],
+    ["after a formatter", (text) => text.replaceAll(', "the', ',\n    "the')],
+    ["with CRLF", (text) => text.replaceAll("\n", "\r\n")],
+  ])("again replaces the earlier assertions, %s", async (_what, reshaped) => {
+    const after =
+      '\nstruct Stem { int a; };\n_Static_assert(sizeof(struct Stem) == 4, "the layout of Stem has changed");\n';
+    const fresh = await pinned({ "a.c": `struct $0S { char a[160]; int c; };${after}` });
+    await pinned({ "a.c": `struct $0S { char a[12]; int b; };${after}` });
+    await editor.change("a.c", [{ text: reshaped(editor.text("a.c").replace("12]; int b", "160]; int c")) }]);
+    await editor.checked();
+    const action = await find("Pin", "a.c", "struct $0S");
+    expect((await find("Pin", "a.c", "$0_Static_assert", AUTOMATIC)).edit).toEqual(action.edit);
+    await editor.apply(action);
+    await editor.checked();
+    expect(editor.text("a.c").replace(/,\s+"the layout of \w+ has changed"|\r/g, "")).toBe(fresh);
+    expect(editor.problems()).toEqual([]);
+  });
+
+  test("again keeps a shared header's guard, and leaves a namesake's assertions alone", async () => {
+    await pinned({ "s.h": "typedef struct { int $0a; } S;", "a.c": '#include "s.h"', "a.cl": '#include "s.h"' });
+    await editor.replace("s.h", "int a;", "int a, b;");
+    await editor.apply(await find("Pin", "s.h", "int $0a"));
+    expect(editor.text("s.h")).toMatch(
+      /S;\n#ifndef __OPENCL_VERSION__\n_Static_assert\(sizeof\(S\) == 8(.*\n){4}#endif$/,
+    );
+
+    const other =
+      'namespace m { struct S { char a; };\nstatic_assert(sizeof(S) == 1, "the layout of S has changed"); }';
+    expect(await pinned({ "a.cpp": `namespace n { struct $0S { int a; }; }\n${other}` })).toContain("sizeof(S) == 1");
+  });
+
+  test("is declined where each platform has assertions of its own", async () => {
+    const pin = (size) => `_Static_assert(sizeof(struct S) == ${size}, "the layout of S has changed");`;
+    await editor.load({ "a.c": `struct $0S { long n; };\n#ifdef _WIN32\n${pin(4)}\n#else\n${pin(8)}\n#endif\n` });
+    expect(titlesOf(await editor.actions())).toEqual([expect.stringMatching(/^Cannot pin .*several branches/)]);
   });
 
   test("offers each layout where the targets differ", async () => {

@@ -10,7 +10,7 @@ describe("inlay hints", () => {
     "struct S { char a;«7 bytes of padding» double b; short c[3];«2 bytes of tail padding» /* end */ };",
     "struct S { char a,«7 bytes of padding» *pointer; };",
     "struct S { char a;«7 | 3 bytes of padding» long n; };",
-    "struct S { int a;«4 bytes of padding on x86_64-linux +2» long n; };",
+    "struct S { int a;«4 bytes of padding on Linux and macOS» long n; };",
     "typedef struct { struct { char c;«3 bytes of padding» int n; } inner; } T; typedef T Again;",
     "union U { char text[5]; int n;«3 bytes of tail padding» };",
     "void f(void) { struct L { int a; char b;«3 bytes of tail padding» } l; }",
@@ -35,7 +35,7 @@ describe("inlay hints", () => {
   test("mark where host and device part, on both sides", async () => {
     await editor.load(LIGHTS);
     expect(await editor.withInlays("render.c")).toContain("cl_float colour[4];«≠ offset 16 on opencl64»\n");
-    expect(await editor.withInlays("shade.cl")).toContain("float4 colour;«≠ offset 4 on x86_64-linux +3»\n");
+    expect(await editor.withInlays("shade.cl")).toContain("float4 colour;«≠ offset 4 on 64-bit hosts»\n");
     await editor.configure({ inlayHints: { divergence: false } });
     expect(await editor.withInlays("render.c")).not.toContain("«");
   });
@@ -84,6 +84,15 @@ describe("a code lens", () => {
     expect(await titles("shade.cl")).toEqual([]);
   });
 
+  test("leads nowhere in a file that is its own other side", async () => {
+    await editor.load({ "a.cu": "struct $0B { float m; };\n__global__ void step(B *b) { b[1].m = 0; }" });
+    expect((await editor.lenses("a.cu"))[0].command).toEqual({
+      title: "4 bytes · host and device agree on 2 hosts",
+      command: "",
+    });
+    expect(await editor.hover()).toContain("\nShared by host and device · matches");
+  });
+
   test("says what was not checked", async () => {
     await editor.load({ "shade.cl": LIGHTS["shade.cl"] });
     expect(await titles("shade.cl")).toEqual(["no twin found, so not checked"]);
@@ -106,6 +115,24 @@ describe("the layout request", () => {
       { offsetBits: 32, sizeBits: 96 },
       { name: "colour", diverges: true, place: { uri: editor.uri("shade.cl"), line: 3, column: 12 } },
     ]);
+  });
+
+  test("never says that a partly checked pair agrees", async () => {
+    const members = "\n#ifdef _WIN32\nMissing kind;\n#else\ncl_int kind, pad[3];\n#endif\n";
+    await editor.load({ ...LIGHTS, "render.c": LIGHTS["render.c"].replace("cl_int kind;", members) });
+    const { verdict } = await editor.request("structlens/layout", editor.at("shade.cl", "} $0Light"));
+    expect(verdict).toEqual({ agrees: false, isPartial: true, text: "Checked only in part: not on x86_64-windows." });
+    expect((await editor.lenses("shade.cl"))[0].command.title).toBe("32 bytes · only partly checked against render.c");
+  });
+
+  test("heads the sides of an import as its messages do", async () => {
+    await editor.load({
+      "a.cs": `struct S { public int a; }
+static class Native { [System.Runtime.InteropServices.DllImport("n")] static extern void use(ref S s); }`,
+      "n.h": "typedef struct { int $0a; } S;\nvoid use(S *s);",
+    });
+    const { verdict, sides } = await editor.request("structlens/layout", editor.at());
+    expect([verdict.text, ...sides.map(({ heading }) => heading)]).toEqual(["C# and native agree.", "C#", "native"]);
   });
 
   test("takes the innermost type around the cursor, and lists a held record once", async () => {

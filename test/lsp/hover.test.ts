@@ -138,7 +138,7 @@ test("a kernel's parameter shows the device's layout, and links to the twin", as
   const text = await editor.hover("shade.cl", "*$0lights");
   expect(text).toContain("Points to **`Light`** · size 32 · align 16 · padding 12  \n*on opencl64*");
   expect(text).toContain(
-    "Host twin [`Light` in render.c:2](/render.c#L2,9) · **differs** at `colour`: offset 4 on x86_64-linux +3, offset 16 on opencl64",
+    "Host twin [`Light` in render.c:2](/render.c#L2,9) · **differs** at `colour`: offset 4 on 64-bit hosts, offset 16 on opencl64",
   );
   expect(await editor.hover("shade.cl", "$0eye")).toBe("**`float3`** · size 16 · align 16  \n*on opencl64*");
   expect(await editor.hover("shade.cl", "].$0colour")).toContain(

@@ -63,17 +63,13 @@ test("a client with no optional capability gets plain text, and is asked nothing
   await editor.stop();
 });
 
-test("a client without versioned edits or disabled actions gets plain edits, and no disabled action", async () => {
+test("a client without versioned edits gets plain edits", async () => {
   const capabilities = {
     textDocument: { codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } } } },
   };
-  const project = { ...LIGHTS, "a.c": "struct S { char a; double b; char c; }; struct S s = { 1, 2 };" };
-  const editor = await Editor.start({ capabilities, project });
+  const editor = await Editor.start({ capabilities, project: LIGHTS });
   const [fix] = await editor.actions("render.c", "$0colour[4]", { only: ["quickfix"] });
   expect(Object.keys(fix.edit.changes)).toEqual([editor.uri("render.c")]);
-  expect((await editor.actions("a.c", "struct $0S")).map(({ title }) => title)).toEqual([
-    expect.stringMatching(/^Pin/),
-  ]);
   await editor.stop();
 });
 

@@ -1,5 +1,5 @@
-import { shortLabel } from "../display/columns";
 import { printable, table } from "../display/table";
+import { groupLabel } from "../display/target-groups";
 import { holesIn } from "../layout/padding";
 import { groupBy, unique } from "../model/collections";
 import { type Fix, isSafe } from "../model/edit";
@@ -23,6 +23,7 @@ const paintFor = (severity: Severity, colours: Colours): ((text: string) => stri
 export function checkText(result: CheckResult | FixResult, style: Style): string[] {
   // The worst come last, where a terminal leaves them in view.
   const findings = result.findings.toSorted((a, b) => SEVERITY_RANK[a.severity] - SEVERITY_RANK[b.severity]);
+  const checked = unique(result.boundary.pairs.flatMap(({ targets }) => Array.from(targets, ({ name }) => name)));
   const counts = Array.from(
     groupBy(findings.toReversed(), ({ severity }) => severity),
     ([severity, { length }]) =>
@@ -34,7 +35,7 @@ export function checkText(result: CheckResult | FixResult, style: Style): string
     ...problemLines({ problems: unreported(result.problems, findings) }, style),
     ...("applied" in result ? appliedLines(result, style) : []),
     ...findings.flatMap((finding) => [
-      ...findingLines(finding, style),
+      ...findingLines(finding, checked, style),
       ...helpLines(result.fixes.get(finding), style),
       "",
     ]),
@@ -73,7 +74,11 @@ function appliedLines({ applied }: FixResult, style: Style): string[] {
   return lines.length > 0 ? [...lines, ""] : [];
 }
 
-function findingLines({ code, severity, span, message, related, exhibits }: Finding, style: Style): string[] {
+function findingLines(
+  { code, severity, span, message, related, exhibits }: Finding,
+  checked: readonly string[],
+  style: Style,
+): string[] {
   const { colours } = style;
   const paint = paintFor(severity, colours);
   const heading = `${colours.bold(paint(`${severity}[${code}]`))}: ${colours.bold(printable(message))}`;
@@ -84,7 +89,7 @@ function findingLines({ code, severity, span, message, related, exhibits }: Find
     heading,
     ...excerpt(span, "", paint, style),
     ...(first ? excerpt(first.span, first.message, colours.blue, style) : []),
-    ...(exhibits ? ["", ...sideBySide(exhibits, paint, colours).map((line) => `     ${line}`)] : []),
+    ...(exhibits ? ["", ...sideBySide(exhibits, checked, paint, colours).map((line) => `     ${line}`)] : []),
     ...(others.length > 0 ? [""] : []),
     ...others
       .slice(0, RELATED_SHOWN)
@@ -119,7 +124,12 @@ interface Row {
 }
 
 /** The two layouts on one scale of offsets. */
-function sideBySide(exhibits: readonly Exhibit[], paint: (text: string) => string, colours: Colours): string[] {
+function sideBySide(
+  exhibits: readonly Exhibit[],
+  checked: readonly string[],
+  paint: (text: string) => string,
+  colours: Colours,
+): string[] {
   const sides = exhibits.map((exhibit) => groupBy(rowsOf(exhibit, paint, colours), ({ offset }) => offset));
   const offsets = unique(sides.flatMap((side) => [...side.keys()])).sort((a, b) => a - b);
   const rows = offsets.flatMap((offset) => {
@@ -134,7 +144,7 @@ function sideBySide(exhibits: readonly Exhibit[], paint: (text: string) => strin
   const [from, to] = [Math.max(centre - CONTEXT_ROWS, 0), centre + CONTEXT_ROWS + 1];
   return table(
     [
-      ["offset", ...exhibits.map((exhibit) => `  ${shortLabel(exhibit.targets)}`)].map(colours.dim),
+      ["offset", ...exhibits.map((exhibit) => `  ${groupLabel(exhibit.targets, checked)}`)].map(colours.dim),
       ...(from > 0 ? [["..."]] : []),
       ...rows.slice(from, to).map(({ cells }) => cells),
       ...(to < rows.length ? [["..."]] : []),

@@ -65,11 +65,6 @@ export function isTail({ offset, size }: Hole, { layout }: Column): boolean {
   return (offset + size) * 8 === layout.sizeBits;
 }
 
-/** "x86_64-linux +3", where there is no room for the list. */
-export function shortLabel(targets: readonly string[]): string {
-  return targets.length > 1 ? `${targets[0]} +${targets.length - 1}` : targets.join();
-}
-
 /** Every column's member names in one order, where conditionals give the targets different members. */
 export function mergedNames(columns: readonly Column[]): string[] {
   const names = columns[0]?.members.map(({ name }) => name) ?? [];

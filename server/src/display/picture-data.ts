@@ -2,16 +2,28 @@
 export interface Picture {
   readonly name: string;
   /** Undefined where the type has no twin. */
-  readonly verdict: { readonly agrees: boolean; readonly text: string } | undefined;
+  readonly verdict: Verdict | undefined;
+  /** It is from before the last edits, since the type cannot be drawn as it stands. */
+  readonly isStale?: boolean;
   readonly notes: readonly string[];
   /** In bytes. */
   readonly cacheLine: number;
   readonly sides: readonly Side[];
 }
 
+export interface Verdict {
+  /** They were compared on every target, and no difference was found. */
+  readonly agrees: boolean;
+  /** No difference was found, but some targets were not checked. */
+  readonly isPartial?: boolean;
+  readonly text: string;
+}
+
 export interface Side {
   readonly name: string;
   readonly role: "host" | "device" | undefined;
+  /** What its pair calls that role, such as "native". */
+  readonly heading: string | undefined;
   readonly targets: readonly string[];
   readonly place: Place | undefined;
   readonly size: number;

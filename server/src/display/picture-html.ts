@@ -1,6 +1,6 @@
 import { countOf } from "../model/text";
 import { type Item, itemsOf, type Piece, piecesIn, ROW_BITS, type Row, rowsFor } from "./byte-map";
-import type { Picture, Place, Side } from "./picture-data";
+import type { Picture, Place, Side, Verdict } from "./picture-data";
 
 const COLOUR_COUNT = 8;
 
@@ -25,14 +25,19 @@ export function pictureHtml(picture: Picture, open: ReadonlySet<string>): string
 <tbody>${rows.join("\n")}</tbody><tfoot><tr><td></td>${lists.join("")}</tr></tfoot></table>`;
   return [
     `<h1>${escapeHtml(name)}</h1>`,
-    verdict ? `<p class="verdict ${verdict.agrees ? "agrees" : "differs"}">${escapeHtml(verdict.text)}</p>` : "",
+    verdict ? `<p class="verdict ${classOf(verdict)}">${escapeHtml(verdict.text)}</p>` : "",
     ...notes.map((note) => `<p class="note">${escapeHtml(note)}</p>`),
     sides.length > 0 ? map + keyHtml(picture) : "",
   ].join("\n");
 }
 
-function headingHtml({ name, role, targets, place, size, align }: Side, side: number): string {
-  const title = `${role ? `<span class="role">${role}</span> ` : ""}<b>${escapeHtml(name)}</b>`;
+function classOf({ agrees, isPartial }: Verdict): string {
+  if (isPartial) return "partial";
+  return agrees ? "agrees" : "differs";
+}
+
+function headingHtml({ name, heading, targets, place, size, align }: Side, side: number): string {
+  const title = `${heading ? `<span class="role">${escapeHtml(heading)}</span> ` : ""}<b>${escapeHtml(name)}</b>`;
   const link = place ? ` ${goButton("place", side, "", place, escapeHtml(`${place.label}:${place.line}`))}` : "";
   return `<th scope="col"><div>${title}${link}</div><div class="total">${countOf(size, "byte")}, aligned to ${align}</div>
 <div class="targets">${targets.map((target) => `<span>${escapeHtml(target)}</span>`).join(", ")}</div></th>`;

@@ -3,11 +3,11 @@ import { describeAssumption, Unresolved } from "../model/certainty";
 import { cached, unique } from "../model/collections";
 import { endOf, type Measurer, type Member } from "../model/layout";
 import type { Span } from "../model/source";
-import { listOf } from "../model/text";
+import { capitalised, listOf } from "../model/text";
 import { type RecordType, recordIn, withoutAliases } from "../model/types";
 import { type Answer, type Column, columnOf, columnsOf, mergedNames } from "./columns";
-import type { Box, Picture, Place, Side } from "./picture-data";
-import { describeDivergence, worstFirst } from "./verdict";
+import type { Box, Picture, Place, Side, Verdict } from "./picture-data";
+import { describeDivergence, sideName, worstFirst } from "./verdict";
 
 export interface PictureOptions {
   readonly cacheLine: number;
@@ -19,6 +19,7 @@ interface Drawn {
   readonly name: string;
   readonly column: Column;
   readonly role: Side["role"];
+  readonly heading?: string;
   readonly diverging?: Member | undefined;
 }
 
@@ -53,12 +54,20 @@ function acrossPair(pair: Pair): { drawn: Drawn[]; verdict: Picture["verdict"] }
   const drawnFor = (role: "host" | "device"): Drawn[] =>
     columnsOf(all.map((each) => each[role])).columns.map((column) => {
       const own = all.find((each) => each[role].layout === column.layout);
-      return { name: pair[role].name, column, role, diverging: own?.divergence?.[role] };
+      return { name: pair[role].name, column, role, heading: sideName(pair, role), diverging: own?.divergence?.[role] };
     });
   const [hosts, devices] = [drawnFor("host"), drawnFor("device")];
   const drawn = [...hosts.slice(0, 1), ...devices, ...hosts.slice(1)];
+  return { drawn, verdict: verdictOn(pair) };
+}
+
+function verdictOn(pair: Pair): Verdict {
   const divergence = describeDivergence(pair);
-  return { drawn, verdict: { agrees: !divergence, text: divergence ?? "Host and device agree." } };
+  if (divergence) return { agrees: false, text: divergence };
+  const unchecked = unique(pair.gaps.map(({ target }) => target.name));
+  if (unchecked.length > 0)
+    return { agrees: false, isPartial: true, text: `Checked only in part: not on ${listOf(unchecked)}.` };
+  return { agrees: true, text: `${capitalised(sideName(pair, "host"))} and ${sideName(pair, "device")} agree.` };
 }
 
 function acrossTargets(name: string, columns: readonly Column[]): { drawn: Drawn[]; verdict: undefined } {
@@ -74,7 +83,7 @@ function acrossTargets(name: string, columns: readonly Column[]): { drawn: Drawn
   return { drawn, verdict: undefined };
 }
 
-function sideOf({ name, column, role, diverging }: Drawn, { placeOf }: PictureOptions): Side {
+function sideOf({ name, column, role, heading, diverging }: Drawn, { placeOf }: PictureOptions): Side {
   const { measurer, layout, targets } = column;
   const indexes = new Map<RecordType, number>([[layout.record, 0]]);
   const records: Box[][] = [];
@@ -97,7 +106,7 @@ function sideOf({ name, column, role, diverging }: Drawn, { placeOf }: PictureOp
     records.push([...boxes, ...padding].sort((a, b) => a.offsetBits - b.offsetBits));
   }
   const place = placeOf(layout.record.span);
-  return { name, role, targets, place, size: layout.sizeBits / 8, align: layout.alignBits / 8, records };
+  return { name, role, heading, targets, place, size: layout.sizeBits / 8, align: layout.alignBits / 8, records };
 }
 
 /** The record that a member is, or has at the start of its array. A built-in vector's insides would only be noise. */

@@ -3,9 +3,9 @@ import { fingerprintOf } from "../link/compare/shape";
 import type { Comparison, Pair } from "../link/pair";
 import { passingFirst, unique } from "../model/collections";
 import { listOf } from "../model/text";
-import { shortLabel } from "./columns";
 import { placeOf } from "./layout-table";
 import { bytesIn, type NumberStyle } from "./numbers";
+import { groupLabel } from "./target-groups";
 
 /** A pair's comparisons, those that diverge first. */
 export function worstFirst({ comparisons }: Pair): Comparison[] {
@@ -29,7 +29,14 @@ export function briefly(pair: Pair, comparison: Comparison, side: "host" | "devi
   if (member && divergence?.kind === "offset") figure = `offset ${placeOf(member, numbers)[0]}`;
   else if (member)
     figure = divergence?.kind === "width" ? bytesIn(numbers, member.sizeBits / 8) : member.field.typeText;
-  return `${figure} on ${shortLabel(targetsAlike(pair, comparison, side))}`;
+  const compared = Array.from(pair.targets, ({ name }) => name);
+  const unchecked = pair.gaps.map(({ target }) => target.name);
+  return `${figure} on ${groupLabel(targetsAlike(pair, comparison, side), [...compared, ...unchecked])}`;
+}
+
+/** A side's name as a heading: "host", "native". */
+export function sideName({ nouns }: Pair, side: "host" | "device"): string {
+  return nouns[side].replace(/^the | side$/g, "");
 }
 
 /** A sentence on where a pair parts; undefined if it agrees wherever it was compared. */

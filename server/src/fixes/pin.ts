@@ -9,6 +9,8 @@ import { Lexer } from "../preprocessor/lexer";
 import { outlineOf } from "../preprocessor/outline";
 import { unqualified } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
+import { areInBranches, pinsOf } from "./earlier-pins";
+import type { Declined } from "./reorder";
 import { languagesReading } from "./spelling";
 
 /** How the compilers of one file write an assertion. */
@@ -22,8 +24,11 @@ interface Dialect {
   readonly hidesFromDevice: boolean;
 }
 
-/** Assertions after a definition, which stop the build once its layout changes. One fix for each layout that it has. */
-export function pinLayout(named: NamedRecord, shapes: readonly SideShape[], workspace: Workspace): Fix[] {
+/**
+ * Assertions after a definition, which stop the build once its layout changes. One fix for each layout that it has.
+ * They replace those of an earlier pinning.
+ */
+export function pinLayout(named: NamedRecord, shapes: readonly SideShape[], workspace: Workspace): (Fix | Declined)[] {
   const { file, offset } = named.record.end;
   const source = workspace.files.source(file.path);
   const definition = file.text.slice(named.record.span.offset, offset);
@@ -32,13 +37,14 @@ export function pinLayout(named: NamedRecord, shapes: readonly SideShape[], work
     /^\w+\s*::/.test(definition) || /::\s*$/.test(file.text.slice(0, named.record.span.offset).slice(-10))
       ? named.name
       : unqualified(named.name);
-  // Another build has other members.
-  if (/^\s*#\s*if/m.test(definition)) return [];
   const rest = /^\}[^;{}"]*;(?:[ \t]*(?:\/\/[^\r\n]*|\/\*[^\r\n]*\*\/))?/.exec(file.text.slice(offset, offset + 1000));
   const body = named.record.body();
-  // `offsetof` takes neither a private member nor a class that is more than plain data.
-  if (source?.file !== file || !rest || !/^[\w:]+$/.test(name) || "reason" in body || body.cpp?.plainData === false)
-    return [];
+  if (source?.file !== file || !rest || !/^[\w:]+$/.test(name) || "reason" in body) return [];
+  const earlier = pinsOf(named, name);
+  const title = `pin the layout of '${name}' ${earlier.length > 0 ? "anew, in place of its" : "with static"} assertions`;
+  if (/^\s*#\s*if/m.test(definition)) return [{ title, reason: "an #if gives another build other members" }];
+  if (body.cpp?.plainData === false) return [{ title, reason: "offsetof takes only plain data with public members" }];
+  if (areInBranches(earlier)) return [{ title, reason: "its assertions lie in several branches of an #if" }];
   const dialect = dialectOf(source, workspace);
   const type =
     named.type.kind === "record" && (dialect.alignof !== "alignof" || rest[0].split(/\W+/).includes(name))
@@ -47,14 +53,18 @@ export function pinLayout(named: NamedRecord, shapes: readonly SideShape[], work
   const eol = /\r\n|\n|\r/.exec(file.text)?.[0] ?? "\n";
   const indent = /^[ \t]*/.exec(file.lineText(file.positionAt(offset).line))?.[0] ?? "";
 
+  const bare = (text: string): string => text.replace(/\s+/g, "");
+  const isAssertedByHand = (fact: string): boolean =>
+    !earlier.some((pin) => bare(pin.fact) === bare(fact)) && [",", ")"].some((next) => file.text.includes(fact + next));
+
   const pinned = shapes.filter(({ target }) => !dialect.hidesFromDevice || target.side === "host");
   const groups = groupBy(pinned, (shape) => factsOf(shape, type, dialect).join());
   return Array.from(groups.values()).flatMap((same) => {
     const aligns = unique(same.map(({ layout }) => layout.alignBits / 8));
     const alignment = dialect.alignof && aligns.length === 1 ? [`${dialect.alignof}(${type}) == ${aligns[0]}`] : [];
     const [size = "", ...offsets] = factsOf(same[0], type, dialect);
-    const facts = [size, ...alignment, ...offsets].filter((fact) => !file.text.includes(fact));
-    if (facts.length === 0) return [];
+    const facts = [size, ...alignment, ...offsets].filter((fact) => !isAssertedByHand(fact));
+    if (bare(facts.join()) === bare(earlier.map(({ fact }) => fact).join())) return [];
     const lines = facts.map((fact) => `${indent}${dialect.assert}(${fact}, "the layout of ${name} has changed");`);
     const includes = dialect.headers
       .filter((header) => !includesAlready(source, header, offset))
@@ -68,9 +78,17 @@ export function pinLayout(named: NamedRecord, shapes: readonly SideShape[], work
       const endsLine = /^[ \t]*([\r\n]|$)/.test(file.text.slice(at, at + 200));
       return { span: { file, offset: at, length: 0 }, text: eol + added.join(eol) + (endsLine ? "" : eol) };
     };
-    const edits = [...(includes.length > 0 ? [insert(inclusion, forHost(includes))] : []), insert(end, forHost(lines))];
+    // The earlier ones have their includes and their guard.
+    const replacing = earlier.map(({ span }, index) => ({
+      span,
+      text: index === 0 ? lines.map((line) => eol + line).join("") : "",
+    }));
+    const adding = [
+      ...(includes.length > 0 ? [insert(inclusion, forHost(includes))] : []),
+      insert(end, forHost(lines)),
+    ];
     const scope = groups.size > 1 ? `, as it is on ${listOf(unique(same.map(({ target }) => target.name)))}` : "";
-    return { title: `pin the layout of '${name}' with static assertions${scope}`, edits };
+    return { title: title + scope, edits: earlier.length > 0 ? replacing : adding };
   });
 }
 

@@ -56,7 +56,7 @@ interface Job {
   readonly candidates: (isUnattended: boolean) => Fix[];
 }
 
-function jobFor(finding: Finding, { variants }: Analysis): Job | undefined {
+export function jobFor(finding: Finding, { variants }: Analysis): Job | undefined {
   const variant =
     variants.find((each) => each.workspace.flags.project.variant === finding.variants?.[0]) ?? variants[0];
   const { boundary, workspace, sides } = variant;

@@ -1,14 +1,18 @@
+import { declinedFix } from "../fixes/declined";
 import { pinLayout } from "../fixes/pin";
 import { type Declined, reorderMembers } from "../fixes/reorder";
 import { type Analysis, verifiedFixes } from "../fixes/verify";
 import type { SideShape } from "../link/pair";
 import { Unresolved } from "../model/certainty";
-import { cached, uniqueBy } from "../model/collections";
-import { type Fix, isSafe } from "../model/edit";
+import { cached, unique, uniqueBy } from "../model/collections";
+import { type Edit, type Fix, isSafe } from "../model/edit";
 import type { Finding } from "../model/finding";
 import { type Span, spanKey } from "../model/source";
+import { shortListOf } from "../model/text";
 import type { RecordType } from "../model/types";
 import { type Family, familiesOf } from "../rules/member-order";
+import { basename } from "../workspace/paths";
+import { unqualified } from "../workspace/view";
 import type { Defined, OpenFile } from "./open-file";
 import type { Problem } from "./problems";
 
@@ -20,7 +24,7 @@ export interface Action {
 }
 
 /** Verification reads programs again, and an editor asks at every move of the cursor. */
-const fixesByFinding = new WeakMap<Finding, readonly Fix[]>();
+const fixesByFinding = new WeakMap<Finding, readonly (Fix | Declined)[]>();
 const reordersByAnalysis = new WeakMap<Analysis, WeakMap<RecordType, Fix | Declined | null>>();
 
 /** `problems` are those of the file. Rewrites that mend none of them are offered only with `withRewrites`. */
@@ -34,44 +38,65 @@ export function actionsAt(
   const lineOf = (offset: number): number => open.file.positionAt(offset).line;
   const [first, last] = [lineOf(stretch.offset), lineOf(stretch.offset + stretch.length)];
   const here = problems.filter(({ span }) => first <= lineOf(span.offset) && lineOf(span.offset) <= last);
-  const fixes = uniqueBy(here, ({ finding }) => finding).flatMap((mends) => {
-    const { finding } = mends;
-    const changes = cached(fixesByFinding, finding, () => verifiedFixes(finding, analysis));
-    return changes.map(
-      (change, index): Action => ({
-        kind: "fix",
-        change: titled(change),
-        mends,
-        isPreferred: index === 0 && isSafe(change),
-      }),
-    );
-  });
+  const fixes = uniqueBy(here, ({ finding }) => finding).flatMap((mends) => fixesFor(mends, open, analysis));
+  if (!open.project.workspace.languageOf(open.source).family.hasRewrites) return fixes;
 
   const hint = here.find(({ finding }) => finding.code === "wasted-padding");
+  const failed = here.find(({ finding }) => finding.code === "assertion-failed");
   const defined = hint || withRewrites ? open.definedAround(hint?.span.offset ?? stretch.offset) : undefined;
-  if (!defined || !open.project.workspace.languageOf(open.source).family.hasRewrites) return fixes;
-  const { pairs, shapes } = movableShapes(defined, open);
-  const reorders = cached(reordersByAnalysis, analysis, () => new WeakMap());
-  const reorder = cached(reorders, defined.record, () => reorderMembers(shapes, pairs, analysis) ?? null);
-  const pins = withRewrites ? pinLayout(defined, shapesOf(defined), open.project.workspace) : [];
+  const reorder = defined && reorderOf(defined, open, analysis);
+  const pins = defined && withRewrites ? pinLayout(defined, shapesOf(defined), open.project.workspace) : [];
   return [
     ...fixes,
-    ...(reorder
-      ? [
-          {
-            kind: hint ? "fix" : "rewrite",
-            change: "edits" in reorder ? titled(reorder) : reorder,
-            mends: hint,
-          } as const,
-        ]
-      : []),
+    ...(failed ? newPinsFor(failed, open) : []),
+    ...(reorder ? [{ kind: hint ? "fix" : "rewrite", change: titled(reorder, open), mends: hint } as const] : []),
     ...pins.map((change): Action => ({ kind: "rewrite", change })),
   ];
 }
 
-/** An editor shows nothing of an action but its title. */
-function titled(fix: Fix): Fix {
-  return isSafe(fix) ? fix : { ...fix, title: `${fix.title} (unsafe: ${fix.risk})` };
+/** The verified fixes of a problem, or else why there is none. */
+function fixesFor(mends: Problem, open: OpenFile, analysis: Analysis): Action[] {
+  const { finding } = mends;
+  const changes = cached(fixesByFinding, finding, () => {
+    const verified = verifiedFixes(finding, analysis);
+    return verified.length > 0 ? verified : [declinedFix(finding, analysis) ?? []].flat();
+  });
+  return changes.map((change, index) => ({
+    kind: "fix",
+    change: titled(change, open),
+    mends,
+    isPreferred: index === 0 && "edits" in change && isSafe(change),
+  }));
+}
+
+function reorderOf(defined: Defined, open: OpenFile, analysis: Analysis): Fix | Declined | null {
+  const reorders = cached(reordersByAnalysis, analysis, () => new WeakMap());
+  const { pairs, shapes } = movableShapes(defined, open);
+  return cached(reorders, defined.record, () => reorderMembers(shapes, pairs, analysis) ?? null);
+}
+
+/** For a false assertion that pinning wrote. It is never preferred, since the assertion may be the one that is right. */
+function newPinsFor(mends: Problem, open: OpenFile): Action[] {
+  const { file, offset } = mends.span;
+  const statement = file.text.slice(offset, file.text.indexOf(";", offset));
+  const words = new Set(statement.match(/\w+/g));
+  const before = open.definedIn({ file, offset: 0, length: offset });
+  const defined = before.findLast(({ name }) => words.has(unqualified(name)));
+  const replacesIt = ({ span }: Edit): boolean => span.offset <= offset && offset < span.offset + span.length;
+  return (defined ? pinLayout(defined, shapesOf(defined), open.project.workspace) : [])
+    .filter((change) => "edits" in change && change.edits.some(replacesIt))
+    .map((change) => ({ kind: "fix", change, mends }));
+}
+
+/** An editor shows nothing of an action but its title, so that names the other files that it edits, and its risk. */
+function titled(change: Fix | Declined, open: OpenFile): Fix | Declined {
+  if (!("edits" in change)) return change;
+  const files = unique(change.edits.map(({ span }) => span.file));
+  const others = files.filter((file) => file !== open.file).map(({ path }) => basename(path));
+  const here = others.length < files.length ? ["this file"] : [];
+  const where = others.length > 0 ? `, in ${shortListOf([...here, ...others], 3)}` : "";
+  const risk = isSafe(change) ? "" : ` (unsafe: ${change.risk})`;
+  return { ...change, title: change.title + where + risk };
 }
 
 /** A record with all its twins. There are no shapes where one of those is not known, or does not agree. */

@@ -1,7 +1,8 @@
-import { type Answer, type Column, columnsApart, columnsOf, shortLabel } from "../display/columns";
+import { type Answer, type Column, columnsApart, columnsOf } from "../display/columns";
 import { placedHoles } from "../display/holes";
 import { placeOf } from "../display/layout-table";
 import { bytesIn, numberIn } from "../display/numbers";
+import { groupLabel } from "../display/target-groups";
 import { briefly, describeDivergence, worstFirst } from "../display/verdict";
 import { Unresolved } from "../model/certainty";
 import { groupBy, unique } from "../model/collections";
@@ -82,7 +83,8 @@ class InlayWriter {
         ...sizes.slice(0, -1).map((size) => numberIn(numbers, size)),
         bytesIn(numbers, sizes.at(-1) ?? 0),
       ];
-      const scope = here.length < columns.length ? ` on ${shortLabel(targets)}` : "";
+      const among = columns.flatMap((column) => column.targets);
+      const scope = here.length < columns.length ? ` on ${groupLabel(targets, among)}` : "";
       const causes = Array.from(groupBy(here, ({ size, cause }) => `${size} ${cause}`).values(), (same) => {
         const [{ size, cause }] = same;
         return `${bytesIn(numbers, size)} on ${listOf(same.flatMap((each) => each.targets))}${cause ? `: ${cause}` : ""}.`;

@@ -6,6 +6,7 @@ import { basename } from "../workspace/paths";
 import type { OpenFile } from "./open-file";
 import type { Pairing } from "./pair-index";
 import { placeOfTwin } from "./twin-text";
+import { isSelfContained } from "./twins";
 
 export interface Lens {
   readonly span: Span;
@@ -34,7 +35,8 @@ function lensFor(all: Group<Pairing>, open: OpenFile): Lens {
   const byStatus = groupBy(all, ({ pair }) => pair.status);
   const pairings = byStatus.get("diverge") ?? byStatus.get("unresolved") ?? all;
   const [{ pair, side }] = pairings;
-  const twins = pairings.flatMap((pairing) => placeOfTwin(pairing, open) ?? []);
+  const elsewhere = pairings.filter((pairing) => !isSelfContained(pairing));
+  const twins = elsewhere.flatMap((pairing) => placeOfTwin(pairing, open) ?? []);
   const files = unique(twins.map(({ file }) => file.path));
   const others = files.length === 1 ? basename(files[0] ?? "") : countOf(files.length, "file");
 
@@ -42,11 +44,18 @@ function lensFor(all: Group<Pairing>, open: OpenFile): Lens {
   const telling = comparisons.filter(({ divergence }) => pair.status !== "diverge" || divergence);
   const hosts = unique(telling.map(({ host }) => host.target.name));
   const on = hosts.length === 1 ? listOf(hosts) : countOf(hosts.length, "host");
-  const verdict = {
+  const unchecked = comparisons.length > 0 ? "only partly checked" : "not checked";
+  const withOthers = {
     agree: `matches ${others} on ${on}`,
     diverge: `differs from ${others} on ${on}`,
-    unresolved: `not checked against ${others}`,
-  }[pair.status];
+    unresolved: `${unchecked} against ${others}`,
+  };
+  const withItself = {
+    agree: `host and device agree on ${on}`,
+    diverge: `host and device differ on ${on}`,
+    unresolved: `${unchecked} between host and device`,
+  };
+  const verdict = (elsewhere.length > 0 ? withOthers : withItself)[pair.status];
 
   const own = all.flatMap((each) => Array.from(each.pair.comparisons.values(), (shapes) => shapes[each.side]));
   const sizes = unique(own.map(({ layout }) => layout.sizeBits / 8)).sort((a, b) => a - b);

@@ -28,14 +28,14 @@ export function twinLines(open: OpenFile, record: RecordType, member: string | u
   if (!project.isAnalysed) {
     // What the last analysis found may no longer be so, and then only the link is given.
     const twins = project.digest ? twinsIn(project.digest, record, project.workspace.files) : [];
-    return firstOf(twins, ({ side, name, place }) => place && linkTo(side, name, place, markup));
+    return firstOf(twins, ({ side, name, place }) => place && linkTo(side, name, place, record, markup));
   }
   return firstOf(open.pairingsOf(record), (pairing) => {
     const theirs = member === undefined || isShared(pairing) ? [] : counterparts(pairing, member);
     const place = theirs[0]?.member.field.span ?? placeOfTwin(pairing, open);
     if (!place || place.file.builtIn) return undefined;
     const name = theirs[0] ? `${pairing.twin.name}.${theirs[0].member.name}` : pairing.twin.name;
-    const link = linkTo(sideOfTwin(pairing), name, place, markup);
+    const link = linkTo(sideOfTwin(pairing), name, place, record, markup);
     const places = Array.from(
       groupBy(theirs, (each) => placeOf(each.member, open.settings.numbers).join(", size ")),
       ([figures, same]) => `offset ${figures} on ${listOf(unique(same.map(({ target }) => target)))}`,
@@ -51,7 +51,8 @@ function firstOf<Twin>(twins: readonly Twin[], lineOf: (twin: Twin) => string | 
   return more > 0 ? [...lines, `And ${countOf(more, "more twin")}.`] : lines;
 }
 
-function linkTo(side: string | undefined, name: string, place: Span, markup: Markup): string {
+function linkTo(side: string | undefined, name: string, place: Span, own: RecordType, markup: Markup): string {
+  if (side === undefined && place.file.path === own.span.file.path) return "Shared by host and device";
   const file = basename(place.file.path);
   if (side === undefined) return `Shared with ${markup.link(markup.prose(file), place)}`;
   const where = markup.prose(`${file}:${place.file.positionAt(place.offset).line}`);

@@ -1,9 +1,16 @@
+import { sideName } from "../display/verdict";
 import { type Span, spanKey } from "../model/source";
+import { capitalised } from "../model/text";
 import type { Files } from "../workspace/files";
 import type { Pairing } from "./pair-index";
 
 export function isShared({ pair }: Pairing): boolean {
   return spanKey(pair.host.span) === spanKey(pair.device.span);
+}
+
+/** A shared declaration that no other file's kernels read, so that there is no other side to go to. */
+export function isSelfContained(pairing: Pairing): boolean {
+  return isShared(pairing) && [...pairing.pair.programs].every((path) => path === pairing.twin.span.file.path);
 }
 
 /** Where the check found the other side: its own definition, or for a shared one a kernel file that reads it. */
@@ -17,6 +24,5 @@ export function writtenPlaceOfTwin(pairing: Pairing, files: Files): Span {
 /** Such as "Device". Undefined for a shared declaration. */
 export function sideOfTwin(pairing: Pairing): string | undefined {
   if (isShared(pairing)) return undefined;
-  const name = pairing.pair.nouns[pairing.side === "host" ? "device" : "host"].replace(/^the | side$/g, "");
-  return name.charAt(0).toUpperCase() + name.slice(1);
+  return capitalised(sideName(pairing.pair, pairing.side === "host" ? "device" : "host"));
 }

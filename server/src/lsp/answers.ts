@@ -1,32 +1,16 @@
-import type {
-  ClientCapabilities,
-  CodeActionParams,
-  InlayHintParams,
-  TextDocumentPositionParams,
-} from "vscode-languageserver-protocol";
-import {
-  type CodeAction,
-  CodeActionKind,
-  CodeActionTriggerKind,
-  type CodeLens,
-  type Hover,
-  type InlayHint,
-  type WorkspaceEdit,
-} from "vscode-languageserver-types";
+import type { ClientCapabilities, InlayHintParams, TextDocumentPositionParams } from "vscode-languageserver-protocol";
+import type { CodeLens, Hover, InlayHint } from "vscode-languageserver-types";
 import type { Picture, Place } from "../display/picture-data";
-import { type Action, actionsAt } from "../ide/actions";
 import { hoverAt } from "../ide/hover";
 import { InlayKeeper } from "../ide/inlay-keeper";
 import { pictureAt } from "../ide/layout-view";
 import { lensesIn } from "../ide/lenses";
 import { markdown, PLAIN_TEXT } from "../ide/markup";
 import type { OpenFile } from "../ide/open-file";
-import { cached, groupBy } from "../model/collections";
-import type { Edit } from "../model/edit";
+import { cached } from "../model/collections";
 import type { Span } from "../model/source";
 import { allTargets, defaultTargets } from "../targets/registry";
 import { basename } from "../workspace/paths";
-import type { Publisher } from "./diagnostics";
 import { HOVER, LAYOUT_METHOD, type Question, REVEAL_COMMAND, TARGETS_METHOD } from "./messages";
 import { offsetOf, type Places, positionOf, rangeOf, spanOf } from "./places";
 import type { TargetInfo } from "./protocol";
@@ -56,7 +40,6 @@ export class Answers {
 
   constructor(
     private readonly places: Places,
-    private readonly publisher: Publisher,
     private readonly capabilities: ClientCapabilities,
   ) {}
 
@@ -112,51 +95,6 @@ export class Answers {
         ? undefined
         : { uri: this.places.uriOf(file.path), label: basename(file.path), ...file.positionAt(offset) };
     return pictureAt(open, offsetOf(open.file, position), placeOf) ?? null;
-  }
-
-  codeActions(open: OpenFile, { range, context }: CodeActionParams): CodeAction[] {
-    const wants = (kind: string): boolean => context.only?.some((only) => `${kind}.`.startsWith(`${only}.`)) ?? true;
-    const withRewrites =
-      context.triggerKind !== CodeActionTriggerKind.Automatic && wants(CodeActionKind.RefactorRewrite);
-    const analysis = open.project.analyse();
-    const actions = actionsAt(spanOf(open.file, range), this.publisher.problemsIn(open), withRewrites, open, analysis);
-    // Reordering mends a hint, and is a refactoring all the same.
-    const asAsked = actions.map(
-      (action): Action =>
-        action.mends?.finding.severity === "hint" && !wants(CodeActionKind.QuickFix)
-          ? { ...action, kind: "rewrite" }
-          : action,
-    );
-    return asAsked.flatMap((action) => this.codeAction(action) ?? []).filter(({ kind = "" }) => wants(kind));
-  }
-
-  private codeAction({ kind, change, mends, isPreferred }: Action): CodeAction | undefined {
-    const supports = this.capabilities.textDocument?.codeAction;
-    const action = {
-      title: change.title.replace(/^./, (first) => first.toUpperCase()),
-      kind: kind === "fix" ? CodeActionKind.QuickFix : CodeActionKind.RefactorRewrite,
-      ...(mends && { diagnostics: [this.publisher.diagnosticOf(mends)] }),
-      ...(isPreferred && supports?.isPreferredSupport && { isPreferred }),
-    };
-    if ("edits" in change) return { ...action, edit: this.workspaceEdit(change.edits) };
-    // Editors show why a refactoring is disabled, and hide a quick-fix that is.
-    const disabled = { kind: CodeActionKind.RefactorRewrite, disabled: { reason: `Declined: ${change.reason}.` } };
-    return supports?.disabledSupport ? { ...action, ...disabled } : undefined;
-  }
-
-  /** With versions where the client takes them, so that it refuses an edit to a text that has moved on. */
-  private workspaceEdit(edits: readonly Edit[]): WorkspaceEdit {
-    const { places } = this;
-    const byUri = Array.from(
-      groupBy(edits, ({ span }) => places.uriOf(span.file.path)),
-      ([uri, own]) => [uri, own.map(({ span, text }) => ({ range: rangeOf(span), newText: text }))] as const,
-    );
-    if (!this.capabilities.workspace?.workspaceEdit?.documentChanges) return { changes: Object.fromEntries(byUri) };
-    const documentChanges = byUri.map(([uri, own]) => ({
-      textDocument: { uri, version: places.versionOf(uri) ?? null },
-      edits: own,
-    }));
-    return { documentChanges };
   }
 }
 

@@ -8,6 +8,7 @@ import { type Digests, Session } from "../ide/session";
 import type { Service } from "../service";
 import { Answers } from "./answers";
 import { applyChange } from "./changes";
+import { CodeActions } from "./code-actions";
 import { Publisher } from "./diagnostics";
 import { type Change, type EngineSetup, type FromEngine, faultReport, type Question, type ToEngine } from "./messages";
 import type { Places } from "./places";
@@ -37,6 +38,7 @@ export class Engine {
   private readonly session: Session;
   private readonly publisher: Publisher;
   private readonly answers: Answers;
+  private readonly actions: CodeActions;
   private waiting: Waiting[] = [];
   private job: { readonly question: Question | undefined; isSuperseded: boolean } | undefined;
   private isPaused = false;
@@ -58,7 +60,8 @@ export class Engine {
     const complain = (message: string): void => this.send({ kind: "complaint", message });
     this.session = new Session(service, files, { pause: () => this.pause(), complain });
     this.publisher = new Publisher(this.session, places, setup);
-    this.answers = new Answers(places, this.publisher, setup.capabilities);
+    this.answers = new Answers(places, setup.capabilities);
+    this.actions = new CodeActions(places, this.publisher, setup.capabilities);
     port.on("message", (message: ToEngine) => {
       this.receive(message);
       this.work();
@@ -176,7 +179,7 @@ export class Engine {
     const open = this.fileOf(question);
     if (open) this.analyse(open.project);
     if (!open || question.method !== CODE_ACTION) return;
-    const actions = this.answers.codeActions(open, question.params as CodeActionParams);
+    const actions = this.actions.at(open, question.params as CodeActionParams);
     this.reply(question, () => actions);
   }
 

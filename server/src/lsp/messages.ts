@@ -11,6 +11,9 @@ export const TARGETS_METHOD = "structlens/targets";
 /** Takes a location, and has the editor show it. */
 export const REVEAL_COMMAND = "structlens.reveal";
 
+/** Takes a sentence, and has the editor show it. */
+export const TELL_COMMAND = "structlens.tell";
+
 /** The hoverer's answer to a question that it leaves to the checker. */
 export const PASSED = "passed";
 

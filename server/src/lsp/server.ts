@@ -22,7 +22,7 @@ import { createConnection } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { version } from "../../../package.json";
 import { Engines, type ServerEvent } from "./engines";
-import { HOVER, type Question, REVEAL_COMMAND } from "./messages";
+import { HOVER, type Question, REVEAL_COMMAND, TELL_COMMAND } from "./messages";
 import { CHECKED, LAYOUT, TARGETS } from "./protocol";
 
 const SECTION = "structlens";
@@ -72,7 +72,7 @@ class Server {
         codeLensProvider: {},
         // Any other client takes only commands for actions.
         ...(textDocument?.codeAction?.codeActionLiteralSupport && { codeActionProvider: { codeActionKinds } }),
-        executeCommandProvider: { commands: [REVEAL_COMMAND] },
+        executeCommandProvider: { commands: [REVEAL_COMMAND, TELL_COMMAND] },
         workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
       },
     };
@@ -141,8 +141,9 @@ class Server {
     connection.onCodeAction(ask("textDocument/codeAction"));
     connection.onRequest(LAYOUT, ask(LAYOUT.method));
     connection.onRequest(TARGETS, (token) => ask(TARGETS.method)(undefined, token));
-    connection.onExecuteCommand(async ({ command, arguments: [location] = [] }) => {
-      if (command === REVEAL_COMMAND && location) await this.reveal(location);
+    connection.onExecuteCommand(async ({ command, arguments: [argument] = [] }) => {
+      if (command === REVEAL_COMMAND && argument) await this.reveal(argument);
+      if (command === TELL_COMMAND && argument) await this.show(MessageType.Info, argument);
       return null;
     });
   }
@@ -151,7 +152,7 @@ class Server {
     const { connection } = this;
     if (this.capabilities.window?.showDocument?.support)
       await connection.window.showDocument({ uri, selection: range, takeFocus: true });
-    else await this.show(MessageType.Info, `The twin is on line ${range.start.line + 1} of ${uri}`);
+    else await this.show(MessageType.Info, `See line ${range.start.line + 1} of ${uri}`);
   }
 
   private report(event: ServerEvent): void {

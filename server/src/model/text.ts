@@ -14,6 +14,10 @@ export function depthChange(text: string | undefined, opener: string, closer: st
   return text === closer ? -1 : 0;
 }
 
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function countOf(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

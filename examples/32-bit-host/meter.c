@@ -7,9 +7,10 @@ struct reading {
     cl_long microjoules;
 };
 
-cl_kernel prepare_total(cl_program program, struct reading latest)
+cl_kernel prepare_total(cl_program program, struct reading latest, cl_mem totals)
 {
     cl_kernel kernel = clCreateKernel(program, "add_reading", NULL);
     clSetKernelArg(kernel, 0, sizeof latest, &latest);
+    clSetKernelArg(kernel, 1, sizeof totals, &totals);
     return kernel;
 }

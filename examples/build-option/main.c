@@ -7,7 +7,7 @@
 #define TAPS (2 * RADIUS + 1)
 #include "filter.h"
 
-cl_kernel prepare_filter(cl_context context, cl_program program, Filter *filter)
+cl_kernel prepare_filter(cl_context context, cl_program program, Filter *filter, cl_mem in, cl_mem out)
 {
     char options[64];
     snprintf(options, sizeof options, "-I . -DTAPS=%d", RADIUS + 1);
@@ -16,5 +16,7 @@ cl_kernel prepare_filter(cl_context context, cl_program program, Filter *filter)
     cl_kernel kernel = clCreateKernel(program, "convolve", NULL);
     cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof *filter, filter, NULL);
     clSetKernelArg(kernel, 0, sizeof buffer, &buffer);
+    clSetKernelArg(kernel, 1, sizeof in, &in);
+    clSetKernelArg(kernel, 2, sizeof out, &out);
     return kernel;
 }

@@ -13,11 +13,13 @@ static const char *source =
     "    atomic_inc(&counts[(values[get_global_id(0)] - bins.first) / bins.width]);\n"
     "}\n";
 
-cl_kernel prepare_count(cl_context context, HostBins bins)
+cl_kernel prepare_count(cl_context context, HostBins bins, cl_mem values, cl_mem counts)
 {
     cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     clBuildProgram(program, 0, NULL, "", NULL, NULL);
     cl_kernel kernel = clCreateKernel(program, "count", NULL);
     clSetKernelArg(kernel, 0, sizeof bins, &bins);
+    clSetKernelArg(kernel, 1, sizeof values, &values);
+    clSetKernelArg(kernel, 2, sizeof counts, &counts);
     return kernel;
 }

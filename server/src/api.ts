@@ -64,11 +64,32 @@ export interface Finding extends Place {
   unsafeFix?: { title: string; reason: string };
 }
 
+/** Something that crosses and was not checked, or not in full. */
+export interface Unchecked extends Place {
+  kind: "type" | "kernel" | "import" | "file";
+  name: string;
+  reason: string;
+  nextStep: string;
+  /** Set where a part of it was checked. */
+  partly?: true;
+}
+
+/** How much there is of each kind, and how much of it was checked in full. */
+export interface Totals {
+  crossingTypes: number;
+  crossingTypesChecked: number;
+  kernels: number;
+  kernelsChecked: number;
+  importsChecked: number;
+  otherLanguageFiles: number;
+}
+
 export interface CheckReport extends Report {
   findings: Finding[];
+  unchecked: Unchecked[];
   /** Only with `--fix`. `unsafe` is the use that stood in the way of an edit which `--unsafe-fixes` let through. */
   fixed?: (Place & { type?: string; title: string; unsafe?: string })[];
-  summary: {
+  summary: Totals & {
     files: number;
     types: number;
     pairs: number;
@@ -77,7 +98,6 @@ export interface CheckReport extends Report {
     unknownParameters: number;
     imports: number;
     unmatchedImports: number;
-    otherLanguageFiles: number;
     baselined?: number;
     hostsLeftOut?: { file: string; hosts: string[] }[];
   };
@@ -130,4 +150,6 @@ export interface PairsReport extends Report {
   unpaired: Definition[];
   unknownParameters: (Place & { kernel: string; parameter: string; reason?: string })[];
   unmatchedImports: (Place & { name: string; library: string })[];
+  unchecked: Unchecked[];
+  summary: Totals;
 }

@@ -62,11 +62,11 @@ test("--help gives examples", () => {
 });
 
 test.each([
-  [{ "a.c": "struct S { int a; };" }, expect.stringMatching(/^No struct was compared: found no .* in 1 file\.$/)],
-  [{ "k.cl": "kernel void k(global int *n) {}" }, "No struct was compared: none is passed to the 1 kernel in 1 file."],
+  [{ "a.c": "struct S { int a; };" }, "Nothing was checked: found no kernel or import in 1 file."],
+  [{ "k.cl": "kernel void k(global int *n) {}" }, "Checked 0 of 1 kernel in 1 file."],
   [
     { "k.cl": "struct S { int a; }; kernel void k(struct S s, T t) {}" },
-    "No struct was compared, from 1 kernel in 1 file. Not checked: 1 kernel type with no host twin; 1 kernel parameter of unknown type.",
+    "Checked 0 of 2 types and 0 of 1 kernel in 1 file.",
   ],
 ])("the last line never lets an empty result read as a clean one (%#)", (files, line) => {
   expect(lastLine(run("check", folderWith(files)))).toEqual(line);

@@ -88,7 +88,7 @@ test("GitHub annotations name files from the top of the repository, and no name 
       /^::error file=src\/a b%2Cc%3A%25é#\[x\]\(y\)\.c,line=2,col=31,title=structlens layout-mismatch::'v' is .*%0Asrc\/k\.cl:1: the device's 'S'$/,
     ),
     expect.stringContaining("%250A"),
-    expect.stringMatching(/^Compared 1 pair/),
+    expect.stringMatching(/^Checked 1 of 1 type/),
   ]);
 });
 

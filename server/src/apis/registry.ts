@@ -1,11 +1,13 @@
 import type { ArgumentFault } from "../link/argument-fault";
 import { type Boundary, type Progress, Survey } from "../link/boundary";
+import { accountOf } from "../link/coverage/account";
 import { applyDeclaredPairs } from "../link/declared-pairs";
 import { type Program, search } from "../link/search";
 import type { Workspace } from "../workspace/workspace";
 import { checkBindingTables } from "./cuda/binding-table";
 import { checkCudaLaunches } from "./cuda/launch-check";
 import { cudaPrograms } from "./cuda/search";
+import { noteTypedLaunches } from "./cuda/typed-launches";
 import { declaredTypesOf } from "./declared-types";
 import { checkCSharpLaunches, programsLaunchedFromCSharp } from "./dotnet/kernel-hosts";
 import type { AllSides } from "./dotnet/survey";
@@ -21,13 +23,21 @@ export interface HostApi {
   programs?(survey: Survey<AllSides>): Program[];
   /** The API's own rules. Where its declarations say what meets what, it hands those pairs to the survey's judge. */
   check?(survey: Survey<AllSides>): void;
+  /** Notes in the ledger what only the account needs. It is skipped where only some programs are searched. */
+  account?(survey: Survey<AllSides>, boundary: Boundary): void;
   /** The faults in what hosts pass to kernels. It runs last, when the pairs and builds of every API are known. */
-  checkLaunches?(workspace: Workspace, sides: AllSides, boundary: Boundary): ArgumentFault[];
+  checkLaunches?(survey: Survey<AllSides>, boundary: Boundary): ArgumentFault[];
 }
 
 export const APIS: readonly HostApi[] = [
   { id: "opencl", programs: openclPrograms, checkLaunches: checkOpenclLaunches },
-  { id: "cuda", programs: cudaPrograms, check: checkBindingTables, checkLaunches: checkCudaLaunches },
+  {
+    id: "cuda",
+    programs: cudaPrograms,
+    check: checkBindingTables,
+    checkLaunches: checkCudaLaunches,
+    account: noteTypedLaunches,
+  },
   { id: "ilgpu", check: checkIlgpu },
   { id: "pinvoke", check: checkImports },
   { id: "dotnet-kernels", programs: programsLaunchedFromCSharp, check: checkCSharpLaunches },
@@ -38,21 +48,28 @@ export function findBoundary(
   workspace: Workspace,
   sides: AllSides,
   progress: Progress,
-  isWanted = (_program: string): boolean => true,
+  isWanted?: (program: string) => boolean,
 ): Boundary {
-  const found = findPairs(workspace, sides, progress, isWanted);
-  const inLaunches = APIS.flatMap((api) => api.checkLaunches?.(workspace, sides, found) ?? []);
-  return { ...found, argumentFaults: [...inLaunches, ...found.argumentFaults] };
+  const survey = new Survey(workspace, sides, progress, isWanted ?? (() => true));
+  const found = pairsIn(survey);
+  const inLaunches = APIS.flatMap((api) => api.checkLaunches?.(survey, found) ?? []);
+  const boundary = { ...found, argumentFaults: [...inLaunches, ...found.argumentFaults] };
+  if (isWanted) return boundary;
+  for (const api of APIS) api.account?.(survey, boundary);
+  return { ...boundary, account: accountOf(survey, boundary) };
 }
 
-/** The same, without the APIs' `checkLaunches`. */
+/** The same, without the APIs' `checkLaunches` and with no account. */
 export function findPairs(
   workspace: Workspace,
   sides: AllSides,
   progress: Progress,
   isWanted: (program: string) => boolean,
 ): Boundary {
-  const survey = new Survey(workspace, sides, progress, isWanted);
+  return pairsIn(new Survey(workspace, sides, progress, isWanted));
+}
+
+function pairsIn(survey: Survey<AllSides>): Boundary {
   for (const api of APIS) {
     search(api.programs?.(survey) ?? [], survey);
     api.check?.(survey);

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { printable } from "../display/table";
+import { uncheckedIn } from "../link/coverage/entry";
 import { SEVERITY_RANK } from "../model/finding";
 import { countOf } from "../model/text";
 import type { CheckResult, FixResult, StoredResult } from "../request";
@@ -28,8 +29,11 @@ export function addCheck(program: Command): void {
     )
     .option("--wasted-padding <bytes>", "add a hint where another member order saves this many bytes", byteCount)
     .addOption(
-      new Option("--fail-on <severity>", "the least severity that gives exit status 1")
-        .choices(["error", "warning", "never"])
+      new Option(
+        "--fail-on <level>",
+        "the least severity that gives exit status 1; unchecked is warning, and also anything that was not checked",
+      )
+        .choices(["error", "warning", "unchecked", "never"])
         .default("error"),
     )
     .addHelpText(
@@ -73,8 +77,14 @@ async function check(paths: string[], options: Options): Promise<void> {
   report(result, options);
   const saysWhatIsHeldBack = options.format === "text" || options.format === "json";
   if (options.fix && !saysWhatIsHeldBack) printNotes(heldBackLines(result, workingDirectory()));
-  if (failOn !== "never" && result.findings.some(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK[failOn]))
-    process.exitCode = 1;
+  if (fails(result, failOn)) process.exitCode = 1;
+}
+
+function fails({ findings, boundary }: CheckResult, failOn: Options["failOn"]): boolean {
+  if (failOn === "never") return false;
+  if (failOn === "unchecked" && uncheckedIn(boundary.account).length > 0) return true;
+  const least = SEVERITY_RANK[failOn === "error" ? "error" : "warning"];
+  return findings.some(({ severity }) => SEVERITY_RANK[severity] >= least);
 }
 
 /** Beside output that a program reads. */

@@ -9,11 +9,14 @@ import { countOf, listOf } from "../model/text";
 import { unreported } from "../policy/unread-source";
 import type { CheckResult, FixResult } from "../request";
 import { placeOf } from "./json";
-import { coverageSentence, problemLines } from "./summary-text";
+import { coverageSentence, noMismatch, problemLines } from "./summary-text";
 import { type Colours, location, type Style } from "./terminal";
+import { uncheckedLines } from "./unchecked-text";
 
 const EXCERPT_COLUMNS = 120;
 const RELATED_SHOWN = 4;
+/** For each cause. */
+const UNCHECKED_SHOWN = 3;
 /** Rows of the two layouts shown on each side of the divergence. */
 const CONTEXT_ROWS = 6;
 
@@ -29,10 +32,10 @@ export function checkText(result: CheckResult | FixResult, style: Style): string
     ([severity, { length }]) =>
       paintFor(severity, style.colours)(countOf(length, severity === "info" ? "note" : severity)),
   );
-  const noneFound = result.boundary.pairs.length > 0 ? `No ${result.baseline?.hidden ? "new " : ""}mismatch. ` : "";
-  const verdict = counts.length > 0 ? `${style.colours.bold(listOf(counts))}. ` : noneFound;
+  const verdict = counts.length > 0 ? `${style.colours.bold(listOf(counts))}. ` : noMismatch(result);
   return [
     ...problemLines({ problems: unreported(result.problems, findings) }, style),
+    ...uncheckedLines(result.boundary.account, UNCHECKED_SHOWN, style),
     ...("applied" in result ? appliedLines(result, style) : []),
     ...findings.flatMap((finding) => [
       ...findingLines(finding, checked, style),

@@ -1,5 +1,6 @@
 import type * as Api from "../api";
 import type { Boundary } from "../link/boundary";
+import { type Entry, reasonOf, tallyOf, uncheckedIn } from "../link/coverage/entry";
 import { isSafe } from "../model/edit";
 import { type Span, spanKey } from "../model/source";
 import { elementOf } from "../model/types";
@@ -59,7 +60,7 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): Api.Che
           unsafe: risk,
         }))
       : undefined;
-  const { pairs, unpaired, unknownParameters, importCount, unmatchedImports } = result.boundary;
+  const { pairs, unpaired, unknownParameters, unmatchedImports, account } = result.boundary;
   const hostsLeftOut = result.hostsLeftOut.map(({ file, hosts }) => ({
     file: displayPath(file, cwd),
     hosts: [...hosts],
@@ -71,14 +72,39 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): Api.Che
     unresolved: pairs.filter(({ gaps }) => gaps.length > 0).length,
     unpaired: unpaired.length,
     unknownParameters: unknownParameters.length,
-    imports: importCount,
+    imports: account.filter(({ kind, omission }) => kind === "import" && (!omission || omission.isPartial)).length,
     unmatchedImports: unmatchedImports.length,
-    // The format promises this key.
-    otherLanguageFiles: 0,
+    ...totalsOf(account),
     baselined: result.baseline?.hidden,
     hostsLeftOut: hostsLeftOut.length > 0 ? hostsLeftOut : undefined,
   };
-  return { version: VERSION, findings, fixed, summary, problems: problemsOf(result, cwd) };
+  const unchecked = uncheckedJson(account, cwd);
+  return { version: VERSION, findings, fixed, unchecked, summary, problems: problemsOf(result, cwd) };
+}
+
+function uncheckedJson(account: readonly Entry[], cwd: string): Api.Unchecked[] {
+  return uncheckedIn(account).map(({ kind, name, place: { path, line, column }, omission }) => ({
+    kind,
+    name,
+    file: displayPath(path, cwd),
+    line,
+    column,
+    reason: reasonOf(omission),
+    nextStep: omission.nextStep,
+    partly: omission.isPartial || undefined,
+  }));
+}
+
+function totalsOf(account: readonly Entry[]): Api.Totals {
+  const [types, kernels] = [tallyOf(account, "type"), tallyOf(account, "kernel")];
+  return {
+    crossingTypes: types.all,
+    crossingTypesChecked: types.checked,
+    kernels: kernels.all,
+    kernelsChecked: kernels.checked,
+    importsChecked: tallyOf(account, "import").checked,
+    otherLanguageFiles: tallyOf(account, "file").all,
+  };
 }
 
 function typeCount({ pairs, unpaired }: Boundary): number {
@@ -91,7 +117,7 @@ export function pairsJson(result: PairsResult, cwd: string): Api.PairsReport {
     const { file, line } = placeOf(span, cwd);
     return { type: name, file, line };
   };
-  const { pairs, unpaired, unknownParameters, unmatchedImports } = result.boundary;
+  const { pairs, unpaired, unknownParameters, unmatchedImports, account } = result.boundary;
   return {
     version: VERSION,
     pairs: pairs.map(({ host, device, evidence, status }) => ({
@@ -107,6 +133,8 @@ export function pairsJson(result: PairsResult, cwd: string): Api.PairsReport {
       return { kernel: kernel.name.text, parameter: name, ...placeOf(span, cwd), reason };
     }),
     unmatchedImports: unmatchedImports.map(({ name, library, span }) => ({ name, library, ...placeOf(span, cwd) })),
+    unchecked: uncheckedJson(account, cwd),
+    summary: totalsOf(account),
     problems: problemsOf(result, cwd),
   };
 }

@@ -12,7 +12,7 @@ export interface Options {
   readonly variant?: string;
   readonly host?: string[];
   readonly device?: string[];
-  readonly failOn: "error" | "warning" | "never";
+  readonly failOn: "error" | "warning" | "unchecked" | "never";
   readonly baseline?: string;
   readonly writeBaseline?: string;
   readonly wastedPadding?: number;

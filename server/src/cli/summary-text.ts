@@ -1,7 +1,8 @@
 import { printable } from "../display/table";
+import { tallyOf, uncheckedIn } from "../link/coverage/entry";
 import { groupBy, unique } from "../model/collections";
 import { countOf, listOf, shortListOf } from "../model/text";
-import type { Coverage, PairsResult } from "../request";
+import type { CheckResult, Coverage, PairsResult } from "../request";
 import { basename, displayPath } from "../workspace/paths";
 import type { Style } from "./terminal";
 
@@ -33,40 +34,48 @@ function leftOutClauses({ hostsLeftOut }: Coverage): string[] {
   });
 }
 
-/** What was compared and what was not, so that an empty result never reads as a clean one. */
-export function coverageSentence(result: PairsResult): string {
-  const { pairs, unpaired, unknownParameters, kernelCount, importCount, unmatchedImports } = result.boundary;
-  const compared = pairs.filter(({ targets }) => targets.size > 0);
-  const comparisons = compared.flatMap((pair) => [...pair.comparisons.values()]);
-  const on = (side: "host" | "device"): string => listOf(unique(comparisons.map((each) => each[side].target.name)));
-  const files = countOf(result.fileCount, "file");
-  const imports = countOf(importCount, "import");
-  const callees = listOf([
-    ...(kernelCount > 0 ? [countOf(kernelCount, "kernel")] : []),
-    ...(importCount > 0 ? [imports] : []),
-  ]);
-  const counted: [number, string, string][] = [
-    [pairs.filter(({ gaps }) => gaps.length > 0).length, "pair", "with an unresolved side"],
-    [unpaired.length, "kernel type", "with no host twin"],
-    [unknownParameters.length, "kernel parameter", "of unknown type"],
-    [unmatchedImports.length, "import", "with no native function in these files (name its header too)"],
-    [result.boundary.foreignImportCount, "import", "for other platforms (name one with --host)"],
-  ];
-  const left = counted.filter(([count]) => count > 0).map(([count, noun, what]) => `${countOf(count, noun)} ${what}`);
-  const { buildFolders } = result;
-  const output = `build output in ${shortListOf(unique(buildFolders.map((folder) => `${printable(basename(folder))}/`)), 3)}`;
-  const unchecked = [
-    ...left,
+/** What the run left out, besides the entries of the account. */
+function leftOut(result: PairsResult): string[] {
+  const { buildFolders, boundary } = result;
+  const unread = tallyOf(boundary.account, "file").all;
+  const folders = unique(buildFolders.map((folder) => `${printable(basename(folder))}/`));
+  return [
+    ...(unread > 0 ? [`${countOf(unread, "file")} in other languages`] : []),
     ...leftOutClauses(result),
     ...unreadFiles(result),
-    ...(buildFolders.length > 0 ? [output] : []),
+    ...(folders.length > 0 ? [`build output in ${shortListOf(folders, 3)}`] : []),
   ];
+}
 
-  let done = `Compared ${countOf(compared.length, "pair")}${importCount > 0 ? ` and ${imports}` : ""} in ${files}, on ${on("host")} against ${on("device")}.`;
-  if (compared.length === 0 && callees === "") done = `No struct was compared: found no kernel in ${files}.`;
-  else if (compared.length === 0 && importCount > 0) done = `Compared ${imports} in ${files}, and no struct.`;
-  else if (compared.length === 0 && left.length === 0)
-    done = `No struct was compared: none is passed to the ${callees} in ${files}.`;
-  else if (compared.length === 0) done = `No struct was compared, from ${callees} in ${files}.`;
-  return unchecked.length > 0 ? `${done} Not checked: ${unchecked.join("; ")}.` : done;
+/** For a run with no findings. It is empty where nothing was compared, and qualified where something was left out. */
+export function noMismatch({ boundary: { account }, baseline, problems }: CheckResult): string {
+  if (account.every(({ omission }) => omission && !omission.isPartial)) return "";
+  const isWhole = uncheckedIn(account).length === 0 && problems.length === 0;
+  return `No ${baseline?.hidden ? "new " : ""}mismatch${isWhole ? "" : " in what was checked"}. `;
+}
+
+/** How much was checked and how much was not, so that an empty result never reads as a clean one. */
+export function coverageSentence(result: PairsResult): string {
+  const { pairs, account } = result.boundary;
+  const shares = (["type", "kernel", "import"] as const).flatMap((kind) => {
+    const { all, checked } = tallyOf(account, kind);
+    return all > 0 ? `${checked} of ${countOf(all, kind)}` : [];
+  });
+  const comparisons = pairs.flatMap((pair) => [...pair.comparisons.values()]);
+  const on = (side: "host" | "device"): string => listOf(unique(comparisons.map((each) => each[side].target.name)));
+  const targets = comparisons.length > 0 ? `, on ${on("host")} against ${on("device")}` : "";
+  const files = countOf(result.fileCount, "file");
+  const partial = groupBy(
+    account.filter(({ omission }) => omission?.isPartial),
+    ({ kind }) => kind,
+  );
+  const inPart = Array.from(partial, ([kind, { length }]) => countOf(length, kind));
+  const unchecked = leftOut(result);
+  return [
+    shares.length > 0
+      ? `Checked ${listOf(shares)} in ${files}${targets}.`
+      : `Nothing was checked: found no kernel or import in ${files}.`,
+    ...(inPart.length > 0 ? [`Checked in part: ${listOf(inPart)}.`] : []),
+    ...(unchecked.length > 0 ? [`Not checked: ${unchecked.join("; ")}.`] : []),
+  ].join(" ");
 }

@@ -6,6 +6,8 @@ import type { Hosts } from "../workspace/buildable";
 import type { Workspace } from "../workspace/workspace";
 import type { ArgumentFault } from "./argument-fault";
 import type { Build } from "./build";
+import type { Entry } from "./coverage/entry";
+import { Ledger } from "./coverage/ledger";
 import { Judge } from "./judge";
 import { definitionKey, type Pair, PairTable } from "./pair";
 import type { Parameter } from "./ports";
@@ -54,7 +56,8 @@ export interface Boundary {
   readonly unpaired: readonly NamedRecord[];
   /** Kernel parameters whose type could not be read, so that it is not known whether a record crosses there. */
   readonly unknownParameters: readonly Parameter[];
-  readonly kernelCount: number;
+  /** Every type, kernel and import, checked or not. It is empty where only some programs were searched. */
+  readonly account: readonly Entry[];
   readonly declared?: readonly DeclaredPair[];
   /** Each program on each device. */
   readonly builds: readonly Build[];
@@ -62,11 +65,7 @@ export interface Boundary {
   readonly buildsLoadedBy: (host: Source, target: Target) => readonly Build[];
   readonly argumentFaults: readonly ArgumentFault[];
   readonly refusals: readonly Refusal[];
-  /** The imports that were compared with a native function. */
-  readonly importCount: number;
-  /** Those that are only for other platforms than the hosts. */
-  readonly foreignImportCount: number;
-  /** Those for which no native function was found. */
+  /** The imports for which no native function was found. */
   readonly unmatchedImports: readonly ImportName[];
 }
 
@@ -82,8 +81,7 @@ export class Survey<Targets extends Sides = Sides> {
   readonly argumentFaults: ArgumentFault[] = [];
   readonly refusals: Refusal[] = [];
   readonly unmatchedImports: ImportName[] = [];
-  importCount = 0;
-  foreignImportCount = 0;
+  readonly ledger = new Ledger();
 
   /** `isWanted` limits the work to some of the programs that pairs list. */
   constructor(
@@ -94,18 +92,16 @@ export class Survey<Targets extends Sides = Sides> {
   ) {}
 
   get boundary(): Boundary {
-    const { table, builds, loaders, argumentFaults, refusals, importCount, foreignImportCount } = this;
+    const { table, builds, loaders, argumentFaults, refusals } = this;
     return {
       pairs: table.all,
       unpaired: uniqueBy(this.unpaired, definitionKey).filter((named) => !table.covers(named)),
       unknownParameters: uniqueBy(this.unknownParameters, ({ span }) => spanKey(span)),
-      kernelCount: new Set(this.kernels.map(({ name, span }) => spanKey(span) + name)).size,
+      account: [],
       builds,
       buildsLoadedBy: (host, target) => loaders.flatMap((buildsOf) => buildsOf(host, target)),
       argumentFaults,
       refusals,
-      importCount,
-      foreignImportCount,
       unmatchedImports: this.unmatchedImports,
     };
   }

@@ -51,6 +51,7 @@ interface Names {
 export interface KernelName {
   readonly name: string;
   readonly span: Span;
+  readonly parameterCount: number;
 }
 
 /** A device's program, as one host builds it for one target. */

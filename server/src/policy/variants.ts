@@ -1,5 +1,6 @@
 import type { VariantAnalysis } from "../fixes/verify";
 import type { Boundary } from "../link/boundary";
+import { merged } from "../link/coverage/entry";
 import type { Pair } from "../link/pair";
 import { bestBy, groupBy, unique } from "../model/collections";
 import type { Finding } from "../model/finding";
@@ -14,17 +15,17 @@ export function mergedFindings(variants: readonly VariantAnalysis[]): Finding[] 
     findings.map((finding) => ({ finding, name: workspace.flags.project.variant })),
   );
   const groups = groupBy(all, ({ finding: { span, code, message } }) => `${spanKey(span)} ${code} ${message}`);
-  const merged = Array.from(groups.values(), (same): Finding => {
+  const findings = Array.from(groups.values(), (same): Finding => {
     const [{ finding }] = same;
     const names = unique(same.flatMap(({ name }) => name ?? []));
     if (names.length === 0) return finding;
     const scope = ` That is in the variant${names.length > 1 ? "s" : ""} ${listOf(names.map((name) => `'${name}'`))}.`;
     return { ...finding, variants: names, message: finding.message + (names.length < variants.length ? scope : "") };
   });
-  return merged.sort((a, b) => compareSpans(a.span, b.span));
+  return findings.sort((a, b) => compareSpans(a.span, b.span));
 }
 
-/** Each pair as it is in the variant where it fares worst. */
+/** Each pair and each entry of the account as it is in the variant where it fares worst. */
 export function mergedBoundary([first, ...others]: readonly [Boundary, ...Boundary[]]): Boundary {
   if (others.length === 0) return first;
   const pairs = groupBy(
@@ -33,6 +34,7 @@ export function mergedBoundary([first, ...others]: readonly [Boundary, ...Bounda
   );
   return {
     ...first,
+    account: merged([first, ...others].flatMap(({ account }) => account)),
     pairs: Array.from(pairs.values(), (same) => bestBy(same, ({ status }) => STATUS_RANK[status])[0] ?? same[0]),
   };
 }

@@ -89,13 +89,20 @@ class Launches {
   }
 
   get faults(): ArgumentFault[] {
-    const { workspace, boundary } = this.survey;
+    const { workspace, boundary, ledger } = this.survey;
     return [...groupBy(this.ties, ({ runtime }) => runtime)].flatMap(([runtime, own]) =>
       [...groupBy(own, ({ build }) => build.target)].flatMap(([device, all]) => {
         const faultsAmong = (ties: readonly Launched[]): ArgumentFault[] => {
           const buildsOf = (path: string): DeviceBuild[] => ties.flatMap((tie) => (tie.path === path ? tie.build : []));
           const link = CSharpLink.of(workspace, runtime, device);
-          return link.faultsOn(runtime.managed, device, buildsOf, boundary.pairs, this.runtimes.reachOn(runtime));
+          return link.faultsOn(
+            runtime.managed,
+            device,
+            buildsOf,
+            boundary.pairs,
+            this.runtimes.reachOn(runtime),
+            ledger,
+          );
         };
         const faults = faultsAmong(all);
         const isBlamed = ({ build }: Launched): boolean =>

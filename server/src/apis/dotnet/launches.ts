@@ -7,6 +7,7 @@ import type { Boundary } from "../../link/boundary";
 import type { Given } from "../../link/calls/effects";
 import { type Kernel, type LinkedBinding, Linker } from "../../link/calls/linker";
 import type { CallModel } from "../../link/calls/model";
+import type { Ledger } from "../../link/coverage/ledger";
 import type { Argument } from "../../link/ports";
 import { cached, unique } from "../../model/collections";
 import type { Token } from "../../model/token";
@@ -105,6 +106,7 @@ export class CSharpLink {
     buildsOf: (path: string) => readonly DeviceBuild[],
     pairs: Boundary["pairs"],
     reach: Reach,
+    ledger: Ledger,
   ): ArgumentFault[] {
     const { linker, workspace, facts } = this;
     if (!linker) return [];
@@ -130,6 +132,7 @@ export class CSharpLink {
       );
     }
     const running = faults.filter(({ place }) => this.runs(place, reach));
+    ledger.noteLaunches(linker.bindings, check.comparisons, running);
     // A program is listed under the C# file that names its kernel.
     return argumentFaultsOf(running, target, device, workspace).map((fault) => ({
       ...fault,

@@ -1,5 +1,6 @@
 import type { DotnetEngine } from "../../layout/dotnet/engine";
 import { isView } from "../../layout/dotnet/intrinsics";
+import { entryOf } from "../../link/coverage/entry";
 import type { Harm } from "../../link/harm";
 import { diverges } from "../../link/judge";
 import { ifCertain } from "../../model/certainty";
@@ -74,7 +75,6 @@ class IlgpuCheck {
   }
 
   kernel(kernel: Kernel): void {
-    this.survey.kernels.push(kernel);
     // A specialised value is compiled into the kernel.
     const parameters = kernel.parameters.filter(({ type }) => !isNamed(type, "ILGPU.Runtime.SpecializedValue"));
     const types = parameters.map(({ type }) => type);
@@ -99,6 +99,7 @@ class IlgpuCheck {
       isExplained ||= isRefused || (differing.length > 0 && index <= (shift?.index ?? 0));
     }
     if (shift && !isExplained) this.shifted(kernel, shift);
+    this.survey.ledger.entries.push(entryOf("kernel", kernel, { differs: shift !== undefined }));
   }
 
   private buffer(element: CsType, passage: Passage): void {

@@ -1,5 +1,6 @@
 import { Unmarshallable } from "../../layout/dotnet/marshalled";
 import type { Refusal } from "../../link/boundary";
+import { entryOf } from "../../link/coverage/entry";
 import { diverges } from "../../link/judge";
 import { definitionKey } from "../../link/pair";
 import { addTo, cached, groupBy, unique } from "../../model/collections";
@@ -18,6 +19,7 @@ import { isSure, withDoubtsOf } from "./doubt";
 import { type Import, importsIn, MAY_IMPORT } from "./imports";
 import { type Library, pairNamesakes } from "./namesakes";
 import { Natives } from "./natives";
+import { NO_FUNCTION, OTHER_PLATFORM } from "./omissions";
 import { pointedTo } from "./pointed-to";
 import { isOlderVersion } from "./versions";
 
@@ -42,6 +44,7 @@ class ImportCheck {
   private readonly met = new Map<string, Import>();
   private readonly found = new Set<string>();
   private readonly compared = new Set<string>();
+  private readonly differing = new Set<string>();
 
   constructor(private readonly survey: DotnetSurvey) {
     const { workspace, sides } = survey;
@@ -109,15 +112,20 @@ class ImportCheck {
   private count(): void {
     const { survey } = this;
     for (const [place, { entryPoint: name, library, method }] of this.met) {
-      if (this.compared.has(place)) survey.importCount++;
-      else if (this.found.has(place)) survey.foreignImportCount++;
-      else survey.unmatchedImports.push({ name, library, span: method.name.span });
+      const { span } = method.name;
+      const isFound = this.found.has(place);
+      if (!isFound) survey.unmatchedImports.push({ name, library, span });
+      const whyNot = isFound ? OTHER_PLATFORM : { ...NO_FUNCTION, detail: library && `from ${library}` };
+      const omission = this.compared.has(place) ? undefined : whyNot;
+      survey.ledger.entries.push(entryOf("import", { name, span }, { differs: this.differing.has(place), omission }));
     }
   }
 
   private enter(call: Call): void {
     const { survey } = this;
-    survey.argumentFaults.push(...call.faults.filter((fault) => isSure(fault, call)));
+    const faults = call.faults.filter((fault) => isSure(fault, call));
+    survey.argumentFaults.push(...faults);
+    if (faults.length > 0) this.differing.add(placeOf(call.entry));
     for (const meeting of call.meetings) {
       const refusal = refusalIn(meeting, call.entry);
       if (refusal) survey.refusals.push(refusal);

@@ -4,6 +4,8 @@ import { unique } from "../../model/collections";
 import { countOf, listOf } from "../../model/text";
 import type { KernelCall } from "../calls/effects";
 import type { Kernel, Linked, LinkedBinding } from "../calls/linker";
+import { areComparable } from "../coverage/comparable";
+import type { ArgumentComparison } from "../coverage/ledger";
 import { type Judged, standingFaults } from "./standing";
 import { unsetArgumentsIn } from "./unset";
 import { type Caller, type Insight, sizeVerdict, type Verdict, verdictOn } from "./verdict";
@@ -55,26 +57,42 @@ export class ArgumentCheck {
     );
   }
 
+  /** Each binding against each kernel that it may be for, which tells the account what has been checked. */
+  get comparisons(): ArgumentComparison[] {
+    const bindings = this.host.linker.bindings.filter(({ isConverted, isOpen }) => !isConverted && !isOpen);
+    return bindings.flatMap((binding) =>
+      this.portsOf(binding.kernels).map((port): ArgumentComparison => {
+        const { given } = binding;
+        const index = indexIn(port, binding);
+        const wanted = index === undefined || isGroupedOtherwise(binding, port) ? undefined : port.parameters[index];
+        if (this.verdictIn(port, binding) ?? sizeVerdict(given, this.host))
+          return { binding, port, index, outcome: "does not suit" };
+        return {
+          binding,
+          port,
+          index,
+          outcome: wanted && areComparable(given, wanted, this.host) ? "suits" : "unknown",
+        };
+      }),
+    );
+  }
+
+  private verdictIn(port: KernelPort, binding: LinkedBinding): Verdict | undefined {
+    const index = indexIn(port, binding);
+    if (index === undefined || isGroupedOtherwise(binding, port)) return undefined;
+    return index < port.parameters.length
+      ? verdictOn(binding.given, port, index, this.host, this.device)
+      : this.surplus(binding, port);
+  }
+
   private judge(binding: LinkedBinding): Judged {
-    const { given, root, parameterName } = binding;
+    const { given, root } = binding;
     // A wrapper that is run by itself may be one that nothing calls, or not for these kernels.
     const ports = binding.isOpen ? [] : this.portsOf(binding.kernels);
     const [first] = ports;
-    const indexIn = ({ parameters }: KernelPort): number | undefined => {
-      const named = parameters.findIndex(({ name }) => name === parameterName);
-      return named >= 0 ? named : binding.index;
-    };
-    const verdictIn = (port: KernelPort): Verdict | undefined => {
-      const index = indexIn(port);
-      // A block may group the same bytes otherwise than the kernel's parameters do.
-      if (index === undefined || (given.block && given.block.length !== port.parameters.length)) return undefined;
-      return index < port.parameters.length
-        ? verdictOn(given, port, index, this.host, this.device)
-        : this.surplus(binding, port);
-    };
-    const index = first ? indexIn(first) : binding.index;
+    const index = first ? indexIn(first, binding) : binding.index;
     const parameter = index === undefined ? undefined : first?.parameters[index];
-    const verdict = this.unanimous(ports, verdictIn);
+    const verdict = this.unanimous(ports, (port) => this.verdictIn(port, binding));
     const size = verdict?.severity === "error" ? undefined : sizeVerdict(given, this.host);
     const found = size ? { ...size, given: size.statement, wanted: "" } : verdict;
     const isSure = found && !binding.isMeantToFail && !this.device.restsOnGuess(binding);
@@ -147,6 +165,16 @@ export class ArgumentCheck {
     const lists = kernels.map((kernel) => this.device.portsOf(kernel));
     return lists.some(({ length }) => length === 0) ? [] : unique(lists.flat());
   }
+}
+
+function indexIn({ parameters }: KernelPort, { index, parameterName }: LinkedBinding): number | undefined {
+  const named = parameters.findIndex(({ name }) => name === parameterName);
+  return named >= 0 ? named : index;
+}
+
+/** A block may group the same bytes otherwise than the kernel's parameters do. */
+function isGroupedOtherwise({ given: { block } }: LinkedBinding, { parameters }: KernelPort): boolean {
+  return block !== undefined && block.length !== parameters.length;
 }
 
 function faultOf(

@@ -30,7 +30,11 @@ export class DeviceBuild extends ViewSide implements Build, Device {
   }
 
   get kernels(): KernelName[] {
-    return interfaceOf(this.view).kernels.map(({ name }) => ({ name: name.text, span: name.span }));
+    return interfaceOf(this.view).kernels.map(({ name, parameters }) => ({
+      name: name.text,
+      span: name.span,
+      parameterCount: parameters.length,
+    }));
   }
 
   get crossings(): readonly Crossing[] {

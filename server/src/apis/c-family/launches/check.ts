@@ -3,6 +3,7 @@ import type { ArgumentFault } from "../../../link/argument-fault";
 import { ArgumentCheck, type CallFault } from "../../../link/arguments/check";
 import type { Boundary } from "../../../link/boundary";
 import type { CallModel } from "../../../link/calls/model";
+import type { Ledger } from "../../../link/coverage/ledger";
 import type { Span } from "../../../model/source";
 import type { Target } from "../../../targets/target";
 import type { Hosts } from "../../../workspace/buildable";
@@ -27,6 +28,7 @@ export class LaunchCheck {
   constructor(
     private readonly workspace: Workspace,
     private readonly boundary: Boundary,
+    private readonly ledger: Ledger,
   ) {}
 
   onEachHost(hosts: Hosts, model: CallModel, devicesBeside: (host: Target) => readonly Target[]): ArgumentFault[] {
@@ -48,15 +50,23 @@ export class LaunchCheck {
   }
 
   private faultsIn(links: Links, link: Link, device: Target): ArgumentFault[] {
+    const check = this.checkOf(link, device);
+    const faults = this.standing(check.faults, links, link, device);
+    this.ledger.noteLaunches(link.linker.bindings, check.comparisons, faults);
+    return argumentFaultsOf(faults, link.target, device, this.workspace);
+  }
+
+  private checkOf(link: Link, device: Target): ArgumentCheck {
+    const host = { linker: link.linker, pointerBytes: link.target.pointerBits / 8 };
+    const code = new CFamilyHosts(this.workspace, this.boundary, link, device);
+    return new ArgumentCheck(host, new DeviceKernels(this.workspace, this.boundary.pairs, code));
+  }
+
+  private standing(found: CallFault[], links: Links, link: Link, device: Target): CallFault[] {
     const { target } = link;
-    const find = (each: Link): CallFault[] => {
-      const host = { linker: each.linker, pointerBytes: target.pointerBits / 8 };
-      const code = new CFamilyHosts(this.workspace, this.boundary, each, device);
-      return new ArgumentCheck(host, new DeviceKernels(this.workspace, this.boundary.pairs, code)).faults;
-    };
-    let faults = find(link);
-    if (faults.length === 0 || this.areConfirmed(faults, links, link, device))
-      return argumentFaultsOf(faults, target, device, this.workspace);
+    const find = (each: Link): CallFault[] => this.checkOf(each, device).faults;
+    let faults = found;
+    if (faults.length === 0 || this.areConfirmed(faults, links, link, device)) return faults;
     // A fault stands only if every flag that the build may give leaves it there.
     const counts = link.facts.unitsRead.map(({ view }) => view.otherBuilds.length);
     for (let index = 0; counts.some((count) => index < count) && faults.length > 0; index++) {
@@ -64,7 +74,7 @@ export class LaunchCheck {
       faults = faults.filter((fault) => there.has(keyOf(fault)));
     }
     this.confirmed.push({ links, link, device, keys: new Set(faults.map(keyOf)) });
-    return argumentFaultsOf(faults, target, device, this.workspace);
+    return faults;
   }
 
   /** Whether the same flags have been tried on the same faults, for a host with the same code and sizes. */

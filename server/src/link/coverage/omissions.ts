@@ -1,0 +1,46 @@
+import type { Omission } from "./entry";
+
+/** The causes that hold for every API, each with its next step. */
+
+const SUPPLY = "Name the folder of a missing header with -I, or give a macro its value with -D.";
+
+export const NO_TWIN: Omission = {
+  cause: "no host twin was found",
+  nextStep: `Add the host's files to the paths, or name the twin under "pairs" in structlens.json.`,
+};
+
+export const NO_LAYOUT: Omission = { cause: "one side could not be laid out", nextStep: SUPPLY };
+
+export const UNKNOWN_TYPE: Omission = { cause: "no definition could be read", nextStep: SUPPLY };
+
+export const NOT_NAMED: Omission = {
+  cause: "not named or launched by any host in these files",
+  nextStep: "Add the host's files to the paths.",
+};
+
+export const NOT_FOLLOWED: Omission = {
+  cause: "named by a host, but not followed to the calls that set arguments",
+  nextStep: "Add the files that define the host's wrappers to the paths.",
+};
+
+export const NOT_TIED: Omission = {
+  cause: "a host sets arguments under the same name, but is not seen to load this file",
+  nextStep: `If the file is not in use, put it under "exclude" in structlens.json.`,
+};
+
+export const NOT_SET: Omission = {
+  cause: "no call was seen to set some arguments",
+  nextStep: NOT_FOLLOWED.nextStep,
+};
+
+export const UNKNOWN_ARGUMENT: Omission = { cause: "the types of some arguments are not known", nextStep: SUPPLY };
+
+export const EXCUSED: Omission = {
+  cause: "some arguments do not fit, but may be meant for another kernel or another build",
+  nextStep: "Read those calls. If a macro chooses the types, give it its value with -D.",
+};
+
+export const UNREAD_LANGUAGE: Omission = {
+  cause: "device code in a language that is not read",
+  nextStep: `Compare by hand with what 'structlens layout' prints, then put the files under "exclude" in structlens.json.`,
+};

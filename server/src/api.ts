@@ -9,7 +9,7 @@ export interface Options {
   readonly includePaths?: readonly string[];
   /** As `-D`: each `NAME` or `NAME=VALUE`. */
   readonly defines?: readonly string[];
-  readonly language?: "c" | "cpp" | "opencl" | "cuda" | "hip" | "csharp";
+  readonly language?: "c" | "cpp" | "opencl" | "cuda" | "hip" | "csharp" | "glsl";
   /** In place of the nearest structlens.json. */
   readonly config?: string;
   readonly variant?: string;
@@ -115,6 +115,9 @@ export interface Field {
   offset: number;
   size: number;
   align: number;
+  /** In a shader: from one element of an array to the next, and from one column or row of a matrix to the next. */
+  stride?: number;
+  matrixStride?: number;
   bitOffset?: number;
   bitWidth?: number;
 }

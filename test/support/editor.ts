@@ -8,7 +8,18 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 
 const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
-const LANGUAGE_IDS = { ".c": "c", ".h": "c", ".cl": "opencl", ".cpp": "cpp", ".cu": "cuda-cpp", ".cs": "csharp" };
+const LANGUAGE_IDS = {
+  ".c": "c",
+  ".h": "c",
+  ".cl": "opencl",
+  ".cpp": "cpp",
+  ".cu": "cuda-cpp",
+  ".cs": "csharp",
+  ".vert": "glsl",
+  ".frag": "glsl",
+  ".comp": "glsl",
+  ".glsl": "glsl",
+};
 
 export const FULL_CLIENT = {
   workspace: {

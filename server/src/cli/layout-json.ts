@@ -4,6 +4,7 @@ import { describeAssumption, Unresolved } from "../model/certainty";
 import { cached } from "../model/collections";
 import { type Member, type RecordLayout, roundUp } from "../model/layout";
 import type { SourceFile } from "../model/source";
+import { stridesOf } from "../model/types";
 import type { Listed } from "../workspace/listing";
 import { displayPath } from "../workspace/paths";
 
@@ -83,6 +84,7 @@ function areAlike(ours: readonly Member[], theirs: readonly Member[]): boolean {
     a.sizeBits === b.sizeBits &&
     a.alignBits === b.alignBits &&
     a.name === b.name &&
+    a.sizeCause === b.sizeCause &&
     (a.field === b.field || (a.field.typeText === b.field.typeText && a.field.widthBits === b.field.widthBits));
   return ours.length === theirs.length && ours.every((each, at) => isAlike(each, theirs[at] as Member));
 }
@@ -90,7 +92,7 @@ function areAlike(ours: readonly Member[], theirs: readonly Member[]): boolean {
 function fieldJson({ name, field, offsetBits, sizeBits, alignBits }: Member): Api.Field {
   const { typeText, widthBits } = field;
   const common = { name, type: typeText, offset: offsetBits / 8, size: sizeBits / 8, align: alignBits / 8 };
-  if (widthBits === undefined) return common;
+  if (widthBits === undefined) return { ...common, ...stridesOf(field.type) };
   // A bit-field's offset is that of the aligned unit which holds it, or of its first byte where packing leaves none.
   const unitBits = roundUp(offsetBits + 1, alignBits) - alignBits;
   const fits = offsetBits + widthBits <= unitBits + sizeBits;

@@ -33,7 +33,8 @@ function typeLines(names: Group<Group<Listed>>, style: Style): string[] {
   const [rows, ...aliases] = names;
   const { named } = rows[0];
   const also = aliases.length > 0 ? ` (also ${listOf(aliases.map(([alias]) => alias.named.name))})` : "";
-  const title = colours.bold(printable(`${named.record.isUnion ? "union" : "struct"} ${named.name}`)) + printable(also);
+  const keyword = named.record.isBlock ? "block" : "struct";
+  const title = colours.bold(printable(`${named.record.isUnion ? "union" : keyword} ${named.name}`)) + printable(also);
   const { columns, failures } = columnsOf(rows);
   const notes = failures.map(
     ({ targets, reason }) => `${colours.yellow("unresolved")} on ${listOf(targets)}: ${printable(reason)}`,

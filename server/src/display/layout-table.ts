@@ -1,6 +1,7 @@
 import { createColors } from "picocolors";
 import { unique } from "../model/collections";
 import type { Member } from "../model/layout";
+import { stridesOf } from "../model/types";
 import { type Column, mergedNames, paddingOf } from "./columns";
 import { type NumberStyle, numberIn } from "./numbers";
 import { printable, table } from "./table";
@@ -12,6 +13,11 @@ export interface TableStyle {
   /** For a reader who has been given size and alignment already. */
   readonly omitsTotals?: boolean;
 }
+
+const STRIDE_LABELS = [
+  ["stride", "(stride)"],
+  ["matrixStride", "(matrix stride)"],
+] as const;
 
 type Cell = readonly [offset: string, size: string];
 
@@ -40,6 +46,11 @@ export function layoutTable(columns: readonly Column[], style: TableStyle): stri
     addHoles("(hole)", starts);
     const cells = members.map((member): Cell => (member ? placeOf(member, numbers) : ["-", "-"]));
     rows.push({ head: [colours.cyan(printable(type)), printable(name)], cells });
+    const strides = members.map((member) => (member ? stridesOf(member.field.type) : {}));
+    for (const [key, label] of STRIDE_LABELS) {
+      const own = strides.map(({ [key]: bytes }): Cell | undefined => (bytes ? ["", number(bytes)] : undefined));
+      if (own.some(Boolean)) rows.push({ head: ["", colours.dim(label)], cells: own, paint: colours.dim });
+    }
   }
   if (names.length > mostMembers) rows.push({ head: [`(${names.length - mostMembers} more)`, ""], cells: [] });
   const ends = columns.map(({ layout }) => layout.sizeBits);

@@ -3,7 +3,7 @@ import { placedHoles } from "../display/holes";
 import { layoutTable, placeOf } from "../display/layout-table";
 import { attempt, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
 import type { Span } from "../model/source";
-import { elementOf, type NamedRecord, namedRecordIn, type RecordType, withoutAliases } from "../model/types";
+import { elementOf, type NamedRecord, namedRecordIn, type RecordType, stridesOf, withoutAliases } from "../model/types";
 import type { Inspector, Subject } from "../workspace/inspector";
 import { type Figures, HoverText } from "./hover-text";
 import { kernelHover } from "./kernel-hover";
@@ -86,9 +86,17 @@ class Hover {
     const hasPadding = places.some(({ padding }) => padding > 0);
     const figures = places.map(({ column: { targets }, member, padding }): Figures => {
       const [offset, size] = placeOf(member, text.numbers);
+      const { stride, matrixStride } = stridesOf(member.field.type);
+      const strides = { ...(stride && { stride }), ...(matrixStride && { "matrix stride": matrixStride }) };
       return {
         targets,
-        values: { offset, size, align: member.alignBits / 8, ...(hasPadding && { "padding after": padding }) },
+        values: {
+          offset,
+          size,
+          align: member.alignBits / 8,
+          ...strides,
+          ...(hasPadding && { "padding after": padding }),
+        },
       };
     });
     const holder = record.name ? text.markup.code(record.name) : `its unnamed ${record.isUnion ? "union" : "struct"}`;

@@ -9,7 +9,7 @@ import { groupBy, unique } from "../model/collections";
 import type { Member } from "../model/layout";
 import { type Span, spanKey } from "../model/source";
 import { listOf } from "../model/text";
-import { recordIn } from "../model/types";
+import { recordIn, stridesOf } from "../model/types";
 import type { Defined, OpenFile } from "./open-file";
 import type { Pairing } from "./pair-index";
 import { isShared } from "./twins";
@@ -29,6 +29,7 @@ export function inlaysOf({ record, answers }: Defined, open: OpenFile): Inlay[] 
     return [
       ...(offsets ? writer.offsets(columnsOf(inner).columns) : []),
       ...(padding ? writer.padding(columnsApart(inner)) : []),
+      ...(padding ? writer.strides(columnsApart(inner)) : []),
       ...namelessIn(inner).flatMap(own),
     ];
   };
@@ -98,6 +99,23 @@ class InlayWriter {
       // After a base or a table pointer, the hole is shown in front of the first member.
       const start = next && this.isWrittenHere(next) ? next.field.written?.start.span : undefined;
       return start ? { ...hint, at: { ...start, length: 0 }, isInFront: true } : [];
+    });
+  }
+
+  /** A shader's packing may pad each element of an array, or each column of a matrix. */
+  strides(columns: readonly Column[]): Inlay[] {
+    const members = columns.flatMap((column) => column.members);
+    const padded = members.filter((each) => each.sizeCause && each.field.type.kind === "array");
+    return Array.from(groupBy(padded, ({ name }) => name).values()).flatMap((same) => {
+      const strides = same.map(({ field }) => stridesOf(field.type));
+      const part = (key: "stride" | "matrixStride", label: string): string[] => {
+        const values = unique(strides.flatMap((each) => each[key] ?? []));
+        const numbers = values.map((value) => numberIn(this.open.settings.numbers, value));
+        return values.length > 0 ? [`${label} ${numbers.join(" | ")}`] : [];
+      };
+      const label = [...part("stride", "stride"), ...part("matrixStride", "matrix stride")].join(", ");
+      const tooltip = unique(same.map(({ sizeCause }) => sizeCause)).join("\n");
+      return this.isWrittenHere(same[0]) ? { at: endOfDeclarator(same[0].field.span), label, tooltip } : [];
     });
   }
 

@@ -7,7 +7,7 @@ export interface Extent {
 }
 
 /** The rule that decided a member's alignment, and so its place. */
-export type AlignmentRule = "type" | "attribute" | "packed" | "pragma-pack" | "bit-field";
+export type AlignmentRule = "type" | "attribute" | "packed" | "pragma-pack" | "bit-field" | "offset";
 
 export interface Placement extends Extent {
   /** Its field's, so that most placements can serve as members. */
@@ -17,6 +17,8 @@ export interface Placement extends Extent {
   readonly rule: AlignmentRule;
   /** What decided its place, as a clause, where none of the rules of C did. */
   readonly cause?: string;
+  /** Why it is longer than its contents, as a clause, where a shader's packing makes it so. */
+  readonly sizeCause?: string | undefined;
 }
 
 export interface BasePlacement {

@@ -41,6 +41,12 @@ export interface ArrayType {
   readonly element: Type;
   /** Undefined for a flexible array. */
   readonly count: number | undefined;
+  /** Set in a shader, whose packing may leave room between the elements. */
+  readonly strideBits?: number;
+  /** Set for a shader's matrix, which is an array of its columns or of its rows. */
+  readonly matrixOf?: "column" | "row";
+  /** The host may choose another count when it makes the pipeline. */
+  readonly isSpecialised?: boolean | undefined;
 }
 
 export interface VectorType {
@@ -79,6 +85,8 @@ export interface RecordType {
   /** Qualified; empty for a record with neither tag nor typedef. */
   readonly name: string;
   readonly isUnion: boolean;
+  /** A shader's block is no element of an array. It ends with its last member, and its twin may go on. */
+  readonly isBlock?: boolean;
   readonly span: Span;
   /** The last token of its definition. */
   readonly end: Span;
@@ -190,6 +198,14 @@ export function elementOf(type: Type): BareType {
   let bare = withoutAliases(type);
   while (bare.kind === "array") bare = withoutAliases(bare.element);
   return bare;
+}
+
+/** In bytes, for a shader's array or matrix. Of several dimensions, the outermost counts. */
+export function stridesOf(type: Type): { stride?: number; matrixStride?: number } {
+  const strides: { stride?: number; matrixStride?: number } = {};
+  for (let array = type; array.kind === "array" && array.strideBits !== undefined; array = array.element)
+    strides[array.matrixOf ? "matrixStride" : "stride"] ??= array.strideBits / 8;
+  return strides;
 }
 
 /** An array or a function as a parameter gets it. */

@@ -2,6 +2,7 @@ import type { IntegerName, ScalarName } from "../model/types";
 import { languageFeatureNames } from "./headers/cpp-features";
 import { impliedMacros } from "./implied-macros";
 import { allTargets } from "./registry";
+import { isShaderTarget } from "./shaders";
 import { flags, type Target } from "./target";
 
 const LITERAL_SUFFIX: Partial<Record<IntegerName, string>> = { long: "L", "long long": "LL" };
@@ -34,6 +35,7 @@ const MSVC_CPP_MACROS = {
 
 /** The macros that a compiler for the target defines before it reads anything. */
 export function predefinedMacros(target: Target, cpp: boolean): Record<string, string> {
+  if (isShaderTarget(target)) return { ...target.macros };
   const isMsvc = "_MSC_VER" in target.macros;
   const macros: Record<string, string> = {
     __STDC_HOSTED__: "1",
@@ -154,7 +156,8 @@ let compilerMacroNames: ReadonlySet<string> | undefined;
 /** Whether compilers decide this macro. Testing one that is undefined assumes nothing about the project. */
 export function isCompilerMacro(name: string): boolean {
   compilerMacroNames ??= new Set([
-    ...allTargets.flatMap((target) => Object.keys(target.macros)),
+    // A host may well have a `VULKAN` of its own.
+    ...allTargets.flatMap((target) => (isShaderTarget(target) ? [] : Object.keys(target.macros))),
     ...allTargets.flatMap((target) => Object.keys(gnuMacros(target))),
     ...Object.keys({ ...CPP_MACROS, ...MSVC_CPP_MACROS }),
     ...languageFeatureNames,

@@ -2,11 +2,12 @@ import { cpuTargets } from "./cpu";
 import { cudaTargets } from "./cuda";
 import { atVersion, defaultDotnetTargets, dotnetOn, dotnetTargets, isDotnet, nativeHostOf } from "./dotnet";
 import { openclTargets } from "./opencl";
+import { blockTargets, shaderTargets } from "./shaders";
 import type { Target } from "./target";
 
 const nativeTargets: readonly Target[] = [...cpuTargets, ...openclTargets, ...cudaTargets];
 
-export const allTargets: readonly Target[] = [...nativeTargets, ...dotnetTargets];
+export const allTargets: readonly Target[] = [...nativeTargets, ...shaderTargets, ...dotnetTargets];
 
 /** A .NET target's name may end in `@VERSION`. */
 export function findTarget(name: string): Target | undefined {
@@ -22,7 +23,12 @@ function named(...names: string[]): readonly Target[] {
 
 export const defaultHosts = named("x86_64-linux", "x86_64-windows", "aarch64-linux", "aarch64-macos");
 export const defaultDevices = named("opencl64", "cuda-linux", "cuda-windows");
-export const defaultTargets: readonly Target[] = [...defaultHosts, ...defaultDevices, ...defaultDotnetTargets];
+export const defaultTargets: readonly Target[] = [
+  ...defaultHosts,
+  ...defaultDevices,
+  ...blockTargets,
+  ...defaultDotnetTargets,
+];
 
 /** Whether choosing one target has another checked. A .NET host and the native host of its machine stand for each other. */
 export function standsFor(chosen: Target, target: Target): boolean {

@@ -1,11 +1,12 @@
 import type { Extent } from "../model/layout";
+import type { PackingName } from "../model/shader";
 import type { Dialect } from "../model/syntax";
 import type { IntegerName, IntegerType, ScalarName } from "../model/types";
 
 import type { AbiOptions } from "./abi-options";
 import type { Compiler } from "./compilers";
 
-export type System = "linux" | "macos" | "windows" | "wasm" | "opencl";
+export type System = "linux" | "macos" | "windows" | "wasm" | "opencl" | "shader";
 
 /** One ABI, as data. Sizes and alignments count bits. */
 export interface Target {
@@ -46,6 +47,8 @@ export interface Target {
   readonly alignedMembersEscapePack?: boolean;
   /** For a device whose code is C++. Its `system` is then that of its host. */
   readonly dialect?: Dialect;
+  /** For a target that stands for one packing of a shader's structs. */
+  readonly packing?: PackingName;
   /** What the build's flags change, for the files that are compiled with them. */
   readonly options?: AbiOptions;
   /** Beside those that follow from the table. A key may have parameters, as in `-D`. */

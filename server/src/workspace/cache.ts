@@ -1,6 +1,7 @@
 import { FrontEnd } from "../languages/c-family/front-end";
 import type { Grammar } from "../languages/c-family/grammar";
 import { ChunkPacker } from "../languages/c-family/moved-chunk";
+import { GlslFrontEnd } from "../languages/glsl/front-end";
 import type { LayoutEngine } from "../layout/engine";
 import { cached } from "../model/collections";
 import type { Source } from "../model/source";
@@ -9,12 +10,15 @@ import { holdsUnder } from "../preprocessor/cached-include";
 import type { IncludeSearch } from "../preprocessor/includes";
 import { Paragraphs } from "../preprocessor/paragraphs";
 import type { Semantics } from "../semantics/semantics";
+import type { ShaderView } from "./shaders/shader-view";
 import type { View } from "./view";
 import type { Workspace } from "./workspace";
 
 /** What a workspace hands on to the next state of its files. All of it is checked against those files before use. */
 export class Cache {
   readonly frontEnd: FrontEnd;
+  readonly glsl = new GlslFrontEnd();
+  readonly shaderViews = new WeakMap<Source, Map<string, ShaderView>>();
   readonly engines = new Map<string, LayoutEngine>();
   readonly semantics = new Map<LayoutEngine, Semantics>();
   /** What outlives a workspace goes through this one, so that it keeps no earlier one alive. */

@@ -7,6 +7,8 @@ import type { FileListing } from "./file-listing";
 import type { FileSystem } from "./file-system";
 import { sourceFrom } from "./source-text";
 
+const LONGEST_SHORT_TEXT = 512 * 1024;
+
 /** A file that could not be read, or not in full. */
 export interface FileProblem {
   readonly file: string;
@@ -106,6 +108,17 @@ export class Files {
   /** Undefined if there is no such file, or it cannot be read; the latter is reported. */
   source(path: string): Source | undefined {
     return cached(this.sources, path, () => this.load(path) ?? null) ?? undefined;
+  }
+
+  /** For a name that other formats use too: whether the file is a short text. Nothing is reported if it is not. */
+  isShortText(path: string): boolean {
+    if (this.sources.get(path)) return true;
+    const stats = this.fs.stat(path);
+    try {
+      return stats?.kind === "file" && stats.size <= LONGEST_SHORT_TEXT && !this.fs.read(path).includes(0);
+    } catch {
+      return false;
+    }
   }
 
   /** What is in a file that was refused as no text, with a character for each byte. */

@@ -23,8 +23,9 @@ import { type IncludeFolders, WorkspaceIncludeSearch } from "./include-search";
 import type { LanguageFamily, Role, SourceLanguage } from "./languages/language";
 import { guessLanguage, kindOf, languageFor, languageWithId } from "./languages/registry";
 import { otherBuildsOf } from "./other-builds";
-import { nearness } from "./paths";
+import { extensionOf, nearness } from "./paths";
 import { Platforms } from "./platforms/platforms";
+import { ShaderViews } from "./shaders/shader-views";
 import { type CompileOptions, View } from "./view";
 
 export interface Flags {
@@ -39,12 +40,14 @@ export interface Flags {
 /** The files of a run and their views. */
 export class Workspace {
   readonly graph: IncludeGraph;
+  readonly shaders = new ShaderViews(this);
   readonly platforms = new Platforms(this);
   private readonly searches = new Map<string, WorkspaceIncludeSearch>();
   private readonly views = new Map<Source, Map<string, View | Unresolved>>();
   /** A file that is too costly in one view is not tried in the others. */
   private readonly refusals = new Map<Source, TooCostly>();
   private readonly languages = new Map<Source, SourceLanguage>();
+  private readonly usualLanguages = new Map<string, SourceLanguage | null>();
   private readonly headers = new Map<SourceFile, boolean>();
   private readonly wellKnownUnits = new Map<string, Unit | undefined>();
   private selectedSources: readonly Source[] | undefined;
@@ -108,9 +111,9 @@ export class Workspace {
     });
   }
 
-  /** As `--language` says, or else by the file's name, for which it need not be read. Undefined if it is no source. */
+  /** As `--language` says, or else by the file's name, for which it is seldom read. Undefined if it is no source. */
   languageByName(path: string): SourceLanguage | undefined {
-    return this.forcedLanguage(path) ?? kindOf(path)?.language;
+    return this.forcedLanguage(path) ?? this.usualLanguage(path);
   }
 
   /** Whether a side's compiler is given the file, when it is read alone. */
@@ -283,13 +286,25 @@ export class Workspace {
     return new View(compileOptions, unit, engine, semantics);
   }
 
-  private searchIn(own: IncludeFolders, added: readonly string[] = []): WorkspaceIncludeSearch {
+  searchIn(own: IncludeFolders, added: readonly string[] = []): WorkspaceIncludeSearch {
     const folders = { ...own, ordinary: [...this.flags.includeDirectories, ...own.ordinary, ...added] };
     return cached(this.searches, JSON.stringify(folders), () => new WorkspaceIncludeSearch(this.files, folders));
   }
 
   private isPreprocessed(path: string): boolean {
-    return (this.givenLanguage(path) ?? kindOf(path)?.language)?.family.isPreprocessed === true;
+    return (this.givenLanguage(path) ?? this.usualLanguage(path))?.family.isPreprocessed === true;
+  }
+
+  /** By the extension, unless the file shows that to mislead. */
+  private usualLanguage(path: string): SourceLanguage | undefined {
+    const language = kindOf(path)?.language;
+    if (!language?.disowns) return language;
+    const isOwn = (): boolean => {
+      if (language.sharedExtensions?.includes(extensionOf(path)) && !this.files.isShortText(path)) return false;
+      const source = this.files.source(path);
+      return !source || !language.disowns?.(source);
+    };
+    return cached(this.usualLanguages, path, () => (isOwn() ? language : null)) ?? undefined;
   }
 
   /** As `--language` or the file's own compile command says. */

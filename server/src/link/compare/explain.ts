@@ -112,6 +112,7 @@ export function alignmentOf({ rule, cause, alignBits, field }: Member): string {
     packed: "it is packed",
     "pragma-pack": `#pragma pack caps its alignment at ${align}`,
     "bit-field": "it is a bit-field",
+    offset: "its offset is given",
   };
   return cause ?? clauses[rule];
 }

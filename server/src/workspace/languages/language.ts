@@ -18,6 +18,8 @@ export interface SourceLanguage {
   readonly extensions: readonly string[];
   /** Of the files that are read through those that include them. */
   readonly headerExtensions: readonly string[];
+  /** Those of its extensions that other formats use too. Such a file is a source only if it is text. */
+  readonly sharedExtensions?: readonly string[];
   /** What editors call it, VS Code first. */
   readonly editorIds: readonly string[];
   /** The sides that compile its files. A host's file may still hold a kernel, in a string say. */
@@ -34,6 +36,8 @@ export interface SourceLanguage {
   isCompiledFor(target: Target): boolean;
   /** Whether a file's text shows this language, though its name suggests another or none. */
   recognises?(source: Source, byName: FileKind | undefined): boolean;
+  /** Whether a file with one of its extensions shows by its text that it is something else. */
+  disowns?(source: Source): boolean;
 }
 
 /** What a file's name says. */

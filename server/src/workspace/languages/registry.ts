@@ -5,10 +5,11 @@ import { InputError, suggestion } from "../input-error";
 import { basename, extensionOf } from "../paths";
 import { c, cpp, cuda, hip, opencl } from "./c-family";
 import { csharp } from "./csharp";
+import { glsl } from "./glsl";
 import type { FileKind, LanguageFamily, SourceLanguage } from "./language";
 
 /** Where several recognise a file's text, the last has it. */
-export const LANGUAGES: readonly SourceLanguage[] = [c, cpp, opencl, cuda, hip, csharp];
+export const LANGUAGES: readonly SourceLanguage[] = [c, cpp, opencl, cuda, hip, csharp, glsl];
 
 const KINDS = new Map<string, FileKind>(
   LANGUAGES.flatMap((language) => [

@@ -74,8 +74,11 @@ export function jobFor(finding: Finding, { variants }: Analysis): Job | undefine
     };
   }
   if (finding.code === "argument-mismatch") {
-    const faults = boundary.argumentFaults.filter(({ host }) => spanKey(host.span) === key);
-    return { key, pairs: [], faults, candidates: () => importFixes(finding.span, variant) };
+    // An import's faults are one finding, and are mended one at a time.
+    const places = [finding, ...finding.related].map(({ span }) => span);
+    const place = places.find((span) => importFixes(span, variant).length > 0) ?? finding.span;
+    const faults = boundary.argumentFaults.filter(({ host }) => spanKey(host.span) === spanKey(place));
+    return { key, pairs: [], faults, candidates: () => importFixes(place, variant) };
   }
   const pair = finding.code === "layout-mismatch" ? pairOf(finding, boundary) : undefined;
   if (!pair) return undefined;

@@ -19,6 +19,8 @@ export interface ArgumentFault extends Harm {
   readonly device: ArgumentSide;
   /** Completes "the call ...", for a fault that lies in the call alone. */
   readonly statement?: string | undefined;
+  /** The host's own declaration of the callee, all of whose faults are one finding. */
+  readonly declaration?: Span;
   /** As in `Pair.programs`. */
   readonly program: string;
 }

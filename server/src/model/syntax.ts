@@ -98,7 +98,8 @@ type TypeMention =
   | { readonly kind: "member-pointer"; readonly of: TypeSyntax; readonly holder: QualifiedName }
   | { readonly kind: "pointer"; readonly of: TypeSyntax; readonly bits?: number }
   | { readonly kind: "array"; readonly of: TypeSyntax; readonly bound: readonly Token[] }
-  | { readonly kind: "function"; readonly of: TypeSyntax }
+  /** `parameters` is what its brackets hold. */
+  | { readonly kind: "function"; readonly of: TypeSyntax; readonly parameters: readonly Token[] }
   | { readonly kind: "unknown"; readonly problem: Problem };
 
 export interface Declarator {

@@ -9,6 +9,7 @@ import { inheritanceOf } from "./classes";
 import { Evaluation } from "./constants";
 import type { Context } from "./context";
 import { enumsByType } from "./enums";
+import { functionType } from "./function-types";
 import { scalarType } from "./keyword-types";
 import { namedType } from "./named-types";
 import { qualified, qualifiersOf } from "./qualifiers";
@@ -24,8 +25,9 @@ function unqualified(syntax: TypeSyntax, scope: Scope, context: Context): Type {
   const inner = (of: TypeSyntax): Type => context.typeOf(of, scope);
   switch (syntax.kind) {
     case "void":
+      return { kind: "void" };
     case "function":
-      return { kind: syntax.kind };
+      return functionType(syntax, scope);
     case "scalar":
       return scalarType(syntax, context.target);
     case "bit-int":

@@ -3,7 +3,7 @@ import { uniqueBy } from "../../model/collections";
 import type { Target } from "../../targets/target";
 import { FRAMEWORK_SYMBOL } from "../../workspace/dotnet/frameworks";
 import { type Assembly, type Solution, UNSURE_FILE } from "../../workspace/dotnet/solution";
-import { systemsOfSymbol } from "./platforms/systems";
+import { systemsOfSymbol } from "../../workspace/dotnet/systems";
 
 /** What becomes of a mismatch in another build. */
 export interface Retrial {

@@ -1,20 +1,26 @@
 import { nameOf, type Typed } from "../../languages/csharp/syntax";
 import type { DotnetEngine } from "../../layout/dotnet/engine";
 import type { ArgumentFault } from "../../link/argument-fault";
+import { normalName } from "../../link/compare/compare";
+import type { Harm } from "../../link/harm";
 import { diverges } from "../../link/judge";
-import { countOf } from "../../model/text";
-import type { NamedRecord } from "../../model/types";
+import { cached } from "../../model/collections";
+import { SEVERITY_RANK } from "../../model/finding";
+import { countOf, listOf } from "../../model/text";
+import { type NamedRecord, type RecordType, type Type, withoutAliases } from "../../model/types";
+import type { CsType } from "../../semantics/csharp/types";
 import type { Workspace } from "../../workspace/workspace";
 import { ViewSide } from "../c-family/side";
 import { CSharpSide } from "../dotnet/side";
 import type { CSharpMeeting } from "../dotnet/survey";
 import { callbackIn } from "./callbacks";
 import { harmInCall, NOUNS, type RecordUse } from "./harm";
+import { callbacksHeldBy } from "./held-callbacks";
 import { fillsArray, isDeliberate, isView, spellsOutPairs, tellsSize } from "./idioms";
 import type { Import } from "./imports";
-import type { NativeFunction, NativeValue } from "./native-function";
+import { functionBehind, type NativeFunction, type NativeValue } from "./native-function";
 import type { Natives } from "./natives";
-import { passedFor } from "./passing";
+import { type Passed, passedFor } from "./passing";
 import { areAlike } from "./records";
 import { textFaultsIn } from "./text-members";
 import { type Fault, type Flow, type Verdict, weigh, weighRegisters } from "./values";
@@ -25,20 +31,31 @@ export interface CallContext {
   readonly natives: Natives;
   /** The full names of the structs whose addresses some import hands back, so that the library allocates them. */
   readonly lent: ReadonlySet<string>;
+  /** The callbacks in each C# record, by its twin. Many imports pass the same records. */
+  readonly held: Map<RecordType, Map<RecordType, readonly Call[]>>;
+}
+
+/** How a function pointer gets across. */
+interface Passage {
+  readonly by: Import;
+  /** Of a pointer in a struct, nothing shows which side calls it. */
+  readonly caller: "native" | "C#" | "either";
 }
 
 /** One import against its native function on one host. Nothing is entered yet. */
 export class Call {
   readonly faults: ArgumentFault[] = [];
   readonly meetings: CSharpMeeting[] = [];
+  /** The function pointers that it passes, by themselves or in structs. */
+  readonly callbacks: Call[] = [];
 
   constructor(
     readonly entry: Import,
     readonly native: NativeFunction,
     readonly managed: DotnetEngine,
     readonly context: CallContext,
-    /** For a callback, the import that passes it. Its values then go the other way. */
-    private readonly passedBy?: Import,
+    /** Set for a callback. */
+    private readonly passage?: Passage,
   ) {
     const { method, hidesResult } = entry;
     const parameters = method.parameters();
@@ -46,31 +63,63 @@ export class Call {
     const [ours, theirs] = [parameters.length + Number(returnsLast), native.parameters.length];
     // A macro that we never saw may stand for any number of parameters.
     const isCountSure = !parameters.includes(undefined) && native.parameters.every(({ type, name }) => type ?? name);
-    if (ours !== theirs && !(native.isOpen && ours > theirs)) {
-      // A callback may ignore its last parameters.
-      if (isCountSure && !(passedBy && ours < theirs) && !spellsOutPairs(ours, native)) this.miscounted(ours, theirs);
+    // A callback may ignore its last parameters.
+    const mayDiffer = ours > theirs ? native.isOpen : isCountSure && this.isCalledBack && !this.skipsParameter();
+    if (ours !== theirs && !mayDiffer) {
+      if (isCountSure && !spellsOutPairs(ours, native)) this.miscounted(ours, theirs);
       return;
     }
     for (const [index, parameter] of parameters.entries()) {
       const twin = native.parameters[index];
-      if (parameter && twin) this.value(parameter, twin, `parameter '${nameOf(parameter.name)}'`, false);
+      if (!parameter || !twin) continue;
+      const name = parameter.isUnnamed ? twin.name : nameOf(parameter.name);
+      this.value(parameter, twin, name ? `parameter '${name}'` : `parameter ${index + 1}`, false);
     }
     if (!hidesResult) this.value(method, native.result, "the result", true);
   }
 
   get program(): string {
-    return programOf(this.passedBy ?? this.entry);
+    return programOf(this.passage?.by ?? this.entry);
+  }
+
+  /** Itself and its callbacks. */
+  get all(): Call[] {
+    return [this, ...this.callbacks];
+  }
+
+  /** The macros that were defined to turn the native declarations on. Empty for none. */
+  private get switches(): string {
+    return listOf(this.context.natives.switchesOf(this.native.view));
+  }
+
+  private withReading({ severity, consequence }: Harm): Harm {
+    if (!this.switches) return { severity, consequence };
+    const reading = `The header was read with ${this.switches} defined, since it lacks these declarations otherwise.`;
+    return { severity, consequence: consequence ? `${consequence} ${reading}` : reading };
+  }
+
+  private get isCalledBack(): boolean {
+    return this.passage !== undefined && this.passage.caller !== "C#";
+  }
+
+  /** Whether the name of a parameter shows that one before it was left out. */
+  private skipsParameter(): boolean {
+    const theirs = this.native.parameters.map(({ name = "" }) => normalName(name));
+    return this.entry.method
+      .parameters()
+      .some((each, index) => each && !each.isUnnamed && theirs.indexOf(normalName(nameOf(each.name))) > index);
   }
 
   private miscounted(ours: number, theirs: number): void {
     const { entry, native } = this;
     this.faults.push({
-      severity: ours < theirs ? "error" : "warning",
+      ...this.withReading({ severity: ours < theirs ? "error" : "warning" }),
       callee: `'${native.name.text}'`,
       subject: "the parameter list",
       host: { target: this.callTarget, span: entry.method.name.span, is: `${countOf(ours, "parameter")} long` },
       device: { target: native.view.target, span: native.name.span, is: `${theirs} long` },
       program: this.program,
+      declaration: entry.method.name.span,
     });
   }
 
@@ -81,25 +130,23 @@ export class Call {
   private value(declared: Typed, twin: NativeValue, subject: string, isResult: boolean): void {
     const { entry, native } = this;
     const passed = passedFor(declared, isResult, entry, this.managed);
-    const flow = flowOf(isResult, this.passedBy !== undefined);
-    const verdict = passed && twin.type && weigh(passed, twin.type, flow, native.view);
-    const callback = passed && !this.passedBy ? callbackIn(passed.source, entry) : undefined;
-    const called = callback && twin.callback?.();
-    if (callback && called) {
-      const { faults, meetings } = new Call(callback, called, this.managed, this.context, entry);
-      this.faults.push(...faults);
-      this.meetings.push(...meetings);
+    const verdict = passed && twin.type && this.weighed(passed, twin.type, isResult);
+    if (passed && twin.type && !this.passage) {
+      const holder = { text: twin.name ?? native.name.text, span: twin.span };
+      const isHandedBack = isResult || declared.modifiers.has("out");
+      const [ours, theirs] = innermost(passed, twin.type);
+      this.callbacks.push(...this.callbackFor(ours, theirs, holder, isHandedBack ? "C#" : "native"));
     }
     if (verdict?.kind === "records") {
       const { host, device, how } = verdict;
-      const isLent = this.passedBy && how !== "value" && how !== "array";
+      const isLent = this.passage && how !== "value" && how !== "array";
       const use = isLent ? "lent" : how;
       this.meet(
         verdict.passed.engine,
         host,
         { ...device, assumed: native.assumed },
         use,
-        `${subject} of the ${this.passedBy ? "callback" : "imported"} '${native.name.text}'`,
+        `${subject} of the ${this.passage ? "callback" : "imported"} '${native.name.text}'`,
       );
     }
     const fault = verdict?.kind === "records" ? this.registerFaultIn(verdict, twin) : verdict;
@@ -108,20 +155,47 @@ export class Call {
       passed &&
       fault &&
       !fillsArray(passed, twin, native) &&
-      (this.passedBy || !isDeliberate(fault, position, this))
+      (this.passage || !isDeliberate(fault, position, this))
     ) {
       const modifier = ["out", "in", "ref"].find((word) => declared.modifiers.has(word));
       const typeText = modifier ? `${modifier} ${declared.typeText}` : declared.typeText;
       this.faults.push({
-        severity: fault.severity,
-        consequence: fault.consequence,
+        ...this.withReading(fault),
         callee: `'${native.name.text}'`,
         subject,
         host: { target: this.callTarget, span: declared.name.span, is: `${fault.ours} ('${typeText}')` },
         device: { target: native.view.target, span: twin.span, is: `${fault.theirs} ('${twin.typeText}')` },
         program: this.program,
+        declaration: entry.method.name.span,
       });
     }
+  }
+
+  /** Where either side may be the caller, a difference does only the harm that it does both ways. */
+  private weighed(passed: Passed, native: Type, isResult: boolean): Verdict | undefined {
+    const { view } = this.native;
+    const verdict = weigh(passed, native, flowOf(isResult, this.isCalledBack), view);
+    if (this.passage?.caller !== "either" || verdict?.kind !== "fault") return verdict;
+    const other = weigh(passed, native, flowOf(isResult, false), view);
+    return other?.kind === "fault" && SEVERITY_RANK[verdict.severity] <= SEVERITY_RANK[other.severity]
+      ? verdict
+      : other;
+  }
+
+  private callbackFor(ours: CsType, theirs: Type, holder: NativeFunction["name"], caller: Passage["caller"]): Call[] {
+    const { entry, managed, context } = this;
+    const callback = callbackIn(ours, entry);
+    const called = callback && functionBehind(theirs, holder, this.native.view);
+    return callback && called ? [new Call(callback, called, managed, context, { by: entry, caller })] : [];
+  }
+
+  private callbacksIn(meeting: CSharpMeeting): readonly Call[] {
+    const known = cached(this.context.held, meeting.hostType.record, () => new Map());
+    return cached(known, meeting.deviceType.record, () =>
+      callbacksHeldBy(meeting).flatMap(({ type, twin: { name, field } }) =>
+        this.callbackFor(type, field.type, { text: name, span: field.span }, "either"),
+      ),
+    );
   }
 
   /** Two structs whose bytes agree may still be passed in different registers. */
@@ -142,7 +216,7 @@ export class Call {
     // A pointer to a union, or to a common header such as `sockaddr`, takes many a struct.
     if (!isAlike && given !== "value" && deviceType.record.isUnion) return;
     const doubt = "The two have unlike names and members, so the call may be meant to take either.";
-    const { assembly } = this.passedBy ?? this.entry;
+    const { assembly } = this.passage?.by ?? this.entry;
     const { workspace } = this.context;
     const sides = {
       host: new CSharpSide(engine, assembly),
@@ -154,9 +228,10 @@ export class Call {
     const differs = diverges(sides);
     const use = differs && given === "raw" && isView(hostType, this) ? "lent" : given;
     const isSized = differs && use !== "value" && tellsSize(hostType, deviceType, use, this);
+    const withReading = (harm: Harm): Harm => this.withReading(harm);
     const meeting: CSharpMeeting = {
       ...sides,
-      evidence,
+      evidence: this.switches ? `${evidence}, read with ${this.switches} defined` : evidence,
       program: this.program,
       nouns: NOUNS,
       doubt: isAlike || use === "value" ? undefined : doubt,
@@ -164,12 +239,21 @@ export class Call {
       harmOf(divergence, host, device) {
         if (isSized && divergence.kind === "size" && differByWholeMembers(host, device))
           return { severity: "info", consequence: "That is harmless, since C# tells native code its size." };
-        return harmInCall(divergence, host, device, use);
+        return withReading(harmInCall(divergence, host, device, use));
       },
     };
     this.meetings.push(meeting);
+    if (!this.passage && (isAlike || !differs)) this.callbacks.push(...this.callbacksIn(meeting));
     if (isAlike && !differs) this.faults.push(...textFaultsIn(meeting, `'${this.native.name.text}'`));
   }
+}
+
+/** The two types of a value, or for `out Handler` against `handler *` those that the addresses lead to. */
+function innermost(passed: Passed, native: Type): [CsType, Type] {
+  const pointer = withoutAliases(native);
+  return passed.pointee && pointer.kind === "pointer"
+    ? [passed.pointee.passed.source, pointer.pointee()]
+    : [passed.source, native];
 }
 
 function flowOf(isResult: boolean, isCallback: boolean): Flow {

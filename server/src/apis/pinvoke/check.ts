@@ -11,6 +11,7 @@ import { type CsType, structIn } from "../../semantics/csharp/types";
 import { type Solution, solutionOf } from "../../workspace/dotnet/solution";
 import { selectedCSharp } from "../../workspace/dotnet/sources";
 import type { Workspace } from "../../workspace/workspace";
+import { hasConditionals } from "../dotnet/platforms/builds";
 import { isForOtherWidth } from "../dotnet/platforms/hosts";
 import { Runtimes } from "../dotnet/platforms/runtimes";
 import type { CSharpMeeting, DotnetSurvey, Runtime } from "../dotnet/survey";
@@ -40,6 +41,8 @@ class ImportCheck {
   /** For each project, the native files that it imports from, each with its imports. */
   private readonly libraries = new Map<string | undefined, Map<Library, Import[]>>();
   private readonly followed = new Set<string>();
+  /** The callbacks that were entered. Those of a struct are shared by the imports that pass it. */
+  private readonly entered = new Set<Call>();
   /** By their places: the imports, those that have a native function, and those that some host may call. */
   private readonly met = new Map<string, Import>();
   private readonly found = new Set<string>();
@@ -51,7 +54,7 @@ class ImportCheck {
     this.runtimes = new Runtimes(survey);
     const all = this.importsOn(this.runtimes.all);
     this.natives = new Natives(workspace, { ...sides.hosts, targets: this.runtimes.hosts }, all);
-    this.context = { workspace, natives: this.natives, lent: lentBy(all) };
+    this.context = { workspace, natives: this.natives, lent: lentBy(all), held: new Map() };
   }
 
   run(): void {
@@ -80,8 +83,19 @@ class ImportCheck {
   private importsOn(runtimes: readonly Runtime[]): Import[] {
     const { workspace } = this.survey;
     const files = selectedCSharp(workspace);
-    const solutions = unique(runtimes.map(({ managed }) => solutionOf(workspace, managed)));
-    return solutions.flatMap((each) => cached(this.imports, each, () => importsAmong(files, each, workspace)));
+    const solutions = unique(runtimes.flatMap((runtime) => this.runtimes.buildsOn(runtime)));
+    for (const runtime of runtimes) {
+      const places = new Set<string>();
+      for (const [index, solution] of this.runtimes.buildsOn(runtime).entries()) {
+        // A further build is read only for the imports that those before it lack.
+        const read = (): Import[] =>
+          importsAmong(index === 0 ? files : files.filter(hasConditionals), solution, workspace).filter(
+            (entry) => !places.has(placeOf(entry)),
+          );
+        for (const entry of cached(this.imports, solution, read)) places.add(placeOf(entry));
+      }
+    }
+    return solutions.flatMap((solution) => this.imports.get(solution) ?? []);
   }
 
   /** One for each runtime that has the function and may call it. */
@@ -100,7 +114,7 @@ class ImportCheck {
       calls.set(runtime, new Call(entry, native, assembly.solution.engineFor(assembly, runtime.managed), this.context));
     }
     // Following its callers is costly, and changes no finding for an import that agrees everywhere.
-    const agrees = [...calls.values()].every(isClean);
+    const agrees = [...calls.values()].every(({ all }) => all.every(isClean));
     const chosen = agrees ? this.runtimes.meantFor(entry, runtimes) : this.calling(entry, runtimes);
     return chosen.flatMap((runtime) => calls.get(runtime) ?? []);
   }
@@ -123,13 +137,16 @@ class ImportCheck {
 
   private enter(call: Call): void {
     const { survey } = this;
-    const faults = call.faults.filter((fault) => isSure(fault, call));
-    survey.argumentFaults.push(...faults);
-    if (faults.length > 0) this.differing.add(placeOf(call.entry));
-    for (const meeting of call.meetings) {
-      const refusal = refusalIn(meeting, call.entry);
-      if (refusal) survey.refusals.push(refusal);
-      else this.enterWithPointees(withDoubtsOf(call, meeting));
+    for (const part of call.all.filter((each) => !this.entered.has(each))) {
+      if (part !== call) this.entered.add(part);
+      const faults = part.faults.filter((fault) => isSure(fault, part, call));
+      survey.argumentFaults.push(...faults);
+      if (faults.length > 0) this.differing.add(placeOf(call.entry));
+      for (const meeting of part.meetings) {
+        const refusal = refusalIn(meeting, call.entry);
+        if (refusal) survey.refusals.push(refusal);
+        else this.enterWithPointees(withDoubtsOf(call, meeting));
+      }
     }
   }
 
@@ -221,14 +238,16 @@ function lentBy(imports: readonly Import[]): Set<string> {
 /** A binding may import one function twice, and choose at run time the declaration that suits the platform or the library's build. */
 function givesWay(call: Call, all: readonly Call[]): boolean {
   const host = call.native.view.target;
-  const troubles = ({ faults, meetings }: Call): number =>
-    faults.filter(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK.warning).length +
-    meetings.filter(diverges).length;
+  const troubles = ({ all: parts }: Call): number =>
+    parts.flatMap(({ faults }) => faults).filter(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK.warning)
+      .length + parts.flatMap(({ meetings }) => meetings).filter(diverges).length;
   const own = troubles(call);
   const better = own > 0 ? all.filter((other) => troubles(other) < own) : [];
   const isSame = (other: Call): boolean => placeOf(other.entry) === placeOf(call.entry);
   if (!better.some((other) => !isSame(other) && other.native.view.target === host)) return false;
   // Beside a declaration that agrees, one with a shorter struct is for an older version of the library.
-  const isOlder = call.faults.length === 0 && call.meetings.filter(diverges).every(isOlderVersion);
+  const isOlder = call.all.every(
+    ({ faults, meetings }) => faults.length === 0 && meetings.filter(diverges).every(isOlderVersion),
+  );
   return isOlder || call.native.assumed.length > 0 || isForOtherWidth(call.entry, host) || better.some(isSame);
 }

@@ -1,7 +1,7 @@
 import { nameOf } from "../../languages/csharp/syntax";
 import type { ArgumentFault } from "../../link/argument-fault";
 import { diverges } from "../../link/judge";
-import type { Assumption } from "../../model/certainty";
+import { type Assumption, mergeAssumptions } from "../../model/certainty";
 import { cached, groupBy } from "../../model/collections";
 import { spanKey } from "../../model/source";
 import { isDoubtful, viewsOtherwise } from "../../workspace/doubt";
@@ -16,18 +16,20 @@ import { functionsCalled } from "./native-function";
 
 const byEntryPoint = new WeakMap<readonly Import[], ReadonlyMap<string, readonly Import[]>>();
 
-export function isSure(fault: ArgumentFault, call: Call): boolean {
-  const hasFault = ({ faults }: Call): boolean => faults.some(({ subject }) => subject === fault.subject);
-  if (symbolExcusing(call, hasFault)) return false;
+/** `part` has the fault. It is the call itself, or one of its callbacks. */
+export function isSure(fault: ArgumentFault, part: Call, call: Call): boolean {
+  const faultsOf = ({ all }: Call): ArgumentFault[] => all.flatMap(({ faults }) => faults);
+  const isAlike = ({ subject, callee }: ArgumentFault): boolean => subject === fault.subject && callee === fault.callee;
+  if (symbolExcusing(call, (other) => faultsOf(other).some(isAlike), part)) return false;
   const { entry, native, managed, context } = call;
   const { view, name, assumed } = native;
-  const others = assumed
+  const others = mergeAssumptions(assumed, part.native.assumed)
     .filter((each) => isDoubtful(each, view, context.workspace))
     .flatMap((each) => viewsOtherwise(each, [], view, context.workspace));
   return others.every((other) => {
     const [otherwise] = functionsCalled(name.text, other, name.span.file);
     const isSame = ({ host }: ArgumentFault): boolean => spanKey(host.span) === spanKey(fault.host.span);
-    return !otherwise || new Call(entry, otherwise, managed, context).faults.some(isSame);
+    return !otherwise || faultsOf(new Call(entry, otherwise, managed, context)).some(isSame);
   });
 }
 
@@ -35,17 +37,18 @@ export function isSure(fault: ArgumentFault, call: Call): boolean {
 export function withDoubtsOf(call: Call, meeting: CSharpMeeting): CSharpMeeting {
   const { host, deviceType } = meeting;
   if (call.entry.scope.assumed.length === 0 || !diverges(meeting)) return meeting;
-  const symbol = symbolExcusing(call, ({ meetings }) =>
-    meetings.some((each) => each.deviceType.record === deviceType.record && diverges(each)),
+  const symbol = symbolExcusing(call, ({ all }) =>
+    all
+      .flatMap(({ meetings }) => meetings)
+      .some((each) => each.deviceType.record === deviceType.record && diverges(each)),
   );
   return symbol ? { ...meeting, host: new CSharpSide(host.measurer, host.assembly, symbol) } : meeting;
 }
 
-function symbolExcusing(
-  { entry, native, managed, context }: Call,
-  stillDiffers: (call: Call) => boolean,
-): Assumption | undefined {
-  return excusingSymbol(entry.scope.assumed, entry.assembly, native.view.target, (build) => {
+function symbolExcusing(call: Call, stillDiffers: (call: Call) => boolean, part = call): Assumption | undefined {
+  const { entry, native, managed, context } = call;
+  const assumed = mergeAssumptions(entry.scope.assumed, part.entry.scope.assumed);
+  return excusingSymbol(assumed, entry.assembly, native.view.target, (build) => {
     const { file } = entry.scope.file;
     const assembly = build.assemblyOf(file);
     const imports = importsIn(assembly.compilation.outline(file), assembly);

@@ -123,6 +123,6 @@ export function ownerOf({ method, scope: { type } }: Import): Instance | undefin
   return namesakes.some(({ member }) => "name" in member && member.name === method.name) ? type : undefined;
 }
 
-function marshallingIn(scope: Scope): "none" | "runtime" {
+export function marshallingIn(scope: Scope): "none" | "runtime" {
   return assemblyAttribute("DisableRuntimeMarshalling", scope) ? "none" : "runtime";
 }

@@ -1,9 +1,9 @@
 import { cached, groupBy } from "../../model/collections";
 import type { Source } from "../../model/source";
+import { systemsOfLibrary } from "../../workspace/dotnet/systems";
 import { dirname, isUnder, stemOf } from "../../workspace/paths";
 import { scanText, wordPattern, wordsIn } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
-import { systemsOfLibrary } from "../dotnet/platforms/systems";
 import type { Import } from "./imports";
 
 const MAIN = /\b(?:w?main|_tmain|w?WinMain)\s*\([^;{}]{0,400}\)\s*(?:try\s*)?\{/;

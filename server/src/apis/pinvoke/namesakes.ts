@@ -1,11 +1,15 @@
 import { nameOf } from "../../languages/csharp/syntax";
+import { normalName } from "../../link/compare/compare";
+import { isPadding } from "../../link/compare/leaves";
 import { diverges } from "../../link/judge";
 import { definitionKey } from "../../link/pair";
-import { likenessOf, nearName } from "../../link/twins/likeness";
+import { dataMembersOf, nearName } from "../../link/twins/likeness";
+import { ifCertain } from "../../model/certainty";
 import { cached, groupBy, uniqueBy } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
-import type { NamedRecord } from "../../model/types";
-import { hasLayoutAttribute } from "../../semantics/csharp/storage";
+import type { NamedRecord, RecordType } from "../../model/types";
+import { hasLayoutAttribute, slotsOf, storageOf } from "../../semantics/csharp/storage";
+import { type Instance, structIn } from "../../semantics/csharp/types";
 import { solutionOf } from "../../workspace/dotnet/solution";
 import { unqualified, type View } from "../../workspace/view";
 import { ViewSide } from "../c-family/side";
@@ -53,7 +57,7 @@ export function pairNamesakes(
         const candidates = part.typeParameters.length === 0 ? (byName.get(nearName(name)) ?? []) : [];
         const type = candidates.length > 0 ? assembly.compilation.instanceOf(part) : undefined;
         if (!type || paired.has(type.name) || (type.keyword !== "struct" && !hasLayoutAttribute(type))) return [];
-        const alike = candidates.filter(({ named }) => likenessOf(managed.recordOf(type), named.record).overlap > 0.5);
+        const alike = candidates.filter(({ named }) => haveLikeMembers(type, named.record));
         const [twin, rival] = uniqueBy(alike, ({ named }) => definitionKey(named));
         const view = twin?.views.find((each) => each.target === native);
         const deviceType = twin && view?.counterpartOf(twin.named);
@@ -87,6 +91,22 @@ export function pairNamesakes(
     };
     for (const meeting of runtimes.all.flatMap(meetingsOn)) survey.judge.enter(meeting);
   }
+}
+
+/** C# has no anonymous union, so the members of one that it names count as its holder's too. */
+function haveLikeMembers(type: Instance, native: RecordType): boolean {
+  const theirs = new Set(dataMembersOf(native));
+  const namesIn = (holder: Instance): string[] => slotsOf(holder.definition).map(({ syntax }) => nameOf(syntax.name));
+  const fields = ifCertain(() => storageOf(type).fields) ?? [];
+  const ours = namesIn(type)
+    .flatMap((name) => {
+      const held = structIn(fields.find((field) => field.name === name)?.type);
+      const isUnion = held && ifCertain(() => storageOf(held).kind) === "Explicit";
+      return isUnion && !theirs.has(normalName(name)) ? namesIn(held) : name;
+    })
+    .filter((name) => !isPadding(name));
+  const common = ours.filter((name) => theirs.has(normalName(name)));
+  return common.length > Math.max(ours.length, theirs.size) / 2;
 }
 
 /** What the text of the C# does with each type's name. */

@@ -1,10 +1,13 @@
 import { looksLikeMacro } from "../../languages/c-family/problems";
 import { type Assumption, ifCertain, mergeAssumptions } from "../../model/certainty";
 import type { SourceFile, Span } from "../../model/source";
-import { insideBrackets, openerBefore, splitAtCommas, stepOver, type Token } from "../../model/token";
+import type { TypeSyntax } from "../../model/syntax";
+import { insideBrackets, splitAtCommas, stepOver, type Token } from "../../model/token";
 import { decayed, type Type, withoutAliases } from "../../model/types";
 import { type Entry, functionKey, prototypeKey } from "../../model/unit";
+import { signatureBehind } from "../../semantics/function-types";
 import { NamespaceScope } from "../../semantics/namespaces";
+import type { Scope } from "../../semantics/scopes";
 import type { View } from "../../workspace/view";
 
 export interface NativeValue {
@@ -15,12 +18,14 @@ export interface NativeValue {
   readonly typeText: string;
   /** For a parameter that is declared as an array, that array. */
   readonly array?: Type | undefined;
-  /** For a pointer to a function, that function. */
-  readonly callback?: () => NativeFunction | undefined;
+  /** The name of its type, or of what that points to, if nothing declares it. */
+  readonly missingName?: string | undefined;
 }
 
+type NativeName = Pick<Token, "text" | "span">;
+
 export interface NativeFunction {
-  readonly name: Token;
+  readonly name: NativeName;
   readonly view: View;
   readonly result: NativeValue;
   readonly parameters: readonly NativeValue[];
@@ -47,83 +52,89 @@ function functionIn(entry: Entry, text: string, view: View): NativeFunction | un
   const isHidden =
     before.some((token) => /^(static|template|typedef|=)$/.test(token.text)) || before.at(-1)?.text === "::";
   if (!name || at === 0 || isHidden || name.span.file.builtIn) return undefined;
-  return signatureOf(name, before, insideBrackets(tokens, at + 1), entry, view);
-}
-
-/** `R (*name)(...)` or `R name(...)`, in a parameter or a typedef. */
-function functionTypeIn(tokens: readonly Token[], entry: Entry, view: View): NativeFunction | undefined {
-  const open = tokens.at(-1)?.text === ")" ? openerBefore(tokens, tokens.length - 1) : 0;
-  const isPointer = tokens[open - 1]?.text === ")";
-  const name = tokens[open - (isPointer ? 2 : 1)];
-  const before = tokens
-    .slice(0, isPointer ? openerBefore(tokens, open - 1) : open - 1)
-    .filter(({ text }) => text !== "typedef");
-  if (name?.kind !== "word" || (isPointer && !/^(\*|\(|\w+)$/.test(tokens[open - 3]?.text ?? ""))) return undefined;
-  return signatureOf(name, before, insideBrackets(tokens, open), entry, view);
-}
-
-function callbackOf(
-  part: readonly Token[],
-  type: Type | undefined,
-  entry: Entry,
-  view: View,
-): NativeFunction | undefined {
-  const bare = type && withoutAliases(type);
-  if (bare?.kind !== "pointer" || withoutAliases(bare.pointee()).kind !== "function") return undefined;
-  if (part.at(-1)?.text === ")") return functionTypeIn(part, entry, view);
-  const typedefs = part
-    .flatMap(({ text }) => view.unit.entriesNamed(text).map((each) => ({ text, each })))
-    .filter(({ each }) => each.item.tokens[0]?.text === "typedef")
-    .flatMap(({ text, each }) =>
-      [functionTypeIn(each.item.tokens, each, view) ?? []].flat().filter(({ name }) => name.text === text),
-    );
-  return typedefs.length === 1 ? typedefs[0] : undefined;
-}
-
-function signatureOf(
-  name: Token,
-  before: readonly Token[],
-  inside: readonly Token[],
-  entry: Entry,
-  view: View,
-): NativeFunction {
-  const list = splitAtCommas(inside);
-  const listed = list.filter((part) => part.length !== 1 || !/^(void|\.\.\.)$/.test(part[0]?.text ?? ""));
 
   // Finding a unit to share the work with costs more than reading one prototype.
   const scope = view.unit.language === "c" ? new NamespaceScope(view.unit, "", entry) : view.scopeOf(entry);
-  let { assumed } = entry;
-  const read = (part: readonly Token[]): NativeValue => {
-    const declaration = view.unit.readParameter(part);
-    const declarator = declaration.kind === "declarators" ? declaration.declarators[0] : undefined;
-    const span = (declarator?.name ?? part[0] ?? name).span;
-    if (!declarator) return { name: undefined, span, type: undefined, typeText: "" };
-    let array: Type | undefined;
-    const tracked = view.semantics.track(() => {
-      const written = view.semantics.typeOf(declarator.type, scope);
-      if (withoutAliases(written).kind === "array") array = written;
-      return followed(decayed(written));
-    });
-    assumed = mergeAssumptions(assumed, tracked.assumed);
-    const type =
-      "kind" in tracked.value && withoutAliases(tracked.value).kind !== "unknown" ? tracked.value : undefined;
-    const callback = (): NativeFunction | undefined => ifCertain(() => callbackOf(part, type, entry, view));
-    return { name: declarator.name?.text, span, type, typeText: declarator.typeText, array, callback };
-  };
+  const reader = new SignatureReader(name, scope, view, entry.assumed);
   const specifiers = before.filter((token) => token.kind !== "string" && !NO_PART_OF_TYPE.test(token.text));
   const isKnown = (token: Token): boolean => !looksLikeMacro(token) || view.semantics.startsType([token], 0, scope);
-  const asWritten = read([...specifiers, name]);
+  const asWritten = reader.declared([...specifiers, name]);
   // Export and calling-convention macros often come from a header that is missing.
-  const result = asWritten.type ? asWritten : read([...specifiers.filter(isKnown), name]);
-  const parameters = listed.map(read);
-  const isVoid = parameters.length === 1 && parameters[0]?.type && withoutAliases(parameters[0].type).kind === "void";
-  const isOpen = list.at(-1)?.[0]?.text === "..." || (list.length === 0 && view.unit.language === "c");
-  return { name, view, result, parameters: isVoid ? [] : parameters, isOpen, assumed };
+  const result = asWritten.type ? asWritten : reader.declared([...specifiers.filter(isKnown), name]);
+  return reader.functionWith(result, insideBrackets(tokens, at + 1));
+}
+
+/** The function that a pointer points to. It goes by its typedef's name, or else by that of what holds the pointer. */
+export function functionBehind(type: Type, holder: NativeName, view: View): NativeFunction | undefined {
+  return ifCertain(() => {
+    const pointer = withoutAliases(type);
+    const pointee = pointer.kind === "pointer" ? pointer.pointee() : undefined;
+    const written = pointee && signatureBehind(withoutAliases(pointee));
+    if (!written) return undefined;
+    const alias = [type, pointee].find((each) => each.kind === "alias");
+    const name = { text: alias?.name ?? holder.text, span: holder.span };
+    const reader = new SignatureReader(name, written.scope, view, written.scope.assumed);
+    const result = reader.resolved(written.syntax.of);
+    const typeText = result.type ? spellType(result.type) : "";
+    return reader.functionWith({ ...result, name: undefined, span: name.span, typeText }, written.syntax.parameters);
+  });
+}
+
+function spellType(type: Type): string {
+  if (type.kind === "pointer") return `${spellType(type.pointee())} *`;
+  if (type.kind === "unknown") return type.declaredName ?? "?";
+  if (type.kind !== "integer") return "name" in type ? type.name : type.kind;
+  return type.ownName ?? (type.signed || type.name === "bool" ? type.name : `unsigned ${type.name}`);
+}
+
+/** Reads the values of one function, and gathers what their types rest on. */
+class SignatureReader {
+  constructor(
+    private readonly name: NativeName,
+    private readonly scope: Scope,
+    private readonly view: View,
+    private assumed: readonly Assumption[],
+  ) {}
+
+  /** `inside` is what the function's brackets hold. */
+  functionWith(result: NativeValue, inside: readonly Token[]): NativeFunction {
+    const { name, view } = this;
+    const list = splitAtCommas(inside);
+    const listed = list.filter((part) => part.length !== 1 || !/^(void|\.\.\.)$/.test(part[0]?.text ?? ""));
+    const parameters = listed.map((part) => this.declared(part));
+    const isVoid = parameters.length === 1 && parameters[0]?.type && withoutAliases(parameters[0].type).kind === "void";
+    const isOpen = list.at(-1)?.[0]?.text === "..." || (list.length === 0 && view.unit.language === "c");
+    return { name, view, result, parameters: isVoid ? [] : parameters, isOpen, assumed: this.assumed };
+  }
+
+  declared(part: readonly Token[]): NativeValue {
+    const declaration = this.view.unit.readParameter(part);
+    const declarator = declaration.kind === "declarators" ? declaration.declarators[0] : undefined;
+    const span = (declarator?.name ?? part[0] ?? this.name).span;
+    if (!declarator) return { name: undefined, span, type: undefined, typeText: "" };
+    return { name: declarator.name?.text, span, typeText: declarator.typeText, ...this.resolved(declarator.type) };
+  }
+
+  resolved(syntax: TypeSyntax): Pick<NativeValue, "type" | "array" | "missingName"> {
+    const { semantics } = this.view;
+    let array: Type | undefined;
+    let missingName: string | undefined;
+    const { value, assumed } = semantics.track(() => {
+      const written = semantics.typeOf(syntax, this.scope);
+      if (withoutAliases(written).kind === "array") array = written;
+      const innermost = innermostOf(decayed(written));
+      if (innermost.kind === "unknown" && !innermost.declaredName) missingName = innermost.why.missingName;
+      return decayed(written);
+    });
+    this.assumed = mergeAssumptions(this.assumed, assumed);
+    const isKnown = "kind" in value && withoutAliases(value).kind !== "unknown";
+    return { type: isKnown ? value : undefined, array, missingName };
+  }
 }
 
 /** A pointer's target is resolved on demand, so what that rests on is noted only if it is asked for here. */
-function followed(type: Type): Type {
+function innermostOf(type: Type): Type {
   let bare = withoutAliases(type);
   for (let depth = 0; bare.kind === "pointer" && depth < 3; depth++) bare = withoutAliases(bare.pointee());
-  return type;
+  return bare;
 }

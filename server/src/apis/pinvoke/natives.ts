@@ -5,6 +5,7 @@ import { nearness } from "../../workspace/paths";
 import { wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
+import { needsCpp, switchesOfFunction, switchesOfType } from "./headers";
 import { type Import, namesTriedOn } from "./imports";
 import { bearsName, isFromSystem, Libraries, libraryStemOf } from "./libraries";
 import { functionsCalled, type NativeFunction } from "./native-function";
@@ -22,6 +23,8 @@ export class Natives {
   /** For each file that was read, its views on the hosts for which it can be built. */
   private readonly views = new Map<Source, readonly View[]>();
   private readonly readers = new Map<Source, readonly View[]>();
+  private readonly switched = new Map<readonly View[], Map<string, readonly View[]>>();
+  private readonly switches = new Map<View, readonly string[]>();
   private readonly sources: ReadonlySet<Source>;
   private readonly libraries: Libraries;
   private byWord: Map<string, Source[]> | undefined;
@@ -65,11 +68,21 @@ export class Natives {
       .filter(({ file }) => !isFromSystem(entry) || workspace.files.named.has(file.path))
       .sort((a, b) => rank(b) - rank(a));
     // A header says what the library exports, where a source file may only call it.
-    for (const areHeaders of [true, false]) {
-      const files = mentions.filter((source) => workspace.isHeader(source) === areHeaders).slice(0, FILES_TRIED);
+    const [headers = [], compiled = []] = [true, false].map((areHeaders) =>
+      mentions.filter((source) => workspace.isHeader(source) === areHeaders).slice(0, FILES_TRIED),
+    );
+    const asItIs = (source: Source): readonly View[] => this.viewsOf(source);
+    // That C# imports a function shows that the library is built with it.
+    const switchedOn = (source: Source): readonly View[] =>
+      this.withSwitches(this.viewsOf(source), switchesOfFunction(name, source));
+    for (const [files, read] of [
+      [headers, asItIs],
+      [compiled, asItIs],
+      [headers, switchedOn],
+    ] as const) {
       const found = files
         .filter((source) => !this.libraries.isForeign(source, name, entry))
-        .flatMap((source) => this.declaredIn(source, name, entry) ?? []);
+        .flatMap((source) => this.declaredWithTypes(source, read(source), name, entry) ?? []);
       const best = bestBy(found, ({ source }) => rank(source));
       const signatures = uniqueBy(
         best,
@@ -99,14 +112,51 @@ export class Natives {
 
   private read(main: Source): readonly View[] {
     return cached(this.views, main, () => {
-      const views = buildableViews(this.workspace, main, this.hosts, true);
+      const { workspace } = this;
+      const asGuessed = buildableViews(workspace, main, this.hosts, true);
+      const isCpp = asGuessed[0]?.unit.language === "c" && workspace.isHeader(main) && needsCpp(main, workspace);
+      const views = isCpp
+        ? asGuessed.flatMap(({ compileOptions }) => workspace.view({ ...compileOptions, language: "cpp" }) ?? [])
+        : asGuessed;
       for (const { unit } of views) for (const source of unit.sources) cached(this.readers, source, () => views);
       return views;
     });
   }
 
-  private declaredIn(source: Source, name: string, { method }: Import) {
-    const views = this.viewsOf(source);
+  /** The macros that were defined to turn a view's declarations on. */
+  switchesOf(view: View): readonly string[] {
+    return this.switches.get(view) ?? [];
+  }
+
+  /** None where the macros are not ours to set. */
+  private withSwitches(views: readonly View[], macros: readonly string[], main?: Source): readonly View[] {
+    const { workspace } = this;
+    const [first] = views;
+    if (!first || macros.length === 0 || macros.some((macro) => workspace.settles(macro, first))) return [];
+    const known = cached(this.switched, views, () => new Map());
+    return cached(known, [main?.file.path, ...macros].join(), () =>
+      views.flatMap((usual) => {
+        const options = usual.compileOptions;
+        const defines = [...(options.defines ?? []), ...macros.map((name) => ({ name, value: "1" }))];
+        const view = workspace.view({ ...options, main: main ?? options.main, defines });
+        if (view) this.switches.set(view, [...this.switchesOf(usual), ...macros]);
+        return view ?? [];
+      }),
+    );
+  }
+
+  /** A header may declare the types of its functions only under a macro that its users are to define. */
+  private declaredWithTypes(source: Source, views: readonly View[], name: string, entry: Import) {
+    const found = this.declaredIn(source, views, name, entry);
+    const missing = missingNamesIn(found);
+    if (missing.length === 0 || !this.workspace.isHeader(source)) return found;
+    const sources = [...this.workspace.graph.reachedFrom(source)];
+    const macros = missing.map((each) => switchesOfType(each, sources)).find(({ length }) => length > 0);
+    const switched = this.declaredIn(source, this.withSwitches(views, macros ?? [], source), name, entry);
+    return switched && missingNamesIn(switched).length < missing.length ? switched : found;
+  }
+
+  private declaredIn(source: Source, views: readonly View[], name: string, { method }: Import) {
     const count = method.parameters().length;
     const functions = views.flatMap((view) => {
       const own = functionsCalled(name, view, source.file);
@@ -116,6 +166,11 @@ export class Natives {
     });
     return functions.length > 0 ? { source, functions, views } : undefined;
   }
+}
+
+function missingNamesIn(found: Found | undefined): string[] {
+  const values = found?.functions.flatMap(({ result, parameters }) => [result, ...parameters]) ?? [];
+  return unique(values.flatMap(({ missingName }) => missingName ?? []));
 }
 
 function signatureOf(native: NativeFunction | undefined): string {

@@ -1,8 +1,10 @@
+import { leavesOf } from "../../link/compare/leaves";
 import { likenessOf, nearnessOf } from "../../link/twins/likeness";
-import { NO_ASSUMPTIONS } from "../../model/certainty";
+import { ifCertain, NO_ASSUMPTIONS } from "../../model/certainty";
+import { sized } from "../../model/text";
 import { elementOf, type NamedRecord, namedRecordIn, type Type } from "../../model/types";
 import type { View } from "../../workspace/view";
-import { areOutOfStep, describeLanes, lanesOf, scalarOf } from "../dotnet/scalars";
+import { areOutOfStep, describeLanes, type Lanes, lanesOf, scalarOf } from "../dotnet/scalars";
 import type { Passed } from "./passing";
 
 /** Faults in passing a record by its address that no pair of layouts shows. */
@@ -47,7 +49,8 @@ export function misaddressed({ how, passed }: Pointee, native: Type): RecordFaul
 export function otherLanes({ how, passed }: Pointee, native: Type, view: View): RecordFault | undefined {
   if (passed.type.kind !== "record" || !passed.type.span.file.builtIn) return undefined;
   const [ours, theirs] = [lanesOf(passed.type, passed.engine), lanesOf(elementOf(native), view.engine)];
-  if (ours?.sort !== "float" || theirs?.sort !== "float") return undefined;
+  if (ours?.sort !== "float") return undefined;
+  if (theirs?.sort !== "float") return ifCertain(() => otherContents({ how, passed }, ours, elementOf(native), view));
   const report = (consequence: string): RecordFault => ({
     ours: describeLanes(ours),
     theirs: describeLanes(theirs),
@@ -57,6 +60,29 @@ export function otherLanes({ how, passed }: Pointee, native: Type, view: View): 
   if (!areOutOfStep(ours, theirs)) return undefined;
   if (how === "array") return report("Every element after the first is read from the wrong bytes.");
   return how !== "raw" && ours.totalBytes < theirs.totalBytes
+    ? report("Native code may reach past the end of the variable.")
+    : undefined;
+}
+
+/** The same, against a native struct that is not a plain list of like floats. */
+function otherContents({ how }: Pointee, ours: Lanes, native: Type, { engine }: View): RecordFault | undefined {
+  if (native.kind !== "record" || native.isUnion) return undefined;
+  const bytes = engine.layoutOf(native).sizeBits / 8;
+  const members = engine.membersOf(native);
+  const report = (consequence: string): RecordFault => ({
+    ours: describeLanes(ours),
+    theirs: sized(bytes, "struct"),
+    consequence,
+  });
+  const floats = members.flatMap((member) => leavesOf(member, engine)).filter(({ kind }) => kind === "float");
+  if (floats.length === 0) return undefined;
+  if (floats.every(({ sizeBits }) => sizeBits !== ours.bytes * 8))
+    return report("The bits of one are no number to the other.");
+  if (how === "array" && areOutOfStep(ours, { ...ours, totalBytes: bytes }))
+    return report("Every element after the first is read from the wrong bytes.");
+  // The first of several vectors in a row may stand for them all.
+  const isRowOfThem = bytes % ours.totalBytes === 0 && how !== "out";
+  return /^(ref|in|out)$/.test(how) && ours.totalBytes < bytes && !isRowOfThem
     ? report("Native code may reach past the end of the variable.")
     : undefined;
 }

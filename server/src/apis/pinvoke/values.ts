@@ -9,7 +9,7 @@ import { isNamed } from "../../semantics/csharp/types";
 import type { View } from "../../workspace/view";
 import { describeScalar, type Scalar, scalarOf } from "../dotnet/scalars";
 import type { Indirection, Passed } from "./passing";
-import { misaddressed, otherLanes } from "./records";
+import { areAlike, misaddressed, otherLanes } from "./records";
 import { registersOf } from "./registers";
 
 /** What comes of holding one C# value against the native one. */
@@ -92,7 +92,7 @@ export function weigh(passed: Passed, native: Type, flow: Flow, view: View): Ver
     ourScalar ? describeScalar(ourScalar) : sized(ourBytes, "struct"),
     theirScalar ? describeScalar(theirScalar) : sized(theirBytes, "struct"),
   ];
-  const isAddress = passed.pointee !== undefined || (theirs.kind === "pointer" && ourBytes !== theirBytes);
+  const isAddress = passed.pointee !== undefined || (theirs.kind === "pointer" && (ourBytes !== theirBytes || isTwin(passed, theirs.pointee())));
   if (!isAddress)
     return ourBytes === theirBytes
       ? weighRegisters(passed, native, view)
@@ -118,6 +118,12 @@ export function weighRegisters({ type, engine, source }: Passed, native: Type, v
   const [ours, theirs] = [own && registersOf(own, engine, view.target), registersOf(native, view.engine, view.target)];
   if (!ours || !theirs || ours === theirs) return undefined;
   return fault(`passed in ${ours}`, `passed in ${theirs}`, "error", "Each side looks for the value in another place.");
+}
+
+/** A struct as wide as an address may be meant to fill one, but not the address of its own twin. */
+function isTwin(passed: Passed, native: Type): boolean {
+  const records = recordsOf(passed, native, "value");
+  return records !== undefined && areAlike(records.host, records.device);
 }
 
 function isNativeInteger({ source, pointee }: Passed): boolean {

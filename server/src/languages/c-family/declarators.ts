@@ -72,7 +72,7 @@ export function readDeclarators(
 
 function derive(of: TypeSyntax, kind: "pointer" | "array" | "function", piece: Piece): TypeSyntax {
   if (kind === "array") return { kind, of, bound: piece.lifted ?? [] };
-  if (kind === "function") return { kind, of };
+  if (kind === "function") return { kind, of, parameters: piece.lifted ?? [] };
   const { token, name: holder, pointerBits: bits, qualifiers } = piece;
   if (holder) return { kind: "member-pointer", of, holder, qualifiers };
   return token.text === "*" ? { kind, of, bits, qualifiers } : { kind: "reference", of, isRvalue: token.text === "&&" };

@@ -16,7 +16,8 @@ export type TypeSyntax =
   | { readonly kind: "name"; readonly parts: readonly NamePart[]; readonly rooted: boolean }
   | { readonly kind: "pointer" | "nullable" | "array"; readonly of: TypeSyntax }
   | { readonly kind: "tuple"; readonly elements: readonly TypeSyntax[] }
-  | { readonly kind: "function-pointer" };
+  /** `signature` is what its angle brackets hold: the parameters, and then the result. */
+  | { readonly kind: "function-pointer"; readonly keyword: Token; readonly signature: readonly Token[] };
 
 export interface Attribute {
   /** `field`, `return` or `assembly`, where one is written. */
@@ -40,6 +41,8 @@ export interface Typed extends Prefix {
   readonly type: TypeSyntax;
   readonly typeText: string;
   readonly name: Token;
+  /** Its `name` only gives its place. */
+  readonly isUnnamed?: boolean;
 }
 
 export interface FieldSyntax extends Typed {

@@ -94,7 +94,7 @@ function resolve(syntax: TypeSyntax, scope: Scope): CsType {
       return name ? systemType(name, [], scope) : primitive(syntax.name as PrimitiveName);
     }
     case "function-pointer":
-      return { kind: "pointer", to: () => primitive("void") };
+      return { kind: "pointer", to: () => primitive("void"), function: { syntax, scope } };
     case "pointer":
       return { kind: "pointer", to: () => typeOf(syntax.of, scope) };
     case "array":

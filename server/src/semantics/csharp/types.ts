@@ -1,19 +1,26 @@
 import { membersOf, simpleNameOf } from "../../languages/csharp/members";
-import type { MemberSyntax, TypeDeclaration, TypeKeyword } from "../../languages/csharp/syntax";
+import type { MemberSyntax, TypeDeclaration, TypeKeyword, TypeSyntax } from "../../languages/csharp/syntax";
 import { Unresolved } from "../../model/certainty";
 import { cached, type Group, groupBy } from "../../model/collections";
 import { LIMITS } from "../../model/limits";
 import type { Compilation } from "./compilation";
+import type { Scope } from "./scope";
 
 /** What C# names mean, on no target in particular. */
 
 export type IntegralName = "sbyte" | "byte" | "short" | "ushort" | "int" | "uint" | "long" | "ulong" | "char";
 export type PrimitiveName = IntegralName | "bool" | "float" | "double" | "nint" | "nuint" | "void";
 
+/** A `delegate*` as it is written. */
+export interface FunctionPointer {
+  readonly syntax: TypeSyntax & { readonly kind: "function-pointer" };
+  readonly scope: Scope;
+}
+
 export type CsType =
   | { readonly kind: "primitive"; readonly name: PrimitiveName }
   /** Resolved on demand, so that a pointer to an unknown type stays exact. */
-  | { readonly kind: "pointer"; readonly to: () => CsType }
+  | { readonly kind: "pointer"; readonly to: () => CsType; readonly function?: FunctionPointer }
   /** A `ref` field. */
   | { readonly kind: "byref" }
   | { readonly kind: "array"; readonly element: CsType }

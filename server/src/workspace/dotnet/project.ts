@@ -4,11 +4,13 @@ import type { System } from "../../targets/target";
 import type { Files } from "../files";
 import { dirname } from "../paths";
 import { CompiledFiles } from "./compiled-files";
+import { configurationFor, configurationsOf } from "./configurations";
 import { type Framework, frameworkNamed } from "./frameworks";
 import { booleanIn } from "./msbuild/conditions";
 import { Evaluation, type ProjectItem } from "./msbuild/evaluation";
 import { listIn, UNKNOWN } from "./msbuild/expansion";
 import { pathsMatching } from "./msbuild/globs";
+import { systemsIn } from "./systems";
 
 const IMPLICIT_USINGS =
   "System System.Collections.Generic System.IO System.Linq System.Threading System.Threading.Tasks";
@@ -39,7 +41,10 @@ export class Project {
     only?: string,
   ) {
     this.directory = dirname(path);
-    const outer = new Evaluation(path, files, system);
+    const inDebug = new Evaluation(path, files, system);
+    const configurations = configurationsOf(inDebug);
+    const configuration = configurationFor(system, configurations) ?? "Debug";
+    const outer = configuration === "Debug" ? inDebug : new Evaluation(path, files, system, undefined, configuration);
     const named = listIn(only || outer.property("TargetFramework") || outer.property("TargetFrameworks"));
     const names = (named.length > 0 ? named : [outer.property("TargetFrameworkVersion").replace("v", "net")]).map(
       (name) => name.toLowerCase(),
@@ -51,8 +56,9 @@ export class Project {
     this.otherNames = names.filter((name) => name !== newest);
     this.framework = frameworkNamed(chosen);
     const isEvaluated = chosen === outer.property("TargetFramework").toLowerCase() || (named.length === 0 && !runtime);
-    this.evaluation = isEvaluated ? outer : new Evaluation(path, files, system, chosen);
-    this.readsSystem = outer.readsSystem || this.evaluation.readsSystem;
+    this.evaluation = isEvaluated ? outer : new Evaluation(path, files, system, chosen, configuration);
+    this.readsSystem =
+      outer.readsSystem || this.evaluation.readsSystem || systemsIn(configurations.join(" ")).length > 0;
     this.compiled = new CompiledFiles(this.evaluation);
     this.isX86 =
       ["PlatformTarget", "RuntimeIdentifier", "RuntimeIdentifiers"].some((name) =>

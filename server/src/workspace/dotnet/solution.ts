@@ -1,7 +1,7 @@
 import type { SymbolTable } from "../../languages/csharp/directives";
 import { DotnetEngine } from "../../layout/dotnet/engine";
 import type { Assumption } from "../../model/certainty";
-import { cached, groupBy } from "../../model/collections";
+import { cached, groupBy, unique } from "../../model/collections";
 import { SourceFile } from "../../model/source";
 import { Compilation } from "../../semantics/csharp/compilation";
 import { type DotnetTarget, ILGPU_VERSIONS } from "../../targets/dotnet";
@@ -12,6 +12,7 @@ import type { Workspace } from "../workspace";
 import { FRAMEWORK_SYMBOL, frameworkNamed, NEWEST_RUNTIME } from "./frameworks";
 import { implicitUsings, Project } from "./project";
 import { csharpFilesAmong, isCSharp } from "./sources";
+import { Unity } from "./unity";
 
 /** The files that are compiled together, with the project that says so, if there is one. */
 export interface Assembly {
@@ -34,6 +35,8 @@ interface Setting {
   readonly system: System;
   /** The conditional symbols that are set otherwise than in the usual build. */
   readonly flipped: readonly string[];
+  /** Each project is built for its oldest target framework, and not for its newest. */
+  readonly isOldest?: boolean;
 }
 
 const USUAL_SYSTEM = "linux";
@@ -49,13 +52,14 @@ export function solutionOf(workspace: Workspace, target?: DotnetTarget): Solutio
 
 function solutionFor(workspace: Workspace, setting: Setting): Solution {
   const known = cached(solutions, workspace, () => new Map());
-  const { runtime, system, flipped } = setting;
-  return cached(known, [runtime, system, ...flipped].join(), () => new Solution(workspace, setting));
+  const { runtime, system, flipped, isOldest = false } = setting;
+  return cached(known, [runtime, system, isOldest, ...flipped].join(), () => new Solution(workspace, setting));
 }
 
 export class Solution {
   /** The same build with no symbol flipped, which has evaluated the projects. */
   private readonly base: Solution;
+  private readonly unity: Unity | undefined;
   private readonly projectPaths: ReadonlyMap<string, readonly string[]>;
   private readonly projects = new Map<string, Project>();
   private readonly assemblies = new Map<Project | undefined, Assembly>();
@@ -69,6 +73,7 @@ export class Solution {
     private readonly setting: Setting,
   ) {
     this.base = setting.flipped.length > 0 ? solutionFor(workspace, { ...setting, flipped: [] }) : this;
+    this.unity = this.base === this ? Unity.in(workspace.files) : this.base.unity;
     this.projectPaths = groupBy(
       workspace.files.project.filter((path) => extensionOf(path) === ".csproj"),
       dirname,
@@ -81,13 +86,22 @@ export class Solution {
       const other = solutionFor(this.workspace, { ...this.setting, system });
       const differs = ({ readsSystem, key, path }: Project): boolean =>
         readsSystem && other.projectAt(path).key !== key;
-      return other !== this && this.allProjects.some(differs) ? other : this;
+      return other !== this && (this.unity || this.allProjects.some(differs)) ? other : this;
     });
   }
 
-  /** The build in which some conditional symbols are set the other way. */
+  /** The same build, for the oldest of each project's target frameworks. Undefined where no project has several. */
+  get oldest(): Solution | undefined {
+    const hasSeveral = !this.setting.runtime && this.allProjects.some(({ frameworks }) => frameworks.length > 1);
+    return hasSeveral ? solutionFor(this.workspace, { ...this.setting, isOldest: true }) : undefined;
+  }
+
+  /** The build in which some more conditional symbols are set the other way. */
   flipping(symbols: readonly string[]): Solution {
-    return solutionFor(this.workspace, { ...this.setting, flipped: symbols.toSorted() });
+    return solutionFor(this.workspace, {
+      ...this.setting,
+      flipped: unique([...this.setting.flipped, ...symbols]).sort(),
+    });
   }
 
   /** Whether the projects leave a file out of this build, and it is not merely one that has no project. */
@@ -123,8 +137,11 @@ export class Solution {
   }
 
   private projectAt(path: string): Project {
-    const { runtime, system } = this.setting;
-    return cached(this.base.projects, path, () => new Project(path, this.workspace.files, runtime, system));
+    const { runtime, system, isOldest } = this.setting;
+    return cached(this.base.projects, path, () => {
+      const newest = new Project(path, this.workspace.files, runtime, system);
+      return isOldest ? (bestFirst(newest.variants).at(-1) ?? newest) : newest;
+    });
   }
 
   private get allProjects(): Project[] {
@@ -217,10 +234,14 @@ export class Solution {
     const defined = new Set([...given, ...(project?.symbols ?? []), ...byFramework]);
     const isAssumed = (name: string): boolean =>
       FRAMEWORK_SYMBOL.test(name) ? project?.hasUnknownFramework === true : !defined.has(name) || isUnsure(name);
-    return (name) => ({
-      isDefined: defined.has(name) !== this.setting.flipped.includes(name),
-      isAssumed: !settled.includes(name) && isAssumed(name),
-    });
+    return (name) => {
+      const inUnity = project || settled.includes(name) ? undefined : this.unity?.defines(name, this.setting.system);
+      if (inUnity !== undefined) return { isDefined: inUnity, isAssumed: false };
+      return {
+        isDefined: defined.has(name) !== this.setting.flipped.includes(name),
+        isAssumed: !settled.includes(name) && isAssumed(name),
+      };
+    };
   }
 
   private libraryFor(runtime: number): Compilation {

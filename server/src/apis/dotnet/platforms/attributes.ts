@@ -4,7 +4,7 @@ import { assemblyAttribute } from "../../../semantics/csharp/attributes";
 import { evaluate } from "../../../semantics/csharp/constants";
 import type { Scope } from "../../../semantics/csharp/scope";
 import type { Target } from "../../../targets/target";
-import { systemsIn } from "./systems";
+import { systemsIn } from "../../../workspace/dotnet/systems";
 
 /** A platform with a version, or one that only shares the ABI, leaves the rest of the system supported. */
 const WHOLE_SYSTEMS: Readonly<Record<string, string>> = {

@@ -8,12 +8,12 @@ import type { Token } from "../../../model/token";
 import { evaluate } from "../../../semantics/csharp/constants";
 import type { Expressions } from "../../../semantics/csharp/expressions";
 import type { Target } from "../../../targets/target";
+import { systemsOfLibrary } from "../../../workspace/dotnet/systems";
 import { stemOf } from "../../../workspace/paths";
 import { type Assignment, assignmentsTo, type Declared, declaredAs } from "../usage/declared";
 import { attributesAllow, namesSystem, platformsIn } from "./attributes";
 import { DeadCode, type Oracle } from "./dead-code";
 import { platformConstant, probe, type Value } from "./probes";
-import { systemsOfLibrary } from "./systems";
 
 /** How many helpers, each defined by the next, are followed. */
 const DEEPEST = 12;

@@ -5,9 +5,9 @@ import type { System, Target } from "../../../targets/target";
 import { Certainty } from "../../../workspace/dotnet/msbuild/properties";
 import type { Project } from "../../../workspace/dotnet/project";
 import type { Assembly } from "../../../workspace/dotnet/solution";
+import { systemsIn, systemsOfLibrary, systemsOfSymbol, wordsIn } from "../../../workspace/dotnet/systems";
 import { dirname, isUnder, stemOf } from "../../../workspace/paths";
 import type { Import } from "../../pinvoke/imports";
-import { systemsIn, systemsOfLibrary, systemsOfSymbol, wordsIn } from "./systems";
 
 /** Which of the default hosts a project or an import is meant for. */
 

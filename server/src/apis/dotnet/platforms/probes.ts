@@ -1,6 +1,6 @@
 import { dotnetOn } from "../../../targets/dotnet";
 import type { Target } from "../../../targets/target";
-import { systemsIn } from "./systems";
+import { systemsIn } from "../../../workspace/dotnet/systems";
 
 /** What an expression is on a host. A string is the name of an enum's member, or a literal's text. */
 export type Value = boolean | number | string;

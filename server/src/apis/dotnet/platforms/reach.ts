@@ -11,13 +11,13 @@ import type { Instance } from "../../../semantics/csharp/types";
 import type { System, Target } from "../../../targets/target";
 import { allCSharpFiles, readerOf } from "../../../workspace/dotnet/mentions";
 import type { Solution } from "../../../workspace/dotnet/solution";
+import { systemsOfSymbol } from "../../../workspace/dotnet/systems";
 import type { Workspace } from "../../../workspace/workspace";
 import { type Import, ownerOf } from "../../pinvoke/imports";
 import { isPrivate, type Mention, mayReferTo, mentionsOf, tokenBeside } from "../usage/references";
 import { assemblyAllows, attributesAllow } from "./attributes";
 import { Guards } from "./guards";
 import { MAY_PROBE } from "./probes";
-import { systemsOfSymbol } from "./systems";
 
 const SYSTEMS: readonly System[] = ["linux", "windows", "macos"];
 /** A longer chain of callers is taken to run. */

@@ -2,10 +2,11 @@ import { cached, unique } from "../../../model/collections";
 import type { SourceFile } from "../../../model/source";
 import { type DotnetTarget, dotnetOn, nativeHostOf } from "../../../targets/dotnet";
 import type { Target } from "../../../targets/target";
-import { type Assembly, solutionOf } from "../../../workspace/dotnet/solution";
+import { type Assembly, type Solution, solutionOf } from "../../../workspace/dotnet/solution";
 import { selectedCSharp } from "../../../workspace/dotnet/sources";
 import { type Import, MAY_IMPORT } from "../../pinvoke/imports";
 import type { DotnetSurvey, Runtime } from "../survey";
+import { buildsFor } from "./builds";
 import { hostsOfAssembly, hostsOfImport } from "./hosts";
 import { Reach } from "./reach";
 import { refusesToLoad } from "./resolver";
@@ -14,8 +15,9 @@ import { refusesToLoad } from "./resolver";
 export class Runtimes {
   readonly all: readonly Runtime[];
   readonly hosts: readonly Target[];
-  private readonly reaches = new Map<Runtime, Reach>();
-  private readonly calledLibraries = new Map<Runtime, Map<string, boolean>>();
+  private readonly solutions = new Map<Runtime, readonly Solution[]>();
+  private readonly reaches = new Map<Runtime, Map<Solution, Reach>>();
+  private readonly calledLibraries = new Map<Reach, Map<string, boolean>>();
 
   constructor(private readonly survey: DotnetSurvey) {
     const { sides, workspace } = survey;
@@ -46,16 +48,25 @@ export class Runtimes {
   }
 
   /** Whether the import was read with the symbols of a runtime. */
-  builds({ managed }: Runtime, { assembly }: Import): boolean {
-    return solutionOf(this.survey.workspace, managed) === assembly.solution;
+  builds(runtime: Runtime, { assembly }: Import): boolean {
+    return this.buildsOn(runtime).includes(assembly.solution);
+  }
+
+  /** The usual build comes first. */
+  buildsOn(runtime: Runtime): readonly Solution[] {
+    const { workspace } = this.survey;
+    return cached(this.solutions, runtime, () => {
+      const files = selectedCSharp(workspace).filter(({ text }) => MAY_IMPORT.test(text));
+      return buildsFor(runtime.native.system, solutionOf(workspace, runtime.managed), files);
+    });
   }
 
   /** An import that nothing calls yet is for the platforms on which the rest of its library is called. */
   private mayCall(entry: Import, runtime: Runtime, others: readonly Import[]): boolean {
-    const reach = this.reachOn(runtime);
+    const reach = this.reachOn(runtime, entry.assembly.solution);
     if (!reach.callsImport(entry)) return false;
     const { assembly, library } = entry;
-    const known = cached(this.calledLibraries, runtime, () => new Map());
+    const known = cached(this.calledLibraries, reach, () => new Map());
     const isLibraryCalled = cached(known, `${assembly.project?.path} ${library}`, () => {
       const siblings = others.filter((each) => each.assembly === assembly && each.library === library);
       const isCalled = (each: Import): boolean => reach.callsImport(each) && !reach.isSpare(each);
@@ -68,12 +79,8 @@ export class Runtimes {
     return !this.survey.sides.hosts.areDefaults || hostsOfAssembly(assembly, this.hosts).includes(native);
   }
 
-  reachOn(runtime: Runtime): Reach {
-    const { workspace } = this.survey;
-    return cached(
-      this.reaches,
-      runtime,
-      () => new Reach(workspace, solutionOf(workspace, runtime.managed), runtime.native),
-    );
+  reachOn(runtime: Runtime, solution = solutionOf(this.survey.workspace, runtime.managed)): Reach {
+    const known = cached(this.reaches, runtime, () => new Map());
+    return cached(known, solution, () => new Reach(this.survey.workspace, solution, runtime.native));
   }
 }

@@ -2,7 +2,7 @@ import { interfaceOf } from "../../../apis/c-family/device/crossings";
 import { programFilesIn, programsEmbeddedIn } from "../../../apis/dotnet/kernel-programs";
 import { CSharpLink } from "../../../apis/dotnet/launches";
 import type { Import } from "../../../apis/pinvoke/imports";
-import type { NativeFunction, NativeValue } from "../../../apis/pinvoke/native-function";
+import { functionBehind, type NativeFunction, type NativeValue } from "../../../apis/pinvoke/native-function";
 import { Natives } from "../../../apis/pinvoke/natives";
 import { contentsOf } from "../../../link/compare/shape";
 import type { Mismatch } from "../../../link/pair";
@@ -42,7 +42,7 @@ export class NativeSide {
     const target = host.target === device.target || device.target.dialect ? runtimes[0]?.native : device.target;
     const native = target && nativeFunctionOf(entry, target, this.surroundings);
     const takes = (value: NativeValue | undefined): boolean => {
-      const callback = value?.callback?.();
+      const callback = native && value?.type && functionBehind(value.type, native.name, native.view);
       if (callback) return [callback.result, ...callback.parameters].some(takes);
       return value?.type !== undefined && this.leadsToTwin(value.type, types);
     };

@@ -35,6 +35,8 @@ const TOOLSET_TARGETS = /(^|[\\/])(Sdk|Microsoft\.CSharp)\.targets$/i;
 const INSTALLED =
   /\$\((MSBuild(Extensions|Tools|Bin|SDKs)Path|VSToolsPath|NuGetPackageRoot|Pkg)|packages[\\/]|\.paket/i;
 
+const TESTS_CONFIGURATION = /'\s*\$\(Configuration\)[^']*'\s*==\s*'([^'|$]+)/i;
+
 const documents = new WeakMap<SourceFile, XmlElement | Error>();
 
 /** What MSBuild would make of a project file, as far as that needs nothing to be run. */
@@ -43,6 +45,8 @@ export class Evaluation implements Build {
   readonly items: ProjectItem[] = [];
   readonly properties = new Properties();
   readonly isSdkStyle: boolean;
+  /** The configurations that its conditions test for. */
+  readonly testedConfigurations = new Set<string>();
   /** Whether anything asked for the system that it is built on. */
   readsSystem = false;
   private readonly imported = new Set<string>();
@@ -52,19 +56,20 @@ export class Evaluation implements Build {
   private lacksImport = false;
   private depth = 0;
 
-  /** `framework` chooses one of several target frameworks, or replaces the only one. */
+  /** `framework` chooses one of several target frameworks, or replaces the only one. `configuration` replaces `Debug`. */
   constructor(
     readonly projectPath: string,
     readonly files: Files,
     private readonly builtOn: System,
     framework?: string,
+    configuration?: string,
   ) {
     const root = this.rootOf(projectPath);
     const children = root ? elementsIn(root) : [];
     this.isSdkStyle =
       !root || "Sdk" in root.attributes || children.some((each) => each.name === "Sdk" || "Sdk" in each.attributes);
     if (framework) this.properties.setGlobal("TargetFramework", framework);
-    setFirstProperties(this.properties, this.isSdkStyle);
+    setFirstProperties(this.properties, this.isSdkStyle, configuration);
     // An old project names its own default.
     if (this.isSdkStyle || !/<Platform\b/.test(files.source(projectPath)?.text ?? ""))
       this.properties.setDefault("Platform", "AnyCPU", Certainty.configured);
@@ -232,6 +237,8 @@ export class Evaluation implements Build {
   private guardOf(element: XmlElement, path: string, outer: Guard): Guard {
     const condition = element.attributes.Condition?.trim();
     if (!condition || isNever(outer)) return outer;
+    const tested = TESTS_CONFIGURATION.exec(condition)?.[1];
+    if (tested) this.testedConfigurations.add(tested.trim());
     const assigned = [element, ...elementsIn(element)].map(({ name }) => name.toLowerCase());
     const reader = new ElementReader(this, path, assigned);
     // Only the conditions of these three take a relative path from the file that they are in.

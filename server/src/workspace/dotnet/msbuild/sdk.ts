@@ -4,8 +4,8 @@ import { ALWAYS, Certainty, type Properties, plain } from "./properties";
 
 /** The properties that MSBuild and the .NET SDK set around a project's own. */
 
-export function setFirstProperties(properties: Properties, isSdkStyle: boolean): void {
-  properties.setDefault("Configuration", "Debug", Certainty.configured);
+export function setFirstProperties(properties: Properties, isSdkStyle: boolean, configuration = "Debug"): void {
+  properties.setDefault("Configuration", configuration, Certainty.configured);
   properties.setDefault("MSBuildVersion", "18.0");
   properties.setDefault("MSBuildToolsVersion", "Current");
   properties.setDefault("UsingMicrosoftNETSdk", isSdkStyle ? "true" : "");

@@ -1,4 +1,4 @@
-import type { System } from "../../../targets/target";
+import type { System } from "../../targets/target";
 
 /** The systems that names speak of. Android and iOS count as the system whose ABI they share. */
 

@@ -6,6 +6,7 @@ import { Directives } from "./directives";
 import { Expander, type TokenInput } from "./expander";
 import { ExpansionBudget } from "./expansion-budget";
 import { Lexer } from "./lexer";
+import type { Macro } from "./macro";
 import { type Outline, outlineOf } from "./outline";
 import type { ParagraphRun } from "./paragraph-run";
 import { assumptionsKey, type ViewRun } from "./view-run";
@@ -134,7 +135,7 @@ export class FileReader<Item> implements TokenInput {
       else depth += opens ? 1 : -1;
     }
     const used = run.environment.macrosIn(source.text, start, end, run.isCpp);
-    if (!run.block || !used) {
+    if (!run.block || !used || stringisesKernel(used, source.text.slice(start, end))) {
       this.expandsUpTo = end;
       return false;
     }
@@ -144,4 +145,9 @@ export class FileReader<Item> implements TokenInput {
     run.skip({ kind: "skipped", source, start, end, macroText });
     return lexer.position === lexer.end;
   }
+}
+
+/** A kernel that is stringised in pieces may open a brace in a literal and close it in a macro's argument. */
+function stringisesKernel(used: readonly Macro[], text: string): boolean {
+  return used.some(({ body }) => body.some((token) => token.text === "#")) && /kernel\s+void|__global__\s/.test(text);
 }

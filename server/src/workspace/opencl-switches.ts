@@ -20,7 +20,8 @@ export function openclSwitchesOf(main: Source, graph: IncludeGraph): string[] {
   const byName = reached.flatMap((source) =>
     cached(named, source, () => outlineOf(source).directives.flatMap(namedSwitchesIn)),
   );
-  const gates = reached.some(entersOpencl) ? gatesIn(main, graph) : [];
+  const gatesOf = (source: Source): string[] => (source === main ? gatesIn(main, graph) : namedGatesIn(source, graph));
+  const gates = reached.some(entersOpencl) ? reached.flatMap(gatesOf) : [];
   return unique([...byName, ...gates.filter((name) => isLeftToBuild(name, reached))]).sort();
 }
 
@@ -61,6 +62,22 @@ function entersOpencl(source: Source): boolean {
   return cached(users, source, () => INCLUDES_OPENCL.test(source.text));
 }
 
+const NAMES_OPENCL = /OPENCL|OCL|(^|_)CL(_|$)/;
+const mayHaveNamedGate = new WeakMap<Source, boolean>();
+const namedGates = new WeakMap<IncludeGraph, Map<Source, string[]>>();
+
+/** A header's gate may be a choice of platform, so there its name has to speak of OpenCL. */
+function namedGatesIn(header: Source, graph: IncludeGraph): string[] {
+  const testsName = ({ name, operandText }: Directive): boolean =>
+    /^(el)?if(def)?$/.test(name) && NAMES_OPENCL.test(SIMPLE_TEST.exec(operandText)?.[1] ?? "");
+  if (!cached(mayHaveNamedGate, header, () => outlineOf(header).directives.some(testsName))) return [];
+  return cached(
+    cached(namedGates, graph, () => new Map()),
+    header,
+    () => gatesIn(header, graph).filter((macro) => NAMES_OPENCL.test(macro)),
+  );
+}
+
 /** Whatever its name, the macro of an `#ifdef` whose branch holds all of a file's use of OpenCL. */
 function gatesIn(source: Source, graph: IncludeGraph): string[] {
   const { directives } = outlineOf(source);
@@ -77,7 +94,7 @@ function gatesIn(source: Source, graph: IncludeGraph): string[] {
     const end = directives[branchEnd ?? -1]?.start;
     return macro && end && !isCompilerMacro(macro) ? [{ macro, start, end }] : [];
   });
-  const macros = unique(branches.map(({ macro }) => macro));
+  const macros = uses.length > 0 ? unique(branches.map(({ macro }) => macro)) : [];
   return macros.filter((macro) =>
     uses.every((at) => branches.some((branch) => branch.macro === macro && branch.start < at && at < branch.end)),
   );

@@ -10,6 +10,7 @@ import { DeviceBuild } from "../c-family/device/device-build";
 import { Joins } from "../c-family/device/joins";
 import { buildOptionsIn, HOLDS_OPTIONS } from "../c-family/host/build-options";
 import { type HostFile, traitsOf } from "../c-family/host/host-file";
+import { type Prelude, Preludes } from "./preludes";
 import type { OpenclProgram } from "./programs";
 import type { TieFinder } from "./ties";
 
@@ -24,6 +25,7 @@ const NAMES_FILES_BY_PATTERN = /%[\w.-]+\.cl\b/;
 /** Reads programs with the options that their hosts pass, joined to the sources that they lean on. */
 export class ProgramBuilds {
   private readonly joins: Joins;
+  private readonly preludes: Preludes;
   private readonly builds = new Map<OpenclProgram, Map<string, DeviceBuild | null>>();
   private readonly sharedOptions = new Map<string, BuildOptions>();
   private genericBuilders: readonly HostFile[] | undefined;
@@ -34,6 +36,7 @@ export class ProgramBuilds {
     private readonly ties: TieFinder,
   ) {
     this.joins = new Joins(workspace);
+    this.preludes = new Preludes(workspace, hosts, ties);
   }
 
   /** As its most strongly tied host builds it, or as it stands. */
@@ -63,11 +66,23 @@ export class ProgramBuilds {
     );
 
     const prefix = (builder && program.prefixes.get(builder.host)) ?? [];
+    const offered: Prelude[] = [];
+    const preludesDefining = (name: string): Source[] => {
+      const found = this.preludes.defining(name, program, builder?.view.target);
+      offered.push(...found);
+      return found.map(({ source }) => source);
+    };
     const view = this.joins.read(
       { main, language: "opencl", target, defines, includeDirectories, prefix, modeFlags, doubtfulFlags },
       companions,
+      preludesDefining,
     );
-    return view && new DeviceBuild(view, this.workspace, options, companions);
+    if (!view) return undefined;
+    // A host that puts one string in front of the program may put its others there too.
+    const joined = offered.filter(({ source }) => view.unit.sources.includes(source));
+    const theirs = joined.flatMap((prelude) => [...prelude.host.optionsIn(prelude.view, false).unsure]);
+    const unsure = theirs.length > 0 ? new Map([...theirs, ...options.unsure]) : options.unsure;
+    return new DeviceBuild(view, this.workspace, { ...options, unsure }, companions);
   }
 
   /**

@@ -48,7 +48,7 @@ const IS_FOR_HOST = /\bcl(Create|Enqueue|SetKernelArg|Finish)|cl::|main\s*\(|#\s
 
 /** `.cl` files, and other files that hold a kernel outside any string. */
 export function isDeviceFile(source: Source, workspace: Workspace): boolean {
-  if (workspace.languageOf(source).id === "opencl") return true;
+  if (workspace.languageOf(source).id === "opencl") return !isOneString(source);
   if (!mayMatter(() => /__kernel|kernel\s+void/.test(source.text)) || kindOf(source.file.path)?.language.dialect)
     return false;
   const first = functionHeadsIn(source).find(({ specifiers }) => isKernelHead(specifiers));
@@ -56,6 +56,12 @@ export function isDeviceFile(source: Source, workspace: Workspace): boolean {
   // Inside brackets, it is the argument of a macro that makes a string of it.
   const before = scanText(source).code.slice(0, first.offset);
   return before.split("(").length === before.split(")").length;
+}
+
+/** Such a file is for a host to `#include`, and its text is read there. */
+function isOneString(source: Source): boolean {
+  const { code, strings } = scanText(source);
+  return strings.length > 0 && !/[^\s,;]/.test(code);
 }
 
 export function isHostFile(source: Source, workspace: Workspace): boolean {

@@ -13,6 +13,8 @@ import { interfaceOf, undeclaredPointeesIn } from "./crossings";
 
 const MOST_JOINED_SOURCES = 12;
 
+type Definers = (name: string) => readonly Source[];
+
 /** A program that is joined by its build or at run time uses names that it never includes. This finds the source that has them. */
 export class Joins {
   private byFolder: Map<string, Source[]> | undefined;
@@ -25,16 +27,16 @@ export class Joins {
 
   /**
    * Reads a program with the sources in front of it that it needs. `companions` are the other sources that the host
-   * hands to the compiler.
+   * hands to the compiler. `elsewhere` is asked last, for those that other hosts may put in front.
    */
-  read(compileOptions: CompileOptions, companions: readonly Source[]): View | undefined {
+  read(compileOptions: CompileOptions, companions: readonly Source[], elsewhere?: Definers): View | undefined {
     let guessed: Source[] = [];
     const movedFor = new Set<string>();
     for (let tries = 0; ; tries++) {
       const view = this.workspace.view({ ...compileOptions, prefix: [...guessed, ...(compileOptions.prefix ?? [])] });
       if (!view || tries === MOST_JOINED_SOURCES) return view;
       const names = missingNames(view);
-      let provider = this.provider(names, view, companions);
+      let provider = this.provider(names, view, companions) ?? (elsewhere && onlyNew(names, elsewhere, view));
       // One that was joined for another name may be needed further in front.
       for (const name of names.filter((each) => !movedFor.has(each))) {
         if (provider) break;
@@ -89,6 +91,14 @@ export class Joins {
     const sources = this.byFolder.get(folder) ?? [];
     return cached(this.neighbours, `${folder} ${name}`, () => sources.filter((source) => defines(source, name)));
   }
+}
+
+function onlyNew(names: readonly string[], definersOf: Definers, { unit }: View): Source | undefined {
+  for (const name of names) {
+    const [only, other] = definersOf(name);
+    if (only && !other && !unit.sources.includes(only)) return only;
+  }
+  return undefined;
 }
 
 function defines(source: Source, name: string): boolean {

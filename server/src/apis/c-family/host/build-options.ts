@@ -17,6 +17,8 @@ interface Option {
 export const HOLDS_OPTIONS =
   /(^|\s)-(D|I|cl-std|cl-fast|-define-macro|arch=|-gpu-architecture|-offload-arch|-?std=c\+)/;
 const DEFINE = /(?:^|\s)(?:-D\s*|--define-macro[= ])(\w*(?:\([\w,.]*\))?)(?:=("[^"]*"|\S*))?/g;
+/** With the macro of an `#ifndef` just above it. A default overrides nothing. */
+const DEFINE_LINE = /(?:#\s*ifndef\s+(\w+)\s+)?#\s*define\s+(\w+)/g;
 const INCLUDE = /(?:^|\s)-I\s*"?([^\s"]+)/g;
 
 export const NO_OPTIONS: BuildOptions = {
@@ -46,7 +48,8 @@ export function buildOptionsIn(strings: readonly ComposedString[], certain: bool
   }
   // A host may also write `#define` lines in front of the kernel's text.
   for (const { text } of strings) {
-    for (const [, name = ""] of text.matchAll(/#\s*define\s+(\w+)/g)) if (!unsure.has(name)) unsure.set(name, []);
+    for (const [, guard, name = ""] of text.matchAll(DEFINE_LINE))
+      if (guard !== name && !unsure.has(name)) unsure.set(name, []);
   }
   const directories = holders.flatMap(({ text }) => Array.from(text.matchAll(INCLUDE), ([, path = ""]) => path));
   return {

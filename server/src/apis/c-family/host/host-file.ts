@@ -24,7 +24,7 @@ const ENDS_IN_KERNEL = /kernel\s*(\\n)?$/;
 const CUDA_KERNEL_TEXT = /__global__\s/;
 const DEFINITION_TEXT = /(?:\b|\\[nt])(?:typedef|struct)\s|#\s*define\s/;
 const MAY_BE_DEVICE_TEXT =
-  /["\s]-(D|I|cl-|-define|arch=|-gpu-arch|-offload-arch|-?std=)|kernel|__global__|typedef|struct\s|define\s/;
+  /["\s]-(D|I|cl-|-define|arch=|-gpu-arch|-offload-arch|-?std=)|include|kernel|__global__|typedef|struct\s|define\s/;
 const BUILD_CALL = /cl(?:Build|Compile)Program\s*\(|\.build\s*\(/g;
 
 const traitsBySource = new WeakMap<Source, Traits>();

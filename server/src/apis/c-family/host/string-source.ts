@@ -7,7 +7,8 @@ import { type ComposedString, RUN_TIME_VALUE, type StringPiece } from "./strings
 const placesByLiteral = new WeakMap<Token, (index: number) => Span>();
 
 /** A composed string as text to preprocess, with every character mapped to where the host's file has it. */
-export function sourceOfString({ pieces }: ComposedString): Source {
+export function sourceOfString(string: ComposedString): Source {
+  const pieces = withDirectivesOnOwnLines(string.pieces);
   const starts: number[] = [];
   let text = "";
   for (const piece of pieces) {
@@ -26,6 +27,27 @@ export function sourceOfString({ pieces }: ComposedString): Source {
     return { ...first, length: isOneStretch ? last.offset + last.length - first.offset : first.length };
   };
   return spliceLines({ file: placeOf(0).file, text, spanAt });
+}
+
+const LONE_DIRECTIVE = /^[ \t]*#[ \t]*(if|ifdef|ifndef|elif|else|endif|define|undef|pragma|include)\b[^\n]*$/;
+const WHOLE_TEST = /^\s*#\s*(ifn?def\s+\w+|if\b.*[\w)])$/;
+
+/**
+ * Stringised code holds neither directives nor line breaks, so a host puts each directive in a literal between two such
+ * pieces. In the middle of a line it could not compile, which shows that the host breaks the lines at run time.
+ */
+function withDirectivesOnOwnLines(pieces: readonly StringPiece[]): StringPiece[] {
+  const isBlank = (text: string): boolean => /^[ \t]*$/.test(text);
+  const [first, second] = pieces.filter(({ text }) => !isBlank(text));
+  const opensWithTest = WHOLE_TEST.test(first?.text ?? "") && second?.token.detail?.stringised !== undefined;
+  let isInsideLine = false;
+  return pieces.flatMap((piece) => {
+    const { text, token } = piece;
+    const isLone = (isInsideLine && LONE_DIRECTIVE.test(text)) || (opensWithTest && piece === first);
+    if (!isBlank(text) && text !== RUN_TIME_VALUE) isInsideLine = !isBlank(text.slice(text.lastIndexOf("\n") + 1));
+    const lineBreak = { text: "\n", token, from: undefined };
+    return isLone ? [lineBreak, piece, lineBreak] : piece;
+  });
 }
 
 /** There, an unknown part is whole declarations. Anywhere else it has to stay, to make its declaration unresolved. */

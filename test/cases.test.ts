@@ -29,7 +29,7 @@ function asExpected({ size, align, fields }, wanted) {
   const each = (names, valueFor) =>
     names && Object.fromEntries(Object.keys(names).map((name) => [name, valueFor(field(name))]));
   return {
-    size,
+    size: wanted.size === undefined ? undefined : size,
     align: wanted.align && align,
     offsets: each(wanted.offsets, (found) => found?.offset),
     bits: each(wanted.bits, (found) => [found?.bitOffset, found?.bitWidth]),

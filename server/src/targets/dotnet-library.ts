@@ -1,4 +1,5 @@
 import { SourceFile } from "../model/source";
+import { mathsFiles } from "./dotnet-maths";
 
 /**
  * The library types that C# projects lean on, as far as their layout goes. Types that are opaque to other languages
@@ -152,4 +153,5 @@ export const libraryFiles: readonly SourceFile[] = [
   new SourceFile("<ILGPU>", ILGPU),
   new SourceFile("<ManagedCuda>", MANAGED_CUDA),
   new SourceFile("<OpenCL bindings>", OPENCL),
+  ...mathsFiles,
 ];

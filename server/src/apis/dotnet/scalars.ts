@@ -1,7 +1,7 @@
 import { ifCertain } from "../../model/certainty";
 import type { Measurer } from "../../model/layout";
 import { sized } from "../../model/text";
-import { type Type, withoutAliases } from "../../model/types";
+import { type RecordType, type Type, withoutAliases } from "../../model/types";
 
 export interface Scalar {
   readonly sort: "integer" | "bool" | "float" | "pointer";
@@ -42,12 +42,21 @@ export function lanesOf(type: Type, measurer: Measurer): Lanes | undefined {
     const bare = withoutAliases(type);
     const totalBytes = bytesOf(bare, measurer);
     let parts: Type[] = [bare];
-    if (bare.kind === "record") parts = measurer.membersOf(bare).map(({ field }) => field.type);
+    if (bare.kind === "record") parts = membersOf(bare, measurer);
     if (bare.kind === "vector") parts = new Array<Type>(bare.count).fill(bare.element);
     const [first, ...rest] = parts.map((part) => scalarOf(part, measurer));
     const areAlike = first && rest.every((each) => each?.sort === first.sort && each.bytes === first.bytes);
     return areAlike ? { ...first, count: parts.length, totalBytes } : undefined;
   });
+}
+
+/** A library's matrix holds vectors, whose lanes count as its own. */
+function membersOf(record: RecordType, measurer: Measurer): Type[] {
+  return measurer
+    .membersOf(record)
+    .flatMap(({ field: { type } }) =>
+      type.kind === "record" && type.span.file.builtIn && record.span.file.builtIn ? membersOf(type, measurer) : type,
+    );
 }
 
 export function describeLanes(lanes: Lanes): string {

@@ -1,7 +1,14 @@
 import type { SymbolTable } from "../../languages/csharp/directives";
+import { membersOf } from "../../languages/csharp/members";
 import { outlineOf } from "../../languages/csharp/outline";
 import { scanOf } from "../../languages/csharp/scan";
-import { type FileSyntax, nameOf, type TypeDeclaration, type Using } from "../../languages/csharp/syntax";
+import {
+  type FileSyntax,
+  type MemberSyntax,
+  nameOf,
+  type TypeDeclaration,
+  type Using,
+} from "../../languages/csharp/syntax";
 import type { Assumption } from "../../model/certainty";
 import { bestBy, cached, type Group, groupBy } from "../../model/collections";
 import { LIMITS } from "../../model/limits";
@@ -96,7 +103,7 @@ export class Compilation {
         compilation === this || parts.some(({ modifiers }) => modifiers.has("public")) || compilation.hasFriends;
       const own = compilation.nearestOf(compilation.definitionsNamed(name).filter(isWanted).filter(isSeen), from);
       // In the library's own repository, the rest of such a type is generated.
-      if (own) return builtIn && own.parts[0].modifiers.has("partial") ? builtIn : own;
+      if (own) return builtIn && isStub(own) ? builtIn : own;
     }
     return builtIn;
   }
@@ -188,6 +195,13 @@ export class Compilation {
       candidates.some(({ file }) => mayDeclare(file) && this.outline(file).namespaces.some((ns) => ns.name === name)),
     );
   }
+}
+
+/** A partial type with no fields of its own. */
+function isStub({ parts }: Definition): boolean {
+  const isStored = ({ kind, modifiers }: MemberSyntax): boolean =>
+    kind === "field" && !modifiers.has("static") && !modifiers.has("const");
+  return parts[0].modifiers.has("partial") && !parts.flatMap(membersOf).some(isStored);
 }
 
 const indexes = new WeakMap<FileSyntax, ReadonlyMap<string, readonly TypeDeclaration[]>>();

@@ -203,7 +203,10 @@ function lookUp(name: string, args: readonly CsType[], scope: Scope): Entity | u
 /** Code that compiles has no ambiguity, so the type that is less sure to exist, or to be imported, is not meant. */
 function certaintyOf(entity: Entity): number {
   if (entity.kind !== "named") return 0;
-  return entity.isBuiltIn ? Number(!entity.fullName.startsWith("System.")) : 2;
+  if (!entity.isBuiltIn) return 3;
+  if (entity.fullName.startsWith("System.")) return 0;
+  // OpenTK 4 still has the namespaces that held these types in OpenTK 3.
+  return /^OpenTK\.(?!Mathematics)/.test(entity.fullName) ? 1 : 2;
 }
 
 /** The types whose constants a scope can name alone, through `using static`. */

@@ -4,6 +4,9 @@ branding:
   icon: layout
   color: blue
 inputs:
+  fail-on:
+    description: What fails the job. One of error, warning, unchecked (a warning, or anything that was not checked) and never.
+    default: error
   args:
     description: More arguments for "structlens check", separated by spaces.
     default: ""
@@ -25,6 +28,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       # Inputs go through the environment, so that the shell never reads them as code.
       env:
+        FAIL_ON: ${{ inputs.fail-on }}
         ARGS: ${{ inputs.args }}
         SARIF: ${{ inputs.sarif }}
       run: |
@@ -32,4 +36,4 @@ runs:
         if [ -n "$SARIF" ]; then
           node "$GITHUB_ACTION_PATH/dist/cli.js" check $ARGS --format sarif --fail-on never >"$SARIF"
         fi
-        node "$GITHUB_ACTION_PATH/dist/cli.js" check $ARGS --format github
+        node "$GITHUB_ACTION_PATH/dist/cli.js" check --fail-on "$FAIL_ON" $ARGS --format github

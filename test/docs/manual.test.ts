@@ -64,7 +64,11 @@ describe("the configuration's page", () => {
     "has a sample %i that is accepted",
     (_, body) => {
       const baseline = '{ "version": 1, "findings": [] }';
-      const found = findings({ "structlens.json": body, "structlens.baseline.json": baseline });
+      const found = findings({
+        "structlens.json": body,
+        "structlens.baseline.json": baseline,
+        "kernels/fast/solve.cl": "",
+      });
       // The types that a sample pairs are not there.
       expect(found.filter((each) => !each.includes("unchecked-pair"))).toEqual([]);
     },

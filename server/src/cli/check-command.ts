@@ -40,11 +40,12 @@ export function addCheck(program: Command): void {
       "after",
       `${examples(
         ["check", "the project in this folder"],
+        ["check --fail-on unchecked", "also fail where something was not checked"],
         ["check --diff", "preview the fixes"],
         ["check --host i386-linux --device opencl32", "32-bit targets"],
         ["check src ../sdk/include/sdk.h -D REAL=double", "one more header, and a macro"],
         ["check --write-baseline structlens.baseline.json", "accept what is wrong today"],
-      )}\n\nExit status: 0 nothing at or above --fail-on, 1 findings, 2 a wrong call.`,
+      )}\n\nExit status: 0 nothing at or above --fail-on, 1 something that is, 2 a wrong call.`,
     )
     .action(check);
 }

@@ -54,7 +54,7 @@ export function buildProgram(): Command {
     .action(layout);
 
   withSideOptions(program.command("pairs"))
-    .description("list the host/device pairs, why each was paired, and the kernel types that found no twin")
+    .description("list the host/device pairs, why each was paired, and what was not checked")
     .addHelpText(
       "after",
       examples(

@@ -1,7 +1,6 @@
 import { addTo, cached, unique } from "../model/collections";
 import type { Source } from "../model/source";
 import { outlineOf } from "../preprocessor/outline";
-import { kindOf } from "../workspace/languages/registry";
 import { scanText, wordsIn } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
 import { OtherFiles } from "./other-files";
@@ -29,7 +28,7 @@ export class ProjectSources {
     const { files, graph, sources } = workspace;
     this.others = new OtherFiles(files);
     const unselected = files.project
-      .filter((path) => kindOf(path)?.language.family.isPreprocessed)
+      .filter((path) => workspace.languageByName(path)?.family.isPreprocessed)
       .flatMap((path) => files.source(path) ?? []);
     this.all = unique([...sources, ...unselected].flatMap((source) => [...this.reachedFrom(source)]));
     for (const source of this.all)

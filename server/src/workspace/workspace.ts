@@ -111,9 +111,9 @@ export class Workspace {
     });
   }
 
-  /** As `--language` says, or else by the file's name, for which it is seldom read. Undefined if it is no source. */
+  /** As `--language` or the configuration says, or else by the file's name, for which it is seldom read. Undefined if it is no source. */
   languageByName(path: string): SourceLanguage | undefined {
-    return this.forcedLanguage(path) ?? this.usualLanguage(path);
+    return this.forcedLanguage(path) ?? this.flags.project.declaredLanguageOf(path) ?? this.usualLanguage(path);
   }
 
   /** Whether a side's compiler is given the file, when it is read alone. */
@@ -307,7 +307,7 @@ export class Workspace {
     return cached(this.usualLanguages, path, () => (isOwn() ? language : null)) ?? undefined;
   }
 
-  /** As `--language` or the file's own compile command says. */
+  /** As `--language`, the configuration or the file's own compile command says. */
   private givenLanguage(path: string): SourceLanguage | undefined {
     return this.forcedLanguage(path) ?? this.flags.project.languageOf(path);
   }

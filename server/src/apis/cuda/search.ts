@@ -4,6 +4,7 @@ import type { Program, Targets, Tie } from "../../link/search";
 import type { Twin } from "../../link/twins/choose";
 import { cached, uniqueBy } from "../../model/collections";
 import { type Source, spanKey } from "../../model/source";
+import { declaredNamesIn, usesDeclaredFunction } from "../../workspace/configuration/declared-names";
 import { otherPassesOf } from "../../workspace/other-builds";
 import { basename, nearest, stemOf } from "../../workspace/paths";
 import { mayMatter, scanText, wordsIn } from "../../workspace/text-scan";
@@ -70,7 +71,8 @@ class CudaPrograms {
   private get loaders(): readonly Source[] {
     this.moduleLoaders ??= this.workspace.sources.filter(
       (source) =>
-        mayMatter(() => /Module|Library|rtc|jitify/.test(source.text)) && LOADS_MODULES.test(scanText(source).code),
+        usesDeclaredFunction(source, this.workspace) ||
+        (mayMatter(() => /Module|Library|rtc|jitify/.test(source.text)) && LOADS_MODULES.test(scanText(source).code)),
     );
     return this.moduleLoaders;
   }
@@ -165,7 +167,8 @@ class CudaPrograms {
     const stem = stemOf(program.file.path);
     const isMadeFrom = (text: string): boolean =>
       /\.(cu|hip|ptx|cubin|fatbin|hsaco|co)$/.test(text) && stemOf(text).replace(/(32|64)$/, "") === stem;
-    const named = scanText(loader).strings.find((text) => kernels.has(text) || isMadeFrom(text));
+    const names = [...declaredNamesIn(loader, this.workspace), ...scanText(loader).strings];
+    const named = names.find((text) => kernels.has(text) || isMadeFrom(text));
     if (named === undefined) return undefined;
     const rivals = [...this.files].filter((rival) =>
       kernels.has(named) ? wordsIn(rival).has(named) : stemOf(rival.file.path) === stem,

@@ -36,6 +36,7 @@ export const dotnetOpenclCalls: CallModel = {
   miscounting: MISCOUNTING,
   isKernelType: (type) => OPENCL_KERNELS.includes(libraryNameOf(type)),
   isRefusal: () => false,
+  withHandles,
   called: (call) => (isOfLibrary(call) ? (ofCloo(call) ?? ofBindings(call) ?? ofRuntime(call)) : undefined),
 };
 
@@ -46,6 +47,7 @@ export const managedCudaCalls: CallModel = {
   miscounting: MISCOUNTING,
   isKernelType: (type) => libraryNameOf(type) === "CudaKernel",
   isRefusal: () => false,
+  withHandles,
   called: (call) => (isOfLibrary(call) ? (ofManagedCuda(call) ?? ofRuntime(call)) : undefined),
 };
 

@@ -4,6 +4,7 @@ import type { Program, Tie } from "../../link/search";
 import { bestBy, cached, groupBy, unique } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
 import type { Target } from "../../targets/target";
+import { declaredNamesIn } from "../../workspace/configuration/declared-names";
 import { readerOf } from "../../workspace/dotnet/mentions";
 import { solutionOf } from "../../workspace/dotnet/solution";
 import { selectedCSharp } from "../../workspace/dotnet/sources";
@@ -57,7 +58,9 @@ export function programsLaunchedFromCSharp(survey: DotnetSurvey): Program[] {
       kind === "string" ? text.replace(/^[$@]*"|"$/g, "") : [],
     );
     const launcher = new Launcher(file, optionsAmong(strings), launches, survey);
-    return programsNamedBy(file, strings, programs).map((program) => launcher.launching(program));
+    const source = workspace.files.source(file.path);
+    const names = [...strings, ...(source ? declaredNamesIn(source, workspace) : [])];
+    return programsNamedBy(file, names, programs).map((program) => launcher.launching(program));
   });
 }
 

@@ -1,7 +1,7 @@
 import type { FileSyntax } from "../../languages/csharp/syntax";
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
-import { basename, extensionOf, stemOf } from "../../workspace/paths";
+import { basename, stemOf } from "../../workspace/paths";
 import type { Workspace } from "../../workspace/workspace";
 import { functionHeadsIn } from "../c-family/function-heads";
 import { isKernelHead } from "../opencl/kernel-names";
@@ -29,8 +29,10 @@ function programIn(source: Source, parts: Iterable<Source>): KernelProgram | und
 }
 
 export function programFilesIn(workspace: Workspace): KernelProgram[] {
+  const isCudaFile = (source: Source): boolean =>
+    workspace.languageByName(source.file.path)?.id === "cuda" && !workspace.isHeader(source);
   return workspace.sources
-    .filter((source) => workspace.languageOf(source).id === "opencl" || extensionOf(source.file.path) === ".cu")
+    .filter((source) => workspace.languageOf(source).id === "opencl" || isCudaFile(source))
     .flatMap((source) => programIn(source, workspace.graph.reachedFrom(source)) ?? []);
 }
 

@@ -23,6 +23,7 @@ import { argumentFaultsOf } from "../c-family/launches/check";
 import { DeviceKernels, type LaunchingHosts, type MeasuredRecord } from "../c-family/launches/device";
 import { kernelsIn } from "../c-family/launches/kernel-finder";
 import { typePassed } from "../c-family/launches/passed";
+import { callsIn } from "../declared-calls";
 import { dotnetOpenclCalls, managedCudaCalls } from "./calls";
 import { demangled } from "./kernel-programs";
 import type { Reach } from "./platforms/reach";
@@ -42,7 +43,11 @@ export class CSharpLink {
     const known = cached(byModel, model, () => new Map());
     const { managed } = runtime;
     const alike = (): CSharpLink | undefined => [...known.values()].find(({ facts }) => facts.holdsOn(managed));
-    return cached(known, managed, () => alike() ?? new CSharpLink(workspace, managed, model));
+    return cached(
+      known,
+      managed,
+      () => alike() ?? new CSharpLink(workspace, managed, callsIn(workspace, model, dialect)),
+    );
   }
 
   private constructor(
@@ -53,7 +58,7 @@ export class CSharpLink {
     this.facts = new CSharpFacts(workspace, target);
     // Any program has calls of a `Run`, and only one that loads a kernel is worth reading.
     const mayLoad =
-      model !== managedCudaCalls ||
+      model.takes === "sizes" ||
       ["CudaKernel", ...model.otherWords].some((word) => filesMentioning(word, workspace).length > 0);
     this.linker = mayLoad ? new Linker(this.facts, model) : undefined;
   }

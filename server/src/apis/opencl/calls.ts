@@ -25,6 +25,7 @@ export const openclCalls: CallModel = {
   isKernelType: (type) =>
     hasAlias(type, "cl_kernel") || isOfBindings(type, (name) => name === "Kernel" || FUNCTORS.includes(name)),
   isRefusal: (value) => REFUSAL_CODES.includes(value.number ?? 0) || REFUSAL.test(nameIn(value)),
+  withHandles,
   called: (call) => (/^cl[A-Z]/.test(call.name) ? ofApi(call) : ofBindings(call)),
 };
 
@@ -43,6 +44,10 @@ function isOfBindings(type: TypeFact, isNamed: (name: string) => boolean): boole
 
 function isBuffer(type: TypeFact): boolean {
   return hasAlias(type, "cl_mem") || (type.kind === "library" && type.space === "cl" && MEMORY_CLASS.test(type.name));
+}
+
+function withHandles(given: Given): Given {
+  return { ...given, isBuffer: given.form === "bytes" && isBuffer(given.type) };
 }
 
 function ofApi(call: Invocation): Value | undefined {
@@ -156,7 +161,7 @@ function set(call: Invocation, kernel: Value, index: Value, given: Given, decisi
     ...run.callOf(call, kernel, isOpen),
     index: index.number,
     indexCell: index.cell,
-    given: { ...given, isBuffer: given.form === "bytes" && isBuffer(given.type) },
+    given: withHandles(given),
   });
 }
 

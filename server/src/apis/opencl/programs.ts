@@ -1,6 +1,5 @@
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
-import { kindOf } from "../../workspace/languages/registry";
 import { mayMatter, scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
 import { functionHeadsIn } from "../c-family/function-heads";
@@ -49,7 +48,10 @@ const IS_FOR_HOST = /\bcl(Create|Enqueue|SetKernelArg|Finish)|cl::|main\s*\(|#\s
 /** `.cl` files, and other files that hold a kernel outside any string. */
 export function isDeviceFile(source: Source, workspace: Workspace): boolean {
   if (workspace.languageOf(source).id === "opencl") return !isOneString(source);
-  if (!mayMatter(() => /__kernel|kernel\s+void/.test(source.text)) || kindOf(source.file.path)?.language.dialect)
+  if (
+    !mayMatter(() => /__kernel|kernel\s+void/.test(source.text)) ||
+    workspace.languageByName(source.file.path)?.dialect
+  )
     return false;
   const first = functionHeadsIn(source).find(({ specifiers }) => isKernelHead(specifiers));
   if (!first) return false;
@@ -65,7 +67,10 @@ function isOneString(source: Source): boolean {
 }
 
 export function isHostFile(source: Source, workspace: Workspace): boolean {
-  if (!workspace.hasRole(source, "host") || kindOf(source.file.path)?.language.roles.includes("host") === false)
+  if (
+    !workspace.hasRole(source, "host") ||
+    workspace.languageByName(source.file.path)?.roles.includes("host") === false
+  )
     return false;
   if (workspace.isHeader(source) && workspace.graph.includersOf(source).length > 0) return false;
   // A single file may be compiled for both sides, but a kernel that is merely called `.c` is no host.

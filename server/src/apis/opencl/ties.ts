@@ -2,6 +2,7 @@ import { bestBy, cached, groupBy, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { stepOver } from "../../model/token";
 import { tokenize } from "../../preprocessor/lexer";
+import { declaredNamesIn, usesDeclaredFunction } from "../../workspace/configuration/declared-names";
 import { kindOf } from "../../workspace/languages/registry";
 import { basename, nearest, sharedFolderCount, stemOf } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
@@ -62,7 +63,7 @@ export class TieFinder {
     const files = this.programs.filter((program) => program.embeddedKey === undefined);
     const byName = groupBy(files, (program) => basename(program.path).toLowerCase());
     for (const source of this.hostSideSources()) {
-      for (const written of scanText(source).strings.flatMap(fileNamesIn)) {
+      for (const written of this.namesIn(source).flatMap(fileNamesIn)) {
         const parts = written
           .toLowerCase()
           .split(/[/\\]+/)
@@ -107,9 +108,9 @@ export class TieFinder {
       for (const name of stem) cached(byName, name, () => new Set()).add(program);
     }
     for (const source of this.hostSideSources()) {
-      const names = unique(scanText(source).strings).filter((name) => byName.has(name));
+      const names = unique(this.namesIn(source)).filter((name) => byName.has(name));
       // Elsewhere, such a string is only a word.
-      if (names.length === 0 || ![...this.workspace.graph.reachedFrom(source)].some(usesOpencl)) continue;
+      if (names.length === 0 || !this.dealsWithKernels(source)) continue;
       // A kernel that is in a program which the host is known to load is that one, whichever others share its name.
       const loaded = this.hostsReading(source).flatMap((host) => [...this.programsOf(host)]);
       const own = new Set(loaded.flatMap((program) => [...this.workspace.graph.reachedFrom(program.source)]));
@@ -157,6 +158,17 @@ export class TieFinder {
   hasNamedPartner(host: HostFile): boolean {
     return [...this.programsOf(host)].some(
       (program) => (program.ties.get(host)?.strength ?? 0) >= TIE_STRENGTH.namesKernel,
+    );
+  }
+
+  private namesIn(source: Source): string[] {
+    return [...scanText(source).strings, ...declaredNamesIn(source, this.workspace)];
+  }
+
+  private dealsWithKernels(source: Source): boolean {
+    const { workspace } = this;
+    return [...workspace.graph.reachedFrom(source)].some(
+      (each) => usesOpencl(each) || usesDeclaredFunction(each, workspace),
     );
   }
 

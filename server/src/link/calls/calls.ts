@@ -99,6 +99,8 @@ export function callConstructor(self: Cell, type: ClassType, args: readonly Valu
   const { frame } = site;
   const { context } = frame.run;
   const invocation = { ...site, name: type.name, space: "", typeArguments: [], args };
+  const declared = context.model.constructed?.({ ...invocation, constructs: self });
+  if (declared) return void frame.run.write(self, declared);
   // An object that a wrapper makes of its arguments may carry any of them to the API.
   const isCarrier =
     context.wrappers.has(frame.fn.name) ||

@@ -1,5 +1,6 @@
 import type { Place, TypeFact } from "../../index/types";
 import type { Cell } from "./cells";
+import type { Given } from "./effects";
 import type { Frame } from "./run";
 import type { Value } from "./values";
 
@@ -33,4 +34,8 @@ export interface CallModel {
   isRefusal(value: Value): boolean;
   /** The result of a call that it knows. It tells the run of the call's effects. */
   called(invocation: Invocation): Value | undefined;
+  /** The same for a constructor of one of the project's own classes, which is then not run. */
+  constructed?(invocation: Invocation): Value | undefined;
+  /** An argument, with what the API's own types say of it, such as that it is a buffer. */
+  withHandles?(given: Given): Given;
 }

@@ -15,17 +15,17 @@ export const UNKNOWN_TYPE: Omission = { cause: "no definition could be read", ne
 
 export const NOT_NAMED: Omission = {
   cause: "not named or launched by any host in these files",
-  nextStep: "Add the host's files to the paths.",
+  nextStep: `Add the host's files to the paths. If it computes the name, give that under "functions" in structlens.json.`,
 };
 
 export const NOT_FOLLOWED: Omission = {
   cause: "named by a host, but not followed to the calls that set arguments",
-  nextStep: "Add the files that define the host's wrappers to the paths.",
+  nextStep: `Add the files of the host's wrappers to the paths, or say what those do under "functions" in structlens.json.`,
 };
 
 export const NOT_TIED: Omission = {
   cause: "a host sets arguments under the same name, but is not seen to load this file",
-  nextStep: `If the file is not in use, put it under "exclude" in structlens.json.`,
+  nextStep: `In structlens.json, put the file under "loads" if the host does load it, or else under "exclude".`,
 };
 
 export const NOT_SET: Omission = {

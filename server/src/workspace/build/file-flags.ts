@@ -76,10 +76,16 @@ export class ProjectFlags {
     return [...variants, ...flags.defines, ...flags.buildDefines].some(({ name }) => name === macro);
   }
 
-  /** The language that a file's own command gives it, whatever its extension. */
+  /** The language that the configuration gives a file, whatever its extension. */
+  declaredLanguageOf(path: string): SourceLanguage | undefined {
+    const id = this.configuration.languageIdOf(path);
+    return id === undefined ? undefined : languageWithId(id);
+  }
+
+  /** The language that the configuration, or else the file's own command, gives it. */
   languageOf(path: string): SourceLanguage | undefined {
     const id = this.commands?.entryFor(path)?.language;
-    return id && languageWithId(id);
+    return this.declaredLanguageOf(path) ?? (id && languageWithId(id));
   }
 
   /** A list serves a whole folder, and has `-xc++` for the sake of the headers there. */

@@ -7,7 +7,9 @@ import type { FileSystem } from "../file-system";
 import { repositoryOf } from "../git/repository";
 import { InputError } from "../input-error";
 import { JsonFile, type JsonPath } from "../json-file";
+import { languageWithId } from "../languages/registry";
 import { dirname, resolvePath } from "../paths";
+import { EFFECTS } from "./functions";
 import { CONFIGURATION_SCHEMA, type Written, type WrittenFlags } from "./schema";
 
 export const CONFIGURATION_NAME = "structlens.json";
@@ -39,16 +41,18 @@ export class Configuration {
   static read(file: string, fs: FileSystem): Configuration {
     const json = new JsonFile(file, fs, CONFIGURATION_SCHEMA);
     const configuration = new Configuration(dirname(file), json.value, json);
-    const mustExist = (paths: readonly string[] = [], at: JsonPath): void => {
-      for (const [index, each] of paths.entries()) {
-        try {
-          existingPath(each.replaceAll("\\", "/"), configuration.root, fs);
-        } catch (error) {
-          throw error instanceof InputError ? json.errorAt([...at, index], error.message) : error;
-        }
+    const lookUp = (at: JsonPath, find: () => unknown): void => {
+      try {
+        find();
+      } catch (error) {
+        throw error instanceof InputError ? json.errorAt(at, error.message) : error;
       }
     };
-    const { overrides = [], variants = {}, programs = [] } = json.value;
+    const mustExist = (paths: readonly string[] = [], at: JsonPath): void => {
+      for (const [index, each] of paths.entries())
+        lookUp([...at, index], () => existingPath(each.replaceAll("\\", "/"), configuration.root, fs));
+    };
+    const { overrides = [], variants = {}, programs = [], loads = {}, languages = {}, functions = [] } = json.value;
     // An include path may be one that the build has yet to make, but a forced include shapes every layout.
     const check = (flags: WrittenFlags, at: JsonPath): void =>
       mustExist(flags.forcedIncludes, [...at, "forcedIncludes"]);
@@ -56,6 +60,10 @@ export class Configuration {
     for (const [index, flags] of overrides.entries()) check(flags, ["overrides", index]);
     for (const [name, flags] of Object.entries(variants)) check(flags, ["variants", name]);
     for (const [index, files] of programs.entries()) mustExist(files, ["programs", index]);
+    for (const [pattern, files] of Object.entries(loads)) mustExist(files, ["loads", pattern]);
+    for (const [pattern, id] of Object.entries(languages)) lookUp(["languages", pattern], () => languageWithId(id));
+    const idle = functions.findIndex((each) => EFFECTS.every((effect) => !each[effect]));
+    if (idle >= 0) throw json.errorAt(["functions", idle], `It must have one of ${EFFECTS.join(", ")}.`);
     return configuration;
   }
 
@@ -69,6 +77,12 @@ export class Configuration {
 
   resolve(relative: string): string {
     return resolvePath(this.root, relative.replaceAll("\\", "/"));
+  }
+
+  /** The id of the language that `languages` gives a file. */
+  languageIdOf(file: string): string | undefined {
+    const { languages } = this.written;
+    return languages && Object.entries(languages).findLast(([pattern]) => this.matches([pattern], file))?.[1];
   }
 
   /** A pattern with no slash matches at any depth, and one that matches a folder matches all in it. */

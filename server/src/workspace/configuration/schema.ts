@@ -3,6 +3,7 @@ import { RULE_CODES, RULE_SUMMARIES } from "../../model/rule-codes";
 import { isDotnet, versionsOf } from "../../targets/dotnet";
 import { allTargets } from "../../targets/registry";
 import type { Target } from "../../targets/target";
+import { DECLARED_FUNCTION } from "./functions";
 
 /** structlens.json. The JSON Schema is made from this, and docs/configuration.md explains it. */
 
@@ -46,6 +47,10 @@ export const CONFIGURATION_SCHEMA = v.strictObject({
   hosts: optional(targetNames("host"), "The hosts to check, in place of the defaults."),
   devices: optional(targetNames("device"), "The devices to check, in place of the defaults."),
   exclude: optional(texts, "Patterns for files that are not checked. They can still be included."),
+  languages: optional(
+    v.record(text, text),
+    "For a pattern, the language of the files that match it, as --language names it. A later entry wins.",
+  ),
   ...flags,
   overrides: optional(
     v.array(
@@ -63,6 +68,8 @@ export const CONFIGURATION_SCHEMA = v.strictObject({
     "The path of compile_commands.json, or false to read neither it nor compile_flags.txt.",
   ),
   programs: optional(v.array(texts), "For each program, the kernel files that are joined at run time, in order."),
+  loads: optional(v.record(text, texts), "For a pattern of host files, the kernel files that they load."),
+  functions: optional(v.array(DECLARED_FUNCTION), "Functions that make a kernel, set its arguments or fill a buffer."),
   pairs: optional(
     v.array(
       v.strictObject({ ...twins, targets: optional(targetNames(), "The only targets on which they are twins.") }),

@@ -8,6 +8,7 @@ import type { Target } from "../../../targets/target";
 import { buildableViews, type Hosts } from "../../../workspace/buildable";
 import type { View } from "../../../workspace/view";
 import type { Workspace } from "../../../workspace/workspace";
+import { callsIn } from "../../declared-calls";
 
 /** The calls of a workspace's C and C++ hosts to one API, on one target. */
 export interface Link {
@@ -30,7 +31,7 @@ export class Links {
       () => new Map(),
     );
     const key = `${hosts.dialect} ${hosts.areDefaults} ${hosts.targets.map(({ name }) => name)}`;
-    return cached(byHosts, key, () => new Links(workspace, hosts, model));
+    return cached(byHosts, key, () => new Links(workspace, hosts, callsIn(workspace, model, hosts.dialect)));
   }
 
   private constructor(

@@ -43,6 +43,8 @@ export interface Assumption {
   readonly value?: string;
   /** Numbers that the condition compared it with, which are the values worth trying instead. */
   readonly comparedWith?: readonly string[];
+  /** Set where a system's usual library was assumed, or one of its settings: a clause that says so. No `-D` settles it. */
+  readonly library?: string;
 }
 
 export const NO_ASSUMPTIONS: readonly Assumption[] = [];
@@ -54,7 +56,8 @@ export function mergeAssumptions(a: readonly Assumption[], b: readonly Assumptio
   return added.length === 0 ? a : [...a, ...added];
 }
 
-export function describeAssumption({ macro, value }: Assumption): string {
+export function describeAssumption({ macro, value, library }: Assumption): string {
+  if (library) return library;
   if (macro.endsWith(")") && value === undefined) return `${macro} is false`;
   return value === undefined ? `${macro} is not defined` : `${macro} is ${value}`;
 }

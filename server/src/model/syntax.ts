@@ -50,6 +50,7 @@ export interface RecordSyntax {
   readonly packing: Packing | undefined;
   /** Set for `Outer::Inner` and `Box<int>`, which define something that is declared elsewhere. */
   readonly head?: QualifiedName;
+  readonly isFinal: boolean;
   readonly bases: readonly BaseSyntax[];
   readonly members: readonly Declaration[];
   /** In C++, one for each member. */

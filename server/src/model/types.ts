@@ -159,6 +159,8 @@ export interface ClassTraits {
   readonly isDisputedPlain: boolean;
   readonly isTrivial: boolean;
   readonly isStandardLayout: boolean;
+  /** A built-in class is marked so where only its size and alignment are known, and not how it serves as a base. */
+  readonly isFinal: boolean;
   /** It or a base has a named data member. */
   readonly hasData: boolean;
   readonly declaresConstructorOrDestructor: boolean;

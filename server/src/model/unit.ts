@@ -74,6 +74,8 @@ export interface Unit {
   /** The headers that could not be included, each with the reason. */
   readonly missingHeaders: readonly string[];
   entriesNamed(name: string): readonly Entry[];
+  /** What a built-in library declares under a name in a namespace, such as `std::`. It may throw `Unresolved`. */
+  libraryEntries(namespace: string, name: string): readonly Entry[];
   /** A unit in which the entry means what it means here. Work that is done for that unit is shared. */
   canonicalFor(entry: Entry): Unit;
   positionOf(entry: Entry): number;

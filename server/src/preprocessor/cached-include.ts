@@ -24,11 +24,22 @@ export interface OutsideHeader {
   readonly assumed: readonly Assumption[];
 }
 
+/** The state in which a header that is not read in full is included, which decides the types that it would declare. */
+export interface LibraryInclude {
+  readonly kind: "library-include";
+  readonly header: string;
+  /** The library's settings that are defined there, and what that rests on. */
+  readonly defined: Readonly<Record<string, string>>;
+  readonly assumed: Readonly<Record<string, readonly Assumption[]>>;
+  readonly isPacked: boolean;
+}
+
 /** Something that a compiler would stop at, or that tells where a file can be built. */
 export type Note =
   | { readonly kind: "missing-include"; readonly name: string; readonly angled: boolean; readonly ambiguous: boolean }
   | { readonly kind: "malformed"; readonly message: string; readonly span: Span }
   | ErrorDirective
+  | LibraryInclude
   | OutsideHeader;
 
 /** What the consumer made of a run of tokens, such as one declaration. */

@@ -184,6 +184,9 @@ export class Directives<Item> {
     const isOutside = typeof found === "string" ? found === "missing" : found.file.builtIn;
     if (header && isOutside && !this.source.file.builtIn)
       this.run.note({ kind: "outside-header", name: header.name, assumed: this.assumed });
+    // What a built-in header includes adds nothing, but a prelude's includes come before the file's own.
+    if (header && isOutside && (!this.source.file.builtIn || header.name === "bits/stdc++.h"))
+      this.run.note(this.run.environment.stateAt(header.name));
     if (typeof found !== "string") {
       // A built-in header means the same whichever branch brought it in.
       this.run.include(found, found.file.builtIn ? NO_ASSUMPTIONS : this.assumed);

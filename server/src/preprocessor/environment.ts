@@ -1,6 +1,8 @@
 import { stringValue } from "../expressions/literals";
 import { type Assumption, mergeAssumptions, NO_ASSUMPTIONS } from "../model/certainty";
-import { closerOf, insideBrackets, type Token } from "../model/token";
+import { closerOf, insideBrackets, spell, type Token } from "../model/token";
+import { holdsNoRecord, settingsReadBy } from "../targets/libraries/settings";
+import type { LibraryInclude } from "./cached-include";
 import { Expander, type MacroScope, readUpToCloser } from "./expander";
 import { tokenizeAt } from "./lexer";
 import type { Binding, Macro } from "./macro";
@@ -45,6 +47,20 @@ export class Environment implements MacroScope {
 
   isDefined(name: string): boolean {
     return this.state.read(this.state.macroSlot(name))?.macro !== undefined;
+  }
+
+  /** What the types of a library rest on, if its header is included here. */
+  stateAt(header: string): LibraryInclude {
+    const defined: Record<string, string> = {};
+    const assumed: Record<string, readonly Assumption[]> = {};
+    for (const name of settingsReadBy(header)) {
+      const binding = this.state.read(this.state.macroSlot(name));
+      if (binding?.macro) defined[name] = spell(binding.macro.body);
+      if (binding?.assumed.length) assumed[name] = binding.assumed;
+    }
+    const packing = this.state.read(this.pack)?.packing;
+    const isPacked = !holdsNoRecord(header) && (packing?.maxAlignBits !== undefined || packing?.doubt !== undefined);
+    return { kind: "library-include", header, defined, assumed, isPacked };
   }
 
   computed(word: Token): Token | undefined {

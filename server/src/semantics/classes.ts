@@ -35,6 +35,11 @@ export function basesOf({ bases }: RecordSyntax, scope: Scope, context: Context,
         if (record.kind === "unknown") throw record.why;
         if (record.kind !== "record" || record.isUnion)
           throw new Unresolved(`'${spell(tokens)}' cannot be a base class`);
+        // Microsoft's rules for a virtual base depend on all its methods, which a built-in class leaves out.
+        const needsMethods = base.isVirtual && context.target.family === "microsoft";
+        const builtIn = record.span.file.builtIn ? traitsOf(record) : undefined;
+        if (builtIn?.isFinal || (builtIn?.isPolymorphic && needsMethods))
+          throw new Unresolved(`structlens knows the size of '${spell(tokens)}', but not its layout as a base class`);
         return { record, isVirtual: base.isVirtual };
       }),
     ),
@@ -76,7 +81,7 @@ export function classTraits(
   const holdsReference = data.some(({ type }) => isReference(type));
   const initialises = syntax.members.some(initialisesMember);
   const special = functions.flatMap((each) => {
-    const kind = specialKindOf(each, syntax, scope, context);
+    const kind = context.apartFromLibraries(() => specialKindOf(each, syntax, scope, context));
     const isDeleted = each.definedAs === "delete";
     return kind
       ? [
@@ -127,6 +132,7 @@ export function classTraits(
       !(isDynamic || holdsReference || access.size > 1 || basesWithData > (data.length > 0 ? 0 : 1)) &&
       !bases.some(({ record }) => record === first) &&
       [...inherited, ...held].every((part) => part.isStandardLayout),
+    isFinal: syntax.isFinal,
     hasData: data.length > 0 || basesWithData > 0,
     declaresConstructorOrDestructor: functions.some(({ role }) => role !== "other"),
     foldsEmptyBases: hasAttribute(syntax.attributes, "empty_bases"),

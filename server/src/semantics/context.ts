@@ -50,6 +50,8 @@ export interface Context {
   typedefOf(declared: DeclaredObject & Declared, scope: Scope): Type;
   /** Works a thing out once for its scope's owner. */
   once<Value>(key: object, name: string | undefined, scope: Scope, compute: () => Value): Value;
+  /** For a question whose answer is the same whichever library a type comes from, so that none is noted as assumed. */
+  apartFromLibraries<Value>(compute: () => Value): Value;
   isUnderWay(entity: Entity): boolean;
   /** The problem, with the headers whose absence may explain it. */
   explain(problem: Problem, scope: Scope): Unresolved;

@@ -3,7 +3,7 @@ import { attempt, Unresolved } from "../model/certainty";
 import { flatMapped } from "../model/collections";
 import { LIMITS } from "../model/limits";
 import type { Language, QualifiedName } from "../model/syntax";
-import type { Unit } from "../model/unit";
+import { functionKey, type Unit } from "../model/unit";
 import type { Context } from "./context";
 import { type Declared, isBuiltIn, isTag } from "./declared";
 import { MemberScope } from "./member-scope";
@@ -62,10 +62,36 @@ export class NameLookup {
       if (found.some((entity) => isOutOfReach(entity, start))) {
         throw new Unresolved(`'${spellName(name)}' is not public, which may rule a specialisation out`);
       }
-      return found;
+      return members instanceof NamespaceScope
+        ? this.orLibrary(found, () => members.libraryMember(name.name), space)
+        : found;
     }
+    const found = this.findUnqualified(name.name, space, start);
+    const inLibrary = (): Entity[] => {
+      const entities = namespaceAround(start)?.findInLibrary(name.name) ?? [];
+      // A function hides a library's type, as the project's own `queue()` does.
+      const isHidden =
+        entities.length > 0 && space === "ordinary" && !name.arguments && this.isFunction(name.name, start);
+      return isHidden ? [] : entities;
+    };
+    return this.orLibrary(found, inLibrary, space);
+  }
+
+  private isFunction(name: string, start: Scope): boolean {
+    return this.findUnqualified(functionKey(name), "ordinary", start).length > 0;
+  }
+
+  /** A library supplies a name that the unit lacks, or that it only announces, as in `struct timeval;`. */
+  private orLibrary(found: Entity[], inLibrary: () => Entity[], space: Space): Entity[] {
+    const [first] = found;
+    if (found.some(({ declared }) => declared.kind !== "forward")) return found;
+    const supplied = this.chosen(inLibrary(), space);
+    return supplied.length > 0 && (!first || first.scope.prefix === supplied[0]?.scope.prefix) ? supplied : found;
+  }
+
+  private findUnqualified(name: string, space: Space, start: Scope): Entity[] {
     for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
-      const found = this.chosen(scope.find(name.name), space);
+      const found = this.chosen(scope.find(name), space);
       if (found.length > 0) return found;
     }
     return [];
@@ -91,6 +117,12 @@ export class NameLookup {
     const own = cpp ? candidates.filter(({ declared, scope }) => !isBuiltIn(declared) || scope.prefix === "") : [];
     return (own.length > 0 ? own : candidates).sort((a, b) => rank(a) - rank(b));
   }
+}
+
+function namespaceAround(start: Scope): NamespaceScope | undefined {
+  let scope: Scope | undefined = start;
+  while (scope && !(scope instanceof NamespaceScope)) scope = scope.parent;
+  return scope;
 }
 
 function isIn(space: Space, declared: Declared, cpp: boolean): boolean {

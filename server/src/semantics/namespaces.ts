@@ -108,6 +108,33 @@ export class NamespaceScope implements Scope {
     return found;
   }
 
+  /** What a built-in library has under `namespace::name`. */
+  libraryMember(name: string): Entity[] {
+    return this.inLibrary([this.prefix, ...this.usedIn(this.prefix)], name);
+  }
+
+  /** What a built-in library has under an unqualified name. It counts only where the unit declares none. */
+  findInLibrary(name: string): Entity[] {
+    const used = this.unit.language === "cpp" ? this.nominated.map(({ path }) => path) : [];
+    const around = [this.prefix];
+    for (let path = this.prefix; path !== ""; around.push(path)) path = outerPath(path);
+    return this.inLibrary([...around, ...used], name);
+  }
+
+  private inLibrary(paths: readonly string[], name: string): Entity[] {
+    const { unit } = this;
+    for (const path of paths) {
+      const entities = unit.libraryEntries(path, name).flatMap((entry) =>
+        declaredAs(name, entry.item.declaration, unit.language === "cpp").map((declared) => ({
+          declared,
+          scope: new LibraryScope(unit, path, entry.assumed),
+        })),
+      );
+      if (entities.length > 0) return entities;
+    }
+    return [];
+  }
+
   private get nominated(): readonly Nominated[] {
     if (!this.nominatedList) {
       const plain = new NamespaceScope(this.unit, this.prefix, this.entry);
@@ -180,6 +207,21 @@ export class NamespaceScope implements Scope {
 
   private sees(entry: Entry | undefined): boolean {
     return !this.entry || !entry || this.unit.positionOf(entry) <= this.unit.positionOf(this.entry);
+  }
+}
+
+/** Where a built-in library's declaration stands: after all of the unit's. */
+export class LibraryScope extends NamespaceScope {
+  constructor(
+    unit: Unit,
+    prefix: string,
+    private readonly restsOn: readonly Assumption[],
+  ) {
+    super(unit, prefix, undefined);
+  }
+
+  override get assumed(): readonly Assumption[] {
+    return this.restsOn;
   }
 }
 

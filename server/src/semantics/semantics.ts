@@ -80,6 +80,12 @@ export class Semantics implements Context {
     return this.memo.track(compute);
   }
 
+  apartFromLibraries<Value>(compute: () => Value): Value {
+    const { value, assumed } = this.track(compute);
+    this.memo.assume(assumed.filter(({ library }) => !library));
+    return certain(value);
+  }
+
   typeOf(syntax: TypeSyntax, scope: Scope): Type {
     return orUnknown(attempt(() => resolve(syntax, scope, this)));
   }

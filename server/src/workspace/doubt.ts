@@ -13,8 +13,8 @@ import type { Workspace } from "./workspace";
 const evidence = new WeakMap<View, Map<string, string | null>>();
 
 /** Why a macro that was taken as undefined is likely to be defined, as a clause; undefined if nothing says so. */
-export function evidenceAgainst({ macro, value }: Assumption, view: View): string | undefined {
-  if (value !== undefined) return undefined;
+export function evidenceAgainst({ macro, value, library }: Assumption, view: View): string | undefined {
+  if (value !== undefined || library) return undefined;
   const known = cached(evidence, view, () => new Map());
   return cached(known, macro, () => evidenceFor(macro, view) ?? null) ?? undefined;
 }
@@ -47,6 +47,7 @@ function isOfOwnFamily(macro: string, sources: readonly Source[]): boolean {
 
 /** Whether the project may set an assumed macro in a place that we cannot follow. */
 export function isDoubtful(assumption: Assumption, view: View, workspace: Workspace): boolean {
+  if (assumption.library) return false;
   return mayHaveAnyValue(assumption, view, workspace) || headersSetting(assumption.macro, view, workspace).length > 0;
 }
 

@@ -110,7 +110,8 @@ export function possibleFlagsOf(view: View, workspace: Workspace): string[] {
 
 /** Equal for two lists of flags that a view's code cannot tell apart. */
 function effectOn({ compileOptions, unit }: View, flags: readonly string[]): string {
-  const isRead = ({ name }: Define): boolean => unit.sources.some((source) => macrosReadIn(source).has(name));
+  const isRead = ({ name }: Define): boolean =>
+    unit.sources.some((source) => macrosReadIn(source).has(name)) || unit.library.dependsOn(name);
   const { unmodelled, ...modelled } = abiOptionsOf(flags);
   // A flag that is not modelled would leave no layout at all, so it counts only where its own type is used.
   const subject = TYPES_OF_FLAGS.find(([flag]) => flag.test(unmodelled ?? ""))?.[1];

@@ -261,7 +261,9 @@ export class Workspace {
     const { cache } = this;
     const own = this.flagsOf(compileOptions);
     const modeFlags = this.modeFlagsOf(compileOptions);
+    const engine = engineFor(target, abiOf(compileOptions, modeFlags, own.driver?.compiler), cache);
     const unit = cache.frontEnd.read({
+      abi: engine.target,
       main,
       language,
       dialect,
@@ -281,7 +283,6 @@ export class Workspace {
       // Recording what a file consulted pays only where the file is large, and so more than its headers' macros.
       rememberMain: main.text.length > 100_000,
     });
-    const engine = engineFor(target, abiOf(compileOptions, modeFlags, own.driver?.compiler), cache);
     const semantics = cached(cache.semantics, engine, () => semanticsFor(engine, cache));
     return new View(compileOptions, unit, engine, semantics);
   }

@@ -4,6 +4,7 @@ import type { Token } from "../../model/token";
 import type { Chunk } from "../../model/unit";
 import { Preprocessor, type Request } from "../../preprocessor/preprocessor";
 import { devicePrelude, dialectPrelude, languagePrelude } from "../../targets/headers/built-in";
+import type { Target } from "../../targets/target";
 import { chunkOf } from "./chunk";
 import { DeclarationReader } from "./declaration-reader";
 import type { Grammar } from "./grammar";
@@ -13,6 +14,8 @@ import { TranslationUnit } from "./translation-unit";
 
 export interface UnitRequest extends Omit<Request<Chunk>, "consumer" | "cpp"> {
   readonly prototypes?: boolean;
+  /** The target with what the build's flags change about it. */
+  readonly abi: Target;
   readonly language: Language;
   readonly dialect?: Dialect;
 }
@@ -40,6 +43,6 @@ export class FrontEnd {
       ...request.prefix,
     ];
     const root = this.preprocessor.run({ ...request, prefix, consumer, cpp: language === "cpp" });
-    return new TranslationUnit(root, reader, this.preprocessor, this.recentBodies);
+    return new TranslationUnit(root, reader, this.preprocessor, this.recentBodies, request.abi);
   }
 }

@@ -1,5 +1,6 @@
 import { cached } from "../../model/collections";
 import type { Entry, Unit } from "../../model/unit";
+import type { LibraryTypes } from "./library-types";
 import { outerTokensOf } from "./packed-parameters";
 
 /** One cached include's entries by name. */
@@ -7,6 +8,7 @@ export type EntryIndex = ReadonlyMap<string, readonly Entry[]>;
 
 export interface IndexedUnit extends Unit {
   readonly indexes: readonly EntryIndex[];
+  readonly library: LibraryTypes;
 }
 
 /** One meaning that an entry has: the unit that first gave it, and the cached includes that it draws on there. */
@@ -44,6 +46,7 @@ export function firstUnitWithSameMeaning(entry: Entry, unit: IndexedUnit): Unit 
 function holdsIn({ unit: first, names, suppliers, supplies }: Meaning, unit: IndexedUnit): boolean {
   // The reason for an unresolved type names the missing headers.
   if (first.missingHeaders.join() !== unit.missingHeaders.join()) return false;
+  if (first.library.fingerprint !== unit.library.fingerprint) return false;
   let matched = 0;
   for (const index of unit.indexes) {
     const isSupplier =

@@ -96,6 +96,7 @@ export function readTag(tokens: readonly Token[], at: number, keyword: TagKeywor
       attributes,
       packing,
       head: name,
+      isFinal: head.length < headEnd - leading.end,
       bases: hasBase && cpp ? splitList(tokens.slice(headEnd + 1, open)).map(readBase) : [],
       members,
       access,

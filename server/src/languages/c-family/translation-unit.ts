@@ -13,10 +13,12 @@ import {
 } from "../../model/unit";
 import { type CachedInclude, includesIn, type Note } from "../../preprocessor/cached-include";
 import type { Preprocessor } from "../../preprocessor/preprocessor";
+import type { Target } from "../../targets/target";
 import type { DeclarationReader } from "./declaration-reader";
 import { Definition } from "./definition";
 import { signatureOf } from "./functions";
 import { keywordOf } from "./keywords";
+import { LibraryTypes } from "./library-types";
 import { localsIn } from "./locals";
 import { outerTokensOf } from "./packed-parameters";
 import type { Bodies, RecentBodies, RecentBody } from "./recent-bodies";
@@ -62,6 +64,7 @@ export class TranslationUnit implements Unit {
   private readonly canonical = new Map<Entry, Unit>();
   private readonly bodies: Bodies = new Map();
   private readonly entries = new Map<string, readonly Entry[]>();
+  private libraryTypes: LibraryTypes | undefined;
   private order: Map<Entry, number> | undefined;
 
   constructor(
@@ -69,6 +72,7 @@ export class TranslationUnit implements Unit {
     private readonly reader: DeclarationReader,
     private readonly preprocessor: Preprocessor<Chunk>,
     private readonly recentBodies: RecentBodies,
+    private readonly target: Target,
   ) {
     const includes = [...includesIn(root)];
     this.includes = includes;
@@ -77,6 +81,15 @@ export class TranslationUnit implements Unit {
     this.sources = unique(includes.map((include) => include.source));
     this.indexes = includes.map(indexOf).filter((index) => index.size > 0);
     this.missingHeaders = unique(flatMapped(this.notes, describeMissingHeader));
+  }
+
+  get library(): LibraryTypes {
+    this.libraryTypes ??= new LibraryTypes(this.notes, this.target, this.reader);
+    return this.libraryTypes;
+  }
+
+  libraryEntries(namespace: string, name: string): readonly Entry[] {
+    return this.library.entriesNamed(namespace, name);
   }
 
   canonicalFor(entry: Entry): Unit {

@@ -7,7 +7,7 @@ import type { Type } from "../../model/types";
 import type { Context } from "../context";
 import { type DeclaredVariant, declaredAs, type Templated, variantKey } from "../declared";
 import { MemberScope } from "../member-scope";
-import { NamespaceScope, reentered } from "../namespaces";
+import { LibraryScope, NamespaceScope, reentered } from "../namespaces";
 import { BindingScope, type Entity, type Scope } from "../scopes";
 import { type Argument, areSameArguments, isSameType, type Template, UniqueValue } from "./argument";
 import { argumentsFor, bind, boundInOrder } from "./binding";
@@ -35,8 +35,11 @@ function variantsNamed(word: string, home: Scope): Variant[] {
       scope: NamespaceScope.of(unit, entry),
     })),
   );
-  return [...(home instanceof MemberScope ? home.own(key) : []), ...outside].flatMap(({ declared, scope }) =>
-    declared.kind === "variant" ? [{ declared, scope }] : [],
+  const builtIn = (home instanceof LibraryScope ? unit.libraryEntries(home.prefix, word) : []).flatMap((entry) =>
+    declaredAs(key, entry.item.declaration, true).map((declared) => ({ declared, scope: home })),
+  );
+  return [...(home instanceof MemberScope ? home.own(key) : []), ...outside, ...builtIn].flatMap(
+    ({ declared, scope }) => (declared.kind === "variant" ? [{ declared, scope }] : []),
   );
 }
 

@@ -5,9 +5,10 @@ import { cLibraryHeaders } from "./c-library";
 import { cppPrelude } from "./cpp-features";
 import { cudaHeaders, cudaPrelude } from "./cuda";
 import { hipHeaders, hipPrelude } from "./hip";
+import { libraryHeaderLike, libraryHeaders } from "./libraries";
 import { openclHostHeaders, openclPrelude } from "./opencl";
 import { optixHeaders } from "./optix";
-import { libraryHeaders, packingHeaders, systemHeaders } from "./system";
+import { packingHeaders, systemHeaders } from "./system";
 
 const ofTheSystem = new Map(Object.entries({ ...cLibraryHeaders, ...systemHeaders }));
 const ofLibraries = new Map(
@@ -21,7 +22,7 @@ function builtInSource(name: string, text: string): Source {
 }
 
 export function builtInHeader(name: string): Source | undefined {
-  const guarded = ofTheSystem.get(name) ?? ofLibraries.get(name);
+  const guarded = ofTheSystem.get(name) ?? ofLibraries.get(name) ?? libraryHeaderLike(name);
   const text = guarded === undefined ? unguarded.get(name) : `#pragma once\n${guarded}`;
   return text === undefined ? undefined : builtInSource(name, text);
 }

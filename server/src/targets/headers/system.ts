@@ -1,6 +1,6 @@
 import type { System } from "../target";
 
-/** Headers of operating systems, compilers and common libraries, cut down to their scalar types. */
+/** Headers of operating systems and compilers, cut down to their scalar types. */
 
 const sysTypes = `
 #include <stddef.h>
@@ -113,28 +113,6 @@ const x86Intrinsics =
     )
     .join("");
 
-const glib = `
-#include <stddef.h>
-#include <stdint.h>
-#define G_BEGIN_DECLS
-#define G_END_DECLS
-#define G_STATIC_ASSERT(condition) _Static_assert(condition, "")
-typedef char gchar;
-typedef unsigned char guchar;
-typedef short gshort;
-typedef unsigned short gushort;
-typedef int gint, gboolean;
-typedef unsigned guint;
-typedef long glong;
-typedef unsigned long gulong;
-typedef float gfloat;
-typedef double gdouble;
-typedef size_t gsize;
-typedef ptrdiff_t gssize;
-typedef void *gpointer, *gconstpointer;
-${[8, 16, 32, 64].map((bits) => `typedef int${bits}_t gint${bits};\ntypedef uint${bits}_t guint${bits};`).join("\n")}
-`;
-
 const each = (names: string, text: string): Record<string, string> =>
   Object.fromEntries(names.split(/\s+/).map((name) => [`${name}.h`, text]));
 
@@ -209,25 +187,6 @@ export const systemHeaders: Readonly<Record<string, string>> = {
   "immintrin.h": x86Intrinsics,
   "sys/types.h": sysTypes,
   "sys/cdefs.h": cdefs,
-};
-
-const directXMath = `namespace DirectX {
-${Object.entries({ FLOAT: "float", INT: "int", UINT: "unsigned" })
-  .flatMap(([name, type]) =>
-    [2, 3, 4].map(
-      (count) =>
-        `struct XM${name}${count} { XM${name}${count}(${type}); ${type} ${["x", "y", "z", "w"].slice(0, count).join(", ")}; };`,
-    ),
-  )
-  .join("\n")}
-struct XMFLOAT4X4 { XMFLOAT4X4(float); float m[4][4]; };
-}
-`;
-
-export const libraryHeaders: Readonly<Record<string, string>> = {
-  "DirectXMath.h": directXMath,
-  "glib.h": glib,
-  "glib-object.h": "#include <glib.h>\n",
 };
 
 /** These change the packing each time they are included, so they have no guard. */

@@ -1,0 +1,52 @@
+import { GLM_HEADER } from "../libraries/settings";
+
+/** Headers of common libraries. Those whose types are in `libraries/` give only their namespaces and macros. */
+
+const glib = `
+#include <stddef.h>
+#include <stdint.h>
+#define G_BEGIN_DECLS
+#define G_END_DECLS
+#define G_STATIC_ASSERT(condition) _Static_assert(condition, "")
+typedef char gchar;
+typedef unsigned char guchar;
+typedef short gshort;
+typedef unsigned short gushort;
+typedef int gint, gboolean;
+typedef unsigned guint;
+typedef long glong;
+typedef unsigned long gulong;
+typedef float gfloat;
+typedef double gdouble;
+typedef size_t gsize;
+typedef ptrdiff_t gssize;
+typedef void *gpointer, *gconstpointer;
+${[8, 16, 32, 64].map((bits) => `typedef int${bits}_t gint${bits};\ntypedef uint${bits}_t guint${bits};`).join("\n")}
+`;
+
+const directXMath = `namespace DirectX {
+${Object.entries({ FLOAT: "float", INT: "int", UINT: "unsigned" })
+  .flatMap(([name, type]) =>
+    [2, 3, 4].map(
+      (count) =>
+        `struct XM${name}${count} { XM${name}${count}(${type}); ${type} ${["x", "y", "z", "w"].slice(0, count).join(", ")}; };`,
+    ),
+  )
+  .join("\n")}
+struct XMFLOAT4X4 { XMFLOAT4X4(float); float m[4][4]; };
+}
+`;
+
+export const libraryHeaders: Readonly<Record<string, string>> = {
+  "DirectXMath.h": directXMath,
+  "glm/glm.hpp": "namespace glm {}\n",
+  "vulkan/vulkan.hpp": "#include <vulkan/vulkan.h>\nnamespace vk {}\n",
+  "vulkan/vulkan_raii.hpp": "#include <vulkan/vulkan.hpp>\n",
+  "glib.h": glib,
+  "glib-object.h": "#include <glib.h>\n",
+};
+
+/** For the libraries that have too many headers to list, and that projects often include by a relative path. */
+export function libraryHeaderLike(name: string): string | undefined {
+  return GLM_HEADER.test(name) ? "#include <glm/glm.hpp>\n" : undefined;
+}

@@ -1,0 +1,48 @@
+import type { Target } from "../target";
+
+/** What decides a library's declarations in one view. */
+export interface Platform {
+  readonly target: Target;
+  readonly isCpp: boolean;
+  /** As the target's name starts: `x86_64`, `i386`, `aarch64` and so on. */
+  readonly processor: string;
+  readonly is64Bit: boolean;
+  /** The value of a macro that `settings.ts` lists, where the library's headers are included. */
+  setting(macro: string): string | undefined;
+}
+
+/** A declaration's text, in which `$` stands for its name. Undefined where the platform lacks it, or it was not checked. */
+export type Spelling = string | ((platform: Platform) => string | undefined);
+
+/** Each key is a list of names. A name is relative to the library's namespace. */
+export type Declarations = Readonly<Record<string, Spelling>>;
+
+/** Types that a file gets from headers which we do not read. Each is parsed only when a lookup of its name fails. */
+export interface Library {
+  /** Such as `std::`. */
+  readonly namespace: string;
+  /** Whether a target has it. */
+  isOn(target: Target): boolean;
+  /** If set, a file has the library only if it includes such a header, since the names alone could be anyone's. */
+  readonly header?: RegExp;
+  /** For a library that a build can replace with another: a clause that says which was taken. */
+  readonly assumption?: (platform: Platform) => string;
+  /** A function, so that only a project that needs the table pays for making it. */
+  readonly declarations: () => Declarations;
+}
+
+export const words = (text: string): string[] => text.trim().split(/\s+/);
+
+/** A C struct that is known by its tag. */
+export const struct = (members: string): string => `struct $ { ${members} };`;
+
+/** A C struct that is known by its tag and by a typedef. */
+export const typedefStruct = (members: string, keyword = "struct"): string => `typedef ${keyword} $ { ${members} } $;`;
+
+export const typedef = (type: string): string => `typedef ${type} $;`;
+
+/** Members that no program names, as so many units of a type. A comparison takes them for any bytes. */
+export const opaque = (unit: string, count: number | string): string => `${unit} _reserved[${count}];`;
+
+export const HANDLE = "typedef struct $_T *$;";
+export const ENUM = "typedef enum $ { _$_most = 0x7fffffff } $;";

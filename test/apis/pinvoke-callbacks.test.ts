@@ -86,7 +86,9 @@ describe("a callback in a struct", () => {
 
 describe("one import", () => {
   test("is one finding, led by its gravest fault", () => {
-    const [finding, ...others] = check(binding("void f(size_t n, double x);", `${DLL} void f(int n, float x);`)).findings;
+    const [finding, ...others] = check(
+      binding("void f(size_t n, double x);", `${DLL} void f(int n, float x);`),
+    ).findings;
     expect(others).toEqual([]);
     expect(finding.message).toMatch(/parameter 'x' .* has 1 more difference\.$/);
     expect(finding.related.at(-1).message).toContain("parameter 'n'");
@@ -95,5 +97,61 @@ describe("one import", () => {
   test("is still mended where its first fault has no fix", () => {
     const after = fixed(binding("bool f(double x);", `${DLL} bool f(float x);`));
     expect(String(after["A.cs"])).toContain("return: MarshalAs(UnmanagedType.I1)");
+  });
+});
+
+describe("a function behind an IntPtr", () => {
+  const native = `typedef void (*step_fn)(void *user, double dt); typedef struct { int id; step_fn step; } hooks;
+    void on_step(step_fn step); void set_hooks(hooks *h); void set_user(void *user);`;
+  const imports = `${DLL} void on_step(IntPtr step); ${DLL} void set_hooks(ref Hooks h); ${DLL} void set_user(IntPtr user);`;
+
+  test.each([
+    ["on_step(Marshal.GetFunctionPointerForDelegate(s));", 1],
+    ["var p = s == null ? IntPtr.Zero : Marshal.GetFunctionPointerForDelegate(s); on_step(p);", 1],
+    ["on_step((nint)(delegate* unmanaged<nint, REAL, void>)&Run);", 1],
+    ["var h = new Hooks { Step = Marshal.GetFunctionPointerForDelegate(s) };", 1],
+    ["Hooks h; h.Step = Marshal.GetFunctionPointerForDelegate(s);", 1],
+    ["var o = new Other { Step = Marshal.GetFunctionPointerForDelegate(s) };", 0],
+    ["set_user(Marshal.GetFunctionPointerForDelegate(s));", 0],
+  ])("is followed in: %s", (statements, count) => {
+    const types = `delegate void Step(IntPtr user, REAL dt);
+      struct Hooks { public int Id; public IntPtr Step; } struct Other { public IntPtr Step; }`;
+    const withReal = (real) =>
+      messages(
+        native,
+        `${imports} void Use(Step s) { ${statements.replace("REAL", real)} }`,
+        types.replace("REAL", real),
+      );
+    expect(withReal("double")).toEqual([]);
+    expect(withReal("float")).toHaveLength(count);
+  });
+
+  test("is found in a struct that is paired by its name, less the library's prefix", () => {
+    const header =
+      "typedef struct { int64_t (*read)(void *data); void *user; } sfStream; void sfSound_open(sfStream *s);";
+    const types = (result) => `delegate ${result} Read(IntPtr data);
+      [StructLayout(LayoutKind.Sequential)] struct Stream { Read Read; IntPtr User; }`;
+    expect(messages(header, `${DLL} void sfSound_open(IntPtr s);`, types("long"))).toEqual([]);
+    expect(messages(header, `${DLL} void sfSound_open(IntPtr s);`, types("int"))).toHaveLength(1);
+  });
+});
+
+describe("a function that is loaded by its name", () => {
+  const loader =
+    "static T Load<T>(string name) => Marshal.GetDelegateForFunctionPointer<T>(NativeLibrary.GetExport(0, name));";
+
+  test.each([
+    ['static Scale s = Load<Scale>("scale");', 1],
+    ["static Scale scale = Load<Scale>(nameof(scale));", 1],
+    ['object s = Marshal.GetDelegateForFunctionPointer(NativeLibrary.GetExport(0, "scale"), typeof(Scale));', 1],
+    ['void* p = (delegate* unmanaged<REAL, void>)NativeLibrary.GetExport(0, "scale");', 1],
+    ["[UnmanagedFunctionPointer(CallingConvention.Cdecl)] delegate void scale(REAL by);", 1],
+    ['void Use() { Register<Scale>("scale", by => {}); }', 0],
+    ['static Scale s = Load<Scale>("other");', 0],
+  ])("%s", (member, count) => {
+    const withReal = (real) =>
+      messages("void scale(double by);", loader + member.replace("REAL", real), `delegate void Scale(${real} by);`);
+    expect(withReal("double")).toEqual([]);
+    expect(withReal("float")).toHaveLength(count);
   });
 });

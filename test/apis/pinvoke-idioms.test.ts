@@ -183,3 +183,21 @@ describe("a namesake in another program", () => {
     expect(findings({ ...files, "A.cs": code("vendor") })).toEqual(["error argument-mismatch"]);
   });
 });
+
+describe("a union of events whose tag C# writes once", () => {
+  const native = `typedef struct { int type; int code; int scancode; bool alt; } evKey;
+    typedef struct { int type; int sensorType; float value; } evSensor;
+    typedef union { int type; evKey key; evSensor sensor; } evEvent; void evPoll(evEvent *e);`;
+  const types = (key) => `[StructLayout(LayoutKind.Sequential)] struct Key { ${key} byte Alt; }
+    [StructLayout(LayoutKind.Sequential)] struct Sensor { int Type; float Value; }
+    [StructLayout(LayoutKind.Explicit, Size = 16)] struct Event {
+      [FieldOffset(0)] int Type; [FieldOffset(4)] Key Key; [FieldOffset(4)] Sensor Sensor; }`;
+
+  test("is compared from after the tag", () => {
+    const findingsWith = (key) => check(binding(native, `${DLL} void evPoll(out Event e);`, types(key))).findings;
+    expect(findingsWith("int Code, Scancode;")).toEqual([]);
+    expect(findingsWith("int Code;").map(({ message }) => message)).toEqual([
+      expect.stringContaining("only the native side has 'scancode' before it"),
+    ]);
+  });
+});

@@ -13,9 +13,10 @@ import type { Workspace } from "../../workspace/workspace";
 import { ViewSide } from "../c-family/side";
 import { CSharpSide } from "../dotnet/side";
 import type { CSharpMeeting } from "../dotnet/survey";
-import { callbackIn } from "./callbacks";
+import { functionsPassedTo, functionsStoredIn } from "../dotnet/usage/calls";
+import { callbackIn, isBareAddress } from "./callbacks";
 import { harmInCall, NOUNS, type RecordUse } from "./harm";
-import { callbacksHeldBy } from "./held-callbacks";
+import { callbacksHeldBy, type HeldCallback } from "./held-callbacks";
 import { fillsArray, isDeliberate, isView, spellsOutPairs, tellsSize } from "./idioms";
 import type { Import } from "./imports";
 import { functionBehind, type NativeFunction, type NativeValue } from "./native-function";
@@ -35,9 +36,14 @@ export interface CallContext {
   readonly held: Map<RecordType, Map<RecordType, readonly Call[]>>;
 }
 
+export interface PInvokeMeeting extends CSharpMeeting {
+  readonly device: ViewSide;
+}
+
 /** How a function pointer gets across. */
 interface Passage {
-  readonly by: Import;
+  /** That of the import that passes it. */
+  readonly program: string;
   /** Of a pointer in a struct, nothing shows which side calls it. */
   readonly caller: "native" | "C#" | "either";
 }
@@ -79,7 +85,7 @@ export class Call {
   }
 
   get program(): string {
-    return programOf(this.passage?.by ?? this.entry);
+    return this.passage?.program ?? programOf(this.entry);
   }
 
   /** Itself and its callbacks. */
@@ -131,12 +137,7 @@ export class Call {
     const { entry, native } = this;
     const passed = passedFor(declared, isResult, entry, this.managed);
     const verdict = passed && twin.type && this.weighed(passed, twin.type, isResult);
-    if (passed && twin.type && !this.passage) {
-      const holder = { text: twin.name ?? native.name.text, span: twin.span };
-      const isHandedBack = isResult || declared.modifiers.has("out");
-      const [ours, theirs] = innermost(passed, twin.type);
-      this.callbacks.push(...this.callbackFor(ours, theirs, holder, isHandedBack ? "C#" : "native"));
-    }
+    if (passed) this.callbacks.push(...this.callbacksOf(passed, declared, twin, isResult));
     if (verdict?.kind === "records") {
       const { host, device, how } = verdict;
       const isLent = this.passage && how !== "value" && how !== "array";
@@ -182,20 +183,19 @@ export class Call {
       : other;
   }
 
-  private callbackFor(ours: CsType, theirs: Type, holder: NativeFunction["name"], caller: Passage["caller"]): Call[] {
-    const { entry, managed, context } = this;
-    const callback = callbackIn(ours, entry);
-    const called = callback && functionBehind(theirs, holder, this.native.view);
-    return callback && called ? [new Call(callback, called, managed, context, { by: entry, caller })] : [];
-  }
-
-  private callbacksIn(meeting: CSharpMeeting): readonly Call[] {
-    const known = cached(this.context.held, meeting.hostType.record, () => new Map());
-    return cached(known, meeting.deviceType.record, () =>
-      callbacksHeldBy(meeting).flatMap(({ type, twin: { name, field } }) =>
-        this.callbackFor(type, field.type, { text: name, span: field.span }, "either"),
-      ),
-    );
+  /** The callbacks of one value. An `IntPtr` stands for the functions that the callers put into it. */
+  private callbacksOf(passed: Passed, declared: Typed, twin: NativeValue, isResult: boolean): Call[] {
+    const { entry, native, managed, context } = this;
+    if (!twin.type || this.passage) return [];
+    const [ours, theirs] = innermost(passed, twin.type);
+    const called = functionBehind(theirs, { text: twin.name ?? native.name.text, span: twin.span }, native.view);
+    if (!called) return [];
+    const caller = isResult || declared.modifiers.has("out") ? "C#" : "native";
+    const position = entry.method.parameters().indexOf(declared);
+    const isFollowed = isBareAddress(ours) && caller === "native" && !entry.loadedAt;
+    return (isFollowed ? functionsPassedTo(entry, position, context.workspace) : [ours])
+      .flatMap((type) => callbackIn(type, entry) ?? [])
+      .map((callback) => new Call(callback, called, managed, context, { program: this.program, caller }));
   }
 
   /** Two structs whose bytes agree may still be passed in different registers. */
@@ -216,7 +216,7 @@ export class Call {
     // A pointer to a union, or to a common header such as `sockaddr`, takes many a struct.
     if (!isAlike && given !== "value" && deviceType.record.isUnion) return;
     const doubt = "The two have unlike names and members, so the call may be meant to take either.";
-    const { assembly } = this.passage?.by ?? this.entry;
+    const { assembly } = this.entry;
     const { workspace } = this.context;
     const sides = {
       host: new CSharpSide(engine, assembly),
@@ -229,7 +229,7 @@ export class Call {
     const use = differs && given === "raw" && isView(hostType, this) ? "lent" : given;
     const isSized = differs && use !== "value" && tellsSize(hostType, deviceType, use, this);
     const withReading = (harm: Harm): Harm => this.withReading(harm);
-    const meeting: CSharpMeeting = {
+    const meeting: PInvokeMeeting = {
       ...sides,
       evidence: this.switches ? `${evidence}, read with ${this.switches} defined` : evidence,
       program: this.program,
@@ -243,9 +243,26 @@ export class Call {
       },
     };
     this.meetings.push(meeting);
-    if (!this.passage && (isAlike || !differs)) this.callbacks.push(...this.callbacksIn(meeting));
+    if (!this.passage && (isAlike || !differs)) this.callbacks.push(...callsHeldBy(meeting, this.context));
     if (isAlike && !differs) this.faults.push(...textFaultsIn(meeting, `'${this.native.name.text}'`));
   }
+}
+
+/** The function pointers in two paired structs. */
+export function callsHeldBy(meeting: PInvokeMeeting, context: CallContext): readonly Call[] {
+  const { host, device, hostType, deviceType, program } = meeting;
+  const { assembly } = host;
+  if (!assembly) return [];
+  const callsOf = ({ type, field, twin }: HeldCallback): Call[] => {
+    const called = functionBehind(twin.field.type, { text: twin.name, span: twin.field.span }, device.view);
+    if (!called) return [];
+    const types = isBareAddress(type) ? functionsStoredIn(field, assembly.solution, context.workspace) : [type];
+    return types
+      .flatMap((each) => callbackIn(each, { assembly, library: "", entryPoint: twin.name, isExact: true }) ?? [])
+      .map((entry) => new Call(entry, called, host.measurer.under("managed"), context, { program, caller: "either" }));
+  };
+  const known = cached(context.held, hostType.record, () => new Map());
+  return cached(known, deviceType.record, () => callbacksHeldBy(meeting).flatMap(callsOf));
 }
 
 /** The two types of a value, or for `out Handler` against `handler *` those that the addresses lead to. */

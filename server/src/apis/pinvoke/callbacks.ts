@@ -11,17 +11,25 @@ import { scopeIn } from "../../semantics/csharp/scope";
 import type { CsType, FunctionPointer, Instance } from "../../semantics/csharp/types";
 import { type Import, marshallingIn } from "./imports";
 
+/** What a delegate's own declaration does not say of the function that it stands for. */
+export type Origin = Pick<Import, "assembly" | "library" | "entryPoint" | "isExact" | "loadedAt">;
+
 /** A delegate or a `delegate*` that an import passes, as the declaration of a function. */
-export function callbackIn(type: CsType, entry: Import): Import | undefined {
+export function callbackIn(type: CsType, entry: Origin): Import | undefined {
   if (type.kind === "pointer") return type.function && ofFunctionPointer(type.function, entry);
   return isOwnDelegate(type) ? ofDelegate(type, entry) : undefined;
+}
+
+/** `IntPtr` and `void*` may hold a function's address, but do not say what it takes. */
+export function isBareAddress(type: CsType): boolean {
+  return type.kind === "pointer" ? !type.function : type.kind === "primitive" && /^nu?int$/.test(type.name);
 }
 
 export function isOwnDelegate(type: CsType): type is Instance {
   return type.kind === "named" && type.keyword === "delegate" && !type.isBuiltIn;
 }
 
-function ofDelegate(type: Instance, entry: Import): Import | undefined {
+function ofDelegate(type: Instance, entry: Origin): Import | undefined {
   const [part] = type.definition.parts;
   // Without its keyword, a delegate reads as a method.
   const keyword = part.tokens.findIndex(({ text }) => text === "delegate");
@@ -34,7 +42,7 @@ function ofDelegate(type: Instance, entry: Import): Import | undefined {
   return { ...entry, method, scope, charSet, marshalling: marshallingIn(scope), hidesResult: false };
 }
 
-function ofFunctionPointer({ syntax, scope: around }: FunctionPointer, entry: Import): Import | undefined {
+function ofFunctionPointer({ syntax, scope: around }: FunctionPointer, entry: Origin): Import | undefined {
   const values = splitList(syntax.signature).map(unnamedValue);
   const result = values.pop();
   if (!result) return undefined;

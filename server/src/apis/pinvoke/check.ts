@@ -8,17 +8,20 @@ import { SEVERITY_RANK } from "../../model/finding";
 import { type SourceFile, spanKey } from "../../model/source";
 import { typeOf } from "../../semantics/csharp/names";
 import { type CsType, structIn } from "../../semantics/csharp/types";
+import { allCSharpFiles } from "../../workspace/dotnet/mentions";
 import { type Solution, solutionOf } from "../../workspace/dotnet/solution";
 import { selectedCSharp } from "../../workspace/dotnet/sources";
+import { isDoubtful } from "../../workspace/doubt";
 import type { Workspace } from "../../workspace/workspace";
 import { hasConditionals } from "../dotnet/platforms/builds";
 import { isForOtherWidth } from "../dotnet/platforms/hosts";
 import { Runtimes } from "../dotnet/platforms/runtimes";
 import type { CSharpMeeting, DotnetSurvey, Runtime } from "../dotnet/survey";
-import { Call, type CallContext, programOf } from "./call";
+import { Call, type CallContext, callsHeldBy, type PInvokeMeeting, programOf } from "./call";
 import { isSure, withDoubtsOf } from "./doubt";
 import { type Import, importsIn, MAY_IMPORT } from "./imports";
-import { type Library, pairNamesakes } from "./namesakes";
+import { loadedIn, MAY_LOAD } from "./loaded";
+import { type Library, pairNamesakes, prefixesOf } from "./namesakes";
 import { Natives } from "./natives";
 import { NO_FUNCTION, OTHER_PLATFORM } from "./omissions";
 import { pointedTo } from "./pointed-to";
@@ -30,7 +33,7 @@ export function checkImports(survey: DotnetSurvey): void {
 }
 
 /** Each build of the C# reads a declaration anew. */
-const placeOf = ({ method }: Import): string => spanKey(method.name.span);
+const placeOf = ({ method, loadedAt }: Import): string => spanKey((loadedAt ?? method.name).span);
 
 class ImportCheck {
   private readonly runtimes: Runtimes;
@@ -65,7 +68,7 @@ class ImportCheck {
     const byHost = (a: Call, b: Call): number =>
       hosts.indexOf(a.native.view.target) - hosts.indexOf(b.native.view.target);
     for (const runtimes of groupBy(this.runtimes.all, ({ managed }) => managed.version).values()) {
-      const imports = this.importsOn(runtimes);
+      const imports = [...this.importsOn(runtimes), ...this.loadedOn(runtimes)];
       const groups = [...groupBy(imports, ({ entryPoint, library }) => `${library} ${entryPoint}`).values()];
       for (const [done, variants] of groups.entries()) {
         if (!wantsAll && !variants.some((entry) => survey.isWanted(programOf(entry)))) continue;
@@ -96,6 +99,19 @@ class ImportCheck {
       }
     }
     return solutions.flatMap((solution) => this.imports.get(solution) ?? []);
+  }
+
+  /** Only those that have a native function, since nothing else shows that a name is a function's. */
+  private loadedOn(runtimes: readonly Runtime[]): Import[] {
+    const { workspace } = this.survey;
+    const files = selectedCSharp(workspace);
+    if (!allCSharpFiles(workspace).some(({ text }) => MAY_LOAD.test(text))) return [];
+    const isNative = (name: string): boolean => this.natives.sourcesMentioning(name).length > 0;
+    return unique(runtimes.map(({ managed }) => solutionOf(workspace, managed)))
+      .flatMap((solution) =>
+        files.filter((file) => !solution.leavesOut(file)).flatMap((file) => loadedIn(file, solution, isNative)),
+      )
+      .filter((entry) => this.natives.find(entry));
   }
 
   /** One for each runtime that has the function and may call it. */
@@ -161,6 +177,20 @@ class ImportCheck {
     }
   }
 
+  private enterNamesakes(meeting: PInvokeMeeting): void {
+    const { survey, context } = this;
+    survey.judge.enter(meeting);
+    const isSettled = ({ entry, native }: Call): boolean =>
+      entry.scope.assumed.length === 0 &&
+      !native.assumed.some((each) => isDoubtful(each, native.view, survey.workspace));
+    const faults = callsHeldBy(meeting, context)
+      .filter(isSettled)
+      .flatMap(({ faults }) => faults);
+    // The structs were paired by their names alone.
+    for (const fault of faults)
+      survey.argumentFaults.push(fault.severity === "error" ? { ...fault, severity: "warning" } : fault);
+  }
+
   private pairByName(): void {
     const { survey, libraries, runtimes } = this;
     const { workspace } = survey;
@@ -182,7 +212,9 @@ class ImportCheck {
         const find = (): Set<Runtime> => new Set(entries.flatMap((entry) => this.calling(entry, runtimes.all)));
         return cached(callers, library, find).has(runtime);
       };
-      if (all.length > 0) pairNamesakes(files, all, runtimes, isCalled, survey);
+      const prefixes = prefixesOf([...imported.values()].flat());
+      for (const meeting of pairNamesakes({ files, libraries: all, prefixes, isCalled }, runtimes, survey))
+        this.enterNamesakes(meeting);
     }
   }
 }

@@ -10,7 +10,7 @@ import {
 } from "../../languages/csharp/syntax";
 import { ifCertain } from "../../model/certainty";
 import { cached } from "../../model/collections";
-import { openerBefore } from "../../model/token";
+import { openerBefore, type Token } from "../../model/token";
 import { assemblyAttribute, attributeCalled, defaultCharSetOf, optionOf } from "../../semantics/csharp/attributes";
 import { evaluate } from "../../semantics/csharp/constants";
 import { type Scope, scopeAt } from "../../semantics/csharp/scope";
@@ -20,7 +20,7 @@ import type { Assembly } from "../../workspace/dotnet/solution";
 
 type Method = MethodSyntax & MemberSyntax;
 
-/** A `DllImport` or `LibraryImport` declaration. */
+/** A `DllImport` or `LibraryImport` declaration, or the delegate of a function that is loaded by its name. */
 export interface Import {
   readonly method: Method;
   readonly scope: Scope;
@@ -36,6 +36,8 @@ export interface Import {
   readonly charSet: string | undefined;
   /** The result is an HRESULT, and the declared one a last parameter. */
   readonly hidesResult: boolean;
+  /** For a function that is loaded by its name, where that name is written. */
+  readonly loadedAt?: Token | undefined;
 }
 
 export const MAY_IMPORT = /DllImport|LibraryImport/;

@@ -6,11 +6,13 @@ import {
   type NamedRecord,
   namedRecordIn,
   type RecordType,
+  recordIn,
   type Type,
   withoutAliases,
 } from "../../model/types";
 import { type Code, isByteView, isPartOfWord } from "./byte-views";
 import { type Conflict, firstConflict } from "./conflicts";
+import { tailAfterTag } from "./hoisted";
 import { isPadding, leavesOf } from "./leaves";
 import { fingerprintOf, membersIn, type Shape, shapeOf } from "./shape";
 
@@ -112,7 +114,7 @@ export function nestedPairs(host: Shape, device: Shape): NestedPair[] {
     const renamed =
       hosts.length === devices.length && !taken.has(devices[index] as Member) ? devices[index] : undefined;
     const other = namesakes.get(member) ?? renamed;
-    return (other && nestedPairOf(member, other)) ?? [];
+    return (other && !tailAfterTag(member, other, host, device) && nestedPairOf(member, other)) || [];
   });
 }
 
@@ -143,6 +145,11 @@ function compareNamesakes(
   code: Code | undefined,
 ): Divergence | undefined {
   if (host.offsetBits !== device.offsetBits) {
+    const [tail, record] = [tailAfterTag(host, device, hostShape, deviceShape), recordIn(host.field.type)];
+    if (tail && record) {
+      const inner = compare(shapeOf(record, hostShape), tail, code);
+      return inner && inner.kind !== "size" ? { kind: "inner", host, device, inner } : undefined;
+    }
     const isNested = hasNested(hostShape, device) || hasNested(deviceShape, host);
     const isAlternative = spansAsAlternative(host, hostShape, device) || spansAsAlternative(device, deviceShape, host);
     return isNested || isAlternative || isPartOfWord(host, device, code) ? undefined : { kind: "offset", host, device };

@@ -2,6 +2,7 @@ import { endOf, type Member } from "../../model/layout";
 import { countOf } from "../../model/text";
 import { namedRecordIn } from "../../model/types";
 import { type Divergence, namesakesOf } from "./compare";
+import { tailAfterTag } from "./hoisted";
 import { isPadding, type Leaf } from "./leaves";
 import { membersIn, type Shape, shapeOf } from "./shape";
 
@@ -40,12 +41,10 @@ export function explain(divergence: Divergence, typeName: string, host: Labelled
         return { ...shapeOf(record, outer), label: outer.label, noun: outer.noun };
       };
       const { host: ours, device: theirs, inner } = divergence;
-      const detail = explain(
-        inner,
-        ours.field.typeText.replace(/\[.*/, ""),
-        inside(ours, host),
-        inside(theirs, device),
-      );
+      const detail = explain(inner, ours.field.typeText.replace(/\[.*/, ""), inside(ours, host), {
+        ...inside(theirs, device),
+        ...tailAfterTag(ours, theirs, host, device),
+      });
       return `inside '${ours.name}', at offset ${offset(ours.offsetBits)}, ${detail}`;
     }
     case "size": {

@@ -46,7 +46,8 @@ export class Reach {
 
   callsImport(entry: Import): boolean {
     if (!this.hasTests) return true;
-    const { method, scope } = entry;
+    const { method, scope, loadedAt } = entry;
+    if (loadedAt) return this.runsAt(loadedAt.offset, readerOf(loadedAt.span.file, this.solution));
     const owner = ownerOf(entry);
     if (owner) return this.memberRuns(method, owner);
     const refers = (mention: Mention): boolean => mayReferTo(mention, method, undefined);
@@ -56,7 +57,7 @@ export class Reach {
   /** Whether nothing calls an import, and nothing outside can. */
   isSpare(entry: Import): boolean {
     const [{ method }, owner] = [entry, ownerOf(entry)];
-    if (!this.hasTests || (owner && this.isExported(method, owner))) return false;
+    if (!this.hasTests || entry.loadedAt || (owner && this.isExported(method, owner))) return false;
     return SYSTEMS.every((system) => {
       const mentions = mentionsOf(nameOf(method.name), this.workspace, (file) => this.readerOn(system, file));
       for (const mention of mentions) if (mayReferTo(mention, method, owner)) return false;

@@ -1,10 +1,13 @@
 import { nameOf } from "../../../languages/csharp/syntax";
 import { type Code, lastWordOf, nodesIn } from "../../../languages/csharp/tree";
 import { ifCertain } from "../../../model/certainty";
-import { cached } from "../../../model/collections";
+import { cached, unique } from "../../../model/collections";
+import type { Token } from "../../../model/token";
 import type { Expressions } from "../../../semantics/csharp/expressions";
 import { withoutEnum } from "../../../semantics/csharp/names";
+import type { CsType } from "../../../semantics/csharp/types";
 import { readerOf } from "../../../workspace/dotnet/mentions";
+import type { Solution } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
 import { type Import, ownerOf } from "../../pinvoke/imports";
 import { assignmentsTo, declaredAs } from "./declared";
@@ -76,6 +79,47 @@ export function lengthUnitOf(entry: Import, workspace: Workspace): "bytes" | "ch
   const isLength = ({ code }: Operand): boolean => isMemberCalled(unconverted(code), "Length");
   if (calls.some((args) => !args.some(countsBytes) && args.some(isLength))) return "characters";
   return calls.some((args) => args.some(countsBytes)) ? "bytes" : undefined;
+}
+
+/** The delegates and function pointers that its callers turn into the address that they pass for a parameter. */
+export function functionsPassedTo(entry: Import, position: number, workspace: Workspace): CsType[] {
+  return functionsIn(callsOf(entry, workspace).flatMap((args) => args[position] ?? []));
+}
+
+/** The same, for those that are stored in a field. */
+export function functionsStoredIn(field: Token, solution: Solution, workspace: Workspace): CsType[] {
+  const mentions = [...mentionsOf(nameOf(field), workspace, (file) => readerOf(file, solution))];
+  const values = mentions.flatMap(({ word, expressions }) => {
+    const code = expressions.nodeAt(word);
+    const value = code && valueGivenTo(code);
+    const declared = value && ifCertain(() => expressions.variableOf(code))?.name;
+    return value && declared?.file === field.file && declared.offset === field.offset
+      ? { code: value, expressions }
+      : [];
+  });
+  return functionsIn(values);
+}
+
+function valueGivenTo(code: Code): Code | undefined {
+  if (code.kind === "setting") return code.value;
+  return code.parent?.kind === "assignment" && code.parent.target === code ? code.parent.value : undefined;
+}
+
+function functionsIn(addresses: readonly Operand[]): CsType[] {
+  const typeOf = (code: Code, expressions: Expressions): CsType | undefined => {
+    if (code.kind === "cast") {
+      const type = expressions.typeNamed(code.type, code);
+      return type?.kind === "pointer" && type.function ? type : typeOf(code.operand, expressions);
+    }
+    if (code.kind === "choice")
+      return typeOf(code.ifTrue, expressions) ?? typeOf(code.ifFalse ?? code.ifTrue, expressions);
+    const isConversion = code.kind === "call" && lastWordOf(code.callee)?.text === "GetFunctionPointerForDelegate";
+    const argument = isConversion ? code.args[0]?.value : undefined;
+    return argument && expressions.typeOf(argument);
+  };
+  const isPlain = ({ code }: Operand): boolean => code.kind === "name" || code.kind === "member";
+  const sources = addresses.flatMap((address) => (isPlain(address) ? sourcesOf(address) : address));
+  return unique(sources.flatMap(({ code, expressions }) => ifCertain(() => typeOf(code, expressions)) ?? []));
 }
 
 /** Whether its callers pass a descriptor or another small number for a parameter, which an `int` can hold. */

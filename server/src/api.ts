@@ -99,6 +99,8 @@ export interface CheckReport extends Report {
     imports: number;
     unmatchedImports: number;
     baselined?: number;
+    /** The first few host types that agree on the default hosts, and would differ on the 32-bit `host`. */
+    differOn32Bits?: (Definition & { host: string })[];
     hostsLeftOut?: { file: string; hosts: string[] }[];
   };
 }

@@ -1,6 +1,7 @@
 import type { ArgumentFault } from "../link/argument-fault";
 import { type Boundary, type Progress, Survey } from "../link/boundary";
 import { accountOf } from "../link/coverage/account";
+import { narrowDifferencesIn } from "../link/coverage/narrow-hosts";
 import { applyDeclaredPairs } from "../link/declared-pairs";
 import { type Program, search } from "../link/search";
 import type { Workspace } from "../workspace/workspace";
@@ -56,7 +57,11 @@ export function findBoundary(
   const boundary = { ...found, argumentFaults: [...inLaunches, ...found.argumentFaults] };
   if (isWanted) return boundary;
   for (const api of APIS) api.account?.(survey, boundary);
-  return { ...boundary, account: accountOf(survey, boundary) };
+  return {
+    ...boundary,
+    account: accountOf(survey, boundary),
+    narrowDifferences: narrowDifferencesIn(survey, boundary.pairs),
+  };
 }
 
 /** The same, without the APIs' `checkLaunches` and with no account. */

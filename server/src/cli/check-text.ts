@@ -9,7 +9,7 @@ import { countOf, listOf } from "../model/text";
 import { unreported } from "../policy/unread-source";
 import type { CheckResult, FixResult } from "../request";
 import { placeOf } from "./json";
-import { coverageSentence, noMismatch, problemLines } from "./summary-text";
+import { coverageSentence, narrowHostLines, noMismatch, problemLines } from "./summary-text";
 import { type Colours, location, type Style } from "./terminal";
 import { uncheckedLines } from "./unchecked-text";
 
@@ -42,6 +42,7 @@ export function checkText(result: CheckResult | FixResult, style: Style): string
       ...helpLines(result.fixes.get(finding), style),
       "",
     ]),
+    ...narrowHostLines(result),
     verdict + coverageSentence(result) + baselineSentence(result),
   ];
 }

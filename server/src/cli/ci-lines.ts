@@ -4,7 +4,8 @@ import { unreported } from "../policy/unread-source";
 import type { CheckResult } from "../request";
 import { displayPath } from "../workspace/paths";
 import { placeOf } from "./json";
-import { coverageSentence } from "./summary-text";
+import { coverageSentence, narrowHostLines } from "./summary-text";
+import { uncheckedNotes } from "./unchecked-text";
 
 const GITHUB_LEVELS: Readonly<Record<Severity, string>> = {
   error: "error",
@@ -40,7 +41,10 @@ export function githubLines(result: CheckResult, root: string): string[] {
   const problems = unreported(result.problems, result.findings).map(({ file, reason }) =>
     command("notice", { file: displayPath(file, root), title: "structlens" }, `Not read in full: ${reason}.`),
   );
-  return [...problems, ...findings, coverageSentence(result)];
+  const unchecked = uncheckedNotes(result.boundary.account).map(({ place: { path, line }, message }) =>
+    command("notice", { file: displayPath(path, root), line, title: "structlens" }, message),
+  );
+  return [...problems, ...findings, ...unchecked, ...narrowHostLines(result), coverageSentence(result)];
 }
 
 /** The form that MSBuild, Visual Studio and the extension's problem matcher read. */
@@ -59,5 +63,8 @@ export function msvcLines(result: CheckResult): string[] {
   const problems = unreported(result.problems, result.findings).map(({ file, reason }) =>
     printable(`${file}(1,1): info not-read: Not read in full: ${reason}.`),
   );
-  return [...problems, ...findings, coverageSentence(result)];
+  const unchecked = uncheckedNotes(result.boundary.account).map(({ place: { path, line, column }, message }) =>
+    printable(`${path}(${line},${column}): info unchecked: ${message}`),
+  );
+  return [...problems, ...findings, ...unchecked, ...narrowHostLines(result), coverageSentence(result)];
 }

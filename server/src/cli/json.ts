@@ -65,6 +65,12 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): Api.Che
     file: displayPath(file, cwd),
     hosts: [...hosts],
   }));
+  const narrow = result.boundary.narrowDifferences.map(({ name, place, host }) => ({
+    type: name,
+    file: displayPath(place.path, cwd),
+    line: place.line,
+    host,
+  }));
   const summary = {
     files: result.fileCount,
     types: typeCount(result.boundary),
@@ -75,6 +81,7 @@ export function checkJson(result: CheckResult | FixResult, cwd: string): Api.Che
     imports: account.filter(({ kind, omission }) => kind === "import" && (!omission || omission.isPartial)).length,
     unmatchedImports: unmatchedImports.length,
     ...totalsOf(account),
+    differOn32Bits: narrow.length > 0 ? narrow : undefined,
     baselined: result.baseline?.hidden,
     hostsLeftOut: hostsLeftOut.length > 0 ? hostsLeftOut : undefined,
   };

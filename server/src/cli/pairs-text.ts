@@ -1,6 +1,6 @@
 import { printable, table } from "../display/table";
 import type { PairsResult } from "../request";
-import { coverageSentence, problemLines } from "./summary-text";
+import { coverageSentence, narrowHostLines, problemLines } from "./summary-text";
 import { location, type Style } from "./terminal";
 import { uncheckedLines } from "./unchecked-text";
 
@@ -23,6 +23,7 @@ export function pairsText(result: PairsResult, style: Style): string[] {
     ...problemLines(result, style),
     ...pairLines,
     ...uncheckedLines(account, UNCHECKED_SHOWN, style),
+    ...narrowHostLines(result),
     coverageSentence(result),
   ];
 }

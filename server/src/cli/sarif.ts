@@ -12,6 +12,7 @@ import type { CheckResult } from "../request";
 import { displayPath, isUnder } from "../workspace/paths";
 import { rulePage } from "./explain";
 import { lineHash } from "./line-hash";
+import { uncheckedNotes } from "./unchecked-text";
 
 const LEVELS: Readonly<Record<Severity, Sarif.Result.level>> = {
   error: "error",
@@ -75,11 +76,18 @@ export function sarifLog(result: CheckResult, root: string): Sarif.Log {
     fullDescription: messageOf(descriptionOf(id)),
     help: { ...messageOf(rulePage(id)), markdown: messageOf(rulePage(id)).text },
   }));
-  const toolExecutionNotifications = result.problems.map(
+  const problems = result.problems.map(
     ({ file, reason }): Sarif.Notification => ({
       level: "warning",
       message: messageOf(`Not read in full: ${reason}.`),
       locations: [{ physicalLocation: { artifactLocation: artifact(file) } }],
+    }),
+  );
+  const unchecked = uncheckedNotes(result.boundary.account).map(
+    ({ place: { path, line }, message }): Sarif.Notification => ({
+      level: "note",
+      message: messageOf(message),
+      locations: [{ physicalLocation: { artifactLocation: artifact(path), region: { startLine: line } } }],
     }),
   );
   return {
@@ -88,7 +96,7 @@ export function sarifLog(result: CheckResult, root: string): Sarif.Log {
     runs: [
       {
         tool: { driver: { name: "structlens", semanticVersion: version, rules } },
-        invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications: [...problems, ...unchecked] }],
         originalUriBaseIds: { [ROOT_ID]: { uri: pathToFileURL(root).href.replace(/\/?$/, "/") } },
         columnKind: "utf16CodeUnits",
         results,

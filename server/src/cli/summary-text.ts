@@ -1,5 +1,6 @@
 import { printable } from "../display/table";
 import { tallyOf, uncheckedIn } from "../link/coverage/entry";
+import { MOST_NARROW_DIFFERENCES } from "../link/coverage/narrow-hosts";
 import { groupBy, unique } from "../model/collections";
 import { countOf, listOf, shortListOf } from "../model/text";
 import type { CheckResult, Coverage, PairsResult } from "../request";
@@ -44,6 +45,17 @@ function leftOut(result: PairsResult): string[] {
     ...leftOutClauses(result),
     ...unreadFiles(result),
     ...(folders.length > 0 ? [`build output in ${shortListOf(folders, 3)}`] : []),
+  ];
+}
+
+/** One line, if some pairs that agree here would differ on a 32-bit host. */
+export function narrowHostLines({ boundary: { narrowDifferences } }: PairsResult): string[] {
+  if (narrowDifferences.length === 0) return [];
+  const names = unique(narrowDifferences.map(({ name }) => `'${printable(name)}'`));
+  const mayBeMore = narrowDifferences.length >= MOST_NARROW_DIFFERENCES;
+  const options = unique(narrowDifferences.map(({ host }) => `--host ${host}`)).join(" ");
+  return [
+    `${listOf(mayBeMore ? [...names, "perhaps more"] : names)} would differ on a 32-bit host; ${options} shows how.`,
   ];
 }
 

@@ -8,6 +8,7 @@ import type { ArgumentFault } from "./argument-fault";
 import type { Build } from "./build";
 import type { Entry } from "./coverage/entry";
 import { Ledger } from "./coverage/ledger";
+import type { NarrowDifference } from "./coverage/narrow-hosts";
 import { Judge } from "./judge";
 import { definitionKey, type Pair, PairTable } from "./pair";
 import type { Parameter } from "./ports";
@@ -58,6 +59,8 @@ export interface Boundary {
   readonly unknownParameters: readonly Parameter[];
   /** Every type, kernel and import, checked or not. It is empty where only some programs were searched. */
   readonly account: readonly Entry[];
+  /** The first few pairs that would differ on a 32-bit host. This too is empty then. */
+  readonly narrowDifferences: readonly NarrowDifference[];
   readonly declared?: readonly DeclaredPair[];
   /** Each program on each device. */
   readonly builds: readonly Build[];
@@ -98,6 +101,7 @@ export class Survey<Targets extends Sides = Sides> {
       unpaired: uniqueBy(this.unpaired, definitionKey).filter((named) => !table.covers(named)),
       unknownParameters: uniqueBy(this.unknownParameters, ({ span }) => spanKey(span)),
       account: [],
+      narrowDifferences: [],
       builds,
       buildsLoadedBy: (host, target) => loaders.flatMap((buildsOf) => buildsOf(host, target)),
       argumentFaults,

@@ -52,6 +52,8 @@ const PADDED_OUT: Harm = { severity: "info", consequence: "The padding after it 
 
 /** Compares and grades every pair, however it was found, and the records inside it. */
 export class Judge {
+  /** How each pair was first met, unless that was only as a member of another. */
+  readonly firstMeetings = new Map<Pair, Meeting>();
   private readonly outcomes: Outcomes = new Map();
   /** For each pair, the targets on which it and all that it holds were found to agree. */
   private readonly agreeing = new Map<Pair, Set<string>>();
@@ -69,6 +71,7 @@ export class Judge {
     const pair = this.table.of(hostType, deviceType, evidence, nouns);
     pair.isSure ||= doubt === undefined;
     pair.programs.add(meeting.program);
+    if (!holder) cached(this.firstMeetings, pair, () => meeting);
     const key = [host.target.name, device.target.name, holder?.sizeHarm.severity, use].join();
     const known = cached(outcomes, pair, () => new Map());
     return cached(known, key, () => this.judge(pair, meeting, outcomes, holder)) ? pair : undefined;

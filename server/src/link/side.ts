@@ -18,6 +18,8 @@ export interface Side {
   /** Why a layout that agrees with its twin proves nothing: it rests on a guess that is likely to be wrong. */
   guessIn?(named: NamedRecord): Unresolved | undefined;
   definesMacro?(name: string): boolean;
+  /** The same code and record as they are with another host. Undefined where the program is not built for that. */
+  onHost?(host: Target, named: NamedRecord): { readonly side: Side; readonly named: NamedRecord } | undefined;
   /** A new record starts as zeros, its padding members too. */
   readonly clearsRecords?: boolean;
 }

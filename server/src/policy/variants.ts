@@ -1,8 +1,8 @@
 import type { VariantAnalysis } from "../fixes/verify";
 import type { Boundary } from "../link/boundary";
-import { merged } from "../link/coverage/entry";
+import { keyOf, merged } from "../link/coverage/entry";
 import type { Pair } from "../link/pair";
-import { bestBy, groupBy, unique } from "../model/collections";
+import { bestBy, groupBy, unique, uniqueBy } from "../model/collections";
 import type { Finding } from "../model/finding";
 import { compareSpans, spanKey } from "../model/source";
 import { listOf } from "../model/text";
@@ -35,6 +35,10 @@ export function mergedBoundary([first, ...others]: readonly [Boundary, ...Bounda
   return {
     ...first,
     account: merged([first, ...others].flatMap(({ account }) => account)),
+    narrowDifferences: uniqueBy(
+      [first, ...others].flatMap(({ narrowDifferences }) => narrowDifferences),
+      keyOf,
+    ),
     pairs: Array.from(pairs.values(), (same) => bestBy(same, ({ status }) => STATUS_RANK[status])[0] ?? same[0]),
   };
 }

@@ -22,6 +22,8 @@ function named(...names: string[]): readonly Target[] {
 }
 
 export const defaultHosts = named("x86_64-linux", "x86_64-windows", "aarch64-linux", "aarch64-macos");
+/** The 32-bit hosts of which a run on the default hosts warns, the one that parts from them most first. */
+export const narrowHosts = named("i386-linux", "i386-windows");
 export const defaultDevices = named("opencl64", "cuda-linux", "cuda-windows");
 export const defaultTargets: readonly Target[] = [
   ...defaultHosts,

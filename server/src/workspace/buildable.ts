@@ -35,6 +35,14 @@ export function buildableViews(workspace: Workspace, source: Source, hosts: Host
   return kept;
 }
 
+/** A host's view on a target that is not a default, unless something shows that its program cannot be built there. */
+export function viewIfBuiltFor(workspace: Workspace, { compileOptions }: View, target: Target): View | undefined {
+  const { main, prototypes } = compileOptions;
+  if (!workspace.platforms.isBuiltFor(main, target)) return undefined;
+  const [view] = compilableViews(workspace, main, { targets: [target], areDefaults: false }, prototypes);
+  return view && obstaclesIn(view, workspace.files).length === 0 ? view : undefined;
+}
+
 /** A GPU compiler has default hosts of its own. */
 function usualHostsOf(workspace: Workspace, source: Source, { targets, areDefaults }: Hosts): readonly Target[] {
   const { dialect, defaultTargets } = workspace.languageOf(source);

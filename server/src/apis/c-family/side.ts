@@ -6,6 +6,7 @@ import { cached } from "../../model/collections";
 import type { Measurer, RecordLayout } from "../../model/layout";
 import type { NamedRecord, RecordType } from "../../model/types";
 import type { Target } from "../../targets/target";
+import { viewIfBuiltFor } from "../../workspace/buildable";
 import { settledLayoutOf, stopIn } from "../../workspace/settled-layout";
 import { definedNamesIn } from "../../workspace/text-scan";
 import { unqualified, type View } from "../../workspace/view";
@@ -42,6 +43,15 @@ export class ViewSide implements Side {
 
   definesMacro(name: string): boolean {
     return this.view.unit.sources.some((source) => definedNamesIn(source).macros.has(name));
+  }
+
+  onHost(host: Target, named: NamedRecord): { side: Side; named: NamedRecord } | undefined {
+    // The compilers of CUDA and HIP have no hosts but their own.
+    if (this.view.compileOptions.dialect) return undefined;
+    if (this.target.side === "device") return { side: this, named };
+    const view = viewIfBuiltFor(this.workspace, this.view, host);
+    const counterpart = view?.counterpartOf(named);
+    return view && counterpart && { side: new ViewSide(view, this.workspace), named: counterpart };
   }
 
   namesOf(named: NamedRecord): readonly string[] {

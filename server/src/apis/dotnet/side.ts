@@ -4,10 +4,11 @@ import type { Code } from "../../link/compare/byte-views";
 import { compare } from "../../link/compare/compare";
 import type { Shape } from "../../link/compare/shape";
 import type { HostUse } from "../../link/harm";
-import { excusedBy, type HostCode, type Variants } from "../../link/side";
+import { excusedBy, type HostCode, type Side, type Variants } from "../../link/side";
 import { type Assumption, attempt, ifCertain, type Unresolved } from "../../model/certainty";
 import type { RecordLayout } from "../../model/layout";
 import type { NamedRecord } from "../../model/types";
+import { dotnetOn } from "../../targets/dotnet";
 import type { Target } from "../../targets/target";
 import type { Assembly, Solution } from "../../workspace/dotnet/solution";
 import { excusingSymbol, type Retrial } from "./other-builds";
@@ -37,6 +38,16 @@ export class CSharpSide implements HostCode {
     const { assembly, measurer, target } = this;
     const retry = (build: Solution): Retrial => retrialOf(named, twin, build, measurer);
     return excusedBy(this.excuse ?? (assembly && excusingSymbol(layout.assumed, assembly, target, retry)));
+  }
+
+  onHost(host: Target, { record }: NamedRecord): { side: Side; named: NamedRecord } | undefined {
+    const { assembly, measurer } = this;
+    const target = dotnetOn(host, measurer.target.scheme, measurer.target.version);
+    const type = instanceBehind(record);
+    const processor = assembly?.project?.evaluation.properties.get("PlatformTarget")?.text ?? "";
+    if (!assembly || !target || !type || processor.endsWith("64")) return undefined;
+    const engine = assembly.solution.engineFor(assembly, target);
+    return { side: new CSharpSide(engine, assembly), named: engine.named(type) };
   }
 
   /** What C# does with a record is not followed, so it is taken to fill each member as that is declared. */

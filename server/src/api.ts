@@ -72,6 +72,8 @@ export interface Unchecked extends Place {
   nextStep: string;
   /** Set where a part of it was checked. */
   partly?: true;
+  /** Set where the configuration's `acceptUnchecked` matches it. */
+  accepted?: true;
 }
 
 /** How much there is of each kind, and how much of it was checked in full. */

@@ -72,6 +72,24 @@ test.each([
   expect(lastLine(run("check", folderWith(files)))).toEqual(line);
 });
 
+test("--fail-on unchecked fails on what was not checked, unless the configuration accepts it", () => {
+  const files = { "k.cu": "__global__ void a(int n) {} __global__ void b(int n) {} void run() { a<<<1, 1>>>(1); }" };
+  const folder = folderWith(files);
+  expect(run("check --fail-on warning", folder).status).toBe(0);
+  const failed = run("check --fail-on unchecked", folder);
+  expect([failed.status, lastLine(failed)]).toEqual([1, "No mismatch in what was checked. Checked 1 of 2 kernels in 1 file."]);
+  expect(run("check --format github", folder).stdout).toMatch(/^::notice file=k.cu,line=1.*::Not checked: 1 kernel \('b'\)/);
+  const accepted = run("check --fail-on unchecked", folderWith({ ...files, "structlens.json": '{ "acceptUnchecked": ["b"] }' }));
+  expect(accepted).toMatchObject({ status: 0, stdout: expect.stringMatching(/^No mismatch in .* accepts 1 as unchecked.\n$/) });
+});
+
+test("hundreds of unchecked kernels take a few lines", () => {
+  const kernels = Array.from({ length: 300 }, (_, index) => `kernel void k${index}(int n) {}`).join("\n");
+  const lines = run("check", folderWith({ "k.cl": kernels })).stdout.split("\n");
+  expect(lines).toContain("     and 297 more, which --format json lists");
+  expect(lines.length).toBeLessThan(10);
+});
+
 test("discovery honours .gitignore at every level, and survives a link that loops", () => {
   const type = (name) => `struct ${name} { int a; };`;
   const folder = folderWith({

@@ -5,6 +5,7 @@ import { narrowDifferencesIn } from "../link/coverage/narrow-hosts";
 import { applyDeclaredPairs } from "../link/declared-pairs";
 import { type Program, search } from "../link/search";
 import type { Workspace } from "../workspace/workspace";
+import { noteUnseenKernels } from "./c-family/device/unseen-kernels";
 import { checkBindingTables } from "./cuda/binding-table";
 import { checkCudaLaunches } from "./cuda/launch-check";
 import { cudaPrograms } from "./cuda/search";
@@ -16,6 +17,7 @@ import { checkIlgpu } from "./ilgpu/check";
 import { checkOpenclLaunches } from "./opencl/launch-check";
 import { openclPrograms } from "./opencl/search";
 import { checkImports } from "./pinvoke/check";
+import { noteUnseenImports } from "./pinvoke/unseen-imports";
 
 /** One way in which a host hands data to a device or a library. */
 export interface HostApi {
@@ -31,7 +33,8 @@ export interface HostApi {
 }
 
 export const APIS: readonly HostApi[] = [
-  { id: "opencl", programs: openclPrograms, checkLaunches: checkOpenclLaunches },
+  // One search finds the unseen kernels of CUDA too.
+  { id: "opencl", programs: openclPrograms, checkLaunches: checkOpenclLaunches, account: noteUnseenKernels },
   {
     id: "cuda",
     programs: cudaPrograms,
@@ -40,7 +43,7 @@ export const APIS: readonly HostApi[] = [
     account: noteTypedLaunches,
   },
   { id: "ilgpu", check: checkIlgpu },
-  { id: "pinvoke", check: checkImports },
+  { id: "pinvoke", check: checkImports, account: noteUnseenImports },
   { id: "dotnet-kernels", programs: programsLaunchedFromCSharp, check: checkCSharpLaunches },
 ];
 

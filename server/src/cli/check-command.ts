@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { printable } from "../display/table";
-import { uncheckedIn } from "../link/coverage/entry";
+import { unacceptedIn } from "../link/coverage/entry";
 import { SEVERITY_RANK } from "../model/finding";
 import { countOf } from "../model/text";
 import type { CheckResult, FixResult, StoredResult } from "../request";
@@ -83,7 +83,7 @@ async function check(paths: string[], options: Options): Promise<void> {
 
 function fails({ findings, boundary }: CheckResult, failOn: Options["failOn"]): boolean {
   if (failOn === "never") return false;
-  if (failOn === "unchecked" && uncheckedIn(boundary.account).length > 0) return true;
+  if (failOn === "unchecked" && unacceptedIn(boundary.account).length > 0) return true;
   const least = SEVERITY_RANK[failOn === "error" ? "error" : "warning"];
   return findings.some(({ severity }) => SEVERITY_RANK[severity] >= least);
 }

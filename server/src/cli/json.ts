@@ -99,6 +99,7 @@ function uncheckedJson(account: readonly Entry[], cwd: string): Api.Unchecked[] 
     reason: reasonOf(omission),
     nextStep: omission.nextStep,
     partly: omission.isPartial || undefined,
+    accepted: omission.isAccepted || undefined,
   }));
 }
 

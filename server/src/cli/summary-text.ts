@@ -83,11 +83,13 @@ export function coverageSentence(result: PairsResult): string {
   );
   const inPart = Array.from(partial, ([kind, { length }]) => countOf(length, kind));
   const unchecked = leftOut(result);
+  const accepted = account.filter(({ omission }) => omission?.isAccepted).length;
   return [
     shares.length > 0
       ? `Checked ${listOf(shares)} in ${files}${targets}.`
       : `Nothing was checked: found no kernel or import in ${files}.`,
     ...(inPart.length > 0 ? [`Checked in part: ${listOf(inPart)}.`] : []),
     ...(unchecked.length > 0 ? [`Not checked: ${unchecked.join("; ")}.`] : []),
+    ...(accepted > 0 ? [`The configuration accepts ${accepted} as unchecked.`] : []),
   ].join(" ");
 }

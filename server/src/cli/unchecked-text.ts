@@ -1,5 +1,5 @@
 import { printable, table } from "../display/table";
-import { type Entry, type Location, type Unchecked, uncheckedIn } from "../link/coverage/entry";
+import { type Entry, type Location, type Unchecked, unacceptedIn } from "../link/coverage/entry";
 import { type Group, groupBy } from "../model/collections";
 import { countOf, shortListOf } from "../model/text";
 import { displayPath } from "../workspace/paths";
@@ -34,7 +34,7 @@ function isAllPartial(group: readonly Unchecked[]): boolean {
 }
 
 function groupsIn(account: readonly Entry[]): Group<Unchecked>[] {
-  const groups = groupBy(uncheckedIn(account), ({ kind, omission }) => `${kind} ${omission.cause}`);
+  const groups = groupBy(unacceptedIn(account), ({ kind, omission }) => `${kind} ${omission.cause}`);
   return [...groups.values()].sort(
     (a, b) => KINDS.indexOf(a[0].kind) - KINDS.indexOf(b[0].kind) || b.length - a.length,
   );

@@ -24,6 +24,8 @@ export interface Meeting extends Twins {
   readonly evidence: string;
   /** A sentence on why the two may not be twins at all. A mismatch is then no more than a warning. */
   readonly doubt?: string | undefined;
+  /** As in `Twin`. That the two agree then proves nothing. */
+  readonly isHypothetical?: boolean | undefined;
   /** As in `Pair.programs`. */
   readonly program: string;
   readonly nouns?: Pair["nouns"];
@@ -69,6 +71,7 @@ export class Judge {
   private enterOnce(meeting: Meeting, outcomes: Outcomes, holder: Holder | undefined): Pair | undefined {
     const { host, device, hostType, deviceType, evidence, nouns, use, doubt } = meeting;
     const pair = this.table.of(hostType, deviceType, evidence, nouns);
+    pair.hasRealHost ||= !meeting.isHypothetical;
     pair.isSure ||= doubt === undefined;
     pair.programs.add(meeting.program);
     if (!holder) cached(this.firstMeetings, pair, () => meeting);
@@ -85,7 +88,7 @@ export class Judge {
     }
     pair.compared(comparison);
     const { host, device, divergence } = comparison;
-    const targets = `${host.target.name} ${device.target.name}`;
+    const targets = `${host.target.name} ${device.target.name} ${meeting.isHypothetical === true}`;
     // Thousands of kernels can share one header, and what it holds need be gone through only once.
     if (!divergence && this.agreeing.get(pair)?.has(targets)) return false;
 

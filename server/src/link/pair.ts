@@ -48,6 +48,8 @@ export class Pair {
   readonly targets = new Set<Target>();
   /** Some meeting tied the two on sure evidence. */
   isSure = false;
+  /** Some meeting was not hypothetical. */
+  hasRealHost = false;
 
   constructor(
     readonly host: TypeName,

@@ -77,6 +77,7 @@ export function kernelMeeting(
     hostType: named,
     deviceType: crossing.named,
     evidence,
+    isHypothetical: twin.isHypothetical,
     doubt: sure ? undefined : `The two were paired on less than sure evidence (${evidence}).`,
     program,
     code: { host: host.memberUsesOf(named), device: memberUses },

@@ -19,6 +19,7 @@ import { type Builder, Builders, compilesAtRunTime } from "./builders";
 import { type Caller, Callers } from "./callers";
 import { twinInPrototype } from "./declared-twin";
 import { type Passes, passesFor } from "./passes";
+import { hasHostCode } from "./typed-launches";
 
 const LOADS_MODULES = /\b(cu|hip)(Module|Library)[A-Z]\w*\s*\(|\b(nv|hip)rtc[A-Z]|\bjitify\b/;
 
@@ -183,7 +184,7 @@ function tieToHostPass({ host, device }: Pass): Tie {
   const twinsOf = (crossing: Crossing): Twin[] => {
     const named = inHostPass(crossing, host.view)?.named ?? host.counterpartOf(crossing.named);
     const evidence = "the host pass and the device pass over one file";
-    return named ? [{ named, evidence, sure: true, proven: true }] : [];
+    return named ? [{ named, evidence, sure: true, proven: true, isHypothetical: !hasHostCode(host.view) }] : [];
   };
   return { host, device, how: "is compiled with it", crossings: device.crossings, twinsOf };
 }

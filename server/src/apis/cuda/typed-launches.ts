@@ -10,6 +10,7 @@ import { cudaCalls } from "./calls";
 /** The launches whose arguments the compiler checks as it does those of any call. */
 const TYPED_LAUNCH = /<<\s*<|\bhip(?:Ext)?LaunchKernelGGL\b|\bcudaLaunchKernelEx\b/;
 const UNTYPED_LAUNCH = new RegExp(`\\b(?:${cudaCalls.bindingWords.join("|")})\\b`);
+const HOST_CODE = /<<\s*<|\b(?:cu|cuda|hip)(?:Ext)?(?:Launch|Memcpy|Malloc|GraphAdd|GetSymbol)/;
 const KERNEL_HEAD = /\b__global__\b[^;{}]*/g;
 const LAUNCHED =
   /(\w+)\s*(?:<[^;{}]{0,400}?>\s*)?\)?\s*<<\s*<|LaunchKernelGGL[\s(]*(?:HIP_KERNEL_NAME[\s(]*)?(?:\w*::)*(\w+)/g;
@@ -50,6 +51,15 @@ export function noteTypedLaunches({ ledger }: Survey, { builds }: Boundary): voi
     }
   }
   for (const name of launchedFromAfar) for (const key of unlaunched.get(name) ?? []) ledger.checkedByCompiler.add(key);
+}
+
+const callsRuntime = new WeakMap<Source, boolean>();
+
+/** Whether a unit launches a kernel or calls the runtime. One that does neither may only be compiled to a module. */
+export function hasHostCode({ unit }: View): boolean {
+  return unit.sources.some(
+    (source) => !source.file.builtIn && cached(callsRuntime, source, () => HOST_CODE.test(scanText(source).code)),
+  );
 }
 
 /** Where a unit has only typed launches, any use of a kernel's name leads to one of them or to none. */

@@ -52,6 +52,8 @@ interface Passage {
 export class Call {
   readonly faults: ArgumentFault[] = [];
   readonly meetings: CSharpMeeting[] = [];
+  /** The values that could not be compared, since the type on one side is not known. */
+  readonly unknown: string[] = [];
   /** The function pointers that it passes, by themselves or in structs. */
   readonly callbacks: Call[] = [];
 
@@ -73,10 +75,12 @@ export class Call {
     const mayDiffer = ours > theirs ? native.isOpen : isCountSure && this.isCalledBack && !this.skipsParameter();
     if (ours !== theirs && !mayDiffer) {
       if (isCountSure && !spellsOutPairs(ours, native)) this.miscounted(ours, theirs);
+      else this.unknown.push("the parameter list");
       return;
     }
     for (const [index, parameter] of parameters.entries()) {
       const twin = native.parameters[index];
+      if (!parameter) this.unknown.push(`parameter ${index + 1}`);
       if (!parameter || !twin) continue;
       const name = parameter.isUnnamed ? twin.name : nameOf(parameter.name);
       this.value(parameter, twin, name ? `parameter '${name}'` : `parameter ${index + 1}`, false);
@@ -137,6 +141,7 @@ export class Call {
     const { entry, native } = this;
     const passed = passedFor(declared, isResult, entry, this.managed);
     const verdict = passed && twin.type && this.weighed(passed, twin.type, isResult);
+    if (!passed || !twin.type || withoutAliases(twin.type).kind === "unknown") this.unknown.push(subject);
     if (passed) this.callbacks.push(...this.callbacksOf(passed, declared, twin, isResult));
     if (verdict?.kind === "records") {
       const { host, device, how } = verdict;

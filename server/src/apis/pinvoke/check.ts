@@ -6,6 +6,7 @@ import { definitionKey } from "../../link/pair";
 import { addTo, cached, groupBy, unique } from "../../model/collections";
 import { SEVERITY_RANK } from "../../model/finding";
 import { type SourceFile, spanKey } from "../../model/source";
+import { shortListOf } from "../../model/text";
 import { typeOf } from "../../semantics/csharp/names";
 import { type CsType, structIn } from "../../semantics/csharp/types";
 import { allCSharpFiles } from "../../workspace/dotnet/mentions";
@@ -23,7 +24,7 @@ import { type Import, importsIn, MAY_IMPORT } from "./imports";
 import { loadedIn, MAY_LOAD } from "./loaded";
 import { type Library, pairNamesakes, prefixesOf } from "./namesakes";
 import { Natives } from "./natives";
-import { NO_FUNCTION, OTHER_PLATFORM } from "./omissions";
+import { NO_FUNCTION, OTHER_PLATFORM, UNKNOWN_VALUE } from "./omissions";
 import { pointedTo } from "./pointed-to";
 import { isOlderVersion } from "./versions";
 
@@ -51,6 +52,7 @@ class ImportCheck {
   private readonly found = new Set<string>();
   private readonly compared = new Set<string>();
   private readonly differing = new Set<string>();
+  private readonly unknownValues = new Map<string, readonly string[]>();
 
   constructor(private readonly survey: DotnetSurvey) {
     const { workspace, sides } = survey;
@@ -146,13 +148,16 @@ class ImportCheck {
       const isFound = this.found.has(place);
       if (!isFound) survey.unmatchedImports.push({ name, library, span });
       const whyNot = isFound ? OTHER_PLATFORM : { ...NO_FUNCTION, detail: library && `from ${library}` };
-      const omission = this.compared.has(place) ? undefined : whyNot;
+      const unknown = this.unknownValues.get(place);
+      const inPart = unknown && { ...UNKNOWN_VALUE, detail: shortListOf(unknown, 3) };
+      const omission = this.compared.has(place) ? inPart : whyNot;
       survey.ledger.entries.push(entryOf("import", { name, span }, { differs: this.differing.has(place), omission }));
     }
   }
 
   private enter(call: Call): void {
     const { survey } = this;
+    if (call.unknown.length > 0) this.unknownValues.set(placeOf(call.entry), call.unknown);
     for (const part of call.all.filter((each) => !this.entered.has(each))) {
       if (part !== call) this.entered.add(part);
       const faults = part.faults.filter((fault) => isSure(fault, part, call));

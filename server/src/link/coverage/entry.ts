@@ -31,6 +31,10 @@ export interface Omission {
   readonly nextStep: string;
   /** Some of it was checked. */
   readonly isPartial?: boolean | undefined;
+  /** This build does not have it at all, so another variant may check it. */
+  readonly isOutsideBuild?: boolean | undefined;
+  /** The configuration accepts that. It is still counted, but is not shown and fails no run. */
+  readonly isAccepted?: boolean | undefined;
 }
 
 /** An entry that was not checked, or not in full. */
@@ -59,6 +63,10 @@ export function uncheckedIn(account: readonly Entry[]): Unchecked[] {
   return account.filter((entry): entry is Unchecked => entry.omission !== undefined);
 }
 
+export function unacceptedIn(account: readonly Entry[]): Unchecked[] {
+  return uncheckedIn(account).filter(({ omission }) => !omission.isAccepted);
+}
+
 export function reasonOf({ cause, detail }: Omission): string {
   return detail ? `${cause}: ${detail}` : cause;
 }
@@ -71,11 +79,12 @@ export function tallyOf(account: readonly Entry[], kind: Entry["kind"]): { all: 
 
 const STATUS_RANK: Readonly<Record<Entry["status"], number>> = { agree: 0, unchecked: 1, differ: 2 };
 
-/** Each thing once, as it fares worst, and in the order of the files. */
+/** Each thing once, as it fares worst in the builds that have it, and in the order of the files. */
 export function merged(entries: readonly Entry[]): Entry[] {
   const groups = groupBy(entries, (entry) => `${entry.kind} ${keyOf(entry)}`);
-  const worst = Array.from(groups.values(), (same): Entry => {
-    const [entry = same[0]] = bestBy(same, ({ status }) => STATUS_RANK[status]);
+  const worst = Array.from(groups.values(), (all): Entry => {
+    const same = bestBy(all, ({ omission }) => (omission?.isOutsideBuild ? 0 : 1));
+    const [entry = all[0]] = bestBy(same, ({ status }) => STATUS_RANK[status]);
     return { ...entry, omission: uncheckedIn(same)[0]?.omission };
   });
   return worst.sort(({ place: a }, { place: b }) => {

@@ -4,9 +4,25 @@ import type { Omission } from "./entry";
 
 const SUPPLY = "Name the folder of a missing header with -I, or give a macro its value with -D.";
 
+/** The last resort, for what cannot be checked. */
+export function accept(what: string): string {
+  return `For ${what}, use "acceptUnchecked" in structlens.json.`;
+}
+
 export const NO_TWIN: Omission = {
   cause: "no host twin was found",
   nextStep: `Add the host's files to the paths, or name the twin under "pairs" in structlens.json.`,
+};
+
+export const ONLY_ITSELF: Omission = {
+  cause: "compared only with itself, in a host pass that nothing shows to be compiled",
+  nextStep: NO_TWIN.nextStep,
+};
+
+export const NOT_BUILT: Omission = {
+  cause: "in a branch that no checked build takes",
+  nextStep: `Define its macro with -D, or give each build that you ship under "variants" in structlens.json.`,
+  isOutsideBuild: true,
 };
 
 export const NO_LAYOUT: Omission = { cause: "one side could not be laid out", nextStep: SUPPLY };
@@ -15,7 +31,7 @@ export const UNKNOWN_TYPE: Omission = { cause: "no definition could be read", ne
 
 export const NOT_NAMED: Omission = {
   cause: "not named or launched by any host in these files",
-  nextStep: `Add the host's files to the paths. If it computes the name, give that under "functions" in structlens.json.`,
+  nextStep: `Add the host's files to the paths. If it computes the name, give that under "functions" in structlens.json; for a kernel that is not in use, there is "acceptUnchecked".`,
 };
 
 export const NOT_FOLLOWED: Omission = {
@@ -33,14 +49,22 @@ export const NOT_SET: Omission = {
   nextStep: NOT_FOLLOWED.nextStep,
 };
 
-export const UNKNOWN_ARGUMENT: Omission = { cause: "the types of some arguments are not known", nextStep: SUPPLY };
+export const UNKNOWN_ARGUMENT: Omission = {
+  cause: "the types of some arguments are not known",
+  nextStep: `Pass variables of declared types. ${SUPPLY}`,
+};
 
 export const EXCUSED: Omission = {
   cause: "some arguments do not fit, but may be meant for another kernel or another build",
-  nextStep: "Read those calls. If a macro chooses the types, give it its value with -D.",
+  nextStep: `If a macro chooses the types, give it its value with -D. ${accept("calls that you have read")}`,
 };
 
 export const UNREAD_LANGUAGE: Omission = {
   cause: "device code in a language that is not read",
-  nextStep: `Compare by hand with what 'structlens layout' prints, then put the files under "exclude" in structlens.json.`,
+  nextStep: `Compare by hand with what 'structlens layout' prints, then put the files under "acceptUnchecked" in structlens.json.`,
+};
+
+export const UNKNOWN_EXTENSION: Omission = {
+  cause: "named like device code, in no known language",
+  nextStep: `Give the language under "languages" in structlens.json.`,
 };

@@ -6,7 +6,7 @@ import type { Boundary } from "../boundary";
 import type { Pair } from "../pair";
 import type { Parameter } from "../ports";
 import { type Entry, entryOf, type Omission } from "./entry";
-import { NO_LAYOUT, NO_TWIN, UNKNOWN_TYPE } from "./omissions";
+import { NO_LAYOUT, NO_TWIN, ONLY_ITSELF, UNKNOWN_TYPE } from "./omissions";
 
 /** One entry for each of the devices' types that crosses, or that may. */
 export function typeEntries({ pairs, unpaired, unknownParameters }: Boundary): Entry[] {
@@ -15,7 +15,7 @@ export function typeEntries({ pairs, unpaired, unknownParameters }: Boundary): E
     ...Array.from(byDeviceType.values(), (same) =>
       entryOf("type", same[0].device, {
         differs: same.some(({ status }) => status === "diverge"),
-        omission: gapIn(same),
+        omission: same.some(({ hasRealHost }) => hasRealHost) ? gapIn(same) : ONLY_ITSELF,
       }),
     ),
     ...unpaired.map(({ name, record }) => entryOf("type", { name, span: record.span }, { omission: NO_TWIN })),

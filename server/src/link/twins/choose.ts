@@ -16,6 +16,8 @@ import { weigh } from "./weigh";
 export interface Twin {
   /** The host only ever hands over its start. */
   readonly isSentInPart?: boolean;
+  /** It is the device's own type, as a host pass would see it that nothing shows to be compiled. */
+  readonly isHypothetical?: boolean;
   readonly named: NamedRecord;
   readonly evidence: string;
   /** Sure enough that a mismatch is an error. */

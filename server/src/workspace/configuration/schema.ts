@@ -81,6 +81,7 @@ export const CONFIGURATION_SCHEMA = v.strictObject({
     v.strictObject(Object.fromEntries(RULE_CODES.map((code) => [code, optional(severity, RULE_SUMMARIES[code])]))),
     "Another severity for all of a rule's findings, or off.",
   ),
+  acceptUnchecked: optional(texts, "Patterns for the names or the files of things that need not be checked."),
   baseline: optional(text, "The file of known findings, which are not reported."),
 });
 

@@ -12,3 +12,8 @@ const DEVICE_EXTENSIONS = new Set(
 export function isUnreadDeviceSource(path: string): boolean {
   return DEVICE_EXTENSIONS.has(extensionOf(path));
 }
+
+/** The name suggests a kernel, and does not say in which language. A Dockerfile or a Makefile may end so too. */
+export function mayBeKernelSource(path: string): boolean {
+  return /\.(kernel|krn|clcpp)$/.test(path) && !/(file|config)\.\w+$/i.test(path);
+}

@@ -77,10 +77,21 @@ test("--fail-on unchecked fails on what was not checked, unless the configuratio
   const folder = folderWith(files);
   expect(run("check --fail-on warning", folder).status).toBe(0);
   const failed = run("check --fail-on unchecked", folder);
-  expect([failed.status, lastLine(failed)]).toEqual([1, "No mismatch in what was checked. Checked 1 of 2 kernels in 1 file."]);
-  expect(run("check --format github", folder).stdout).toMatch(/^::notice file=k.cu,line=1.*::Not checked: 1 kernel \('b'\)/);
-  const accepted = run("check --fail-on unchecked", folderWith({ ...files, "structlens.json": '{ "acceptUnchecked": ["b"] }' }));
-  expect(accepted).toMatchObject({ status: 0, stdout: expect.stringMatching(/^No mismatch in .* accepts 1 as unchecked.\n$/) });
+  expect([failed.status, lastLine(failed)]).toEqual([
+    1,
+    "No mismatch in what was checked. Checked 1 of 2 kernels in 1 file.",
+  ]);
+  expect(run("check --format github --fail-on unchecked", folder).stdout).toMatch(
+    /^::notice file=k.cu,line=1.*::Not checked: 1 kernel \('b'\)/,
+  );
+  const accepted = run(
+    "check --fail-on unchecked",
+    folderWith({ ...files, "structlens.json": '{ "acceptUnchecked": ["b"] }' }),
+  );
+  expect(accepted).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^No mismatch in .* accepts 1 as unchecked.\n$/),
+  });
 });
 
 test("hundreds of unchecked kernels take a few lines", () => {

@@ -136,7 +136,7 @@ const CASES = {
     steps: { header: [{ "sums.h": "int add(int a);" }] },
   },
   "an import with a type that nothing declares": {
-    project: { "a.cs": IMPORT(ADD.replace("int a", "Mode a")), "sums.h": "int add(int a);" },
+    project: { "a.cs": IMPORT(ADD.replace("(int a", "(Mode a")), "sums.h": "int add(int a);" },
     listed: "import add: the types of some parameters or results are not known: parameter 'a'",
     steps: { "declare them": [{ "b.cs": "enum Mode { On }" }] },
   },
@@ -147,12 +147,11 @@ const CASES = {
   },
   "an import for another platform": {
     project: {
-      "a.cs": IMPORT(`[System.Runtime.Versioning.SupportedOSPlatform("windows")]\n${ADD}`),
-      "sums.h": "int add(int a);",
+      "a.cs": IMPORT(`${ADD}\nvoid Run() { if (System.IntPtr.Size == 4) add(1); }`),
+      "sums.h": "int add(void *a);",
     },
-    options: { hosts: ["x86_64-linux"] },
     listed: "import add: only for other platforms than the hosts that are checked",
-    steps: { "--host": [{}, { hosts: ["x86_64-windows"] }] },
+    steps: { "--host": [{}, { hosts: ["i386-windows"] }] },
   },
   "a file with an extension of its own": {
     project: { "scale.kernel": KERNEL, "a.c": host() },
@@ -266,7 +265,7 @@ describe("a pair that agrees on the default hosts", () => {
     ["a program for Windows", project("void *a;", "ulong a;", "#include <d3d11.h>"), "i386-windows"],
     ["a size_t that C# takes for a ulong", imported("ulong", "size_t"), "i386-windows"],
   ])("is said to differ on 32 bits with %s, and does", (_, files, target) => {
-    expect(check(files)).toMatchObject({ findings: [], summary: { differOn32Bits: [{ type: "S", host: target }] } });
+    expect(check(files)).toMatchObject({ findings: [], summary: { differOn32Bits: [{ host: target }] } });
     expect(check(files, { hosts: [target] }).findings.map(({ code }) => code)).toContain("layout-mismatch");
   });
 

@@ -16,6 +16,7 @@ import { patchFolder, patchOf } from "./patch";
 import { analyse, print, printLines, workingDirectory, writeText } from "./run";
 import { sarifLog } from "./sarif";
 import { coverageSentence, problemLines } from "./summary-text";
+import { uncheckedNotes } from "./unchecked-text";
 
 export function addCheck(program: Command): void {
   withSideOptions(program.command("check"), "sarif", "github", "msvc")
@@ -96,9 +97,11 @@ function printNotes(notes: readonly string[]): void {
 function report(result: CheckResult, options: Options): void {
   // A code host knows files by their paths in the repository, wherever the job runs.
   const root = repositoryOf(workingDirectory(), diskFileSystem) ?? workingDirectory();
-  if (options.format === "sarif") printLines([JSON.stringify(sarifLog(result, root))]);
-  else if (options.format === "github") printLines(githubLines(result, root));
-  else if (options.format === "msvc") printLines(msvcLines(result));
+  // A job that fails must show why. In any other, the counts of the last line are enough.
+  const notes = options.failOn === "unchecked" ? uncheckedNotes(result.boundary.account) : [];
+  if (options.format === "sarif") printLines([JSON.stringify(sarifLog(result, root, notes))]);
+  else if (options.format === "github") printLines(githubLines(result, root, notes));
+  else if (options.format === "msvc") printLines(msvcLines(result, notes));
   else
     print(
       options,

@@ -5,7 +5,7 @@ import type { CheckResult } from "../request";
 import { displayPath } from "../workspace/paths";
 import { placeOf } from "./json";
 import { coverageSentence, narrowHostLines } from "./summary-text";
-import { uncheckedNotes } from "./unchecked-text";
+import type { UncheckedNote } from "./unchecked-text";
 
 const GITHUB_LEVELS: Readonly<Record<Severity, string>> = {
   error: "error",
@@ -21,7 +21,7 @@ const MSVC_LEVELS: Readonly<Record<Severity, string>> = {
 };
 
 /** Workflow commands, which GitHub turns into annotations. Their paths must start at `root`, the top of the checkout. */
-export function githubLines(result: CheckResult, root: string): string[] {
+export function githubLines(result: CheckResult, root: string, notes: readonly UncheckedNote[]): string[] {
   const data = (text: string): string => printable(text.replace(/[%\r\n]/g, encodeURIComponent));
   const command = (level: string, properties: Readonly<Record<string, string | number>>, message: string): string => {
     const pairs = Object.entries(properties).map(
@@ -41,14 +41,14 @@ export function githubLines(result: CheckResult, root: string): string[] {
   const problems = unreported(result.problems, result.findings).map(({ file, reason }) =>
     command("notice", { file: displayPath(file, root), title: "structlens" }, `Not read in full: ${reason}.`),
   );
-  const unchecked = uncheckedNotes(result.boundary.account).map(({ place: { path, line }, message }) =>
+  const unchecked = notes.map(({ place: { path, line }, message }) =>
     command("notice", { file: displayPath(path, root), line, title: "structlens" }, message),
   );
   return [...problems, ...findings, ...unchecked, ...narrowHostLines(result), coverageSentence(result)];
 }
 
 /** The form that MSBuild, Visual Studio and the extension's problem matcher read. */
-export function msvcLines(result: CheckResult): string[] {
+export function msvcLines(result: CheckResult, notes: readonly UncheckedNote[]): string[] {
   const findings = result.findings.flatMap(({ code, severity, span, message, related }) =>
     [
       { span, text: `${MSVC_LEVELS[severity]} ${code}: ${message}` },
@@ -63,7 +63,7 @@ export function msvcLines(result: CheckResult): string[] {
   const problems = unreported(result.problems, result.findings).map(({ file, reason }) =>
     printable(`${file}(1,1): info not-read: Not read in full: ${reason}.`),
   );
-  const unchecked = uncheckedNotes(result.boundary.account).map(({ place: { path, line, column }, message }) =>
+  const unchecked = notes.map(({ place: { path, line, column }, message }) =>
     printable(`${path}(${line},${column}): info unchecked: ${message}`),
   );
   return [...problems, ...findings, ...unchecked, ...narrowHostLines(result), coverageSentence(result)];

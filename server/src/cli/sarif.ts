@@ -12,7 +12,7 @@ import type { CheckResult } from "../request";
 import { displayPath, isUnder } from "../workspace/paths";
 import { rulePage } from "./explain";
 import { lineHash } from "./line-hash";
-import { uncheckedNotes } from "./unchecked-text";
+import type { UncheckedNote } from "./unchecked-text";
 
 const LEVELS: Readonly<Record<Severity, Sarif.Result.level>> = {
   error: "error",
@@ -25,7 +25,7 @@ const MOST_LINKS = 4;
 const LONGEST_DESCRIPTION = 1000;
 
 /** SARIF 2.1.0. Paths start at `root`. */
-export function sarifLog(result: CheckResult, root: string): Sarif.Log {
+export function sarifLog(result: CheckResult, root: string, notes: readonly UncheckedNote[]): Sarif.Log {
   const artifact = (path: string): Sarif.ArtifactLocation =>
     isUnder(root, path)
       ? { uri: displayPath(path, root).split("/").map(encodeURIComponent).join("/"), uriBaseId: ROOT_ID }
@@ -83,7 +83,7 @@ export function sarifLog(result: CheckResult, root: string): Sarif.Log {
       locations: [{ physicalLocation: { artifactLocation: artifact(file) } }],
     }),
   );
-  const unchecked = uncheckedNotes(result.boundary.account).map(
+  const unchecked = notes.map(
     ({ place: { path, line }, message }): Sarif.Notification => ({
       level: "note",
       message: messageOf(message),

@@ -13,8 +13,13 @@ export function uncheckedLines(account: readonly Entry[], most: number, style: S
   return groupsIn(account).flatMap((group) => groupLines(group, most, style));
 }
 
+export interface UncheckedNote {
+  readonly place: Location;
+  readonly message: string;
+}
+
 /** For the formats of CI: one message for each cause, at the first thing that has it. */
-export function uncheckedNotes(account: readonly Entry[]): { place: Location; message: string }[] {
+export function uncheckedNotes(account: readonly Entry[]): UncheckedNote[] {
   return groupsIn(account).map((group) => {
     const [{ kind, place, omission }] = group;
     const names = shortListOf(

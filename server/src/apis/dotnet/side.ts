@@ -45,7 +45,8 @@ export class CSharpSide implements HostCode {
     const target = dotnetOn(host, measurer.target.scheme, measurer.target.version);
     const type = instanceBehind(record);
     const processor = assembly?.project?.evaluation.properties.get("PlatformTarget")?.text ?? "";
-    if (!assembly || !target || !type || processor.endsWith("64")) return undefined;
+    // Windows is the only 32-bit x86 system that the runtime supports.
+    if (host.system !== "windows" || !assembly || !target || !type || processor.endsWith("64")) return undefined;
     const engine = assembly.solution.engineFor(assembly, target);
     return { side: new CSharpSide(engine, assembly), named: engine.named(type) };
   }

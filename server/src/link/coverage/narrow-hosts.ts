@@ -61,8 +61,8 @@ function narrowHostThatDiffers(meeting: Meeting): string | undefined {
 interface Contents {
   /** A pointer, or a 64-bit integer whose name does not fix its width. */
   readonly hasWord: boolean;
-  readonly hasWideScalar: boolean;
-  /** Padding that a 32-bit host may leave out, since it aligns wide scalars less. */
+  readonly hasWideNumber: boolean;
+  /** Padding that a 32-bit host may leave out, since it aligns wide numbers less. */
   readonly hasHole: boolean;
 }
 
@@ -74,7 +74,7 @@ function mayDependOnWidth(record: RecordType, measurer: Measurer): boolean {
     const holes = holesIn(members, measurer.layoutOf(each).sizeBits);
     return {
       hasWord: parts.some(({ hasWord }) => hasWord),
-      hasWideScalar: parts.some(({ hasWideScalar }) => hasWideScalar),
+      hasWideNumber: parts.some(({ hasWideNumber }) => hasWideNumber),
       hasHole: parts.some(({ hasHole }) => hasHole) || holes.some(({ size }) => size >= 4),
     };
   };
@@ -83,8 +83,8 @@ function mayDependOnWidth(record: RecordType, measurer: Measurer): boolean {
     if (type.kind === "record") return cached(known, type, () => ofRecord(type));
     if ("element" in type) return contentsOf(type.element, namesWidth);
     const isWide = measurer.extentOf(type).sizeBits >= 64;
-    return { hasWord: isWide && type.kind !== "float" && !namesWidth, hasWideScalar: isWide, hasHole: false };
+    return { hasWord: isWide && type.kind !== "float" && !namesWidth, hasWideNumber: isWide, hasHole: false };
   };
-  const { hasWord, hasWideScalar, hasHole } = ofRecord(record);
-  return hasWord || (hasWideScalar && hasHole);
+  const { hasWord, hasWideNumber, hasHole } = ofRecord(record);
+  return hasWord || (hasWideNumber && hasHole);
 }

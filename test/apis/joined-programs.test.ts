@@ -58,3 +58,54 @@ test("an option is certain in a branch that goes on to a project's own call to b
     void prepare() { source = load("k.cl"); }`;
   expect(findings(project)).toEqual([]);
 });
+
+describe("a program that a script joins", () => {
+  // `Cell` is 8 bytes on the hosts. On the device it is 8 with COMPACT and 16 without (clang 19).
+  const project = (script: Record<string, string>) => ({
+    "common/settings.h": "#define COMPACT",
+    "device/step.cl": `#ifdef COMPACT\ntypedef struct { float mass, heat; } Cell;
+      #else\ntypedef struct { double mass, heat; } Cell;\n#endif
+      kernel void step(global Cell *cells) { cells[get_global_id(0)].heat = 0; }`,
+    "main.c": `typedef struct { float mass, heat; } Cell; Cell cells[4];
+      void run(cl_program program) { clCreateKernel(program, "step", 0); }`,
+    ...script,
+  });
+
+  test.each([
+    ["Makefile", "PARTS = common/settings.h device/step.cl\nall.cl: $(PARTS)\n\tcat $^ > $@"],
+    ["join.sh", 'DIR="./device"\nsed s/a/a/ common/settings.h > $OUT\nsed s/a/a/ $DIR/"step.cl" >> $OUT'],
+    ["CMakeLists.txt", "add_custom_command(OUTPUT all.cl COMMAND cat common/settings.h device/step.cl > all.cl)"],
+  ])("is read in the order that %s gives", (name, text) => {
+    expect(findings(project({ [name]: text }))).toEqual([]);
+  });
+
+  test.each([
+    "cat device/step.cl common/settings.h > all.cl",
+    "cat common/settings.h > one.h\ncat device/step.cl > other.cl",
+    'cat common/settings.h >> all.c\necho "; char *step =" >> all.c\ncat device/step.cl >> all.c',
+  ])("gets nothing in front from %s", (text) => {
+    expect(findings(project({ "join.sh": text }))).toEqual(["error layout-mismatch Cell.mass"]);
+  });
+});
+
+describe("a host for one back end, which the Makefile tells its kernel's name", () => {
+  const project = (makefile: string) => ({
+    Makefile: makefile,
+    "device/first.cl": "kernel void step(long count) {}",
+    "inc/run.h.OpenCL": "#include <CL/cl.h>\ntypedef int Count;",
+    "inc/run.h.Cuda": "typedef long long Count;",
+    "src/run.cpp.OpenCL": `#include "run.h"\n#define TEXT_(x) #x\n#define TEXT(x) TEXT_(x)
+      void run(cl_program program, Count count) {
+        clSetKernelArg(clCreateKernel(program, TEXT(KERNEL), 0), 0, sizeof count, &count);
+      }`,
+  });
+
+  test("is checked against that kernel", () => {
+    const makefile = 'NAME="step"\nFLAGS=-DKERNEL=$(NAME)\nall:\n\tcc $(FLAGS)';
+    expect(findings(project(makefile))).toEqual(["error argument-mismatch"]);
+  });
+
+  test("is not where the name depends on the target", () => {
+    expect(findings(project("one:\n\tcc -DKERNEL=step\nother:\n\tcc -DKERNEL=walk"))).toEqual([]);
+  });
+});

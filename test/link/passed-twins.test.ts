@@ -66,3 +66,29 @@ test.each([
   const files = project(KERNEL, `typedef struct { int id; float x; } Body;\n${kernel}`);
   expect(findings(files)).toEqual(["error layout-mismatch Body.x"]);
 });
+
+test("a twin is followed from a file that the launching one does not see", () => {
+  const files = (members: string) => ({
+    "k.cl": "typedef struct { int a; float b; } Item; kernel void step(global Item *items) { items[1].b = 0; }",
+    "state.h": "#include <CL/cl.h>\nextern cl_mem bodies;",
+    "upload.c": `#include "state.h"\ncl_mem bodies; typedef struct { ${members} } Body;
+      void upload(Body *all, int n) { bodies = clCreateBuffer(c, 0, n * sizeof(Body), all, 0); }`,
+    // This namesake never leaves the host.
+    "launch.c": `#include "state.h"\ntypedef struct { int a; double b; } Item; Item shown[2];
+      void launch() { ${KERNEL} clSetKernelArg(k, 0, sizeof bodies, &bodies); }`,
+  });
+  expect(twins(files("int id; float x;"))).toEqual(["Body ~ Item: agree"]);
+  expect(findings(files("int id; double x;"))).toEqual(["error layout-mismatch Body.x"]);
+});
+
+test("a kernel that keeps a buffer in a program's variable shares it with the others", () => {
+  const launch = `${KERNEL} cl_mem m = clCreateBuffer(c, 0, n * sizeof(Body), bodies, 0); ${PASS}`;
+  const files = (walk: string) => ({
+    "main.cpp": `typedef struct { int a; float b; int more; } Body; void f(Body *bodies, int n) { ${launch} }`,
+    "k.cl": `typedef struct { int a; float b; } item; global item *kept;
+      kernel void step(global item *items) { kept = items; }
+      kernel void walk(${walk}) { float b = kept[get_global_id(0)].b; }`,
+  });
+  expect(findings(files(""))).toEqual(["error layout-mismatch Body.more"]);
+  expect(findings(files("local float2 *kept"))).toEqual(["info layout-mismatch Body.more"]);
+});

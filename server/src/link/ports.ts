@@ -41,8 +41,11 @@ export interface Crossing {
 /** What a host passes as a kernel's argument: a value's type, or what a buffer holds. */
 export interface Argument {
   readonly kernel: string;
-  readonly index: number;
+  /** The parameter's position, or its name where the host picks it by that. */
+  readonly index: number | string;
   readonly type: Type;
+  /** For a record that the host's own file does not see: the host file that made the buffer, and has the type. */
+  readonly supplier?: string;
   /** The host states a size that takes only the start of the record. */
   readonly isPart?: boolean;
 }

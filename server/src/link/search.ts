@@ -1,10 +1,11 @@
+import { groupBy } from "../model/collections";
 import type { NamedRecord } from "../model/types";
 import type { Survey } from "./boundary";
 import type { Build } from "./build";
 import { type Cut, harmToKernels } from "./harm";
 import type { Meeting } from "./judge";
 import { definitionKey } from "./pair";
-import { type Crossing, findCrossing, heldBy } from "./ports";
+import { type Argument, type Crossing, findCrossing, heldBy } from "./ports";
 import type { Device, Host, HostCode } from "./side";
 import { chooseTwins, type Twin } from "./twins/choose";
 import { likenessOf } from "./twins/likeness";
@@ -38,8 +39,12 @@ export interface Tie extends Targets {
   readonly standing?: "named" | "doubtful";
   /** Set where the host is known to deal only in some of the crossing types. */
   readonly crossings?: readonly Crossing[];
+  /** Set where the host only makes buffers, which another host passes to the program as these. */
+  readonly passed?: readonly Argument[];
   /** Set where the API knows better than the usual choice. */
   twinsOf?(crossing: Crossing, usual: () => Twin[]): Twin[];
+  /** The tie of another host file, with the program built as this host builds it. */
+  tieOf?(supplier: string): Tie | undefined;
   /** Set where there are more targets than its own. */
   targetsFor?(twin: NamedRecord, crossing: Crossing): Iterable<Targets>;
 }
@@ -92,6 +97,20 @@ export function kernelMeeting(
   };
 }
 
+/** Each tie, followed by those of the files that make the buffers which its host passes. */
+function* withSuppliers(ties: Iterable<Tie>): Iterable<Tie> {
+  for (const tie of ties) {
+    yield tie;
+    if (!tie.tieOf || tie.device.crossings.length === 0) continue;
+    for (const [supplier, supplied] of groupBy(tie.host.passed, (argument) => argument.supplier)) {
+      const passed = supplied.map((argument) => ({ ...argument, supplier: undefined }));
+      const crossings = tie.device.crossings.filter((crossing) => argumentsFor(crossing, passed).length > 0);
+      const other = supplier !== undefined && crossings.length > 0 ? tie.tieOf(supplier) : undefined;
+      if (other) yield { ...other, passed, crossings, twinsOf: (_, usual) => usual().filter(({ proven }) => proven) };
+    }
+  }
+}
+
 interface Outcome {
   readonly program: Program;
   readonly hosts: ReadonlySet<Host>;
@@ -111,7 +130,7 @@ class Walk {
     const hosts = new Set<Host>();
     const paired = new Set<string>();
     const pairedByName = new Set<string>();
-    for (const tie of program.ties()) {
+    for (const tie of withSuppliers(program.ties())) {
       hosts.add(tie.host);
       const visited = new Set<string>();
       const visit = (crossing: Crossing): void => {
@@ -169,7 +188,7 @@ class Walk {
   }
 
   private compare(twin: Twin, crossing: Crossing, tie: Tie, { path }: Program): void {
-    const args = argumentsFor(crossing, tie.host.passed);
+    const args = argumentsFor(crossing, tie.passed ?? tie.host.passed);
     const isSentInPart = args.length > 0 && args.every(({ isPart }) => isPart);
     const isSame = ({ named, route }: Crossing): boolean =>
       named.name === crossing.named.name || (route !== undefined && route === crossing.route);

@@ -91,7 +91,7 @@ export interface Host extends HostCode, Names {
   usedBeside?(named: NamedRecord): readonly NamedRecord[];
   /** Its own record for one that the same file has on another target. */
   counterpartOf(named: NamedRecord): NamedRecord | undefined;
-  /** Whether it takes the record's size. */
+  /** Whether it takes the record's size, or has a buffer class do that. */
   measures(named: NamedRecord): boolean;
   /** Whether its own text names the record, outside the definition. */
   mentions(named: NamedRecord): boolean;

@@ -2,6 +2,7 @@ import type { Source } from "../model/source";
 import type { Dialect } from "../model/syntax";
 import { findTarget } from "../targets/registry";
 import type { Target } from "../targets/target";
+import { namesFromScripts } from "./build/script-names";
 import { dialectSwitchesOf, openclSwitchesOf } from "./opencl-switches";
 import { obstaclesIn, withoutObstacles } from "./platforms/obstacles";
 import { hostDefinesOf } from "./platforms/platform-macros";
@@ -56,8 +57,9 @@ export function compilableViews(workspace: Workspace, source: Source, hosts: Hos
   const switches = dialect
     ? dialectSwitchesOf(source, dialect, workspace.graph)
     : openclSwitchesOf(source, workspace.graph);
+  const names = namesFromScripts(source, workspace);
   const viewsOn = (target: Target): View[] => {
-    const defines = [...switches.map((name) => ({ name, value: "1" })), ...hostDefinesOf(target)];
+    const defines = [...switches.map((name) => ({ name, value: "1" })), ...names, ...hostDefinesOf(target)];
     const view = workspace.hostView(source, target, defines, { dialect: own && dialect, prototypes });
     return view ? [view] : [];
   };

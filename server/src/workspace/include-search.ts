@@ -3,6 +3,7 @@ import type { Source } from "../model/source";
 import type { HeaderName, IncludeSearch } from "../preprocessor/includes";
 import { builtInHeader, isSystemHeader } from "../targets/headers/built-in";
 import type { Files } from "./files";
+import { BACK_END_SUFFIX } from "./languages/registry";
 import { basename, dirname, isUnder, nearest, resolvePath } from "./paths";
 import { definedNamesIn } from "./text-scan";
 
@@ -29,7 +30,8 @@ export class WorkspaceIncludeSearch implements IncludeSearch {
   find(header: HeaderName, from: Source, next: boolean): Found {
     if (from.file.builtIn) return builtInHeader(header.name) ?? "missing";
     const { path } = from.file;
-    const key = `${next || basename(path) === basename(header.name) ? path : dirname(path)}\n${header.angled}${next}${header.name}`;
+    const dependsOnFile = next || basename(path) === basename(header.name) || BACK_END_SUFFIX.test(path);
+    const key = `${dependsOnFile ? path : dirname(path)}\n${header.angled}${next}${header.name}`;
     return cached(this.found, key, () => this.search(header, path, next));
   }
 
@@ -45,7 +47,9 @@ export class WorkspaceIncludeSearch implements IncludeSearch {
     const builtIn = builtInHeader(name);
     if (angled && builtIn && typeof inProject === "object" && isMereNamesake(inProject, builtIn)) return builtIn;
     const byFileName = (): Found | undefined => (computed ? this.byEnding(basename(name), from) : undefined);
-    return inProject ?? builtIn ?? byFileName() ?? "missing";
+    const suffix = BACK_END_SUFFIX.exec(from)?.[0];
+    const forBackEnd = (): Found | undefined => (suffix ? this.byEnding(name + suffix, from) : undefined);
+    return inProject ?? builtIn ?? byFileName() ?? forBackEnd() ?? "missing";
   }
 
   private byEnding(name: string, from: string): Found | undefined {

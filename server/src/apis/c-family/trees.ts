@@ -43,6 +43,12 @@ export class Body {
     return this.consumers.get(node) ?? { kind: "statement" };
   }
 
+  /** Whether a name is that of a parameter or a local variable. */
+  declares(name: string): boolean {
+    const isParameter = this.routine.formals.some(({ declarator }) => declarator?.name?.text === name);
+    return isParameter || this.body.locals.some(({ chunk }) => chunk.names.includes(name));
+  }
+
   holdsWord({ at, end }: Stretch, word: string): boolean {
     return this.code.tokens.slice(at, end).some(({ text }) => text === word);
   }

@@ -96,7 +96,7 @@ class CudaPrograms {
       const builder = this.builders.ofString(host, key);
       return {
         path: text.file.path,
-        ties: () => this.tie(host, "holds the kernel's text", builder),
+        ties: () => this.loaderTie(host, "holds the kernel's text", builder),
         builds: () => this.everyPassOf(host, builder).map(({ device }) => device),
       };
     });
@@ -122,7 +122,7 @@ class CudaPrograms {
       if (!how) continue;
       // A header is read through the nearest file that includes it.
       const host = this.hostOf(this.workspace.readersOf(loader)[0] ?? loader);
-      if (host !== own) yield* this.tie(host, how, this.builders.ofLoadedFile(own, host));
+      if (host !== own) yield* this.loaderTie(host, how, this.builders.ofLoadedFile(own, host));
     }
   }
 
@@ -133,6 +133,19 @@ class CudaPrograms {
     const declared = view && shared.length === 0 ? twinInPrototype(caller, view, this.workspace) : undefined;
     if (declared) return [declared];
     return caller.passesIt ? usual : shared;
+  }
+
+  /** The tie of a host that launches through the driver's API, with buffers that other files may make. */
+  private loaderTie(loader: HostFile, how: string, builder: Builder): Tie[] {
+    const asLoaderBuilds: Builder = (target, { target: host }) => {
+      const view = loader.views.find((each) => each.target === host);
+      return view && builder(target, view);
+    };
+    const tieOf = (path: string): Tie | undefined => {
+      const source = this.workspace.files.source(path);
+      return source && this.tie(this.hostOf(source), "makes the buffer", asLoaderBuilds)[0];
+    };
+    return this.tie(loader, how, builder).map((tie) => ({ ...tie, tieOf }));
   }
 
   /** None if the program cannot be built beside the host. `device` is the build in which twins are chosen. */

@@ -12,6 +12,7 @@ import { buildOptionsIn, HOLDS_OPTIONS } from "../c-family/host/build-options";
 import { type HostFile, traitsOf } from "../c-family/host/host-file";
 import { type Prelude, Preludes } from "./preludes";
 import type { OpenclProgram } from "./programs";
+import { scriptedPrefixesIn } from "./scripted";
 import type { TieFinder } from "./ties";
 
 /** A host file on one target. */
@@ -26,6 +27,7 @@ const NAMES_FILES_BY_PATTERN = /%[\w.-]+\.cl\b/;
 export class ProgramBuilds {
   private readonly joins: Joins;
   private readonly preludes: Preludes;
+  private readonly scriptedPrefixes: ReadonlyMap<Source, readonly Source[]>;
   private readonly builds = new Map<OpenclProgram, Map<string, DeviceBuild | null>>();
   private readonly sharedOptions = new Map<string, BuildOptions>();
   private genericBuilders: readonly HostFile[] | undefined;
@@ -36,6 +38,7 @@ export class ProgramBuilds {
     private readonly ties: TieFinder,
   ) {
     this.joins = new Joins(workspace);
+    this.scriptedPrefixes = scriptedPrefixesIn(workspace);
     this.preludes = new Preludes(workspace, hosts, ties);
   }
 
@@ -65,7 +68,7 @@ export class ProgramBuilds {
       options.includeDirectories.flatMap((path) => bases.map((base) => resolvePath(base, path))),
     );
 
-    const prefix = (builder && program.prefixes.get(builder.host)) ?? [];
+    const prefix = (builder && program.prefixes.get(builder.host)) ?? this.scriptedPrefixes.get(main) ?? [];
     const offered: Prelude[] = [];
     const preludesDefining = (name: string): Source[] => {
       const found = this.preludes.defining(name, program, builder?.view.target);

@@ -47,17 +47,28 @@ const IS_FOR_HOST = /\bcl(Create|Enqueue|SetKernelArg|Finish)|cl::|main\s*\(|#\s
 
 /** `.cl` files, and other files that hold a kernel outside any string. */
 export function isDeviceFile(source: Source, workspace: Workspace): boolean {
-  if (workspace.languageOf(source).id === "opencl") return !isOneString(source);
+  if (workspace.languageOf(source).id === "opencl")
+    return !isOneString(source) && !(isIncludedByHost(source, workspace) && isStringised(source));
   if (
     !mayMatter(() => /__kernel|kernel\s+void/.test(source.text)) ||
     workspace.languageByName(source.file.path)?.dialect
   )
     return false;
-  const first = functionHeadsIn(source).find(({ specifiers }) => isKernelHead(specifiers));
-  if (!first) return false;
-  // Inside brackets, it is the argument of a macro that makes a string of it.
-  const before = scanText(source).code.slice(0, first.offset);
-  return before.split("(").length === before.split(")").length;
+  return firstKernelIn(source) !== undefined && !isStringised(source);
+}
+
+function firstKernelIn(source: Source): number | undefined {
+  return functionHeadsIn(source).find(({ specifiers }) => isKernelHead(specifiers))?.offset;
+}
+
+/** Inside brackets, a kernel is the argument of a macro that makes a string of it. */
+function isStringised(source: Source): boolean {
+  const before = scanText(source).code.slice(0, firstKernelIn(source) ?? 0);
+  return before.split("(").length !== before.split(")").length;
+}
+
+function isIncludedByHost(source: Source, workspace: Workspace): boolean {
+  return workspace.graph.includersOf(source).some((includer) => workspace.hasRole(includer, "host"));
 }
 
 /** Such a file is for a host to `#include`, and its text is read there. */

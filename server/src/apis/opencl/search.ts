@@ -91,8 +91,17 @@ class OpenclPrograms {
       // A file that only looks like the kernel's may be a version of it for the processor.
       else if (strength === TIE_STRENGTH.alike && !usesOpencl(host.source)) standing = "doubtful";
       const tie = this.tie(host, how, (device, { view }) => this.builds.build(program, device, { host, view }));
-      if (tie) yield { ...tie, standing };
+      if (tie) yield { ...tie, standing, tieOf: (path) => this.supplierTie(path, program, host) };
     }
+  }
+
+  private supplierTie(path: string, program: OpenclProgram, builder: HostFile): Tie | undefined {
+    const supplier = this.hosts.find((host) => host.path === path);
+    const buildFor: BuildFor = (device, { target }) => {
+      const view = builder.views.find((each) => each.target === target);
+      return view && this.builds.build(program, device, { host: builder, view });
+    };
+    return supplier && this.tie(supplier, "makes the buffer", buildFor);
   }
 
   /** A host that is not tied to the program does not build it, so its own options do not count. */

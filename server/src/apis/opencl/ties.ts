@@ -2,6 +2,7 @@ import { bestBy, cached, groupBy, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { stepOver } from "../../model/token";
 import { tokenize } from "../../preprocessor/lexer";
+import { namesFromScripts } from "../../workspace/build/script-names";
 import { declaredNamesIn, usesDeclaredFunction } from "../../workspace/configuration/declared-names";
 import { kindOf } from "../../workspace/languages/registry";
 import { basename, nearest, sharedFolderCount, stemOf } from "../../workspace/paths";
@@ -161,8 +162,11 @@ export class TieFinder {
     );
   }
 
+  /** Its strings, with those that the configuration names and those that the build gives it as macros. */
   private namesIn(source: Source): string[] {
-    return [...scanText(source).strings, ...declaredNamesIn(source, this.workspace)];
+    const macros = this.hostsBySource.has(source) ? namesFromScripts(source, this.workspace) : [];
+    const given = macros.map(({ value = "" }) => value.replaceAll('"', ""));
+    return [...scanText(source).strings, ...declaredNamesIn(source, this.workspace), ...given];
   }
 
   private dealsWithKernels(source: Source): boolean {

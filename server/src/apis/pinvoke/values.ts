@@ -92,7 +92,9 @@ export function weigh(passed: Passed, native: Type, flow: Flow, view: View): Ver
     ourScalar ? describeScalar(ourScalar) : sized(ourBytes, "struct"),
     theirScalar ? describeScalar(theirScalar) : sized(theirBytes, "struct"),
   ];
-  const isAddress = passed.pointee !== undefined || (theirs.kind === "pointer" && (ourBytes !== theirBytes || isTwin(passed, theirs.pointee())));
+  const isAddress =
+    passed.pointee !== undefined ||
+    (theirs.kind === "pointer" && (ourBytes !== theirBytes || isTwin(passed, theirs.pointee())));
   if (!isAddress)
     return ourBytes === theirBytes
       ? weighRegisters(passed, native, view)

@@ -41,6 +41,9 @@ export function declaredTags(tokens: readonly Token[], language: Language): stri
     if (index < enumEnd && /^[{,]$/.test(tokens[index - 1]?.text ?? "")) names.push(token.text);
     const next = tokens[index + 1]?.text;
     if (next === "{" || next === ":" || next === "final") names.push(token.text);
+    // A class may give a record its only name, in `typedef struct {...} Name;`.
+    if (next === ";" && language === "cpp" && tokens[index - 1]?.text === "}" && index + 2 < tokens.length)
+      names.push(token.text);
     if (keywordOf(token.text, language)?.role !== "tag") return;
     // An attribute on a mere mention of a tag has to be found from its definition.
     const { end } = readAttributeRun(tokens, index + 1, language);

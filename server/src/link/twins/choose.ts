@@ -35,6 +35,8 @@ interface Parties {
   readonly device: Device;
   /** What ties the host to the program. It completes "the host ...". */
   readonly how: string;
+  /** In place of what the host itself passes. */
+  readonly passed?: readonly Argument[] | undefined;
 }
 
 /** A crossing type's twin in one host. There are several only where the host passes different types for it. */
@@ -47,29 +49,32 @@ class Choice {
   private readonly host: Host;
   private readonly device: Device;
   private readonly how: string;
+  private readonly args: readonly Argument[];
   /** The device's record, and the names that it goes by. */
   private readonly wanted: NamedRecord;
   private readonly names: readonly string[];
 
   constructor(
     private readonly crossing: Crossing,
-    { host, device, how }: Parties,
+    { host, device, how, passed = host.passed }: Parties,
   ) {
+    this.args = argumentsFor(crossing, passed);
     [this.host, this.device, this.how] = [host, device, how];
     this.wanted = crossing.named;
     this.names = device.namesOf(crossing.named);
   }
 
   among(stated: Twin | undefined): Twin[] {
-    const { host, wanted } = this;
+    const { host, wanted, args } = this;
     const namesakes = this.names.flatMap((name) => host.recordsNamed(name));
     const own = namesakes.find(({ record }) => spanKey(record.span) === spanKey(wanted.record.span));
     const shared = own && { named: own, evidence: "the same declaration on both sides", sure: true, proven: false };
-    const args = argumentsFor(this.crossing, host.passed);
-    const proven = stated ? [stated] : this.passed(args);
+    const proven = stated ? [stated] : this.passed(args.filter(({ supplier }) => supplier === undefined));
     if (proven.length > 0)
       return proven.map((twin) => (twin.named.record === shared?.named.record ? { ...shared, proven: true } : twin));
     if (shared && host.mentions(shared.named)) return [shared];
+    // The file that makes the buffer has the twin, so a look-alike here is something else.
+    if (args.length > 0 && args.every(({ supplier }) => supplier !== undefined)) return [];
     const others = namesakes.filter(({ record }) => record !== own?.record);
     const twin = this.inferred(others, args, own) ?? shared;
     return twin ? [twin] : [];
@@ -161,7 +166,7 @@ class Choice {
     const likeness = likenessOf(record, wanted.record);
     const names = isNamesake ? "same" : nearnessOf(host.namesOf(named), this.names);
     // Most of a host's types stop here, before any is laid out.
-    if ((names === "variant" || names === "unrelated") && !likeness.sameOrder) return undefined;
+    if ((names === "variant" || names === "unrelated") && likeness.overlap < 0.5) return undefined;
     if (!isNamesake && this.belongsToAnother(named)) return undefined;
 
     const isMeasured = host.measures(named);

@@ -9,21 +9,20 @@ const SIDE_WORDS = new Set([...API_WORDS, "host", "gpu", "device"]);
 /** At either end of a name, these say nothing of what the type holds. */
 const AFFIXES = new Set([...SIDE_WORDS, ..."t s st type struct cpu dev kernel h d 32 64 desc data".split(" ")]);
 
-/** A first word of up to three characters, in lower case before a capital, stands in for a namespace. */
-const LIBRARY_PREFIX = /^[a-z][a-z\d]{0,2}(?=[A-Z][a-z])/;
-
 const nearNames = new Map<string, string>();
 const memberLists = new WeakMap<RecordType, readonly string[]>();
 
 /** A type's name without case, underscores and the affixes that mark a side: `cl_particle_t` and `GpuParticle` agree. */
 export function nearName(name: string): string {
-  return cached(nearNames, name, () => {
-    const words = wordsOf(name);
-    while (words.length > 1 && AFFIXES.has(words.at(-1) ?? "")) words.pop();
-    while (words.length > 1 && AFFIXES.has(words[0] ?? "")) words.shift();
-    // A library's own prefix comes first, as in `b3GpuBody`.
-    return words.filter((word, index) => index === 0 || !SIDE_WORDS.has(word)).join("");
-  });
+  return cached(nearNames, name, () => tellingWordsOf(name).join(""));
+}
+
+function tellingWordsOf(name: string): string[] {
+  const words = wordsOf(name);
+  while (words.length > 1 && AFFIXES.has(words.at(-1) ?? "")) words.pop();
+  while (words.length > 1 && AFFIXES.has(words[0] ?? "")) words.shift();
+  // A library's own prefix comes first, as in `b3GpuBody`.
+  return words.filter((word, index) => index === 0 || !SIDE_WORDS.has(word));
 }
 
 /** In lower case. An API's name is one word, whatever its capitals. */
@@ -37,17 +36,14 @@ function wordsOf(name: string): string[] {
   return words;
 }
 
-/**
- * `prefixed` names are near but for a library's prefix, as `btFace` and `b3Face` are. A `variant` only adds a word to
- * the other's near name, as `job_fast_t` does to `job_t`.
- */
-export type Nearness = "near" | "prefixed" | "variant" | "unrelated";
+/** A `variant` adds to the other's near name, as `job_fast_t` does to `job_t`, or ends in the same word. */
+export type Nearness = "near" | "variant" | "unrelated";
 
 export function nearnessOf(names: readonly string[], others: readonly string[]): Nearness {
   const pairs = names.flatMap((name) => others.map((other) => [nearName(name), nearName(other)] as const));
   if (pairs.some(([a, b]) => a === b)) return "near";
-  const bare = (name: string): string => nearName(name.replace(LIBRARY_PREFIX, ""));
-  if (names.some((name) => others.some((other) => bare(name) === bare(other)))) return "prefixed";
+  const lastWords = others.map((other) => tellingWordsOf(other).at(-1));
+  if (names.some((name) => lastWords.includes(tellingWordsOf(name).at(-1)))) return "variant";
   const addsTo = (long: string, short: string): boolean => long.startsWith(short) || long.endsWith(short);
   return pairs.some(([a, b]) => addsTo(a, b) || addsTo(b, a)) ? "variant" : "unrelated";
 }
@@ -66,18 +62,25 @@ export interface MemberLikeness {
   readonly overlap: number;
   /** The share of the shorter list that the longer has too. Adding members to one side never lowers it. */
   readonly inclusion: number;
+  /** How many names both have. One of a single letter, such as `x`, tells nothing and is not counted. */
+  readonly sharedNames: number;
   readonly sameCount: boolean;
+  /** One list has at most one member more than the other. */
+  readonly nearCount: boolean;
   readonly sameOrder: boolean;
 }
 
 export function likenessOf(a: RecordType, b: RecordType): MemberLikeness {
   const [first, second] = [dataMembersOf(a), dataMembersOf(b)];
   const others = new Set(second);
-  const common = first.filter((name) => others.has(name)).length;
+  const shared = first.filter((name) => others.has(name));
+  const common = shared.length;
   return {
     overlap: common / Math.max(first.length, second.length, 1),
     inclusion: common / Math.max(Math.min(first.length, second.length), 1),
+    sharedNames: shared.filter(({ length }) => length > 1).length,
     sameCount: first.length === second.length,
+    nearCount: Math.min(first.length, second.length) > 0 && Math.abs(first.length - second.length) <= 1,
     sameOrder: first.length > 0 && first.join() === second.join(),
   };
 }

@@ -13,7 +13,7 @@ export interface PassedRecord {
 export function argumentsFor({ ports, holders }: Crossing, passed: readonly Argument[]): Argument[] {
   const parameters = holders.length > 0 ? [] : ports.filter(({ isCast }) => !isCast).map(({ parameter }) => parameter);
   return passed.filter(({ kernel, index }) =>
-    parameters.some((each) => each.kernel.name.text === kernel && each.index === index),
+    parameters.some((each) => each.kernel.name.text === kernel && (each.index === index || each.name === index)),
   );
 }
 
@@ -49,7 +49,7 @@ export function recordsPassed(
     const named = namedRecordIn(type, NO_ASSUMPTIONS);
     if (!named || named.span.file.builtIn) return [];
     if (repeats(named, host, crossing.named, device) || repeats(crossing.named, device, named, host)) return [];
-    const evidence = `passed as argument ${index} of kernel '${kernel}'`;
+    const evidence = `passed as argument ${typeof index === "string" ? `'${index}'` : index} of kernel '${kernel}'`;
     const head = firstMemberLike(named, crossing.named);
     const byValue = crossing.ports.some(({ parameter }) => parameter.space === "value");
     const stridesPastHead = (): boolean => !startsWithArray(named) && device.useOf(crossing).reach === "array";

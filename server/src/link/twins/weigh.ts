@@ -33,34 +33,33 @@ export function weigh(clues: Clues): Weight | undefined {
 
 const MOSTLY = 0.65;
 
-function asNamesake({
-  overlap,
-  agrees,
-  isMeasured,
-  isUsed,
-  isOpaque,
-  inclusion,
-  sameCount,
-}: Clues): Weight | undefined {
+/** What is left of the likeness of two twins after one mistake, if they had little but their layout in common. */
+function mayHaveAgreed({ isMeasured, nearCount, sharedNames, inclusion }: Clues): boolean {
+  return isMeasured && (nearCount || sharedNames > 1 || inclusion > 0.5);
+}
+
+function asNamesake(clues: Clues): Weight | undefined {
+  const { overlap, agrees, isMeasured, isUsed, isOpaque, inclusion, sameCount } = clues;
   const evidence = "the same name and like members";
   const isAlike = overlap >= 0.5 || (isMeasured && inclusion === 1);
   if (overlap > 0.5 || agrees) return { evidence, score: 3, sure: overlap > MOSTLY || isMeasured };
-  if (isMeasured ? isAlike || sameCount || inclusion > 0.5 : isAlike && sameCount)
+  if ((isAlike && (isMeasured || sameCount)) || mayHaveAgreed(clues))
     return { evidence, score: 3, sure: isMeasured && isAlike };
   // The pair is made so that the reason shows.
   return isUsed && isOpaque ? { evidence: "the same name", score: 3, sure: false } : undefined;
 }
 
 function underAnotherName(clues: Clues): Weight | undefined {
-  const { names, overlap, inclusion, agrees, sameOrder, isMeasured, isUsed } = clues;
-  if (names === "near" && (agrees || sameOrder || (overlap >= 0.5 && isUsed) || (inclusion > 0.5 && isMeasured))) {
+  const { names, overlap, agrees, sameOrder, isMeasured, isUsed, sharedNames } = clues;
+  if (names === "near" && (agrees || sameOrder || (overlap >= 0.5 && isUsed) || mayHaveAgreed(clues))) {
     return { evidence: "a near name and like members", score: 2, sure: sameOrder || (isMeasured && overlap > MOSTLY) };
   }
-  if (names === "prefixed" && isUsed && (agrees ? overlap >= 0.5 : isMeasured && overlap > MOSTLY))
-    return { evidence: "a name with another prefix, and like members", score: 1.2, sure: false };
+  if (!isMeasured && !(agrees && isUsed)) return undefined;
   // One member of the same name is no clue on its own.
-  const isTelling = sameOrder && (clues.memberCount > 1 || names === "variant" || names === "prefixed");
-  return isTelling && (isMeasured || (agrees && isUsed))
-    ? { evidence: "the same members in the same order", score: 1, sure: false }
+  if (sameOrder && (clues.memberCount > 1 || names === "variant"))
+    return { evidence: "the same members in the same order", score: 1.2, sure: false };
+  const isAlike = agrees ? overlap >= 0.5 : overlap > MOSTLY;
+  return isAlike && sharedNames >= (names === "variant" ? 2 : 3)
+    ? { evidence: "mostly the same members", score: 1, sure: false }
     : undefined;
 }

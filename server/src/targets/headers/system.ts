@@ -73,7 +73,19 @@ const linuxTypes = Object.entries({ 8: "char", 16: "short", 32: "int", 64: "long
   )
   .join("");
 
+/** Microsoft's source annotations, which only its analyser reads. */
+const annotations = [
+  "_Check_return_ _Must_inspect_result_ _Use_decl_annotations_ _Printf_format_string_ _Reserved_ _Null_terminated_",
+  "_In_ _In_opt_ _In_z_ _In_opt_z_ _Out_ _Out_opt_ _Inout_ _Inout_opt_ _Outptr_ _Outptr_opt_ _COM_Outptr_",
+  "_Ret_maybenull_ _Ret_notnull_ _Ret_z_ _Field_z_ _Success_(...) _When_(...) _Field_size_(...) _Field_size_bytes_(...)",
+  "_In_reads_(...) _In_reads_opt_(...) _In_reads_bytes_(...) _Out_writes_(...) _Out_writes_bytes_(...) _Inout_updates_(...)",
+]
+  .flatMap((line) => line.split(" "))
+  .map((name) => `#define ${name}\n`)
+  .join("");
+
 const windows = `
+#include <sal.h>
 #include <stddef.h>
 #define _WINDOWS_
 #ifndef WIN32
@@ -171,6 +183,7 @@ const linuxHeaders = {
 };
 const windowsHeaders = {
   ...each("windows Windows windef basetsd BaseTsd winsock2", windows),
+  "sal.h": annotations,
   ...each("conio crtdbg direct io process tchar ws2tcpip", ""),
 };
 

@@ -18,6 +18,9 @@ const KINDS = new Map<string, FileKind>(
   ]),
 );
 
+/** `main.cpp.OpenCL` is the C++ for one back end, which the build links or copies to `main.cpp`. */
+export const BACK_END_SUFFIX = /(?<=\.(c|cc|cpp|h|hpp))\.(opencl|cuda)$/i;
+
 const BUILD_SCRIPT_NAMES =
   /^((gnu)?makefile(\..*)?|cmakelists\.txt|meson\.build|sconstruct|sconscript|premake\d?\.lua|compile_commands\.json|compile_flags\.txt|build\.sh)$/i;
 const BUILD_SCRIPT_EXTENSIONS = /^\.(mk|mak|cmake|in|ac|am|m4|vcxproj|props|pro|pri|bazel|bzl|gyp|gn|ninja)$/;
@@ -42,8 +45,7 @@ export function targetsOf(family: LanguageFamily, among: readonly Target[]): Tar
 
 /** Undefined for a name that is no source's. */
 export function kindOf(path: string): FileKind | undefined {
-  // `main.cpp.OpenCL` is the C++ for one back end.
-  const kind = KINDS.get(extensionOf(path.replace(/(?<=\.(c|cc|cpp))\.opencl$/i, "")));
+  const kind = KINDS.get(extensionOf(path.replace(BACK_END_SUFFIX, "")));
   return kind && !BUILD_SCRIPT_NAMES.test(basename(path)) ? kind : undefined;
 }
 

@@ -6,6 +6,7 @@ import { ifCertain, NO_ASSUMPTIONS } from "../../../model/certainty";
 import { cached } from "../../../model/collections";
 import { type NamedRecord, namedRecordIn, type RecordType, type Type, withoutAliases } from "../../../model/types";
 import type { FunctionDefinition } from "../../../model/unit";
+import { mayMatter } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import { Body } from "../trees";
 import { parameterOf } from "./parameters";
@@ -183,8 +184,9 @@ class Tracer {
         if (consumer.target === node) access.reaches(consumer.operator === "" ? "never" : "array");
         else if (consumer.target.kind !== "name") access.reaches("unclear");
         else {
+          const { name } = consumer.target.name;
           access.reaches("first-record");
-          copy(consumer.target.name.name, body.typeOf(consumer.target));
+          for (const user of this.usersOf(name, body)) copy(name, body.typeOf(consumer.target), user);
         }
         break;
       case "call": {
@@ -202,6 +204,17 @@ class Tracer {
       default:
         access.reaches("unclear");
     }
+  }
+
+  /** The functions that see a variable. Any kernel may go on with what another has left at program scope. */
+  private usersOf(variable: string, body: Body): readonly FunctionDefinition[] {
+    const { unit } = this.view;
+    if (body.declares(variable) || unit.entriesNamed(variable).length === 0) return [body.definition];
+    return unit.functions().filter((each) => {
+      const [routine] = routinesOf(each.entry, this.view);
+      const mayName = routine !== undefined && mayMatter(() => routine.text.includes(variable));
+      return each === body.definition || (mayName && Body.of(routine)?.declares(variable) !== true);
+    });
   }
 
   private receiverOf(argument: Node, { callee, args }: Node & { kind: "call" }): Parameter | undefined {

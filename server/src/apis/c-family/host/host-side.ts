@@ -20,7 +20,7 @@ import { mayEscape } from "./escapes";
 import type { HostFile } from "./host-file";
 import { mentionsIn } from "./host-use";
 import { onlySizesDeviceMemory } from "./scratch";
-import { recordsMeasuredBy, recordsUploadedBy } from "./uploads";
+import { recordsMeasuredBy, recordsUploadedBy, sizesBuffers } from "./uploads";
 
 /** How many other host files are read to learn how a record or a member is filled. */
 const HOSTS_SEARCHED = 8;
@@ -89,7 +89,8 @@ export class HostSide extends ViewSide implements Host {
   /** A header counts too, though it names many types that this host never passes. */
   measures(named: NamedRecord): boolean {
     return cached(this.measured, named.record, () => {
-      if (mentionsIn(this.file.reached, this.namesOf(named)).measured > 0) return true;
+      const { measured, templates } = mentionsIn(this.file.reached, this.namesOf(named));
+      if (measured > 0 || templates.some((name) => sizesBuffers(name, this.view))) return true;
       this.measuredRecords ??= recordsMeasuredBy(this.file.source, this.view);
       return this.measuredRecords.some((each) => holds(each, named.record));
     });

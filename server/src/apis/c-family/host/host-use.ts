@@ -11,6 +11,8 @@ export interface Mentions {
   other: number;
   /** The members whose offsets it takes, other than to assert them. */
   readonly cutAt: string[];
+  /** The templates that get it as their first argument. */
+  readonly templates: string[];
 }
 
 const BEFORE_TYPE_NAME = new Set(["(", "const", "struct", "union"]);
@@ -18,16 +20,21 @@ const BEFORE_TYPE_NAME = new Set(["(", "const", "struct", "union"]);
 const known = new WeakMap<Source, ReadonlyMap<string, Mentions>>();
 
 export function mentionsIn(sources: Iterable<Source>, names: readonly string[]): Mentions {
-  const all: Mentions = { measured: 0, other: 0, cutAt: [] };
+  const all = noMentions();
   for (const source of sources) {
     for (const name of names.filter((each) => wordsIn(source).has(each))) {
       const mentions = cached(known, source, () => mentionsByWord(source)).get(name);
       all.measured += mentions?.measured ?? 0;
       all.other += mentions?.other ?? 0;
       all.cutAt.push(...(mentions?.cutAt ?? []));
+      all.templates.push(...(mentions?.templates ?? []));
     }
   }
   return all;
+}
+
+function noMentions(): Mentions {
+  return { measured: 0, other: 0, cutAt: [], templates: [] };
 }
 
 function mentionsByWord(source: Source): Map<string, Mentions> {
@@ -39,6 +46,8 @@ function mentionsByWord(source: Source): Map<string, Mentions> {
   let operator = "";
   /** The type of an `offsetof` whose member comes next. */
   let cut: Mentions | undefined;
+  /** The template whose first argument would stand here. */
+  let template = "";
   let isInAssertion = false;
   for (let token = lexer.next(); token; ) {
     const { text, kind } = token;
@@ -46,13 +55,16 @@ function mentionsByWord(source: Source): Map<string, Mentions> {
     // `struct Name {`, `} Name;` or `} __attribute__((packed)) Name;`
     const isDefinition = token?.text === "{" || (token?.text === ";" && (before === "}" || before === ")"));
     if (kind === "word" && !isDefinition) {
-      const mentions = cached(byWord, text, () => ({ measured: 0, other: 0, cutAt: [] }));
+      const mentions = cached(byWord, text, noMentions);
+      if (template && !mentions.templates.includes(template)) mentions.templates.push(template);
       mentions[operator === "sizeof" ? "measured" : "other"]++;
       cut?.cutAt.push(text);
       cut = operator === "offsetof" && !isInAssertion && !BEFORE_TYPE_NAME.has(text) ? mentions : undefined;
     }
     if (!BEFORE_TYPE_NAME.has(text)) operator = text;
     isInAssertion = text !== ";" && (isInAssertion || isAssertionKeyword(text) || text === "assert");
+    if (text === "<") template = before;
+    else if (kind !== "word" && text !== "::") template = "";
     before = text;
   }
   return byWord;

@@ -1,3 +1,4 @@
+import { readTemplateHead } from "../../../languages/c-family/template-heads";
 import { ifCertain, NO_ASSUMPTIONS } from "../../../model/certainty";
 import { unique, uniqueBy } from "../../../model/collections";
 import type { Measurer } from "../../../model/layout";
@@ -11,8 +12,10 @@ import {
   type Type,
   withoutAliases,
 } from "../../../model/types";
-import { mayMatter } from "../../../workspace/text-scan";
+import { functionKey } from "../../../model/unit";
+import { mayMatter, wordsIn } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
+import { mentionsIn } from "./host-use";
 import { type Passage, passagesIn } from "./passages";
 
 export const UPLOADS = [
@@ -24,6 +27,8 @@ export const UPLOADS = [
   "hipMemcpyHtoD",
   "hipMemcpyHtoDAsync",
 ];
+
+const BUFFER_WORDS = [...UPLOADS, "cl_mem", "Buffer", "CUdeviceptr", "cuMemAlloc", "cudaMalloc", "hipMalloc"];
 
 /** The records of the variables that a host file names in its calls that fill a buffer, whichever buffer that is. */
 export function recordsUploadedBy(source: Source, view: View): NamedRecord[] {
@@ -51,6 +56,17 @@ export function recordsMeasuredBy(source: Source, view: View): RecordType[] {
     }),
   );
   return unique(records);
+}
+
+/** Whether a template is the project's own wrapper of device memory, which takes the size of its first argument. */
+export function sizesBuffers(template: string, { unit }: View): boolean {
+  return [...unit.entriesNamed(template), ...unit.entriesNamed(functionKey(template))].some(({ item: { tokens } }) => {
+    const parameter = readTemplateHead(tokens)?.parameters[0]?.name;
+    const source = tokens[0]?.source;
+    if (parameter === undefined || !source || source.file.builtIn) return false;
+    const words = wordsIn(source);
+    return mentionsIn([source], [parameter]).measured > 0 && BUFFER_WORDS.some((word) => words.has(word));
+  });
 }
 
 function passagesWithAny(words: readonly string[], source: Source, view: View): Passage[] {

@@ -12,19 +12,22 @@ import type { Link } from "./links";
 export function argumentsIn(view: View, link: Link): Argument[] {
   const path = view.compileOptions.main.file.path;
   const takesAddresses = link.linker.model.takes === "addresses";
-  return link.linker.bindings.flatMap(({ kernels = [], index, given, units }) => {
+  return link.linker.bindings.flatMap(({ kernels = [], given, units, ...binding }): Argument | [] => {
+    const index = binding.index ?? binding.parameterName;
     const [kernel, other] = unique(kernels.map(({ name }) => name));
     if (kernel === undefined || other !== undefined || index === undefined) return [];
     let held = typePassed(given, takesAddresses);
     while (held?.kind === "array") held = held.element;
     const isOwn = units.at(-1) === path || kernels.some(({ unit }) => unit === path);
     if (held?.kind === "class") {
-      const type = isOwn || held.unit === path ? recordIn(view, held, link) : undefined;
+      if (!isOwn && held.unit !== path) return [];
+      const seen = recordIn(view, held, link);
+      const type = seen ?? link.facts.unitAt(held.unit)?.typeBehind(held);
       const bytes = link.linker.classes.bytesOf(held);
       const isPart = sizesStated(given).every(
         (stated) => stated !== undefined && bytes !== undefined && stated < bytes,
       );
-      return type ? { kernel, index, type, isPart } : [];
+      return type ? { kernel, index, type, isPart, supplier: seen ? undefined : held.unit } : [];
     }
     // A device's address is itself a number, so there only records tell anything.
     const number = held?.kind === "vector" ? held.element : held;

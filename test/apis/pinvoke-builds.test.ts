@@ -25,6 +25,19 @@ describe("an import under a symbol", () => {
     expect(hostsOf({ ...files, "A.cs": under("NARROW", "long f()", "long f()") })).toEqual(["x86_64-windows"]);
   });
 
+  test("is checked on a platform that the project has", () => {
+    const project = sdkProject("<Platforms>x86;x64</Platforms>", symbolIn("Debug", "ON").replace("AnyCPU", "x64"));
+    expect(hostsOf({ "lib.h": "float f(void);", "A.csproj": project, "A.cs": under("ON", "int f()") })).toEqual(ALL);
+  });
+
+  test("is not excused by a build that merely lacks it", () => {
+    const project = sdkProject("", '<Import Project="missing.props" />');
+    for (const condition of ["!LIB_OFF", "!UNITY_WEBGL && !UNITY_ANDROID"])
+      expect(hostsOf({ "lib.h": "float f(void);", "A.csproj": project, "A.cs": under(condition, "int f()") })).toEqual(
+        ALL,
+      );
+  });
+
   test("is checked on the system that the symbol names", () => {
     expect(hostsOf({ "lib.h": "long f(void);", "A.cs": under("LIB_WINDOWS", "long f()") })).toEqual(["x86_64-windows"]);
     expect(hostsOf({ "lib.h": "long f(void);", "A.cs": under("LIB_WINDOWS", "int f()", "long f()") })).toEqual([]);

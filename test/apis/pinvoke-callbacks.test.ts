@@ -109,6 +109,7 @@ describe("a function behind an IntPtr", () => {
     ["on_step(Marshal.GetFunctionPointerForDelegate(s));", 1],
     ["var p = s == null ? IntPtr.Zero : Marshal.GetFunctionPointerForDelegate(s); on_step(p);", 1],
     ["on_step((nint)(delegate* unmanaged<nint, REAL, void>)&Run);", 1],
+    ["delegate* unmanaged<nint, REAL, void> p = &Run; on_step((nint)p);", 1],
     ["var h = new Hooks { Step = Marshal.GetFunctionPointerForDelegate(s) };", 1],
     ["Hooks h; h.Step = Marshal.GetFunctionPointerForDelegate(s);", 1],
     ["var o = new Other { Step = Marshal.GetFunctionPointerForDelegate(s) };", 0],

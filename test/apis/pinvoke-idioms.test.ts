@@ -201,3 +201,11 @@ describe("a union of events whose tag C# writes once", () => {
     ]);
   });
 });
+
+test("a struct that is paired by its name is marshalled, where one generic method reads them all", () => {
+  const native = "typedef struct { int lobby; bool locked; int response; } Entered; void next(void *event);";
+  const type = "[StructLayout(LayoutKind.Sequential)] struct Entered { int lobby; bool locked; int response; }";
+  const withReader = (read) => severities(native, `${DLL} void next(IntPtr e); T Read<T>(IntPtr p) => ${read};`, type);
+  expect(withReader("Marshal.PtrToStructure<T>(p)")).toEqual(["warning"]);
+  expect(withReader("*(T*)p")).toEqual([]);
+});

@@ -262,6 +262,6 @@ describe("a symbol that another build may set", () => {
     ).toEqual([]);
     const chosen = `struct Narrow { int A; double B; } struct Wide { long A; double B; } class N { [DllImport("lib")]
       #if WIN64\nstatic extern void f(ref Narrow s);\n#else\nstatic extern void f(ref Wide s);\n#endif\n}`;
-    expect(found(chosen)).toEqual(["info unresolved-layout Wide"]);
+    expect(found(chosen)).toEqual([]);
   });
 });

@@ -2,7 +2,7 @@ import { cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { type Directive, outlineOf } from "../../preprocessor/outline";
 import { systemsIn } from "../../workspace/dotnet/systems";
-import { definedNamesIn, scanText, wordPattern } from "../../workspace/text-scan";
+import { scanText, wordPattern, wordsIn } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
 
 /** How a library's header must be read when no build shows it. */
@@ -29,17 +29,25 @@ export function switchesOfFunction(name: string, source: Source): string[] {
   return soleSwitches(offsetsOf(`${wordPattern(name)}\\s*\\(`, source).map((at) => switchesAround(at, source)));
 }
 
-const typeSwitches = new WeakMap<Source, Map<string, string[]>>();
+const typeSwitches = new WeakMap<Workspace, Map<string, string[]>>();
 
-/** The same, for the definition of a struct or an enum in some files. */
-export function switchesOfType(name: string, sources: readonly Source[]): string[] {
+/**
+ * The same, for a type that a header or what it includes defines. They must turn on a struct too, since a lone typedef is often a
+ * stand-in for a header that is missing.
+ */
+export function switchesOfType(name: string, header: Source, workspace: Workspace): string[] {
   const word = wordPattern(name);
-  const definition = `\\b(?:struct|union|enum)\\s+${word}\\s*[{;]|\\}\\s*${word}\\s*;|\\b(?:struct|union)\\s+\\w+\\s+${word}\\s*;`;
-  const definers = sources.filter((source) => !source.file.builtIn && definedNamesIn(source).types.has(name));
-  const [source] = definers;
-  if (!source || definers.length > 1) return [];
-  const known = cached(typeSwitches, source, () => new Map());
-  return cached(known, name, () => soleSwitches(offsetsOf(definition, source).map((at) => switchesAround(at, source))));
+  const definition = `\\b(?:struct|union|enum)\\s+${word}\\s*[{;]|\\}\\s*${word}\\s*;|\\btypedef\\b[^;{}]{0,200}${word}\\s*[;)]`;
+  const known = cached(typeSwitches, workspace, () => new Map());
+  return cached(known, `${name} ${header.file.path}`, () => {
+    const [source, rival] = [...workspace.graph.reachedFrom(header)].filter(
+      (each) => wordsIn(each).has(name) && offsetsOf(definition, each).length > 0,
+    );
+    if (!source || rival) return [];
+    const macros = soleSwitches(offsetsOf(definition, source).map((at) => switchesAround(at, source)));
+    const isTurnedOn = (at: number): boolean => switchesAround(at, source).join() === macros.join();
+    return offsetsOf("\\b(?:struct|union)\\b[\\s\\w]*\\{", source).some(isTurnedOn) ? macros : [];
+  });
 }
 
 function offsetsOf(pattern: string, source: Source): number[] {

@@ -32,6 +32,10 @@ const ADDRESSED = /\b(sizeof)\s*\(\s*(\w+)\s*\)|\b(\w+)\s*\*/g;
 const AT_OFFSET =
   /\bFieldOffset\s*\(\s*[1-9]\w*\s*\)\s*\]\s*(?:(?:public|internal|private|readonly)\s+)*(?:\w+\.)*()(\w+)/g;
 
+/** One generic method may read every struct of a binding, through the marshaller or as it lies. */
+const MARSHALS_ANY_TYPE = /\bPtrToStructure\s*(<\s*T\s*>|\([^;()]{0,80}\btypeof\s*\(\s*T\s*\))/;
+const READS_ANY_TYPE = /\bT\s*\*|\b(Unsafe|MemoryMarshal)\s*\.|\b(ReadOnly)?Span\s*<\s*T\s*>/;
+
 type Use = "marshalled" | "addressed" | "measured" | "held";
 
 /** One project, and the native files that it binds. */
@@ -67,6 +71,8 @@ export function* pairNamesakes(
     byName.get(nearName(name)) ?? prefixes.flatMap((prefix) => byName.get(prefix + nearName(name)) ?? []);
   const paired = new Set([...table.all.map(({ host }) => host.name), ...survey.refusals.map(({ type }) => type)]);
   const mentions = new Mentions(files);
+  const has = (pattern: RegExp): boolean => files.some(({ text }) => pattern.test(text));
+  const marshalsAll = has(MARSHALS_ANY_TYPE) && !has(READS_ANY_TYPE);
 
   for (const file of files.filter(({ text }) => /\bstruct\b|StructLayout/.test(text))) {
     workspace.cache.pause();
@@ -109,7 +115,7 @@ export function* pairNamesakes(
         const isRaw =
           type.keyword === "struct" &&
           !use.has("marshalled") &&
-          (use.has("addressed") || (diverges(marshalled) && !diverges(raw)));
+          (use.has("addressed") || (!marshalsAll && diverges(marshalled) && !diverges(raw)));
         const meeting = isRaw ? raw : marshalled;
         const crosses = (): boolean => runtimes.reachOn(runtime).usesType(type) && isCalled(twin.views, runtime);
         return !diverges(meeting) || crosses() ? [meeting] : [];

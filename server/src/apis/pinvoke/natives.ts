@@ -150,8 +150,7 @@ export class Natives {
     const found = this.declaredIn(source, views, name, entry);
     const missing = missingNamesIn(found);
     if (missing.length === 0 || !this.workspace.isHeader(source)) return found;
-    const sources = [...this.workspace.graph.reachedFrom(source)];
-    const macros = missing.map((each) => switchesOfType(each, sources)).find(({ length }) => length > 0);
+    const macros = missing.map((each) => switchesOfType(each, source, this.workspace)).find(({ length }) => length > 0);
     const switched = this.declaredIn(source, this.withSwitches(views, macros ?? [], source), name, entry);
     return switched && missingNamesIn(switched).length < missing.length ? switched : found;
   }

@@ -4,7 +4,7 @@ import type { System } from "../../targets/target";
 import type { Files } from "../files";
 import { dirname } from "../paths";
 import { CompiledFiles } from "./compiled-files";
-import { configurationFor, configurationsOf } from "./configurations";
+import { choicesFor, configurationsOf } from "./configurations";
 import { type Framework, frameworkNamed } from "./frameworks";
 import { booleanIn } from "./msbuild/conditions";
 import { Evaluation, type ProjectItem } from "./msbuild/evaluation";
@@ -41,10 +41,9 @@ export class Project {
     only?: string,
   ) {
     this.directory = dirname(path);
-    const inDebug = new Evaluation(path, files, system);
-    const configurations = configurationsOf(inDebug);
-    const configuration = configurationFor(system, configurations) ?? "Debug";
-    const outer = configuration === "Debug" ? inDebug : new Evaluation(path, files, system, undefined, configuration);
+    const usual = new Evaluation(path, files, system);
+    const choices = choicesFor(system, usual);
+    const outer = choices ? new Evaluation(path, files, system, choices) : usual;
     const named = listIn(only || outer.property("TargetFramework") || outer.property("TargetFrameworks"));
     const names = (named.length > 0 ? named : [outer.property("TargetFrameworkVersion").replace("v", "net")]).map(
       (name) => name.toLowerCase(),
@@ -56,9 +55,9 @@ export class Project {
     this.otherNames = names.filter((name) => name !== newest);
     this.framework = frameworkNamed(chosen);
     const isEvaluated = chosen === outer.property("TargetFramework").toLowerCase() || (named.length === 0 && !runtime);
-    this.evaluation = isEvaluated ? outer : new Evaluation(path, files, system, chosen, configuration);
+    this.evaluation = isEvaluated ? outer : new Evaluation(path, files, system, { ...choices, framework: chosen });
     this.readsSystem =
-      outer.readsSystem || this.evaluation.readsSystem || systemsIn(configurations.join(" ")).length > 0;
+      outer.readsSystem || this.evaluation.readsSystem || systemsIn(configurationsOf(usual).join(" ")).length > 0;
     this.compiled = new CompiledFiles(this.evaluation);
     this.isX86 =
       ["PlatformTarget", "RuntimeIdentifier", "RuntimeIdentifiers"].some((name) =>

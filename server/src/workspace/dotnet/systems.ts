@@ -6,7 +6,7 @@ const UNIX: readonly System[] = ["linux", "macos"];
 
 const SYSTEM_WORDS: readonly [RegExp, readonly System[]][] = [
   [/^(win|windows|winapi|msvc)$/, ["windows"]],
-  [/^(linux|android|alpine|ubuntu|debian|rhel|centos|fedora)$/, ["linux"]],
+  [/^(lin|linux|android|alpine|ubuntu|debian|rhel|centos|fedora)$/, ["linux"]],
   [/^(mac|macos|macosx|osx|darwin|ios|tvos|maccatalyst|apple)$/, ["macos"]],
   [/^(unix|posix)$/, UNIX],
 ];
@@ -36,11 +36,18 @@ export function systemsIn(text: string): System[] {
   return SYSTEM_WORDS.flatMap(([pattern, systems]) => (words.some((word) => pattern.test(word)) ? systems : []));
 }
 
+/** A name of a phone or of one processor stands for no desktop system as a whole, though it may name one. */
+export function isNarrower(name: string): boolean {
+  return /ANDROID|IOS|TVOS|CATALYST|ARM|X86|32/i.test(name);
+}
+
 /** The systems whose builds define a conditional symbol. None if it does not say. */
 export function systemsOfSymbol(symbol: string): System[] {
   const words = wordsIn(symbol);
   const isFeature = words.some((word) => FEATURE_WORD.test(word));
-  return isFeature ? [] : systemsIn(words.at(-1) === "x" ? words.slice(-2).join(" ") : (words.at(-1) ?? ""));
+  // Only its last words count, as in `LIB_LINUX_OR_MAC` and `LIB_OS_X`.
+  const last = words.findLastIndex((word) => !/^(or|os|x)$/.test(word) && systemsIn(word).length === 0);
+  return isFeature ? [] : systemsIn(words.slice(last + 1).join(" "));
 }
 
 /** The systems that have a library of this name. None if any may. */

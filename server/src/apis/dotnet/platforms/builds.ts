@@ -2,10 +2,7 @@ import { unique } from "../../../model/collections";
 import type { SourceFile } from "../../../model/source";
 import type { System } from "../../../targets/target";
 import type { Solution } from "../../../workspace/dotnet/solution";
-import { systemsOfSymbol } from "../../../workspace/dotnet/systems";
-
-/** A symbol of a phone or of one processor stands for no default host, though it names a system. */
-const NARROWER_SYMBOL = /ANDROID|IOS|TVOS|CATALYST|ARM|X86|32|64/i;
+import { isNarrower, systemsOfSymbol } from "../../../workspace/dotnet/systems";
 
 export function hasConditionals({ text }: SourceFile): boolean {
   return /^\s*#\s*if\b/m.test(text);
@@ -21,7 +18,7 @@ export function buildsFor(system: System, usual: Solution, files: readonly Sourc
   const symbols = conditional
     .flatMap((file) => usual.assemblyOf(file).compilation.outline(file).conditionals)
     .flatMap(({ assumed }) => assumed)
-    .filter(({ macro, value }) => value === undefined && !NARROWER_SYMBOL.test(macro))
+    .filter(({ macro, value }) => value === undefined && !isNarrower(macro))
     .flatMap(({ macro }) => (systemsOfSymbol(macro).includes(system) ? macro : []));
   return unique([usual, usual.flipping(unique(symbols)), usual.oldest ?? usual]);
 }

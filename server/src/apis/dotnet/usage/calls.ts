@@ -88,14 +88,22 @@ export function functionsPassedTo(entry: Import, position: number, workspace: Wo
 
 /** The same, for those that are stored in a field. */
 export function functionsStoredIn(field: Token, solution: Solution, workspace: Workspace): CsType[] {
-  const mentions = [...mentionsOf(nameOf(field), workspace, (file) => readerOf(file, solution))];
+  // Older frameworks have no `delegate*`, so a binding may store a delegate there in its place.
+  const mentions = [solution, solution.oldest ?? []]
+    .flat()
+    .flatMap((build) => [...mentionsOf(nameOf(field), workspace, (file) => readerOf(file, build))]);
+  const isField = ({ file, offset }: Token): boolean => file === field.file && offset === field.offset;
+  const hasNamesake = mentions.some(({ word, expressions }) => {
+    const member = expressions.memberAt(word.offset);
+    return member && "name" in member && member.name === word && !isField(word);
+  });
   const values = mentions.flatMap(({ word, expressions }) => {
     const code = expressions.nodeAt(word);
     const value = code && valueGivenTo(code);
-    const declared = value && ifCertain(() => expressions.variableOf(code))?.name;
-    return value && declared?.file === field.file && declared.offset === field.offset
-      ? { code: value, expressions }
-      : [];
+    if (!value) return [];
+    // The type of what holds it is often not known, as after `var`.
+    const declared = ifCertain(() => expressions.variableOf(code))?.name;
+    return (declared ? isField(declared) : !hasNamesake) ? { code: value, expressions } : [];
   });
   return functionsIn(values);
 }
@@ -113,6 +121,7 @@ function functionsIn(addresses: readonly Operand[]): CsType[] {
     }
     if (code.kind === "choice")
       return typeOf(code.ifTrue, expressions) ?? typeOf(code.ifFalse ?? code.ifTrue, expressions);
+    if (code.kind === "name" || code.kind === "member") return expressions.typeOf(code);
     const isConversion = code.kind === "call" && lastWordOf(code.callee)?.text === "GetFunctionPointerForDelegate";
     const argument = isConversion ? code.args[0]?.value : undefined;
     return argument && expressions.typeOf(argument);

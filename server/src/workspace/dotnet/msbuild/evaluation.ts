@@ -22,6 +22,14 @@ export interface ProjectItem extends Guard {
   readonly isEarly: boolean;
 }
 
+/** What a build is asked for, where that is not the default. */
+export interface Choices {
+  /** It chooses one of several target frameworks, or replaces the only one. */
+  readonly framework?: string | undefined;
+  readonly configuration?: string | undefined;
+  readonly platform?: string | undefined;
+}
+
 interface ItemGroup {
   readonly group: XmlElement;
   readonly path: string;
@@ -35,7 +43,7 @@ const TOOLSET_TARGETS = /(^|[\\/])(Sdk|Microsoft\.CSharp)\.targets$/i;
 const INSTALLED =
   /\$\((MSBuild(Extensions|Tools|Bin|SDKs)Path|VSToolsPath|NuGetPackageRoot|Pkg)|packages[\\/]|\.paket/i;
 
-const TESTS_CONFIGURATION = /'\s*\$\(Configuration\)[^']*'\s*==\s*'([^'|$]+)/i;
+const TESTS_CONFIGURATION = /'\s*\$\(Configuration\)[^']*'\s*==\s*'([^'|$]+)(?:\|(\w+)')?/i;
 
 const documents = new WeakMap<SourceFile, XmlElement | Error>();
 
@@ -45,8 +53,8 @@ export class Evaluation implements Build {
   readonly items: ProjectItem[] = [];
   readonly properties = new Properties();
   readonly isSdkStyle: boolean;
-  /** The configurations that its conditions test for. */
-  readonly testedConfigurations = new Set<string>();
+  /** The configurations and the platforms that its conditions test for. */
+  readonly tested = { configurations: new Set<string>(), platforms: new Set<string>() };
   /** Whether anything asked for the system that it is built on. */
   readsSystem = false;
   private readonly imported = new Set<string>();
@@ -56,13 +64,11 @@ export class Evaluation implements Build {
   private lacksImport = false;
   private depth = 0;
 
-  /** `framework` chooses one of several target frameworks, or replaces the only one. `configuration` replaces `Debug`. */
   constructor(
     readonly projectPath: string,
     readonly files: Files,
     private readonly builtOn: System,
-    framework?: string,
-    configuration?: string,
+    { framework, configuration, platform }: Choices = {},
   ) {
     const root = this.rootOf(projectPath);
     const children = root ? elementsIn(root) : [];
@@ -71,8 +77,8 @@ export class Evaluation implements Build {
     if (framework) this.properties.setGlobal("TargetFramework", framework);
     setFirstProperties(this.properties, this.isSdkStyle, configuration);
     // An old project names its own default.
-    if (this.isSdkStyle || !/<Platform\b/.test(files.source(projectPath)?.text ?? ""))
-      this.properties.setDefault("Platform", "AnyCPU", Certainty.configured);
+    if (platform || this.isSdkStyle || !/<Platform\b/.test(files.source(projectPath)?.text ?? ""))
+      this.properties.setDefault("Platform", platform ?? "AnyCPU", Certainty.configured);
     if (!children.some(({ attributes }) => TOOLSET_PROPS.test(attributes.Project ?? ""))) this.importToolsetProps();
     this.import(projectPath, ALWAYS);
     this.importToolsetTargets();
@@ -94,6 +100,11 @@ export class Evaluation implements Build {
   isOpenSymbol(name: string): boolean {
     const { openWords } = this.properties.get("DefineConstants") ?? plain("");
     return this.lacksImport || openWords.has(name) || openWords.has(UNKNOWN);
+  }
+
+  /** Whether the project's own files show a build that sets a symbol otherwise. */
+  showsOtherSetting(name: string): boolean {
+    return this.properties.get("DefineConstants")?.openWords.has(name) === true;
   }
 
   private rootOf(path: string): XmlElement | undefined {
@@ -237,8 +248,9 @@ export class Evaluation implements Build {
   private guardOf(element: XmlElement, path: string, outer: Guard): Guard {
     const condition = element.attributes.Condition?.trim();
     if (!condition || isNever(outer)) return outer;
-    const tested = TESTS_CONFIGURATION.exec(condition)?.[1];
-    if (tested) this.testedConfigurations.add(tested.trim());
+    const [, configuration, platform] = TESTS_CONFIGURATION.exec(condition) ?? [];
+    if (configuration) this.tested.configurations.add(configuration.trim());
+    if (platform) this.tested.platforms.add(platform.trim());
     const assigned = [element, ...elementsIn(element)].map(({ name }) => name.toLowerCase());
     const reader = new ElementReader(this, path, assigned);
     // Only the conditions of these three take a relative path from the file that they are in.

@@ -72,6 +72,24 @@ const CASES = {
       exclude: [configuration({ exclude: ["fast.cl"] })],
     },
   },
+  "a CUDA namesake that lies further from its host": {
+    project: {
+      "app/k.cu": 'extern "C" __global__ void scale(float *data) {}\nvoid run() { scale<<<1, 1>>>(0); }',
+      "lib/k.cu": 'extern "C" __global__ void scale(float *data) {}',
+      "app/a.cpp": `#include <cuda.h>
+        void run(CUmodule m, CUdeviceptr d) { CUfunction k; cuModuleGetFunction(&k, m, "scale"); void *args[] = { &d };
+          cuLaunchKernel(k, 1, 1, 1, 1, 1, 1, 0, 0, args, 0); }`,
+    },
+    listed: expect.stringContaining("is not seen to load this file"),
+    steps: { loads: [configuration({ loads: { "a.cpp": ["lib/k.cu"] } })] },
+  },
+  "a kernel that shares its calls with one that is missing": {
+    project: { "k.cl": KERNEL, "a.c": host(SET_BOTH, 'clCreateKernel(p, name ? "scale" : "shift", 0)') },
+    listed: "kernel scale: the calls that set arguments may also be for a kernel that was not found: 'shift'",
+    steps: {
+      loads: [{ "j.cl": KERNEL.replace("scale", "shift"), ...configuration({ loads: { "a.c": ["j.cl"] } }) }],
+    },
+  },
   "a kernel in a branch that is not taken": {
     project: { "k.cl": `#ifdef FAST\n${KERNEL}\n#endif`, "a.c": host() },
     listed: "kernel scale: in a branch that no checked build takes: under #ifdef FAST",
@@ -86,7 +104,7 @@ const CASES = {
     steps: { "-D": [{}, { defines: ["GPU=2"] }], "file of its own": [{ "a.c": host(), "k.cl": KERNEL }] },
   },
   "a kernel in a file of another language": {
-    project: { "k.c": "__global__ void scale(float *data) {}\nvoid run() { scale<<<1, 1>>>(0); }" },
+    project: { "k.c": "// The kernel\n__global__ void scale(float *data) {}\nvoid run() { scale<<<1, 1>>>(0); }" },
     listed: "kernel scale: in a file that is not read as device code",
     steps: { languages: [configuration({ languages: { "k.c": "cuda" } })] },
   },
@@ -213,6 +231,7 @@ test.each([
   "#if 0\nkernel void old(int a) {}\n#endif",
   "#define MAKE(name) kernel void name(int a) {}",
   "kernel void declared(int a);",
+  "// Not a kernel\nvoid helper(int a) {}",
 ])("%j is no kernel", (text) => {
   expect(check({ "k.cl": text }).summary.kernels).toBe(0);
 });
@@ -225,6 +244,18 @@ test("a macro that marks kernels is known in a branch that is not taken", () => 
 test("a file that launches its own kernel does compare a type with itself", () => {
   const text = `${RAY} __global__ void trace(Ray *rays) {} void run(Ray *rays) { trace<<<1, 1>>>(rays); }`;
   expect(check({ "k.cu": text })).toMatchObject({ unchecked: [], summary: { crossingTypesChecked: 1 } });
+});
+
+test.each([
+  ["const char *text", []],
+  ["int text", ["argument-mismatch"]],
+])("a custom marshaller gives an address, against %s", (parameter, codes) => {
+  const custom = '[MarshalAs(UnmanagedType.CustomMarshaler, MarshalType = "Utf8")] string text';
+  const { findings, unchecked } = check({
+    "a.cs": IMPORT(ADD.replace("(int a", `(${custom}`)),
+    "sums.h": `int add(${parameter});`,
+  });
+  expect([findings.map(({ code }) => code), unchecked]).toEqual([codes, []]);
 });
 
 test("device code in other languages is counted", () => {

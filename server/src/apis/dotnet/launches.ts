@@ -137,7 +137,7 @@ export class CSharpLink {
       );
     }
     const running = faults.filter(({ place }) => this.runs(place, reach));
-    ledger.noteLaunches(linker.bindings, check.comparisons, running);
+    ledger.noteLaunches(check, running);
     // A program is listed under the C# file that names its kernel.
     return argumentFaultsOf(running, target, device, workspace).map((fault) => ({
       ...fault,

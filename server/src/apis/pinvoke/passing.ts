@@ -69,8 +69,9 @@ class Conversion {
     const { engine, entry } = this;
     const as = how?.as ?? "";
     const plain = (type: Type): Passed => ({ type, engine, source });
-    if (as === "CustomMarshaler" || as === "AsAny" || hasOwnMarshaller(source))
-      throw new Unresolved("it has a custom marshaller");
+    // An `ICustomMarshaler` always gives an address, whatever lies there.
+    if (as === "CustomMarshaler") return this.addressOf(undefined, "raw", source);
+    if (as === "AsAny" || hasOwnMarshaller(source)) throw new Unresolved("it has a custom marshaller");
     if (source.kind === "pointer") return this.unmarshalled(source, 0);
     if (source.kind === "primitive" && source.name === "void") return plain({ kind: "void" });
     if (isNamed(source, "System.String", "System.Text.StringBuilder"))

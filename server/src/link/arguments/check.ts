@@ -5,7 +5,7 @@ import { countOf, listOf } from "../../model/text";
 import type { KernelCall } from "../calls/effects";
 import type { Kernel, Linked, LinkedBinding } from "../calls/linker";
 import { areComparable } from "../coverage/comparable";
-import type { ArgumentComparison } from "../coverage/ledger";
+import type { ArgumentComparison, SkippedBinding } from "../coverage/ledger";
 import { type Judged, standingFaults } from "./standing";
 import { unsetArgumentsIn } from "./unset";
 import { type Caller, type Insight, sizeVerdict, type Verdict, verdictOn } from "./verdict";
@@ -59,8 +59,7 @@ export class ArgumentCheck {
 
   /** Each binding against each kernel that it may be for, which tells the account what has been checked. */
   get comparisons(): ArgumentComparison[] {
-    const bindings = this.host.linker.bindings.filter(({ isConverted, isOpen }) => !isConverted && !isOpen);
-    return bindings.flatMap((binding) =>
+    return this.settled.flatMap((binding) =>
       this.portsOf(binding.kernels).map((port): ArgumentComparison => {
         const { given } = binding;
         const index = indexIn(port, binding);
@@ -75,6 +74,19 @@ export class ArgumentCheck {
         };
       }),
     );
+  }
+
+  /** The bindings that were compared with nothing, since some kernel that they may be for was not found. */
+  get skipped(): SkippedBinding[] {
+    return this.settled.flatMap((binding) => {
+      const kernels = binding.kernels ?? [];
+      const lost = kernels.filter((kernel) => this.device.portsOf(kernel).length === 0).map(({ name }) => name);
+      return lost.length > 0 ? { binding, lost, ports: kernels.flatMap((kernel) => this.device.portsOf(kernel)) } : [];
+    });
+  }
+
+  private get settled(): LinkedBinding[] {
+    return this.host.linker.bindings.filter(({ isConverted, isOpen }) => !isConverted && !isOpen);
   }
 
   private verdictIn(port: KernelPort, binding: LinkedBinding): Verdict | undefined {

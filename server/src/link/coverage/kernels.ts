@@ -1,5 +1,5 @@
 import type { Place } from "../../index/types";
-import { bestBy, cached, uniqueBy } from "../../model/collections";
+import { bestBy, cached, unique, uniqueBy } from "../../model/collections";
 import { spanKey } from "../../model/source";
 import { shortListOf } from "../../model/text";
 import { basename } from "../../workspace/paths";
@@ -8,7 +8,7 @@ import type { Workspace } from "../../workspace/workspace";
 import type { KernelName } from "../side";
 import { type Entry, entryOf, keyOf, locationOf, type Omission } from "./entry";
 import type { Ledger, ParameterState, Signature } from "./ledger";
-import { EXCUSED, NOT_FOLLOWED, NOT_NAMED, NOT_SET, NOT_TIED, UNKNOWN_ARGUMENT } from "./omissions";
+import { EXCUSED, LOST_ALTERNATIVE, NOT_FOLLOWED, NOT_NAMED, NOT_SET, NOT_TIED, UNKNOWN_ARGUMENT } from "./omissions";
 
 /** The first that applies to some parameter is the cause. */
 const CAUSES: readonly [ParameterState, Omission][] = [
@@ -27,7 +27,7 @@ export function kernelEntries(kernels: readonly KernelName[], ledger: Ledger, wo
     const [fullest] = bestBy(signatures, ({ states }) => -states.filter((state) => state !== "compared").length);
     if (fullest) return entryOf("kernel", kernel, { differs, omission: omissionIn(fullest, differs) });
     if (kernel.parameterCount === 0 || ledger.checkedByCompiler.has(key)) return entryOf("kernel", kernel, {});
-    return entryOf("kernel", kernel, { omission: whyNotLaunched(kernel.name, ledger, mentions) });
+    return entryOf("kernel", kernel, { omission: whyNotLaunched(kernel.name, key, ledger, mentions) });
   });
 }
 
@@ -47,7 +47,16 @@ function argumentsNamed(list: readonly string[]): string {
   return `${list.length > 1 ? "arguments" : "argument"} ${shortListOf(list, 4)}`;
 }
 
-function whyNotLaunched(name: string, ledger: Ledger, mentions: Mentions): Omission {
+function whyNotLaunched(name: string, key: string, ledger: Ledger, mentions: Mentions): Omission {
+  const lost = ledger.lostAlternatives.get(key);
+  if (lost)
+    return {
+      ...LOST_ALTERNATIVE,
+      detail: shortListOf(
+        unique(lost).map((each) => `'${each}'`),
+        3,
+      ),
+    };
   const setting = ledger.namesGivenArguments.get(name);
   if (setting) return { ...NOT_TIED, detail: `see ${mentions.describe(setting)}` };
   const naming = mentions.of(name);

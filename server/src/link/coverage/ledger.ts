@@ -1,7 +1,7 @@
 import type { KernelPort } from "../../index/ports";
 import type { Place } from "../../index/types";
 import { cached } from "../../model/collections";
-import type { CallFault } from "../arguments/check";
+import type { ArgumentCheck, CallFault } from "../arguments/check";
 import type { LinkedBinding } from "../calls/linker";
 import { type Entry, keyOf } from "./entry";
 
@@ -12,6 +12,14 @@ export interface ArgumentComparison {
   readonly index: number | undefined;
   /** `unknown`: too little is known of the argument or the parameter to tell. */
   readonly outcome: "suits" | "does not suit" | "unknown";
+}
+
+/** A binding whose handle may be a kernel that was not found. */
+export interface SkippedBinding {
+  readonly binding: LinkedBinding;
+  /** The names of those that were not found, and the others. */
+  readonly lost: readonly string[];
+  readonly ports: readonly KernelPort[];
 }
 
 /** What came of the comparisons for one parameter, from the least to the most telling. */
@@ -33,6 +41,8 @@ export class Ledger {
   readonly checkedByCompiler = new Set<string>();
   /** The names for which some host sets arguments, each with a place where it does. */
   readonly namesGivenArguments = new Map<string, Place>();
+  /** By a kernel's key, the kernels that share its calls and were not found. */
+  readonly lostAlternatives = new Map<string, readonly string[]>();
   private readonly signatures = new Map<string, Map<number, Signature>>();
 
   signaturesOf(kernelKey: string): Signature[] {
@@ -40,18 +50,17 @@ export class Ledger {
   }
 
   /** The work of one link on one device. `faults` are those that stand, after every excuse. */
-  noteLaunches(
-    bindings: readonly LinkedBinding[],
-    comparisons: readonly ArgumentComparison[],
-    faults: readonly CallFault[],
-  ): void {
-    for (const { kernels = [], places } of bindings)
-      for (const { name } of kernels) cached(this.namesGivenArguments, name, () => places.at(-1) ?? places[0]);
+  noteLaunches({ comparisons, skipped }: ArgumentCheck, faults: readonly CallFault[]): void {
+    for (const { binding, lost, ports } of skipped) {
+      for (const name of lost) this.noteName(name, binding);
+      for (const port of ports) cached(this.lostAlternatives, keyOf(port), () => lost);
+    }
 
     const placeKey = ({ path, offset }: Place): string => `${path}:${offset}`;
     const faultyCalls = new Set(faults.map(({ place }) => placeKey(place)));
     const blamedPlaces = new Set(faults.map(({ kernelPlace }) => placeKey(kernelPlace)));
     for (const { binding, port, index, outcome } of comparisons) {
+      this.noteName(port.name, binding);
       const signature = this.signatureOf(port);
       const isFault = outcome === "does not suit" && binding.places.some((place) => faultyCalls.has(placeKey(place)));
       // A fault in the list as a whole points to the kernel's name.
@@ -63,10 +72,14 @@ export class Ledger {
     }
   }
 
+  private noteName(name: string, { places }: LinkedBinding): void {
+    cached(this.namesGivenArguments, name, () => places.at(-1) ?? places[0]);
+  }
+
   private signatureOf(port: KernelPort): Signature {
     const byLength = cached(this.signatures, keyOf(port), () => new Map());
-    const states = port.parameters.map((): ParameterState => "not set");
-    return cached(byLength, states.length, () => ({ port, states, differs: false }));
+    const { length } = port.parameters;
+    return cached(byLength, length, () => ({ port, states: Array(length).fill("not set"), differs: false }));
   }
 }
 

@@ -44,6 +44,11 @@ export const NOT_TIED: Omission = {
   nextStep: `In structlens.json, put the file under "loads" if the host does load it, or else under "exclude".`,
 };
 
+export const LOST_ALTERNATIVE: Omission = {
+  cause: "the calls that set arguments may also be for a kernel that was not found",
+  nextStep: `Add that kernel's file to the paths and to "loads" in structlens.json, or define the macro that it needs with -D.`,
+};
+
 export const NOT_SET: Omission = {
   cause: "no call was seen to set some arguments",
   nextStep: NOT_FOLLOWED.nextStep,

@@ -27,18 +27,20 @@ export function unseenIn(sources: readonly Source[], pattern: RegExp, { kernels,
   const byPath = groupBy(places, ({ path }) => path);
   return sources.flatMap((source) => {
     const seen = new Set(byPath.get(source.file.path)?.map(({ offset }) => offset));
-    const others = Array.from(source.text.matchAll(pattern)).flatMap(({ 0: text, 1: name = "", index: start }) => {
-      const span = source.spanAt(start + text.length - name.length, name.length);
-      return seen.has(span.offset) ? [] : { name, span, start };
-    });
-    if (others.length === 0) return [];
+    const othersIn = (text: string): Pick<Unseen, "name" | "span" | "start">[] =>
+      Array.from(text.matchAll(pattern)).flatMap(({ 0: match, 1: name = "", index: start }) => {
+        const span = source.spanAt(start + match.length - name.length, name.length);
+        return seen.has(span.offset) ? [] : { name, span, start };
+      });
+    // Few files have any, and only those are worth clearing of comments.
+    if (othersIn(source.text).length === 0) return [];
     const blanked = source.text.replace(LITERAL_OR_COMMENT, (text) =>
       text[0] === "/" ? " ".repeat(text.length) : text,
     );
-    return others.flatMap(({ name, span, start }): Unseen[] => {
+    return othersIn(blanked).flatMap(({ name, span, start }): Unseen[] => {
       const isInString = scanText(source).code[start] === " ";
       const conditions = conditionsAround(start, source);
-      const isDead = blanked[start] === " " || conditions.some((each) => /^#if (0|false)\b/.test(each));
+      const isDead = conditions.some((each) => /^#if (0|false)\b/.test(each));
       if (isDead || (!isInString && isInDirective(start, source))) return [];
       return [{ name, span, source, start, isInString, condition: conditions.at(-1) }];
     });

@@ -7,14 +7,17 @@ import { type DeclaredFunction, partsOfName } from "./functions";
 
 /** The kernels and the files that a host is said to use. They count as if its own strings named them. */
 export function declaredNamesIn(source: Source, workspace: Workspace): string[] {
-  const { configuration } = workspace.flags.project;
-  const files = Object.entries(configuration.written.loads ?? {}).flatMap(([pattern, paths]) =>
-    configuration.matches([pattern], source.file.path) ? paths.map((path) => configuration.resolve(path)) : [],
-  );
   const kernels = declaredFunctionsIn(source, workspace).flatMap(({ makesKernel }) =>
     typeof makesKernel?.name === "string" ? makesKernel.name : [],
   );
-  return [...files, ...kernels];
+  return [...filesLoadedBy(source, workspace), ...kernels];
+}
+
+export function filesLoadedBy({ file }: Source, workspace: Workspace): string[] {
+  const { configuration } = workspace.flags.project;
+  return Object.entries(configuration.written.loads ?? {}).flatMap(([pattern, paths]) =>
+    configuration.matches([pattern], file.path) ? paths.map((path) => configuration.resolve(path)) : [],
+  );
 }
 
 /** A file that uses a declared function deals with kernels, though it may name nothing of an API's own. */

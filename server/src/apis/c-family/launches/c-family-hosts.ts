@@ -28,7 +28,7 @@ export class CFamilyHosts implements LaunchingHosts {
     private readonly link: Link,
     device: Target,
   ) {
-    this.finder = new KernelFinder(boundary, device);
+    this.finder = new KernelFinder(boundary, device, workspace);
   }
 
   kernelsFor({ kind, name, unit }: Kernel): readonly BuiltKernel[] {

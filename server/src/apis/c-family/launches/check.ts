@@ -52,7 +52,7 @@ export class LaunchCheck {
   private faultsIn(links: Links, link: Link, device: Target): ArgumentFault[] {
     const check = this.checkOf(link, device);
     const faults = this.standing(check.faults, links, link, device);
-    this.ledger.noteLaunches(link.linker.bindings, check.comparisons, faults);
+    this.ledger.noteLaunches(check, faults);
     return argumentFaultsOf(faults, link.target, device, this.workspace);
   }
 

@@ -5,9 +5,11 @@ import { cached, groupBy, uniqueBy } from "../../../model/collections";
 import { spanKey } from "../../../model/source";
 import type { FunctionDefinition } from "../../../model/unit";
 import type { Target } from "../../../targets/target";
+import { filesLoadedBy } from "../../../workspace/configuration/declared-names";
 import { dirname, nearest, stemOf } from "../../../workspace/paths";
 import { scanText } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
+import type { Workspace } from "../../../workspace/workspace";
 import { interfaceOf } from "../device/crossings";
 
 /** A kernel in one build of its program. */
@@ -34,6 +36,7 @@ export class KernelFinder {
   constructor(
     private readonly boundary: Boundary,
     private readonly device: Target,
+    private readonly workspace: Workspace,
   ) {}
 
   /** None if the one that it means may be out of sight. */
@@ -45,15 +48,20 @@ export class KernelFinder {
       builds
         .filter(({ view }) => view.target === device)
         .flatMap(({ view, options }) => kernelsIn(view, name).map((kernel) => ({ kernel, view, options })));
+    const declared = filesLoadedBy(main, this.workspace);
+    const stated = declared.length > 0 ? among(boundary.builds).filter((each) => declared.includes(pathOf(each))) : [];
+    // An OpenCL host is tied to those files, and builds them with its own options.
+    if (device.dialect && stated.length > 0) return stated;
     const tied = device.dialect
       ? nearest(main.file.path, among(boundary.builds), pathOf)
       : among(cached(this.loaded, host, () => boundary.buildsLoadedBy(main, host.target)));
-    if (tied.length === 0) return tied;
+    if (tied.length === 0 || stated.length > 0) return tied;
 
     const sources = host.unit.sources.filter(({ file }) => !isLibraryHeader(file));
     const strings = cached(this.strings, host, () => sources.flatMap((source) => scanText(source).strings).join(" "));
     const held = tied.filter(({ kernel }) => sources.some(({ file }) => file === kernel.name.span.file));
-    const written = strings.match(new RegExp(`(?:void|\\\\n)\\s*${name.replace(/\W/g, ".")}\\s*\\(`, "g"))?.length ?? 0;
+    const written =
+      strings.match(new RegExp(`(?:void|\\\\n)\\s*${name.replace(/\W/g, ".")}\\s*\\((?!\\))`, "g"))?.length ?? 0;
     // The host's own strings hold a kernel of this name that could not be read.
     if (written > uniqueBy(held, ({ kernel }) => spanKey(kernel.name.span)).length) return [];
     const isNamed = (each: BuiltKernel): boolean =>

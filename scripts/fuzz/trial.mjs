@@ -7,7 +7,7 @@ import { coloursFor } from "../../server/src/cli/terminal";
 import { actionsAt } from "../../server/src/ide/actions";
 import { hoverAt } from "../../server/src/ide/hover";
 import { InlayKeeper } from "../../server/src/ide/inlay-keeper";
-import { pictureAt } from "../../server/src/ide/layout-view";
+import { PictureKeeper } from "../../server/src/ide/layout-view";
 import { lensesIn } from "../../server/src/ide/lenses";
 import { PLAIN_TEXT } from "../../server/src/ide/markup";
 import { OpenFiles } from "../../server/src/ide/open-files";
@@ -89,7 +89,7 @@ export class Bench {
     lensesIn(open);
     const places = Array.from({ length: 12 }, () => below(file.text.length + 1));
     requireClean(places.map((offset) => hoverAt(open, offset, PLAIN_TEXT)?.text ?? ""));
-    pictureAt(open, places[0], () => undefined);
+    new PictureKeeper().pictureAt(open, places[0], () => undefined);
     actionsAt({ file, offset: places[0], length: 0 }, [], true, open, analysis);
   }
 }

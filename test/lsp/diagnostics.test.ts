@@ -187,7 +187,10 @@ test("a compilation database is followed on disk", async () => {
 
 test("a kernel that is not read in full, and a declared pair that is lost, are marked until they are mended", async () => {
   await editor.load({ ...LIGHTS, "structlens.json": '{ "pairs": [{ "host": "Light", "device": "Light" }] }' });
+  // It counts as half typed until the typing has stopped.
+  const marked = editor.next("textDocument/publishDiagnostics", ({ uri }) => uri === editor.uri("structlens.json"));
   await editor.replace("shade.cl", "typedef", "/* typedef");
+  await marked;
   const codes = (name) => editor.published.get(editor.uri(name)).map(({ code }) => code);
   await editor.checked();
   expect([codes("shade.cl"), codes("structlens.json")]).toEqual([["unread-source"], ["unchecked-pair"]]);

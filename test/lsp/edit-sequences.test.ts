@@ -31,6 +31,8 @@ describe("after any edits, the editor answers as after a cold start", () => {
 
   function answers(session, names) {
     const [project] = session.projects;
+    project.analyse();
+    session.settle();
     const { findings } = project.analyse();
     const inFiles = names.map((name) => {
       const open = session.file(`${ROOT}/${name}`);

@@ -1,23 +1,16 @@
-import { Unresolved } from "../model/certainty";
-import { cached } from "../model/collections";
-import type { Source, SourceFile, Span } from "../model/source";
-import { scanText } from "../workspace/text-scan";
-import { type Inlay, inlaysOf } from "./inlays";
+import type { Span } from "../model/source";
+import { type Inlay, inlaysOf, KEPT } from "./inlays";
 import type { Defined, OpenFile } from "./open-file";
 import { shifted } from "./shift";
-
-const asWritten = new WeakMap<SourceFile, Source>();
+import { codeOf, isResolved } from "./typing";
 
 /** Whether a record that is no longer seen has been broken by an edit near it, and not commented or switched out. */
 function isStillCode(at: Span, open: OpenFile): boolean {
-  const { file, source, project } = open;
-  const { code } = scanText(cached(asWritten, file, () => ({ ...source, text: file.text })));
+  const { file, project } = open;
   // An unclosed brace hides all that follows it.
   const isMalformed = (): boolean => project.workspace.files.problems.some((problem) => problem.file === file.path);
-  return code[at.offset - 1] !== " " && (open.inspectors(at).length > 0 || isMalformed());
+  return codeOf(open)[at.offset - 1] !== " " && (open.inspectors(at).length > 0 || isMalformed());
 }
-
-const KEPT = "From before the last edits: the type cannot be laid out as it stands.";
 
 /** Gives a file's hints, and keeps a record's in place while it is half typed. */
 export class InlayKeeper {
@@ -26,7 +19,6 @@ export class InlayKeeper {
   inlaysIn(stretch: Span, open: OpenFile): Inlay[] {
     const { file } = open;
     const defined = open.definedIn(stretch);
-    const isResolved = ({ answers }: Defined): boolean => answers.some(({ layout }) => !(layout instanceof Unresolved));
     const resolved = defined.filter(isResolved);
     const broken = defined.filter((each) => !isResolved(each));
     const fresh = resolved.flatMap((each) => inlaysOf(each, open));

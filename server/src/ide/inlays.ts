@@ -21,6 +21,8 @@ export interface Inlay {
   readonly isInFront?: boolean;
 }
 
+export const KEPT = "From before the last edits: the type cannot be laid out as it stands.";
+
 /** The hints of one record. */
 export function inlaysOf({ record, answers }: Defined, open: OpenFile): Inlay[] {
   const { padding, offsets, divergence } = open.settings.inlayHints;
@@ -33,7 +35,7 @@ export function inlaysOf({ record, answers }: Defined, open: OpenFile): Inlay[] 
       ...namelessIn(inner).flatMap(own),
     ];
   };
-  return [...own(answers), ...(divergence ? writer.marks(open.pairingsOf(record)) : [])];
+  return [...own(answers), ...(divergence ? writer.marks(open.shownPairingsOf(record)) : [])];
 }
 
 /** In `struct { ... } inner;` the inner record has no name to be listed under. */
@@ -129,7 +131,8 @@ class InlayWriter {
     const member = comparison.divergence[side];
     const written = this.open.now(member ? member.field.span : comparison[side].layout.record.end);
     if (written?.file !== this.open.file) return [];
-    return [{ at: endOfDeclarator(written), label: `≠ ${clauses.join(", ")}`, tooltip: describeDivergence(pair) }];
+    const tooltip = this.open.isStale(pair) ? KEPT : describeDivergence(pair);
+    return [{ at: endOfDeclarator(written), label: `≠ ${clauses.join(", ")}`, tooltip }];
   }
 
   /** A member that is inherited, or written in another file, has its hints there. */

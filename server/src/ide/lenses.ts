@@ -17,7 +17,7 @@ export interface Lens {
 /** One line over each type that crosses. */
 export function lensesIn(open: OpenFile): Lens[] {
   if (!open.settings.codeLens.enabled) return [];
-  const { pairs, file } = open;
+  const { shownPairs: pairs, file } = open;
   const byType = groupBy(pairs.inFile(file.path), ({ pair, side }) => spanKey(pair[side].span) + pair[side].name);
   const lenses = [
     ...Array.from(byType.values(), (pairings) => lensFor(pairings, open)),
@@ -62,9 +62,10 @@ function lensFor(all: Group<Pairing>, open: OpenFile): Lens {
   const size = `${sizes.map((each) => numberIn(open.settings.numbers, each)).join(" or ")} ${sizes.at(-1) === 1 ? "byte" : "bytes"}`;
   // The instances of a template share its line.
   const instance = pair[side].name.includes("<") ? [pair[side].name] : [];
+  const stale = open.isStale(pair) ? ["stale"] : [];
   return {
     span: pair[side].span,
-    title: [...instance, ...(sizes.length > 0 ? [size] : []), verdict].join(" · "),
+    title: [...instance, ...(sizes.length > 0 ? [size] : []), verdict, ...stale].join(" · "),
     twin: twins[0],
   };
 }

@@ -1,4 +1,5 @@
 import type { Answer } from "../display/columns";
+import type { Pair } from "../link/pair";
 import { groupBy, uniqueBy } from "../model/collections";
 import { type Source, type SourceFile, type Span, spanKey } from "../model/source";
 import type { NamedRecord, RecordType } from "../model/types";
@@ -30,6 +31,15 @@ export class OpenFile {
   /** From the last analysis, which may be of an earlier state. */
   get pairs(): PairIndex {
     return PairIndex.of(this.project.boundary);
+  }
+
+  /** As `pairs`, with those that typing has hidden. They are for what stays on the screen, and never for an edit. */
+  get shownPairs(): PairIndex {
+    return PairIndex.of(this.project.verdicts?.boundary);
+  }
+
+  isStale(pair: Pair): boolean {
+    return this.project.verdicts?.stale.has(pair) ?? false;
   }
 
   /** A stretch of the file on each target that reads it. A header may be read by several families of languages. */
@@ -78,8 +88,12 @@ export class OpenFile {
     return all.findLast(({ record }) => record.span.offset <= offset && offset <= record.end.offset) ?? all[0];
   }
 
-  pairingsOf({ span, name }: RecordType): Pairing[] {
-    const here = this.pairs.inFile(span.file.path).filter(({ pair, side }) => {
+  shownPairingsOf(record: RecordType): Pairing[] {
+    return this.pairingsOf(record, this.shownPairs);
+  }
+
+  pairingsOf({ span, name }: RecordType, pairs = this.pairs): Pairing[] {
+    const here = pairs.inFile(span.file.path).filter(({ pair, side }) => {
       return shifted(pair[side].span, span.file)?.offset === span.offset;
     });
     const named = here.filter((each) => (recordNameOf(each) ?? name) === name);

@@ -3,8 +3,10 @@ import type { Finding, Related } from "../model/finding";
 import { type Span, spanKey } from "../model/source";
 import { wanted } from "../policy/sift";
 import { paddingHint, wastedPadding } from "../rules/wasted-padding";
+import type { Files } from "../workspace/files";
 import { movableShapes } from "./actions";
 import type { OpenFile } from "./open-file";
+import { changedStretch, shifted } from "./shift";
 
 /** A finding as it is shown at one of its places. */
 export interface Problem {
@@ -27,6 +29,20 @@ export function problemsOf({ findings }: Pick<Analysis, "findings">): Problem[] 
       ...mirrors.map(({ span }) => ({ finding, span, related: [origin] })),
     ];
   });
+}
+
+/** A finding of an earlier check, marked so, at the places where its own are now. */
+export function movedFinding(finding: Finding, files: Files): Finding {
+  const now = (span: Span): Span => {
+    const file = span.file.builtIn ? undefined : files.source(span.file.path)?.file;
+    return file ? (shifted(span, file) ?? changedStretch(span.file, file)) : span;
+  };
+  return {
+    ...finding,
+    message: `${finding.message} (Stale: from before the last edits.)`,
+    span: now(finding.span),
+    related: finding.related.map((each) => ({ ...each, span: now(each.span) })),
+  };
 }
 
 /** Hints are for the eye, so only open files get them, but there every record does, whether it crosses or not. */

@@ -12,7 +12,11 @@ import { kindOf } from "../workspace/languages/registry";
 import { scanText } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
 import { type Digest, digestOf } from "./digest";
+import { OpenFile } from "./open-file";
 import { Readers } from "./readers";
+import { DEFAULT_SETTINGS } from "./settings";
+import { Typing } from "./typing";
+import { type Verdicts, verdictsOf, withHiddenVerdicts } from "./verdicts";
 
 /** Sources of this size are checked in about the time that a user takes to notice a wait. */
 const SMALL_PROJECT_BYTES = 128 * 1024;
@@ -28,9 +32,16 @@ export class Project {
   workspace: Workspace;
   /** The last that was finished, which may be of an earlier state of the files. */
   analysis: FullAnalysis | undefined;
+  /** What is shown of it. */
+  verdicts: Verdicts | undefined;
+  readonly typing = new Typing((path) => {
+    const source = this.workspace.files.source(path);
+    return source && new OpenFile(source, this, DEFAULT_SETTINGS);
+  });
   /** Stands in for an analysis, where another thread makes those. */
   givenDigest: Digest | undefined;
   private readonly readers = new Readers();
+  private isKeeping = false;
   private lastCostMs = 0;
   private startedAt: number | undefined;
 
@@ -93,6 +104,15 @@ export class Project {
     return true;
   }
 
+  /** Typing has stopped, so what is still half typed is meant. True if that changes the verdicts. */
+  settle(): boolean {
+    const wasKeeping = this.isKeeping;
+    this.typing.end();
+    if (wasKeeping && this.analysis) this.verdicts = verdictsOf(this.analysis);
+    this.isKeeping = false;
+    return wasKeeping;
+  }
+
   analyse(progress: Progress = SILENT): Analysis {
     const { workspace } = this;
     if (this.analysis?.workspace === workspace) return this.analysis;
@@ -108,12 +128,21 @@ export class Project {
         outlineOf(source);
         scanText(source);
       });
-      this.analysis = this.service.analyse(workspace, { ...this.request, progress: pausing });
+      this.take(this.service.analyse(workspace, { ...this.request, progress: pausing }));
       this.lastCostMs = performance.now() - this.startedAt;
-      return this.analysis;
+      return this.analysis as Analysis;
     } finally {
       this.lastCostMs = this.costMs;
       this.startedAt = undefined;
     }
+  }
+
+  private take(analysis: FullAnalysis): void {
+    const [fresh, last] = [verdictsOf(analysis), this.verdicts];
+    const keeping = last && this.typing.isGoingOn ? withHiddenVerdicts(fresh, last, this.typing) : undefined;
+    this.analysis = analysis;
+    this.verdicts = keeping ?? fresh;
+    this.isKeeping = keeping !== undefined;
+    if (!keeping) this.typing.takeAsSound();
   }
 }

@@ -27,6 +27,8 @@ export interface Digests {
   readonly lone: ReadonlyMap<string, Digest | undefined>;
 }
 
+type DiskChanges = readonly { path: string; cameOrWent: boolean }[] | undefined;
+
 /** A folder with more sources than this is no small project, and a lone file in it is read without them. */
 const MOST_NEIGHBOURS = 200;
 const NEVER_WATCHED = /\/(\.git|\.hg|\.svn|node_modules)(\/|$)/;
@@ -65,13 +67,29 @@ export class Session {
   /** With no text, the file is closed, and what is on the disk counts again. */
   edit(path: string, text: string | undefined): boolean {
     const opensOrCloses = this.files.has(path) === (text === undefined);
+    const edited = opensOrCloses ? undefined : this.file(path);
+    edited?.project.typing.noteEditTo(edited.source);
     this.files.set(path, text);
     if (this.setupHasChanged([path])) return this.startOver();
-    return this.reread(path, opensOrCloses && !this.files.isOnDisk(path), opensOrCloses);
+    const hasChanged = this.reread(path, opensOrCloses && !this.files.isOnDisk(path), opensOrCloses);
+    // Closing a file drops its unsaved text.
+    if (opensOrCloses && hasChanged) this.settle();
+    return hasChanged;
+  }
+
+  /** Typing has stopped, or the files have changed in another way. True if verdicts were being kept. */
+  settle(): boolean {
+    return [this.main, ...this.lone.values()].map((project) => project?.settle()).includes(true);
   }
 
   /** With no paths, anything may have changed. A path may be a folder's. */
-  noticeDisk(changes: readonly { path: string; cameOrWent: boolean }[] | undefined): boolean {
+  noticeDisk(changes: DiskChanges): boolean {
+    const hasChanged = this.rereadDisk(changes);
+    if (hasChanged) this.settle();
+    return hasChanged;
+  }
+
+  private rereadDisk(changes: DiskChanges): boolean {
     const watched = changes?.filter(({ path }) => !NEVER_WATCHED.test(path) || DECIDES_LISTING.test(path));
     if (this.setupHasChanged(watched?.map(({ path }) => path))) return this.startOver();
     if (!watched) return this.reread(() => true, true, true);

@@ -25,7 +25,14 @@ export function shifted(span: Span, now: SourceFile): Span | undefined {
   return part && { file: now, offset: offset - part.from + part.to, length };
 }
 
-function unchangedParts(before: string, after: string): Unchanged[] {
+/** From the first change to the last, in the later of two states of a file. */
+export function changedStretch(before: SourceFile, now: SourceFile): Span {
+  const { head, tail } = commonEnds(before.text, now.text);
+  return { file: now, offset: head, length: now.text.length - head - tail };
+}
+
+/** The lengths of what two texts start and end with alike. */
+function commonEnds(before: string, after: string): { head: number; tail: number } {
   const shorter = Math.min(before.length, after.length);
   let head = 0;
   while (head < shorter && before.charCodeAt(head) === after.charCodeAt(head)) head++;
@@ -35,6 +42,11 @@ function unchangedParts(before: string, after: string): Unchanged[] {
     before.charCodeAt(before.length - tail - 1) === after.charCodeAt(after.length - tail - 1)
   )
     tail++;
+  return { head, tail };
+}
+
+function unchangedParts(before: string, after: string): Unchanged[] {
+  const { head, tail } = commonEnds(before, after);
   const middleOf = (text: string): string => text.slice(head, text.length - tail);
   const parts: Unchanged[] = [{ from: 0, to: 0, length: head }];
   let [from, to] = [head, head];

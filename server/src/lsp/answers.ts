@@ -3,7 +3,7 @@ import type { CodeLens, Hover, InlayHint } from "vscode-languageserver-types";
 import type { Picture, Place } from "../display/picture-data";
 import { hoverAt } from "../ide/hover";
 import { InlayKeeper } from "../ide/inlay-keeper";
-import { pictureAt } from "../ide/layout-view";
+import { PictureKeeper } from "../ide/layout-view";
 import { lensesIn } from "../ide/lenses";
 import { markdown, PLAIN_TEXT } from "../ide/markup";
 import type { OpenFile } from "../ide/open-file";
@@ -37,6 +37,7 @@ export function hoverIn(
 /** The editor's features in the protocol's terms, as far as the client can take them. */
 export class Answers {
   private readonly inlayKeepers = new Map<string, InlayKeeper>();
+  private readonly pictureKeepers = new Map<string, PictureKeeper>();
 
   constructor(
     private readonly places: Places,
@@ -71,13 +72,15 @@ export class Answers {
     }));
   }
 
-  /** True if some hints have gone. */
-  settleInlays(): boolean {
-    return Array.from(this.inlayKeepers.values(), (keeper) => keeper.settle()).includes(true);
+  /** True if some hints or a picture have gone. */
+  settle(): boolean {
+    const keepers = [...this.inlayKeepers.values(), ...this.pictureKeepers.values()];
+    return keepers.map((keeper) => keeper.settle()).includes(true);
   }
 
   forget(path: string): void {
     this.inlayKeepers.delete(path);
+    this.pictureKeepers.delete(path);
   }
 
   private codeLenses(open: OpenFile): CodeLens[] {
@@ -94,7 +97,8 @@ export class Answers {
       file.builtIn
         ? undefined
         : { uri: this.places.uriOf(file.path), label: basename(file.path), ...file.positionAt(offset) };
-    return pictureAt(open, offsetOf(open.file, position), placeOf) ?? null;
+    const keeper = cached(this.pictureKeepers, open.file.path, () => new PictureKeeper());
+    return keeper.pictureAt(open, offsetOf(open.file, position), placeOf) ?? null;
   }
 }
 

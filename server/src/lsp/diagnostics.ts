@@ -2,7 +2,7 @@ import type { ClientCapabilities, PublishDiagnosticsParams } from "vscode-langua
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver-types";
 import { URI } from "vscode-uri";
 import type { OpenFile } from "../ide/open-file";
-import { hintsIn, type Problem, problemsOf } from "../ide/problems";
+import { hintsIn, movedFinding, type Problem, problemsOf } from "../ide/problems";
 import type { Project } from "../ide/project";
 import type { Session } from "../ide/session";
 import { cached, groupBy, uniqueBy } from "../model/collections";
@@ -22,6 +22,11 @@ const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
 
 /** Laying out every record of a larger file takes long enough that its hints come after its faults. */
 const SMALL_FILE_LENGTH = 30_000;
+
+function shownFindingsOf({ verdicts, workspace }: Project): Finding[] {
+  const { findings = [], stale } = verdicts ?? {};
+  return findings.map((finding) => (stale?.has(finding) ? movedFinding(finding, workspace.files) : finding));
+}
 
 /** Gives each file's diagnostics when they have changed. */
 export class Publisher {
@@ -51,7 +56,7 @@ export class Publisher {
     );
     const problems = session.settings.diagnostics.enabled
       ? [
-          ...projects.flatMap((project) => this.faultsOf(project)),
+          ...projects.flatMap((project) => this.faultsOf(project, shownFindingsOf(project))),
           ...hinted.flatMap((each) => problemsOf({ findings: this.hintsOf(each) })),
         ]
       : [];
@@ -88,7 +93,10 @@ export class Publisher {
 
   /** The faults and hints of one open file, whose project has been analysed. */
   problemsIn(open: OpenFile): Problem[] {
-    const all = [...this.faultsOf(open.project), ...problemsOf({ findings: this.hintsOf(open) })];
+    const all = [
+      ...this.faultsOf(open.project, open.project.analysis?.findings ?? []),
+      ...problemsOf({ findings: this.hintsOf(open) }),
+    ];
     return all.filter(({ span }) => span.file === open.file);
   }
 
@@ -112,11 +120,10 @@ export class Publisher {
   }
 
   /** The neighbours of a lone file are read for its sake, so what is wrong with them alone is not reported. */
-  private faultsOf(project: Project): Problem[] {
+  private faultsOf(project: Project, findings: readonly Finding[]): Problem[] {
     const { session } = this;
     const touchesOpenFile = ({ span, related }: Finding): boolean =>
       [span, ...related.map((each) => each.span)].some(({ file }) => session.files.has(file.path));
-    const findings = project.analysis?.findings ?? [];
     return problemsOf({ findings: session.isLone(project) ? findings.filter(touchesOpenFile) : findings });
   }
 

@@ -96,11 +96,16 @@ export class Engine {
     for (const { question } of this.waiting.filter((each) => each.question.params?.textDocument?.uri === uri))
       this.reply(question, () => new Superseded());
     clearTimeout(this.settleTimer);
-    this.settleTimer = setTimeout(() => this.answers.settleInlays() && this.send({ kind: "refresh" }), TYPING_ENDS_MS);
+    this.settleTimer = setTimeout(() => this.settle(), TYPING_ENDS_MS);
     const before = places.pathOf(uri);
     const changesResults = applyChange(change, session, places);
     if (change.text === undefined && !session.files.has(before)) this.answers.forget(before);
     return changesResults;
+  }
+
+  /** What was kept while the user typed goes, and the next check publishes the files as they stand. */
+  private settle(): void {
+    if ([this.session.settle(), this.answers.settle()].includes(true)) this.schedule("faults", 0);
   }
 
   private get isAnalysed(): boolean {

@@ -67,6 +67,8 @@ await build({
   entryPoints: { cli: "server/src/cli/launch.ts" },
   banner: { js: "#!/usr/bin/env node" },
 });
+// `npm link` points at this file, and sets the mode only once.
+chmodSync(path.join(root, "dist/cli.js"), 0o755);
 
 const bundled = [...Object.keys(metafile.inputs), ...GRAMMARS.map((file) => `node_modules/${file}`)];
 writeFileSync(path.join(root, "dist/NOTICES.txt"), noticesFor(root, bundled));

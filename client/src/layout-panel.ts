@@ -2,10 +2,11 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { Picture, Place } from "../../server/src/display/picture-data";
 import { picturePage, readPageAssets } from "../../server/src/display/picture-page";
-import { CHECKED, LAYOUT } from "../../server/src/lsp/protocol";
+import { LAYOUT } from "../../server/src/lsp/protocol";
 import { isOurs } from "./languages";
 import type { FromView, ToView } from "./view/messages";
 
+const VIEW_TYPE = "structlens.layout";
 const FOLLOW_DELAY_MS = 80;
 
 /** A place in a text, which moves with the edits before it. */
@@ -34,7 +35,9 @@ export class LayoutPanel implements vscode.Disposable {
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
       vscode.workspace.onDidChangeTextDocument((event) => this.shift(event)),
-      client.onNotification(CHECKED, () => this.schedule()),
+      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+        deserializeWebviewPanel: (panel, saved: Place | undefined) => this.restore(panel, saved),
+      }),
     ];
   }
 
@@ -42,7 +45,13 @@ export class LayoutPanel implements vscode.Disposable {
     const editor = vscode.window.activeTextEditor;
     // The second call is how the keyboard gets into the view.
     if (this.panel) this.panel.reveal();
-    else this.panel = this.create();
+    else
+      this.adopt(
+        vscode.window.createWebviewPanel(VIEW_TYPE, "Struct Layout", {
+          viewColumn: vscode.ViewColumn.Beside,
+          preserveFocus: true,
+        }),
+      );
     this.follow(editor);
   }
 
@@ -51,14 +60,26 @@ export class LayoutPanel implements vscode.Disposable {
     for (const each of [this.panel, ...this.listeners]) each?.dispose();
   }
 
-  private create(): vscode.WebviewPanel {
-    const panel = vscode.window.createWebviewPanel(
-      "structlens.layout",
-      "Struct Layout",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, enableForms: false, localResourceRoots: [] },
-    );
-    panel.iconPath = vscode.Uri.joinPath(this.context.extensionUri, "icon.png");
+  /** After the window is reloaded. `saved` is the place that the view was showing. */
+  private async restore(panel: vscode.WebviewPanel, saved: Place | undefined): Promise<void> {
+    // A view in a hidden tab is restored late, and the user may have opened another by then.
+    this.panel?.dispose();
+    this.adopt(panel);
+    this.follow(vscode.window.activeTextEditor);
+    if (!saved) return;
+    try {
+      const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(saved.uri));
+      this.shown ??= { document, offset: document.offsetAt(new vscode.Position(saved.line - 1, saved.column - 1)) };
+      this.refresh();
+    } catch {
+      // The file is gone, so the view waits for the cursor.
+    }
+  }
+
+  private adopt(panel: vscode.WebviewPanel): void {
+    this.panel = panel;
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [] };
+    panel.iconPath = vscode.Uri.joinPath(this.context.extensionUri, "client/icon.png");
     panel.webview.html = picturePage("Struct Layout", [], readPageAssets(this.context.asAbsolutePath("dist")));
     panel.webview.onDidReceiveMessage((message: FromView) =>
       message.kind === "go" ? this.go(message.place) : this.post(),
@@ -67,7 +88,6 @@ export class LayoutPanel implements vscode.Disposable {
       this.panel = undefined;
       this.picture = undefined;
     });
-    return panel;
   }
 
   private follow(editor: vscode.TextEditor | undefined): void {
@@ -78,7 +98,7 @@ export class LayoutPanel implements vscode.Disposable {
       this.sentTo?.uri.toString() === document.uri.toString() && this.sentTo.range.start.isEqual(selection.active);
     this.cursor = isOurMove ? undefined : { document, offset: document.offsetAt(selection.active) };
     this.column = viewColumn ?? this.column;
-    this.schedule();
+    this.refresh();
   }
 
   private shift({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
@@ -91,7 +111,7 @@ export class LayoutPanel implements vscode.Disposable {
     }
   }
 
-  private schedule(): void {
+  refresh(): void {
     clearTimeout(this.timer);
     // A request fails when the text moves on or the server restarts, and either brings another.
     if (this.panel) this.timer = setTimeout(() => this.update().catch(() => {}), FOLLOW_DELAY_MS);
@@ -121,7 +141,11 @@ export class LayoutPanel implements vscode.Disposable {
   }
 
   private post(): void {
-    this.panel?.webview.postMessage({ picture: this.picture } satisfies ToView);
+    const { picture, shown } = this;
+    const at = shown?.document.positionAt(shown.offset);
+    const place = shown &&
+      at && { uri: shown.document.uri.toString(), label: "", line: at.line + 1, column: at.character + 1 };
+    this.panel?.webview.postMessage({ picture, place } satisfies ToView);
   }
 
   private async go({ uri, line, column }: Place): Promise<void> {

@@ -1,53 +1,77 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { TARGETS, type TargetInfo } from "../../server/src/lsp/protocol";
+import type { TargetInfo } from "../../server/src/ide/targets-in-force";
+import { TARGETS } from "../../server/src/lsp/protocol";
+import { countOf } from "../../server/src/model/text";
 import { isOurs } from "./languages";
 
 const SIDES = [
   { side: "host", setting: "hosts", heading: "Hosts" },
   { side: "device", setting: "devices", heading: "Devices" },
 ] as const;
+const ORIGINS = { settings: "settings", configuration: "structlens.json", default: "defaults" };
 
-const chosen = (setting: string): string[] => vscode.workspace.getConfiguration("structlens").get(setting, []);
+const namesOf = (targets: readonly TargetInfo[]): string[] => targets.map(({ name }) => name);
 
-/** The status-bar item that shows the targets, and the list behind it. The choice is kept in the settings. */
+/** A side's targets that are in force, and where they come from. */
+function inForce(targets: readonly TargetInfo[], side: TargetInfo["side"]): { names: string[]; origin: string } {
+  const chosen = targets.filter((target) => target.side === side && target.chosenBy);
+  return { names: namesOf(chosen), origin: ORIGINS[chosen[0]?.chosenBy ?? "default"] };
+}
+
+/** The status-bar item that shows the targets in force, and the list behind it. A choice is kept in the settings. */
 export class TargetPicker implements vscode.Disposable {
-  private readonly item = vscode.window.createStatusBarItem("structlens.targets", vscode.StatusBarAlignment.Right);
+  private readonly item = vscode.window.createStatusBarItem("structlens.targets", vscode.StatusBarAlignment.Right, 1);
   private readonly listeners = [
-    vscode.window.onDidChangeActiveTextEditor(() => this.update()),
-    vscode.workspace.onDidOpenTextDocument(() => this.update()),
-    vscode.workspace.onDidChangeConfiguration(() => this.update()),
+    vscode.window.onDidChangeActiveTextEditor(() => this.showIfWanted()),
+    vscode.workspace.onDidOpenTextDocument(() => this.showIfWanted()),
   ];
 
   constructor(private readonly client: LanguageClient) {
     this.item.name = "structlens targets";
     this.item.command = "structlens.pickTargets";
-    this.update();
+  }
+
+  async refresh(): Promise<void> {
+    const targets = await this.client.sendRequest(TARGETS);
+    const sides = SIDES.map((each) => ({ ...each, ...inForce(targets, each.side) }));
+    const parts = sides
+      .filter(({ origin }) => origin !== ORIGINS.default)
+      .map(
+        ({ names, side, origin }) => `${names.length > 2 ? countOf(names.length, side) : names.join(", ")} (${origin})`,
+      );
+    this.item.text = `$(symbol-struct) ${parts.join(", ") || "Default targets"}`;
+    const lines = sides.map(({ heading, names, origin }) => `${heading} (${origin}): ${names.join(", ")}`);
+    this.item.tooltip = ["structlens: choose targets", ...lines].join("\n");
+    this.showIfWanted();
   }
 
   async pick(): Promise<void> {
     const targets = await this.client.sendRequest(TARGETS);
-    const items = SIDES.flatMap(({ side, setting, heading }): (vscode.QuickPickItem & { target?: TargetInfo })[] => [
-      { label: heading, kind: vscode.QuickPickItemKind.Separator },
+    const items = SIDES.flatMap(({ side, heading }): (vscode.QuickPickItem & { target?: TargetInfo })[] => [
+      { label: `${heading} (${inForce(targets, side).origin})`, kind: vscode.QuickPickItemKind.Separator },
       ...targets
         .filter((target) => target.side === side)
         .map((target) => ({
           target,
           label: target.name,
-          description: target.description,
-          picked: chosen(setting).length > 0 ? chosen(setting).includes(target.name) : target.isDefault,
+          description: target.description + (target.isConfigured ? " · in structlens.json" : ""),
+          picked: target.chosenBy !== undefined,
         })),
     ]);
     const picked = await vscode.window.showQuickPick(items, {
       canPickMany: true,
       matchOnDescription: true,
       title: "structlens: targets to lay out and check",
-      placeHolder: "A side with nothing ticked gets its defaults",
+      placeHolder: "A choice goes into your settings. A side with nothing ticked gets the project's targets",
     });
-    for (const { side, setting } of picked ? SIDES : []) {
-      const names = picked?.flatMap(({ target }) => (target?.side === side ? target.name : [])) ?? [];
-      const defaults = targets.filter((target) => target.side === side && target.isDefault).map(({ name }) => name);
-      await save(setting, names.join() === defaults.join() ? [] : names);
+    if (!picked) return;
+    for (const { side, setting } of SIDES) {
+      const own = targets.filter((target) => target.side === side);
+      const names = namesOf(own.filter((target) => picked.some((item) => item.target === target)));
+      const configured = own.filter(({ isConfigured }) => isConfigured);
+      const unaided = namesOf(configured.length > 0 ? configured : own.filter(({ isDefault }) => isDefault));
+      await save(setting, names.join() === unaided.join() ? [] : names);
     }
   }
 
@@ -55,21 +79,16 @@ export class TargetPicker implements vscode.Disposable {
     for (const each of [this.item, ...this.listeners]) each.dispose();
   }
 
-  private update(): void {
-    const names = SIDES.flatMap(({ setting }) => chosen(setting));
-    const summary = names.length > 2 ? `${names[0]} +${names.length - 1}` : names.join(", ");
-    this.item.text = `$(symbol-struct) ${summary || "Default targets"}`;
-    const lines = SIDES.map(({ setting, heading }) => `${heading}: ${chosen(setting).join(", ") || "the defaults"}`);
-    this.item.tooltip = ["structlens: choose targets", ...lines].join("\n");
-    if (isOurs(vscode.window.activeTextEditor)) this.item.show();
+  private showIfWanted(): void {
+    if (this.item.text && isOurs(vscode.window.activeTextEditor)) this.item.show();
     else this.item.hide();
   }
 }
 
-/** In the workspace's settings if there is one, and there the defaults are spelled out only to override the user's. */
+/** In the workspace's settings if there is one, and there an empty list is spelled out only to override the user's. */
 async function save(setting: string, names: readonly string[]): Promise<void> {
-  if (names.join() === chosen(setting).join()) return;
   const settings = vscode.workspace.getConfiguration("structlens");
+  if (names.join() === String(settings.get(setting, []))) return;
   const isGlobal = vscode.workspace.workspaceFolders === undefined;
   const overrides = !isGlobal && settings.inspect(setting)?.globalValue !== undefined;
   await settings.update(setting, names.length > 0 || overrides ? names : undefined, isGlobal);

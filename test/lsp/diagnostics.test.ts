@@ -187,6 +187,7 @@ test("a compilation database is followed on disk", async () => {
 
 test("a kernel that is not read in full, and a declared pair that is lost, are marked until they are mended", async () => {
   await editor.load({ ...LIGHTS, "structlens.json": '{ "pairs": [{ "host": "Light", "device": "Light" }] }' });
+  await editor.configure({ keepStaleFor: 0 });
   // It counts as half typed until the typing has stopped.
   const marked = editor.next("textDocument/publishDiagnostics", ({ uri }) => uri === editor.uri("structlens.json"));
   await editor.replace("shade.cl", "typedef", "/* typedef");

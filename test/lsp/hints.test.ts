@@ -95,7 +95,7 @@ describe("a code lens", () => {
 
   test("says what was not checked", async () => {
     await editor.load({ "shade.cl": LIGHTS["shade.cl"] });
-    expect(await titles("shade.cl")).toEqual(["no twin found, so not checked"]);
+    expect(await titles("shade.cl")).toEqual(["no twin found, so not checked · pick one"]);
     await editor.load({ ...LIGHTS, "render.c": LIGHTS["render.c"].replace("cl_int", "Missing") });
     expect(await titles("render.c")).toEqual(["not checked against shade.cl"]);
   });

@@ -7,6 +7,8 @@ const faults = () =>
   editor.problems().filter((each) => /: [a-z]+-[a-z]+$/.test(each) && !each.endsWith("wasted-padding"));
 const messages = () => [...editor.published.values()].flat().map(({ message }) => message);
 const lens = async (name) => (await editor.lenses(name)).map(({ command }) => command.title).join();
+const statuses = async () =>
+  (await editor.request("structlens/overview")).entries.map(({ name, status }) => `${name} ${status}`);
 const picture = (name, snippet) => editor.request("structlens/layout", editor.at(name, snippet));
 
 /** Types in front of some text, and after each character's check yields what has been typed. */
@@ -36,6 +38,7 @@ test.each([
   for await (const typed of typing(name, next, text)) {
     const { verdict, sides } = (await picture(name, "$0 kind")) ?? {};
     const lenses = [await lens(name), await lens(other)];
+    expect([typed, await statuses()]).toEqual([typed, expect.arrayContaining(["Light differ"])]);
     const isMarked = (await editor.withInlays(other)).includes("«≠");
     expect({ typed, faults: faults(), lenses, isMarked, verdict: verdict?.text, sides: sides?.length }).toEqual({
       typed,
@@ -58,12 +61,16 @@ test("what is kept says so, offers no fix, and goes when the typing has stopped"
   await editor.checked();
   expect(messages()).toEqual(Array(2).fill(expect.stringMatching(/\(Stale: from before the last edits\.\)$/)));
   expect(await lens("shade.cl")).toBe("32 bytes · differs from render.c on 4 hosts · stale");
+  expect((await editor.request("structlens/overview")).isStale).toBe(true);
   const { isStale, notes, sides } = await picture("shade.cl", "$0 kind");
   expect([isStale, notes, sides[0].records[0][1].place.line]).toEqual([true, [], 5]);
   expect(await editor.actions("shade.cl", "$0colour;", { only: ["quickfix"] })).toEqual([]);
 
+  await editor.configure({ keepStaleFor: 1 });
+  await editor.replace("render.c", " fl\n", " flo\n");
   await expect.poll(faults, { timeout: 50_000 }).toEqual(["render.c: struct: unresolved-layout"]);
   expect(await lens("shade.cl")).toBe("not checked against render.c");
+  expect(await statuses()).toContain("Light unchecked");
 });
 
 test.each([
@@ -73,6 +80,16 @@ test.each([
 ])("an error goes at once when its type is %s", async (_what, before, after) => {
   await editor.load(LIGHTS);
   await editor.change("render.c", [{ text: LIGHTS["render.c"].replace(before, after) }]);
+  await editor.checked();
+  expect(faults()).toEqual([]);
+});
+
+test("an error goes at once when its fix is made on both sides of an unresolved type", async () => {
+  const host = LIGHTS["render.c"].replace("typedef", "struct U { Missing m; };\ntypedef");
+  await editor.load({ ...LIGHTS, "render.c": host });
+  await editor.change("render.c", [
+    { text: `#include <stdalign.h>\n${host.replace("cl_float", "alignas(16) cl_float")}` },
+  ]);
   await editor.checked();
   expect(faults()).toEqual([]);
 });
@@ -111,7 +128,10 @@ void run(cl_program p, cl_int n) {
   const before = faults();
   expect(before.join()).toContain("argument-mismatch");
   for await (const typed of typing("a.c", "\n  clSetKernelArg", '\n if (n) puts("a");'))
-    expect([typed, faults()]).toEqual([typed, before]);
+    expect([typed, faults(), await statuses()]).toEqual([typed, before, ["k differ"]]);
+  await editor.replace("a.c", "cl_int n", "cl_ulong n");
+  await editor.checked();
+  expect([faults(), await statuses()]).toEqual([[], ["k agree"]]);
 });
 
 test("a C# struct's error stays while a field is typed", async () => {

@@ -32,7 +32,7 @@ beforeAll(() => {
 afterAll(() => rmSync(scratch, { recursive: true }));
 
 const inDist = (...names) => names.map((name) => `dist/${name}`);
-const withoutRulePages = (files) => files.filter((file) => !/^docs\/rules\/[a-z-]+\.md$/.test(file)).sort();
+const withoutManual = (files) => files.filter((file) => !/^docs\/[a-z/-]+\.(md|png)$/.test(file)).sort();
 const IN_BOTH = [
   "LICENSE",
   "package.json",
@@ -43,7 +43,7 @@ const IN_BOTH = [
 
 test("the package holds only what it needs", () => {
   const library = inDist("index.js", "index.d.ts", "api.d.ts", "workspace/input-error.d.ts");
-  expect(withoutRulePages(packed.files.map(({ path }) => path))).toEqual([...IN_BOTH, "README.md", ...library].sort());
+  expect(withoutManual(packed.files.map(({ path }) => path))).toEqual([...IN_BOTH, "README.md", ...library].sort());
 });
 
 test("the extension holds only what it needs", async () => {
@@ -53,8 +53,9 @@ test("the extension holds only what it needs", async () => {
     readmePath: manifest.vsce.readmePath,
   });
   const client = ["README.md", "icon.png", "languages/opencl.json", "languages/opencl.tmLanguage.json"];
-  expect(files).toContain("docs/rules/layout-mismatch.md");
-  expect(withoutRulePages(files)).toEqual(
+  // A rule's page links to the rest of the manual.
+  expect(files).toEqual(expect.arrayContaining(["docs/rules/layout-mismatch.md", "docs/pairing.md"]));
+  expect(withoutManual(files)).toEqual(
     [...IN_BOTH, "dist/extension.js", ...client.map((name) => `client/${name}`)].sort(),
   );
 });

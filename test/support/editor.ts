@@ -54,6 +54,8 @@ export class Editor {
   settings = {};
   folders = [];
   waiters = [];
+  /** How the user answers the server's requests, by method. */
+  replies = {};
 
   static async start({ capabilities = FULL_CLIENT, project = undefined, nodeOptions = [], ...params } = {}) {
     const editor = new Editor();
@@ -66,6 +68,7 @@ export class Editor {
       editor.heard.push([method, params]);
       if (method === "textDocument/publishDiagnostics") editor.published.set(params.uri, params.diagnostics);
       editor.waiters = editor.waiters.filter((waiter) => !waiter(method, params));
+      if (method in editor.replies) return editor.replies[method](params);
       return method === "workspace/configuration" ? [editor.settings] : { success: true };
     };
     connection.onNotification(hear);
@@ -113,7 +116,8 @@ export class Editor {
     // The server must be done with the old files before they go.
     await this.request("structlens/targets");
     this.writeProject(project);
-    this.settings = { ...settings, diagnostics: { delay: 0, ...settings.diagnostics } };
+    // However slow the machine, typing never counts as stopped unless a test says so.
+    this.settings = { keepStaleFor: 3600, ...settings, diagnostics: { delay: 0, ...settings.diagnostics } };
     await this.setFolders(folders);
     await this.checked();
     this.heard = [];

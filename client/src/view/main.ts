@@ -3,7 +3,9 @@ import type { Picture } from "../../../server/src/display/picture-data";
 import { pictureHtml } from "../../../server/src/display/picture-html";
 import type { FromView, ToView } from "./messages";
 
-declare const acquireVsCodeApi: (() => { postMessage(message: FromView): void }) | undefined;
+declare const acquireVsCodeApi:
+  | (() => { postMessage(message: FromView): void; setState(state: unknown): void })
+  | undefined;
 
 const editor = typeof acquireVsCodeApi === "function" ? acquireVsCodeApi() : undefined;
 const NOTHING_TO_SHOW = '<p class="note">Put the cursor in a struct, or on its name, to see its layout.</p>';
@@ -27,6 +29,7 @@ class Drawing {
     this.picture = picture;
     const focused = document.hasFocus() ? (document.activeElement as HTMLElement | null)?.dataset.key : undefined;
     this.section.innerHTML = picture ? pictureHtml(picture, this.open) : NOTHING_TO_SHOW;
+    this.section.classList.toggle("stale", picture?.isStale === true);
     if (focused) this.button(focused)?.focus();
   }
 
@@ -82,6 +85,9 @@ const drawings = Array.from(document.querySelectorAll("section"), (section) => {
 
 if (editor) {
   drawings[0]?.show(undefined);
-  window.addEventListener("message", ({ data }: MessageEvent<ToView>) => drawings[0]?.show(data.picture));
+  window.addEventListener("message", ({ data }: MessageEvent<ToView>) => {
+    drawings[0]?.show(data.picture);
+    if (data.place) editor.setState(data.place);
+  });
   editor.postMessage({ kind: "ready" });
 }

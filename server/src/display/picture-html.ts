@@ -3,6 +3,7 @@ import { type Item, itemsOf, type Piece, piecesIn, ROW_BITS, type Row, rowsFor }
 import type { Picture, Place, Side, Verdict } from "./picture-data";
 
 const COLOUR_COUNT = 8;
+const STALE_MARK = '<span class="mark" title="From before the last edits">stale</span>';
 
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -24,7 +25,7 @@ export function pictureHtml(picture: Picture, open: ReadonlySet<string>): string
 <tr aria-hidden="true"><td></td>${ruler.repeat(sides.length)}</tr></thead>
 <tbody>${rows.join("\n")}</tbody><tfoot><tr><td></td>${lists.join("")}</tr></tfoot></table>`;
   return [
-    `<h1>${escapeHtml(name)}</h1>`,
+    `<header><h1>${escapeHtml(name)}</h1>${picture.isStale ? STALE_MARK : ""}</header>`,
     verdict ? `<p class="verdict ${classOf(verdict)}">${escapeHtml(verdict.text)}</p>` : "",
     ...notes.map((note) => `<p class="note">${escapeHtml(note)}</p>`),
     sides.length > 0 ? map + keyHtml(picture) : "",
@@ -47,19 +48,49 @@ function rowHtml(row: Row, sides: readonly Item[][], cacheLine: number, classesO
   const offset = (row.index * ROW_BITS) / 8;
   const startsLine = offset > 0 && offset % cacheLine === 0;
   const cells = sides.map((items, side) => {
-    const pieces = piecesIn(row, items).map((piece) => pieceHtml(piece, side, classesOf(piece.item)));
-    return `<td><div class="bytes">${pieces.join("")}</div></td>`;
+    const pieces = piecesIn(row, items);
+    const boxes = pieces.map((piece) => pieceHtml(piece, side, classesOf(piece.item)));
+    const captions = pieces.filter(isCaptioned).map(({ item }) => captionHtml(item, side, classesOf(item)));
+    const below = captions.length > 0 ? `<div class="captions">${captions.join(" ")}</div>` : "";
+    return `<td><div class="row"><div class="bytes">${boxes.join("")}</div>${below}</div></td>`;
   });
   const label = row.count > 1 ? `<span title="${(row.count * ROW_BITS) / 8} more bytes">⋮</span>` : offset;
   const classes = [...(startsLine ? ["cache-line"] : []), ...(row.count > 1 ? ["run"] : [])].join(" ");
   return `<tr class="${classes}"><th scope="row" class="offset">${label}</th>${cells.join("")}</tr>`;
 }
 
-function pieceHtml({ item, from, to, lane, lanes, isFirst, isLast }: Piece, side: number, classes: string): string {
+/** Whether a member's piece is too narrow for its name, which then goes below the row. */
+function isCaptioned({ item: { box }, from, to, isFirst }: Piece): boolean {
+  const isBitField = box.sizeBits % 8 !== 0 || box.offsetBits % 8 !== 0;
+  return (
+    isFirst &&
+    box.name !== undefined &&
+    box.holds === undefined &&
+    (isBitField || to - from <= 8) &&
+    box.name.length * 6 > to - from
+  );
+}
+
+function captionHtml(item: Item, side: number, classes: string): string {
+  const { box, path } = item;
+  const width = box.sizeBits % 8 === 0 ? "" : `<span class="type">:${box.sizeBits}</span>`;
+  const label = goButton(
+    "map",
+    side,
+    path,
+    box.place,
+    escapeHtml(box.name ?? "") + width,
+    `aria-label="${escapeHtml(describe(item))}"`,
+  );
+  return `<span class="caption ${classes}" data-path="${escapeHtml(path)}"><span class="swatch"></span>${label}</span>`;
+}
+
+function pieceHtml(piece: Piece, side: number, classes: string): string {
+  const { item, from, to, lane, lanes, isFirst, isLast } = piece;
   const { box, path } = item;
   const shape = `from${from} to${to} lane${lane} lanes${lanes}${isFirst ? "" : " continued"}${isLast ? "" : " continues"}`;
   const start = `<div class="piece ${classes} ${shape}" data-path="${escapeHtml(path)}" title="${escapeHtml(describe(item))}">`;
-  if (box.name === undefined) return `${start}</div>`;
+  if (box.name === undefined || isCaptioned(piece)) return `${start}</div>`;
   // The first piece speaks for the member, so that the keyboard meets each member once.
   const access = isFirst ? `aria-label="${escapeHtml(describe(item))}"` : 'tabindex="-1" aria-hidden="true"';
   const label = goButton("map", side, path, box.place, isFirst ? escapeHtml(box.name) : "", access);

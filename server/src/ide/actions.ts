@@ -13,6 +13,7 @@ import type { RecordType } from "../model/types";
 import { type Family, familiesOf } from "../rules/member-order";
 import { basename } from "../workspace/paths";
 import { unqualified } from "../workspace/view";
+import { type Decision, decisionsAbout } from "./decisions";
 import type { Defined, OpenFile } from "./open-file";
 import type { Problem } from "./problems";
 
@@ -35,9 +36,7 @@ export function actionsAt(
   open: OpenFile,
   analysis: Analysis,
 ): Action[] {
-  const lineOf = (offset: number): number => open.file.positionAt(offset).line;
-  const [first, last] = [lineOf(stretch.offset), lineOf(stretch.offset + stretch.length)];
-  const here = problems.filter(({ span }) => first <= lineOf(span.offset) && lineOf(span.offset) <= last);
+  const here = onLinesOf(stretch, problems);
   const fixes = uniqueBy(here, ({ finding }) => finding).flatMap((mends) => fixesFor(mends, open, analysis));
   if (!open.project.workspace.languageOf(open.source).family.hasRewrites) return fixes;
 
@@ -52,6 +51,19 @@ export function actionsAt(
     ...(reorder ? [{ kind: hint ? "fix" : "rewrite", change: titled(reorder, open), mends: hint } as const] : []),
     ...pins.map((change): Action => ({ kind: "rewrite", change })),
   ];
+}
+
+/** What the user can decide about the type at a place. Unless `isAsked`, only where it is marked as not checked. */
+export function decisionsAt(stretch: Span, problems: readonly Problem[], isAsked: boolean, open: OpenFile): Decision[] {
+  const note = onLinesOf(stretch, problems).find(({ finding }) => finding.code === "unresolved-layout");
+  const defined = note || isAsked ? open.definedAround(note?.span.offset ?? stretch.offset) : undefined;
+  return defined ? decisionsAbout(defined, open) : [];
+}
+
+function onLinesOf({ file, offset, length }: Span, problems: readonly Problem[]): Problem[] {
+  const lineOf = (at: number): number => file.positionAt(at).line;
+  const [first, last] = [lineOf(offset), lineOf(offset + length)];
+  return problems.filter(({ span }) => first <= lineOf(span.offset) && lineOf(span.offset) <= last);
 }
 
 /** The verified fixes of a problem, or else why there is none. */

@@ -4,7 +4,8 @@ import { bytesIn, type NumberStyle, numberIn } from "../display/numbers";
 import { table } from "../display/table";
 import { type Assumption, describeAssumption } from "../model/certainty";
 import { groupBy, unique } from "../model/collections";
-import { listOf, shortListOf } from "../model/text";
+import { capitalised, listOf, shortListOf } from "../model/text";
+import { macroDecisions, titleOf } from "./decisions";
 import type { Markup } from "./markup";
 
 /** Some named figures on some targets. */
@@ -14,6 +15,7 @@ export interface Figures {
 }
 
 const MOST_HOLES = 6;
+const MOST_OFFERS = 3;
 
 /** The paragraphs that hovers are made of. Each method gives none where it has nothing to say. */
 export class HoverText {
@@ -81,6 +83,11 @@ export class HoverText {
 
   assumed(assumed: readonly Assumption[]): string[] {
     const clauses = unique(assumed.map((each) => describeAssumption({ ...each, macro: `'${each.macro}'` })));
-    return clauses.length > 0 ? [this.markup.prose(`Assumes that ${shortListOf(clauses)}.`)] : [];
+    if (clauses.length === 0) return [];
+    const { markup } = this;
+    const offers = macroDecisions(assumed)
+      .slice(0, MOST_OFFERS)
+      .flatMap((decision) => markup.offer(markup.prose(capitalised(titleOf(decision))), decision) ?? []);
+    return [[markup.prose(`Assumes that ${shortListOf(clauses)}.`), ...offers].join(" · ")];
   }
 }

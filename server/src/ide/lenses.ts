@@ -3,6 +3,7 @@ import { type Group, groupBy, unique } from "../model/collections";
 import { type Span, spanKey } from "../model/source";
 import { countOf, listOf } from "../model/text";
 import { basename } from "../workspace/paths";
+import type { Decision } from "./decisions";
 import type { OpenFile } from "./open-file";
 import type { Pairing } from "./pair-index";
 import { placeOfTwin } from "./twin-text";
@@ -11,7 +12,8 @@ import { isSelfContained } from "./twins";
 export interface Lens {
   readonly span: Span;
   readonly title: string;
-  readonly twin: Span | undefined;
+  readonly twin?: Span | undefined;
+  readonly decision?: Decision;
 }
 
 /** One line over each type that crosses. */
@@ -19,11 +21,15 @@ export function lensesIn(open: OpenFile): Lens[] {
   if (!open.settings.codeLens.enabled) return [];
   const { shownPairs: pairs, file } = open;
   const byType = groupBy(pairs.inFile(file.path), ({ pair, side }) => spanKey(pair[side].span) + pair[side].name);
-  const lenses = [
+  const lenses: Lens[] = [
     ...Array.from(byType.values(), (pairings) => lensFor(pairings, open)),
-    ...pairs
-      .unpairedIn(file.path)
-      .map(({ span }) => ({ span, title: "no twin found, so not checked", twin: undefined })),
+    ...pairs.unpairedIn(file.path).map(
+      ({ span, name }): Lens => ({
+        span,
+        title: "no twin found, so not checked · pick one",
+        decision: { kind: "twin", name },
+      }),
+    ),
   ];
   return lenses.flatMap((lens) => {
     const span = open.now(lens.span);

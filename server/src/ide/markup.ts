@@ -1,5 +1,6 @@
 import { printable } from "../display/table";
 import type { Span } from "../model/source";
+import type { Decision } from "./decisions";
 
 /** How a hover is written. Whatever comes from a user's file stays text in both ways. */
 export interface Markup {
@@ -11,6 +12,8 @@ export interface Markup {
   /** Lines of one paragraph. */
   lines(marked: readonly string[]): string;
   link(marked: string, span: Span): string;
+  /** A link that asks the user for a decision. Undefined where a hover cannot hold one. */
+  offer(marked: string, decision: Decision): string | undefined;
   block(lines: readonly string[]): string;
 }
 
@@ -21,10 +24,16 @@ export const PLAIN_TEXT: Markup = {
   italic: (marked) => marked,
   lines: (marked) => marked.join("\n"),
   link: (marked) => marked,
+  offer: () => undefined,
   block: (lines) => lines.join("\n"),
 };
 
-export function markdown(uriOf: (span: Span) => string): Markup {
+export function markdown(
+  uriOf: (span: Span) => string,
+  commandUriOf: (decision: Decision) => string | undefined,
+): Markup {
+  const link = (marked: string, uri: string): string =>
+    `[${marked}](${uri.replaceAll("(", "%28").replaceAll(")", "%29")})`;
   const fenceFor = (text: string, least: number): string =>
     "`".repeat(Math.max(least, ...Array.from(text.matchAll(/`+/g), ([run]) => run.length + 1)));
   const code = (text: string): string => {
@@ -45,7 +54,11 @@ export function markdown(uriOf: (span: Span) => string): Markup {
     bold: (marked) => `**${marked}**`,
     italic: (marked) => `*${marked}*`,
     lines: (marked) => marked.join("  \n"),
-    link: (marked, span) => `[${marked}](${uriOf(span).replaceAll("(", "%28").replaceAll(")", "%29")})`,
+    link: (marked, span) => link(marked, uriOf(span)),
+    offer(marked, decision) {
+      const uri = commandUriOf(decision);
+      return uri && link(marked, uri);
+    },
     block(lines) {
       const fence = fenceFor(lines.join(), 3);
       return [`${fence}c`, ...lines, fence].join("\n");

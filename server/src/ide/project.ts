@@ -48,7 +48,7 @@ export class Project {
   /** Throws `InputError` where the request is wrong. */
   constructor(
     private readonly service: Service,
-    private readonly request: BoundaryRequest,
+    readonly request: BoundaryRequest,
     private readonly pause: () => void,
   ) {
     this.workspace = service.open(request, false);

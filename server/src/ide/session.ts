@@ -135,7 +135,7 @@ export class Session {
 
   projectOf(path: string): Project | undefined {
     if (this.isInMain(path)) return this.main;
-    return this.files.has(path) ? this.loneProject(dirname(path)) : undefined;
+    return this.files.has(path) ? this.loneProject(dirname(path)) : this.lone.get(dirname(path));
   }
 
   /** Undefined for a file that is in no project, or cannot be read. */

@@ -19,6 +19,7 @@ const SCHEMA = v.object({
   diagnostics: v.optional(v.object({ enabled: on(true), delay: whole(0, 200) }), {}),
   wastedPadding: v.optional(v.object({ enabled: on(true), threshold: whole(1, 8) }), {}),
   layoutView: v.optional(v.object({ cacheLine: v.optional(v.picklist([16, 32, 64, 128, 256]), 64) }), {}),
+  keepStaleFor: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(3600)), 10),
 });
 
 export type Settings = v.InferOutput<typeof SCHEMA>;

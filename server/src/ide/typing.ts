@@ -48,7 +48,11 @@ export class Typing {
       const open = this.open(path);
       if (!open || open.file.text === earlier.file.text) return [];
       const isUnbalanced = openBrackets(scanText(open.source).code) !== openBrackets(scanText(earlier).code);
-      return isUnbalanced || !open.definedIn(changedStretch(earlier.file, open.file)).every(isResolved) ? path : [];
+      const changed = changedStretch(earlier.file, open.file);
+      // A record that only lies between two edits was unresolved before them.
+      const holdsChanges = ({ record: { span, end } }: Defined): boolean =>
+        span.offset <= changed.offset && changed.offset + changed.length <= end.offset + end.length;
+      return isUnbalanced || !open.definedIn(changed).filter(holdsChanges).every(isResolved) ? path : [];
     });
   }
 

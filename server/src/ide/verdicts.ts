@@ -1,4 +1,5 @@
 import type { Boundary } from "../link/boundary";
+import type { Entry } from "../link/coverage/entry";
 import type { Pair } from "../link/pair";
 import { groupBy } from "../model/collections";
 import type { Finding } from "../model/finding";
@@ -13,19 +14,28 @@ export interface Verdicts {
   readonly findings: readonly Finding[];
   /** The parts that are kept. Their places are in earlier states of the files. */
   readonly stale: ReadonlySet<Pair | Finding>;
+  /** The check whose account is shown: the last in which nothing was hidden. */
+  readonly accounted: FullAnalysis;
 }
 
 /** The findings that say no more than that something could not be read. */
 const ABOUT_UNREAD = new Set(["unresolved-layout", "unchecked-pair", "layout-changed", "unread-source"]);
 
-export function verdictsOf({ variants, findings }: FullAnalysis): Verdicts {
-  return { boundary: variants[0].boundary, findings, stale: new Set() };
+export function verdictsOf(analysis: FullAnalysis): Verdicts {
+  return {
+    boundary: analysis.variants[0].boundary,
+    findings: analysis.findings,
+    stale: new Set(),
+    accounted: analysis,
+  };
 }
 
 /** A new check's verdicts, with those of the last that the typing has only hidden. Undefined if it has hidden none. */
 export function withHiddenVerdicts(fresh: Verdicts, last: Verdicts, typing: Typing): Verdicts | undefined {
   const hidden = hiddenPairs(fresh.boundary.pairs, last.boundary.pairs, typing);
+  const calls = hiddenCalls(fresh.accounted, last.accounted, typing);
   const paths = new Set([
+    ...calls.map(({ place }) => place.path),
     ...hidden.flatMap(({ host, device }) => [host.span.file.path, device.span.file.path]),
     ...typing.halfTypedPaths(),
   ]);
@@ -49,6 +59,7 @@ export function withHiddenVerdicts(fresh: Verdicts, last: Verdicts, typing: Typi
     },
     findings: [...fresh.findings.filter((finding) => !noise.includes(finding)), ...kept],
     stale: new Set([...hidden, ...kept]),
+    accounted: hidden.length + calls.length > 0 ? last.accounted : fresh.accounted,
   };
 }
 
@@ -59,6 +70,20 @@ function hiddenPairs(fresh: readonly Pair[], last: readonly Pair[], typing: Typi
     const now = byKey.get(pairKey(pair));
     if (now) return now.every(({ gaps, comparisons }) => gaps.length > 0 && comparisons.size < pair.comparisons.size);
     return typing.isStillCode(pair.host.span) && typing.isStillCode(pair.device.span);
+  });
+}
+
+/** The kernels and imports that were checked or at fault, and are now lost, or unchecked for a new reason. */
+function hiddenCalls(fresh: FullAnalysis, last: FullAnalysis, typing: Typing): Entry[] {
+  const keyOf = ({ kind, name, place }: Entry): string => [kind, name, place.path].join("\n");
+  const byKey = groupBy(fresh.boundary.account, keyOf);
+  return last.boundary.account.filter((entry) => {
+    if (entry.kind === "type" || entry.status === "unchecked") return false;
+    const now = byKey.get(keyOf(entry));
+    if (now)
+      return now.every(({ status, omission }) => status === "unchecked" && omission?.cause !== entry.omission?.cause);
+    const file = last.workspace.files.source(entry.place.path)?.file;
+    return file !== undefined && typing.isStillCode({ file, offset: entry.place.offset, length: entry.place.length });
   });
 }
 

@@ -1,4 +1,4 @@
-import { type Assumption, describeAssumption, Unresolved } from "../model/certainty";
+import { type Assumption, describeAssumption, Unresolved, Unsettled } from "../model/certainty";
 import type { NamedRecord } from "../model/types";
 import { RestsOnFlag, unqualified } from "../workspace/view";
 import type { Code } from "./compare/byte-views";
@@ -40,8 +40,9 @@ export function excuseFor(meeting: Meeting, host: SideShape, device: SideShape):
 
 function unsettled(assumption: Assumption | undefined): Unresolved | undefined {
   if (!assumption) return undefined;
-  return new Unresolved(
+  return new Unsettled(
     `it differs from its twin if ${describeAssumption(assumption)}, but the build may set that otherwise; settle it with -D`,
+    assumption,
   );
 }
 

@@ -1,19 +1,34 @@
 import type { ClientCapabilities, InlayHintParams, TextDocumentPositionParams } from "vscode-languageserver-protocol";
 import type { CodeLens, Hover, InlayHint } from "vscode-languageserver-types";
 import type { Picture, Place } from "../display/picture-data";
+import { additionFor, choicesFor, type Decision } from "../ide/decisions";
 import { hoverAt } from "../ide/hover";
 import { InlayKeeper } from "../ide/inlay-keeper";
 import { PictureKeeper } from "../ide/layout-view";
 import { lensesIn } from "../ide/lenses";
 import { markdown, PLAIN_TEXT } from "../ide/markup";
 import type { OpenFile } from "../ide/open-file";
+import type { Session } from "../ide/session";
+import { targetsInForce } from "../ide/targets-in-force";
 import { cached } from "../model/collections";
 import type { Span } from "../model/source";
-import { allTargets, defaultTargets } from "../targets/registry";
+import { CONFIGURATION_NAME } from "../workspace/configuration/configuration";
 import { basename } from "../workspace/paths";
-import { HOVER, LAYOUT_METHOD, type Question, REVEAL_COMMAND, TARGETS_METHOD } from "./messages";
+import { commandFor, linkTo } from "./commands";
+import {
+  ADDITION_METHOD,
+  CHOICES_METHOD,
+  type DecisionParams,
+  HOVER,
+  LAYOUT_METHOD,
+  type Offer,
+  OVERVIEW_METHOD,
+  type Question,
+  REVEAL_COMMAND,
+  TARGETS_METHOD,
+} from "./messages";
+import { overviewIn } from "./overview";
 import { offsetOf, type Places, positionOf, rangeOf, spanOf } from "./places";
-import type { TargetInfo } from "./protocol";
 
 export function hoverIn(
   open: OpenFile,
@@ -22,11 +37,17 @@ export function hoverIn(
   capabilities: ClientCapabilities,
 ): Hover | null {
   const takesMarkdown = capabilities.textDocument?.hover?.contentFormat?.includes("markdown");
-  const linkTo = ({ file, offset }: Span): string => {
+  const placeLink = ({ file, offset }: Span): string => {
     const { line, column } = file.positionAt(offset);
     return `${places.uriOf(file.path)}#L${line},${column}`;
   };
-  const hover = hoverAt(open, offsetOf(open.file, position), takesMarkdown ? markdown(linkTo) : PLAIN_TEXT);
+  const decisionLink = (decision: Decision): string | undefined =>
+    capabilities.experimental?.structlensPick ? linkTo(commandFor(decision, places.uriOf(open.file.path))) : undefined;
+  const hover = hoverAt(
+    open,
+    offsetOf(open.file, position),
+    takesMarkdown ? markdown(placeLink, decisionLink) : PLAIN_TEXT,
+  );
   if (!hover) return null;
   return {
     range: rangeOf(hover.span),
@@ -40,13 +61,15 @@ export class Answers {
   private readonly pictureKeepers = new Map<string, PictureKeeper>();
 
   constructor(
+    private readonly session: Session,
     private readonly places: Places,
     private readonly capabilities: ClientCapabilities,
   ) {}
 
   /** To any question but one for code actions, which take a job of their own. */
   to({ method, params }: Question, open: OpenFile | undefined): unknown {
-    if (method === TARGETS_METHOD) return targetList();
+    if (method === TARGETS_METHOD) return targetsInForce(this.session.projects[0], this.session.settings);
+    if (method === OVERVIEW_METHOD) return overviewIn(this.session, this.places);
     if (!open) return null;
     switch (method) {
       case HOVER:
@@ -57,6 +80,12 @@ export class Answers {
         return this.codeLenses(open);
       case LAYOUT_METHOD:
         return this.picture(open, params as TextDocumentPositionParams);
+      case CHOICES_METHOD:
+        return this.offer(open, params as DecisionParams);
+      case ADDITION_METHOD: {
+        const { decision, typed = "" } = params as DecisionParams;
+        return additionFor(decision, typed, open);
+      }
       default:
         return null;
     }
@@ -84,12 +113,18 @@ export class Answers {
   }
 
   private codeLenses(open: OpenFile): CodeLens[] {
-    return lensesIn(open).map(({ span, title, twin }) => ({
-      range: rangeOf(span),
-      command: twin
-        ? { title, command: REVEAL_COMMAND, arguments: [this.places.locationOf(twin)] }
-        : { title, command: "" },
-    }));
+    const { places } = this;
+    return lensesIn(open).map(({ span, title, twin, decision }) => {
+      const reveal = twin && { command: REVEAL_COMMAND, arguments: [places.locationOf(twin)] };
+      const decide = decision && commandFor(decision, places.uriOf(open.file.path));
+      return { range: rangeOf(span), command: { command: "", ...reveal, ...decide, title } };
+    });
+  }
+
+  private offer(open: OpenFile, { decision }: DecisionParams): Offer {
+    const { configuration } = open.project.workspace.flags.project;
+    const path = configuration.path ?? configuration.resolve(CONFIGURATION_NAME);
+    return { ...choicesFor(decision, open), configurationUri: this.places.uriOf(path) };
   }
 
   private picture(open: OpenFile, { position }: TextDocumentPositionParams): Picture | null {
@@ -100,11 +135,4 @@ export class Answers {
     const keeper = cached(this.pictureKeepers, open.file.path, () => new PictureKeeper());
     return keeper.pictureAt(open, offsetOf(open.file, position), placeOf) ?? null;
   }
-}
-
-function targetList(): TargetInfo[] {
-  return allTargets.map((target) => {
-    const { name, side, description } = target;
-    return { name, side, description, isDefault: defaultTargets.includes(target) };
-  });
 }

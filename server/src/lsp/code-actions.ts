@@ -6,12 +6,13 @@ import {
   type Command,
   type WorkspaceEdit,
 } from "vscode-languageserver-types";
-import { type Action, actionsAt } from "../ide/actions";
+import { type Action, actionsAt, decisionsAt } from "../ide/actions";
 import type { OpenFile } from "../ide/open-file";
 import { groupBy } from "../model/collections";
 import type { Edit, Fix } from "../model/edit";
 import type { Span } from "../model/source";
 import { capitalised } from "../model/text";
+import { commandFor } from "./commands";
 import type { Publisher } from "./diagnostics";
 import { REVEAL_COMMAND, TELL_COMMAND } from "./messages";
 import { type Places, positionOf, rangeOf, spanOf } from "./places";
@@ -26,10 +27,14 @@ export class CodeActions {
 
   at(open: OpenFile, { range, context }: CodeActionParams): CodeAction[] {
     const wants = (kind: string): boolean => context.only?.some((only) => `${kind}.`.startsWith(`${only}.`)) ?? true;
-    const withRewrites =
-      context.triggerKind !== CodeActionTriggerKind.Automatic && wants(CodeActionKind.RefactorRewrite);
+    const isAsked = context.triggerKind !== CodeActionTriggerKind.Automatic;
     const analysis = open.project.analyse();
-    const actions = actionsAt(spanOf(open.file, range), this.publisher.problemsIn(open), withRewrites, open, analysis);
+    const [stretch, problems] = [spanOf(open.file, range), this.publisher.problemsIn(open)];
+    const actions = actionsAt(stretch, problems, isAsked && wants(CodeActionKind.RefactorRewrite), open, analysis);
+    const decisions = decisionsAt(stretch, problems, isAsked, open).map((decision): CodeAction => {
+      const command = commandFor(decision, this.places.uriOf(open.file.path));
+      return { title: command.title, kind: CodeActionKind.QuickFix, command };
+    });
     // Reordering mends a hint, and is a refactoring all the same.
     const asAsked = actions.map(
       (action): Action =>
@@ -37,7 +42,9 @@ export class CodeActions {
           ? { ...action, kind: "rewrite" }
           : action,
     );
-    return asAsked.map((action) => this.codeAction(action, open)).filter(({ kind = "" }) => wants(kind));
+    return [...asAsked.map((action) => this.codeAction(action, open)), ...decisions].filter(({ kind = "" }) =>
+      wants(kind),
+    );
   }
 
   private codeAction({ kind, change, mends, isPreferred }: Action, open: OpenFile): CodeAction {

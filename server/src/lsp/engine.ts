@@ -28,7 +28,6 @@ const LONGEST_YIELD_MS = 30;
 const PATIENCE_MS = 1000;
 const PROGRESS_EVERY_MS = 700;
 const HINTS_DELAY_MS = 500;
-const TYPING_ENDS_MS = 10_000;
 
 /**
  * Decides what is worked on next. The analysis is synchronous, so it pauses between its steps: messages are then taken
@@ -60,7 +59,7 @@ export class Engine {
     const complain = (message: string): void => this.send({ kind: "complaint", message });
     this.session = new Session(service, files, { pause: () => this.pause(), complain });
     this.publisher = new Publisher(this.session, places, setup);
-    this.answers = new Answers(places, setup.capabilities);
+    this.answers = new Answers(this.session, places, setup.capabilities);
     this.actions = new CodeActions(places, this.publisher, setup.capabilities);
     port.on("message", (message: ToEngine) => {
       this.receive(message);
@@ -96,7 +95,7 @@ export class Engine {
     for (const { question } of this.waiting.filter((each) => each.question.params?.textDocument?.uri === uri))
       this.reply(question, () => new Superseded());
     clearTimeout(this.settleTimer);
-    this.settleTimer = setTimeout(() => this.settle(), TYPING_ENDS_MS);
+    this.settleTimer = setTimeout(() => this.settle(), session.settings.keepStaleFor * 1000);
     const before = places.pathOf(uri);
     const changesResults = applyChange(change, session, places);
     if (change.text === undefined && !session.files.has(before)) this.answers.forget(before);

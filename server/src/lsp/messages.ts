@@ -1,5 +1,6 @@
 /** What the thread that speaks the protocol and the threads that analyse send each other. */
 import type { ClientCapabilities, FileEvent, PublishDiagnosticsParams } from "vscode-languageserver-protocol";
+import type { Choices, Decision } from "../ide/decisions";
 import type { Digests } from "../ide/session";
 
 /** See `Engines`. */
@@ -8,6 +9,12 @@ export type Role = "checker" | "hoverer";
 export const HOVER = "textDocument/hover";
 export const LAYOUT_METHOD = "structlens/layout";
 export const TARGETS_METHOD = "structlens/targets";
+export const OVERVIEW_METHOD = "structlens/overview";
+/** These two only pass between the threads. They take `DecisionParams`, and give an `Offer` and an `Addition`. */
+export const CHOICES_METHOD = "choices";
+export const ADDITION_METHOD = "addition";
+/** Takes `DecisionParams`, asks the user, and writes the answer to structlens.json. */
+export const DECIDE_COMMAND = "structlens.decide";
 /** Takes a location, and has the editor show it. */
 export const REVEAL_COMMAND = "structlens.reveal";
 
@@ -16,6 +23,18 @@ export const TELL_COMMAND = "structlens.tell";
 
 /** The hoverer's answer to a question that it leaves to the checker. */
 export const PASSED = "passed";
+
+export interface DecisionParams {
+  /** The file of the type that it is about. */
+  readonly textDocument: { readonly uri: string };
+  readonly decision: Decision;
+  readonly typed?: string | undefined;
+}
+
+export interface Offer extends Choices {
+  /** It may not exist yet. */
+  readonly configurationUri: string;
+}
 
 export interface EngineSetup {
   readonly capabilities: ClientCapabilities;

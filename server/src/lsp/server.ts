@@ -21,9 +21,10 @@ import {
 import { createConnection } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { version } from "../../../package.json";
+import { Decider } from "./decider";
 import { Engines, type ServerEvent } from "./engines";
-import { HOVER, type Question, REVEAL_COMMAND, TELL_COMMAND } from "./messages";
-import { CHECKED, LAYOUT, TARGETS } from "./protocol";
+import { DECIDE_COMMAND, HOVER, type Question, REVEAL_COMMAND, TELL_COMMAND } from "./messages";
+import { CHECKED, LAYOUT, OVERVIEW, TARGETS } from "./protocol";
 
 const SECTION = "structlens";
 
@@ -57,7 +58,7 @@ class Server {
     this.engines.tell({ kind: "settings", settings: initializationOptions?.[SECTION] ?? initializationOptions });
     connection.onInitialized(() => this.start());
     this.followFiles(documents);
-    this.answerRequests();
+    this.answerRequests(new Decider(connection, documents, this.engines, capabilities));
   }
 
   result(): InitializeResult {
@@ -72,7 +73,7 @@ class Server {
         codeLensProvider: {},
         // Any other client takes only commands for actions.
         ...(textDocument?.codeAction?.codeActionLiteralSupport && { codeActionProvider: { codeActionKinds } }),
-        executeCommandProvider: { commands: [REVEAL_COMMAND, TELL_COMMAND] },
+        executeCommandProvider: { commands: [DECIDE_COMMAND, REVEAL_COMMAND, TELL_COMMAND] },
         workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
       },
     };
@@ -123,7 +124,7 @@ class Server {
     this.connection.onDidChangeWatchedFiles(({ changes }) => engines.tell({ kind: "disk", events: changes }));
   }
 
-  private answerRequests(): void {
+  private answerRequests(decider: Decider): void {
     const { connection, engines } = this;
     let isShutDown = false;
     connection.onShutdown(() => {
@@ -141,9 +142,12 @@ class Server {
     connection.onCodeAction(ask("textDocument/codeAction"));
     connection.onRequest(LAYOUT, ask(LAYOUT.method));
     connection.onRequest(TARGETS, (token) => ask(TARGETS.method)(undefined, token));
+    connection.onRequest(OVERVIEW, (token) => ask(OVERVIEW.method)(undefined, token));
     connection.onExecuteCommand(async ({ command, arguments: [argument] = [] }) => {
       if (command === REVEAL_COMMAND && argument) await this.reveal(argument);
       if (command === TELL_COMMAND && argument) await this.show(MessageType.Info, argument);
+      if (command === DECIDE_COMMAND && argument)
+        await decider.decide(argument).catch(({ message }: Error) => this.show(MessageType.Warning, message));
       return null;
     });
   }

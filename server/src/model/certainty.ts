@@ -14,6 +14,16 @@ export class IllFormed extends Unresolved {}
 /** The compiler's own manual says that the host and the device may lay this out differently. */
 export class Unportable extends Unresolved {}
 
+/** A mismatch that may rest on nothing but an assumption. */
+export class Unsettled extends Unresolved {
+  constructor(
+    reason: string,
+    readonly assumption: Assumption,
+  ) {
+    super(reason);
+  }
+}
+
 export function attempt<Result>(compute: () => Result): Result | Unresolved {
   try {
     return compute();

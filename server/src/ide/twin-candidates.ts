@@ -1,0 +1,39 @@
+import { likenessOf, type Nearness, nearnessOf } from "../link/twins/likeness";
+import { lastPartOf } from "../link/twins/stated";
+import type { Source } from "../model/source";
+import type { NamedRecord } from "../model/types";
+import { definedNamesIn, wordsIn } from "../workspace/text-scan";
+import { type Defined, OpenFile } from "./open-file";
+
+/** Each is read on every host while the user waits. */
+const MOST_FILES = 25;
+const NAME_SCORES: Readonly<Record<Nearness, number>> = { near: 1, prefixed: 0.6, variant: 0.4, unrelated: 0 };
+
+/** The hosts' records that a user may want as the twin of a device's, the most like it first. */
+export function twinCandidates(wanted: NamedRecord, { project, settings }: OpenFile): Defined[] {
+  const { workspace } = project;
+  const members = wanted.record.memberNames();
+  const nameScore = (names: readonly string[]): number => NAME_SCORES[nearnessOf([lastPartOf(wanted.name)], names)];
+  const fileScore = (source: Source): number =>
+    members.filter((name) => wordsIn(source).has(name)).length / Math.max(members.length, 1) +
+    nameScore([...definedNamesIn(source).types]);
+  const sources = workspace.allSources.filter(
+    (source) => workspace.hasRole(source, "host") && definedNamesIn(source).types.size > 0,
+  );
+  const records = bestFirst(sources, fileScore)
+    .slice(0, MOST_FILES)
+    .flatMap((source) => {
+      const { file } = source;
+      return new OpenFile(source, project, settings).definedIn({ file, offset: 0, length: file.text.length });
+    })
+    .filter(({ name, answers }) => name !== "" && answers.some(({ target }) => target.side === "host"));
+  return bestFirst(records, ({ name, record }) => {
+    const { overlap, sameCount } = likenessOf(wanted.record, record);
+    return overlap + nameScore([lastPartOf(name)]) + (sameCount ? 0.2 : 0);
+  });
+}
+
+function bestFirst<Item>(items: readonly Item[], scoreOf: (item: Item) => number): Item[] {
+  const scored = items.map((item) => ({ item, score: scoreOf(item) }));
+  return scored.sort((a, b) => b.score - a.score).map(({ item }) => item);
+}

@@ -310,6 +310,8 @@ test("a narrow view shows both sides, and the whole name of each bit-field", asy
 
 test("a type with no twin gets one from a list, which is written to structlens.json", async () => {
   await counts().click();
+  // A hidden list is drawn anew when it is shown.
+  await row(/^Agree\s*2/).waitFor();
   await row("Pick a twin for 'Haze'").click();
   await listed("Fog").waitFor();
   await shot("twins");

@@ -63,7 +63,7 @@ export class TargetPicker implements vscode.Disposable {
       canPickMany: true,
       matchOnDescription: true,
       title: "structlens: targets to lay out and check",
-      placeHolder: "A choice goes into your settings. A side with nothing ticked gets the project's targets",
+      placeHolder: "Your choice is a setting, and wins over structlens.json",
     });
     if (!picked) return;
     for (const { side, setting } of SIDES) {

@@ -13,7 +13,9 @@ const [editor, cold] = [await sharedEditor(), await sharedEditor()];
 const BALLAST = { "ballast.h": "// Nothing.\n".repeat(12_000) };
 
 const suspendChecks = () =>
-  editor.notify("workspace/didChangeConfiguration", { settings: { structlens: { diagnostics: { delay: 600_000 } } } });
+  editor.notify("workspace/didChangeConfiguration", {
+    settings: { structlens: { keepStaleFor: 0, diagnostics: { delay: 600_000 } } },
+  });
 
 async function loadAndSuspend(project, ...names) {
   await editor.load({ ...project, ...BALLAST });

@@ -94,6 +94,32 @@ test("an error goes at once when its fix is made on both sides of an unresolved 
   expect(faults()).toEqual([]);
 });
 
+test("a type that is renamed letter by letter keeps one error and one lens", async () => {
+  await editor.load(
+    {
+      "s.h": "struct Node { char c; size_t n; };",
+      "a.c": '#include <stddef.h>\n#include "s.h"\nstruct Node all[2];',
+      "a.cl": '#include "s.h"\nkernel void k(global struct Node *p) { p[1].n = 0; }',
+    },
+    { settings: { hosts: ["i386-linux"] } },
+  );
+  const before = faults();
+  expect(before.join()).toContain("layout-mismatch");
+  for await (const typed of typing("s.h", " { char", "List"))
+    expect([typed, faults(), (await editor.lenses("s.h")).length]).toEqual([typed, before, 1]);
+
+  await editor.load(LIGHTS);
+  for await (const typed of typing("render.c", ";\nLight lights", "Data"))
+    expect([typed, faults(), (await editor.lenses("render.c")).length]).toEqual([typed, BOTH_SIDES, 1]);
+});
+
+test("a shader's block keeps its picture while a member is typed", async () => {
+  await editor.load({ "a.comp": "#version 450\nlayout(std430, binding = 0) buffer B { int kind; vec4 colour;\n};\n" });
+  await picture("a.comp", "$0 kind");
+  for await (const typed of typing("a.comp", "\n};", " float r;"))
+    expect([typed, (await picture("a.comp", "$0 kind"))?.sides.length]).toEqual([typed, 1]);
+});
+
 test("other types are still checked while one is half typed", async () => {
   await editor.load({ ...LIGHTS, "a.c": '_Static_assert(sizeof(int) == 4, "");' });
   await editor.open("a.c");

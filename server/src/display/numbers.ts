@@ -8,6 +8,12 @@ export function numberIn(style: NumberStyle, value: number): string {
   return style === "both" && value > 9 ? `${value} (${hex})` : String(value);
 }
 
+/** "8 or 16 bytes" */
+export function sizesIn(style: NumberStyle, values: readonly number[]): string {
+  const sorted = values.toSorted((a, b) => a - b);
+  return [...sorted.slice(0, -1).map((each) => numberIn(style, each)), bytesIn(style, sorted.at(-1) ?? 0)].join(" or ");
+}
+
 export function bytesIn(style: NumberStyle, value: number): string {
   return `${numberIn(style, value)} ${value === 1 ? "byte" : "bytes"}`;
 }

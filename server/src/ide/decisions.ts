@@ -1,11 +1,11 @@
 import path from "node:path";
-import { bytesIn } from "../display/numbers";
+import { sizesIn } from "../display/numbers";
 import type { Pair } from "../link/pair";
 import { type Assumption, describeAssumption, Unresolved, Unsettled } from "../model/certainty";
 import { unique, uniqueBy } from "../model/collections";
 import { spanKey } from "../model/source";
 import type { Defined, OpenFile } from "./open-file";
-import { twinCandidates } from "./twin-candidates";
+import { sizesOf, twinCandidates } from "./twin-candidates";
 
 /** Something that only the user knows, and that structlens.json can record. It is plain data. */
 export type Decision = { readonly kind: "twin"; readonly name: string } | ({ readonly kind: "macro" } & Assumption);
@@ -60,9 +60,8 @@ export function choicesFor(decision: Decision, open: OpenFile): Choices {
   const wanted = open.shownPairs.unpairedIn(open.file.path).find(({ name }) => name === decision.name);
   const choices = (wanted ? twinCandidates(wanted, open) : []).map(({ name, record, answers }): Choice => {
     const hostFile = fromConfiguration(record.span.file.path, open);
-    const sizes = answers.flatMap(({ layout }) => (layout instanceof Unresolved ? [] : layout.sizeBits / 8));
-    const size = unique(sizes).map((each) => bytesIn(open.settings.numbers, each));
-    const description = `${hostFile} · ${size.join(" or ") || "unresolved"}`;
+    const sizes = sizesOf(answers);
+    const description = `${hostFile} · ${sizes.length > 0 ? sizesIn(open.settings.numbers, sizes) : "unresolved"}`;
     return {
       label: name,
       description,

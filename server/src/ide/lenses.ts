@@ -1,4 +1,4 @@
-import { numberIn } from "../display/numbers";
+import { sizesIn } from "../display/numbers";
 import { type Group, groupBy, unique } from "../model/collections";
 import { type Span, spanKey } from "../model/source";
 import { countOf, listOf } from "../model/text";
@@ -64,8 +64,8 @@ function lensFor(all: Group<Pairing>, open: OpenFile): Lens {
   const verdict = (elsewhere.length > 0 ? withOthers : withItself)[pair.status];
 
   const own = all.flatMap((each) => Array.from(each.pair.comparisons.values(), (shapes) => shapes[each.side]));
-  const sizes = unique(own.map(({ layout }) => layout.sizeBits / 8)).sort((a, b) => a - b);
-  const size = `${sizes.map((each) => numberIn(open.settings.numbers, each)).join(" or ")} ${sizes.at(-1) === 1 ? "byte" : "bytes"}`;
+  const sizes = unique(own.map(({ layout }) => layout.sizeBits / 8));
+  const size = sizesIn(open.settings.numbers, sizes);
   // The instances of a template share its line.
   const instance = pair[side].name.includes("<") ? [pair[side].name] : [];
   const stale = open.isStale(pair) ? ["stale"] : [];

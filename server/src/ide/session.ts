@@ -67,7 +67,7 @@ export class Session {
   /** With no text, the file is closed, and what is on the disk counts again. */
   edit(path: string, text: string | undefined): boolean {
     const opensOrCloses = this.files.has(path) === (text === undefined);
-    const edited = opensOrCloses ? undefined : this.file(path);
+    const edited = opensOrCloses || this.settings.keepStaleFor === 0 ? undefined : this.file(path);
     edited?.project.typing.noteEditTo(edited.source);
     this.files.set(path, text);
     if (this.setupHasChanged([path])) return this.startOver();

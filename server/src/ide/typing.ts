@@ -56,6 +56,12 @@ export class Typing {
     });
   }
 
+  /** Where a place of an earlier check is now; undefined if it was edited away. */
+  now(span: Span): Span | undefined {
+    const open = this.before.has(span.file.path) ? this.open(span.file.path) : undefined;
+    return open ? shifted(span, open.file) : span;
+  }
+
   /** Whether a place of an earlier check has been neither deleted nor commented out. */
   isStillCode(span: Span): boolean {
     const open = this.before.has(span.file.path) ? this.open(span.file.path) : undefined;

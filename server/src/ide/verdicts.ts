@@ -3,7 +3,7 @@ import type { Entry } from "../link/coverage/entry";
 import type { Pair } from "../link/pair";
 import { groupBy } from "../model/collections";
 import type { Finding } from "../model/finding";
-import type { Span } from "../model/source";
+import { type Span, spanKey } from "../model/source";
 import type { FullAnalysis } from "../service";
 import type { Typing } from "./typing";
 
@@ -66,8 +66,12 @@ export function withHiddenVerdicts(fresh: Verdicts, last: Verdicts, typing: Typi
 /** Those that are now compared on fewer targets, or are lost although both types are still written. */
 function hiddenPairs(fresh: readonly Pair[], last: readonly Pair[], typing: Typing): Pair[] {
   const byKey = groupBy(fresh, pairKey);
+  const placesOf = ({ host, device }: Pair): string =>
+    [host, device].map(({ span }) => spanKey(typing.now(span) ?? span)).join();
+  const byPlaces = groupBy(fresh, placesOf);
   return last.filter((pair) => {
-    const now = byKey.get(pairKey(pair));
+    // A type that is being renamed is known by its place.
+    const now = byKey.get(pairKey(pair)) ?? byPlaces.get(placesOf(pair));
     if (now) return now.every(({ gaps, comparisons }) => gaps.length > 0 && comparisons.size < pair.comparisons.size);
     return typing.isStillCode(pair.host.span) && typing.isStillCode(pair.device.span);
   });

@@ -23,7 +23,7 @@ describe("a delegate*", () => {
     ["nint, uint*, float", ["parameter 'cell' is"]],
     ["nint, uint, double", ["the result is"]],
     ["nint, uint, int, float", ["the parameter list"]],
-    ["float, float", ["parameter 'user' is"]],
+    ["uint, float", ["the parameter list"]],
   ])("<%s> is compared with its function", (signature, expected) => {
     const found = messages(native, `${DLL} void f(delegate* unmanaged[Cdecl]<${signature}> visit);`);
     expect(found).toEqual(expected.map((text) => expect.stringContaining(text)));

@@ -136,7 +136,7 @@ describe("a native integer for an int", () => {
 
   test("is wrong for an address, and for a result", () => {
     expect(severities("void f(int fd);", run("Marshal.AllocHGlobal(4)"))).toEqual(["warning"]);
-    expect(severities("int f(void);", `${DLL} nint f();`)).toEqual(["error"]);
+    expect(severities("int f(void);", `${DLL} nint f();`)).toEqual(["warning"]);
   });
 });
 
@@ -208,4 +208,34 @@ test("a struct that is paired by its name is marshalled, where one generic metho
   const withReader = (read) => severities(native, `${DLL} void next(IntPtr e); T Read<T>(IntPtr p) => ${read};`, type);
   expect(withReader("Marshal.PtrToStructure<T>(p)")).toEqual(["warning"]);
   expect(withReader("*(T*)p")).toEqual([]);
+});
+
+describe("members without their prefixes", () => {
+  const f = `${DLL} void f(out S s);`;
+
+  test.each([
+    ["uint8_t bClass, bProtocol, bSize; uint16_t wVendor;"],
+    ["uint8_t us_class, us_protocol, us_size; uint16_t us_vendor;"],
+  ])("are namesakes: %s", (members) => {
+    const native = `typedef struct { ${members} } S; void f(S *s);`;
+    expect(severities(native, f, "struct S { byte Class, Protocol, Size; ushort Vendor; }")).toEqual([]);
+    expect(severities(native, f, "struct S { byte Protocol, Class, Size; ushort Vendor; }")).toEqual(["error"]);
+  });
+
+  test("are not, where one alone looks so", () => {
+    const native = "typedef struct { size_t nItems; void *data; } S; void f(S *s);";
+    expect(severities(native, f, "struct S { nuint Count; IntPtr Items; }")).toEqual([]);
+  });
+});
+
+test("a narrow enum with padding after it is a warning", () => {
+  const native = "enum Status { DONE }; typedef struct { enum Status status; int length; } S; void f(S *s);";
+  const types = "enum Status : byte { Done } struct S { Status status; int length; }";
+  expect(severities(native, `${DLL} void f(out S s);`, types)).toEqual(["warning"]);
+});
+
+test("an nint for an int is taken as meant where only reflection calls the import", () => {
+  const declaration = `${DLL} void f(nint timeout);`;
+  expect(severities("void f(int timeout);", declaration)).toEqual(["warning"]);
+  expect(severities("void f(int timeout);", `${declaration} object m = typeof(N).GetMethod("f");`)).toEqual([]);
 });

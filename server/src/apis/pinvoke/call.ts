@@ -85,6 +85,13 @@ export class Call {
       const name = parameter.isUnnamed ? twin.name : nameOf(parameter.name);
       this.value(parameter, twin, name ? `parameter '${name}'` : `parameter ${index + 1}`, false);
     }
+    const isOutOfStep = this.faults.length > 0 || this.meetings.some(({ doubt }) => doubt !== undefined);
+    if (ours < theirs && isOutOfStep) {
+      // So it is not the last parameters that the callback leaves out, and the rest follows from that.
+      this.faults.length = 0;
+      this.meetings.length = 0;
+      this.miscounted(ours, theirs);
+    }
     if (!hidesResult) this.value(method, native.result, "the result", true);
   }
 

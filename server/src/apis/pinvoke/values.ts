@@ -68,7 +68,12 @@ export function weigh(passed: Passed, native: Type, flow: Flow, view: View): Ver
   const records = recordsOf(passed, native, "value");
   if (records && !(ourScalar && theirScalar)) return records;
   if (passed.pointee && theirScalar && !isResult && takesValue(passed.pointee, native, theirScalar))
-    return fault("an address", describeScalar(theirScalar), "error", "Native code takes the address for the value.");
+    return fault(
+      "an address",
+      describeScalar(theirScalar),
+      "error",
+      flow === "argument" ? "Native code takes the address for the value." : "C# takes the value for an address.",
+    );
   if (isCharacter(passed) && ourScalar?.bytes === 1 && theirScalar && isWideCharacter(native, theirScalar))
     return fault(
       "a 1-byte character",
@@ -83,6 +88,9 @@ export function weigh(passed: Passed, native: Type, flow: Flow, view: View): Ver
     // Outside Windows a handle holds a file descriptor, of which native code reads all that there is.
     if (isNarrowed && passed.source.kind === "named" && isSafeHandle(passed.source)) return undefined;
     if (found && isNarrowed && isNativeInteger(passed)) return { ...found, mayBe: "descriptor" };
+    // Callers cast such a result to `int`, or test it for zero, and most instructions that set 4 bytes clear the rest.
+    if (found && isResult && isNativeInteger(passed) && theirScalar.sort === "integer" && theirScalar.bytes === 4)
+      return { ...found, severity: "warning" };
     return found ?? records ?? weighRegisters(passed, native, view);
   }
 

@@ -14,6 +14,7 @@ import { type Code, isByteView, isPartOfWord } from "./byte-views";
 import { type Conflict, firstConflict } from "./conflicts";
 import { tailAfterTag } from "./hoisted";
 import { isPadding, leavesOf } from "./leaves";
+import { withoutPrefixes } from "./prefixes";
 import { fingerprintOf, membersIn, type Shape, shapeOf } from "./shape";
 
 /** The first place at which two records part. Either member is absent only where just the sizes differ. */
@@ -84,7 +85,7 @@ function movedInPosition(host: Shape, device: Shape, namesakes: ReadonlyMap<Memb
   return moved && !namesakes.has(moved.host) ? { kind: "offset", ...moved } : undefined;
 }
 
-/** For each host member, the device's member of the same name, ignoring case and underscores. */
+/** For each host member, the device's member of the same name, ignoring case, underscores and prefixes. */
 export function namesakesOf(host: Shape, device: Shape): Map<Member, Member> {
   const byName = (shape: Shape) =>
     groupBy(
@@ -101,7 +102,7 @@ export function namesakesOf(host: Shape, device: Shape): Map<Member, Member> {
       if (namesake) namesakes.set(member, namesake);
     }
   }
-  return namesakes;
+  return withoutPrefixes(namesakes, membersIn(host), membersIn(device));
 }
 
 /** The records that the two hold in corresponding members. */

@@ -6,7 +6,7 @@ import type { Token } from "../../../model/token";
 import type { Expressions } from "../../../semantics/csharp/expressions";
 import { withoutEnum } from "../../../semantics/csharp/names";
 import type { CsType } from "../../../semantics/csharp/types";
-import { readerOf } from "../../../workspace/dotnet/mentions";
+import { filesMentioning, readerOf } from "../../../workspace/dotnet/mentions";
 import type { Solution } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
 import { type Import, ownerOf } from "../../pinvoke/imports";
@@ -144,5 +144,12 @@ export function getsSmallNumbers(entry: Import, position: number, workspace: Wor
     return isNarrow || sourcesOf(argument).some(isDescriptorOrCount);
   };
   const calls = callsOf(entry, workspace);
-  return calls.length > 0 && calls.every((args) => isSmall(args[position]));
+  return calls.length > 0 ? calls.every((args) => isSmall(args[position])) : isCalledByReflection(entry, workspace);
+}
+
+/** Its callers cannot be seen, so nothing says that they pass more than the function takes. */
+function isCalledByReflection({ method }: Import, workspace: Workspace): boolean {
+  const name = nameOf(method.name);
+  const lookup = new RegExp(`(?:==|GetMethod\\s*\\()\\s*"${name}"`);
+  return filesMentioning(name, workspace).some(({ text }) => lookup.test(text));
 }

@@ -90,3 +90,20 @@ test.each([
   const kernel = "#ifdef JOB_LONG\n#define LEN 8\n#else\n#define LEN 4\n#endif";
   expect(twins(project(BUILD, { kernel, [script]: text }))).toEqual([`Job ~ Job: ${status}`]);
 });
+
+test.each([
+  'define(code, "LEN", VALUE);',
+  'defines["LEN"] = intToString(VALUE);',
+  'Option options[] = { {"WIDTH", 3}, {"LEN", VALUE} };',
+])("a macro that the kernel needs gets the value beside its name in %s", (build) => {
+  expect(twins(project(build.replace("VALUE", "LEN")))).toEqual(["Job ~ Job: agree"]);
+  expect(findings(project(build.replace("VALUE", "HALF")))).toEqual(["error layout-mismatch Job.end"]);
+});
+
+test.each([
+  'define(code, "LEN", n);',
+  'if (n) define(code, "LEN", HALF); else define(code, "LEN", LEN);',
+  'setting("LEN", 1, 64);',
+])("it gets none from %s", (build) => {
+  expect(twins(project(build))).toEqual(["Job ~ Job: unresolved"]);
+});

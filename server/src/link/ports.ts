@@ -34,12 +34,17 @@ export interface Crossing {
   /** The records that hold it, outermost first; the ports are then those of the outermost. */
   readonly holders: readonly RecordType[];
   readonly otherWays?: readonly OtherWay[];
+  /** The device's variables that hold it, or that lead to it. */
+  readonly symbols?: readonly string[];
+  /** The names of the variables and members that point to it. */
+  readonly pointers?: readonly string[];
   /** Where it enters the program. This is the same on every target, even where they give it different names. */
   readonly route?: string;
 }
 
 /** What a host passes as a kernel's argument: a value's type, or what a buffer holds. */
 export interface Argument {
+  /** Empty for what is copied into a variable of the device's, whose name is then the index. */
   readonly kernel: string;
   /** The parameter's position, or its name where the host picks it by that. */
   readonly index: number | string;

@@ -46,4 +46,4 @@ export function withAddressWidth(device: Target, pointerBits: number): Target | 
 }
 
 /** The words by which a project marks a type as one for an API's devices: `cl_ray`, `OpenCLRay`. */
-export const API_WORDS: readonly string[] = ["cl", "ocl", "opencl"];
+export const API_WORDS: readonly string[] = ["cl", "ocl", "opencl", "cu", "cuda", "hip", "optix"];

@@ -1,15 +1,14 @@
 import type { BuildOptions } from "../../link/build";
-import type { Source } from "../../model/source";
 import type { Dialect } from "../../model/syntax";
 import type { Define } from "../../preprocessor/preprocessor";
 import type { Target } from "../../targets/target";
 import { acceptedPassOf } from "../../workspace/other-builds";
-import { basename } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { DeviceBuild } from "../c-family/device/device-build";
 import { Joins } from "../c-family/device/joins";
+import { withNeededMacros } from "../c-family/device/needed-macros";
 import { NO_OPTIONS } from "../c-family/host/build-options";
 import type { HostFile } from "../c-family/host/host-file";
 
@@ -30,22 +29,21 @@ export class Builders {
     this.atRunTime = { name: dialect === "cuda" ? "__CUDACC_RTC__" : "__HIPCC_RTC__", value: "1" };
   }
 
-  /** Both passes get the same command line. */
-  ofFile(file: HostFile, optionsIn = (_view: View): BuildOptions => NO_OPTIONS): Builder {
+  /** Both passes get the same command line. A host that loads the file may compile it too, with options of its own. */
+  ofFile(file: HostFile, namedVariables: readonly string[], loader?: HostFile): Builder {
     return (target, hostView) => {
       const compileOptions = file.views.find((view) => view.target === hostView.target)?.compileOptions;
-      const options = optionsIn(hostView);
+      const options = loader ? optionsOf(loader, hostView) : NO_OPTIONS;
       const { modeFlags, doubtfulFlags } = options;
       const defines = [...(compileOptions?.defines ?? []), ...options.defines];
       const view =
         compileOptions && this.workspace.view({ ...compileOptions, target, defines, modeFlags, doubtfulFlags });
-      return view && new DeviceBuild(acceptedPassOf(view, this.workspace), this.workspace, options);
+      const complete = view && withNeededMacros(view, loader ? [hostView] : [], this.workspace);
+      return (
+        complete &&
+        new DeviceBuild(acceptedPassOf(complete, this.workspace), this.workspace, options, [], namedVariables)
+      );
     };
-  }
-
-  /** A host that loads a file may compile it too, with options of its own. */
-  ofLoadedFile(file: HostFile, loader: HostFile): Builder {
-    return this.ofFile(file, (view) => optionsOf(loader, view));
   }
 
   /** `key` finds the string in each view of the host. */
@@ -63,7 +61,8 @@ export class Builders {
         { main, language: "cpp", dialect, target, defines, modeFlags, doubtfulFlags },
         companions,
       );
-      return view && new DeviceBuild(view, this.workspace, options, companions);
+      const complete = view && withNeededMacros(view, [hostView], this.workspace);
+      return complete && new DeviceBuild(complete, this.workspace, options, companions);
     };
   }
 }
@@ -71,11 +70,4 @@ export class Builders {
 /** They are sure to be meant for a program only where the host compiles just one. */
 function optionsOf(host: HostFile, view: View): BuildOptions {
   return host.optionsIn(view, scanText(host.source).code.match(COMPILES)?.length === 1);
-}
-
-/** NVRTC takes device code alone, so a file that launches a kernel is not for it. */
-export function compilesAtRunTime(loader: Source, program: Source): boolean {
-  const { code, strings } = scanText(loader);
-  const isNamed = strings.some((text) => basename(text) === basename(program.file.path));
-  return isNamed && code.search(COMPILES) >= 0 && !scanText(program).code.includes("<<<");
 }

@@ -4,9 +4,8 @@ import { type Assumption, NO_ASSUMPTIONS, Unresolved } from "../../model/certain
 import { groupBy, unique } from "../../model/collections";
 import { spanKey } from "../../model/source";
 import { elementOf, type NamedRecord, namedRecordIn, type RecordType, type Type } from "../../model/types";
-import type { FunctionDefinition } from "../../model/unit";
 import { mayMatter } from "../../workspace/text-scan";
-import type { View } from "../../workspace/view";
+import { unqualified, type View } from "../../workspace/view";
 import type { KernelInterface } from "../c-family/device/crossings";
 import { parameterOf } from "../c-family/device/parameters";
 import { castsOf } from "../c-family/device/pointers";
@@ -20,6 +19,10 @@ interface Way {
   readonly route: string;
   readonly port?: Port;
   readonly other?: OtherWay;
+  /** The device's variable that it starts from. */
+  readonly symbol?: string | undefined;
+  /** The variable or member that holds the pointer to it. */
+  readonly holder?: string | undefined;
 }
 
 /** Pointers can lead to ever new instances of a template. */
@@ -28,7 +31,7 @@ const OPTIX_PROGRAM = /^__(raygen|miss|closesthit|anyhit|intersection|exception)
 export const SBT_DATA = "optixGetSbtDataPointer";
 
 /** What crosses in a CUDA or HIP file. Both passes have an interface, and their routes say what corresponds. */
-export function cudaInterfaceOf(view: View): KernelInterface {
+export function cudaInterfaceOf(view: View, namedVariables: readonly string[]): KernelInterface {
   const kernels = view.unit.functions("kernel");
   const parameters: Parameter[] = [];
   const ways: Way[] = [];
@@ -55,11 +58,18 @@ export function cudaInterfaceOf(view: View): KernelInterface {
       }
     }
   }
-  for (const named of bindingRecordsOf(kernels, view)) {
+  for (const named of bindingRecordsOf(view)) {
     ways.push({ type: named.type, assumed: named.assumed, route: `${SBT_DATA} as ${named.name}`, other: "pointer" });
   }
-  for (const { name, type, assumed, isArray } of symbolsOf(view)) {
-    ways.push({ type, assumed, route: name, other: isArray ? "array symbol" : "symbol" });
+  for (const { name, type, assumed, isArray } of symbolsOf(view, namedVariables)) {
+    ways.push({
+      type,
+      assumed,
+      route: name,
+      other: isArray ? "array symbol" : "symbol",
+      symbol: name,
+      holder: unqualified(name),
+    });
   }
 
   const found: (Way & { named: NamedRecord })[] = [];
@@ -75,14 +85,20 @@ export function cudaInterfaceOf(view: View): KernelInterface {
     route: group[0].route,
     ports: group.flatMap(({ port }) => port ?? []),
     otherWays: unique(group.flatMap(({ other }) => other ?? [])),
+    symbols: unique(group.flatMap(({ symbol }) => symbol ?? [])),
+    pointers: unique(group.flatMap(({ other, holder }) => (other === "pointer" && holder) || [])),
     holders: [],
   }));
   return { kernels, parameters, crossings };
 }
 
+export function isOptixProgram({ unit }: View): boolean {
+  return unit.functions("kernel").some(({ name }) => OPTIX_PROGRAM.test(name.text));
+}
+
 /** OptiX programs take no parameters. They cast a pointer to the data that the host put in its binding table. */
-function bindingRecordsOf(kernels: readonly FunctionDefinition[], view: View): NamedRecord[] {
-  if (!kernels.some(({ name }) => OPTIX_PROGRAM.test(name.text))) return [];
+function bindingRecordsOf(view: View): NamedRecord[] {
+  if (!isOptixProgram(view)) return [];
   const readers = view.unit.functions().filter(({ block }) => mayMatter(() => blockText(block).includes(SBT_DATA)));
   return readers.flatMap((reader) => castsOf(reader, SBT_DATA, view));
 }
@@ -95,16 +111,16 @@ function isUntyped(type: Type): boolean {
 /** What a crossing type points to, at any depth, and what a library's wrapper such as `std::array` holds. */
 function waysWithin(way: Way, opened: Set<RecordType>, isWrapper = true): Way[] {
   const element = elementOf(way.type);
-  const { route } = way;
+  const { route, symbol, holder } = way;
   if (element.kind === "pointer")
-    return [{ type: element.pointee(), assumed: NO_ASSUMPTIONS, route: `${route}*`, other: "pointer" }];
+    return [{ type: element.pointee(), assumed: NO_ASSUMPTIONS, route: `${route}*`, other: "pointer", symbol, holder }];
   if (element.kind !== "record" || opened.has(element)) return [];
   opened.add(element);
   const body = element.body();
   if (body instanceof Unresolved) return [];
   const parts = [...(body.cpp?.bases ?? []).map(({ record }) => ({ name: record.name, type: record })), ...body.fields];
   return parts.flatMap(({ name, type }) => {
-    const inner = { ...way, type, route: `${route}.${name}` };
+    const inner = { ...way, type, route: `${route}.${name}`, holder: name };
     return isWrapper && element.span.file.builtIn ? inner : waysWithin(inner, opened, false);
   });
 }

@@ -2,12 +2,11 @@ import type { Survey } from "../../link/boundary";
 import type { Crossing } from "../../link/ports";
 import type { Program, Targets, Tie } from "../../link/search";
 import type { Twin } from "../../link/twins/choose";
-import { cached, uniqueBy } from "../../model/collections";
+import { cached, unique, uniqueBy } from "../../model/collections";
 import { type Source, spanKey } from "../../model/source";
-import { declaredNamesIn, usesDeclaredFunction } from "../../workspace/configuration/declared-names";
 import { otherPassesOf } from "../../workspace/other-builds";
-import { basename, nearest, stemOf } from "../../workspace/paths";
-import { mayMatter, scanText, wordsIn } from "../../workspace/text-scan";
+import { nearest } from "../../workspace/paths";
+import { mayMatter, scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { interfaceOf } from "../c-family/device/crossings";
@@ -15,13 +14,12 @@ import { DeviceBuild } from "../c-family/device/device-build";
 import { HostFile } from "../c-family/host/host-file";
 import type { HostSide } from "../c-family/host/host-side";
 import { isHostFile } from "../opencl/programs";
-import { type Builder, Builders, compilesAtRunTime } from "./builders";
+import { type Builder, Builders } from "./builders";
 import { type Caller, Callers } from "./callers";
 import { twinInPrototype } from "./declared-twin";
+import { type Loader, Modules } from "./modules";
 import { type Passes, passesFor } from "./passes";
 import { hasHostCode } from "./typed-launches";
-
-const LOADS_MODULES = /\b(cu|hip)(Module|Library)[A-Z]\w*\s*\(|\b(nv|hip)rtc[A-Z]|\bjitify\b/;
 
 /** The CUDA and HIP programs of a workspace, each with its C and C++ hosts. */
 export function cudaPrograms({ workspace, sides }: Survey): Program[] {
@@ -40,7 +38,7 @@ class CudaPrograms {
   private readonly hosts = new Map<Source, HostFile>();
   private readonly callers: Callers;
   private readonly files: ReadonlySet<Source>;
-  private moduleLoaders: readonly Source[] | undefined;
+  private readonly modules: Modules;
 
   constructor(
     private readonly workspace: Workspace,
@@ -55,6 +53,7 @@ class CudaPrograms {
       );
     this.files = new Set(workspace.sources.filter((source) => isGpuCode(source) && !isPartOfAnother(source)));
     this.callers = new Callers(workspace, this.files);
+    this.modules = new Modules(workspace, this.files);
   }
 
   all(): Program[] {
@@ -68,24 +67,37 @@ class CudaPrograms {
     return cached(this.hosts, source, () => new HostFile(source, this.workspace, this.passes.hosts));
   }
 
-  /** The files that use the driver's API, or compile at run time. */
-  private get loaders(): readonly Source[] {
-    this.moduleLoaders ??= this.workspace.sources.filter(
-      (source) =>
-        usesDeclaredFunction(source, this.workspace) ||
-        (mayMatter(() => /Module|Library|rtc|jitify/.test(source.text)) && LOADS_MODULES.test(scanText(source).code)),
-    );
-    return this.moduleLoaders;
-  }
-
   private inFile(source: Source): Program {
     const own = this.hostOf(source);
-    const builder = this.builders.ofFile(own);
+    const builder = this.builderOf(own);
     return {
       path: own.path,
       ties: () => this.tiesOf(own, builder),
+      distantTie: (crossing) => this.sharerTie(own, builder, crossing),
       builds: () => this.everyPassOf(own, builder).map(({ device }) => device),
     };
+  }
+
+  private loadersOf({ views: [view] }: HostFile): readonly Loader[] {
+    return view ? this.modules.loadersOf(view) : [];
+  }
+
+  /** With the options of a loader, if one is given. */
+  private builderOf(own: HostFile, loader?: HostFile): Builder {
+    return (target, hostView) => {
+      const variables = unique(this.loadersOf(own).flatMap((each) => each.variables));
+      return this.builders.ofFile(own, variables, loader)(target, hostView);
+    };
+  }
+
+  /** With no host pass, a type from a header that no tied host has meets the nearest host that includes that header. */
+  private sharerTie(own: HostFile, builder: Builder, { named }: Crossing): Tie | undefined {
+    const { workspace } = this;
+    const header = workspace.files.source(named.record.span.file.path);
+    const isHost = (source: Source): boolean => !workspace.isHeader(source) && !this.files.has(source);
+    const sharers = header ? [...workspace.graph.reaching(header)].filter(isHost) : [];
+    const [sharer] = nearest(own.path, sharers, ({ file }) => file.path);
+    return sharer && this.tie(this.hostOf(sharer), "includes its header", builder)[0];
   }
 
   private inStringsOf(source: Source): Program[] {
@@ -103,26 +115,25 @@ class CudaPrograms {
   }
 
   private *tiesOf(own: HostFile, builder: Builder): Iterable<Tie> {
-    const { source } = own;
     const passes = this.everyPassOf(own, builder);
-    if (!this.loaders.some((loader) => loader !== source && compilesAtRunTime(loader, source)))
-      yield* passes.map(tieToHostPass);
     const [first] = passes;
-    if (!first || first.device.crossings.length === 0) return;
+    if (!first) return;
+    if (!this.modules.isForDeviceOnly(first.device.view)) yield* passes.map(tieToHostPass);
     const { host, device } = first;
+    if (device.crossings.length === 0) return;
     for (const crossing of device.crossings) {
       for (const caller of this.callers.of(inHostPass(crossing, host.view) ?? crossing, host.view)) {
         for (const tie of this.tie(this.hostOf(caller.source), caller.how, builder, device))
           yield { ...tie, crossings: [crossing], twinsOf: (_, usual) => this.twinsIn(caller, crossing, usual()) };
       }
     }
-    const kernels = new Set(device.kernels.map(({ name }) => name));
-    for (const loader of this.loaders.filter((each) => each !== source)) {
-      const how = this.howLoaded(source, kernels, loader);
-      if (!how) continue;
+    for (const { source, how, variables, namesCode } of this.loadersOf(own)) {
       // A header is read through the nearest file that includes it.
-      const host = this.hostOf(this.workspace.readersOf(loader)[0] ?? loader);
-      if (host !== own) yield* this.loaderTie(host, how, this.builders.ofLoadedFile(own, host));
+      const host = this.hostOf(this.workspace.readersOf(source)[0] ?? source);
+      if (host === own) continue;
+      const isNamed = ({ symbols = [] }: Crossing): boolean => symbols.some((name) => variables.includes(name));
+      for (const tie of this.loaderTie(host, how, this.builderOf(own, host)))
+        yield namesCode ? tie : { ...tie, crossings: tie.device.crossings.filter(isNamed) };
     }
   }
 
@@ -168,27 +179,12 @@ class CudaPrograms {
   private everyPassOf(file: HostFile, builder: Builder): Pass[] {
     const { workspace } = this;
     return this.passesOf(file, builder).flatMap(({ host, device }) => {
-      const { view, options, companions } = device;
+      const { view, options, companions, namedVariables } = device;
       const others = otherPassesOf(view, workspace).map(
-        (other) => new DeviceBuild(other, workspace, options, companions),
+        (other) => new DeviceBuild(other, workspace, options, companions, namedVariables),
       );
       return [device, ...others].map((each) => ({ host, device: each }));
     });
-  }
-
-  /** A host that uses the driver's API names the kernel, or a file that is made from the program. */
-  private howLoaded(program: Source, kernels: ReadonlySet<string>, loader: Source): string | undefined {
-    const stem = stemOf(program.file.path);
-    const isMadeFrom = (text: string): boolean =>
-      /\.(cu|hip|ptx|cubin|fatbin|hsaco|co)$/.test(text) && stemOf(text).replace(/(32|64)$/, "") === stem;
-    const names = [...declaredNamesIn(loader, this.workspace), ...scanText(loader).strings];
-    const named = names.find((text) => kernels.has(text) || isMadeFrom(text));
-    if (named === undefined) return undefined;
-    const rivals = [...this.files].filter((rival) =>
-      kernels.has(named) ? wordsIn(rival).has(named) : stemOf(rival.file.path) === stem,
-    );
-    const best = nearest(loader.file.path, rivals, ({ file }) => file.path);
-    return best.includes(program) || !rivals.includes(program) ? `names '${basename(named)}'` : undefined;
   }
 }
 

@@ -29,8 +29,16 @@ function isNamedByHost(name: string, view: View): boolean {
     });
 }
 
+/** The names of all the device's variables. */
+export function variablesOf({ unit }: View): string[] {
+  return unit.entriesNamed(INDEX_KEYS.deviceVariable).flatMap(({ item: { declaration } }) => {
+    const declarators = declaration.kind === "declarators" ? declaration.declarators : [];
+    return declarators.flatMap(({ name }) => name?.text ?? []);
+  });
+}
+
 /** The device's variables that the host fills or reads. One that only kernels touch need not agree with the host pass. */
-export function symbolsOf(view: View): DeviceSymbol[] {
+export function symbolsOf(view: View, namedVariables: readonly string[]): DeviceSymbol[] {
   const { unit, semantics } = view;
   return unit.entriesNamed(INDEX_KEYS.deviceVariable).flatMap((entry) => {
     const { tokens, declaration } = entry.item;
@@ -40,7 +48,10 @@ export function symbolsOf(view: View): DeviceSymbol[] {
     return declaration.declarators.flatMap((declarator) => {
       const name = declarator.name?.text ?? "";
       const isShared =
-        has("__managed__") || (has("__constant__") && !declarator.initialiser) || isNamedByHost(name, view);
+        namedVariables.includes(name) ||
+        has("__managed__") ||
+        (has("__constant__") && !declarator.initialiser) ||
+        isNamedByHost(name, view);
       // An array's length does not matter here, and may not be known.
       let syntax = declarator.type;
       while (syntax.kind === "array") syntax = syntax.of;

@@ -8,6 +8,7 @@ import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { DeviceBuild } from "../c-family/device/device-build";
 import { Joins } from "../c-family/device/joins";
+import { withNeededMacros } from "../c-family/device/needed-macros";
 import { buildOptionsIn, HOLDS_OPTIONS } from "../c-family/host/build-options";
 import { type HostFile, traitsOf } from "../c-family/host/host-file";
 import { type Prelude, Preludes } from "./preludes";
@@ -85,7 +86,8 @@ export class ProgramBuilds {
     const joined = offered.filter(({ source }) => view.unit.sources.includes(source));
     const theirs = joined.flatMap((prelude) => [...prelude.host.optionsIn(prelude.view, false).unsure]);
     const unsure = theirs.length > 0 ? new Map([...theirs, ...options.unsure]) : options.unsure;
-    return new DeviceBuild(view, this.workspace, { ...options, unsure }, companions);
+    const complete = withNeededMacros(view, builder ? [builder.view] : [], this.workspace);
+    return new DeviceBuild(complete, this.workspace, { ...options, unsure }, companions);
   }
 
   /**

@@ -52,8 +52,11 @@ export function leavesOf(member: Member, measurer: Measurer, range?: Range, most
     if (offsets.has(offsetBits)) return;
     offsets.add(offsetBits);
     const isVector = record.span.file.builtIn;
-    for (const inner of membersWithin(measurer.membersOf(record), range, offsetBits)) {
-      if (isVector) visitMember(inner, offsetBits, holder, inner.offsetBits / inner.sizeBits);
+    const members = measurer.membersOf(record);
+    const spare = isVector && members.length === 4 && members[3]?.name === "w" ? members[3] : undefined;
+    for (const inner of membersWithin(members, range, offsetBits)) {
+      if (inner === spare) visit(inner.field.type, offsetBits + inner.offsetBits, holder, 3, true);
+      else if (isVector) visitMember(inner, offsetBits, holder, inner.offsetBits / inner.sizeBits);
       else visitMember(inner, offsetBits);
     }
   };

@@ -7,7 +7,7 @@ import { unqualified } from "../../workspace/view";
 import { agreement } from "../judge";
 import type { Argument, Crossing } from "../ports";
 import type { Device, Host } from "../side";
-import { dataMembersOf, likenessOf, nearName, nearnessOf } from "./likeness";
+import { dataMembersOf, likenessOf, namesDevice, nearName, nearnessOf } from "./likeness";
 import { areBytes, arePlainNumbers, argumentsFor, recordsPassed } from "./passed";
 import { statedTwinOf } from "./stated";
 import { weigh } from "./weigh";
@@ -150,7 +150,10 @@ class Choice {
     const byName = uniqueBy(namesakes, ({ record }) => record).flatMap((named) => this.candidate(named, true) ?? []);
     // With no layout to go by, only the name can choose.
     const isSettled = this.device.layoutOf(this.wanted) instanceof Unresolved;
-    if (isSettled || byName.some(({ named }) => this.fits(named))) return best(byName);
+    // A namesake with other members may fit by chance.
+    const isPlain = ({ named }: Candidate): boolean =>
+      this.fits(named) && likenessOf(named.record, this.wanted.record).overlap > 0;
+    if (isSettled || byName.some(isPlain)) return best(byName);
 
     const near = unique(this.names.map(nearName)).flatMap((name) => host.recordsNear(name));
     const all = [...near, ...(isShared ? [] : host.ownRecords)];
@@ -175,6 +178,7 @@ class Choice {
       ...likeness,
       names,
       isMeasured,
+      isForDevice: host.namesOf(named).some(namesDevice),
       agrees: this.fits(named),
       isUsed: isMeasured || host.mentions(named),
       isOpaque: record.memberNames().length === 0 && record.body() instanceof Unresolved,

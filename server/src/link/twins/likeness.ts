@@ -25,6 +25,11 @@ function tellingWordsOf(name: string): string[] {
   return words.filter((word, index) => index === 0 || !SIDE_WORDS.has(word));
 }
 
+/** Whether a host's name for a type says that it is meant for a device, as `GpuParticle` does. */
+export function namesDevice(name: string): boolean {
+  return wordsOf(name).some((word) => word !== "host" && SIDE_WORDS.has(word));
+}
+
 /** In lower case. An API's name is one word, whatever its capitals. */
 function wordsOf(name: string): string[] {
   const words: string[] = [];

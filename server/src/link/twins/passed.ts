@@ -10,11 +10,12 @@ export interface PassedRecord {
 }
 
 /** What a host passes for the parameters through which a type crosses. A buffer that the kernel casts may hold anything. */
-export function argumentsFor({ ports, holders }: Crossing, passed: readonly Argument[]): Argument[] {
+export function argumentsFor({ ports, holders, route }: Crossing, passed: readonly Argument[]): Argument[] {
   const parameters = holders.length > 0 ? [] : ports.filter(({ isCast }) => !isCast).map(({ parameter }) => parameter);
-  return passed.filter(({ kernel, index }) =>
-    parameters.some((each) => each.kernel.name.text === kernel && (each.index === index || each.name === index)),
-  );
+  return passed.filter(({ kernel, index }) => {
+    if (kernel === "") return route === index;
+    return parameters.some((each) => each.kernel.name.text === kernel && (each.index === index || each.name === index));
+  });
 }
 
 /** Whether the host measures the buffer in numbers or vectors of them, having flattened its own records into it. */
@@ -49,7 +50,8 @@ export function recordsPassed(
     const named = namedRecordIn(type, NO_ASSUMPTIONS);
     if (!named || named.span.file.builtIn) return [];
     if (repeats(named, host, crossing.named, device) || repeats(crossing.named, device, named, host)) return [];
-    const evidence = `passed as argument ${typeof index === "string" ? `'${index}'` : index} of kernel '${kernel}'`;
+    const place = typeof index === "string" ? `'${index}'` : index;
+    const evidence = kernel ? `passed as argument ${place} of kernel '${kernel}'` : `copied into ${place}`;
     const head = firstMemberLike(named, crossing.named);
     const byValue = crossing.ports.some(({ parameter }) => parameter.space === "value");
     const stridesPastHead = (): boolean => !startsWithArray(named) && device.useOf(crossing).reach === "array";

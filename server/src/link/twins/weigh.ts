@@ -7,6 +7,8 @@ export interface Clues extends MemberLikeness {
   /** The host takes its size. */
   readonly isMeasured: boolean;
   readonly isUsed: boolean;
+  /** Its name says so. */
+  readonly isForDevice: boolean;
   /** Not even its members can be read. */
   readonly isOpaque: boolean;
   readonly memberCount: number;
@@ -51,6 +53,11 @@ function asNamesake(clues: Clues): Weight | undefined {
 
 function underAnotherName(clues: Clues): Weight | undefined {
   const { names, overlap, agrees, sameOrder, isMeasured, isUsed, sharedNames } = clues;
+  // Beside the host's own class of the device's name, this is the one that is sent.
+  if (names === "near" && clues.isForDevice && (isMeasured || overlap > 0.5)) {
+    const sure = sameOrder || (isMeasured && overlap > MOSTLY);
+    return { evidence: "a near name and like members", score: 3.5, sure };
+  }
   if (names === "near" && (agrees || sameOrder || (overlap >= 0.5 && isUsed) || mayHaveAgreed(clues))) {
     return { evidence: "a near name and like members", score: 2, sure: sameOrder || (isMeasured && overlap > MOSTLY) };
   }

@@ -19,12 +19,14 @@ export interface KernelInterface {
   readonly crossings: readonly Crossing[];
 }
 
-const interfaces = new WeakMap<View, KernelInterface>();
+const interfaces = new WeakMap<View, Map<string, KernelInterface>>();
 
-/** A program's kernels, and what crosses through them. */
-export function interfaceOf(view: View): KernelInterface {
-  return cached(interfaces, view, () =>
-    view.compileOptions.dialect ? cudaInterfaceOf(view) : openclInterfaceOf(view),
+/** A program's kernels, and what crosses through them and through the variables that hosts look up by name. */
+export function interfaceOf(view: View, namedVariables: readonly string[] = []): KernelInterface {
+  return cached(
+    cached(interfaces, view, () => new Map()),
+    namedVariables.join(),
+    () => (view.compileOptions.dialect ? cudaInterfaceOf(view, namedVariables) : openclInterfaceOf(view)),
   );
 }
 

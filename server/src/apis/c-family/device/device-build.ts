@@ -24,6 +24,8 @@ export class DeviceBuild extends ViewSide implements Build, Device {
     workspace: Workspace,
     readonly options: BuildOptions,
     readonly companions: readonly Source[] = [],
+    /** The program's variables that hosts look up by name. */
+    readonly namedVariables: readonly string[] = [],
   ) {
     super(view, workspace);
     this.builtAs = this;
@@ -38,7 +40,7 @@ export class DeviceBuild extends ViewSide implements Build, Device {
   }
 
   get crossings(): readonly Crossing[] {
-    return interfaceOf(this.view).crossings;
+    return interfaceOf(this.view, this.namedVariables).crossings;
   }
 
   /** `float##WIDTH` is a vector whatever width the host chooses, so no record crosses there. */

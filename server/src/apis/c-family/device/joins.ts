@@ -106,7 +106,8 @@ function defines(source: Source, name: string): boolean {
   return macros.has(name) || types.has(name);
 }
 
-function missingNames(view: View): string[] {
+/** The types and macros that a program's kernels need and nothing defines. */
+export function missingNames(view: View): string[] {
   const { kernels, parameters, crossings } = interfaceOf(view);
   const failures = [
     ...parameters.map(({ type }) => elementOf(type)).map((type) => (type.kind === "unknown" ? type.why : undefined)),

@@ -47,9 +47,10 @@ export function castsOf(holder: FunctionDefinition, name: string, view: View): N
 }
 
 /** What the kernels do with a record that crosses. */
-export function kernelUseOf({ named, ports, holders, otherWays = [] }: Crossing, view: View): KernelUse {
+export function kernelUseOf({ named, ports, holders, otherWays = [], pointers = [] }: Crossing, view: View): KernelUse {
   const tracer = new Tracer(view);
   for (const { parameter } of ports) tracer.followParameter(parameter);
+  for (const name of pointers) tracer.followEverywhere(name, named.record);
   // A library's wrapper, such as `std::array`, stands for what it holds.
   const own = ports.flatMap(({ parameter, isCast }) => (isCast ? [] : tracer.accessAs(parameter.type)));
   const accesses = [...own, tracer.accessAs(holders[0] ?? named.record)];
@@ -92,6 +93,20 @@ class Tracer {
     if (this.view.bodyOf(kernel)?.tokens.length === 0) access.reaches("array");
     this.follow(kernel, name, access);
     return access;
+  }
+
+  /** Follows a pointer to a record from each variable or member of a name, in whichever function. */
+  followEverywhere(name: string, record: RecordType): void {
+    const routines = this.view.unit.functions().flatMap(({ entry }) => routinesOf(entry, this.view));
+    for (const routine of routines.filter((each) => each.runsOnDevice && mayMatter(() => each.text.includes(name)))) {
+      const body = Body.of(routine);
+      if (!body) continue;
+      for (const node of body.nodes) {
+        if ((node.kind !== "name" && node.kind !== "member") || node.name.name !== name) continue;
+        const access = this.accessAs(record);
+        if (this.convert(this.accessAs(undefined), body.typeOf(node)) === access) this.climb(node, body, access);
+      }
+    }
   }
 
   follow(holder: FunctionDefinition, name: string, access: Access): void {

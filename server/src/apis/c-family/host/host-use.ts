@@ -17,6 +17,8 @@ export interface Mentions {
 
 const BEFORE_TYPE_NAME = new Set(["(", "const", "struct", "union"]);
 
+const ATTRIBUTE = /^__|^[A-Z_\d]+$/;
+
 const known = new WeakMap<Source, ReadonlyMap<string, Mentions>>();
 
 export function mentionsIn(sources: Iterable<Source>, names: readonly string[]): Mentions {
@@ -49,6 +51,10 @@ function mentionsByWord(source: Source): Map<string, Mentions> {
   /** The template whose first argument would stand here. */
   let template = "";
   let isInAssertion = false;
+  /** For each open brace, the record that it defines, unless that is in a typedef. */
+  const defined: (string | undefined)[] = [];
+  let tag: string | undefined;
+  let isInTypedef = false;
   for (let token = lexer.next(); token; ) {
     const { text, kind } = token;
     token = lexer.next();
@@ -61,6 +67,12 @@ function mentionsByWord(source: Source): Map<string, Mentions> {
       cut?.cutAt.push(text);
       cut = operator === "offsetof" && !isInAssertion && !BEFORE_TYPE_NAME.has(text) ? mentions : undefined;
     }
+    if (text === "{") defined.push(isInTypedef ? undefined : tag);
+    const closed = text === "}" ? defined.pop() : undefined;
+    // `struct Name {...} variable;`
+    if (closed && token?.kind === "word" && !ATTRIBUTE.test(token.text)) cached(byWord, closed, noMentions).other++;
+    tag = before === "struct" || before === "class" ? text : undefined;
+    isInTypedef = text === "typedef" || (isInTypedef && text !== ";" && text !== "{");
     if (!BEFORE_TYPE_NAME.has(text)) operator = text;
     isInAssertion = text !== ";" && (isInAssertion || isAssertionKeyword(text) || text === "assert");
     if (text === "<") template = before;

@@ -3,6 +3,7 @@ import { readQualifiedName } from "../../../expressions/names";
 import { ifCertain } from "../../../model/certainty";
 import { LIMITS } from "../../../model/limits";
 import {
+  closerOf,
   findOutsideBrackets,
   insideBrackets,
   isCloser,
@@ -32,6 +33,8 @@ export interface ComposedString {
   readonly start: number;
 }
 
+/** `std::string`, `std::to_string`, and what projects call their own versions of it. */
+const WRITES_AS_TEXT = /^(string|(int_?)?to_?str(ing)?)$/i;
 const CONVERSION = /%(?:%|[-+ #0]*\d*(?:\.\d+)?(?:hh?|ll?|z|j|t|I64)?[a-zA-Z])/g;
 
 /** `onTooLong` is told where a string starts that is left out for its length. */
@@ -54,6 +57,12 @@ export function composedStringsIn(passage: Passage, view: View, onTooLong: (firs
     start = composer.index - 1;
   }
   return strings;
+}
+
+/** The text that an expression at a position gives, if it is written into a string. */
+export function textOfExpression(expression: readonly Token[], passage: Passage, at: number, view: View): string {
+  const pieces = new Composer(passage, view, at).valueOf(expression);
+  return pieces.map(({ text }) => text).join("");
 }
 
 function literalPiece(token: Token): StringPiece {
@@ -144,13 +153,15 @@ class Composer {
     return result;
   }
 
-  private valueOf(expression: readonly Token[]): StringPiece[] {
+  valueOf(expression: readonly Token[]): StringPiece[] {
     const [first] = expression;
     if (!first) return [this.unknown(expression)];
     if (expression.every((token) => token.kind === "string")) return expression.map(literalPiece);
     const read = readQualifiedName(expression, 0);
     if (read?.name.name === "endl") return [{ text: "\n", token: first, from: undefined }];
-    if (read && /^(to_string|string)$/.test(read.name.name)) return this.valueOf(insideBrackets(expression, read.end));
+    const isWholeCall =
+      read && expression[read.end]?.text === "(" && closerOf(expression, read.end) === expression.length - 1;
+    if (isWholeCall && WRITES_AS_TEXT.test(read.name.name)) return this.valueOf(insideBrackets(expression, read.end));
 
     const { semantics } = this.view;
     const scope = this.passage.scopeAt(this.start);

@@ -1,0 +1,35 @@
+import { stringValue } from "../../../expressions/literals";
+import { findOutsideBrackets, isCloser, type Token } from "../../../model/token";
+import type { View } from "../../../workspace/view";
+import { passagesIn } from "./passages";
+import { RUN_TIME_VALUE, textOfExpression } from "./strings";
+
+/**
+ * The values that a host writes next to a macro's name, for a helper or a table to make a definition of:
+ * `define(code, "COUNT", 4)`, `{"COUNT", 4}` or `defines["COUNT"] = 4`. Undefined stands for one made at run time.
+ */
+export function valuesNamed(macro: string, view: View): (string | undefined)[] {
+  const sources = view.unit.sources.filter(({ file, text }) => !file.builtIn && text.includes(macro));
+  const passages = sources.flatMap((source) => passagesIn(view, source, (text) => text.includes(macro)));
+  return passages.flatMap((passage) =>
+    passage.tokens.flatMap((token, at) => {
+      if (token.kind !== "string" || stringValue(token) !== macro) return [];
+      const value = valueAfter(passage.tokens, at);
+      const text = value ? textOfExpression(value, passage, at, view) : RUN_TIME_VALUE;
+      return [text === "" || text.includes(RUN_TIME_VALUE) ? undefined : text];
+    }),
+  );
+}
+
+/** It must be the last argument or element, or what is assigned. */
+function valueAfter(tokens: readonly Token[], name: number): readonly Token[] | undefined {
+  const isAssigned = tokens[name + 1]?.text === "]" && tokens[name + 2]?.text === "=";
+  if (!isAssigned && tokens[name + 1]?.text !== ",") return undefined;
+  const start = name + (isAssigned ? 3 : 2);
+  const end = findOutsideBrackets(
+    tokens,
+    start,
+    (token) => token.text === "," || token.text === ";" || isCloser(token),
+  );
+  return tokens[end]?.text === "," ? undefined : tokens.slice(start, end);
+}

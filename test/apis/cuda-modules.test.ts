@@ -1,0 +1,75 @@
+import { describe, expect, test } from "vitest";
+import { findings, pairs, twins } from "../support/project";
+
+const WRAPPER = {
+  "module.h": `#include <cuda.h>
+    template <class T> struct Pointer { CUdeviceptr address; size_t bytes(size_t n) { return n * sizeof(T); } };
+    struct Module { CUmodule handle; void compile(const char *path); void set(const char *name, const void *value); };`,
+  "module.cpp":
+    '#include "module.h"\nvoid Module::compile(const char *path) { nvrtcCompileProgram(open(path), 0, 0); }',
+  "start.cpp": '#include "module.h"\nvoid start(Module &module) { module.compile("trace.cu"); }',
+};
+
+describe("a file that only NVRTC compiles", () => {
+  const project = (device: string, host: string) => ({
+    ...WRAPPER,
+    "trace.cu": `${device}\nextern "C" __global__ void trace(float *out) { out[0] = READ; }`,
+    "scene.cpp": `#include "module.h"\n${host}`,
+  });
+
+  test("is not compared with a host pass that nobody compiles", () => {
+    const files = project("struct Fog { float height; }; __constant__ Fog fog;", "");
+    expect(twins(files)).toEqual([]);
+    expect(pairs(files).unpaired.map(({ type }) => type)).toEqual(["Fog"]);
+  });
+
+  test("shares the variables that a host names, and keeps the others", () => {
+    const device = "struct Sizes { int rays, hits, misses; }; __device__ Sizes sizes;";
+    const host = (name: string): string =>
+      `struct Sizes { int rays, shadows, hits, misses; }; void send(Module &m, Sizes *s) { m.set("${name}", s); }`;
+    expect(findings(project(device, host("sizes")))).toEqual(["error layout-mismatch Sizes.hits"]);
+    expect(twins(project(device, host("other")))).toEqual([]);
+  });
+
+  test("meets the host's type for the device, and not its own class of that name", () => {
+    const device = "struct Camera { float3 position; float focus, aperture; }; __constant__ Camera camera;";
+    const host = (members: string): string => `struct Camera { double position[3], focus, aperture; };
+      void send(Module &m, Camera &own) { struct CUDACamera { ${members} } sent; m.set("camera", &sent); }`;
+    expect(twins(project(device, host("float position[3], focus, aperture;")))).toEqual(["CUDACamera ~ Camera: agree"]);
+    expect(twins(project(device, host("float position[4], focus, aperture;")))).toEqual([
+      "CUDACamera ~ Camera: diverge",
+    ]);
+  });
+
+  test.each([
+    ["faces[threadIdx.x].normal", "error"],
+    ["faces->normal", "warning"],
+  ])("grades a longer record behind a pointer by %s", (read, severity) => {
+    const device = `struct Face { float normal, area; }; __constant__ const Face *faces;\n#define READ ${read}
+      __device__ float first() { return ${read}; }`;
+    const host = `struct Face { float normal, area, more; };
+      void send(Module &m, Pointer<Face> faces) { m.set("faces", &faces); }`;
+    expect(findings(project(device, host))).toEqual([`${severity} layout-mismatch Face.more`]);
+  });
+});
+
+test("an OptiX program's header meets the host that includes it", () => {
+  const files = {
+    "params.h":
+      "#ifdef __CUDACC__\ntypedef float Real;\n#else\ntypedef double Real;\n#endif\nstruct Params { Real gain; };",
+    "rays.cu": `#include "params.h"\nextern "C" __constant__ Params params;
+      extern "C" __global__ void __raygen__main() { shade(params.gain); }`,
+    "scene.cpp": '#include "params.h"\nParams params;',
+  };
+  expect(findings(files)).toEqual(["error layout-mismatch Params.gain"]);
+});
+
+test("the last lane of a float4 may carry an integer", () => {
+  const files = {
+    ...WRAPPER,
+    "trace.cu": "struct Paint { float4 colour; }; __constant__ Paint paint;",
+    "scene.cpp": `#include "module.h"\nstruct Paint { float colour[3]; int texture; };
+      void send(Module &m, Paint *paint) { m.set("paint", paint); }`,
+  };
+  expect(twins(files)).toEqual(["Paint ~ Paint: agree"]);
+});

@@ -11,7 +11,7 @@ import { cached, unique } from "../../../model/collections";
 import type { Source, SourceFile } from "../../../model/source";
 import { type NamedRecord, type RecordType, recordIn } from "../../../model/types";
 import { definesType, type Entry, INDEX_KEYS } from "../../../model/unit";
-import { wordsIn } from "../../../workspace/text-scan";
+import { scanText, wordsIn } from "../../../workspace/text-scan";
 import { unqualified, type View } from "../../../workspace/view";
 import type { Workspace } from "../../../workspace/workspace";
 import { ViewSide } from "../side";
@@ -115,7 +115,10 @@ export class HostSide extends ViewSide implements Host {
   isUsedThrough(file: SourceFile, names: readonly string[]): boolean {
     const { workspace } = this;
     const header = workspace.files.source(file.path);
-    const sharers = header ? this.hostsReading(header).filter((each) => !workspace.isHeader(each)) : [];
+    // A GPU file that launches nothing names the type for its kernels alone.
+    const mayFill = (source: Source): boolean =>
+      !workspace.isHeader(source) && (!workspace.dialectOf(source) || scanText(source).code.includes("<<<"));
+    const sharers = header ? this.hostsReading(header).filter(mayFill) : [];
     const { measured, other } = mentionsIn(sharers, names);
     return measured + other > 0;
   }

@@ -27,15 +27,16 @@ const CASES = {
     steps: { functions: [configuration({ functions: [{ name: "make", makesKernel: { name: "scale" } }] })] },
   },
   "a kernel behind a wrapper that is out of sight": {
-    project: { "k.cl": KERNEL, "a.c": host(SET_BOTH, 'make(p, "scale")', "cl_kernel make(cl_program, const char *);") },
-    listed: "kernel scale: named by a host, but not followed to the calls that set arguments: see a.c:3",
+    project: { "k.cl": KERNEL, "a.c": host(SET_BOTH, "make(p, 0)", 'const char *names[] = {"scale"};') },
+    listed: "kernel scale: named by a host, but not followed to the calls that set arguments: see a.c:2",
     steps: {
       wrappers: [
         {
-          "b.c": "#include <CL/cl.h>\ncl_kernel make(cl_program p, const char *s) { return clCreateKernel(p, s, 0); }",
+          "b.c": `#include <CL/cl.h>\n
+            cl_kernel make(cl_program p, int i) { return clCreateKernel(p, "scale", 0); }`,
         },
       ],
-      functions: [configuration({ functions: [{ name: "make", makesKernel: { name: 1 } }] })],
+      functions: [configuration({ functions: [{ name: "make", makesKernel: { name: "scale" } }] })],
     },
   },
   "an argument that is set out of sight": {

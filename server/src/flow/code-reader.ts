@@ -163,10 +163,11 @@ class CodeReader extends NodeReader {
       ? { kind: "unread", at: start, end: mayChangeRange ? close : start }
       : part(this.semicolonFrom(start));
     const step = isRange ? undefined : part(close);
+    const range = isRange ? part(close) : undefined;
     const body = this.after(close + 1);
     return {
       kind: "block",
-      items: [first, { kind: "loop", at: start, end: this.index, condition, step, body, testsLast: false }],
+      items: [first, { kind: "loop", at: start, end: this.index, condition, step, body, testsLast: false, range }],
     };
   }
 

@@ -58,6 +58,8 @@ export interface Loop extends Stretch {
   readonly step: Node | undefined;
   readonly body: Statement;
   readonly testsLast: boolean;
+  /** What `for (x : range)` goes through. */
+  readonly range?: Node | undefined;
 }
 
 export type Statement =

@@ -59,8 +59,15 @@ export type Expression =
   | { readonly kind: "element"; readonly array: Expression; readonly index: Expression }
   | { readonly kind: "address"; readonly of: Expression }
   | { readonly kind: "size"; readonly of: Expression }
-  /** An operator as C spells it. */
-  | { readonly kind: "operation"; readonly operator: string; readonly operands: readonly Expression[] }
+  /** How many elements a list, an array or a container has. */
+  | { readonly kind: "length"; readonly of: Expression }
+  /** An operator as C spells it. One that may be a call has its `place`. */
+  | {
+      readonly kind: "operation";
+      readonly operator: string;
+      readonly operands: readonly Expression[];
+      readonly place?: Place;
+    }
   | Assignment
   | {
       readonly kind: "choice";
@@ -73,7 +80,12 @@ export type Expression =
   | { readonly kind: "test"; readonly type: TypeFact; readonly operand: Expression }
   | Call
   | Construction
-  | { readonly kind: "list"; readonly items: readonly Expression[] }
+  /** `designators` has the index or the member that an item says it is for. */
+  | {
+      readonly kind: "list";
+      readonly items: readonly Expression[];
+      readonly designators?: readonly (number | string | undefined)[];
+    }
   /** The pattern, once for each element of the packs among the variables that it names. */
   | { readonly kind: "expansion"; readonly pattern: Expression; readonly variables: readonly number[] }
   | Lambda;

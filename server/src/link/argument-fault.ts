@@ -19,6 +19,8 @@ export interface ArgumentFault extends Harm {
   readonly device: ArgumentSide;
   /** Completes "the call ...", for a fault that lies in the call alone. */
   readonly statement?: string | undefined;
+  /** Those that the call may be for instead, and does not suit either. */
+  readonly otherCallees?: readonly { readonly callee: string; readonly span: Span }[];
   /** The host's own declaration of the callee, all of whose faults are one finding. */
   readonly declaration?: Span;
   /** As in `Pair.programs`. */

@@ -51,14 +51,15 @@ function findingFor(all: Group<ArgumentFault>): Draft {
     consequence,
     further.length > 0 ? `The two differ on ${listOf(further)} too.` : undefined,
   ];
-  const others = uniqueBy(all, (fault) => spanKey(fault.device.span)).map((fault) => fault.device.span);
+  const callees = [...all.map((fault) => ({ callee, span: fault.device.span })), ...(chief.otherCallees ?? [])];
+  const others = uniqueBy(callees, ({ span }) => spanKey(span));
   return {
     severity,
     span: host.span,
     targets,
     message: sentences.filter(Boolean).join(" "),
     related: others
-      .filter((span) => spanKey(span) !== spanKey(host.span))
-      .map((span) => ({ span, message: `the other side of ${callee}`, sharesFault: !statement })),
+      .filter(({ span }) => spanKey(span) !== spanKey(host.span))
+      .map(({ callee, span }) => ({ span, message: `the other side of ${callee}`, sharesFault: !statement })),
   };
 }

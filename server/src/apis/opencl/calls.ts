@@ -4,7 +4,6 @@ import { converted } from "../../link/calls/conversions";
 import type { Given } from "../../link/calls/effects";
 import { dependsOnCaller, givenAt, givenValue } from "../../link/calls/given";
 import type { CallModel, Invocation } from "../../link/calls/model";
-import type { Frame } from "../../link/calls/run";
 import { fillsAddresses } from "../../link/calls/unfollowed";
 import { targetOf, UNKNOWN, type Value } from "../../link/calls/values";
 
@@ -15,6 +14,16 @@ const REFUSAL = /^CL_INVALID_(ARG_\w+|KERNEL_ARGS|MEM_OBJECT)$/;
 /** The same errors, where the project has its own copy of the header. */
 const REFUSAL_CODES = [-38, -49, -50, -51, -52];
 const QUERIES = { CL_KERNEL_FUNCTION_NAME: 0x1190, CL_KERNEL_NUM_ARGS: 0x1191, CL_KERNEL_ARG_NAME: 0x119a };
+/** The rest of the API. A project's own functions may begin with `cl` too. */
+const OTHER_FUNCTION = new RegExp(
+  `^cl(${[
+    "Get\\w+(Info|IDs|Formats)",
+    "(Release|Retain)(Kernel|MemObject|Program|Event|Sampler|Context|CommandQueue)",
+    "Enqueue(Read|Write|Copy|Fill|Map|Unmap|Marker|Barrier|Acquire|Release|SVM|Migrate|Wait|Native)\\w*",
+    "Create(KernelsInProgram|(Context|CommandQueue|ProgramWith|Sub|From|UserEvent|Pipe|Image|Sampler|BufferWith)\\w*)",
+    "Set\\w+Callback|SetKernelExecInfo|BuildProgram|Finish|Flush|WaitForEvents",
+  ].join("|")})$`,
+);
 const KERNEL: TypeFact = { kind: "pointer", element: UNKNOWN_TYPE, aliases: ["cl_kernel"] };
 
 /** OpenCL's C API, and Khronos's C++ bindings. */
@@ -70,15 +79,12 @@ function ofApi(call: Invocation): Value | undefined {
   const text = asksName ? targetOf(args.at(-2) ?? UNKNOWN) : undefined;
   if (text) run.write(text.role === "element" && text.parent ? text.parent : text, ownName);
   if (name === "clGetKernelInfo" && asks(second, "CL_KERNEL_NUM_ARGS")) run.effects.counted.push(first.origins);
-  // A project's own function may have such a name too.
-  return /^cl(Get|Release|Retain|Enqueue|Create|Build|Finish|Flush|Wait)/.test(name) ? UNKNOWN : undefined;
+  return OTHER_FUNCTION.test(name) ? UNKNOWN : undefined;
 }
 
 function ofBindings(call: Invocation): Value | undefined {
   const { name, space, args, receiver, frame, typeArguments } = call;
   const [first = UNKNOWN, second = UNKNOWN, third = UNKNOWN, fourth = UNKNOWN] = args;
-  // A class may derive from the bindings' kernel. Which kernel it then stands for is not followed.
-  if (!receiver && name === "setArg" && derivesFromKernel(frame)) return ofBindings({ ...call, receiver: UNKNOWN });
   if (!receiver) {
     if (space !== "cl" && space !== "compatibility" && (space !== "" || !call.constructs)) return undefined;
     const type: TypeFact = { kind: "library", name, space: "cl", args: typeArguments };
@@ -91,6 +97,8 @@ function ofBindings(call: Invocation): Value | undefined {
     if (name !== "Kernel") declareFunctor(call, { type, origins }, isNamed);
     return { type, origins };
   }
+  const byName = setByName(call, receiver);
+  if (byName) return byName;
   // A class of the project's own may count and convert its arguments in any way.
   if (receiver.type.kind !== "unknown" && !isOfBindings(receiver.type, () => true)) return undefined;
   if (name === "setArg" && args.length === 3) return setFromAddress(call, receiver, first, second, third);
@@ -117,9 +125,17 @@ function ofBindings(call: Invocation): Value | undefined {
   return name === "operator()" || name.startsWith("get") ? UNKNOWN : undefined;
 }
 
-function derivesFromKernel({ self, run }: Frame): boolean {
-  const bases = self?.type.kind === "class" ? run.context.facts.classOf(self.type)?.bases : undefined;
-  return bases?.some(openclCalls.isKernelType) ?? false;
+/** A class that is out of sight can do little with a parameter's name and a value but pass the one for the other. */
+function setByName(call: Invocation, kernel: Value): Value | undefined {
+  const [name, value = UNKNOWN, other] = call.args;
+  const [text, otherText] = name?.origins ?? [];
+  const isHidden = kernel.type.kind === "library" || kernel.type.kind === "unknown";
+  if (call.name !== "setArg" || !isHidden || other || text?.kind !== "text" || otherText) return undefined;
+  const { run } = call.frame;
+  // It may have overloads of its own for the project's classes.
+  const type = value.type.kind === "class" ? UNKNOWN_TYPE : value.type;
+  const given = { ...givenValue(value), type, isBuffer: isBuffer(type) };
+  return run.bind({ ...run.callOf(call, kernel), index: undefined, parameterName: text.text, given, isPresumed: true });
 }
 
 /** A functor's type arguments are the types that it passes. */

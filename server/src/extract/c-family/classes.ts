@@ -25,6 +25,15 @@ export function scopeInside({ syntax, scope }: ClassDefinition, view: View): Sco
   return view.unit.language === "cpp" ? view.semantics.memberScope(syntax, scope) : scope;
 }
 
+export function namesInUnnamedMembers({ members }: RecordSyntax): string[] {
+  return members.flatMap((member) => {
+    if (member.kind !== "declarators" || member.declarators.length > 0) return [];
+    if (member.base.kind !== "record" || member.base.tag) return [];
+    const fields = member.base.members.flatMap((each) => (each.kind === "declarators" ? each.declarators : []));
+    return [...fields.flatMap(({ name }) => name?.text ?? []), ...namesInUnnamedMembers(member.base)];
+  });
+}
+
 export function classFactOf(definition: ClassDefinition, view: View, types: TypeReader): ClassFact {
   const { syntax, generics } = definition;
   const inside = scopeInside(definition, view);

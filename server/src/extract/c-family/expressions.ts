@@ -4,23 +4,22 @@ import type { Code, Node, Statement as ReadStatement, Stretch } from "../../flow
 import { readFormal } from "../../flow/routines";
 import type { Construction, Expression, Global, Statement, Variable } from "../../index/summary";
 import { isNumber, isText, type Place, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
-import { blockText } from "../../languages/c-family/translation-unit";
 import { ifCertain } from "../../model/certainty";
 import { unique } from "../../model/collections";
 import type { QualifiedName } from "../../model/syntax";
 import { closerOf, insideBrackets, splitAtCommas, type Token } from "../../model/token";
 import type { FunctionBody } from "../../model/unit";
-import type { DeclaredObject } from "../../semantics/declared";
 import { MemberScope } from "../../semantics/member-scope";
 import { LocalScope, type Scope } from "../../semantics/scopes";
 import type { View } from "../../workspace/view";
+import { namesInUnnamedMembers } from "./classes";
 import { type Head, parameterOf, placeOf } from "./heads";
-import { addressedByTables } from "./tables";
+import { addressedByTables, textsIn } from "./tables";
 import type { TypeReader } from "./types";
 
-const INT: TypeFact = { kind: "integer", bytes: 4, isSigned: true };
-const ZERO: Expression = { kind: "number", value: 0, type: INT };
-const ONE: Expression = { kind: "number", value: 1, type: INT };
+export const INT: TypeFact = { kind: "integer", bytes: 4, isSigned: true };
+export const ZERO: Expression = { kind: "number", value: 0, type: INT };
+export const ONE: Expression = { kind: "number", value: 1, type: INT };
 const SMALL_NUMBER = /^(0|[1-9]\d{0,8})$/;
 const GIVES_ITS_ARGUMENT = ["move", "forward", "ref", "cref"];
 /** Past this, a call's place is that of its first token. */
@@ -98,8 +97,11 @@ export abstract class ExpressionReader {
       }
       case "unary":
         return this.unary(node);
-      case "binary":
-        return { kind: "operation", operator: node.operator, operands: this.all([node.left, node.right]) };
+      case "binary": {
+        const { operator, left, right } = node;
+        const operation = { kind: "operation", operator, operands: this.all([left, right]) } as const;
+        return operator === "<<" ? { ...operation, place: this.placeOf(right) } : operation;
+      }
       case "assignment": {
         const { operator, givesOldValue } = node;
         const value = node.value ? this.expression(node.value) : ONE;
@@ -185,11 +187,11 @@ export abstract class ExpressionReader {
       .filter((each) => each !== undefined);
   }
 
-  private constant(node: Node): Expression | undefined {
+  private constant(node: Node, scope?: Scope): Expression | undefined {
     const tokens = this.tokensOf(node);
     const [only, second] = tokens;
     if (only && !second && SMALL_NUMBER.test(only.text)) return { kind: "number", value: Number(only.text), type: INT };
-    const operand = ifCertain(() => this.view.semantics.evaluate(tokens, this.scopeAt(node.at)));
+    const operand = ifCertain(() => this.view.semantics.evaluate(tokens, scope ?? this.scopeAt(node.at)));
     if (!operand) return undefined;
     const type = this.types.ofType(operand.type);
     const { value } = operand;
@@ -204,9 +206,11 @@ export abstract class ExpressionReader {
     if (name.name === "this") return { kind: "address", of: { kind: "this" } };
     if (name.name === "NULL" || name.name === "nullptr") return { kind: "null" };
     const scope = this.scopeAt(node.at);
-    const declared = ifCertain(() => this.view.semantics.lookup(name, "ordinary", scope))?.[0]?.declared;
+    const home = this.types.scopeFor(name, scope);
+    const declared = ifCertain(() => this.view.semantics.lookup(name, "ordinary", home))?.[0]?.declared;
     const mayBeConstant = declared?.kind === "variable" ? declared.declarator.initialiser : declared;
-    const constant = mayBeConstant || name.name === "true" || name.name === "false" ? this.constant(node) : undefined;
+    const constant =
+      mayBeConstant || name.name === "true" || name.name === "false" ? this.constant(node, home) : undefined;
     if (constant?.kind === "number") return constant;
     const typeArguments = this.types.argumentsOf(name, scope);
     return this.declared(name, node.at) ?? { kind: "name", name: name.name, typeArguments };
@@ -214,9 +218,12 @@ export abstract class ExpressionReader {
 
   /** A member of the object, or a global. */
   private declared(name: QualifiedName, at: number): Expression | undefined {
-    const entities = ifCertain(() => this.view.semantics.lookup(name, "ordinary", this.scopeAt(at))) ?? [];
+    const scope = this.types.scopeFor(name, this.scopeAt(at));
+    const entities = ifCertain(() => this.view.semantics.lookup(name, "ordinary", scope)) ?? [];
     const objects = entities.flatMap(({ declared }) => (declared.kind === "variable" ? declared : []));
     const [entity] = entities;
+    if (!entity && name.qualifiers.length === 0 && this.isInUnnamedMember(name.name))
+      return { kind: "member", object: { kind: "this" }, name: name.name };
     if (entity?.declared.kind !== "variable" || entity.declared.declarator.type.kind === "function") return undefined;
     const isMember = entity.scope instanceof MemberScope;
     if (isMember && !entity.declared.declaration.isStatic)
@@ -233,24 +240,17 @@ export abstract class ExpressionReader {
       path: own.find((path) => path !== this.head.fact.unit) ?? this.head.fact.unit,
       type,
       initial:
-        this.textsIn(defined) ??
+        textsIn(defined, entity.scope, this.view) ??
         (isElsewhere || addressedByTables(this.view).has(name.name) ? { kind: "unknown" } : undefined),
     };
     return global;
   }
 
-  /** Kernels' names are kept in strings, and in tables of them. */
-  private textsIn({ declarator: { initialiser = [] } }: DeclaredObject): Expression | undefined {
-    const read = (tokens: readonly Token[]): Expression => {
-      const [first] = tokens;
-      if (first?.kind === "block" && blockText(first).includes('"'))
-        return { kind: "list", items: splitAtCommas(ifCertain(() => this.view.unit.expand(first)) ?? []).map(read) };
-      if (first?.text === "{") return { kind: "list", items: splitAtCommas(tokens.slice(1, -1)).map(read) };
-      const isText = first !== undefined && tokens.every(({ kind }) => kind === "string");
-      return isText ? { kind: "text", text: tokens.map(stringValue).join("") } : { kind: "unknown" };
-    };
-    const initial = read(initialiser);
-    return initial.kind === "unknown" ? undefined : initial;
+  /** Scopes do not list the members of a class's unnamed unions. */
+  private isInUnnamedMember(name: string): boolean {
+    const { holder } = this.head.fact;
+    const definition = holder?.kind === "class" ? this.types.definitions[holder.id] : undefined;
+    return definition !== undefined && namesInUnnamedMembers(definition.syntax).includes(name);
   }
 
   private objectOf({ object, isArrow }: NodeOf<"member">): Expression {
@@ -306,6 +306,8 @@ export abstract class ExpressionReader {
     const [first] = node.args;
     const typeArguments = types.argumentsOf(callee.name, scope);
     const [type] = typeArguments;
+    // Its second argument is a type, which is no expression.
+    if (first && name.endsWith("va_arg")) return { ...call(name, []), args: this.namedIn(first).slice(0, 1) };
     if (first && node.args.length === 1 && callee.name.qualifiers[0] === "std" && GIVES_ITS_ARGUMENT.includes(name))
       return isNumber(type) ? { kind: "cast", type, operand: this.expression(first) } : this.expression(first);
     if (type && first && name === "dynamic_cast") return { kind: "cast", type, operand: this.expression(first) };
@@ -314,7 +316,8 @@ export abstract class ExpressionReader {
     if (type && (name === "make_unique" || name === "make_shared"))
       return { kind: "address", of: this.construction(type, node.args, node) };
     const tokens = this.tokensOf(callee);
-    if (isCpp && ifCertain(() => view.semantics.startsType(tokens, 0, scope)))
+    const home = types.scopeFor(callee.name, scope);
+    if (isCpp && ifCertain(() => view.semantics.startsType(tokens, 0, home)))
       return this.construction(types.ofTokens(tokens, scope), node.args, node);
     if (callee.name.qualifiers[0] === "std" && name === "string")
       return this.construction({ kind: "text" }, node.args, node);

@@ -132,6 +132,15 @@ export class CFamilyFacts implements Facts {
     );
     for (const source of seeing.withWord(word))
       for (const [, declared, alias] of scanText(source).code.matchAll(declares)) words.add(declared ?? alias ?? word);
+    // A loader may keep a function's name in a constant, and paste the constant's name together.
+    const keeps = new RegExp(`(\\w+)\\s*(?:\\[\\s*\\]\\s*)?=\\s*"${name}"`);
+    for (const source of seeing.withWord(word)) {
+      const constant = source.text.includes(`"${word}"`) ? keeps.exec(source.text)?.[1] : undefined;
+      if (!constant) continue;
+      words.add(constant);
+      for (const { name, operands, operandText } of outlineOf(source).directives)
+        if (name === "define" && operandText.includes("##")) words.add(operands[0]?.text ?? word);
+    }
     for (const each of words) {
       const pattern = new RegExp(wordPattern(each));
       for (const source of seeing.withWord(each))

@@ -29,7 +29,8 @@ export function placeOf({ file, offset, length }: Span): Place {
 
 /** As `FunctionFact.name` has it. */
 export function nameOf({ head, definition, name }: Routine): string {
-  if (name === "operator") return "operator()";
+  const after = head[head.indexOf(definition.name) + 1]?.text;
+  if (name === "operator") return after === "<<" ? "operator<<" : "operator()";
   const before = head[head.indexOf(definition.name) - 1]?.text;
   if (before === "~") return `~${name}`;
   return before === "operator" ? "operator type" : name;

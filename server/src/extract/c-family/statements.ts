@@ -3,7 +3,7 @@ import type { Expression, Statement } from "../../index/summary";
 import { isNumber, type TypeFact } from "../../index/types";
 import { insideBrackets } from "../../model/token";
 import { isAuto } from "../../semantics/statements";
-import { ExpressionReader } from "./expressions";
+import { ExpressionReader, INT, ONE, ZERO } from "./expressions";
 import type { Head } from "./heads";
 import type { TypeReader } from "./types";
 
@@ -26,7 +26,7 @@ class StatementReader extends ExpressionReader {
     const optional = (node: Node | undefined): Expression | undefined => node && this.expression(node);
     switch (statement.kind) {
       case "block":
-        return { kind: "block", items: this.statements(statement.items) };
+        return this.rangeLoop(statement.items) ?? { kind: "block", items: this.statements(statement.items) };
       case "expression":
         return this.discarded(statement.node);
       case "declaration":
@@ -46,7 +46,7 @@ class StatementReader extends ExpressionReader {
       case "switch":
         return { kind: "switch", subject: this.expression(statement.subject), items: this.statements(statement.items) };
       case "loop": {
-        const condition = optional(statement.condition) ?? { kind: "unknown" };
+        const condition = optional(statement.condition) ?? ONE;
         const { step, body, testsLast } = statement;
         return { kind: "loop", condition, step: optional(step), body: this.statement(body), testsLast };
       }
@@ -70,6 +70,36 @@ class StatementReader extends ExpressionReader {
       }
     });
     return made.filter((each) => each.kind !== "block" || each.items.length > 0);
+  }
+
+  /** `for (x : range)`, as a loop that counts through the range's elements. */
+  private rangeLoop([first, loop, other]: readonly ReadStatement[]): Statement | undefined {
+    const local = first?.kind === "declaration" ? first.locals[0] : undefined;
+    if (!local || other || loop?.kind !== "loop" || !loop.range) return undefined;
+    const { range: node, body } = loop;
+    return this.inBlock(() => {
+      const declared = (name: string, type: TypeFact | undefined, isReference: boolean, value: Expression) => {
+        const variable = { id: this.variableCount, name, type, isReference };
+        return { local: this.declare(variable), statement: { kind: "declaration", variable, value } as const };
+      };
+      const range = declared("", undefined, true, this.expression(node));
+      const index = declared("", INT, false, ZERO);
+      const { declaration, declarator } = local;
+      const item = declared(
+        declarator.name?.text ?? "",
+        isAuto(declaration.base) ? undefined : this.typeOf(local),
+        declarator.type.kind === "reference",
+        { kind: "element", array: range.local, index: index.local },
+      );
+      const turns: Statement = {
+        kind: "loop",
+        condition: { kind: "operation", operator: "<", operands: [index.local, { kind: "length", of: range.local }] },
+        step: { kind: "assignment", operator: "+", target: index.local, value: ONE },
+        body: { kind: "block", items: [item.statement, this.statement(body)] },
+        testsLast: false,
+      };
+      return { kind: "block", items: [range.statement, index.statement, turns] };
+    });
   }
 
   /** `catch` is read as a branch after the block that it guards. */

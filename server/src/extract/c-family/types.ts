@@ -9,6 +9,7 @@ import type { QualifiedName, RecordSyntax, TemplateParameter, TypeSyntax } from 
 import type { Token } from "../../model/token";
 import { recordIn, type Type, withoutAliases } from "../../model/types";
 import { declaredAs, variantKey } from "../../semantics/declared";
+import { MemberScope } from "../../semantics/member-scope";
 import { BindingScope, type Entity, type Scope } from "../../semantics/scopes";
 import { doubtAboutType, instanceIn } from "../../semantics/templates/argument";
 import { unbound } from "../../semantics/templates/binding";
@@ -79,13 +80,28 @@ export class TypeReader {
     }
   }
 
-  named(name: QualifiedName, scope: Scope): TypeFact {
+  /**
+   * Where to look a name up. A class with a base or a member that cannot be read may hold any name, which no layout
+   * may ignore. For following calls it is taken to hold only those that are seen.
+   */
+  scopeFor({ qualifiers, name }: QualifiedName, scope: Scope): Scope {
+    if (this.view.unit.language !== "cpp") return scope;
+    const first = { qualifiers: [], name: qualifiers[0] ?? name, rooted: false };
+    const [entity] = ifCertain(() => this.view.semantics.lookup(first, "ordinary", scope)) ?? [];
+    const isDoubt = entity?.declared.kind === "failure" || entity?.declared.kind === "unknown";
+    const isInClass = isDoubt && entity.scope instanceof MemberScope && entity.scope.own(first.name).length === 0;
+    return isInClass ? this.scopeFor(first, entity.scope.parent) : scope;
+  }
+
+  named(name: QualifiedName, written: Scope): TypeFact {
     const { semantics } = this.view;
+    const scope = this.scopeFor(name, written);
     const entities = ifCertain(() => semantics.lookup(name, "ordinary", scope)) ?? [];
     const [entity] = entities;
     if (entity?.declared.kind === "unknown" && entity.scope instanceof BindingScope)
       return { kind: "generic", name: name.name };
-    const type = semantics.typeOf({ kind: "name", name }, scope);
+    const later = entity?.declared.kind === "forward" ? this.definedLater(entity.scope.prefix + name.name) : undefined;
+    const type = later ?? semantics.typeOf({ kind: "name", name }, scope);
     const bare = withoutAliases(type);
     if (bare.kind === "integer" || bare.kind === "float" || bare.kind === "vector") return this.ofType(type);
     if (entity?.declared.kind === "typedef") {
@@ -96,7 +112,7 @@ export class TypeReader {
       const isPlaceholder = fact.kind === "library" && TEXTS.includes(name.name);
       return isPlaceholder ? { kind: "text" } : { ...fact, aliases: [name.name, ...(aliased.aliases ?? [])] };
     }
-    const args = this.argumentsOf(name, scope);
+    const args = this.argumentsOf(name, written);
     if (bare.kind === "record" && isLibraryHeader(bare.span.file))
       return args.length > 0 ? libraryType(name.name, spaceOf(bare.name), args) : this.ofType(type);
     if (bare.kind !== "unknown" && (args.length === 0 || !doubtAboutType(bare))) {
@@ -104,6 +120,13 @@ export class TypeReader {
       return fact.kind === "class" && args.length >= fact.args.length ? { ...fact, args } : fact;
     }
     return this.templateAmong(entities, args) ?? libraryType(name.name, name.qualifiers[0] ?? "", args);
+  }
+
+  /** A class that is only declared where it is named, and that the unit defines further on. */
+  private definedLater(qualifiedName: string): Type | undefined {
+    const { view } = this;
+    const records = view.unit.entriesNamed(unqualified(qualifiedName)).flatMap((entry) => view.recordsOf(entry));
+    return records.find(({ name }) => name === qualifiedName)?.type;
   }
 
   /** What stands in the angle brackets at a name's end. */

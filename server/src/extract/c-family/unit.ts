@@ -38,7 +38,7 @@ export class UnitFacts {
 
   functionsNamed(name: string, holder: ClassType | undefined): readonly FunctionFact[] {
     return cached(this.named, `${name} ${holder?.key}`, () => {
-      const outside = routinesNamed(name === "operator()" ? "operator" : name, this.view);
+      const outside = routinesNamed(/^operator[(<]/.test(name) ? "operator" : name, this.view);
       const all = this.factsOf([...this.methodsInside(holder), ...outside].filter((each) => nameOf(each) === name));
       const own = all.filter((each) => (each.holder?.kind === "class" ? each.holder.key : undefined) === holder?.key);
       return uniqueBy(own, ({ key }) => key);

@@ -34,9 +34,9 @@ export function signatureOf(tokens: readonly Token[], language: Language): Signa
     if (found && (text === ":" || text === "->")) break;
     if (text === "(" && name && !keywordOf(name.text, language) && !NOT_A_NAME.test(name.text))
       // The first brackets of `operator()(...)` are a part of its name.
-      found = { name, start, open: name.text === "operator" ? stepOver(tokens, index) : index };
+      found = { name, start, open: name.text === "operator" && previous !== "<<" ? stepOver(tokens, index) : index };
     if (token.kind === "word" && previous !== "::" && previous !== "~") start = index;
-    if (text !== "<") name = token.kind === "word" ? token : undefined;
+    if (text !== "<" && (text !== "<<" || previous !== "operator")) name = token.kind === "word" ? token : undefined;
   }
   if (!found) return undefined;
   const { open } = found;

@@ -1,8 +1,9 @@
 import type { KernelPort } from "../../index/ports";
 import type { Place } from "../../index/types";
-import { unique } from "../../model/collections";
+import { unique, uniqueBy } from "../../model/collections";
 import { countOf, listOf } from "../../model/text";
 import type { KernelCall } from "../calls/effects";
+import { bySite } from "../calls/handles";
 import type { Kernel, Linked, LinkedBinding } from "../calls/linker";
 import { areComparable } from "../coverage/comparable";
 import type { ArgumentComparison, SkippedBinding } from "../coverage/ledger";
@@ -30,6 +31,8 @@ export interface CallFault extends Verdict {
   readonly statement?: string | undefined;
   readonly place: Place;
   readonly kernelPlace: Place;
+  /** The other kernels that the handle may be, which the call does not suit either. */
+  readonly otherKernels: readonly Pick<KernelPort, "name" | "place">[];
   readonly program: string;
 }
 
@@ -174,7 +177,7 @@ export class ArgumentCheck {
 
   /** None unless every kernel that the handle may be is found. */
   private portsOf(kernels: readonly Kernel[] = []): KernelPort[] {
-    const lists = kernels.map((kernel) => this.device.portsOf(kernel));
+    const lists = Array.from(bySite(kernels).values(), (names) => names.flatMap((each) => this.device.portsOf(each)));
     return lists.some(({ length }) => length === 0) ? [] : unique(lists.flat());
   }
 }
@@ -190,17 +193,19 @@ function isGroupedOtherwise({ given: { block } }: LinkedBinding, { parameters }:
 }
 
 function faultOf(
-  { places, units }: Linked<KernelCall>,
+  { places, units, isPresumed }: Linked<KernelCall>,
   ports: readonly KernelPort[],
   subject: string,
   verdict: Verdict,
   parameterPlace: Place | undefined,
 ): CallFault {
   const place = places.at(-1) ?? places[0];
-  const [first, ...others] = unique(ports.map(({ name }) => name));
-  const named = others.length > 0 ? `kernel '${first}' and ${countOf(others.length, "other")}` : `kernel '${first}'`;
+  const [first, ...others] = uniqueBy(ports, ({ name }) => name);
+  const named = `kernel '${first?.name}'${others.length > 0 ? ` and ${countOf(others.length, "other")}` : ""}`;
   return {
     ...verdict,
+    severity: isPresumed && verdict.severity === "error" ? "warning" : verdict.severity,
+    otherKernels: others.map(({ name, place }) => ({ name, place })),
     subject,
     callee: first === undefined ? "this launch" : named,
     place,

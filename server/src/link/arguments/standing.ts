@@ -31,6 +31,7 @@ export function standingFaults(judged: readonly Judged[]): CallFault[] {
     if (!fault) return [];
     // One array may serve several kernels, of which some take only its first entries.
     if (isSurplus && binding.list !== undefined && taken.has(entryOf(each))) return [];
+    if (isSurplus && isOptional(each, groups.get(group) ?? [])) return [];
     if (groups.get(group)?.some((other) => isSoundAlternative(other, each))) return [];
 
     // A fault is shown at the innermost call that settles the argument. Its callers may only have chosen the kernel.
@@ -42,6 +43,12 @@ export function standingFaults(judged: readonly Judged[]): CallFault[] {
     if (isGuarded && soundStacks.some((other) => other.startsWith(`${stack},`))) return [];
     return { ...fault, place: binding.places[depth] ?? fault.place };
   });
+}
+
+/** A host that tests the result of every call but this one expects it to fail with some builds of the kernel. */
+function isOptional({ binding }: Judged, group: readonly Judged[]): boolean {
+  const others = group.filter(({ isSurplus }) => !isSurplus);
+  return !binding.isTested && others.length > 1 && others.every((other) => other.binding.isTested);
 }
 
 /** Where branches pass different types, each is meant for one build of the kernel. */

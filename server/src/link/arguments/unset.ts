@@ -1,6 +1,6 @@
 import { addTo, unique, uniqueBy } from "../../model/collections";
 import { dirname } from "../../workspace/paths";
-import type { KernelCall } from "../calls/effects";
+import type { KernelCall, Launch } from "../calls/effects";
 import type { Kernel, Linked, LinkedBinding, Linker } from "../calls/linker";
 import type { Origins } from "../calls/values";
 
@@ -13,9 +13,12 @@ export interface KnownArguments {
   mayBeSet(index: number, name: string): boolean;
 }
 
-const keyOf = (kernel: Kernel): string => `${kernel.name} ${kernel.kind === "named" && kernel.site}`;
-
 export function unsetArgumentsIn(linker: Linker): KnownArguments[] {
+  // A kernel that is presumed may be any of those that have its name.
+  const all = [...linker.bindings, ...linker.launches].flatMap(({ kernels = [] }) => kernels).concat(linker.escaped);
+  const presumed = new Set(all.flatMap((kernel) => (kernel.kind === "named" && kernel.isPresumed ? kernel.name : [])));
+  const keyOf = (kernel: Kernel): string =>
+    kernel.kind === "named" && !presumed.has(kernel.name) ? `${kernel.name} ${kernel.site}` : kernel.name;
   const escaped = new Set(linker.escaped.map(keyOf));
   const byKernel = new Map<string, LinkedBinding[]>();
   // A binding whose kernel is not known may be for any kernel of its folder, which is as near as a program is known.
@@ -35,7 +38,11 @@ export function unsetArgumentsIn(linker: Linker): KnownArguments[] {
 
   const seen = new Set<string>();
   // A launch of one kernel alone is the best place for a message.
-  const launches = linker.launches
+  // A class that is out of sight may launch its kernel there too, so the arguments that it is given stand for that.
+  const hidden = [...byKernel.values()].flatMap((own): Linked<Launch>[] =>
+    own.length > 1 && own.every(({ isPresumed }) => isPresumed) ? own.slice(-1) : [],
+  );
+  const launches = [...linker.launches, ...hidden]
     .filter(({ isOpen, isMeantToFail }) => !isOpen && !isMeantToFail)
     .toSorted((a, b) => a.places.length - b.places.length);
   const [exact, others] = [true, false].map((isExact) =>

@@ -1,5 +1,15 @@
 import { elementIn, isNumber, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
-import { type Cell, elementCell, indexOf, isAggregate, memberName, OWN_NAME, partOf, rootCell } from "./cells";
+import {
+  ANY_INDEX,
+  type Cell,
+  elementCell,
+  indexOf,
+  isAggregate,
+  memberName,
+  OWN_NAME,
+  partOf,
+  rootCell,
+} from "./cells";
 import type { Frame, Run } from "./run";
 import { eitherValue, hasOrigin, targetOf, type Value } from "./values";
 
@@ -29,7 +39,9 @@ export function memberOf(object: Cell, name: string, { run, fn }: Frame): Cell {
 export function elementAt(array: Value, index: Value, run: Run): Cell {
   const [key, other] = index.origins ?? [];
   const cell = elementOf(array, key?.kind === "text" && !other ? key.text : index.number, run);
-  return cell.parent && hasOrigin(index, "own name") ? partOf(cell.parent, { ...cell, label: OWN_NAME }) : cell;
+  if (cell.parent && hasOrigin(index, "own name")) return partOf(cell.parent, { ...cell, label: OWN_NAME });
+  const isFromStart = holdsElements(array) || !targetOf(array) || indexOf(targetOf(array) ?? cell) === 0;
+  return cell.label === ANY_INDEX && index.cell?.isExact && isFromStart ? { ...cell, indexedBy: index.cell.key } : cell;
 }
 
 export function elementOf(array: Value, index: number | string | undefined, run: Run): Cell {
@@ -41,13 +53,18 @@ export function elementOf(array: Value, index: number | string | undefined, run:
   const target = targetOf(array);
   if (target) return elementFrom(target, index, type);
   const [only, other] = array.origins ?? [];
-  if (only?.kind === "stored" && !other)
+  const { origins, presumed } = array;
+  if (only?.kind === "stored" && !other && (!presumed || array.cell?.key === only.cell.key))
     return elementCell({ ...only.cell, name: array.cell?.name ?? "" }, index, type);
   // A pointer that may be one of several is given a cell of its own, which stands for them all.
   for (const origin of array.origins ?? []) if (origin.kind === "address") run.distrust(origin.cell);
-  const root = run.newRoot(only ? "local" : "outside");
+  const pointees = origins?.flatMap((origin) => {
+    if (origin.kind === "address") return elementFrom(origin.cell, index, type);
+    return origin.kind === "stored" ? elementCell(origin.cell, index, type) : [];
+  });
+  const root = { ...run.newRoot(only || presumed ? "local" : "outside"), pointees };
   const pointer = rootCell(root, array.type, array.cell?.name ?? "", "temporary");
-  if (only) run.effects.stores.push({ cell: pointer, origins: array.origins, unit: run.root.unit });
+  if (only || presumed) run.effects.stores.push({ cell: pointer, origins, presumed, unit: run.root.unit });
   return elementCell(pointer, index, type);
 }
 
@@ -62,7 +79,7 @@ function elementFrom(target: Cell, index: number | string | undefined, type: Typ
   return elementCell(array, isKnown ? start + index : undefined, type);
 }
 
-export function holdsElements({ type }: Cell): boolean {
+export function holdsElements({ type }: Pick<Cell, "type">): boolean {
   return type.kind === "array" || type.kind === "container";
 }
 

@@ -1,10 +1,10 @@
 import { isNumber, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import { addressOf, elementOf } from "./access";
 import type { Run } from "./run";
-import { type Origin, UNKNOWN, type Value } from "./values";
+import { joinedText } from "./texts";
+import { truthOf, UNKNOWN, type Value } from "./values";
 
 const INT: TypeFact = { kind: "integer", bytes: 4, isSigned: true };
-const MOST_TEXTS = 64;
 
 const TESTS: Readonly<Record<string, (a: number, b: number) => boolean>> = {
   "==": (a, b) => a === b,
@@ -43,8 +43,10 @@ export function hasType(given: TypeFact, wanted: TypeFact): boolean | undefined 
   return isValue(wanted) || (isNumber(given) && wanted.kind !== "library") ? false : undefined;
 }
 
-export function unaryValue(operator: string, { type, number, isOpen }: Value): Value {
-  if (operator === "!") return truthValue(number === undefined ? undefined : number === 0);
+export function unaryValue(operator: string, operand: Value): Value {
+  const { type, number, isOpen } = operand;
+  const holds = truthOf(operand);
+  if (operator === "!") return truthValue(holds === undefined ? undefined : !holds);
   const results: Record<string, number | undefined> =
     number === undefined ? {} : { "+": number, "-": -number, "~": -number - 1 };
   const result = results[operator];
@@ -59,8 +61,10 @@ export function binaryValue(operator: string, left: Value, right: Value, run: Ru
   const [a, b] = [left.number, right.number];
   const areKnown = a !== undefined && b !== undefined;
   const test = TESTS[operator];
+  run.compare([left, right]);
   if (test) {
-    if (operator === "==" || operator === "!=") run.compare([left, right]);
+    const isEquality = operator === "==" || operator === "!=";
+    if (isEquality && b === 0 && truthOf(left)) return truthValue(operator === "!=");
     return truthValue(areKnown ? test(a, b) : undefined);
   }
   if (operator === "+" && [left, right].some(({ type }) => type.kind === "text")) return joinedText(left, right);
@@ -86,13 +90,4 @@ export function commonType(left: TypeFact, right: TypeFact): TypeFact {
   if (left.kind !== right.kind) return left.kind === "float" ? left : right;
   const wider = left.bytes >= right.bytes ? left : right;
   return wider.kind === "integer" && wider.bytes < 4 ? INT : wider;
-}
-
-function joinedText(left: Value, right: Value): Value {
-  const textsOf = ({ origins }: Value) =>
-    origins?.length && origins.every((origin) => origin.kind === "text") ? origins : [];
-  const origins = textsOf(left).flatMap((first) =>
-    textsOf(right).map((second): Origin => ({ ...first, text: first.text + second.text })),
-  );
-  return { type: { kind: "text" }, origins: origins.length > 0 && origins.length <= MOST_TEXTS ? origins : undefined };
 }

@@ -4,7 +4,7 @@ import { evaluate } from "./evaluate";
 import { execute } from "./execute";
 import type { Frame, Run } from "./run";
 import { copyOf, initialValue, joined, type State } from "./state";
-import { eitherValue, hasOrigin, truthOf } from "./values";
+import { eitherValue, hasOrigin, type Origins, truthOf } from "./values";
 
 const MOST_TURNS = 256;
 
@@ -15,7 +15,8 @@ export function eachArm(arms: readonly (() => void)[], run: Run, holds?: boolean
     (only ?? arms[0])?.();
     return;
   }
-  const { state: before, arm: outer } = run;
+  const { state: before, arm: outer, turnCounter } = run;
+  run.turnCounter = undefined;
   const branch = {};
   let after: State;
   const survivors = [];
@@ -26,7 +27,7 @@ export function eachArm(arms: readonly (() => void)[], run: Run, holds?: boolean
     if (run.state) survivors.push(run.arm);
     after = joined(after, run.state);
   }
-  run.state = after;
+  [run.state, run.turnCounter] = [after, turnCounter];
   // What follows a branch that only one way gets through is a part of that way.
   run.arm = survivors.length === 1 ? survivors[0] : outer;
 }
@@ -77,19 +78,22 @@ export function executeTry({ body, handlers }: Try, frame: Frame): void {
   eachArm([passes, ...handles], run);
 }
 
-/** A loop is run once for all its turns, unless that loses an index which its constant bounds would give. */
+/** A loop is run once for all its turns, unless that loses an index or a kernel which its constant bounds would give. */
 export function executeLoop(loop: Loop, frame: Frame): void {
   const { run, jumps } = frame;
-  const { effects } = run;
+  const { effects, arm } = run;
   const outer = { break: jumps.break, continue: jumps.continue };
   const startsWith = run.written || loop.testsLast ? undefined : firstTestOf(loop, frame);
   if (startsWith === false) return void evaluate(loop.condition, frame);
   const before = startsWith ? copyOf(run.state) : undefined;
   const [bindingCount, storeCount] = [effects.bindings.length, effects.stores.length];
   const undo = effects.mark();
+  const [counter, outerCounter] = [counterOf(loop, frame), run.turnCounter];
   const turn = (): void => {
     jumps.continue = undefined;
+    run.turnCounter = counter;
     execute(loop.body, frame);
+    run.turnCounter = outerCounter;
     run.state = joined(run.state, jumps.continue);
     if (loop.step && run.state) evaluate(loop.step, frame);
   };
@@ -105,7 +109,9 @@ export function executeLoop(loop: Loop, frame: Frame): void {
   if (loop.testsLast && loop.condition.kind === "number" && loop.condition.value === 0) turn();
   else allTurns();
   const lostIndex =
-    effects.bindings.slice(bindingCount).some(({ index }) => index === undefined) ||
+    effects.bindings
+      .slice(bindingCount)
+      .some((each) => each.index === undefined || (each.arm === arm && isOneOfSeveral(each.handle))) ||
     effects.stores.slice(storeCount).some((store) => store.cell.key.includes(ANY_INDEX) && hasOrigin(store, "kernel"));
   if (before && lostIndex) {
     undo();
@@ -119,6 +125,19 @@ export function executeLoop(loop: Loop, frame: Frame): void {
   }
   run.state = joined(run.state, jumps.break);
   Object.assign(jumps, outer);
+}
+
+/** Whether a handle is whichever element of a list or a table a loop has come to. */
+function isOneOfSeveral(handle: Origins = []): boolean {
+  return handle.length > 1 || handle.some((origin) => origin.kind === "stored" && origin.cell.label === ANY_INDEX);
+}
+
+/** The key of the `i` in `for (i = 0; ...; i++)`. */
+function counterOf({ step }: Loop, { run, variables }: Frame): string | undefined {
+  const isIncrement =
+    step?.kind === "assignment" && step.operator === "+" && step.value.kind === "number" && step.value.value === 1;
+  const cell = isIncrement && step.target.kind === "local" ? variables.get(step.target.id) : undefined;
+  return cell && run.read(cell).number === 0 ? cell.key : undefined;
 }
 
 /** What a loop's condition is at first. Whatever it changes is taken back. */

@@ -1,16 +1,19 @@
 import type { Call, FunctionFact } from "../../index/summary";
 import { type ClassType, isNumber, isText, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { memberOf } from "./access";
 import { isAccessor } from "./accessors";
 import { eachArm } from "./branches";
 import { declaredResult, declarerOf, functionsFor, methodsFor, overridersFor } from "./callees";
 import type { Cell } from "./cells";
 import type { Site } from "./conversions";
+import { withEntryPoint } from "./entry-points";
 import { evaluate, evaluateAll } from "./evaluate";
 import { enter, enterLambda, genericsFor } from "./frames";
 import { substituted } from "./generics";
 import { libraryValue } from "./library";
 import type { Invocation } from "./model";
 import { chooseOverloads } from "./overloads";
+import { withPresumption } from "./presumption";
 import { callUnderWay, repeatsFactory } from "./recursion";
 import type { Context, Frame } from "./run";
 import { isKernel, unfollowed, unfollowedConstructor } from "./unfollowed";
@@ -24,7 +27,7 @@ const DEEPEST_HOLDER = 3;
 
 export function callValue(node: Call, frame: Frame): Value {
   const { run, generics } = frame;
-  const { model, entryPoints, classes } = run.context;
+  const { model, entryPoints } = run.context;
   const receiver = node.receiver && evaluate(node.receiver, frame);
   const args = evaluateAll(node.args, frame);
   const holder = node.holder && substituted(node.holder, generics);
@@ -40,7 +43,16 @@ export function callValue(node: Call, frame: Frame): Value {
   const known =
     model.called(invocation) ?? (alias ? model.called({ ...invocation, name: alias, receiver: undefined }) : undefined);
   if (known) return known;
+  const storeCount = run.effects.stores.length;
+  const result = withEntryPoint(ownCallValue(invocation, holder, node), invocation);
+  return withPresumption(result, invocation, storeCount);
+}
 
+/** A call that is not the API's. `holder` is the class or the namespace in front of its name. */
+function ownCallValue(invocation: Invocation, holder: TypeFact | undefined, node: Call): Value {
+  const { args, receiver, frame } = invocation;
+  const { run } = frame;
+  const { classes } = run.context;
   const object = receiver?.type ?? holder ?? frame.self?.type;
   const declarer = object?.kind === "class" ? declarerOf(object, invocation) : undefined;
   if (object?.kind === "class" && declarer) {
@@ -48,6 +60,8 @@ export function callValue(node: Call, frame: Frame): Value {
     const self = (isOwn && frame.self) || run.cellOf(receiver ?? { type: object });
     return callMethod(self, declarer, holder !== undefined, invocation, node);
   }
+  const inherited = inLibraryBase(invocation);
+  if (inherited) return inherited;
   // The result of a function whose prototype is out of sight has no type, and its method is known by name alone.
   const makers =
     receiver?.type.kind === "unknown" ? chooseOverloads(run.context.makers.get(node.name) ?? [], args, classes) : [];
@@ -58,14 +72,24 @@ export function callValue(node: Call, frame: Frame): Value {
   return library ?? callAny(functions, undefined, invocation) ?? passOver(functions, UNKNOWN_TYPE, invocation, node);
 }
 
+/** A method that a class does not declare is one of its base's, which may be a class of the API. */
+function inLibraryBase(invocation: Invocation): Value | undefined {
+  const { receiver, frame } = invocation;
+  const { run } = frame;
+  const object = receiver ? receiver.cell : frame.self;
+  const name = object?.type.kind === "class" ? run.context.classes.libraryBaseOf(object.type) : undefined;
+  if (!object || !name) return undefined;
+  return run.context.model.called({ ...invocation, receiver: run.read(memberOf(object, name, frame)) });
+}
+
 /** Whether a call is worth running for its name or its arguments, before its function is known. */
 function isWanted({ name, args, frame }: Invocation): boolean {
-  const { wrappers, model } = frame.run.context;
+  const { wrappers, namers, model } = frame.run.context;
   const takesKernel = (value: Value): boolean => {
     const target = targetOf(value);
     return isKernel(value, frame) || (target !== undefined && model.isKernelType(target.type));
   };
-  return wrappers.has(name) || args.some(takesKernel);
+  return wrappers.has(name) || namers.has(name) || args.some(takesKernel);
 }
 
 function callMethod(self: Cell, declarer: ClassType, isQualified: boolean, invocation: Invocation, node: Call): Value {
@@ -104,6 +128,7 @@ export function callConstructor(self: Cell, type: ClassType, args: readonly Valu
   // An object that a wrapper makes of its arguments may carry any of them to the API.
   const isCarrier =
     context.wrappers.has(frame.fn.name) ||
+    context.carriers.has(type.key) ||
     args.some((value) => hasOrigin(value, "buffer") || holdsKernel(value.type, context, DEEPEST_HOLDER));
   const constructors = methodsFor(type, invocation, isCarrier || isWanted(invocation));
   const isImplicit = "name" in site;
@@ -114,13 +139,27 @@ export function callConstructor(self: Cell, type: ClassType, args: readonly Valu
   }
 }
 
+/** `object << value`, where the object's class takes a kernel's arguments in that way. */
+export function streamedInto(object: Value, value: Value, site: Site): Value | undefined {
+  const { run } = site.frame;
+  const name = "operator<<";
+  if (object.type.kind !== "class") return undefined;
+  run.passedOver.add(name);
+  const invocation = { ...site, name, space: "", typeArguments: [], args: [value], receiver: object };
+  const declarer = run.context.wrappers.has(name) ? declarerOf(object.type, invocation) : undefined;
+  return declarer && callAny(methodsFor(declarer, invocation, true), run.cellOf(object), invocation);
+}
+
 /** The value that a class's conversion to a type gives, if it has one. */
 export function callConversion(value: Value, type: TypeFact, site: Site): Value | undefined {
   const { facts, classes } = site.frame.run.context;
   const name = "operator type";
   const line = value.type.kind === "class" ? classes.lineOf(value.type) : [];
   const all = line.flatMap((holder) => facts.functionsIn(holder.unit, name, holder));
-  const suited = all.filter(({ result }) => result.kind === type.kind || result.kind === "generic");
+  const suited = all.filter(({ result }) => {
+    if (type.kind === "class") return result.kind === "class" && result.key === type.key;
+    return result.kind === type.kind || result.kind === "generic";
+  });
   const invocation = { ...site, name, space: "", typeArguments: [], args: [] };
   return suited.length === 1 ? callAny(suited, site.frame.run.cellOf(value), invocation, false, true) : undefined;
 }
@@ -147,8 +186,9 @@ function callAny(
 ): Value | undefined {
   const { frame, args } = invocation;
   const { run } = frame;
-  const { facts, wrappers, model } = run.context;
-  const isWrapper = ({ name, key }: FunctionFact): boolean => wrappers.get(name)?.has(key) ?? false;
+  const { facts, wrappers, namers, model } = run.context;
+  const isWrapper = ({ name, key }: FunctionFact): boolean =>
+    namers.has(name) || (wrappers.get(name)?.has(key) ?? false);
   const takesKernel =
     isForced ||
     args.some((value) => isKernel(value, frame) || model.isKernelType(targetOf(value)?.type ?? UNKNOWN_TYPE));
@@ -182,6 +222,7 @@ function passOver(functions: readonly FunctionFact[], declared: TypeFact, invoca
   // A function that takes a float and gives an integer may give the float's bits.
   return {
     type: type.kind === "generic" ? UNKNOWN_TYPE : type,
+    origins: isText(type) ? [{ kind: "result", name }] : undefined,
     holdsBits: args.some((value) => value.type.kind === "float"),
   };
 }

@@ -8,6 +8,8 @@ export interface Root {
   readonly id: string;
   /** Set for a parameter of the function in which the run began. */
   readonly parameterOf?: FunctionFact | undefined;
+  /** Set for a pointer that may be one of several: the cells that it may point to. */
+  readonly pointees?: readonly Cell[];
 }
 
 /** Something that holds a value: a variable, or a member or an element of another cell. */
@@ -30,6 +32,8 @@ export interface Cell {
   readonly declared?: { readonly word: string; readonly path: string } | undefined;
   /** What the class says of a member. */
   readonly field?: FieldFact | undefined;
+  /** For an element whose index is not known, the key of the variable that holds the index. */
+  readonly indexedBy?: string | undefined;
   /** It shares its bytes with something of another type. */
   readonly overlaps?: boolean | undefined;
 }
@@ -62,9 +66,9 @@ export function rootCell(
 
 export function partOf(
   parent: Cell,
-  part: Pick<Cell, "label" | "type" | "name" | "declared" | "field" | "overlaps">,
+  part: Pick<Cell, "label" | "type" | "name" | "declared" | "field" | "overlaps" | "indexedBy">,
 ): Cell {
-  const { label, type, name, declared, field, overlaps } = part;
+  const { label, type, name, declared, field, overlaps, indexedBy } = part;
   const isMember = !isElement(label);
   return {
     key: `${parent.key}${label}/`,
@@ -79,6 +83,7 @@ export function partOf(
     declared,
     field,
     overlaps,
+    indexedBy,
   };
 }
 

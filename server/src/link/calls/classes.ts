@@ -47,10 +47,18 @@ export class Classes {
     return fields.map((field) => ({ ...field, type: this.inside(holder, field.type), holder, path }));
   }
 
+  /** The name of a base whose definition is out of sight. */
+  libraryBaseOf(type: ClassType): string | undefined {
+    const bases = this.lineOf(type).flatMap((each) => this.facts.classOf(each)?.bases ?? []);
+    return bases.find((base) => base.kind === "library")?.name;
+  }
+
+  /** A base that is out of sight counts as a field of its own name. */
   fieldNamed(type: ClassType, name: string): Field | undefined {
     for (const holder of this.lineOf(type)) {
       const fact = this.facts.classOf(holder);
-      const field = fact?.fields.find((each) => each.name === name);
+      const base = fact?.bases.find((each) => each.kind === "library" && each.name === name);
+      const field = fact?.fields.find((each) => each.name === name) ?? (base && { name, type: base });
       if (fact && field) return { ...field, type: this.inside(holder, field.type), holder, path: fact.path };
     }
     return undefined;

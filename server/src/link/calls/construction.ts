@@ -1,8 +1,10 @@
 import { elementIn, type FieldFact, isNumber, type TypeFact } from "../../index/types";
-import { memberOf } from "./access";
+import { holdsElements, memberOf } from "./access";
 import { callConstructor } from "./calls";
 import { type Cell, elementCell } from "./cells";
 import { converted, type Site } from "./conversions";
+import { presumeOfObject } from "./presumption";
+import type { Frame } from "./run";
 import { loseSightOf, unfollowedConstructor } from "./unfollowed";
 import { hasOrigin, UNKNOWN, type Value } from "./values";
 
@@ -12,6 +14,12 @@ export const LENGTH = "length";
 
 /** Makes an object of a type in a cell. A base's constructor gets the cell of the whole object. */
 export function construct(cell: Cell, type: TypeFact, args: readonly Value[], isList: boolean, site: Site): void {
+  const storeCount = site.frame.run.effects.stores.length;
+  fillObject(cell, type, args, isList, site);
+  if (type.kind === "class" || type.kind === "library") presumeOfObject(cell, { ...site, args }, storeCount);
+}
+
+function fillObject(cell: Cell, type: TypeFact, args: readonly Value[], isList: boolean, site: Site): void {
   const { frame } = site;
   const { run } = frame;
   const { classes, model } = run.context;
@@ -80,6 +88,11 @@ function fill(cell: Cell, value: Value, site: Site): void {
   site.frame.run.initialise(cell, converted(value, cell.type, site));
 }
 
-export function lengthOf(container: Cell, { frame }: Site): Cell {
+export function elementCount({ type, items, cell }: Value, frame: Frame): number | undefined {
+  const declared = "count" in type ? type.count : items?.length;
+  return declared ?? (cell && holdsElements(cell) ? frame.run.read(lengthOf(cell, { frame })).number : undefined);
+}
+
+export function lengthOf(container: Cell, { frame }: Pick<Site, "frame">): Cell {
   return { ...memberOf(container, LENGTH, frame), type: { kind: "integer", bytes: 8 } };
 }

@@ -4,7 +4,7 @@ import { callConstructor, callConversion } from "./calls";
 import { construct } from "./construction";
 import { handOverLambdas } from "./lambdas";
 import type { Invocation } from "./model";
-import { hasOrigin, UNKNOWN, type Value } from "./values";
+import { hasOrigin, holdsText, UNKNOWN, type Value } from "./values";
 
 export type Site = Pick<Invocation, "frame" | "place">;
 
@@ -27,7 +27,7 @@ export function converted(value: Value, type: TypeFact, site: Site): Value {
     return { ...(callConversion(value, type, site) ?? UNKNOWN), type, cell: undefined };
   if (type.kind === "container" || type.kind === "array") return { ...value, type };
   if (type.kind === "pointer") {
-    const decays = from.kind === "array" && value.cell && !hasOrigin(value, "text") && !hasOrigin(value, "own name");
+    const decays = from.kind === "array" && value.cell && !holdsText(value);
     const pointer = decays ? addressOf(value.cell) : value;
     const pointee = elementIn(from);
     const erased = type.element.kind === "void" && pointee.kind !== "void" ? pointee : value.erased;
@@ -44,6 +44,8 @@ export function converted(value: Value, type: TypeFact, site: Site): Value {
       isOpen: value.isOpen,
       holdsBits,
       mayBeNull: value.mayBeNull,
+      presumed: value.presumed,
+      cell: hasOrigin(value, "function") ? value.cell : undefined,
     };
   }
   return {
@@ -68,6 +70,8 @@ function asClass(value: Value, type: ClassType, site: Site): Value {
   if (run.context.classes.asBase(value.type, type.key)) return value;
   if (value.type.kind === "unknown" || value.type.kind === "generic")
     return { ...value, type, cell: value.cell && { ...value.cell, type } };
+  const own = callConversion(value, type, site);
+  if (own) return own;
   const cell = run.newCell(type);
   callConstructor(cell, type, [value], site);
   return run.read(cell);

@@ -1,6 +1,6 @@
 import type { Place, TypeFact } from "../../index/types";
 import type { Cell } from "./cells";
-import type { Origins } from "./values";
+import type { Origin, Origins } from "./values";
 
 /** What a run of a function does with kernels. */
 
@@ -15,6 +15,7 @@ export interface Arm {
 export interface KernelCall {
   /** What the handle may be. */
   readonly handle: Origins;
+  readonly presumed: Origin | undefined;
   /** The call, and the calls of wrappers that lead to it. */
   readonly places: readonly [Place, ...Place[]];
   /** The units of those calls. */
@@ -26,8 +27,12 @@ export interface KernelCall {
   readonly isOpen: boolean;
   /** They choose more than the kernel. */
   readonly isArgumentOpen: boolean;
+  /** It is a call of a class that is out of sight, which is presumed to pass the argument on as it is. */
+  readonly isPresumed?: boolean;
   /** The host compares the result with the error that a wrong argument gives, as a test of a runtime does. */
   isMeantToFail?: boolean;
+  /** The host looks at the result. */
+  isTested?: boolean;
 }
 
 /** What a host hands over as one argument. */
@@ -62,6 +67,8 @@ export interface Binding extends KernelCall {
   readonly index: number | undefined;
   /** What an index that is not a known number was read from, which may be a table of the parameters' names. */
   readonly indexCell?: Cell | undefined;
+  /** Set where the host picks the parameter by its name. */
+  readonly parameterName?: string | undefined;
   readonly given: Given;
   /** The key of the array that lists the arguments. */
   readonly list?: string | undefined;
@@ -78,6 +85,7 @@ export interface Launch extends KernelCall {
 export interface Store {
   readonly cell: Cell;
   readonly origins: Origins;
+  readonly presumed?: Origin | undefined;
   /** The unit of the function in which the run began. */
   readonly unit: string;
 }
@@ -90,6 +98,8 @@ export class Effects {
   /** Kernels whose parameters the host asks the runtime to count. */
   readonly counted: Origins[] = [];
   readonly stores: Store[] = [];
+  /** What the globals that it names start with, by the keys of their cells. */
+  readonly initialValues = new Map<string, Store>();
   /** The kernels that the first function gives to its callers. */
   readonly results: Origins[] = [];
   /** The objects that went to, or came from, functions which the unit does not define. */

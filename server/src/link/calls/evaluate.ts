@@ -1,10 +1,10 @@
 import type { Expression, Global } from "../../index/summary";
-import { elementIn, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { elementIn, isNumber, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import { addressOf, elementAt, memberOf } from "./access";
 import { hasType, truthValue } from "./arithmetic";
 import { callValue } from "./calls";
 import { type Cell, elementCell, rootCell } from "./cells";
-import { construct } from "./construction";
+import { construct, elementCount } from "./construction";
 import { converted } from "./conversions";
 import { genericsOfHolder, substituted } from "./generics";
 import { lambdaValue } from "./lambdas";
@@ -48,6 +48,8 @@ export function evaluate(node: Expression, frame: Frame): Value {
       const number = run.context.classes.bytesOf(measured);
       return { type: UNKNOWN_TYPE, number, measured, isOpen: measured.kind === "generic" };
     }
+    case "length":
+      return { ...UNKNOWN, number: elementCount(evaluate(node.of, frame), frame) };
     case "operation":
       return operationValue(node, frame);
     case "assignment":
@@ -138,17 +140,23 @@ function globalCell({ key, name, path, type, initial }: Global, frame: Frame): C
   const store = (part: Cell, node: Expression): void => {
     if (node.kind === "list") {
       const fields = part.type.kind === "class" ? run.context.classes.fieldsOf(part.type) : undefined;
-      for (const [index, item] of node.items.entries())
-        store(
-          fields ? memberOf(part, fields[index]?.name ?? "", frame) : elementCell(part, index, elementIn(part.type)),
-          item,
-        );
+      let index = 0;
+      for (const [at, item] of node.items.entries()) {
+        const designator = node.designators?.[at] ?? index;
+        index =
+          typeof designator === "number" ? designator : (fields ?? []).findIndex(({ name }) => name === designator);
+        const field = fields?.[index]?.name ?? "";
+        store(fields ? memberOf(part, field, frame) : elementCell(part, index, elementIn(part.type)), item);
+        index++;
+      }
       return;
     }
+    if (isNumber(part.type)) return;
     const origins: Origins = evaluate(node, frame).origins;
-    run.effects.stores.push({ cell: part, origins, unit: run.root.unit });
+    run.effects.initialValues.set(part.key, { cell: part, origins, unit: run.root.unit });
   };
-  if (initial) store(cell, initial);
+  if (initial && !run.globalsMet.has(key)) store(cell, initial);
+  if (initial) run.globalsMet.add(key);
   return cell;
 }
 

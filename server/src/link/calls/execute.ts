@@ -31,6 +31,7 @@ export function execute(statement: Statement, frame: Frame): void {
     case "if": {
       const condition = evaluate(statement.condition, frame);
       const holds = truthOf(condition);
+      run.compare([condition]);
       run.hasOpenBranch ||= statement.condition.kind === "name" && condition.type.kind === "generic";
       eachArm([() => execute(statement.ifTrue, frame), () => execute(statement.ifFalse, frame)], run, holds);
       return;

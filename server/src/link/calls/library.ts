@@ -4,8 +4,10 @@ import type { Cell } from "./cells";
 import { construct, lengthOf } from "./construction";
 import { converted } from "./conversions";
 import type { Invocation } from "./model";
+import { textFunctionValue } from "./texts";
 import { forgetNeighbours, loseSightOf } from "./unfollowed";
 import { targetOf, UNKNOWN, type Value } from "./values";
+import { variadicValue } from "./variadics";
 
 /** The meaning of strings, containers, smart pointers and memory, by the names that standard libraries give them. */
 
@@ -24,7 +26,6 @@ const READS = [
 ];
 const APPENDS = ["push_back", "emplace_back", "Add"];
 const ALLOCATES = ["malloc", "calloc"];
-const LOADS_FUNCTION = ["dlsym", "GetProcAddress"];
 const ONLY_READS = ["printf", "fprintf", "free", "assert", "strlen", "strcmp"];
 
 export function libraryValue(invocation: Invocation): Value | undefined {
@@ -42,11 +43,8 @@ function functionValue(invocation: Invocation): Value | undefined {
   const { name, args, frame } = invocation;
   const { run } = frame;
   const [first = UNKNOWN, second = UNKNOWN] = args;
-  const [text] = second.origins ?? [];
   if (ALLOCATES.includes(name))
     return { ...addressOf(run.newCell({ kind: "array", element: UNKNOWN_TYPE })), type: UNKNOWN_TYPE };
-  if (LOADS_FUNCTION.includes(name) && text?.kind === "text")
-    return { type: UNKNOWN_TYPE, origins: [{ kind: "function", name: text.text, typeArguments: [], unit: text.unit }] };
   if (name === "memcpy" && targetOf(first)) {
     const source = targetOf(second);
     const target = elementOf(converted(first, { kind: "pointer", element: UNKNOWN_TYPE }, invocation), 0, run);
@@ -65,7 +63,7 @@ function functionValue(invocation: Invocation): Value | undefined {
     if (target) run.write(target, { ...UNKNOWN, origins: [] });
     return UNKNOWN;
   }
-  return ONLY_READS.includes(name) ? UNKNOWN : undefined;
+  return ONLY_READS.includes(name) ? UNKNOWN : (variadicValue(invocation) ?? textFunctionValue(invocation));
 }
 
 function textValue({ name }: Invocation, text: Value): Value | undefined {
@@ -76,7 +74,7 @@ function textValue({ name }: Invocation, text: Value): Value | undefined {
 
 function pointerValue(invocation: Invocation, pointer: Value): Value | undefined {
   const { name, args } = invocation;
-  if (name === "get") return { ...pointer, cell: undefined };
+  if (name === "get" || name === "release") return { ...pointer, cell: undefined };
   if (name !== "reset" || !pointer.cell) return undefined;
   construct(pointer.cell, pointer.type, args, false, invocation);
   return UNKNOWN;
@@ -98,7 +96,10 @@ function containerValue(invocation: Invocation, container: Value, cell: Cell): V
     return UNKNOWN;
   }
   if (APPENDS.includes(name)) {
-    construct(elementOf(container, length.number, run), element, args, false, invocation);
+    const last = elementOf(container, length.number, run);
+    // What each turn of a loop appends lies at that turn's number.
+    const indexedBy = length.number === undefined && !frame.jumps.continue ? run.turnCounter : undefined;
+    construct({ ...last, indexedBy }, element, args, false, invocation);
     run.write(lengthOf(cell, invocation), {
       ...UNKNOWN,
       number: length.number === undefined ? undefined : length.number + 1,

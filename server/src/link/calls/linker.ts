@@ -6,14 +6,23 @@ import { type Cell, indexOf } from "./cells";
 import { Classes } from "./classes";
 import type { Binding, Effects, KernelCall, Launch } from "./effects";
 import { enterFirst } from "./frames";
+import { HandleResolver } from "./handles";
 import type { CallModel } from "./model";
 import { type Context, MOST_STEPS, OutOfSteps, Run } from "./run";
 import { Stores } from "./stores";
 import { type FunctionOrigin, isOpen, type Origins } from "./values";
 
 /** A kernel that a handle may be. `unit` is where its name is written. */
-export type Kernel =
-  { readonly kind: "named"; readonly name: string; readonly unit: string; readonly site: string } | FunctionOrigin;
+export type Kernel = NamedKernel | FunctionOrigin;
+
+export interface NamedKernel {
+  readonly kind: "named";
+  readonly name: string;
+  readonly unit: string;
+  readonly site: string;
+  /** It is one of the texts that the call at `site` was given, and may be no kernel's name. */
+  readonly isPresumed?: boolean | undefined;
+}
 
 /** A call, with every kernel that its handle may be. Undefined where one of them is not known. */
 export type Linked<Call> = Call & {
@@ -22,10 +31,10 @@ export type Linked<Call> = Call & {
   readonly isCovered: boolean;
 };
 
-export interface LinkedBinding extends Linked<Binding> {
-  /** Set where the host picks the parameter by its name. */
-  readonly parameterName?: string | undefined;
-}
+export type LinkedBinding = Linked<Binding>;
+
+/** A buffer is followed up through this many callers. Each of those repeats all the calls below it. */
+const MOST_BUFFER_LEVELS = 2;
 
 /**
  * Finds what hosts pass to kernels through one API.
@@ -38,6 +47,8 @@ export class Linker implements Context {
   readonly classes: Classes;
   readonly wrappers = new Map<string, Set<string>>();
   readonly makers = new Map<string, FunctionFact[]>();
+  readonly carriers = new Set<string>();
+  readonly namers = new Set<string>();
   readonly entryPoints = new Map<string, string>();
   /** The functions that were run only in part, each with the reason. */
   readonly cutShort = new Map<FunctionFact, string>();
@@ -51,6 +62,8 @@ export class Linker implements Context {
   /** The members and globals on the way to a kernel or a buffer, by their labels. */
   private readonly holders = new Map<string, NonNullable<Cell["declared"]>>();
   private readonly usersRun = new Set<string>();
+  /** For each function that leaves only a buffer to its callers, how many such functions it is above a call. */
+  private readonly bufferLevels = new Map<string, number>();
   private runCount = 0;
 
   constructor(
@@ -126,7 +139,8 @@ export class Linker implements Context {
   }
 
   private runFunction(fn: FunctionFact): void {
-    const body = this.facts.bodyOf(fn);
+    // A run copies an object whole. Run by itself, a copy constructor would give each object every other's kernel.
+    const body = isCopier(fn) ? undefined : this.facts.bodyOf(fn);
     const runOn = (holder: FunctionFact["holder"]): Run => {
       const run = new Run(this, fn, this.runCount++);
       try {
@@ -142,10 +156,17 @@ export class Linker implements Context {
     const runs = [first, ...(first.madeCount > 0 ? Array.from(first.overriders.values(), runOn) : [])];
     this.runs.set(fn.key, runs);
     if (runs.some(({ needsCallers }) => needsCallers)) this.addWrapper(fn);
+    else if (first.hasOpenBuffer) this.followBufferUp(first);
     for (const { cell, origins } of first.effects.stores) {
       const [origin] = origins ?? [];
       if (origin?.kind === "function") this.addEntryPoint(cell, origin.name);
     }
+  }
+
+  private followBufferUp({ root, entered }: Run): void {
+    const level = 1 + Math.max(0, ...Array.from(entered, (key) => this.bufferLevels.get(key) ?? 0));
+    this.bufferLevels.set(root.key, level);
+    if (level <= MOST_BUFFER_LEVELS) this.addWrapper(root);
   }
 
   private addWrapper(fn: FunctionFact): void {
@@ -155,6 +176,10 @@ export class Linker implements Context {
     keys.add(key);
     const [run] = this.runs.get(key) ?? [];
     if (holder && run && run.madeCount > 0 && run.effects.bindings.length === 0) addTo(this.makers, name, fn);
+    if (holder?.kind === "class" && run?.effects.bindings.some((each) => isOpen({ origins: each.handle }))) {
+      this.carriers.add(holder.key);
+      this.add(this.functionsRun, holder.name);
+    }
     const paths = holder?.kind === "class" ? this.classes.pathsOf(holder) : undefined;
     // An operator is called on a variable, whose class is all that the code names.
     const word = holder?.kind === "class" && name.startsWith("operator") ? holder.name : name;
@@ -170,6 +195,7 @@ export class Linker implements Context {
     if (!declared || this.entryPoints.has(label) || ![...bindingWords, ...otherWords].includes(name)) return;
     this.entryPoints.set(label, name).set(declared.word, name);
     for (const fn of this.facts.functionsMentioning(declared.word, [declared.path])) this.pending.set(fn.key, fn);
+    this.add(this.functionsRun, "operator()");
   }
 
   /** Joins the runs. That may show more functions to be worth running. */
@@ -179,7 +205,7 @@ export class Linker implements Context {
     const bindings = effects.flatMap((each) => each.bindings);
     const setters = new Set(bindings.map(({ units }) => units.at(-1)));
     const stores = new Stores(
-      effects.flatMap((each) => each.stores),
+      effects.flatMap((each) => [...each.initialValues.values(), ...each.stores]),
       this.classes,
       {
         assignersOf: ({ label, declared }) => {
@@ -188,17 +214,25 @@ export class Linker implements Context {
           this.add(this.facts.functionsAssigning(declared.word, [declared.path]));
         },
         hasCallers: (fn) => {
+          if ((this.bufferLevels.get(fn.key) ?? 0) > MOST_BUFFER_LEVELS) return false;
           this.addWrapper(fn);
           return entered.has(fn.key);
+        },
+        resultOf: (name) => {
+          if (!this.namers.has(name)) this.add(this.functionsRun, name);
+          this.namers.add(name);
         },
         isProgram: (unit) => this.facts.functionsIn(unit, "main").length > 0,
         setsArguments: (unit) => setters.has(unit),
       },
     );
     const unitOf = ({ units }: KernelCall): string => units.at(-1) ?? "";
+    const handles = new HandleResolver(stores, this.classes);
     const linked = <Call extends KernelCall>(call: Call): Linked<Call> => ({
       ...call,
-      kernels: isOpen({ origins: call.handle }) ? undefined : kernelsAmong(stores.resolve(call.handle, unitOf(call))),
+      kernels: isOpen({ origins: call.handle })
+        ? undefined
+        : handles.kernelsOf(call.handle, call.presumed, unitOf(call)),
       isCovered: call.isOpen && entered.has(call.root),
     });
     this.bindings = bindings.map((binding) => {
@@ -210,12 +244,12 @@ export class Linker implements Context {
       const origins = mayBeBuffer ? stores.resolve(given.origins, unitOf(binding)) : given.origins;
       const key = indexCell && indexOf(indexCell);
       const parameterName =
-        indexCell && typeof key === "string" && stores.isKeyedByOwnName(indexCell) ? key : undefined;
+        indexCell && typeof key === "string" && stores.isKeyedByOwnName(indexCell) ? key : binding.parameterName;
       return { ...linked(binding), given: { ...given, origins }, parameterName };
     });
     this.launches = effects.flatMap((each) => each.launches.map(linked));
     const kernelsIn = (lists: readonly Origins[]): Kernel[] =>
-      lists.flatMap((origins) => origins?.flatMap((origin) => kernelsAmong(stores.resolve([origin], "")) ?? []) ?? []);
+      lists.flatMap((origins) => origins?.flatMap((origin) => handles.kernelsOf([origin], undefined, "") ?? []) ?? []);
     // The callers of a function that nobody is seen to call may do anything with its result.
     const uncalled = [...this.runs].flatMap(([key, runs]) => (entered.has(key) ? [] : runs));
     const results = uncalled.flatMap((run) => run.effects.results);
@@ -224,22 +258,16 @@ export class Linker implements Context {
   }
 }
 
+/** Whether a function is its class's copy or move constructor. */
+function isCopier({ holder, name, parameters: [only, other] }: FunctionFact): boolean {
+  const takesOwnClass = holder?.kind === "class" && only?.type?.kind === "class" && only.type.key === holder.key;
+  return takesOwnClass && !other && name === holder.name;
+}
+
 /** The members and globals that hold a kernel or its name. */
 function cellsBehind(origins: Origins = []): Cell[] {
   return origins.flatMap((origin) => {
     if (origin.kind === "kernel") return cellsBehind(origin.names);
     return origin.kind === "stored" ? origin.cell : [];
   });
-}
-
-function kernelsAmong(origins: Origins): Kernel[] | undefined {
-  const lists = origins?.map((origin): (Kernel | undefined)[] => {
-    if (origin.kind === "function") return [origin];
-    if (origin.kind !== "kernel" || !origin.names) return [undefined];
-    return origin.names.map((name) =>
-      name.kind === "text" ? { kind: "named", name: name.text, unit: name.unit, site: origin.site } : undefined,
-    );
-  });
-  const kernels = lists?.flat();
-  return kernels?.length && kernels.every((kernel) => kernel !== undefined) ? kernels : undefined;
 }

@@ -2,6 +2,7 @@ import type { Assignment, Expression } from "../../index/summary";
 import { isNumber, isText, UNKNOWN_TYPE } from "../../index/types";
 import { binaryValue, commonType, hasType, truthValue, unaryValue } from "./arithmetic";
 import { eachArm } from "./branches";
+import { streamedInto } from "./calls";
 import { converted } from "./conversions";
 import { evaluate, locate, type Of } from "./evaluate";
 import type { Frame } from "./run";
@@ -11,12 +12,15 @@ import { eitherValue, hasOrigin, truthOf, UNKNOWN, type Value } from "./values";
 
 /** The operators that write, or that leave an operand out. `arithmetic.ts` has the others. */
 
-export function operationValue({ operator, operands: [first, second] }: Of<"operation">, frame: Frame): Value {
+export function operationValue({ operator, operands: [first, second], place }: Of<"operation">, frame: Frame): Value {
   const left = first ? evaluate(first, frame) : UNKNOWN;
+  frame.run.compare([left]);
   if (!second) return unaryValue(operator, left);
   if (operator === ",") return evaluate(second, frame);
   if (operator === "&&" || operator === "||") return logicalValue(left, second, operator === "||", frame);
   const right = evaluate(second, frame);
+  const streamed = place && streamedInto(left, right, { frame, place });
+  if (streamed) return streamed;
   if (operator === "<<" || operator === ">>") overloadedOperator(left, right, frame);
   return binaryValue(operator, left, right, frame.run);
 }

@@ -8,7 +8,7 @@ import { type Arm, type Binding, Effects, type KernelCall, type Launch } from ".
 import type { Generics } from "./generics";
 import type { CallModel, Invocation } from "./model";
 import { type Entry, initialValue, isPlainLocal, type State, setIn } from "./state";
-import { hasOrigin, isOpen, type Origin, parameterOwnerOf, type Value } from "./values";
+import { eitherValue, holdsText, isOpen, type Origin, parameterOwnerOf, type Value } from "./values";
 
 export const MOST_STEPS = 200_000;
 
@@ -24,6 +24,10 @@ export interface Context {
   readonly wrappers: ReadonlyMap<string, ReadonlySet<string>>;
   /** By name, those of them that are methods, and make kernels but set no argument. */
   readonly makers: ReadonlyMap<string, readonly FunctionFact[]>;
+  /** The keys of the classes that have a method which sets an argument for its caller. */
+  readonly carriers: ReadonlySet<string>;
+  /** The names of the functions that give kernels' names. */
+  readonly namers: ReadonlySet<string>;
   /** By the labels of the cells that hold them, the functions of the API that the host loads at run time. */
   readonly entryPoints: ReadonlyMap<string, string>;
 }
@@ -67,12 +71,18 @@ export class Run {
   readonly overriders = new Map<string, TypeFact>();
   /** It does something with a kernel or a buffer that only its callers can complete. */
   needsCallers = false;
+  /** It passes a kernel a buffer that its callers choose. */
+  hasOpenBuffer = false;
   /** It has expanded a pack whose length only callers know, so no count or index since then can be trusted. */
   hasUnknownPack = false;
   /** It has branched on a template's constant, so only callers know which of its calls are made. */
   hasOpenBranch = false;
   /** How many kernels and buffers it has made. */
   madeCount = 0;
+  /** The keys of the globals whose initial values it has noted. */
+  readonly globalsMet = new Set<string>();
+  /** While the top level of a loop that counts its turns from 0 is run, the key of its counter. */
+  turnCounter: string | undefined;
   readonly lambdasUnderWay = new Set<Lambda>();
   /** The keys of the numbers that may change at any time. */
   private readonly distrusted = new Set<string>();
@@ -135,11 +145,35 @@ export class Run {
     const { state } = this;
     this.written?.set(cell.key, cell);
     if (cell.label === OWN_NAME || (!isNumber(cell.type) && !isPlainLocal(cell)))
-      this.effects.stores.push({ cell, origins: value.origins, unit: this.root.unit });
+      this.effects.stores.push({ cell, origins: value.origins, presumed: value.presumed, unit: this.root.unit });
+    if (!isNumber(cell.type)) this.storeInAliases(cell, value);
     if (!state || !cell.isExact) return;
     // An array of characters holds its text as a whole.
-    if (!isAggregate(cell.type) || hasOrigin(value, "text") || hasOrigin(value, "own name")) this.hold(cell, value);
+    if (!isAggregate(cell.type) || holdsText(value)) this.hold(cell, value);
     else if (value.cell) this.copyParts(value.cell, cell);
+  }
+
+  /** What is written through a pointer that may be one of several may be behind any of them. */
+  private storeInAliases(cell: Cell, { origins, presumed }: Value): void {
+    for (const pointee of cell.parent ? (cell.root.pointees ?? []) : []) {
+      const within = (part: Cell): Cell => (part.parent?.parent ? partOf(within(part.parent), part) : pointee);
+      const alias = within(cell);
+      if (!isPlainLocal(alias)) this.effects.stores.push({ cell: alias, origins, presumed, unit: this.root.unit });
+      const value = eitherValue(this.read(alias), { type: alias.type, origins });
+      if (this.state?.has(alias.key)) this.hold(alias, value);
+    }
+  }
+
+  /** A cell is presumed to hold a kernel, whatever the stores since the first `storeCount` have put there. */
+  presume(cell: Cell, presumed: Origin, storeCount: number): void {
+    const { stores } = this.effects;
+    if (isPlainLocal(cell)) {
+      this.hold(cell, { ...this.read(cell), presumed });
+      return;
+    }
+    const since = stores.splice(storeCount);
+    for (const store of since) stores.push(store.cell.key === cell.key ? { ...store, presumed } : store);
+    stores.push({ cell, origins: [], presumed, unit: this.root.unit });
   }
 
   /** What a cell and its parts held is no longer known. */
@@ -211,6 +245,7 @@ export class Run {
     this.needsCallers ||= open;
     return {
       handle: kernel.origins,
+      presumed: kernel.presumed,
       places,
       units,
       root: this.root.key,
@@ -225,7 +260,7 @@ export class Run {
     const binding = this.hasUnknownPack ? { ...call, index: undefined } : call;
     this.effects.bindings.push(binding);
     // Callers tell what a buffer holds.
-    this.needsCallers ||= binding.given.isBuffer === true && isOpen(binding.given);
+    this.hasOpenBuffer ||= binding.given.isBuffer === true && isOpen(binding.given);
     return { type: { kind: "unknown" }, statusOf: binding };
   }
 
@@ -235,9 +270,11 @@ export class Run {
     return { type: { kind: "unknown" }, statusOf: call };
   }
 
-  /** Notes a call whose result meets the error code for a wrong argument. */
+  /** Notes the calls whose results are looked at, and those that meet the error code for a wrong argument. */
   compare(values: readonly Value[]): void {
-    for (const { statusOf } of values)
+    for (const { statusOf } of values) {
+      if (statusOf) statusOf.isTested = true;
       if (statusOf && values.some((value) => this.context.model.isRefusal(value))) statusOf.isMeantToFail = true;
+    }
   }
 }

@@ -24,8 +24,9 @@ export function initialValue(cell: Cell): Value {
 
 /** A state is copied at every branch, so it keeps no value that says nothing. */
 export function setIn(state: NonNullable<State>, cell: Cell, value: Value): void {
-  const { number, origins, measured, items, holdsBits, isOpen, statusOf } = value;
-  const saysSomething = number !== undefined || origins || measured || items || holdsBits || isOpen || statusOf;
+  const { number, origins, measured, items, holdsBits, isOpen, statusOf, presumed } = value;
+  const saysSomething =
+    number !== undefined || origins || measured || items || holdsBits || isOpen || statusOf || presumed;
   // A parameter starts with a value, and what is packed into an array of bytes has a type of its own.
   if (saysSomething || cell.root.parameterOf || cell.role === "element") state.set(cell.key, { cell, value });
   else state.delete(cell.key);

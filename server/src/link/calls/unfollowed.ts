@@ -46,13 +46,19 @@ function handOverArguments(
   fn: FunctionFact | undefined,
   mayChange: (value: Value, index: number) => boolean,
 ): void {
-  const { name, args, frame } = invocation;
+  const { name, space, args, frame } = invocation;
+  // A library cannot look into the program's objects. It hands them to the program's own callback.
+  const isCallback = ({ origins }: Value): boolean =>
+    origins?.some(
+      (each) => each.kind === "function" && frame.run.context.facts.functionsIn(each.unit, each.name).length > 0,
+    ) ?? false;
+  const mayLookInside = (): boolean => !fn && space !== "std" && !args.some(isCallback);
   for (const [index, value] of args.entries()) {
     const { isReference = false, isConstant = false } = fn?.parameters[index] ?? {};
     handOverLambdas(value, invocation);
     loseSightOf(value, frame, fn ? isReference && !isConstant : mayChange(value, index));
     const type = value.type.kind === "pointer" ? value.type.element : value.type;
-    if (!fn && type.kind === "class") frame.run.effects.handedOver.push({ type, callee: name });
+    if (type.kind === "class" && mayLookInside()) frame.run.effects.handedOver.push({ type, callee: name });
   }
 }
 

@@ -10,8 +10,12 @@ export type Origin =
   /** Whatever any function stores in a cell. An object stands for itself in this way too. */
   | { readonly kind: "stored"; readonly cell: Cell }
   | { readonly kind: "address"; readonly cell: Cell }
-  /** `site` tells apart the handles that different calls make for one name. */
-  | { readonly kind: "kernel"; readonly names: Origins; readonly site: string }
+  /** A text that is put together from pieces, of which some are not known within the run. */
+  | { readonly kind: "joined"; readonly pieces: readonly Origins[] }
+  /** The text that a function of this name gives, which has not been run since no kernel's name was seen to need it. */
+  | { readonly kind: "result"; readonly name: string }
+  /** `site` tells apart the handles that different calls make for one name. See `presumption.ts` for `isPresumed`. */
+  | { readonly kind: "kernel"; readonly names: Origins; readonly site: string; readonly isPresumed?: boolean }
   /** `measured` is the type that its size counts, and `copied` that of the host's data in it. */
   | {
       readonly kind: "buffer";
@@ -58,14 +62,20 @@ export interface Value {
   readonly holdsBits?: boolean | undefined;
   /** A pointer that is null on some of the ways here. */
   readonly mayBeNull?: boolean | undefined;
+  /** The kernel that it is presumed to be or to hold. */
+  readonly presumed?: Origin | undefined;
   /** The binding or the launch that it is the result of. */
   readonly statusOf?: KernelCall | undefined;
 }
 
 export const UNKNOWN: Value = { type: UNKNOWN_TYPE };
 
-export function truthOf({ number }: Value): boolean | undefined {
-  return number === undefined ? undefined : number !== 0;
+export function truthOf(value: Value): boolean | undefined {
+  if (value.number !== undefined) return value.number !== 0;
+  const isAddress = value.type.kind === "pointer" && !value.mayBeNull && value.origins?.[0]?.kind === "address";
+  // Memory that is allocated may be lacking, but a variable never is.
+  const root = isAddress ? targetOf(value) : undefined;
+  return root?.role === "variable" || root?.role === "member" ? true : undefined;
 }
 
 /** The one cell that a pointer points to. An array stands for its own address. */
@@ -81,6 +91,10 @@ export function hasOrigin({ origins }: Pick<Value, "origins">, kind: Origin["kin
   return origins?.some((origin) => origin.kind === kind) ?? false;
 }
 
+export function holdsText({ origins }: Value): boolean {
+  return origins?.some(({ kind }) => kind === "text" || kind === "joined" || kind === "own name") ?? false;
+}
+
 /** The function whose parameter a cell is, or is reached from by pointers alone. */
 export function parameterOwnerOf(cell: Cell): FunctionFact | undefined {
   return cell.memberCount === 0 ? cell.root.parameterOf : undefined;
@@ -88,10 +102,11 @@ export function parameterOwnerOf(cell: Cell): FunctionFact | undefined {
 
 /** Whether only the callers of the run's first function can tell what a value is. */
 export function isOpen(value: Pick<Value, "isOpen" | "origins">): boolean {
-  const isParameter = (origin: Origin): boolean =>
-    origin.kind === "kernel"
-      ? isOpen({ origins: origin.names })
-      : origin.kind === "stored" && parameterOwnerOf(origin.cell) !== undefined;
+  const isParameter = (origin: Origin): boolean => {
+    if (origin.kind === "kernel") return isOpen({ origins: origin.names });
+    if (origin.kind === "joined") return origin.pieces.some((origins) => isOpen({ origins }));
+    return origin.kind === "stored" && parameterOwnerOf(origin.cell) !== undefined;
+  };
   return value.isOpen === true || (value.origins?.some(isParameter) ?? false);
 }
 
@@ -123,6 +138,7 @@ export function eitherValue(first: Value, second: Value): Value {
     origins: eitherOrigins(first.origins, second.origins),
     cell: first.cell?.key === second.cell?.key ? first.cell : undefined,
     measured: same("measured"),
+    presumed: isFirstNull === isSecondNull ? same("presumed") : chief.presumed,
     erased: isOnePointer ? chief.erased : same("erased"),
     isOpen: first.isOpen || second.isOpen,
     holdsBits: first.holdsBits || second.holdsBits,

@@ -111,11 +111,15 @@ export function argumentFaultsOf(
   device: Target,
   workspace: Workspace,
 ): ArgumentFault[] {
-  return faults.flatMap(({ place, kernelPlace, given, wanted, ...rest }) => {
+  return faults.flatMap(({ place, kernelPlace, otherKernels, given, wanted, ...rest }) => {
     const span = spanOf(place, workspace);
     if (!span) return [];
     const theirs = { target: device, span: spanOf(kernelPlace, workspace) ?? span, is: wanted };
-    return { ...rest, host: { target: host, span, is: given }, device: theirs };
+    const otherCallees = otherKernels.map((each) => ({
+      callee: `kernel '${each.name}'`,
+      span: spanOf(each.place, workspace) ?? span,
+    }));
+    return { ...rest, otherCallees, host: { target: host, span, is: given }, device: theirs };
   });
 }
 

@@ -66,7 +66,7 @@ function ourLayouts(source, isCpp, target, flags) {
 /** A C struct's own members are public, so their places are compared too. */
 function assertionsOn({ name, size, align, fields }, isCpp) {
   const type = name.startsWith("T") && !name.startsWith("Tail") ? name : `struct ${name}`;
-  const isNamed = (field) => /^(before|value|after|last)$/.test(field.name) && !/^(Base|Virtual)/.test(name);
+  const isNamed = (field) => /^(before|value|after|last)$/.test(field.name) && /^(Held|Packed|Tail)/.test(name);
   const isPublic = (field) => !isCpp && !field.name.startsWith("_") && field.bitWidth === undefined;
   const places = fields.filter((field) => field.name === "after" || isNamed(field) || isPublic(field));
   return [

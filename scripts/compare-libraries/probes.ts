@@ -1,9 +1,15 @@
 // What is asked about each built-in library: its real headers, the settings to try, and instances of its templates.
+import { cLibrary } from "../../server/src/targets/libraries/c-library";
+import { cppLibraries } from "../../server/src/targets/libraries/cpp/standard";
+import { cudaStructs } from "../../server/src/targets/libraries/cuda";
+import { eigen } from "../../server/src/targets/libraries/eigen";
 import { glm } from "../../server/src/targets/libraries/glm";
 import { opengl, vulkan, vulkanHpp } from "../../server/src/targets/libraries/graphics";
+import { linuxKernel, unixKernel } from "../../server/src/targets/libraries/kernels";
 import { type Library, words } from "../../server/src/targets/libraries/library";
 import { declarationsOf, LIBRARIES } from "../../server/src/targets/libraries/registry";
 import { sockets } from "../../server/src/targets/libraries/sockets";
+import { comPointers, win32 } from "../../server/src/targets/libraries/windows";
 
 export interface Suite {
   readonly name: string;
@@ -20,15 +26,96 @@ export interface Suite {
   readonly instances?: string;
 }
 
-const isWindows = (target: string): boolean => /windows|mingw/.test(target);
+const C_HEADERS = "stdio.h stdarg.h time.h wchar.h signal.h setjmp.h sys/types.h sys/stat.h sys/timeb.h";
+const UNIX_HEADERS = `${C_HEADERS} pthread.h semaphore.h dirent.h termios.h regex.h glob.h poll.h fcntl.h getopt.h netdb.h
+  sys/time.h sys/times.h sys/resource.h sys/utsname.h sys/ioctl.h sys/socket.h sys/un.h netinet/in.h net/if.h`;
+const LINUX_HEADERS = `${UNIX_HEADERS} threads.h sys/epoll.h sys/inotify.h net/ethernet.h linux/types.h linux/time_types.h
+  linux/input.h netinet/ip.h netinet/tcp.h netinet/udp.h netinet/ip_icmp.h linux/netlink.h linux/if_packet.h linux/can.h`;
+const WINDOWS_HEADERS = `${C_HEADERS} winsock2.h ws2tcpip.h afunix.h windows.h d3d11.h d3d12.h`;
+
+function systemHeaders(target: string): string {
+  if (target.endsWith("linux")) return LINUX_HEADERS;
+  if (target.endsWith("macos")) return UNIX_HEADERS;
+  return target.endsWith("mingw") ? `${WINDOWS_HEADERS} pthread.h semaphore.h` : WINDOWS_HEADERS;
+}
+
+const CPP_HEADERS = `any array atomic bitset chrono complex condition_variable csetjmp csignal cstdarg cstdio ctime cwchar deque
+  filesystem forward_list fstream functional future list map memory mutex optional queue random regex set shared_mutex
+  sstream stack stdexcept string system_error thread tuple typeindex unordered_map unordered_set valarray variant vector`;
+
+const CPP_PRELUDE = `using namespace std;
+struct Order { bool operator()(int, int) const; };
+struct Hasher { size_t operator()(int) const; };
+struct Closer { void operator()(void *) const; };
+struct Counter { char count; void operator()(void *) const; };
+struct alignas(32) Wide { char tag; };
+struct Padded { Padded(); double number; char tag; };`;
+
+const withIterators = (type: string): string =>
+  `${type}; ${type}::iterator; ${type}::const_iterator; ${type}::size_type;`;
+
+const CPP_INSTANCES = `${["vector", "list", "deque", "set", "multiset", "unordered_set", "unordered_multiset"].map((name) => withIterators(`${name}<int>`)).join("")}
+  ${["map", "multimap", "unordered_map", "unordered_multimap"].map((name) => withIterators(`${name}<string, Wide>`)).join("")}
+  string::iterator; forward_list<int>; forward_list<int>::iterator; vector<bool>; vector<Wide>; list<Wide>; deque<Wide>;
+  vector<function<void()>>; set<int, Order>; set<int, greater<>>; map<int, int, Order>; unordered_map<int, int, Hasher, Order>;
+  queue<int>; stack<int, vector<int>>; priority_queue<int>; priority_queue<int, deque<int>, bool (*)(int, int)>;
+  tuple<int>; tuple<char, double, short>; tuple<short, char, double, char, int>; tuple<char, Padded>; tuple<Padded, char>;
+  tuple<string, Wide, int &>; tuple<char, tuple<char, int>>; variant<char>; variant<int, double>; variant<monostate, string, Wide>;
+  variant<char, array<short, 3>>; optional<string>; optional<Padded>; optional<char>; pair<string, char>; function<int(int)>;
+  unique_ptr<int>; unique_ptr<int[]>; unique_ptr<int, Closer>; unique_ptr<int, Counter>; unique_ptr<int, void (*)(int *)>;
+  unique_ptr<int, function<void(int *)>>; shared_ptr<int>; weak_ptr<int>; enable_shared_from_this<Order>; initializer_list<int>;
+  string_view; atomic<int>; atomic<long long>; atomic<bool>; bitset<9>; bitset<70>; complex<double>; array<char, 3>;
+  future<int>; future<void>; shared_future<int &>; promise<int>; promise<void>; unique_lock<mutex>; shared_lock<shared_mutex>;
+  lock_guard<mutex>; thread::id; uniform_int_distribution<>; uniform_int_distribution<long long>; uniform_real_distribution<float>;
+  normal_distribution<>; normal_distribution<float>; valarray<int>; less<int>; hash<int>; chrono::seconds; chrono::duration<float>;
+  chrono::steady_clock::time_point; chrono::system_clock::time_point; chrono::system_clock::duration;
+  chrono::time_point<chrono::high_resolution_clock, chrono::duration<float>>`;
 
 export const SUITES: readonly Suite[] = [
   {
     name: "system",
-    libraries: [sockets],
+    libraries: [cLibrary, unixKernel, linuxKernel, sockets, win32],
     isCpp: false,
-    headers: (target) =>
-      isWindows(target) ? "winsock2.h ws2tcpip.h afunix.h" : "sys/socket.h sys/un.h netinet/in.h netdb.h",
+    defines: "_GNU_SOURCE",
+    headers: systemHeaders,
+    variants: [
+      [/^(i386|armhf)-linux|mingw/, "-D_FILE_OFFSET_BITS=64"],
+      [/^(i386|armhf)-linux/, "-D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64"],
+    ],
+  },
+  {
+    name: "standard",
+    libraries: cppLibraries,
+    isCpp: true,
+    headers: () => CPP_HEADERS,
+    variants: [
+      [/^(x86_64|aarch64)-linux/, "-stdlib=libc++"],
+      [/^x86_64-linux/, "-D_GLIBCXX_USE_CXX11_ABI=0"],
+      [/^x86_64-linux/, "-D_GLIBCXX_DEBUG"],
+      [/windows/, "-D_DEBUG"],
+    ],
+    prelude: CPP_PRELUDE,
+    instances: CPP_INSTANCES,
+  },
+  {
+    name: "com",
+    libraries: [comPointers],
+    isCpp: true,
+    headers: () => "wrl/client.h",
+    instances: "IUnknown; Microsoft::WRL::ComPtr<IUnknown>",
+  },
+  { name: "cuda", libraries: [cudaStructs], isCpp: true, headers: () => "cuda_runtime_api.h cuda.h" },
+  {
+    name: "eigen",
+    libraries: [eigen],
+    isCpp: true,
+    headers: () => "Eigen/Geometry",
+    variants: ["-mavx", "-mavx512f -mfma", "-DEIGEN_DONT_ALIGN", "-DEIGEN_MAX_ALIGN_BYTES=0"].map((flags) => [
+      /^x86_64-linux/,
+      flags,
+    ]),
+    instances: `Eigen::Matrix<float, 3, 4, Eigen::RowMajor>; Eigen::Matrix<float, 4, 4, Eigen::DontAlign>; Eigen::Vector<short, 8>;
+      Eigen::Matrix<char, Eigen::Dynamic, 3>; Eigen::Quaternion<double, Eigen::DontAlign>; std::vector<int, Eigen::aligned_allocator<int>>`,
   },
   {
     name: "graphics",

@@ -50,7 +50,7 @@ export function typeOfEntities(
   }
   if (type) return type;
   if (name.qualifiers[0] === "std") {
-    throw new Unresolved(`'${written}' has no layout that structlens knows all standard libraries to agree on`);
+    throw new Unresolved(`'${written}' is not among the C++ library's types that structlens knows here`);
   }
   const why = context.explain({ reason: `unknown type '${written}'`, unknownMacro: name.name }, scope);
   if (best?.declared.kind === "forward") return { kind: "unknown", why, declaredName: best.scope.prefix + name.name };

@@ -7,6 +7,8 @@ export interface AbiOptions {
   readonly compiler?: Compiler | undefined;
   /** The year of the C++ standard that `-std` names. */
   readonly cppStandard?: number | undefined;
+  /** From `-stdlib`. */
+  readonly cppLibrary?: string;
   /** From `-fpack-struct=N` or `/ZpN`. */
   readonly packBits?: number | undefined;
   /** From a bare `-fpack-struct`, which gcc takes as the `packed` attribute and clang as `#pragma pack(1)`. */

@@ -115,6 +115,7 @@ const OF_HEADERS = Object.entries({
   "cuda_runtime.h": "CUDA_IPC_HANDLE_SIZE cuda(Host|Event|Stream|Device|Array|Mem)[A-Z]*",
   "hip/hip_runtime.h": "HIP_VERSION* HIP_IPC_HANDLE_SIZE",
   "glm/glm.hpp": "GLM_(VERSION*|COMPILER*|PLATFORM*|ARCH*|LANG*|HAS_*|CONFIG_*|SETUP_INCLUDED)",
+  "Eigen/Core": "EIGEN_(*_VERSION|VERSION_AT_LEAST|(COMP|ARCH|OS|HAS)_*|VECTORIZE*|CORE_H)",
   "glib.h": "GLIB_(SIZEOF_*|*_VERSION|CHECK_VERSION) G_(OS_*|BYTE_ORDER|*_ENDIAN|M(AX|IN)*|HAVE_*)",
 }).map(([header, patterns]) => ({ header: `<${header}>`, pattern: anyOf(patterns) }));
 

@@ -6,7 +6,7 @@ import type { Define } from "../preprocessor/preprocessor";
 import type { Target } from "../targets/target";
 import { abiOptionsOf } from "./build/abi-flags";
 import { ANY_ARCHITECTURE, passFlagsIn } from "./build/gpu-architectures";
-import { flagsMeantBy, modeDefines } from "./build/mode-flags";
+import { DEBUG_RUNTIME, flagsMeantBy, modeDefines } from "./build/mode-flags";
 import { holdsOn } from "./build/script-conditions";
 import type { BuildScript } from "./build-scripts";
 import { basename } from "./paths";
@@ -95,6 +95,8 @@ function settingsShownBy(script: BuildScript, target: Target, isKernel: boolean)
     const flags = script.statements
       .filter(({ flags, conditions }) => flags.length > 0 && holdsOn(conditions, target) !== false)
       .flatMap(({ flags }) => flags)
+      // Nearly every script for Windows has a debug build too, and layouts say that they are a release build's.
+      .filter((flag) => !DEBUG_RUNTIME.test(flag))
       // A kernel does not get the flags of its host.
       .filter((flag) => flag.startsWith("-cl-") === isKernel);
     const meant = unique(flags.flatMap((flag) => [flag, ...flagsMeantBy(flag)]));

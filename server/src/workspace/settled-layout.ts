@@ -1,6 +1,7 @@
 import { type Assumption, Unresolved } from "../model/certainty";
 import type { RecordLayout } from "../model/layout";
 import type { NamedRecord } from "../model/types";
+import { isSystemSetting } from "../targets/libraries/settings";
 import { evidenceAgainst, viewsOtherwise, viewWith } from "./doubt";
 import { shapeKeyOf } from "./shape-key";
 import type { View } from "./view";
@@ -15,10 +16,23 @@ export function stopIn({ unit }: View): Unresolved | undefined {
   return new Unresolved(`the compiler stops at '#error ${stop.message}'`);
 }
 
+/** Whether a library's setting, which was taken to be undefined, is one that the project's build has a use for. */
+function isSetByScript({ macro, library }: Assumption, view: View, workspace: Workspace): boolean {
+  // A layout for Windows says that it is that of a release build.
+  if (!library || !isSystemSetting(macro) || macro === "_DEBUG") return false;
+  return workspace.isSetByBuild(macro, view) && !workspace.settles(macro, view);
+}
+
 /** A record's layout, unless its file cannot be compiled, or a macro that is likely to be defined would change it. */
 export function settledLayoutOf(view: View, named: NamedRecord, workspace: Workspace): RecordLayout | Unresolved {
   const layout = stopIn(view) ?? view.layoutOf(named);
   if (layout instanceof Unresolved) return layout;
+  const setting = layout.assumed.find((each) => isSetByScript(each, view, workspace));
+  if (setting) {
+    return new Unresolved(
+      `it rests on ${setting.macro}, which a build script may define; settle it with -D, or with "undefines" in the configuration`,
+    );
+  }
   const suspects = layout.assumed.filter((each) => evidenceAgainst(each, view) && !workspace.settles(each.macro, view));
   if (suspects.length === 0) return layout;
 

@@ -69,7 +69,20 @@ const TABLES: Readonly<Record<Language, ReadonlyMap<string, Keyword>>> = {
 };
 
 export function keywordOf(word: string | undefined, language: Language): Keyword | undefined {
-  return word === undefined ? undefined : TABLES[language].get(word);
+  if (word === undefined) return undefined;
+  return TABLES[language].get(word) ?? (word.startsWith("_") && word.endsWith("_") ? annotationOf(word) : undefined);
+}
+
+const ANNOTATION =
+  /^_(In|Out|Inout|Outptr|Outref|COM_Outptr|Ret|Field|Pre|Post|Deref|Check_return|Must_inspect_result|Reserved|Use_decl_annotations|Printf_format_string|Null_terminated|NullNull_terminated|Maybenull|Notnull|Interlocked|Frees_ptr)_(\w+_)?$/;
+const TAKES_ARGUMENTS = /_(reads|writes|updates|size|range|(byte)?(buffer|count|cap)|satisfies|equal_to)_/;
+const ANNOTATION_WITH_ARGUMENTS =
+  /^_(Success|When|At|(Write_g|G)uarded_by|Struct_size_bytes|Return_type_success|Function_class|(Acquires|Releases|Requires)_\w*lock\w*)_$/;
+
+/** Microsoft's source annotations, such as `_In_` and `_Field_size_(count)`. Its headers define them as nothing. */
+function annotationOf(word: string): Keyword | undefined {
+  if (ANNOTATION.test(word)) return { role: TAKES_ARGUMENTS.test(word) ? "attribute" : "ignored" };
+  return ANNOTATION_WITH_ARGUMENTS.test(word) ? { role: "attribute" } : undefined;
 }
 
 export function isAssertionKeyword(word: string | undefined): boolean {

@@ -157,9 +157,6 @@ typedef atomic<unsigned long> atomic_ulong;
 typedef atomic<unsigned long long> atomic_ullong;
 ${lines([..."8 16 32 64".split(" ").flatMap((bits) => [`int${bits}_t`, `uint${bits}_t`]), "size_t"], (name) => `typedef atomic<${name}> atomic_${name};`)}
 template <class _Tp> struct optional { typedef _Tp value_type; optional(); struct { union { char none; _Tp value; }; bool engaged; }; };
-template <class _Tp> struct default_delete {};
-template <class _Tp, class _Dp = default_delete<_Tp>> struct unique_ptr;
-template <class _Tp> struct unique_ptr<_Tp, default_delete<_Tp>> { unique_ptr(); void *pointer; };
 ${lines(["shared_ptr", "weak_ptr"], (name) => `template <class _Tp> struct ${name} { ${name}(); void *pointer, *control; };`)}
 template <class _Tp> struct reference_wrapper { reference_wrapper(_Tp &); _Tp *pointer; };
 template <class _Tp> struct allocator { allocator(); };
@@ -169,11 +166,6 @@ constexpr size_t dynamic_extent = size_t(-1);
 template <class _Tp, size_t _Np = dynamic_extent> struct span;
 template <class _Tp> struct span<_Tp, dynamic_extent> { span(); _Tp *data; size_t size; };
 struct string_view { string_view(); size_t words[2]; };
-template <class _Tp, class _Al = allocator<_Tp>> struct vector;
-#ifndef _MSC_VER /* whose debug builds add a pointer */
-template <class _Tp> struct vector<_Tp, allocator<_Tp>> { typedef _Tp value_type; vector(); _Tp *begin, *end, *capacity; };
-template <> struct vector<bool>;
-#endif
 template <size_t _Np, bool _If = (_Np > 0)> struct _Bits;
 #if defined(_MSC_VER)
 template <size_t _Np> struct _Bits<_Np, true> { conditional_t<_Np <= 32, uint32_t, uint64_t> words[(_Np + 63) / 64]; };
@@ -183,6 +175,7 @@ template <size_t _Np> struct _Bits<_Np, true> { size_t words[(_Np - 1) / (sizeof
 template <size_t _Np> struct bitset : _Bits<_Np> { bitset(); };
 template <intmax_t _Np, intmax_t _Dp = 1> struct ratio;
 ${lines(Object.entries({ nano: 1e9, micro: 1e6, milli: 1e3 }), ([name, count]) => `typedef ratio<1, ${count}> ${name};`)}
+namespace filesystem {}
 namespace chrono {
 template <class _Tp, class _Up = ratio<1>> struct duration { typedef _Tp rep; duration() = default; duration(_Tp); private: _Tp count; };
 ${lines(["nano", "micro", "milli"], (name) => `typedef duration<int64_t, ${name}> ${name}seconds;`)}

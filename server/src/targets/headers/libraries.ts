@@ -1,4 +1,4 @@
-import { GLM_HEADER } from "../libraries/settings";
+import { EIGEN_HEADER, GLM_HEADER } from "../libraries/settings";
 
 /** Headers of common libraries. Those whose types are in `libraries/` give only their namespaces and macros. */
 
@@ -24,6 +24,16 @@ typedef void *gpointer, *gconstpointer;
 ${[8, 16, 32, 64].map((bits) => `typedef int${bits}_t gint${bits};\ntypedef uint${bits}_t guint${bits};`).join("\n")}
 `;
 
+const eigen = `
+#include <bits/stdc++.h>
+#define EIGEN_MAKE_ALIGNED_OPERATOR_NEW
+#define EIGEN_MAKE_ALIGNED_OPERATOR_NEW_IF(condition)
+#define EIGEN_DEVICE_FUNC
+#define EIGEN_STRONG_INLINE inline
+${[8, 16, 32, 64].map((bytes) => `#define EIGEN_ALIGN${bytes} alignas(${bytes})`).join("\n")}
+namespace Eigen {}
+`;
+
 const directXMath = `namespace DirectX {
 ${Object.entries({ FLOAT: "float", INT: "int", UINT: "unsigned" })
   .flatMap(([name, type]) =>
@@ -40,6 +50,9 @@ struct XMFLOAT4X4 { XMFLOAT4X4(float); float m[4][4]; };
 export const libraryHeaders: Readonly<Record<string, string>> = {
   "DirectXMath.h": directXMath,
   "glm/glm.hpp": "namespace glm {}\n",
+  "Eigen/Core": eigen,
+  "wrl.h": "#include <wrl/client.h>\n",
+  "wrl/client.h": "#include <windows.h>\nnamespace Microsoft { namespace WRL {} }\n",
   "vulkan/vulkan.hpp": "#include <vulkan/vulkan.h>\nnamespace vk {}\n",
   "vulkan/vulkan_raii.hpp": "#include <vulkan/vulkan.hpp>\n",
   "glib.h": glib,
@@ -48,5 +61,6 @@ export const libraryHeaders: Readonly<Record<string, string>> = {
 
 /** For the libraries that have too many headers to list, and that projects often include by a relative path. */
 export function libraryHeaderLike(name: string): string | undefined {
+  if (EIGEN_HEADER.test(name)) return "#include <Eigen/Core>\n";
   return GLM_HEADER.test(name) ? "#include <glm/glm.hpp>\n" : undefined;
 }

@@ -1,9 +1,16 @@
-import type { Target } from "../target";
-import { type Declarations, ENUM, HANDLE, type Library, opaque, typedef, typedefStruct } from "./library";
+import {
+  type Declarations,
+  ENUM,
+  HANDLE,
+  hasUsualLibraries,
+  type Library,
+  opaque,
+  sized,
+  typedef,
+  typedefStruct,
+} from "./library";
 
 /** Vulkan's and OpenGL's scalars, handles and the structs that hosts keep. Their specifications fix them. */
-
-const isOn = ({ system }: Target): boolean => system !== "opencl" && system !== "wasm";
 
 const DISPATCHABLE = "Instance PhysicalDevice Device Queue CommandBuffer";
 
@@ -92,7 +99,7 @@ const withPrefix = (names: string): string => names.replace(/\w+/g, "Vk$&");
 
 export const vulkan: Library = {
   namespace: "",
-  isOn,
+  isOn: hasUsualLibraries,
   declarations: () => ({
     [withPrefix(DISPATCHABLE)]: HANDLE,
     [withPrefix(NON_DISPATCHABLE)]: ({ is64Bit }) => (is64Bit ? HANDLE : typedef("uint64_t")),
@@ -103,8 +110,12 @@ export const vulkan: Library = {
     ...Object.fromEntries(Object.entries(STRUCTS).map(([name, members]) => [`Vk${name}`, typedefStruct(members)])),
     VkClearColorValue: typedefStruct("float float32[4]; int32_t int32[4]; uint32_t uint32[4];", "union"),
     VkClearValue: typedefStruct("VkClearColorValue color; VkClearDepthStencilValue depthStencil;", "union"),
-    VkPhysicalDeviceLimits: ({ is64Bit, target }) =>
-      typedefStruct(opaque("uint64_t", { "i386-linux": 61 }[target.name] ?? (is64Bit ? 63 : 62))),
+    VkPhysicalDeviceLimits: sized(typedefStruct, {
+      "i386-linux": "488/4",
+      linux32: "496/8",
+      windows32: "496/8",
+      any: "504/8",
+    }),
     VK_UUID_SIZE: "enum { $ = 16 };",
     VK_MAX_MEMORY_HEAPS: "enum { $ = 16 };",
     VK_MAX_MEMORY_TYPES: "enum { $ = 32 };",
@@ -114,7 +125,7 @@ export const vulkan: Library = {
 /** Each class of Vulkan's C++ header wraps its namesake in the C one. */
 export const vulkanHpp: Library = {
   namespace: "vk::",
-  isOn,
+  isOn: hasUsualLibraries,
   header: /vulkan(_raii)?\.hpp$/,
   declarations: (): Declarations => ({
     [`${DISPATCHABLE} ${NON_DISPATCHABLE} ${FLAGS}`]: "class $ { public: $(); private: ::Vk$ _value; };",
@@ -126,7 +137,7 @@ export const vulkanHpp: Library = {
 
 export const opengl: Library = {
   namespace: "",
-  isOn,
+  isOn: hasUsualLibraries,
   declarations: () => ({
     GLchar: typedef("char"),
     GLbyte: typedef("signed char"),

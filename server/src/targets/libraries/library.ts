@@ -46,3 +46,42 @@ export const opaque = (unit: string, count: number | string): string => `${unit}
 
 export const HANDLE = "typedef struct $_T *$;";
 export const ENUM = "typedef enum $ { _$_most = 0x7fffffff } $;";
+
+/**
+ * Picks a value by target. A key is a target's name; or `linux`, `macos`, `mingw`, `msvc` or `windows`, which is both of
+ * the last two, with or without `32` or `64` after it; or `any`. The narrowest that fits counts.
+ */
+export function pick<Value>(choices: Readonly<Record<string, Value>>, platform: Platform): Value | undefined {
+  const { target, processor } = platform;
+  const { system, family, pointerBits } = target;
+  const toolchain = family === "microsoft" ? "msvc" : system.replace("windows", "mingw");
+  const keys = [`${processor}-${system}`, toolchain + pointerBits, toolchain, system + pointerBits, system, "any"];
+  return choices[keys.find((key) => key in choices) ?? ""];
+}
+
+/** A spelling for each kind of target, as `pick` takes them. */
+export const per =
+  (choices: Readonly<Record<string, Spelling | undefined>>): Spelling =>
+  (platform) => {
+    const chosen = pick(choices, platform);
+    return typeof chosen === "function" ? chosen(platform) : chosen;
+  };
+
+const UNITS: Readonly<Record<string, string>> = { 1: "char", 2: "short", 4: "int", 8: "long long" };
+
+/** Opaque members of a size and an alignment in bytes, which are written as `40/8`. */
+export function bytes(extent: string): string {
+  const [size, align] = extent.split("/").map(Number) as [number, number];
+  const unit = UNITS[align];
+  return unit ? opaque(unit, size / align) : `_Alignas(${align}) ${opaque("char", size)}`;
+}
+
+/** A type of which only the size and the alignment are known, for each kind of target. */
+export const sized =
+  (declare: (members: string) => string, extents: Readonly<Record<string, string | undefined>>): Spelling =>
+  (platform) => {
+    const extent = pick(extents, platform);
+    return extent && declare(bytes(extent));
+  };
+
+export const hasUsualLibraries = ({ system }: Target): boolean => system !== "opencl" && system !== "wasm";

@@ -1,10 +1,30 @@
 import { cached } from "../../model/collections";
+import { cLibrary } from "./c-library";
+import { cppLibraries } from "./cpp/standard";
+import { cudaStructs } from "./cuda";
+import { eigen } from "./eigen";
 import { glm } from "./glm";
 import { opengl, vulkan, vulkanHpp } from "./graphics";
+import { linuxKernel, unixKernel } from "./kernels";
 import { type Library, type Spelling, words } from "./library";
 import { sockets } from "./sockets";
+import { comPointers, win32 } from "./windows";
 
-export const LIBRARIES: readonly Library[] = [sockets, vulkan, vulkanHpp, opengl, glm];
+export const LIBRARIES: readonly Library[] = [
+  cLibrary,
+  unixKernel,
+  linuxKernel,
+  sockets,
+  win32,
+  comPointers,
+  ...cppLibraries,
+  cudaStructs,
+  vulkan,
+  vulkanHpp,
+  opengl,
+  glm,
+  eigen,
+];
 
 const tables = new Map<Library, ReadonlyMap<string, Spelling>>();
 

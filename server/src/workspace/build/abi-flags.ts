@@ -13,6 +13,7 @@ export function abiChangeOf(flag: string): AbiOptions | undefined {
   if (packing) return { packBits: Number(bytes ?? 1) * 8, packsByAttribute: packing === "-fpack-struct" && !bytes };
   if (flag === "-fno-pack-struct") return { packBits: undefined, packsByAttribute: false };
   if (UNMODELLED.test(flag) || flag.startsWith("-fpack-struct=")) return { unmodelled: flag };
+  if (/^-stdlib=lib(std)?c\+\+$/.test(flag)) return { cppLibrary: flag.replace("-stdlib=", "") };
   if (/^[-/]J$/.test(flag)) return { charIsSigned: false };
   const [, negation, name] = /^-[fm](no-)?(.*)$/.exec(flag) ?? [];
   const isOn = !negation;

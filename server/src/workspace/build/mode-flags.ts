@@ -20,11 +20,15 @@ const SWITCHES: readonly (readonly [RegExp, Readonly<Record<string, string | und
   [/^-fno-rtti$/, { __cpp_rtti: undefined, __GXX_RTTI: undefined }],
 ];
 
+/** Microsoft's debug runtimes, which define `_DEBUG`. */
+export const DEBUG_RUNTIME = /^[-/](MD|MT|LD)d$/;
+
 const OTHERS = /^(-std=.*|-cl-std=.*|-m32|-m64|[-/]Zc:__cplusplus-?)$/;
 
 export function isModeFlag(flag: string): boolean {
   return (
     OTHERS.test(flag) ||
+    DEBUG_RUNTIME.test(flag) ||
     isFeatureFlag(flag) ||
     abiChangeOf(flag) !== undefined ||
     SWITCHES.some(([pattern]) => pattern.test(flag))
@@ -48,6 +52,7 @@ export function modeDefines(flags: readonly string[], target: Target, language: 
 function definesFor(flags: readonly string[], target: Target, language: Language): Define[] {
   const switched = SWITCHES.filter(([pattern]) => flags.some((flag) => pattern.test(flag)));
   const macros: Record<string, string | undefined> = {
+    ...(target.family === "microsoft" && flags.some((flag) => DEBUG_RUNTIME.test(flag)) && { _DEBUG: "1" }),
     ...standardMacros(flags, target, language),
     ...featureMacros(flags, target),
     ...architectureMacros(flags, target),

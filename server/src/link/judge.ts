@@ -2,6 +2,7 @@ import { Unresolved } from "../model/certainty";
 import { cached, uniqueBy } from "../model/collections";
 import { endOf } from "../model/layout";
 import { type NamedRecord, recordIn, withoutAliases } from "../model/types";
+import { gradedByLibrary } from "./assumed-library";
 import type { Code } from "./compare/byte-views";
 import { compare, type Divergence, nestedPairs } from "./compare/compare";
 import { isPadding } from "./compare/leaves";
@@ -93,7 +94,7 @@ export class Judge {
     if (!divergence && this.agreeing.get(pair)?.has(targets)) return false;
 
     const outermost = holder?.outermost ?? comparison;
-    const harm = divergence && harmOf(divergence, host, meeting, outermost, holder);
+    const harm = divergence && harmOf(divergence, comparison, meeting, outermost, holder);
     const isHarmless = holder?.isHarmless || (!divergence && host.layout.record.isUnion);
     const members = membersIn(host);
     let blamed: Pair | undefined;
@@ -169,7 +170,7 @@ function guessIn(owner: Side, named: NamedRecord, side: Gap["side"]): Gap | unde
 
 function harmOf(
   divergence: Divergence,
-  host: Shape,
+  { host, device }: Comparison,
   meeting: Meeting,
   outermost: Comparison,
   holder: Holder | undefined,
@@ -177,7 +178,7 @@ function harmOf(
   if (holder?.isHarmless) return HELD_HARMLESSLY;
   if (holder && divergence.kind === "size") return holder.sizeHarm;
   if (meeting.host.clearsRecords && isPaddedOut(divergence, host)) return PADDED_OUT;
-  const harm = meeting.harmOf(divergence, outermost.host, outermost.device);
+  const harm = gradedByLibrary(meeting.harmOf(divergence, outermost.host, outermost.device), host, device);
   if (meeting.doubt === undefined || harm.severity !== "error") return harm;
   return { severity: "warning", consequence: [harm.consequence, meeting.doubt].filter(Boolean).join(" ") };
 }

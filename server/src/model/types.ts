@@ -69,6 +69,8 @@ export interface AliasType {
   /** A layout attribute in a spelling that Microsoft's compiler refuses. */
   readonly hasGnuAttribute?: boolean;
   readonly qualifiers?: number;
+  /** For a typedef of a library that was assumed: as in `Assumption`. */
+  readonly library?: string | undefined;
 }
 
 /** How a class inherits, which under Microsoft's rules decides the size of a pointer to its members. */
@@ -193,6 +195,11 @@ export function withoutAliases(type: Type): BareType {
   let bare = type;
   while (bare.kind === "alias") bare = bare.aliased;
   return bare;
+}
+
+/** The assumed library that one of a type's typedefs comes from. */
+export function aliasedLibraryOf(type: Type): string | undefined {
+  return type.kind === "alias" ? (type.library ?? aliasedLibraryOf(type.aliased)) : undefined;
 }
 
 /** What an array holds, through any number of dimensions; any other type itself. */

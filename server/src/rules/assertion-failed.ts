@@ -115,7 +115,7 @@ function failuresIn(
     const { value, assumed } = semantics.track(() => semantics.evaluate(condition, scope).value);
     if (instance && value === 1n) held.add(`${spanKey(start.span)} ${instance.key}`);
     const restsOn = mergeAssumptions(assumed, scope.assumed);
-    if (value !== 0n || restsOn.some((assumption) => isDoubtful(assumption, view, workspace))) return [];
+    if (value !== 0n || restsOn.some((each) => each.library || isDoubtful(each, view, workspace))) return [];
     const measured = measuredSide(condition);
     const actual = measured && ifCertain(() => semantics.evaluate(measured, scope).value);
     const text = readable(condition);

@@ -1,24 +1,64 @@
 import { interfaceOf } from "../apis/c-family/device/crossings";
+import { kernelUseOf } from "../apis/c-family/device/pointers";
 import type { Build } from "../link/build";
 import { type Crossing, isIndirect } from "../link/ports";
 import { Unportable, Unresolved } from "../model/certainty";
 import { bestBy, groupBy, unique } from "../model/collections";
 import { type Finding, SEVERITY_RANK } from "../model/finding";
-import { elementOf } from "../model/types";
+import type { Member } from "../model/layout";
+import { elementOf, recordIn } from "../model/types";
+import { ownsMemory } from "../targets/libraries/ownership";
 import type { View } from "../workspace/view";
 
 type Found = Omit<Finding, "code">;
 
 /** The part of `unportable-type` that is about nvcc. */
 export function* unportableInCuda(builds: readonly Build[]): Iterable<Found> {
-  const found = builds.flatMap(({ view }) =>
-    interfaceOf(view).crossings.flatMap((crossing) => troublesWith(crossing, view)),
-  );
+  const found = builds.flatMap(({ view }) => [
+    ...interfaceOf(view).crossings.flatMap((crossing) => troublesWith(crossing, view)),
+    ...containersPassed(view),
+  ]);
   // A class and those that hold it give the same message, and are one finding.
   for (const group of groupBy(found, ({ message, span }) => message + span.file.path).values()) {
     const [worst = group[0]] = bestBy(group, ({ severity }) => SEVERITY_RANK[severity]);
     yield { ...worst, targets: unique(group.flatMap(({ targets }) => targets)), related: worst.related.slice(0, 1) };
   }
+}
+
+/** A kernel gets a container's own bytes, and they point into the host's memory. */
+function containersPassed(view: View): Found[] {
+  const { parameters, crossings } = interfaceOf(view);
+  const owning = parameters.filter(({ space, type }) => space === "value" && ownsMemory(type));
+  return owning.flatMap((parameter): Found[] => {
+    const { kernel, name, span, typeText } = parameter;
+    const common = { severity: "error", targets: [view.target.name] } as const;
+    const why = "which keeps its contents in the host's memory";
+    if (recordIn(parameter.type)?.span.file.builtIn) {
+      const message = `parameter '${name}' of kernel '${kernel.name.text}' is '${typeText}', ${why}.`;
+      return [{ ...common, span, message, related: [] }];
+    }
+    const crossing = crossings.find(({ named }) => named.record === recordIn(parameter.type));
+    if (!crossing || view.layoutOf(crossing.named) instanceof Unresolved) return [];
+    const { named } = crossing;
+    const { membersNamed } = kernelUseOf(crossing, view);
+    // A record may well carry a container along that only the host looks at.
+    const namesakes = new Set(
+      crossings.flatMap((other) => (other === crossing ? [] : other.named.record.memberNames())),
+    );
+    const isUsed = ({ name: member, field }: Member): boolean =>
+      membersNamed.has(member) && !namesakes.has(member) && recordIn(field.type)?.span.file.builtIn === true;
+    const used = view.engine
+      .membersOf(named.record)
+      .filter((member) => ownsMemory(member.field.type) && isUsed(member));
+    return used.map(({ name: member, field }) => ({
+      ...common,
+      span: field.span,
+      type: named.name,
+      member,
+      message: `'${member}' of '${named.name}' is '${field.typeText}', ${why}, and a kernel uses it.`,
+      related: [{ span, message: `it is passed by value to kernel '${kernel.name.text}' here` }],
+    }));
+  });
 }
 
 function troublesWith(crossing: Crossing, view: View): Found[] {

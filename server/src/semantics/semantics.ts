@@ -244,6 +244,7 @@ export class Semantics implements Context {
         kind: "alias",
         name: scope.prefix + declared.name,
         aliased,
+        library: scope.assumed.find(({ library }) => library)?.library,
         alignBits,
         gccAlignBits: alignBits && gccTypedefAlignBits(declared, aliased, scope, this),
         hasGnuAttribute: hasGnuAttribute(attributes) && !start.span.file.builtIn,

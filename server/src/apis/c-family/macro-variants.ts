@@ -84,6 +84,7 @@ export class MacroVariants implements Variants {
   private doubtsIn({ defines, view, shape }: Setting): Assumption[] {
     return shape.layout.assumed.filter(
       (assumption) =>
+        !assumption.library &&
         !defines.some(({ name }) => name === assumption.macro) &&
         !this.workspace.settles(assumption.macro, view) &&
         (this.hostMaySet(assumption.macro) || isDoubtful(assumption, view, this.workspace)),

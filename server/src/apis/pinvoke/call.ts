@@ -1,6 +1,7 @@
 import { nameOf, type Typed } from "../../languages/csharp/syntax";
 import type { DotnetEngine } from "../../layout/dotnet/engine";
 import type { ArgumentFault } from "../../link/argument-fault";
+import { libraryBehind, unlessAssumed } from "../../link/assumed-library";
 import { normalName } from "../../link/compare/compare";
 import type { Harm } from "../../link/harm";
 import { diverges } from "../../link/judge";
@@ -173,7 +174,7 @@ export class Call {
       const modifier = ["out", "in", "ref"].find((word) => declared.modifiers.has(word));
       const typeText = modifier ? `${modifier} ${declared.typeText}` : declared.typeText;
       this.faults.push({
-        ...this.withReading(fault),
+        ...this.withReading(unlessAssumed(fault, twin.type && libraryBehind(twin.type, native.view.engine))),
         callee: `'${native.name.text}'`,
         subject,
         host: { target: this.callTarget, span: declared.name.span, is: `${fault.ours} ('${typeText}')` },

@@ -126,7 +126,11 @@ class SignatureReader {
       if (innermost.kind === "unknown" && !innermost.declaredName) missingName = innermost.why.missingName;
       return decayed(written);
     });
-    this.assumed = mergeAssumptions(this.assumed, assumed);
+    // A library bears only on the parameter whose type it supplies, and that type tells of it.
+    this.assumed = mergeAssumptions(
+      this.assumed,
+      assumed.filter(({ library }) => !library),
+    );
     const isKnown = "kind" in value && withoutAliases(value).kind !== "unknown";
     return { type: isKnown ? value : undefined, array, missingName };
   }

@@ -12,6 +12,7 @@ import type { Declaration, RecordSyntax } from "../../model/syntax";
 import { elementOf, recordIn } from "../../model/types";
 import type { Scope } from "../../semantics/scopes";
 import { unbound } from "../../semantics/templates/binding";
+import { ownsMemory } from "../../targets/libraries/ownership";
 import type { View } from "../../workspace/view";
 import { type ClassDefinition, type TypeReader, wordOf } from "./types";
 
@@ -73,7 +74,9 @@ export function extentFactOf({ type }: ClassDefinition, { engine }: View, types:
   const record = type && recordIn(type);
   if (!record) return undefined;
   return ifCertain(() => {
-    const bytes = engine.layoutOf(record).sizeBits / 8;
+    const { sizeBits, assumed } = engine.layoutOf(record);
+    if (assumed.some(({ library }) => library) && !ownsMemory(record)) return undefined;
+    const bytes = sizeBits / 8;
     const members = engine.membersOf(record);
     const first = members[0] && VECTOR_NAME.test(record.name) ? elementOf(members[0].field.type) : undefined;
     const element = first && types.ofType(first);

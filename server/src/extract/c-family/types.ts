@@ -7,7 +7,7 @@ import { cached } from "../../model/collections";
 import { spanKey } from "../../model/source";
 import type { QualifiedName, RecordSyntax, TemplateParameter, TypeSyntax } from "../../model/syntax";
 import type { Token } from "../../model/token";
-import { recordIn, type Type, withoutAliases } from "../../model/types";
+import { aliasedLibraryOf, recordIn, type Type, withoutAliases } from "../../model/types";
 import { declaredAs, variantKey } from "../../semantics/declared";
 import { MemberScope } from "../../semantics/member-scope";
 import { BindingScope, type Entity, type Scope } from "../../semantics/scopes";
@@ -143,6 +143,8 @@ export class TypeReader {
   }
 
   ofType(type: Type): TypeFact {
+    // No argument is faulted by a size that another library may give otherwise.
+    if (aliasedLibraryOf(type) && !recordIn(type)) return UNKNOWN_TYPE;
     if (type.kind === "alias") {
       const fact = type.aliased.kind === "alias" || !recordIn(type) ? this.ofType(type.aliased) : this.ofBare(type);
       const name = unqualified(type.name);

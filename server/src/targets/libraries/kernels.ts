@@ -28,8 +28,7 @@ export const linuxKernel: Library = {
     __kernel_size_t: typedef("size_t"),
     __kernel_ssize_t: typedef("ptrdiff_t"),
     __kernel_timespec: struct("long long tv_sec, tv_nsec;"),
-    epoll_data_t:
-      "typedef union { void *ptr; int fd; uint32_t u32; uint64_t u64; } epoll_data_t;",
+    epoll_data_t: "typedef union { void *ptr; int fd; uint32_t u32; uint64_t u64; } epoll_data_t;",
     epoll_event: ({ processor }) => (/86/.test(processor) ? packed(EPOLL_EVENT) : struct(EPOLL_EVENT)),
     inotify_event: struct("int wd; uint32_t mask, cookie, len; char name[];"),
     input_event: struct("unsigned long _time[2]; unsigned short type, code; int value;"),

@@ -26,12 +26,12 @@ export interface Suite {
   readonly instances?: string;
 }
 
-const C_HEADERS = "stdio.h stdarg.h time.h wchar.h signal.h setjmp.h sys/types.h sys/stat.h sys/timeb.h";
+const C_HEADERS = "stdio.h stdarg.h time.h wchar.h signal.h setjmp.h sys/types.h sys/stat.h";
 const UNIX_HEADERS = `${C_HEADERS} pthread.h semaphore.h dirent.h termios.h regex.h glob.h poll.h fcntl.h getopt.h netdb.h
   sys/time.h sys/times.h sys/resource.h sys/utsname.h sys/ioctl.h sys/socket.h sys/un.h netinet/in.h net/if.h`;
-const LINUX_HEADERS = `${UNIX_HEADERS} threads.h sys/epoll.h sys/inotify.h net/ethernet.h linux/types.h linux/time_types.h
+const LINUX_HEADERS = `${UNIX_HEADERS} sys/timeb.h threads.h sys/epoll.h sys/inotify.h net/ethernet.h linux/types.h linux/time_types.h
   linux/input.h netinet/ip.h netinet/tcp.h netinet/udp.h netinet/ip_icmp.h linux/netlink.h linux/if_packet.h linux/can.h`;
-const WINDOWS_HEADERS = `${C_HEADERS} winsock2.h ws2tcpip.h afunix.h windows.h d3d11.h d3d12.h`;
+const WINDOWS_HEADERS = `${C_HEADERS} sys/timeb.h winsock2.h ws2tcpip.h afunix.h windows.h d3d11.h d3d12.h`;
 
 function systemHeaders(target: string): string {
   if (target.endsWith("linux")) return LINUX_HEADERS;
@@ -60,7 +60,7 @@ const CPP_INSTANCES = `${["vector", "list", "deque", "set", "multiset", "unorder
   vector<function<void()>>; set<int, Order>; set<int, greater<>>; map<int, int, Order>; unordered_map<int, int, Hasher, Order>;
   queue<int>; stack<int, vector<int>>; priority_queue<int>; priority_queue<int, deque<int>, bool (*)(int, int)>;
   tuple<int>; tuple<char, double, short>; tuple<short, char, double, char, int>; tuple<char, Padded>; tuple<Padded, char>;
-  tuple<string, Wide, int &>; tuple<char, tuple<char, int>>; variant<char>; variant<int, double>; variant<monostate, string, Wide>;
+  tuple<string, Wide, int &>; tuple<char, char, Wide>; tuple<char, tuple<char, int>>; variant<char>; variant<int, double>; variant<monostate, string, Wide>;
   variant<char, array<short, 3>>; optional<string>; optional<Padded>; optional<char>; pair<string, char>; function<int(int)>;
   unique_ptr<int>; unique_ptr<int[]>; unique_ptr<int, Closer>; unique_ptr<int, Counter>; unique_ptr<int, void (*)(int *)>;
   unique_ptr<int, function<void(int *)>>; shared_ptr<int>; weak_ptr<int>; enable_shared_from_this<Order>; initializer_list<int>;
@@ -102,7 +102,10 @@ export const SUITES: readonly Suite[] = [
     libraries: [comPointers],
     isCpp: true,
     headers: () => "wrl/client.h",
-    instances: "IUnknown; Microsoft::WRL::ComPtr<IUnknown>",
+    prelude: `struct Object : IUnknown {
+      HRESULT __stdcall QueryInterface(const IID &, void **); ULONG __stdcall AddRef(); ULONG __stdcall Release(); char tag;
+    };`,
+    instances: "Object; Microsoft::WRL::ComPtr<IUnknown>",
   },
   { name: "cuda", libraries: [cudaStructs], isCpp: true, headers: () => "cuda_runtime_api.h cuda.h" },
   {

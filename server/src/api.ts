@@ -143,7 +143,8 @@ export interface Layout extends TypeOnTarget {
 
 export interface LayoutReport extends Report {
   layouts: Layout[];
-  unresolved: (TypeOnTarget & { reason: string })[];
+  /** `fields` are the members before the unknown one, where their places are certain. */
+  unresolved: (TypeOnTarget & { reason: string; fields?: Field[] })[];
 }
 
 export interface Definition {

@@ -26,7 +26,8 @@ export function* layoutListsJson(all: readonly Listed[], cwd: string): Generator
     const file = cached(paths, span.file, () => displayPath(span.file.path, cwd));
     const { line } = span.file.positionAt(span.offset);
     if (layout instanceof Unresolved) {
-      unresolved.push({ name, target: target.name, file, line, reason: layout.reason });
+      const certain = listed.members.length > 0 ? { fields: listed.members.map(fieldJson) } : {};
+      unresolved.push({ name, target: target.name, file, line, reason: layout.reason, ...certain });
       continue;
     }
     const place = `"name":${quoted(name)},"target":${quoted(target.name)},"file":${quoted(file)},"line":${line}`;

@@ -1,3 +1,4 @@
+import { certainStarts } from "../display/certain-start";
 import { columnsOf, signatureOf } from "../display/columns";
 import { layoutTable } from "../display/layout-table";
 import { printable } from "../display/table";
@@ -6,6 +7,7 @@ import { type Group, groupBy, unique } from "../model/collections";
 import { spanKey } from "../model/source";
 import { countOf, listOf, shortListOf } from "../model/text";
 import type { LayoutResult } from "../request";
+import { describeInstalled } from "../workspace/installed-headers";
 import type { Listed } from "../workspace/listing";
 import { problemLines, unreadFiles } from "./summary-text";
 import { location, type Style } from "./terminal";
@@ -39,6 +41,10 @@ function typeLines(names: Group<Group<Listed>>, style: Style): string[] {
   const notes = failures.map(
     ({ targets, reason }) => `${colours.yellow("unresolved")} on ${listOf(targets)}: ${printable(reason)}`,
   );
+  notes.push(...certainStarts(rows).map((clause) => printable(`certain ${clause}`)));
+  const installed = rows.find((row) => row.installed)?.installed;
+  if (installed)
+    notes.push(printable(`${describeInstalled(installed)}; add that to "libraryPaths" in structlens.json`));
   const assumed = unique(columns.flatMap(({ layout }) => layout.assumed.map(describeAssumption)));
   if (assumed.length > 0) notes.push(colours.dim(printable(`assumes that ${shortListOf(assumed)}`)));
   const scope = columns.length === 1 ? columns.map(({ targets }) => colours.dim(`on ${listOf(targets)}`)) : [];

@@ -9,6 +9,8 @@ export interface Answer {
   readonly target: Target;
   readonly measurer: Measurer;
   readonly layout: RecordLayout | Unresolved;
+  /** Where it is unresolved, those whose places are certain all the same. */
+  readonly members?: readonly Member[];
 }
 
 /** The targets on which a record has one and the same layout. */

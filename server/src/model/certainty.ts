@@ -5,6 +5,8 @@ export class Unresolved {
     readonly reason: string,
     /** The name that nothing declares, when that is the cause. */
     readonly missingName?: string,
+    /** The headers that were not found and may declare it. */
+    readonly missingHeaders: readonly string[] = [],
   ) {}
 }
 

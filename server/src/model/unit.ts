@@ -71,8 +71,10 @@ export interface FunctionBody {
 /** A preprocessed view, as name lookup sees it. */
 export interface Unit {
   readonly language: Language;
-  /** The headers that could not be included, each with the reason. */
+  /** The headers that could not be included. */
   readonly missingHeaders: readonly string[];
+  /** Those of them for which the project has several files. */
+  readonly ambiguousHeaders: readonly string[];
   entriesNamed(name: string): readonly Entry[];
   /** What a built-in library declares under a name in a namespace, such as `std::`. It may throw `Unresolved`. */
   libraryEntries(namespace: string, name: string): readonly Entry[];

@@ -121,7 +121,7 @@ function refuseDoubts(
   }
 }
 
-function fieldsOf(member: Declaration, scope: Scope, context: Context): Field[] {
+export function fieldsOf(member: Declaration, scope: Scope, context: Context): Field[] {
   if (member.kind === "unreadable") throw context.explain(member.problem, scope);
   if (member.kind !== "declarators") return [];
   const cpp = scope.unit.language === "cpp";

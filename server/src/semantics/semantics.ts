@@ -17,6 +17,7 @@ import { spell, type Token } from "../model/token";
 import { integer, type RecordBody, type RecordType, type Type, withoutAliases } from "../model/types";
 import type { Unit } from "../model/unit";
 import type { Target } from "../targets/target";
+import { withMissingHeaders } from "./blame";
 import { basesOf } from "./classes";
 import { Evaluation } from "./constants";
 import type { Context, Operand } from "./context";
@@ -201,11 +202,8 @@ export class Semantics implements Context {
     throw new IllFormed(`a member is taken from a type that is no class`);
   }
 
-  explain({ reason, unknownMacro }: Problem, { unit }: Scope): Unresolved {
-    const missing = unknownMacro === undefined ? [] : unit.missingHeaders;
-    const listed =
-      missing.length > 3 ? [...missing.slice(0, 3), `${missing.length - 3} more headers are missing`] : missing;
-    return new Unresolved(listed.length > 0 ? `${reason} (${listed.join("; ")})` : reason, unknownMacro);
+  explain(problem: Problem, { unit }: Scope): Unresolved {
+    return withMissingHeaders(problem, unit);
   }
 
   recordOf(syntax: RecordSyntax, scope: Scope, fullName?: string): RecordType {

@@ -237,9 +237,14 @@ const SYSTEM_FAMILY = /^(_+[A-Za-z]|[A-Z][A-Z\d]{0,5}_\w)/;
 const PROJECT_SWITCH =
   /^_*(USE|USING|HAVE|HAS|IS|NO|DO|WITH|ENABLE|FORCE|BUILD|CONFIG|CFG|N?DEBUG|TEST|MAX|MIN|NUM)(_|$)|_H(PP)?_*$/;
 
+/** Whether a header that is not built in comes with an operating system or its C library. */
+export function isSystemsOwn(header: string): boolean {
+  return SYSTEM_FOLDER.test(header) || RARE_SYSTEM_HEADER.test(header);
+}
+
 /** Whether a header that was not found is the system's, and a macro is named as those of such headers are. */
 export function isOfSystemKind(header: string, macro: string): boolean {
-  if (!SYSTEM_FOLDER.test(header) && !RARE_SYSTEM_HEADER.test(header)) return false;
+  if (!isSystemsOwn(header)) return false;
   const stem = header.replace(/^.*\/|\.\w+$/g, "").toUpperCase();
   return (SYSTEM_FAMILY.test(macro) || macro.startsWith(stem)) && !PROJECT_SWITCH.test(macro);
 }

@@ -105,6 +105,11 @@ export class Files {
     }
   }
 
+  /** Nothing is read, or reported. */
+  isFile(path: string): boolean {
+    return this.fs.stat(path)?.kind === "file";
+  }
+
   /** Undefined if there is no such file, or it cannot be read; the latter is reported. */
   source(path: string): Source | undefined {
     return cached(this.sources, path, () => this.load(path) ?? null) ?? undefined;

@@ -2,6 +2,7 @@ import { bestBy, cached } from "../model/collections";
 import type { Source } from "../model/source";
 import type { HeaderName, IncludeSearch } from "../preprocessor/includes";
 import { builtInHeader, isSystemHeader } from "../targets/headers/built-in";
+import { isSystemsOwn } from "../targets/omitted-macros";
 import type { Files } from "./files";
 import { BACK_END_SUFFIX } from "./languages/registry";
 import { basename, dirname, isUnder, nearest, resolvePath } from "./paths";
@@ -16,6 +17,8 @@ export interface IncludeFolders {
   readonly ordinary: readonly string[];
   /** After the toolchain's own headers. */
   readonly last: readonly string[];
+  /** This machine's, for what nothing else supplies. Its system headers would be wrong for other targets. */
+  readonly installed: readonly string[];
 }
 
 /** Looks for a header as a compiler would, then by its path's ending among the project's files. */
@@ -49,7 +52,15 @@ export class WorkspaceIncludeSearch implements IncludeSearch {
     const byFileName = (): Found | undefined => (computed ? this.byEnding(basename(name), from) : undefined);
     const suffix = BACK_END_SUFFIX.exec(from)?.[0];
     const forBackEnd = (): Found | undefined => (suffix ? this.byEnding(name + suffix, from) : undefined);
-    return inProject ?? builtIn ?? byFileName() ?? forBackEnd() ?? "missing";
+    return inProject ?? builtIn ?? byFileName() ?? forBackEnd() ?? this.installed(name, from) ?? "missing";
+  }
+
+  private installed(name: string, from: string): Source | undefined {
+    for (const directory of isSystemsOwn(name) ? [] : this.folders.installed) {
+      const source = this.files.source(resolvePath(directory, name));
+      if (source && source.file.path !== from) return source;
+    }
+    return undefined;
   }
 
   private byEnding(name: string, from: string): Found | undefined {

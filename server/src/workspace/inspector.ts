@@ -1,5 +1,5 @@
 import type { Assumption, Unresolved } from "../model/certainty";
-import type { Measurer, RecordLayout } from "../model/layout";
+import type { Measurer, Member, RecordLayout } from "../model/layout";
 import type { SourceFile, Span } from "../model/source";
 import type { NamedRecord, RecordType, Type } from "../model/types";
 import type { Target } from "../targets/target";
@@ -53,6 +53,8 @@ export interface Inspector {
   /** The records whose definitions overlap a stretch of the file, nested ones too. */
   recordsIn(stretch: Span): readonly NamedRecord[];
   layoutOf(named: NamedRecord): RecordLayout | Unresolved;
+  /** For a record that is unresolved, the members whose places are certain all the same. */
+  certainMembersOf?(named: NamedRecord): readonly Member[];
   subjectAt(file: SourceFile, offset: number): Subject | undefined;
   /** The kernel whose name is at a place in its definition. */
   kernelAt?(at: Span): InspectedKernel | undefined;

@@ -4,8 +4,9 @@ import type { Measurer, Member, RecordLayout } from "../model/layout";
 import type { NamedRecord } from "../model/types";
 import { defaultDevices, defaultHosts } from "../targets/registry";
 import type { Target } from "../targets/target";
+import { type InstalledHeader, installedHeaderFor } from "./installed-headers";
 import type { ListRequest } from "./languages/language";
-import { settledLayoutOf } from "./settled-layout";
+import { certainMembersOf, settledLayoutOf } from "./settled-layout";
 import type { View } from "./view";
 import type { Workspace } from "./workspace";
 
@@ -14,7 +15,9 @@ export interface Listed {
   readonly named: NamedRecord;
   readonly target: Target;
   readonly layout: RecordLayout | Unresolved;
+  /** Of an unresolved record, those whose places are certain all the same. */
   readonly members: readonly Member[];
+  readonly installed?: InstalledHeader | undefined;
   readonly measurer: Measurer;
 }
 
@@ -58,6 +61,7 @@ function listed(named: NamedRecord, view: View, workspace: Workspace): Listed {
     target: view.target,
     measurer: view.engine,
     layout,
-    members: "reason" in layout ? [] : view.engine.membersOf(named.record),
+    members: "reason" in layout ? certainMembersOf(view, named, workspace) : view.engine.membersOf(named.record),
+    installed: installedHeaderFor(layout, workspace.files),
   };
 }

@@ -1,10 +1,11 @@
-import { type Assumption, Unresolved } from "../model/certainty";
-import type { RecordLayout } from "../model/layout";
+import { type Assumption, ifCertain, Unresolved } from "../model/certainty";
+import type { Member, RecordLayout } from "../model/layout";
 import type { NamedRecord } from "../model/types";
+import { knownStartOf } from "../semantics/known-start";
 import { isSystemSetting } from "../targets/libraries/settings";
 import { evidenceAgainst, viewsOtherwise, viewWith } from "./doubt";
 import { shapeKeyOf } from "./shape-key";
-import type { View } from "./view";
+import type { OtherBuild, View } from "./view";
 import type { Workspace } from "./workspace";
 
 /** Why no build for the view's target gets through its file, if none does. */
@@ -51,4 +52,22 @@ export function settledLayoutOf(view: View, named: NamedRecord, workspace: Works
   return new Unresolved(
     `it rests on ${culprit.macro}, ${evidenceAgainst(culprit, view)}; settle it with -D, or with "undefines" in the configuration`,
   );
+}
+
+/** For a record that is unresolved, the members before the unknown one, as far as nothing casts doubt on their places. */
+export function certainMembersOf(view: View, named: NamedRecord, workspace: Workspace): readonly Member[] {
+  const membersIn = (each: View, record: NamedRecord | undefined): readonly Member[] => {
+    const start = record && ifCertain(() => knownStartOf(record.record, each.semantics));
+    const layout = start && ifCertain(() => each.engine.layoutOf(start));
+    const isSuspect = (assumption: Assumption): boolean =>
+      evidenceAgainst(assumption, each) !== undefined || isSetByScript(assumption, each, workspace);
+    return layout && !layout.assumed.some(isSuspect) ? each.engine.membersOf(layout.record) : [];
+  };
+  const places = (members: readonly Member[]): string =>
+    members.map(({ name, offsetBits, sizeBits }) => `${name} ${offsetBits} ${sizeBits}`).join();
+  const own = stopIn(view) ? [] : membersIn(view, named);
+  if (own.length === 0) return own;
+  const isAlike = ({ view: other }: OtherBuild): boolean =>
+    places(membersIn(other, other.counterpartOf(named))) === places(own);
+  return view.otherBuilds.every(isAlike) ? own : [];
 }

@@ -1,6 +1,6 @@
 import { blockText } from "../languages/c-family/translation-unit";
 import type { Unresolved } from "../model/certainty";
-import type { Measurer, RecordLayout } from "../model/layout";
+import type { Measurer, Member, RecordLayout } from "../model/layout";
 import type { SourceFile, Span } from "../model/source";
 import type { NamedRecord } from "../model/types";
 import { definesType, type Entry } from "../model/unit";
@@ -9,7 +9,7 @@ import type { Target } from "../targets/target";
 import { covers, entriesAt } from "./entry-places";
 import type { InspectedKernel, Inspector, Subject } from "./inspector";
 import { blockOf, parametersOf } from "./kernel-parameters";
-import { settledLayoutOf } from "./settled-layout";
+import { certainMembersOf, settledLayoutOf } from "./settled-layout";
 import type { View } from "./view";
 import { subjectIn } from "./view-subjects";
 import type { Workspace } from "./workspace";
@@ -37,6 +37,10 @@ export class ViewInspector implements Inspector {
 
   layoutOf(named: NamedRecord): RecordLayout | Unresolved {
     return this.workspace ? settledLayoutOf(this.view, named, this.workspace) : this.view.layoutOf(named);
+  }
+
+  certainMembersOf(named: NamedRecord): readonly Member[] {
+    return this.workspace ? certainMembersOf(this.view, named, this.workspace) : [];
   }
 
   subjectAt(file: SourceFile, offset: number): Subject | undefined {

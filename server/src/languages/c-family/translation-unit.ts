@@ -48,17 +48,13 @@ function isWrittenIn({ item }: Entry, source: Source): boolean {
   return (last?.site ?? last)?.source === source;
 }
 
-function describeMissingHeader(note: Note): string[] {
-  if (note.kind !== "missing-include") return [];
-  return [note.ambiguous ? `several files could be ${note.name}` : `${note.name} was not found`];
-}
-
 /** The declarations of one view, found by name and parsed on demand. */
 export class TranslationUnit implements Unit {
   readonly language: Language;
   readonly notes: readonly Note[];
   readonly sources: readonly Source[];
   readonly missingHeaders: readonly string[];
+  readonly ambiguousHeaders: readonly string[];
   readonly indexes: readonly EntryIndex[];
   private readonly includes: readonly CachedInclude<Chunk>[];
   private readonly canonical = new Map<Entry, Unit>();
@@ -80,7 +76,9 @@ export class TranslationUnit implements Unit {
     this.notes = flatMapped(includes, (include) => include.notes);
     this.sources = unique(includes.map((include) => include.source));
     this.indexes = includes.map(indexOf).filter((index) => index.size > 0);
-    this.missingHeaders = unique(flatMapped(this.notes, describeMissingHeader));
+    const missing = this.notes.filter((note) => note.kind === "missing-include");
+    this.missingHeaders = unique(missing.map(({ name }) => name));
+    this.ambiguousHeaders = missing.filter(({ ambiguous }) => ambiguous).map(({ name }) => name);
   }
 
   get library(): LibraryTypes {

@@ -156,7 +156,7 @@ ${lines(
 typedef atomic<unsigned long> atomic_ulong;
 typedef atomic<unsigned long long> atomic_ullong;
 ${lines([..."8 16 32 64".split(" ").flatMap((bits) => [`int${bits}_t`, `uint${bits}_t`]), "size_t"], (name) => `typedef atomic<${name}> atomic_${name};`)}
-template <class _Tp> struct optional { typedef _Tp value_type; optional(); struct { union { char none; _Tp value; }; bool engaged; }; };
+template <class _Tp> struct optional final { typedef _Tp value_type; optional(); struct { union { char none; _Tp value; }; bool engaged; }; };
 ${lines(["shared_ptr", "weak_ptr"], (name) => `template <class _Tp> struct ${name} { ${name}(); void *pointer, *control; };`)}
 template <class _Tp> struct reference_wrapper { reference_wrapper(_Tp &); _Tp *pointer; };
 template <class _Tp> struct allocator { allocator(); };

@@ -79,7 +79,7 @@ const time = (): Declarations => ({
   timezone: onUnix(struct("int tz_minuteswest, tz_dsttime;")),
   tm: per({ windows: struct(CALENDAR), any: struct(`${CALENDAR} long tm_gmtoff; const char *tm_zone;`) }),
   tms: onUnix(struct("clock_t tms_utime, tms_stime, tms_cutime, tms_cstime;")),
-  timeb: struct("time_t time; unsigned short millitm; short timezone, dstflag;"),
+  timeb: per({ macos: undefined, any: struct("time_t time; unsigned short millitm; short timezone, dstflag;") }),
 });
 
 const MUTEX = { "aarch64-linux": "48/8", linux64: "40/8", linux32: "24/4" };

@@ -136,6 +136,7 @@ export class ProjectFlags {
       defines: chosen.flatMap(definesOf),
       folders: foldersOf(
         configured.map((folder) => configuration.resolve(folder)),
+        chosen.flatMap((each) => each.libraryPaths ?? []).map((folder) => configuration.resolve(folder)),
         build,
       ),
       prelude: [
@@ -156,11 +157,15 @@ export class ProjectFlags {
   }
 }
 
-function foldersOf(configured: readonly string[], build: CompileFlags | undefined): IncludeFolders {
+function foldersOf(
+  configured: readonly string[],
+  installed: readonly string[],
+  build: CompileFlags | undefined,
+): IncludeFolders {
   const given = (wanted: FolderKind): string[] =>
     build?.folders.flatMap(({ kind, path }) => (kind === wanted ? path : [])) ?? [];
   const [system, last] = [given("system"), given("last")];
   // gcc and clang ignore the `-I` of a folder that is also given as the system's.
   const ordinary = given("ordinary").filter((path) => !system.includes(path) && !last.includes(path));
-  return { quoted: given("quoted"), ordinary: [...configured, ...ordinary, ...system], last };
+  return { quoted: given("quoted"), ordinary: [...configured, ...ordinary, ...system], last, installed };
 }

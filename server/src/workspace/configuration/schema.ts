@@ -21,6 +21,10 @@ function targetNames(side?: Target["side"]) {
 
 const flags = {
   includePaths: optional(texts, "Folders to search for headers, as -I does."),
+  libraryPaths: optional(
+    texts,
+    "Folders of installed libraries, such as /usr/include. They supply only headers that nothing else does, and never a system's own.",
+  ),
   defines: optional(
     v.array(v.pipe(v.string(), v.regex(/^[A-Za-z_$][\w$]*(\([^)]*\))?(=.*)?$/, "it must be NAME or NAME=VALUE"))),
     "Macros to define, each NAME or NAME=VALUE, as -D does.",

@@ -99,7 +99,7 @@ template <class _Tp> struct $<_Tp> : _Element<0, _Tp> { $(); };
 template <class _Tp, class _Up, class... _Ts>
 struct $<_Tp, _Up, _Ts...> : $<_Up, _Ts...>, _Element<1 + sizeof...(_Ts), _Tp> { $(); };`;
 const MICROSOFT_TUPLE = `template <class... _Ts> struct $ { $(); };
-template <class _Tp, class... _Ts> struct $<_Tp, _Ts...> : $<_Ts...> { $(); _Tp _value; };`;
+template <class _Tp, class... _Ts> struct $<_Tp, _Ts...> : $<_Ts...> { $(); struct { _Tp _value; } _first; };`;
 const LLVM_TUPLE = "template <class... _Ts> struct $ { $(); _Elements<index_sequence_for<_Ts...>, _Ts...> _values; };";
 
 const variant = (index: string): string =>

@@ -52,7 +52,7 @@ const threads = (): Declarations => ({
   jthread: varyingClass({ gnu: 2, llvm: undefined, microsoft: 3 }),
   "future shared_future": varyingClass({ gnu: 2, llvm: 1, microsoft: 2 }, OF_TYPE),
   promise: varyingClass({ gnu: 3, llvm: 1, microsoft: 3 }, OF_TYPE),
-  atomic_flag: varyingClass({ gnu: "bool _flag;", llvm: "bool _flag;", microsoft: "long _flag;" }, FINAL),
+  atomic_flag: varyingClass({ gnu: "bool _flag;", llvm: "bool _flag;", microsoft: "atomic<long> _flag;" }, FINAL),
 });
 
 const derived = (base: string): string => `class $ : public ${base} { public: $(); };`;
@@ -191,7 +191,7 @@ const portable = (): Declarations => ({
   type_index: classOf(1),
   unary_function: "template <class _Tp, class _Rp> struct $ { typedef _Tp argument_type; typedef _Rp result_type; };",
   binary_function: "template <class _Tp, class _Up, class _Rp> struct $ { typedef _Rp result_type; };",
-  "time_t clock_t tm timespec va_list jmp_buf fpos_t mbstate_t sig_atomic_t": "using ::$;",
+  "time_t clock_t tm va_list jmp_buf fpos_t sig_atomic_t": "using ::$;",
 });
 
 const clock =

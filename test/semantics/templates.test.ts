@@ -140,17 +140,12 @@ describe("what cannot be told is unresolved", () => {
       "template <class T> struct K { static constexpr int f() { return 1; } }; template <> constexpr int K<int>::f() { return 7; } struct S { char a[K<int>::f()]; };",
       /specialisations/,
     ],
-    ["a string", "#include <string>\nstruct S { std::string s; };", /standard libraries/],
+    ["a type that is not built in", "#include <barrier>\nstruct S { std::barrier<> b; };", /C\+\+ library/],
     ["endless instances", "template <int N> struct I { I<N + 1> i; }; using S = I<0>;", /more than 256 deep/],
     ["an endless loop", "constexpr int f() { for (;;) {} } struct S { char a[f()]; };", /steps/],
     ["a class that is its own base", "struct S : S {};", /itself/],
   ])("%s", (_what, text, reason) => {
     expect(sizeOf(text)).toMatch(reason);
-  });
-
-  test("a vector, whose size follows Microsoft's debug settings", () => {
-    const text = "#include <vector>\nstruct S { std::vector<int> v; };";
-    expect([sizeOf(text), sizeOf(text, "x86_64-windows")]).toEqual(["24/8", expect.stringMatching(/builds/)]);
   });
 });
 

@@ -109,8 +109,11 @@ export type Type =
   | { readonly kind: "bit-int"; readonly bits: number; readonly signed: boolean }
   | { readonly kind: "complex" | "atomic"; readonly element: Type }
   | { readonly kind: "void" | "function" }
-  /** `declaredName` is set for a class that is declared and never defined. */
-  | { readonly kind: "unknown"; readonly why: Unresolved; readonly declaredName?: string };
+  /**
+   * `declaredName` is set for a class that is declared and never defined. `tag` is set where a missing header may define
+   * it, but `struct Name` shows which class it is.
+   */
+  | { readonly kind: "unknown"; readonly why: Unresolved; readonly declaredName?: string; readonly tag?: string };
 
 export interface Field {
   /** Undefined for an anonymous struct or union and for an unnamed bit-field. */

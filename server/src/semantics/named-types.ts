@@ -55,9 +55,9 @@ export function typeOfEntities(
   const why = context.explain({ reason: `unknown type '${written}'`, unknownMacro: name.name }, scope);
   if (best?.declared.kind === "forward") return { kind: "unknown", why, declaredName: best.scope.prefix + name.name };
   // `Id<struct Tag>` declares the class there and then.
-  const declaresIt = !best && written !== spellName(name) && scope.unit.missingHeaders.length === 0;
-  if (declaresIt) return { kind: "unknown", why, declaredName: written };
-  throw why;
+  if (best || written === spellName(name)) throw why;
+  const isComplete = scope.unit.missingHeaders.length === 0;
+  return isComplete ? { kind: "unknown", why, declaredName: written } : { kind: "unknown", why, tag: written };
 }
 
 export function refuseUnknown(entity: Entity | undefined, scope: Scope, context: Context): void {

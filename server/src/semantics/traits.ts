@@ -26,12 +26,14 @@ function isStateless(type: BareType, context: Context): boolean {
   // These hold nothing whatever their arguments are, known or not.
   if (template?.declarations[0].declared.start.span.file.builtIn && STATELESS_TEMPLATES.test(template.word))
     return true;
+  const isEmpty = context.measurer.layoutOf(type).parts?.isEmpty === true;
+  if (type.span.file.builtIn && !isEmpty) return false;
   const members = context.membersOf(type);
   if (members.member("pointer")[0]?.declared.kind === "typedef") {
     const pointer = withoutAliases(context.typeOf({ kind: "name", name: plainName("pointer") }, members));
     if (pointer.kind !== "pointer") throw new Unresolved(`'${type.name}' has a kind of pointer of its own`);
   }
-  if (context.measurer.layoutOf(type).parts?.isEmpty !== true) return false;
+  if (!isEmpty) return false;
   if (traitsOf(type)?.isFinal)
     throw new Unresolved(`the C++ libraries differ on the room that the final '${type.name}' takes`);
   return true;

@@ -161,6 +161,10 @@ export function isCompilerMacro(name: string): boolean {
     ...allTargets.flatMap((target) => Object.keys(gnuMacros(target))),
     ...Object.keys({ ...CPP_MACROS, ...MSVC_CPP_MACROS }),
     ...languageFeatureNames,
+    // Systems and compilers that no target has.
+    ..."__SYMBIAN32__ __QNX__ __hpux __sun _AIX __MVS__ __native_client__ __BORLANDC__ __IBMCPP__ __SUNPRO_CC __HP_aCC".split(
+      " ",
+    ),
     ..."__STDC_VERSION__ __SIZEOF_INT128__ __GNUG__".split(" "),
     ..."__CUDACC__ __CUDACC_RTC__ __NVCC__ __CUDA__ __HIPCC__ __HIPCC_RTC__ __HIP__ __METAL_VERSION__ __CYGWIN__ __FreeBSD__ __ANDROID__".split(
       " ",

@@ -39,7 +39,7 @@ export function listRecords(request: ListRequest, workspace: Workspace): Listed[
     for (const main of unique([...candidates, source])) {
       const view = target.side === "host" ? workspace.hostView(main, target) : workspace.deviceView(main, target);
       const records = view?.recordsWritten(isWanted) ?? [];
-      if (view && records.length > 0) return records.map((named) => listed(named, view, workspace));
+      if (view && records.length > 0) return listed(records, view, workspace);
     }
     return [];
   });
@@ -54,14 +54,15 @@ function configuredTargetsOf({ source, targets }: ListRequest, workspace: Worksp
   return chosen.filter((target) => languages.some((language) => language.isCompiledFor(target)));
 }
 
-function listed(named: NamedRecord, view: View, workspace: Workspace): Listed {
-  const layout = settledLayoutOf(view, named, workspace);
-  return {
+function listed(records: readonly NamedRecord[], view: View, workspace: Workspace): Listed[] {
+  // Whole layouts come first, so that the search for certain members uses up none of their budget.
+  const answers = records.map((named) => ({ named, layout: settledLayoutOf(view, named, workspace) }));
+  return answers.map(({ named, layout }) => ({
     named,
     target: view.target,
     measurer: view.engine,
     layout,
     members: "reason" in layout ? certainMembersOf(view, named, workspace) : view.engine.membersOf(named.record),
     installed: installedHeaderFor(layout, workspace.files),
-  };
+  }));
 }

@@ -46,6 +46,12 @@ function readParameter(tokens: readonly Token[]): TemplateParameter {
   const { own, fallback } = withoutDefault(tokens);
   const dots = own.slice(-2).find(({ text }) => text === "...");
   const words = own.filter((token) => token !== dots);
+  // In `int (*Name)(int)` the name stands inside the type.
+  const star = words.findIndex(
+    ({ text }, at) => text === "*" && words[at + 2]?.text === ")" && words[at + 3]?.text === "(",
+  );
+  if (star > 0 && words[star + 1]?.kind === "word")
+    return { kind: "value", name: words[star + 1]?.text, isPack: false, type: words.toSpliced(star + 1, 1), fallback };
   const [first, last] = [words[0]?.text ?? "", words.at(-1)];
   const isNamed =
     words.length > 1 && last?.kind === "word" && !keywordOf(last.text, "cpp") && words.at(-2)?.text !== "::";

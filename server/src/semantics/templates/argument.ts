@@ -64,7 +64,11 @@ export function doubtAboutType(type: Type): Unresolved | undefined {
   const bare = withoutAliases(type);
   if (bare.kind === "unknown") return bare.declaredName ? undefined : bare.why;
   if (bare.kind === "function" || bare.kind === "member-pointer") return OPAQUE;
-  if (bare.kind === "pointer") return doubtAboutType(bare.pointee());
+  if (bare.kind === "pointer") {
+    const pointee = withoutAliases(bare.pointee());
+    // A handle is a pointer to a tag that nothing defines.
+    return pointee.kind === "unknown" && pointee.tag ? undefined : doubtAboutType(pointee);
+  }
   if (bare.kind !== "record") return "element" in bare ? doubtAboutType(bare.element) : undefined;
   return instancesByRecord.get(bare)?.doubt;
 }
@@ -135,7 +139,7 @@ function describe(type: Type, nameOf: (record: RecordType) => string): string {
     case "bit-int":
       return `${words}${bare.signed ? "" : "unsigned "}_BitInt(${bare.bits})`;
     case "unknown":
-      return words + (bare.declaredName ?? "?");
+      return words + (bare.declaredName ?? bare.tag ?? "?");
     default: {
       const element =
         "element" in bare ? `(${describe(bare.element, nameOf)}${"count" in bare ? `, ${bare.count}` : ""})` : "";

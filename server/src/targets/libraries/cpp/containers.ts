@@ -99,7 +99,7 @@ template <class _Tp> struct $<_Tp> : _Element<0, _Tp> { $(); };
 template <class _Tp, class _Up, class... _Ts>
 struct $<_Tp, _Up, _Ts...> : $<_Up, _Ts...>, _Element<1 + sizeof...(_Ts), _Tp> { $(); };`;
 const MICROSOFT_TUPLE = `template <class... _Ts> struct $ { $(); };
-template <class _Tp, class... _Ts> struct $<_Tp, _Ts...> : $<_Ts...> { $(); struct { _Tp _value; } _first; };`;
+template <class _Tp, class... _Ts> struct $<_Tp, _Ts...> : $<_Ts...> { $(); _Narrow<_Tp> _first; };`;
 const LLVM_TUPLE = "template <class... _Ts> struct $ { $(); _Elements<index_sequence_for<_Ts...>, _Ts...> _values; };";
 
 const variant = (index: string): string =>
@@ -128,6 +128,9 @@ export const containers = (): Declarations => ({
   // The libraries differ on where an empty element lies, so it is left undefined.
   _Element: `template <size_t _Np, class _Tp, bool = __is_empty(_Tp)> struct $;
     template <size_t _Np, class _Tp> struct $<_Np, _Tp, false> { $(); _Tp _value; };`,
+  // Microsoft packs its library to 8 bytes, which moves what follows an element that is aligned further.
+  _Narrow: `template <class _Tp, bool = (8 >= alignof(_Tp))> struct $;
+    template <class _Tp> struct $<_Tp, true> { _Tp _value; };`,
   _Elements: `template <class _Is, class... _Ts> struct $;
     template <size_t... _Is, class... _Ts> struct $<integer_sequence<size_t, _Is...>, _Ts...> : _Element<_Is, _Ts>... { $(); };`,
   tuple: byLibrary({ gnu: GNU_TUPLE, llvm: LLVM_TUPLE, microsoft: MICROSOFT_TUPLE }),

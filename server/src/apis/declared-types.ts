@@ -21,6 +21,8 @@ import { HostFile } from "./c-family/host/host-file";
 import type { ViewSide } from "./c-family/side";
 import { CSharpSide } from "./dotnet/side";
 import type { AllSides } from "./dotnet/survey";
+import { blockRecordsOf } from "./graphics/search";
+import { ShaderSide } from "./graphics/side";
 
 /** A record on one target. */
 interface Found<Code extends Side = Side> {
@@ -92,7 +94,8 @@ class TypeFinder {
 
   onDevices(targets: readonly Target[]): Found[] {
     const native = targets.filter((target) => !isDotnet(target)).flatMap((target) => this.buildsFor(target));
-    return [...this.inCSharp(targets), ...native.flatMap((build) => this.recordsIn(build))];
+    const inShaders = blockRecordsOf(this.survey).filter(({ named }) => this.isMeant(named));
+    return [...this.inCSharp(targets), ...native.flatMap((build) => this.recordsIn(build)), ...inShaders];
   }
 
   /** As the search built them, with their hosts' options, or else as they stand. */
@@ -133,7 +136,7 @@ class TypeFinder {
 
 /** The host's layouts that meet one of the twin's. */
 function twinsOf(hosts: readonly Found<HostCode>[], { side: device, named: deviceType }: Found): DeclaredTwins[] {
-  const program = device instanceof DeviceBuild ? device : undefined;
+  const program = device instanceof DeviceBuild || device instanceof ShaderSide ? device : undefined;
   const all = hosts
     .filter(({ side }) => meet(side.target, device.target))
     .map(({ side: host, named: hostType }) => ({ host, hostType, device, deviceType, program }));
@@ -146,7 +149,7 @@ function twinsOf(hosts: readonly Found<HostCode>[], { side: device, named: devic
 
 /** Whether two targets can be in one running program. */
 function meet(host: Target, other: Target): boolean {
-  if (other.system === "opencl") return true;
+  if (other.system === "opencl" || other.system === "shader") return true;
   const machine = other.dialect ? ownHostOf(other) : other;
   if (!isDotnet(host)) return other.side === "device" && machine === host;
   return machine?.system === host.system && dotnetOn(machine, "managed")?.processor === host.processor;

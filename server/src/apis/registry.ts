@@ -13,6 +13,7 @@ import { noteTypedLaunches } from "./cuda/typed-launches";
 import { declaredTypesOf } from "./declared-types";
 import { checkCSharpLaunches, programsLaunchedFromCSharp } from "./dotnet/kernel-hosts";
 import type { AllSides } from "./dotnet/survey";
+import { accountForShaders, checkShaders, shaderPrograms } from "./graphics/search";
 import { checkIlgpu } from "./ilgpu/check";
 import { checkOpenclLaunches } from "./opencl/launch-check";
 import { openclPrograms } from "./opencl/search";
@@ -45,6 +46,7 @@ export const APIS: readonly HostApi[] = [
   { id: "ilgpu", check: checkIlgpu },
   { id: "pinvoke", check: checkImports, account: noteUnseenImports },
   { id: "dotnet-kernels", programs: programsLaunchedFromCSharp, check: checkCSharpLaunches },
+  { id: "graphics", programs: shaderPrograms, check: checkShaders, account: accountForShaders },
 ];
 
 /** All that crosses through any API. `isWanted` limits the search to some of the programs that pairs list. */

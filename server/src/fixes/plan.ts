@@ -31,7 +31,9 @@ export function planFor({ host, device }: Mismatch): Plan | undefined {
   const [ours, theirs] = [dataOf(membersIn(host)), dataOf(membersIn(device))];
   const namesakes = namesakesOf(host, device);
   const isInOrder = ours.every((member, index) => (namesakes.get(member) ?? theirs[index]) === theirs[index]);
-  if (ours.length !== theirs.length || !isInOrder) return undefined;
+  // A shader's block may declare only the first members.
+  const hasAll = ours.length === theirs.length || (device.layout.record.isBlock && ours.length > theirs.length);
+  if (!hasAll || !isInOrder) return undefined;
 
   const adjustments: Adjustment[] = [];
   // A class's own members start after what it inherits.

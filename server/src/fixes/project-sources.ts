@@ -61,7 +61,7 @@ export class ProjectSources {
   /** The host files that have a word in their code. */
   mentioning(word: string): readonly Source[] {
     return cached(this.mentions, word, () =>
-      this.all.filter((source) => wordsIn(source).has(word) && !this.isOnlyOpencl(source)),
+      this.all.filter((source) => wordsIn(source).has(word) && !this.isOnlyForDevice(source)),
     );
   }
 
@@ -77,7 +77,7 @@ export class ProjectSources {
     return this.unitsReading(source).some((each) => this.workspace.languageOf(each).syntax !== "cpp");
   }
 
-  private isOnlyOpencl(source: Source): boolean {
-    return this.unitsReading(source).every((each) => this.workspace.languageOf(each).id === "opencl");
+  private isOnlyForDevice(source: Source): boolean {
+    return this.unitsReading(source).every((each) => !this.workspace.hasRole(each, "host"));
   }
 }

@@ -4,6 +4,7 @@ import { addTo, cached } from "../model/collections";
 import type { Fix } from "../model/edit";
 import { type Span, spanKey } from "../model/source";
 import type { RecordType } from "../model/types";
+import { isShaderTarget } from "../targets/shaders";
 import { basename, displayPath } from "../workspace/paths";
 import { unqualified } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
@@ -41,8 +42,17 @@ export function riskOf(
   // The C libraries of 32-bit systems promise 8 bytes, and those of 64-bit ones 16.
   const heapAlignBytes = Math.min(16, ...sides.hosts.targets.map(({ pointerBits }) => pointerBits / 4));
   const twins = pairs.map(({ device }) => device.span);
+  const isForShader = pairs.some(({ targets }) => [...targets].some(isShaderTarget));
   const found = dependenceOn(
-    { name, span: record.span, twins, heapAlignBytes, recordParameters: recordParametersOf(boundary), ...changes },
+    {
+      name,
+      span: record.span,
+      twins,
+      isForShader,
+      heapAlignBytes,
+      recordParameters: recordParametersOf(boundary),
+      ...changes,
+    },
     project,
   );
   if (!found) return buildRisk(record, twins, Boolean(changes.addsUnsetMember), project);

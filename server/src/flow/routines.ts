@@ -46,6 +46,7 @@ export function readFormal(tokens: readonly Token[], unit: Unit): Formal {
 export function isLibraryHeader({ builtIn, path, text }: SourceFile): boolean {
   // A project's own wrappers are often in a file of this name too.
   if (/\/(cl|cl2|opencl)\.hpp$/.test(path)) return builtIn || /^\s*namespace cl\b/m.test(text);
+  if (/\/vulkan\/vulkan\w*\.h(pp)?$/.test(path) && text.includes("The Khronos Group")) return true;
   return builtIn || /\/(Open)?CL\/\w+\.h$|\/cuda(_runtime(_api)?)?\.h$/.test(path);
 }
 

@@ -20,7 +20,14 @@ type TypeForm =
   /** A library's list or map. `count` is set where the type fixes its length. */
   | { readonly kind: "container"; readonly element: TypeFact; readonly count?: number | undefined }
   /** A class whose definition is out of sight. `space` is its outermost namespace, if that is known. */
-  | { readonly kind: "library"; readonly name: string; readonly space: string; readonly args: readonly TypeFact[] }
+  | {
+      readonly kind: "library";
+      readonly name: string;
+      readonly space: string;
+      readonly args: readonly TypeFact[];
+      /** Set for the vectors and matrices that hosts give to shaders. */
+      readonly size?: number | undefined;
+    }
   /** A parameter of a template or a generic. */
   | { readonly kind: "generic"; readonly name: string }
   /** A number that is a template's argument. */

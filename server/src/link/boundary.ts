@@ -39,6 +39,8 @@ export interface Refusal {
   /** A sentence without its full stop. */
   readonly reason: string;
   readonly target: Target;
+  /** Set where some runtimes take it all the same. */
+  readonly severity?: "warning";
   /** Where it crosses. */
   readonly crossesAt: Span;
 }

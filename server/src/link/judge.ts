@@ -6,6 +6,7 @@ import { gradedByLibrary } from "./assumed-library";
 import type { Code } from "./compare/byte-views";
 import { compare, type Divergence, nestedPairs } from "./compare/compare";
 import { isPadding } from "./compare/leaves";
+import { isInShader, neededBitsOf } from "./compare/shader-data";
 import { membersIn, type Shape, shapeOf } from "./compare/shape";
 import { excuseFor, unlessAlwaysApart } from "./excuse";
 import type { Harm } from "./harm";
@@ -45,6 +46,8 @@ interface Holder {
   readonly sizeHarm: Harm;
   /** Nothing in the member can do harm, since it is only a guess which of the twin's members it stands for. */
   readonly isHarmless: boolean;
+  /** The member is no array. */
+  readonly holdsOne: boolean;
 }
 
 /** For each pair, whether it diverged under each of the conditions that it has been judged in. */
@@ -82,7 +85,7 @@ export class Judge {
   }
 
   private judge(pair: Pair, meeting: Meeting, outcomes: Outcomes, holder: Holder | undefined): boolean {
-    const comparison = comparisonOf(meeting);
+    const comparison = comparisonOf(meeting, holder?.holdsOne === true);
     if (Array.isArray(comparison)) {
       pair.gaps.push(...comparison);
       return false;
@@ -115,6 +118,7 @@ export class Judge {
           outermost,
           sizeHarm: (sizeMatters && harm) || HELD_HARMLESSLY,
           isHarmless,
+          holdsOne: !isArray,
         },
       );
       if (inner) allAgree = false;
@@ -144,7 +148,7 @@ function shapeIn(owner: Side, named: NamedRecord, side: Gap["side"]): SideShape 
 }
 
 /** How the two compare, or why that proves nothing. */
-function comparisonOf(meeting: Meeting): Comparison | Gap[] {
+function comparisonOf(meeting: Meeting, isLoneMember: boolean): Comparison | Gap[] {
   const { hostType, deviceType, code } = meeting;
   const [host, device] = unlessAlwaysApart(
     shapeIn(meeting.host, hostType, "host"),
@@ -156,7 +160,11 @@ function comparisonOf(meeting: Meeting): Comparison | Gap[] {
     const gaps = [host, device].filter((side) => "why" in side);
     return uniqueBy(gaps, ({ why }) => why.reason);
   }
-  const divergence = compare(host, device, code);
+  const found = compare(host, device, code);
+  // The padding that a shader puts after a struct is a matter for the record that holds it.
+  const isOnlyTail =
+    isLoneMember && found?.kind === "size" && isInShader(device) && host.layout.sizeBits >= neededBitsOf(device);
+  const divergence = isOnlyTail ? undefined : found;
   const gap = divergence
     ? excuseFor(meeting, host, device)
     : (guessIn(meeting.host, hostType, "host") ?? guessIn(meeting.device, deviceType, "device"));

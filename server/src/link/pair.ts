@@ -74,7 +74,7 @@ export class Pair {
 }
 
 /** One macro call can define several records, so the place alone does not tell them apart. */
-export function definitionKey({ record }: NamedRecord): string {
+export function definitionKey({ record }: Pick<NamedRecord, "record">): string {
   return `${spanKey(record.span)} ${record.name}`;
 }
 

@@ -86,7 +86,9 @@ export function kernelMeeting(
     doubt: sure ? undefined : `The two were paired on less than sure evidence (${evidence}).`,
     program,
     code: { host: host.memberUsesOf(named), device: memberUses },
+    nouns: device.noun === undefined ? undefined : { host: "the host", device: device.noun },
     harmOf: (divergence, ...shapes) =>
+      device.harmOf?.(divergence, ...shapes) ??
       harmToKernels(divergence, ...shapes, {
         crossing,
         hostUse: host.useOf(named, crossing, device, proven),
@@ -188,7 +190,8 @@ class Walk {
   }
 
   private compare(twin: Twin, crossing: Crossing, tie: Tie, { path }: Program): void {
-    const args = argumentsFor(crossing, tie.passed ?? tie.host.passed);
+    // Finding what a host passes to kernels is costly.
+    const args = crossing.ports.length > 0 ? argumentsFor(crossing, tie.passed ?? tie.host.passed) : [];
     const isSentInPart = args.length > 0 && args.every(({ isPart }) => isPart);
     const isSame = ({ named, route }: Crossing): boolean =>
       named.name === crossing.named.name || (route !== undefined && route === crossing.route);

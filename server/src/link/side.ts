@@ -4,8 +4,9 @@ import type { SourceFile, Span } from "../model/source";
 import type { NamedRecord } from "../model/types";
 import type { Target } from "../targets/target";
 import type { Code, MemberUses } from "./compare/byte-views";
+import type { Divergence } from "./compare/compare";
 import type { Shape } from "./compare/shape";
-import type { Cut, HostUse, KernelUse } from "./harm";
+import type { Cut, Harm, HostUse, KernelUse } from "./harm";
 import type { Argument, Crossing, Parameter } from "./ports";
 
 /** The code of one side of a pair, on one target. This is all that the judge asks of a language. */
@@ -63,7 +64,11 @@ export interface Device extends Side, Names {
   /** Those whose type could not be read, so that it is not known whether a record crosses there. */
   readonly unknownParameters: readonly Parameter[];
   readonly memberUses: MemberUses;
+  /** What a message calls it, if not "the device". */
+  readonly noun?: string;
   useOf(crossing: Crossing): KernelUse;
+  /** Set where it has no kernels, and grades a mismatch by rules of its own. */
+  readonly harmOf?: (divergence: Divergence, host: Shape, device: Shape) => Harm;
 }
 
 /** A host's file on one target, as the grading of a kernel's pair sees it. */

@@ -89,6 +89,8 @@ export interface RecordType {
   readonly isUnion: boolean;
   /** A shader's block is no element of an array. It ends with its last member, and its twin may go on. */
   readonly isBlock?: boolean;
+  /** Set for a shader's record. A struct is one record for each packing. */
+  readonly packing?: string;
   readonly span: Span;
   /** The last token of its definition. */
   readonly end: Span;
@@ -235,6 +237,11 @@ export function isReference(type: Type): boolean {
 export function recordIn(type: Type): RecordType | undefined {
   const element = elementOf(type);
   return element.kind === "record" ? element : undefined;
+}
+
+/** The classes that a record derives from directly. */
+export function basesOf(body: RecordBody): RecordType[] {
+  return body.cpp?.bases.map(({ record }) => record) ?? [];
 }
 
 export function integer(name: IntegerName, signed: boolean): IntegerType {

@@ -10,18 +10,18 @@ export const refusedType: Rule = {
 
   *check({ boundary: { refusals } }) {
     for (const group of groupBy(refusals, ({ span, member }) => `${spanKey(span)} ${member}`).values()) {
-      const [{ span, type, member, reason }] = group;
+      const [{ span, type, member, reason, severity }] = group;
       const places = uniqueBy(
         group.map(({ crossesAt }) => crossesAt),
         spanKey,
       ).filter((each) => spanKey(each) !== spanKey(span));
       yield {
-        severity: "error",
+        severity: severity ?? "error",
         span,
         type,
         member,
         targets: unique(group.map(({ target }) => target.name)),
-        message: `${reason}. That shows only at run time.`,
+        message: severity ? `${reason}.` : `${reason}. That shows only at run time.`,
         related: places.slice(0, PLACES_SHOWN).map((each) => ({ span: each, message: "it crosses here" })),
       };
     }

@@ -53,3 +53,11 @@ export function nearness(from: string, to: string): number {
 export function nearest<Item>(from: string, items: Iterable<Item>, pathOf: (item: Item) => string): Item[] {
   return bestBy(items, (item) => nearness(from, pathOf(item)));
 }
+
+const VENDORED_FOLDER =
+  /^_*((third|3rd)[-_ ]?party|vendor(s|ed)?|extern(als?)?|ext|deps|dependencies|contrib|subprojects|submodules|upstream|prebuilt|vcpkg_installed|Pods|PackageCache)$/i;
+
+/** Whether a folder of this name usually holds copies of other projects. */
+export function isVendoredName(folder: string): boolean {
+  return VENDORED_FOLDER.test(folder);
+}

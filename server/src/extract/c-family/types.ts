@@ -113,6 +113,10 @@ export class TypeReader {
       return isPlaceholder ? { kind: "text" } : { ...fact, aliases: [name.name, ...(aliased.aliases ?? [])] };
     }
     const args = this.argumentsOf(name, written);
+    if (bare.kind === "record" && bare.span.file.builtIn && spaceOf(bare.name) === "glm") {
+      const size = ifCertain(() => this.view.engine.extentOf(bare).sizeBits / 8);
+      return { kind: "library", name: name.name, space: "glm", args, size };
+    }
     if (bare.kind === "record" && isLibraryHeader(bare.span.file))
       return args.length > 0 ? libraryType(name.name, spaceOf(bare.name), args) : this.ofType(type);
     if (bare.kind !== "unknown" && (args.length === 0 || !doubtAboutType(bare))) {

@@ -55,6 +55,12 @@ export class CSharpFacts implements Facts, Context {
     );
   }
 
+  /** The same for one file. */
+  functionsMentioningIn(word: string, path: string): readonly FunctionFact[] {
+    const reader = this.readerAt(path);
+    return reader ? this.listed(`${word} in ${path}`, () => this.headsAround(wordsFor(word, reader), reader)) : [];
+  }
+
   functionsAssigning(word: string, declaredIn: readonly string[]): readonly FunctionFact[] {
     if (word !== LIBRARY_BASE) return this.functionsMentioning(word, declaredIn);
     return this.listed(`making ${declaredIn}`, () =>

@@ -17,6 +17,8 @@ export interface LayoutChange {
   readonly addsUnsetMember?: boolean;
   /** The definitions on the other side of the boundary, which are no second copies. */
   readonly twins: readonly Span[];
+  /** One of them is a shader's. */
+  readonly isForShader?: boolean;
   /** For each kernel, the indices of the parameters through which a record reaches it. */
   readonly recordParameters: ReadonlyMap<string, readonly number[]>;
   /** What `malloc` and `new` align to on every host. */

@@ -16,6 +16,8 @@ import { type Argument, OTHER } from "./values";
 
 const MOST_MACRO_CHOICES = 8;
 const MOST_SITES = 2_000_000;
+/** Samples that share a base class lead from each to all the others, and to every library that those include. */
+const MOST_SHADER_HOST_TEXT = 1_000_000;
 
 /**
  * The first use in the project that is not known to be independent of a record's layout. The search follows objects,
@@ -24,7 +26,7 @@ const MOST_SITES = 2_000_000;
 export function dependenceOn(change: LayoutChange, project: ProjectSources): Dependence | undefined {
   for (let choice = 0; choice < MOST_MACRO_CHOICES; choice++) {
     const definers = unique(change.members.flatMap(({ file }) => project.workspace.files.source(file.path) ?? []));
-    const program = new Program(project, definers, choice);
+    const program = new Program(project, definers, choice, change.isForShader ? MOST_SHADER_HOST_TEXT : undefined);
     const found = searchIn(program, change);
     if (found || !program.hasMoreChoices) return found;
   }
@@ -38,8 +40,8 @@ function searchIn(program: Program, change: LayoutChange): Dependence | undefine
   let sites = 0;
   for (let files = 0; files < program.files.size || search.hasChanged; ) {
     files = program.files.size;
-    sites += runRound(search);
-    if (sites > MOST_SITES) return giveUp("is used by more code than can be followed");
+    if (!program.isTooLarge) sites += runRound(search);
+    if (sites > MOST_SITES || program.isTooLarge) return giveUp("is used by more code than can be followed");
   }
   for (const [source, { reason }] of program.unread)
     return {

@@ -7,6 +7,7 @@ import { call } from "./calls";
 import { typeWrittenAs } from "./declaration-reader";
 import { designators, lambdas } from "./file-reader";
 import { checkCarried } from "./library-calls";
+import { isMappedMemory } from "./mapped-memory";
 import { indexMember } from "./member-methods";
 import { requireHeapAlignment } from "./memory-calls";
 import { checkedType, eitherOf, firstMention, memberOf, valueOfName } from "./names";
@@ -42,8 +43,10 @@ export function evaluate(node: Node, frame: Frame): Value {
       return assign(node, frame);
     case "choice":
       return choice(node, frame);
-    case "cast":
-      return cast(typeIn(node.type, frame), evaluate(node.operand, frame), at, frame);
+    case "cast": {
+      const value = evaluate(node.operand, frame);
+      return cast(typeIn(node.type, frame), isMappedMemory(node.operand, value, frame) ? exactly(0) : value, at, frame);
+    }
     case "member":
       return memberOf(evaluate(node.object, frame), node.name.name, at, frame);
     case "index":

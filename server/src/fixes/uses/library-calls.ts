@@ -11,6 +11,7 @@ import {
   TAKES_HANDLE,
   TAKES_LENGTH,
 } from "./library";
+import { makesBuffer } from "./mapped-memory";
 import { callKnown } from "./memory-calls";
 import { ownerOf } from "./program";
 import type { Frame } from "./search";
@@ -49,7 +50,8 @@ export function callLibrary(call: LibraryCall, frame: Frame): Value {
   for (const { value, at: place } of args) {
     const isHarmless =
       (value.kind === "inner" && (staysInText(value, call) || isBesideRecord(value, frame))) ||
-      (value.kind === "size" && isForErrors);
+      (value.kind === "size" && isForErrors) ||
+      makesBuffer(name, value, frame);
     if (!isHarmless) cannotFollow(value, name, place, frame);
     if (value.kind === "buffer" && value.type && !TAKES_HANDLE.test(name))
       search.depends(value.type, `has its buffer passed to '${name}', which cannot be followed`, place);

@@ -48,6 +48,11 @@ const C_LIBRARY: readonly Row[] = [
 ];
 
 const DEVICE_APIS: readonly Row[] = [
+  ["vkCmdPushConstants", "- - - offset size data"],
+  ["vkCmdUpdateBuffer", "- - offset size data"],
+  ["glBufferData glNamedBufferData glBufferStorage glNamedBufferStorage", "- size data"],
+  ["glBufferSubData glNamedBufferSubData", "- offset size data"],
+  ["glBindBufferRange", "- - - offset size"],
   ["clCreateBuffer", "- - size data", { returns: "buffer" }],
   ["clCreateBufferWithProperties", "- - - size data", { returns: "buffer" }],
   ["clEnqueueWriteBuffer clEnqueueReadBuffer", "- buffer - offset size data"],

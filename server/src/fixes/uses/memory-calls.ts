@@ -4,6 +4,7 @@ import { put, variablesIn } from "./assignments";
 import { callDefinitions } from "./calls";
 import type { KnownFunction, Role } from "./library";
 import { cannotFollow, checkCarried, isBesideRecord, kernelNamedIn, type LibraryCall } from "./library-calls";
+import { isMappedMemory } from "./mapped-memory";
 import type { Frame } from "./search";
 import type { Declared } from "./syntax";
 import { type Inner, isZero, OTHER, PLAIN, type Value } from "./values";
@@ -17,7 +18,9 @@ export function callKnown({ roles, returns, harm }: KnownFunction, call: Library
   const { search } = frame;
   const roleAt = (index: number): Role => roles[index] ?? "-";
   const having: Having = (...wanted) =>
-    args.filter((_, index) => wanted.includes(roleAt(index))).map(({ value }) => value);
+    args.flatMap(({ value }, index) =>
+      wanted.includes(roleAt(index)) && !isMappedMemory(call.nodes[index], value, frame) ? value : [],
+    );
   for (const [index, { value, at: place }] of args.entries())
     if (!suits(roleAt(index), value, frame)) cannotFollow(value, name, place, frame);
   if (harm || having("data").length > 1)

@@ -26,8 +26,14 @@ export class Program {
     /** The files that define the edited records. */
     readonly definers: readonly Source[],
     private readonly choice: number,
+    /** It takes in no more files once they have this many characters. */
+    private charactersLeft = Number.POSITIVE_INFINITY,
   ) {
     for (const definer of definers) this.add(project.reaching(definer));
+  }
+
+  get isTooLarge(): boolean {
+    return this.charactersLeft < 0;
   }
 
   get records(): RecordText[] {
@@ -129,6 +135,8 @@ export class Program {
   }
 
   private addOne(source: Source): void {
+    this.charactersLeft -= source.text.length;
+    if (this.isTooLarge) return;
     const read = expandedFile(source, this.project, this.choice);
     if (read instanceof Unresolved) return void this.unread.set(source, read);
     const { file } = read;

@@ -2,7 +2,7 @@ import { type Assumption, attempt, mergeAssumptions, NO_ASSUMPTIONS, Unresolved 
 import { unique } from "../../model/collections";
 import type { BlockStorage, ShaderBlock, ShaderBody, ShaderStruct } from "../../model/shader";
 import type { Source } from "../../model/source";
-import type { Token } from "../../model/token";
+import { insideBrackets, type Token } from "../../model/token";
 import { type CachedInclude, includesIn, type Note, type Produced } from "../../preprocessor/cached-include";
 import { type BlockDefaults, defaultsUnder, entryIn, isRowMajorIn, packingIn, storageOf } from "./block-qualifiers";
 import { ADDRESS } from "./built-in-types";
@@ -13,6 +13,14 @@ import { type Place, Symbols } from "./symbols";
 /** Macros that only the compiler sets, so that their being undefined is no assumption. */
 const COMPILER_MACRO = /^(VULKAN|GL_ES|GL_(core|es|compatibility)_profile|__cplusplus)$/;
 
+const TAKES_BITS = /^(\w+BitsTo\w+|unpack\w+)$/;
+
+/** The words of a shader's code, and those among the arguments of the functions that take a number's bits. */
+interface CodeWords {
+  readonly words: ReadonlySet<string>;
+  readonly reinterpreted: ReadonlySet<string>;
+}
+
 /** A preprocessed GLSL shader with all that it includes. */
 export class GlslUnit {
   readonly blocks: ShaderBlock[] = [];
@@ -22,7 +30,7 @@ export class GlslUnit {
   private readonly statements: readonly Produced<Statement>[];
   private readonly symbols: Symbols;
   private readonly defaults: Record<"uniform" | "buffer", BlockDefaults & { assumed?: readonly Assumption[] }>;
-  private usedWords: ReadonlySet<string> | Unresolved | undefined;
+  private codeWords: CodeWords | Unresolved | undefined;
 
   constructor(
     readonly root: CachedInclude<Statement>,
@@ -42,14 +50,24 @@ export class GlslUnit {
 
   /** Whether any code names a member or a variable. Code that is too long to read may name anything. */
   uses(word: string): boolean {
-    this.usedWords ??= attempt(() => {
+    return this.code instanceof Unresolved || this.code.words.has(word);
+  }
+
+  /** Whether code hands a member to a function that takes its bits for another kind of number. */
+  takesBitsOf(word: string): boolean {
+    return !(this.code instanceof Unresolved) && this.code.reinterpreted.has(word);
+  }
+
+  private get code(): CodeWords | Unresolved {
+    this.codeWords ??= attempt(() => {
       const code = this.statements.filter(({ item }) => !("members" in item.declaration));
-      const tokens = code.flatMap(({ item }) => item.tokens);
-      return new Set(
-        tokens.flatMap((each) => (each.kind === "block" ? this.expand(each) : each)).map(({ text }) => text),
-      );
+      const written = code.flatMap(({ item }) => item.tokens);
+      const tokens = written.flatMap((each) => (each.kind === "block" ? this.expand(each) : each));
+      const operands = tokens.flatMap(({ text }, at) => (TAKES_BITS.test(text) ? insideBrackets(tokens, at + 1) : []));
+      const wordsOf = (some: readonly Token[]): Set<string> => new Set(some.map(({ text }) => text));
+      return { words: wordsOf(tokens), reinterpreted: wordsOf(operands) };
     });
-    return this.usedWords instanceof Unresolved || this.usedWords.has(word);
+    return this.codeWords;
   }
 
   private declare({ declaration }: Statement, place: Place): void {

@@ -1,4 +1,4 @@
-import { attempt, certain, mergeAssumptions, Unresolved } from "../../model/certainty";
+import { attempt, certain, ifCertain, mergeAssumptions, Unresolved } from "../../model/certainty";
 import { cached } from "../../model/collections";
 import { type Extent, endOf, type Measurer, type Member, type RecordLayout, roundUp } from "../../model/layout";
 import type { PackingName, ShaderBlock, ShaderMember, ShaderStruct, ShaderType } from "../../model/shader";
@@ -92,6 +92,7 @@ export class ShaderEngine implements Measurer {
         name: declared.name,
         isUnion: false,
         isBlock: declared.kind === "block",
+        packing: ifCertain(rules)?.packing.name ?? "unknown",
         span: declared.span,
         end: declared.end,
         memberNames: () => declared.memberNames.map(({ name }) => name),

@@ -15,6 +15,7 @@ import { type Conflict, firstConflict } from "./conflicts";
 import { tailAfterTag } from "./hoisted";
 import { isPadding, leavesOf } from "./leaves";
 import { withoutPrefixes } from "./prefixes";
+import { dataIn, inOrder, isInShader, isOpenArray, isSpreadOut, neededBitsOf } from "./shader-data";
 import { fingerprintOf, membersIn, type Shape, shapeOf } from "./shape";
 
 /** The first place at which two records part. Either member is absent only where just the sizes differ. */
@@ -33,6 +34,11 @@ export interface NestedPair {
 
 export function normalName(name: string): string {
   return name.replace(/^m_/, "").replaceAll("_", "").toLowerCase();
+}
+
+/** The same for a shader and its host, either of which may mark its members: `uView` and `g_view` become `view`. */
+export function unmarkedName(name: string): string {
+  return normalName(name.replace(/^[gmu](?:_(?=[A-Za-z])|(?=[A-Z][A-Za-z]))/, ""));
 }
 
 type Divergences = WeakMap<RecordType, WeakMap<RecordType, Divergence | null>>;
@@ -54,14 +60,16 @@ function firstDivergence(host: Shape, device: Shape, code: Code | undefined): Di
   // Where a member has moved, that says more than what now lies in its place.
   const moved = found && [...namesakes].find(([, theirs]) => theirs === found.device);
   const conflict = moved && compareNamesakes(...moved, host, device, code)?.kind === "offset" ? undefined : found;
+  const counterparts = isInShader(device) ? new Map([...inOrder(host, device, namesakes), ...namesakes]) : namesakes;
   for (const member of membersIn(host)) {
-    const namesake = namesakes.get(member);
+    const namesake = counterparts.get(member);
     const divergence = namesake && compareNamesakes(member, namesake, host, device, code);
     if (divergence) return divergence;
     if (conflict?.host === member) return { kind: "content", ...conflict };
   }
   const shorterBits = Math.min(host.layout.sizeBits, device.layout.sizeBits);
   if (host.layout.sizeBits === device.layout.sizeBits) return undefined;
+  if (device.layout.record.isBlock && host.layout.sizeBits >= neededBitsOf(device)) return undefined;
   const renamed = movedInPosition(host, device, namesakes);
   if (renamed) return renamed;
   const beyond = (shape: Shape): Member | undefined =>
@@ -73,25 +81,22 @@ function firstDivergence(host: Shape, device: Shape, code: Code | undefined): Di
 function movedInPosition(host: Shape, device: Shape, namesakes: ReadonlyMap<Member, Member>): Divergence | undefined {
   const [hosts, devices] = [membersIn(host), membersIn(device)];
   if (hosts.length !== devices.length || host.layout.record.isUnion || device.layout.record.isUnion) return undefined;
-  const inOrder = hosts.map((member, index) => ({ host: member, device: devices[index] as Member }));
-  const areAlike = inOrder.every(
+  const byPlace = hosts.map((member, index) => ({ host: member, device: devices[index] as Member }));
+  const areAlike = byPlace.every(
     ({ host, device }) =>
       host.sizeBits === device.sizeBits &&
       !isPadding(host.name) &&
       !isPadding(device.name) &&
       (namesakes.get(host) ?? device) === device,
   );
-  const moved = areAlike && inOrder.find(({ host, device }) => host.offsetBits !== device.offsetBits);
+  const moved = areAlike && byPlace.find(({ host, device }) => host.offsetBits !== device.offsetBits);
   return moved && !namesakes.has(moved.host) ? { kind: "offset", ...moved } : undefined;
 }
 
 /** For each host member, the device's member of the same name, ignoring case, underscores and prefixes. */
 export function namesakesOf(host: Shape, device: Shape): Map<Member, Member> {
-  const byName = (shape: Shape) =>
-    groupBy(
-      membersIn(shape).filter(({ name }) => !isPadding(name)),
-      ({ name }) => normalName(name),
-    );
+  const keyOf = isInShader(device) ? unmarkedName : normalName;
+  const byName = (shape: Shape) => groupBy(dataIn(membersIn(shape)), ({ name }) => keyOf(name));
   const devices = byName(device);
   const namesakes = new Map<Member, Member>();
   for (const [key, members] of byName(host)) {
@@ -122,15 +127,19 @@ export function nestedPairs(host: Shape, device: Shape): NestedPair[] {
 function nestedPairOf(hostMember: Member, deviceMember: Member): NestedPair | undefined {
   const [host, device] = [hostMember, deviceMember].map(({ field }) => namedRecordIn(field.type, NO_ASSUMPTIONS));
   const count = elementCount(hostMember.field.type);
+  // A shader's array may be shorter or longer than the host's, and its elements must agree all the same.
+  const areLists =
+    device?.record.packing !== undefined &&
+    [hostMember, deviceMember].every(({ field }) => withoutAliases(field.type).kind === "array");
   if (
     !host ||
     !device ||
     host.span.file.builtIn ||
     device.span.file.builtIn ||
-    count !== elementCount(deviceMember.field.type)
+    (count !== elementCount(deviceMember.field.type) && !areLists)
   )
     return undefined;
-  return { hostMember, host, device, isArray: count !== 1 };
+  return { hostMember, host, device, isArray: count !== 1 || (areLists && isOpenArray(deviceMember)) };
 }
 
 function elementCount(type: Type): number {
@@ -161,11 +170,21 @@ function compareNamesakes(
     return inner && (inner.kind !== "size" || nested.isArray) ? { kind: "inner", host, device, inner } : undefined;
   }
   if (host.sizeBits === device.sizeBits) return undefined;
-  if (areArraysOfOneLength(host, device)) return { kind: "width", host, device };
+  if (isInShader(deviceShape) && isSpelledOut(host, hostShape, device)) return undefined;
+  if (areArraysOfOneLength(host, device) || isSpreadOut(host, hostShape, device, deviceShape))
+    return { kind: "width", host, device };
   const [hostLeaves, deviceLeaves] = [leavesOf(host, hostShape.measurer), leavesOf(device, deviceShape.measurer)];
   const isOpaque = [hostLeaves[0], deviceLeaves[0]].some((leaf) => !leaf || leaf.kind === "any");
   const sharesWidth = hostLeaves.some((leaf) => leaf.sizeBits === deviceLeaves[0]?.sizeBits);
   return isOpaque || sharesWidth ? undefined : { kind: "width", host, device };
+}
+
+/** A narrow integer and the padding members after it may spell out a shader's wide one. */
+function isSpelledOut(narrow: Member, host: Shape, wide: Member): boolean {
+  let end = endOf(narrow);
+  for (const member of membersIn(host)) if (member.offsetBits === end && isPadding(member.name)) end = endOf(member);
+  const areIntegers = [narrow, wide].every(({ field }) => withoutAliases(field.type).kind === "integer");
+  return areIntegers && narrow.sizeBits < wide.sizeBits && end >= endOf(wide);
 }
 
 /** Bytes may be the storage of anything, but not where each byte stands against a wider integer. */

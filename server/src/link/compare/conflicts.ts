@@ -43,7 +43,9 @@ function firstUnmatched(
   other: Shape,
   isMeant: (own: MemberLeaf, other: MemberLeaf) => boolean,
 ): [MemberLeaf, MemberLeaf] | undefined {
-  const sameSize = own.layout.sizeBits === other.layout.sizeBits;
+  // A block's size says nothing, since its twin may be longer.
+  const sameSize =
+    own.layout.sizeBits === other.layout.sizeBits || [own, other].some(({ layout }) => layout.record.isBlock);
   const keyOf = ({ offsetBits, field }: Member, { measurer }: Shape): string =>
     `${offsetBits} ${field.widthBits} ${contentsOf(field.type, measurer)}`;
   const theirs = new Set(membersIn(other).map((member) => keyOf(member, other)));

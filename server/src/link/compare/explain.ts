@@ -27,7 +27,7 @@ export function explain(divergence: Divergence, typeName: string, host: Labelled
     case "width": {
       const { host: ours, device: theirs } = divergence;
       const widths = `takes ${bytes(ours.sizeBits)} on ${host.label} but ${theirs.sizeBits / 8} on ${device.label}`;
-      return `'${ours.name}' is at offset ${offset(ours.offsetBits)} on both sides, and ${widths}: ${typesOf(ours, theirs, host, device)}`;
+      return `'${ours.name}' is at offset ${offset(ours.offsetBits)} on both sides, and ${widths}: ${theirs.sizeCause ?? typesOf(ours, theirs, host, device)}`;
     }
     case "content": {
       const { host: ours, device: theirs, hostLeaf, deviceLeaf } = divergence;
@@ -76,7 +76,7 @@ function causeOfShift(ours: Member, theirs: Member, host: LabelledShape, device:
   const endOfAll = (members: readonly Member[]): number =>
     members.reduce((end, member) => Math.max(end, endOf(member)), 0);
   if (endOfAll(hostEarlier) === endOfAll(deviceEarlier))
-    return `${alignmentOf(ours)} on ${host.noun}, and ${alignmentOf(theirs)} on ${device.noun}`;
+    return `${alignmentOf(ours)} on ${host.noun}, and ${alignmentOf(theirs)}${device.layout.record.packing ? "" : ` on ${device.noun}`}`;
 
   const namesakes = namesakesOf(host, device);
   const reordered = [...namesakes].some(
@@ -100,7 +100,8 @@ function causeOfShift(ours: Member, theirs: Member, host: LabelledShape, device:
 
 function sizesOf(ours: Member, theirs: Member, host: LabelledShape, device: LabelledShape): string {
   const side = ({ sizeBits, field }: Member): string => `${bytes(sizeBits)} as '${field.typeText}'`;
-  return `'${ours.name}' takes ${side(ours)} on ${host.noun} and ${side(theirs)} on ${device.noun}`;
+  const cause = theirs.sizeCause ? ` (${theirs.sizeCause})` : "";
+  return `'${ours.name}' takes ${side(ours)} on ${host.noun} and ${side(theirs)} on ${device.noun}${cause}`;
 }
 
 export function alignmentOf({ rule, cause, alignBits, field }: Member): string {

@@ -79,7 +79,7 @@ export function leavesOf(member: Member, measurer: Measurer, range?: Range, most
     else if (!("element" in bare)) leaves.push({ offsetBits, sizeBits, kind: kindOf(bare), field, lane, isSpareLane });
     else if (isByte(bare.element)) leaves.push({ offsetBits, sizeBits, kind: "any", field });
     else {
-      const stride = measurer.extentOf(bare.element).sizeBits;
+      const stride = (bare.kind === "array" && bare.strideBits) || measurer.extentOf(bare.element).sizeBits;
       const count = "count" in bare ? (bare.count ?? 0) : 2;
       const first = range ? Math.max(0, Math.floor((range.offsetBits - offsetBits) / stride)) : 0;
       const end = range ? Math.ceil((range.offsetBits + range.sizeBits - offsetBits) / stride) : SAMPLED_ELEMENTS;

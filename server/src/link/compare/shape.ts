@@ -39,8 +39,10 @@ export function contentsOf(type: Type, measurer: Measurer): string {
 
 function describe(type: Type, measurer: Measurer, withNames: boolean): string {
   const bare = withoutAliases(type);
-  if ("element" in bare)
-    return `${describe(bare.element, measurer, withNames)}*${"count" in bare ? bare.count : bare.kind}`;
+  if ("element" in bare) {
+    const stride = bare.kind === "array" && bare.strideBits ? `/${bare.strideBits}` : "";
+    return `${describe(bare.element, measurer, withNames)}*${"count" in bare ? bare.count : bare.kind}${stride}`;
+  }
   if (bare.kind !== "record") return bare.kind + measurer.extentOf(bare).sizeBits;
   return cached(withNames ? fingerprints : namelessFingerprints, bare, () => {
     const members = measurer

@@ -12,7 +12,7 @@ import { typeEntries } from "./types";
 export function accountOf({ kernels, ledger, workspace }: Survey, boundary: Boundary): Entry[] {
   const settled = new Set(ledger.entries.map(keyOf));
   const entries = merged([
-    ...typeEntries(boundary),
+    ...typeEntries(boundary).filter((entry) => !settled.has(keyOf(entry))),
     ...ledger.entries,
     ...kernelEntries(kernels, ledger, workspace).filter((entry) => !settled.has(keyOf(entry))),
     ...fileEntries(workspace),

@@ -35,7 +35,7 @@ export interface Signature {
 
 /** What the APIs note of their checks as they go. `accountOf` makes the account out of it. */
 export class Ledger {
-  /** Those that an API settles by itself. Its entry for a kernel replaces the one that the launches would give. */
+  /** Those that an API settles by itself. Each replaces the one that the pairs or the launches would give. */
   readonly entries: Entry[] = [];
   /** The keys of the kernels whose launches a compiler checks. */
   readonly checkedByCompiler = new Set<string>();

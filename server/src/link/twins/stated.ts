@@ -56,7 +56,7 @@ export function hasPairComment(file: SourceFile): boolean {
   return cached(marked, file, () => file.text.includes("structlens:"));
 }
 
-function nameInComment({ record: { span } }: NamedRecord): string | undefined {
+export function nameInComment({ record: { span } }: NamedRecord): string | undefined {
   return hasPairComment(span.file) ? PAIR_COMMENT.exec(commentAt(span))?.[1] : undefined;
 }
 

@@ -1,0 +1,54 @@
+import { routinesOf } from "../../flow/routines";
+import { ifCertain } from "../../model/certainty";
+import { cached } from "../../model/collections";
+import type { Source } from "../../model/source";
+import type { Declaration } from "../../model/syntax";
+import type { NamedRecord } from "../../model/types";
+import { definesType } from "../../model/unit";
+import { LocalScope, type Scope } from "../../semantics/scopes";
+import type { View } from "../../workspace/view";
+
+const DEFINES_RECORD = /\b(struct|class)\b[^;{}=]{0,200}\{/;
+
+const known = new WeakMap<View, Map<Source, readonly NamedRecord[]>>();
+
+/**
+ * Every record that a file defines. Unlike a view's own lists, this has those in methods, and those that are nameless,
+ * as in `struct { ... } uniforms;`, which go by their variable's name.
+ */
+export function recordsDefinedIn(source: Source, view: View): readonly NamedRecord[] {
+  const find = (): NamedRecord[] =>
+    view.unit.entriesIn(source).flatMap((entry) => {
+      const outer = definesType(entry) ? recordsIn(entry.item.declaration, view.scopeOf(entry), view) : [];
+      const routines = routinesOf(entry, view).filter((each) => !each.isGeneric && DEFINES_RECORD.test(each.text));
+      const local = routines.flatMap(({ parsed, scope }) =>
+        (parsed?.body.locals ?? []).flatMap(({ chunk, from }) =>
+          parsed ? recordsIn(chunk.declaration, new LocalScope(scope, parsed.body, from), view) : [],
+        ),
+      );
+      return [...outer, ...local];
+    });
+  return cached(
+    cached(known, view, () => new Map()),
+    source,
+    find,
+  );
+}
+
+function recordsIn(declaration: Declaration, scope: Scope, view: View): NamedRecord[] {
+  const { semantics } = view;
+  const declarators = declaration.kind === "declarators" ? declaration : undefined;
+  const definitions = declaration.kind === "unreadable" ? declaration.definitions : [declarators?.base];
+  return definitions.flatMap((syntax) => {
+    const record = syntax?.kind === "record" ? ifCertain(() => semantics.recordOf(syntax, scope)) : undefined;
+    if (syntax?.kind !== "record" || !record) return [];
+    const inner = view.unit.language === "cpp" ? ifCertain(() => semantics.membersOf(record)) : undefined;
+    const nested = syntax.members.flatMap((member, index) => recordsIn(member, inner?.seenFrom(index) ?? scope, view));
+    const variable = declarators?.declarators[0]?.name?.text;
+    const isTypedef = declarators?.isTypedef && declarators.declarators[0]?.type === syntax;
+    const name = variable && (isTypedef || record.name === "") ? scope.prefix + variable : record.name;
+    return name === ""
+      ? nested
+      : [{ name, span: record.span, type: record, record, assumed: scope.assumed }, ...nested];
+  });
+}

@@ -1,0 +1,110 @@
+import type { Boundary } from "../../link/boundary";
+import type { Program, Tie } from "../../link/search";
+import { Unportable } from "../../model/certainty";
+import { cached, groupBy } from "../../model/collections";
+import { blockTargets } from "../../targets/shaders";
+import type { DotnetSurvey } from "../dotnet/survey";
+import { uncheckedBlocksIn } from "./account";
+import { CFamilyHosts } from "./c-family-host";
+import { Candidates } from "./candidates";
+import { CSharpHosts } from "./csharp-host";
+import type { GraphicsHost } from "./host";
+import { MacroSettings } from "./macro-settings";
+import { type Match, Pairing } from "./pairing";
+import { type Port, PortFinder, pathOf } from "./ports";
+import { Shaders, shaderFilesIn } from "./shaders";
+import { SizeCheck } from "./sizes";
+import { refuseIfUnportable } from "./unportable";
+import { type BlockRecord, recordsOf } from "./wanted";
+
+/** The shaders of one survey, with their blocks and their hosts. */
+export interface Graphics {
+  readonly hosts: readonly GraphicsHost[];
+  readonly shaders: Shaders;
+  readonly ports: readonly Port[];
+  readonly candidates: Candidates;
+  readonly pairing: Pairing;
+}
+
+/** A string can hold a block only if the file has one of these. */
+const MAY_HOLD_BLOCK = /\b(?:uniform|buffer)\s+\w+(?:\s|\\[nr]|")*\{/;
+
+const bySurvey = new WeakMap<DotnetSurvey, Graphics | null>();
+
+export function graphicsOf(survey: DotnetSurvey): Graphics | undefined {
+  return cached(bySurvey, survey, () => findGraphics(survey) ?? null) ?? undefined;
+}
+
+/** Each shader, with the twins of the blocks that it is the first to read. */
+export function shaderPrograms(survey: DotnetSurvey): Program[] {
+  const graphics = graphicsOf(survey);
+  if (!graphics) return [];
+  return Array.from(groupBy(graphics.ports, pathOf), ([path, ports]) => ({
+    path,
+    ties: () =>
+      ports.flatMap((port) => graphics.pairing.outcomeOf(port).matches).flatMap((match) => tiesOf(match, graphics)),
+    builds: () => [],
+  }));
+}
+
+/** Lists the blocks that have no twin, and checks what hosts say of blocks' sizes. */
+export function checkShaders(survey: DotnetSurvey): void {
+  const graphics = graphicsOf(survey);
+  if (!graphics) return;
+  const ports = graphics.ports.filter((port) => survey.isWanted(pathOf(port)));
+  for (const port of ports) {
+    const { matches, unmatched } = graphics.pairing.outcomeOf(port);
+    for (const { wanted } of unmatched) survey.unpaired.push(wanted.named);
+    for (const match of matches) refuseIfUnportable(match, graphics, survey);
+  }
+  const sizes = new SizeCheck(graphics, survey);
+  for (const port of ports) sizes.check(port);
+}
+
+export function accountForShaders(survey: DotnetSurvey, { pairs }: Boundary): void {
+  const graphics = graphicsOf(survey);
+  for (const entry of graphics ? uncheckedBlocksIn(graphics, pairs) : []) survey.ledger.entries.push(entry);
+}
+
+/** Every record that a host may fill, for the configuration to name. */
+export function blockRecordsOf(survey: DotnetSurvey): BlockRecord[] {
+  const all = graphicsOf(survey)?.ports.map((port) => recordsOf(port, port.forms[0])) ?? [];
+  return all.flatMap(({ own, held }) => [...own, ...held]);
+}
+
+function findGraphics({ workspace, sides, progress }: DotnetSurvey): Graphics | undefined {
+  if (!sides.devicesAreDefaults && !blockTargets.some((target) => sides.devices.includes(target))) return undefined;
+  const files = shaderFilesIn(workspace);
+  const mayHoldBlock = ({ text }: { text: string }): boolean => MAY_HOLD_BLOCK.test(text);
+  if (files.length === 0 && !workspace.allSources.some(mayHoldBlock)) return undefined;
+
+  const hosts: GraphicsHost[] = [
+    ...new CFamilyHosts(workspace, sides.hosts).all,
+    ...new CSharpHosts(workspace, sides).all,
+  ];
+  const shaders = new Shaders(files, hosts, workspace, sides);
+  const finder = new PortFinder(workspace, new MacroSettings(workspace, hosts));
+  shaders.all.forEach((shader, index) => {
+    progress("Reading shaders", index, shaders.all.length);
+    finder.add(shader);
+  });
+  const candidates = new Candidates(hosts, shaders);
+  return { hosts, shaders, ports: finder.all, candidates, pairing: new Pairing(finder.all, candidates) };
+}
+
+/** One for each of the host's targets. A block whose offsets the driver chooses has nothing to compare. */
+function tiesOf({ candidate, wanted, part, ...twin }: Match, { candidates }: Graphics): Tie[] {
+  if (wanted.form.block.packing instanceof Unportable) return [];
+  const { record, tie: how = "" } = candidate;
+  const device = wanted.side.forPart(
+    part.named,
+    part.fits !== false || candidate.isHandedOver() || candidates.isUsed(record),
+  );
+  return record.everywhere().map(({ side: host, named }) => ({
+    host,
+    device,
+    how,
+    crossings: device.crossings,
+    twinsOf: () => [{ ...twin, named }],
+  }));
+}

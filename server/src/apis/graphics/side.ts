@@ -1,0 +1,109 @@
+import { harmToShader } from "../../link/blocks/harm";
+import type { MemberUses } from "../../link/compare/byte-views";
+import type { Divergence } from "../../link/compare/compare";
+import type { Shape } from "../../link/compare/shape";
+import type { Harm, KernelUse } from "../../link/harm";
+import { type Crossing, findCrossing } from "../../link/ports";
+import type { Device, Variants } from "../../link/side";
+import { Unresolved } from "../../model/certainty";
+import type { Measurer, RecordLayout } from "../../model/layout";
+import { spanKey } from "../../model/source";
+import type { NamedRecord } from "../../model/types";
+import type { Target } from "../../targets/target";
+import type { Form, Port } from "./ports";
+
+/** One record of a block, with the shaders that read it, as the device of a pair. */
+export class ShaderSide implements Device {
+  readonly target: Target;
+  readonly measurer: Measurer;
+  readonly crossings: readonly [Crossing];
+  readonly noun = "the shader";
+  readonly kernels = [];
+  readonly unknownParameters = [];
+
+  /** `stride` is set where the block holds an array of the record. */
+  constructor(
+    private readonly port: Port,
+    private readonly form: Form,
+    named: NamedRecord,
+    private readonly stride?: string,
+    private readonly isUsedByHost = true,
+  ) {
+    this.target = form.view.target;
+    this.measurer = form.view.engine;
+    this.crossings = [crossingOf(named)];
+  }
+
+  get isArrayElement(): boolean {
+    return this.stride !== undefined;
+  }
+
+  /** The same for a part of the record. */
+  forPart(named: NamedRecord, isUsedByHost: boolean): ShaderSide {
+    return new ShaderSide(this.port, this.form, named, this.stride, isUsedByHost);
+  }
+
+  layoutOf(named: NamedRecord): RecordLayout | Unresolved {
+    return this.form.view.layoutOf(named);
+  }
+
+  /** The values that are written out give forms of their own, among which the search has already chosen. */
+  variantsOf(named: NamedRecord): Variants {
+    const shapeIn = ({ view, block }: Form): Shape[] => {
+      const isSame = (each: Crossing): boolean => spanKey(each.named.record.span) === spanKey(named.record.span);
+      const found = findCrossing([crossingOf(view.recordOf(block))], isSame);
+      const layout = found && view.layoutOf(found.named);
+      return layout && !(layout instanceof Unresolved) ? [{ layout, measurer: view.engine }] : [];
+    };
+    const free = this.port.free.map(({ against, samples }) => ({ against, samples: samples.flatMap(shapeIn) }));
+    return { others: [], free, unknown: undefined };
+  }
+
+  namesOf({ name }: NamedRecord): readonly string[] {
+    return [name];
+  }
+
+  recordsNamed(name: string): readonly NamedRecord[] {
+    const found = findCrossing(this.crossings, ({ named }) => named.name === name);
+    return found ? [found.named] : [];
+  }
+
+  get memberUses(): MemberUses {
+    return {
+      of: ({ field: { name = "" } }) => {
+        if (!this.uses(name)) return "unused";
+        return this.port.readers.some(({ view }) => view.unit.takesBitsOf(name)) ? "bits" : "number";
+      },
+      isNamed: ({ name = "" }) => this.uses(name),
+      hasInitialiser: () => false,
+      isUnpacked: () => false,
+      isComparedWithSize: () => false,
+    };
+  }
+
+  useOf(): KernelUse {
+    return {
+      reach: this.stride ? "array" : "first-record",
+      isHeader: false,
+      membersNamed: new Set(),
+      storesWhole: false,
+    };
+  }
+
+  readonly harmOf = (divergence: Divergence, host: Shape, device: Shape): Harm => {
+    const { stride, isUsedByHost } = this;
+    // A shader that writes a struct whole need name none of its members.
+    const isWrittenWhole = !this.form.block.isReadOnly && this.uses(device.layout.record.name);
+    const uses = (member: string): boolean => isWrittenWhole || this.uses(member);
+    return harmToShader(divergence, host, device, { uses, stride, isUsedByHost });
+  };
+
+  private uses(word: string): boolean {
+    const views = [this.form.view, ...this.port.readers.map(({ view }) => view)];
+    return views.some(({ unit }) => unit.uses(word));
+  }
+}
+
+function crossingOf(named: NamedRecord): Crossing {
+  return { named, ports: [], holders: [] };
+}

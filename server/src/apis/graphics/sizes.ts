@@ -1,0 +1,133 @@
+import type { Transfer } from "../../link/blocks/handovers";
+import type { Survey } from "../../link/boundary";
+import { dataIn, isOpenArray, usedBitsOf } from "../../link/compare/shader-data";
+import { Unresolved } from "../../model/certainty";
+import { bestBy } from "../../model/collections";
+import type { Member } from "../../model/layout";
+import type { Span } from "../../model/source";
+import { countOf } from "../../model/text";
+import type { Target } from "../../targets/target";
+import { RANGE_TYPE } from "../vulkan/ranges";
+import { tiesOf } from "./candidates";
+import type { GraphicsHost } from "./host";
+import type { Match } from "./pairing";
+import { type Port, pathOf } from "./ports";
+import type { Graphics } from "./search";
+
+/** The last member of a block that a shader uses, and the byte at which that ends. */
+interface Reach {
+  readonly member: Member;
+  readonly end: number;
+}
+
+/** Checks the sizes that hosts state for a block: its push-constant range, and what they push or copy. */
+export class SizeCheck {
+  constructor(
+    private readonly graphics: Graphics,
+    private readonly survey: Survey,
+  ) {}
+
+  check(port: Port): void {
+    const reach = reachOf(port);
+    if (!reach) return;
+    const { matches } = this.graphics.pairing.outcomeOf(port);
+    // Where the two layouts differ, that is the fault, and a size that comes from the struct only follows from it.
+    if (matches.some(({ part }) => part.fits !== true)) return;
+    const sure = matches.filter((match) => match.sure && !match.wanted.side.isArrayElement);
+    if (port.forms[0].block.storage === "push")
+      for (const host of tiesOf(port).keys()) this.checkRanges(host, port, reach, sure);
+    for (const match of sure.length === 1 ? sure : []) this.checkTransfers(match, reach);
+  }
+
+  /** A host that makes ranges for the shaders that it loads must have one that is long enough. */
+  private checkRanges(host: GraphicsHost, port: Port, reach: Reach, matches: readonly Match[]): void {
+    const [longest] = bestBy(host.ranges ?? [], ({ end }) => end);
+    if (!longest) return;
+    const pushes = matches.flatMap(({ candidate }) => candidate.transfers()).filter((each) => each.host === host);
+    const pushedEnds = pushes.map(({ own: { kind, offset = 0, size = 0 } }) => (kind === "push" ? offset + size : 0));
+    const pushedEnd = Math.max(0, ...pushedEnds);
+    if (Math.max(reach.end, pushedEnd) <= longest.end || this.mayHaveRangeElsewhere(host, port)) return;
+    // With no push in sight, the range may be that of another of the file's shaders.
+    const isForOther = (other: Port): boolean =>
+      other.forms[0].block.storage === "push" && tiesOf(other).has(host) && (reachOf(other)?.end ?? 0) <= longest.end;
+    if (pushes.length === 0 && this.graphics.ports.some((other) => other !== port && isForOther(other))) return;
+    const consequence =
+      reach.end > longest.end
+        ? `The shader reads '${reach.member.name}', which ends at ${reach.end}.`
+        : `The host pushes as far as ${pushedEnd}.`;
+    const statement = `declares a range that ends at byte ${longest.end}`;
+    this.report(port, reach, { span: longest.span, target: host.target, statement, consequence });
+  }
+
+  /** A file that loads no shaders may make the layouts of those that others load. */
+  private mayHaveRangeElsewhere(host: GraphicsHost, port: Port): boolean {
+    const { hosts, shaders } = this.graphics;
+    const others = hosts.filter((each) => each !== host && (tiesOf(port).has(each) || !shaders.named.has(each)));
+    return others.some(
+      (each) =>
+        !each.isVendored &&
+        each.source.text.includes("PushConstantRange") &&
+        RANGE_TYPE.test(each.code) &&
+        each.ranges?.length !== 0,
+    );
+  }
+
+  /** A struct that is the block's twin is copied with a size that leaves out what the shader reads. */
+  private checkTransfers({ candidate, wanted }: Match, reach: Reach): void {
+    const kind = wanted.storage === "push" ? "push" : "buffer";
+    const transfers = candidate.transfers();
+    const mayReach = ({ offset, size }: Transfer): boolean =>
+      offset === undefined || size === undefined || offset + size >= reach.end;
+    // The rest may come from any other push of the file's, but a buffer is made at once.
+    const all = transfers.flatMap(({ own, host }) => (kind === "push" ? host.transfers : [own]));
+    if (all.some((each) => each.kind === kind && mayReach(each))) return;
+    for (const { own, host } of transfers.filter((each) => each.own.kind === kind && each.own.size)) {
+      const bytes = countOf(own.size ?? 0, "byte");
+      this.report(wanted.port, reach, {
+        span: { ...own.place, file: host.source.file },
+        target: host.target,
+        statement: kind === "push" ? `pushes ${bytes} at offset ${own.offset}` : `makes a buffer of ${bytes}`,
+        consequence: `The shader reads '${reach.member.name}', which ends at ${reach.end}.`,
+      });
+    }
+  }
+
+  private report(
+    port: Port,
+    { member, end }: Reach,
+    fault: { span: Span; target: Target | undefined; statement: string; consequence: string },
+  ): void {
+    const { block, view } = port.forms[0];
+    const { span, target, statement, consequence } = fault;
+    if (!target) return;
+    this.survey.argumentFaults.push({
+      severity: "error",
+      callee: `the block '${block.name}'`,
+      subject: block.storage === "push" ? "the push constants" : "the buffer",
+      host: { target, span, is: statement },
+      device: { target: view.target, span: member.field.span, is: countOf(end, "byte") },
+      statement,
+      consequence,
+      program: pathOf(port),
+    });
+  }
+}
+
+/** The least that any build of the block needs. Undefined if that is not known, or nothing is used. */
+function reachOf({ forms, free, readers }: Port): Reach | undefined {
+  const reaches = forms.map(({ view, block }): Reach | undefined => {
+    const named = view.recordOf(block);
+    if (free.length > 0 || view.layoutOf(named) instanceof Unresolved) return undefined;
+    const isUsed = ({ name }: Member): boolean => readers.some((reader) => reader.view.unit.uses(name));
+    // A shader need not use all of an array or a struct, so of those only the start counts.
+    const ends = dataIn(view.engine.membersOf(named.record))
+      .filter((member) => isUsed(member) && !isOpenArray(member))
+      .map((member) => {
+        const { type } = member.field;
+        const isWhole = type.kind !== "record" && (type.kind !== "array" || type.matrixOf !== undefined);
+        return { member, end: (member.offsetBits + (isWhole ? usedBitsOf(member, view.engine) : 8)) / 8 };
+      });
+    return bestBy(ends, ({ end }) => end)[0];
+  });
+  return reaches.every((each) => each !== undefined) ? bestBy(reaches, ({ end }) => -end)[0] : undefined;
+}

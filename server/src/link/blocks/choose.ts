@@ -1,0 +1,201 @@
+import { bestBy } from "../../model/collections";
+import type { Twin } from "../twins/choose";
+import type { Candidate, HostRecord, Wanted } from "./block";
+import { type Likeness, likenessOf } from "./likeness";
+
+/**
+ * Chooses the host's twin of a shader's record. No call leads from a buffer to a block, and types' names say little, so
+ * the members choose, among the records whose bytes the host hands over.
+ */
+
+export interface Chosen extends Omit<Twin, "named"> {
+  readonly candidate: Candidate;
+}
+
+/** With no twin, `lookAlike` is a record that was passed over though it has like members. */
+export interface Choice {
+  readonly twins: readonly Chosen[];
+  readonly lookAlike?: HostRecord | undefined;
+}
+
+/** What the choice may ask beyond the two records. */
+export interface Surroundings {
+  /** Whether the record agrees with a shader's. Undefined where one has no layout. */
+  fits(candidate: Candidate, wanted: Wanted): boolean | undefined;
+  /** False if the record is put where the block has nothing. */
+  reaches(candidate: Candidate): boolean;
+  /** The other shader records that a host's record may be meant for. */
+  rivalsFor(candidate: Candidate): readonly Wanted[];
+}
+
+interface Weighed extends Likeness {
+  readonly candidate: Candidate;
+  readonly fits: boolean | undefined;
+  readonly score: number;
+}
+
+const MOSTLY = 0.6;
+
+export function chooseTwinsOf(wanted: Wanted, candidates: readonly Candidate[], around: Surroundings): Choice {
+  return new Chooser(wanted, around).among(candidates);
+}
+
+class Chooser {
+  constructor(
+    private readonly wanted: Wanted,
+    private readonly around: Surroundings,
+  ) {}
+
+  among(candidates: readonly Candidate[]): Choice {
+    const all = candidates.flatMap((each) => this.weigh(each) ?? []).sort((a, b) => b.score - a.score);
+    const best = all.find((each) => (each.fits === false ? this.mayDiffer(each) : this.mayAgree(each)));
+    const lookAlike = all.find(({ ofShader, common }) => ofShader >= MOSTLY && common > 1)?.candidate.record;
+    const first = best && this.settle(best, all);
+    if (!first) return { twins: [], lookAlike };
+    // One block may be filled from several records: each shader that includes it, or each host, may have its own.
+    const others = all
+      .filter((each) => each !== best && each.candidate !== first.candidate && this.isTwinToo(each, first.candidate))
+      .flatMap((each) => this.settle(each, []) ?? []);
+    return { twins: [first, ...others] };
+  }
+
+  private weigh(candidate: Candidate): Weighed | undefined {
+    const { record, tie, isNamedWithShader, closeness } = candidate;
+    const likeness = likenessOf(record, this.wanted);
+    const { common, ofShader, ofHost, inOrder, hasSameNumbers, isNamedAlike } = likeness;
+    // Most records stop here, before the host's code is searched for what it does with them.
+    const isInOrder = inOrder >= 0.75 && (common > 0 || isNamedAlike || isNamedWithShader);
+    if (ofShader < 0.5 && !isInOrder && !hasSameNumbers) return undefined;
+    if (record.side.isBoundToHost(record.named) || !this.around.reaches(candidate)) return undefined;
+    const fits = this.around.fits(candidate, this.wanted);
+    const clues: [weight: number, share: number | boolean][] = [
+      [4, ofShader],
+      [2, ofHost],
+      [2, inOrder],
+      [0.5, hasSameNumbers],
+      [1, isNamedAlike],
+      [1, fits === true],
+      [2, candidate.isHandedOver()],
+      [2, tie !== undefined],
+      [0.5, closeness],
+      [3, isNamedWithShader],
+      [this.wanted.storage === "push" ? 1.5 : -1.5, candidate.pushOffsets().length > 0],
+    ];
+    const score = clues.reduce((sum, [weight, share]) => sum + weight * Number(share), 0);
+    return { ...likeness, candidate, fits, score };
+  }
+
+  /** A record that agrees, or has no layout, draws no finding. But a wrong pair would claim a check that was not made. */
+  private mayAgree({
+    candidate,
+    common,
+    ofShader,
+    ofHost,
+    inOrder,
+    hasSameNumbers,
+    isNamedAlike,
+    fits,
+  }: Weighed): boolean {
+    const isHandedOver = candidate.isHandedOver();
+    if (candidate.tie === undefined)
+      return ofShader >= MOSTLY && (isNamedAlike || (isHandedOver && common > 1 && ofHost >= MOSTLY));
+    if (candidate.isNamedWithShader && (common > 0 || inOrder === 1)) return true;
+    if (!isHandedOver) return ofShader >= MOSTLY && (isNamedAlike || (common > 1 && ofHost >= MOSTLY));
+    if (!fits) return ofShader >= 0.5 && (common > 1 || isNamedAlike || ofHost === 1);
+    return (
+      ofShader >= 0.5 || (inOrder === 1 && (common > 0 || isNamedAlike)) || (hasSameNumbers && this.isFree(candidate))
+    );
+  }
+
+  /** A record that the host only converts before it uploads is no twin, however like it is. */
+  private mayDiffer(weighed: Weighed): boolean {
+    const { candidate, common, ofShader, ofHost, inOrder, hasSameNumbers, isNamedAlike } = weighed;
+    if (!candidate.isHandedOver()) return false;
+    if (candidate.tie === undefined)
+      return isNamedAlike ? common > 1 && ofShader >= MOSTLY : common > 2 && ofShader >= 0.75 && ofHost >= MOSTLY;
+    if (common > 1 && (ofShader >= MOSTLY || (ofShader >= 0.5 && ofHost >= MOSTLY))) return true;
+    const isSingledOut = isNamedAlike || candidate.isNamedWithShader || this.isPushedForIt(candidate);
+    if (isSingledOut)
+      return (common > 0 && ofShader >= 0.5 && ofHost >= 0.5) || (common > 0 && inOrder >= 0.75) || hasSameNumbers;
+    return common > 0 && (hasSameNumbers || (ofShader === 1 && ofHost === 1));
+  }
+
+  private isPushedForIt(candidate: Candidate): boolean {
+    return this.wanted.storage === "push" && candidate.pushOffsets().length > 0;
+  }
+
+  /** The best record may differ only because it is another block's twin, or because this block has another. */
+  private settle(best: Weighed, all: readonly Weighed[]): Chosen | undefined {
+    if (best.fits !== false) return this.chosen(best, true);
+    const owners = this.ownersOf(best);
+    const fitting = all.find(
+      (each) => each.fits && this.mayAgree(each) && this.outweighs(each, best, owners.length > 0),
+    );
+    if (fitting) return this.chosen(fitting, true);
+    const { candidate, common, ofShader, ofHost, isNamedAlike } = best;
+    if (candidate.isNamedWithShader) return this.chosen(best, true);
+    // A large record may have some of a block's names by chance.
+    if (ofShader < 1 && ofHost < 0.4 && !isNamedAlike) return undefined;
+    if (owners.length === 0) return this.chosen(best, common > 1 || isNamedAlike || this.isPushedForIt(candidate));
+    // A copy of the block that agrees shows this one to be stale. With no tie, it may be a shader that nothing loads.
+    const isCopy = owners.some(({ labels }) => labels.some((label) => this.wanted.labels.includes(label)));
+    if (isCopy && common > 1 && ofShader >= MOSTLY) return this.chosen(best, candidate.tie !== undefined);
+    return candidate.tie !== undefined && common > 2 && ofShader >= 0.8 && ofHost >= 0.8
+      ? this.chosen(best, false)
+      : undefined;
+  }
+
+  /** Whether a record that agrees is the likelier twin than one that is more alike and differs. */
+  private outweighs(fitting: Weighed, differing: Weighed, isDifferingTaken: boolean): boolean {
+    const [ours, theirs] = [fitting.candidate, differing.candidate];
+    if (theirs.isNamedWithShader) return ours.isNamedWithShader;
+    if (theirs.tie !== undefined && ours.tie === undefined) return false;
+    if (theirs.tie === undefined && ours.closeness < theirs.closeness && !isDifferingTaken) return false;
+    // An unused form for the device, beside the one that is uploaded, proves nothing.
+    if (!ours.isHandedOver()) return isDifferingTaken;
+    const isTaken = this.ownersOf(fitting).length > 0;
+    if (isTaken !== isDifferingTaken) return isDifferingTaken;
+    const isWhole = ({ ofShader, ofHost }: Likeness): boolean => ofShader === 1 && ofHost === 1;
+    if (isWhole(differing) && !isTaken && !isWhole(fitting)) return fitting.isNamedAlike && !differing.isNamedAlike;
+    return fitting.ofShader >= 0.5 || fitting.hasSameNumbers;
+  }
+
+  /** The other shader records that a host's record agrees with, and is at least as like. */
+  private ownersOf({ candidate, ofShader, ofHost }: Weighed): Wanted[] {
+    return this.around.rivalsFor(candidate).filter((rival) => {
+      const other = likenessOf(candidate.record, rival);
+      const isWhole = other.ofHost >= 0.5 && other.ofShader >= MOSTLY;
+      const isAsLike = other.ofShader + other.ofHost >= ofShader + ofHost || (other.hasSameNumbers && other.common > 0);
+      return (isWhole || other.hasSameNumbers) && isAsLike && this.around.fits(candidate, rival) === true;
+    });
+  }
+
+  /** Whether no other shader record has members in common with a host's. */
+  private isFree(candidate: Candidate): boolean {
+    const isOwner = (rival: Wanted): boolean => likenessOf(candidate.record, rival).ofHost >= MOSTLY;
+    return !this.around.rivalsFor(candidate).some(isOwner);
+  }
+
+  private isTwinToo(other: Weighed, first: Candidate): boolean {
+    const { candidate, fits, common, ofShader, ofHost } = other;
+    if (candidate.isNamedWithShader) return fits === false ? this.mayDiffer(other) : this.mayAgree(other);
+    const isOfAnotherHost = candidate.record.named.span.file !== first.record.named.span.file;
+    const isCopy = ofShader === 1 && ofHost === 1 && common > 1 && candidate.isHandedOver();
+    return (
+      isCopy && isOfAnotherHost && candidate.tie !== undefined && (fits === true || this.ownersOf(other).length === 0)
+    );
+  }
+
+  private chosen({ candidate, common, isNamedAlike }: Weighed, sure: boolean): Chosen {
+    const clues = [
+      [candidate.isNamedWithShader, "its size is given with the shader"],
+      [this.isPushedForIt(candidate), "pushed, with like members"],
+      [isNamedAlike && common > 0, "a like name and like members"],
+      [common > 0, "like members"],
+      [true, "the same numbers in the same order"],
+    ] as const;
+    const [[, clue] = clues[4]] = bestBy(clues, ([holds]) => Number(holds));
+    const evidence = candidate.tie === undefined ? clue : `${clue}; the host ${candidate.tie}`;
+    return { candidate, evidence, sure, proven: candidate.isNamedWithShader };
+  }
+}

@@ -1,0 +1,109 @@
+import type { Call, Expression } from "../../index/summary";
+import type { ClassType, Place, TypeFact } from "../../index/types";
+import { classIn, type FunctionCode, operandsOf } from "./function-code";
+
+/** A call of an API's that copies a host's bytes to where a shader reads them. */
+export interface TransferCall {
+  /** It fills push constants, a whole new buffer, or a part of a buffer. */
+  readonly kind: "push" | "buffer" | "part";
+  readonly offset?: Expression | undefined;
+  /** Undefined where the type of the data gives it. */
+  readonly size?: Expression | undefined;
+  readonly data: Expression | undefined;
+}
+
+/** Gives an API's calls their meaning. */
+export interface TransferModel {
+  /** A function that has none of these words makes none of its calls. */
+  readonly words: RegExp;
+  transferOf(name: string, call: Call): TransferCall | undefined;
+}
+
+/** The same, with what is known of its arguments. */
+export interface Transfer {
+  readonly kind: TransferCall["kind"];
+  readonly name: string;
+  readonly offset: number | undefined;
+  readonly size: number | undefined;
+  readonly type: ClassType | undefined;
+  readonly place: Place;
+}
+
+/** One sign that a host deals in a record's bytes. */
+export interface Handover {
+  readonly type: ClassType;
+  /** The strings and the names among the other arguments of the call that is given its size. */
+  readonly beside?: readonly string[];
+}
+
+/** A generic function with such a name copies the bytes of whatever it is given. */
+export const COPIES_BYTES = /upload|update|write|push|copy|buffer|uniform|set_?data|store|map|alloc|SizeOf/i;
+
+export function transfersIn(code: FunctionCode, models: readonly TransferModel[]): Transfer[] {
+  return code.expressions.flatMap((call) => {
+    if (call.kind !== "call") return [];
+    // A loader of a library makes each function's name a macro, or a pointer to the function.
+    const names = [call.name, call.writtenAs, call.receiver?.kind === "member" ? call.receiver.name : undefined];
+    for (const name of names.filter((each) => each !== undefined)) {
+      const meant = models.map((model) => model.transferOf(name, call)).find(Boolean);
+      if (meant) return transferOf(meant, name, call, code);
+    }
+    return [];
+  });
+}
+
+function transferOf(
+  { kind, offset, size, data }: TransferCall,
+  name: string,
+  call: Call,
+  code: FunctionCode,
+): Transfer {
+  let pointer = data;
+  while (pointer?.kind === "cast") pointer = pointer.operand;
+  const given = call.typeArguments[0] ?? (pointer && code.typeOf(pointer));
+  const measured = size && code.meaningOf(size);
+  const type = (given && classIn(given)) ?? (measured?.kind === "size" ? classIn(code.typeOf(measured.of)) : undefined);
+  const bytes = size ? code.numberOf(size) : code.bytesOf(given?.kind === "pointer" ? undefined : given);
+  return { kind, name, offset: offset ? code.numberOf(offset) : 0, size: bytes, type, place: call.place };
+}
+
+export function handoversIn(code: FunctionCode): Handover[] {
+  const of = (type: TypeFact, more: Omit<Handover, "type"> = {}): Handover[] => {
+    const own = classIn(type);
+    return own ? [{ type: own, ...more }] : [];
+  };
+  return code.expressions.flatMap((expression): Handover[] => {
+    if (expression.kind === "size") return of(code.typeOf(expression.of), { beside: wordsBeside(expression, code) });
+    // `(Uniforms *) mapped`
+    if (expression.kind === "cast" && expression.type.kind === "pointer")
+      return classIn(code.typeOf(expression.operand)) ? [] : of(expression.type);
+    return expression.kind === "call" ? typesCopiedBy(expression, code).flatMap((type) => of(type)) : [];
+  });
+}
+
+function typesCopiedBy(call: Call, code: FunctionCode): readonly TypeFact[] {
+  if (!COPIES_BYTES.test(call.name) || /^(push_(back|front)|copy(_\w+)?)$/.test(call.name)) return [];
+  const given = call.args.map((each) => code.typeOf(each));
+  if (!given.some(classIn)) return call.typeArguments;
+  const callees = code.calleesOf(call);
+  const isGeneric = (type: TypeFact | undefined): boolean =>
+    type !== undefined && ("element" in type ? isGeneric(type.element) : type.kind === "generic");
+  return [
+    ...call.typeArguments,
+    ...given.filter((_, at) => callees.some(({ parameters }) => isGeneric(parameters[at]?.type))),
+  ];
+}
+
+function wordsBeside(size: Expression, code: FunctionCode): string[] {
+  let call = code.holderOf(size);
+  while (call?.kind === "cast") call = code.holderOf(call);
+  if (call?.kind !== "call" && call?.kind !== "construction" && call?.kind !== "list") return [];
+  const parts = [...operandsOf(call)];
+  const words: string[] = [];
+  for (const part of parts) {
+    if (part.kind === "text") words.push(part.text);
+    else if (part.kind === "name" || part.kind === "global") words.push(part.name);
+    else if (part.kind !== "size") parts.push(...operandsOf(part));
+  }
+  return words;
+}

@@ -1,0 +1,114 @@
+import { Unresolved } from "../../model/certainty";
+import { cached } from "../../model/collections";
+import type { Member } from "../../model/layout";
+import { basesOf, type NamedRecord, type RecordType, recordIn } from "../../model/types";
+import { unmarkedName } from "../compare/compare";
+import { isPadding } from "../compare/leaves";
+import { dataIn, scalarsIn } from "../compare/shader-data";
+import type { Side } from "../side";
+import { nearName } from "../twins/likeness";
+import { lastPartOf } from "../twins/stated";
+import type { HostRecord, Wanted } from "./block";
+
+/** How alike a host's record and a shader's are, by all but their offsets. Shares go from 0 to 1. */
+export interface Likeness {
+  /** How many of the shader's members the host has by name. */
+  readonly common: number;
+  readonly ofShader: number;
+  readonly ofHost: number;
+  /** The share of the shader's members that the host has in the same order, by name or by the numbers they hold. */
+  readonly inOrder: number;
+  /** The host's members hold the same numbers as the shader's, one by one, and there are no more. */
+  readonly hasSameNumbers: boolean;
+  readonly isNamedAlike: boolean;
+}
+
+/** These say that a type is for a shader, and not what it holds. */
+const ROLE_WORDS =
+  /ubo|ssbo|sbo|uniforms?|uni(?=[A-Z\d_])|buffer|block|push|const(ant)?s?|param(eter)?s?|data|^vk|^gl\d?|^pc|_op(?=_)/gi;
+/** Longer lists are compared by their starts. */
+const MEMBERS_ALIGNED = 200;
+
+const namesByRecord = new WeakMap<RecordType, readonly string[]>();
+
+export function likenessOf(host: HostRecord, wanted: Wanted): Likeness {
+  const [ours, theirs] = [host.named.record, wanted.named.record];
+  const [hostNames, names] = [namesIn(ours), namesIn(theirs)];
+  const common = sharedCount(theirs, ours);
+  const [hostMembers, members] = [contentsOf(host.named, host.side), contentsOf(wanted.named, wanted.side)];
+  const hostWord = subjectOf(host.named.name);
+  return {
+    common,
+    ofShader: common / Math.max(names.length, 1),
+    ofHost: sharedCount(ours, theirs) / Math.max(hostNames.length, 1),
+    inOrder: longestInOrder(hostMembers, members) / Math.max(Math.min(members.length, MEMBERS_ALIGNED), 1),
+    hasSameNumbers:
+      members.length === hostMembers.length &&
+      members.every(({ numbers }, at) => numbers !== undefined && numbers === hostMembers[at]?.numbers),
+    isNamedAlike:
+      nearName(lastPartOf(host.named.name)) === nearName(wanted.named.name) ||
+      (hostWord !== "" && wanted.names.some((name) => subjectOf(name) === hostWord)),
+  };
+}
+
+/** The names of its members but for padding, in the form in which they are compared. */
+export function namesIn(record: RecordType): readonly string[] {
+  return cached(namesByRecord, record, () =>
+    record
+      .memberNames()
+      .filter((name) => !isPadding(name))
+      .map(unmarkedName),
+  );
+}
+
+/** What a name says that a type holds: `camera` for `CameraUBO`. */
+function subjectOf(name: string): string {
+  return nearName(lastPartOf(name).replace(ROLE_WORDS, "_")).replace(/s$/, "");
+}
+
+/** How many of one record's members the other has, if only inside a member or a base of its own. */
+export function sharedCount(record: RecordType, other: RecordType): number {
+  const others = new Set(namesIn(other));
+  const own = namesIn(record);
+  if (own.every((name) => others.has(name))) return own.length;
+  const body = other.body();
+  if (!(body instanceof Unresolved)) {
+    const held = body.fields.flatMap(({ type }) => (type.kind === "array" ? [] : (recordIn(type) ?? [])));
+    for (const inner of [...held, ...basesOf(body)])
+      for (const name of inner.span.file.builtIn ? [] : namesIn(inner)) others.add(name);
+  }
+  return own.filter((name) => others.has(name)).length;
+}
+
+interface Content {
+  readonly name: string;
+  /** Undefined where the record has no layout. */
+  readonly numbers: string | undefined;
+}
+
+const contentsByRecord = new WeakMap<RecordType, readonly Content[]>();
+
+function contentsOf(named: NamedRecord, side: Side): readonly Content[] {
+  return cached(contentsByRecord, named.record, () => {
+    if (side.layoutOf(named) instanceof Unresolved)
+      return namesIn(named.record).map((name) => ({ name, numbers: undefined }));
+    const members = dataIn(side.measurer.membersOf(named.record));
+    const numbersIn = ({ field }: Member): string => Object.values(scalarsIn(field.type, side.measurer)).join();
+    return members.map((member) => ({ name: unmarkedName(member.name), numbers: numbersIn(member) }));
+  });
+}
+
+/** The length of the longest common subsequence. */
+function longestInOrder(first: readonly Content[], second: readonly Content[]): number {
+  const columns = second.slice(0, MEMBERS_ALIGNED);
+  let row = new Array<number>(columns.length + 1).fill(0);
+  for (const one of first.slice(0, MEMBERS_ALIGNED)) {
+    const next = [0];
+    for (const [at, other] of columns.entries()) {
+      const areAlike = one.name === other.name || (one.numbers !== undefined && one.numbers === other.numbers);
+      next.push(areAlike ? (row[at] ?? 0) + 1 : Math.max(next[at] ?? 0, row[at + 1] ?? 0));
+    }
+    row = next;
+  }
+  return row.at(-1) ?? 0;
+}

@@ -1,0 +1,266 @@
+import { describe, expect, test } from "vitest";
+import { check, findings, fixed, pairs, twins } from "../support/project";
+
+/** A shader that uses every member of its declarations, unless `uses` names some. */
+const shader = (declarations, uses = declarations.match(/\w+(?=(\[\w*\])?;)/g).join(", ")) =>
+  `#version 450\n${declarations}\nvoid main() { use(${uses}); }`;
+const host = (declarations, body = "upload(sizeof(S));", name = "a.comp.spv") =>
+  `#include <cstdint>\n#include <glm/glm.hpp>\n#include <vulkan/vulkan.h>\nusing namespace glm;\n${declarations}
+  void run(VkCommandBuffer c, VkPipelineLayout l, void *mapped) { load("${name}"); ${body} }`;
+const uniform = (members) => `layout(set = 0, binding = 0) uniform U { ${members} };`;
+const push = (members) => `layout(push_constant) uniform P { ${members} };`;
+const project = (ours, theirs, body = undefined) => ({ "a.cpp": host(ours, body), "a.comp": shader(theirs) });
+const versus = (ours, theirs) => project(`struct S { ${ours} };`, uniform(theirs));
+const unchecked = (files) => check(files).unchecked.map(({ name, reason }) => `${name}: ${reason}`);
+
+describe("members", () => {
+  test.each([
+    ["float n; float w[4];", "float n; float w[4];", "under std140 'float[4]' aligns to 16"],
+    ["vec4 c; float w[4]; char more[64];", "vec4 c; float w[4];", "under std140 each element of 'w' takes 16 bytes"],
+    ["vec4 c; mat3 m; vec4 more;", "vec4 c; mat3 m;", "under std140 each column of 'm' takes 16 bytes"],
+    ["mat4 model, view;", "mat4 view; mat4 model;", "the members are in another order"],
+    ["mat4 view, model;", "mat4 uModel; mat4 uView;", "the members are in another order"],
+    ["mat4 m, n; vec3 eye, sun;", "mat4 m; mat4 n; vec3 camera; vec3 light;", "'sun' is at offset 140"],
+    ["vec4 c; int count;", "vec4 c; float count;", "'int' on the host and 'float' on the shader"],
+    ["vec4 c; float a;", "vec4 c; float a; float b;", "The shader reads past the end of the host's struct"],
+  ])("%s differs from %s", (ours, theirs, cause) => {
+    expect(check(versus(ours, theirs)).findings).toMatchObject([
+      { severity: "error", message: expect.stringContaining(cause) },
+    ]);
+  });
+
+  test.each([
+    ["vec4 c; vec4 w[4];", "vec4 c; float w[4];"],
+    ["vec4 c; float w[16];", "vec4 c; float w[4];"],
+    ["vec4 c; mat4 normal;", "vec4 c; mat3 normal;"],
+    ["vec4 a, b;", "vec3 a; vec3 b;"],
+    ["vec4 c; float x, y, z, w; vec4 d;", "vec4 c; float x; vec4 d;"],
+    ["mat4 m; float time, p, q, r, gain;", "mat4 m; float time; layout(offset = 80) float level;"],
+    ["vec4 c; bool on; char pad[3]; float f;", "vec4 c; bool on; float f;"],
+    ["vec4 c; float a;", "vec4 c; float a; float pad0; vec2 pad1;"],
+    ["vec4 c; uint64_t address; float more;", "vec4 c; uvec2 address;"],
+    ["vec4 c; vec4 lights[8];", "vec4 c; vec4 lights[4];"],
+  ])("%s agrees with %s", (ours, theirs) => {
+    expect(twins(versus(ours, theirs))).toEqual(["S ~ U: agree"]);
+  });
+
+  test.each([
+    ["vec4 c; bool on; float f;", "vec4 c; bool on; float f;", "warning layout-mismatch S.on"],
+    ["vec4 c; vec4 lights[4];", "vec4 c; vec4 lights[8];", "warning layout-mismatch S.lights"],
+  ])("%s may work for %s", (ours, theirs, finding) => {
+    expect(findings(versus(ours, theirs))).toEqual([finding]);
+  });
+
+  test("a member that no shader uses draws a note", () => {
+    const files = { ...versus("vec3 a, b;", "vec3 a;"), "a.comp": shader(uniform("vec3 a; vec3 b;"), "a") };
+    expect(findings(files)).toEqual(["info layout-mismatch S.b"]);
+  });
+
+  test("a struct's padding is no fault of a single member, and is one of an array's", () => {
+    const inner = "struct T { float x; float y; };";
+    const files = (bound) =>
+      project(`${inner} struct S { vec4 c; T t${bound}; };`, inner + uniform(`vec4 c; T t${bound};`));
+    expect([findings(files("")), findings(files("[2]"))]).toEqual([[], ["error layout-mismatch T"]]);
+  });
+
+  test("a header and the elements after it each have a twin", () => {
+    const item = "struct Item { vec4 at; vec4 colour; };";
+    const files = project(
+      `${item} struct Head { uint32_t count, limit; };`,
+      `${item} layout(set = 0, binding = 0) buffer B { uint count; uint limit; Item items[]; };`,
+      "upload(sizeof(Head), sizeof(Item));",
+    );
+    expect(twins(files).sort()).toEqual(["Head ~ B: agree", "Item ~ Item: agree"]);
+  });
+});
+
+describe("the choice of a twin", () => {
+  const [WRONG, BLOCK] = ["struct S { vec3 eye, sun; };", uniform("vec3 eye; vec3 sun;")];
+
+  test.each([
+    ["S s; upload(&s, sizeof s);", ""],
+    ["auto *s = static_cast<S *>(mapped);", ""],
+    ["S s; writeBuffer(s);", "template <class T> void writeBuffer(const T &value) {}"],
+    ["", "template <class T> struct UniformBuffer {}; UniformBuffer<S> frame;"],
+  ])("%s%s hands the bytes over", (body, more) => {
+    expect(findings(project(WRONG + more, BLOCK, body))).toEqual(["error layout-mismatch S.sun"]);
+  });
+
+  test("a look-alike that is converted first is named, and is no twin", () => {
+    const files = project(`${WRONG} void updateUniforms(const S &s) {}`, BLOCK, "S s; updateUniforms(s);");
+    expect(findings(files)).toEqual([]);
+    expect(unchecked(files)).toEqual([expect.stringContaining("'S' at a.cpp:5 has like members")]);
+  });
+
+  test("the form for the device wins over the host's own", () => {
+    const files = project(`${WRONG} struct Gpu { vec4 eye, sun; };`, BLOCK, "upload(sizeof(Gpu), sizeof(S));");
+    expect(twins(files)).toEqual(["Gpu ~ U: agree"]);
+  });
+
+  test("a struct with no name, or inside a method, is a twin", () => {
+    const nameless = "struct App { struct { vec3 eye, sun; } frame; void f() { upload(sizeof(frame)); } };";
+    const local = "struct App { void f() { struct L { vec3 eye, sun; } l; upload(sizeof(l)); } };";
+    expect(twins(project(nameless, BLOCK, ""))).toEqual(["App::frame ~ U: diverge"]);
+    expect(twins(project(local, BLOCK, ""))).toEqual([expect.stringMatching(/L ~ U: diverge/)]);
+  });
+
+  test("another block's twin is not held against a block that is filled from bare matrices", () => {
+    const files = project(
+      "struct S { mat4 projection, view, model; };",
+      `${uniform("mat4 projection; mat4 view; mat4 model;")} ${push("mat4 projection; mat4 model;")}`,
+    );
+    expect(twins(files)).toEqual(["S ~ U: agree"]);
+  });
+
+  test("a struct in a file that does not name the shader is found by its members", () => {
+    const files = {
+      "load.cpp": host("", ""),
+      "frame.cpp": host("struct Frame { vec3 eye, sun; float time; };", "upload(sizeof(Frame));", ""),
+      "a.comp": shader(uniform("vec3 eye; vec3 sun; float time;")),
+    };
+    expect(findings(files)).toEqual(["error layout-mismatch Frame.sun"]);
+  });
+
+  test("a comment or the configuration names a twin that has nothing in common", () => {
+    const files = project("struct Other { float p, q; };", BLOCK, "");
+    const commented = { ...files, "a.comp": shader(`// structlens: pair Other\n${BLOCK}`) };
+    const configured = { ...files, "structlens.json": '{ "pairs": [{ "host": "Other", "device": "U" }] }' };
+    for (const each of [commented, configured])
+      expect([twins(each), unchecked(each)]).toEqual([["Other ~ U: diverge"], []]);
+  });
+
+  test.each(["shaders/a.comp", "a_comp.spv", "comp.spv", "a"])("'%s' ties the host to a.comp", (name) => {
+    const files = { ...project("", BLOCK), "a.cpp": host(WRONG, undefined, name) };
+    expect(pairs(files).pairs[0].evidence).toContain("names the shader's file");
+  });
+});
+
+describe("macros and joined texts", () => {
+  const block = uniform("vec4 a;\n#ifdef FOG\nvec4 fog;\n#endif\nvec4 b;");
+
+  test("a build that a script names may have the twin, and one that nothing names may not", () => {
+    const files = project("struct S { vec4 a, fog, b; };", block);
+    expect(findings(files)).toEqual(["error layout-mismatch S.b"]);
+    expect(twins({ ...files, "build.sh": "glslc -DFOG a.comp" })).toEqual(["S ~ U: agree"]);
+  });
+
+  test("a length that the host computes leaves the block unchecked, unless no length would do", () => {
+    const theirs = `#ifndef N\n#define N 2\n#endif\n${uniform("vec4 c; vec4 all[N]; vec4 last;")}`;
+    const files = (first) =>
+      project(`struct S { ${first} c; vec4 all[9]; vec4 last; };`, theirs, 'define("N", count()); upload(sizeof(S));');
+    expect(twins(files("vec4"))).toEqual(["S ~ U: unresolved"]);
+    expect(twins(files("ivec4"))).toEqual(["S ~ U: diverge"]);
+  });
+
+  test("a block of one stage of several is found, and one that no macro switches on is listed", () => {
+    const inStage = (test) => project("struct S { vec3 a, b; };", `#if ${test}\n${uniform("vec3 a; vec3 b;")}\n#endif`);
+    expect(findings(inStage("defined(VERTEX)"))).toEqual(["error layout-mismatch S.b"]);
+    expect(unchecked(inStage("A && B"))).toEqual(["U: the block is in a branch that no known build takes"]);
+  });
+
+  test("a struct from a file that the host joins in front is read", () => {
+    const files = project("struct Lamp { vec3 at, colour; };", uniform("Lamp lamps[2];"), "upload(sizeof(Lamp));");
+    expect(findings({ ...files, "lamp.glsl": "struct Lamp { vec3 at; vec3 colour; };" })).toEqual([
+      "error layout-mismatch Lamp.colour",
+    ]);
+  });
+
+  test("a stringising macro holds a shader", () => {
+    const text = `#include <GL/gl.h>\n#define TEXT(...) #__VA_ARGS__\ntypedef struct { float a, b[2]; } S;
+      const char *s = TEXT(layout(std140) uniform U { float a; vec2 b; }; void main() { use(a, b); });
+      void f(S *s) { glBufferData(GL_UNIFORM_BUFFER, sizeof *s, s, 0); }`;
+    expect(findings({ "a.c": text })).toEqual(["error layout-mismatch S.b"]);
+  });
+});
+
+describe("push constants", () => {
+  const pushed = (offset, size = "sizeof s") => `S s; vkCmdPushConstants(c, l, 0, ${offset}, ${size}, &s);`;
+  const S = "struct S { vec4 tint; float gain; };";
+  const [WHOLE, LATE] = [push("vec4 tint; float gain;"), push("layout(offset = 64) vec4 tint; float gain;")];
+
+  test("a struct lies where it is pushed", () => {
+    expect(findings(project(S, LATE, pushed(64)))).toEqual([]);
+    expect(findings(project(S, LATE, pushed(0)))).toEqual(["error layout-mismatch S.tint"]);
+    expect(findings(project(S, LATE, pushed("offset()")))).toEqual([]);
+  });
+
+  test("a struct may fill the start or the end of a block, beside another push", () => {
+    const other = (offset) => `mat4 m; vkCmdPushConstants(c, l, 0, ${offset}, 64, &m);`;
+    expect(twins(project(S, push("mat4 m; vec4 tint; float gain;"), pushed(64) + other(0)))).toEqual(["S ~ P: agree"]);
+    expect(twins(project(S, push("vec4 tint; float gain; mat4 m;"), pushed(0) + other(32)))).toEqual(["S ~ P: agree"]);
+  });
+
+  test("a push that stops short is reported, unless another brings the rest", () => {
+    expect(check(project(S, WHOLE, pushed(0, "sizeof(vec4)"))).findings[0].message).toContain("pushes 16 bytes");
+    expect(findings(project(S, WHOLE, `${pushed(0, "16")} vkCmdPushConstants(c, l, 0, 16, 4, mapped);`))).toEqual([]);
+  });
+
+  const MAKER = `VkPushConstantRange rangeOf(uint32_t size, uint32_t offset = 0) {
+    VkPushConstantRange r{}; r.offset = offset; r.size = size; return r; }`;
+
+  test.each([
+    "VkPushConstantRange r{1, 0, SIZE};",
+    "VkPushConstantRange r = {.stageFlags = 1, .size = SIZE};",
+    "VkPushConstantRange r[2] = {{1, 0, 4}, {2, 0, SIZE}};",
+    "std::vector<VkPushConstantRange> r = {rangeOf(SIZE)};",
+    "VkPushConstantRange r = rangeOf(SIZE - 4, 4);",
+    "auto r = vk::PushConstantRange().setOffset(0).setSize(SIZE);",
+    "vk::PushConstantRange r(stages, 0, SIZE);",
+  ])("%s is held against the block", (range) => {
+    const withSize = (size) => findings(project(S + MAKER, WHOLE, pushed(0) + range.replace("SIZE", size)));
+    expect([withSize("sizeof(S)"), withSize("16"), withSize("reflected()")]).toEqual([
+      [],
+      ["error argument-mismatch"],
+      [],
+    ]);
+  });
+
+  test("a range may be made in another file, or be set later", () => {
+    const short = `${pushed(0)} VkPushConstantRange r{1, 0, 4};`;
+    const elsewhere = "#include <vulkan/vulkan.h>\nvoid layoutOf(uint32_t size) { VkPushConstantRange r{1, 0, size}; }";
+    expect(findings({ ...project(S, WHOLE, short), "layouts.cpp": elsewhere })).toEqual([]);
+    expect(findings(project(S, WHOLE, `${short} r.size = sizeof(S);`))).toEqual([]);
+    expect(findings(project(S, WHOLE, `${short} r.size += 16;`))).toEqual([]);
+  });
+});
+
+describe("OpenGL", () => {
+  const files = (layout, body) => ({
+    "a.c": `#include <GL/gl.h>\ntypedef struct { float tint[4]; float gain; } S; void f(S *s) { load("a.frag"); ${body} }`,
+    "a.frag": shader(`${layout} uniform U { vec4 tint; float gain; };`),
+  });
+
+  test("a buffer that has the size of a pointer is too short", () => {
+    const upload = (size) => `glBufferData(GL_UNIFORM_BUFFER, ${size}, s, 0);`;
+    expect(findings(files("layout(std140)", upload("sizeof *s")))).toEqual([]);
+    expect(findings(files("layout(std140)", upload("sizeof s")))).toEqual(["error argument-mismatch"]);
+  });
+
+  test("a host that asks the driver for offsets may leave them to it", () => {
+    const body = "glGetActiveUniformsiv(0, 1, 0, GL_UNIFORM_OFFSET, 0); malloc(sizeof(S));";
+    expect(findings(files("", body))).toEqual([]);
+    expect(unchecked(files("", body))).toEqual(["U: the driver chooses the block's offsets"]);
+  });
+});
+
+test("C# hands an array to OpenTK, and holds the shader in a string", () => {
+  const text = `using OpenTK.Graphics.OpenGL4; using OpenTK.Mathematics;
+    struct Lamp { public Vector3 At; public Vector3 Colour; }
+    class Scene {
+      const string Text = @"struct Lamp { vec3 at; vec3 colour; };
+        layout(std430) buffer Lamps { Lamp lamps[]; }; void main() { use(lamps[0].colour); }";
+      void Send(Lamp[] lamps, int size) { GL.BufferData(BufferTarget.ShaderStorageBuffer, size, lamps, 0); }
+    }`;
+  expect(findings({ "Scene.cs": text })).toEqual(["error layout-mismatch Lamp.Colour"]);
+});
+
+test("a fix is safe for a copy to mapped memory, and not for one to other memory", () => {
+  const files = (to) =>
+    project(
+      "struct S { vec3 a; vec3 b; }; void *file;",
+      uniform("vec3 a; vec3 b;"),
+      `S s; memcpy(${to}, &s, sizeof s);`,
+    );
+  expect(String(fixed(files("mapped"))["a.cpp"])).toContain("alignas(16) vec3 b;");
+  expect(fixed(files("file"))).toEqual({});
+});

@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-// These three need more than Node, and each has a configuration of its own.
-const exclude = ["test/{editor,package,pocl}/**"];
+// These need more than Node, and each has a configuration of its own.
+const exclude = ["test/{editor,mesa,package,pocl}/**"];
 
 export default defineConfig({ test: { include: ["test/**/*.test.ts"], exclude, testTimeout: 60_000 } });

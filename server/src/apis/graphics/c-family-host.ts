@@ -112,6 +112,11 @@ class CFamilyHost extends GraphicsHost {
     return this.seen.has(other);
   }
 
+  override mayUse(other: Source): boolean {
+    const readers = (): Source[] => this.hosts.readersOf(this.source).slice(0, READERS_TRIED);
+    return this.sees(other) || readers().some((reader) => this.hosts.at(reader).sees(other));
+  }
+
   protected functionsWith(words: RegExp): FunctionCode[] {
     const { facts, classes } = this.hosts;
     const main = mayMatter(() => words.test(this.code)) ? this.sides[0]?.view.compileOptions.main : undefined;

@@ -171,7 +171,7 @@ export class Candidates {
       const word = lastPartOf(named.name).replace(/<.*/s, "");
       const name = new RegExp(wordPattern(word));
       const naming = this.hosts.filter(
-        (host) => host.source.text.includes(word) && host.sees(own.source) && name.test(host.code),
+        (host) => host.source.text.includes(word) && host.mayUse(own.source) && name.test(host.code),
       );
       const all = [own, ...passingFirst(naming, ({ code }) => measuresByName(code, word))];
       return [...new Set(all.flatMap((host) => this.withPartners(host)))].slice(0, USERS_READ);

@@ -79,6 +79,11 @@ export abstract class GraphicsHost {
     return undefined;
   }
 
+  /** Like `sees`, but also true of a header that leaves it to its includers to bring the other file in. */
+  mayUse(other: Source): boolean {
+    return this.sees(other);
+  }
+
   /** The first for which it is built. */
   abstract get target(): Target | undefined;
   /** Its strings that hold a shader's declarations. */

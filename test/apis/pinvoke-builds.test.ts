@@ -97,3 +97,14 @@ describe("a header that nothing compiles", () => {
     expect(findings({ "lib.h": header("LIB_ANDROID"), "A.cs": code("float") })).toEqual([]);
   });
 });
+
+test("a project for .NET Framework runs outside Windows if it has a dllmap", () => {
+  const files = {
+    "lib.h": "long f(void);",
+    "A.csproj": sdkProject("<TargetFramework>net48</TargetFramework>"),
+    "A.cs": `${USING}public class N { [DllImport("lib.dll")] public static extern int f(); }`,
+  };
+  const map = '<configuration><dllmap dll="lib.dll" os="linux" target="lib.so" /></configuration>';
+  expect(hostsOf(files)).toEqual([]);
+  expect(hostsOf({ ...files, "A.dll.config": map })).toContain("x86_64-linux");
+});

@@ -156,3 +156,13 @@ describe("a function that is loaded by its name", () => {
     expect(withReal("float")).toHaveLength(count);
   });
 });
+
+test.each([
+  ["void *user", 0],
+  ["const char *name", 0],
+  ["const int *values", 0],
+  ["int *height", 1],
+])("a callback that leaves out a last '%s'", (last, count) => {
+  const native = `void f(void (*load)(int id, ${last}));`;
+  expect(messages(native, `${DLL} void f(Load load);`, "delegate void Load(int id);")).toHaveLength(count);
+});

@@ -239,3 +239,11 @@ test("an nint for an int is taken as meant where only reflection calls the impor
   expect(severities("void f(int timeout);", declaration)).toEqual(["warning"]);
   expect(severities("void f(int timeout);", `${declaration} object m = typeof(N).GetMethod("f");`)).toEqual([]);
 });
+
+test("an overload gives way to another only if some build of the library suits it", () => {
+  const native = "#ifdef WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\nvoid f(real x, int n);";
+  const besideTheRightOne = (parameters) =>
+    severities(native, `${DLL} void f(float x, int n); ${DLL} void f(${parameters});`);
+  expect(besideTheRightOne("double x, int n")).toEqual([]);
+  expect(besideTheRightOne("float x")).toEqual(["error"]);
+});

@@ -73,7 +73,10 @@ export class Call {
     // A macro that we never saw may stand for any number of parameters.
     const isCountSure = !parameters.includes(undefined) && native.parameters.every(({ type, name }) => type ?? name);
     // A callback may ignore its last parameters.
-    const mayDiffer = ours > theirs ? native.isOpen : isCountSure && this.isCalledBack && !this.skipsParameter();
+    const mayDiffer =
+      ours > theirs
+        ? native.isOpen
+        : isCountSure && this.isCalledBack && !this.skipsParameter() && !native.parameters.slice(ours).some(isOutput);
     if (ours !== theirs && !mayDiffer) {
       if (isCountSure && !spellsOutPairs(ours, native)) this.miscounted(ours, theirs);
       else this.unknown.push("the parameter list");
@@ -276,6 +279,14 @@ export function callsHeldBy(meeting: PInvokeMeeting, context: CallContext): read
   };
   const known = cached(context.held, hostType.record, () => new Map());
   return cached(known, deviceType.record, () => callbacksHeldBy(meeting).flatMap(callsOf));
+}
+
+/** Whether a callback is handed the address of a number, which it is to set. */
+function isOutput({ type, typeText, isConstant }: NativeValue): boolean {
+  const pointer = type && withoutAliases(type);
+  const pointee = pointer?.kind === "pointer" ? withoutAliases(pointer.pointee()) : undefined;
+  const isNumber = pointee?.kind === "float" || (pointee?.kind === "integer" && pointee.name !== "char");
+  return isNumber && !isConstant && !/char/i.test(typeText);
 }
 
 /** The two types of a value, or for `out Handler` against `handler *` those that the addresses lead to. */

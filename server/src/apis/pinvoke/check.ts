@@ -19,7 +19,7 @@ import { isForOtherWidth } from "../dotnet/platforms/hosts";
 import { Runtimes } from "../dotnet/platforms/runtimes";
 import type { CSharpMeeting, DotnetSurvey, Runtime } from "../dotnet/survey";
 import { Call, type CallContext, callsHeldBy, type PInvokeMeeting, programOf } from "./call";
-import { isSure, withDoubtsOf } from "./doubt";
+import { callsInOtherBuilds, isSure, withDoubtsOf } from "./doubt";
 import { type Import, importsIn, MAY_IMPORT } from "./imports";
 import { loadedIn, MAY_LOAD } from "./loaded";
 import { type Library, pairNamesakes, prefixesOf } from "./namesakes";
@@ -286,5 +286,6 @@ function givesWay(call: Call, all: readonly Call[]): boolean {
   const isOlder = call.all.every(
     ({ faults, meetings }) => faults.length === 0 && meetings.filter(diverges).every(isOlderVersion),
   );
-  return isOlder || call.native.assumed.length > 0 || isForOtherWidth(call.entry, host) || better.some(isSame);
+  if (isOlder || isForOtherWidth(call.entry, host) || better.some(isSame)) return true;
+  return callsInOtherBuilds(call, call.native.assumed).some((other) => troubles(other) < own);
 }

@@ -21,16 +21,21 @@ export function isSure(fault: ArgumentFault, part: Call, call: Call): boolean {
   const faultsOf = ({ all }: Call): ArgumentFault[] => all.flatMap(({ faults }) => faults);
   const isAlike = ({ subject, callee }: ArgumentFault): boolean => subject === fault.subject && callee === fault.callee;
   if (symbolExcusing(call, (other) => faultsOf(other).some(isAlike), part)) return false;
-  const { entry, native, managed, context } = call;
-  const { view, name, assumed } = native;
-  const others = mergeAssumptions(assumed, part.native.assumed)
-    .filter((each) => isDoubtful(each, view, context.workspace))
-    .flatMap((each) => viewsOtherwise(each, [], view, context.workspace));
-  return others.every((other) => {
-    const [otherwise] = functionsCalled(name.text, other, name.span.file);
-    const isSame = ({ host }: ArgumentFault): boolean => spanKey(host.span) === spanKey(fault.host.span);
-    return !otherwise || faultsOf(new Call(entry, otherwise, managed, context)).some(isSame);
-  });
+  const { native, context } = call;
+  const doubtful = mergeAssumptions(native.assumed, part.native.assumed).filter((each) =>
+    isDoubtful(each, native.view, context.workspace),
+  );
+  const isSame = ({ host }: ArgumentFault): boolean => spanKey(host.span) === spanKey(fault.host.span);
+  return callsInOtherBuilds(call, doubtful).every((other) => faultsOf(other).some(isSame));
+}
+
+/** The call against each build of the library that sets one of some macros otherwise, and still has the function. */
+export function callsInOtherBuilds({ entry, native, managed, context }: Call, macros: readonly Assumption[]): Call[] {
+  const { view, name } = native;
+  return macros
+    .flatMap((each) => viewsOtherwise(each, [], view, context.workspace))
+    .flatMap((other) => functionsCalled(name.text, other, name.span.file).slice(0, 1))
+    .map((otherwise) => new Call(entry, otherwise, managed, context));
 }
 
 /** The meeting, in doubt too where another build's import passes another type. */

@@ -16,6 +16,8 @@ export interface NativeValue {
   /** Undefined where it cannot be read. An array or a function has become a pointer. */
   readonly type: Type | undefined;
   readonly typeText: string;
+  /** It is written with `const`. */
+  readonly isConstant?: boolean;
   /** For a parameter that is declared as an array, that array. */
   readonly array?: Type | undefined;
   /** The name of its type, or of what that points to, if nothing declares it. */
@@ -112,7 +114,14 @@ class SignatureReader {
     const declarator = declaration.kind === "declarators" ? declaration.declarators[0] : undefined;
     const span = (declarator?.name ?? part[0] ?? this.name).span;
     if (!declarator) return { name: undefined, span, type: undefined, typeText: "" };
-    return { name: declarator.name?.text, span, typeText: declarator.typeText, ...this.resolved(declarator.type) };
+    const isConstant = part.some(({ text }) => text === "const");
+    return {
+      name: declarator.name?.text,
+      span,
+      typeText: declarator.typeText,
+      isConstant,
+      ...this.resolved(declarator.type),
+    };
   }
 
   resolved(syntax: TypeSyntax): Pick<NativeValue, "type" | "array" | "missingName"> {

@@ -30,6 +30,7 @@ export class Project {
   /** Whether a build on another system may come out otherwise. */
   readonly readsSystem: boolean;
   private readonly otherNames: readonly string[];
+  private isMapped: boolean | undefined;
   private others: readonly Project[] | undefined;
 
   constructor(
@@ -162,6 +163,16 @@ export class Project {
     const usual = given.flatMap(({ text }) => listIn(text));
     // What another configuration names counts too, as far as its system goes.
     return usual.length > 0 ? [...usual, ...given.flatMap(({ openWords }) => [...openWords])] : [];
+  }
+
+  /** Whether a `.config` file beside it tells Mono what its libraries are called on other systems. */
+  get hasDllMap(): boolean {
+    const isMap = (path: string): boolean =>
+      path.endsWith(".config") &&
+      dirname(path) === this.directory &&
+      this.files.source(path)?.text.includes("<dllmap") === true;
+    this.isMapped ??= this.files.project.some(isMap);
+    return this.isMapped;
   }
 
   /** Whether it uses WPF, Windows Forms or WinUI. */

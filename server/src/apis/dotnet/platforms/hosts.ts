@@ -50,7 +50,7 @@ function publishedFor({ runtimeIdentifiers }: Project, hosts: readonly Target[])
 function byFramework({ project }: Assembly, hosts: readonly Target[]): readonly Target[] {
   const isDesktop =
     project?.frameworks.length && project.frameworks.every(({ symbols }) => symbols[0] === "NETFRAMEWORK");
-  return isDesktop && !project.ownSymbols.some((name) => /UNITY|MONO/i.test(name))
+  return isDesktop && !project.hasDllMap && !project.ownSymbols.some((name) => /UNITY|MONO/i.test(name))
     ? onSystems(hosts, ["windows"])
     : hosts;
 }
@@ -71,7 +71,10 @@ export function hostsOfImport(entry: Import, possible: readonly Target[], all: r
     library,
     foldersOf(file, assembly),
   ];
-  const systems = [systemsOfLibrary(library), ...names.map(systemsIn)].find((found) => found.length > 0);
+  const isRenamed = assembly.project?.hasDllMap && library.endsWith(".dll");
+  const systems = [systemsOfLibrary(isRenamed ? stemOf(library) : library), ...names.map(systemsIn)].find(
+    (found) => found.length > 0,
+  );
   return systems ? onSystems(hosts, systems) : byFramework(assembly, hosts);
 }
 

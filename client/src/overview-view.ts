@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { OverviewEntry } from "../../server/src/lsp/overview";
 import { OVERVIEW } from "../../server/src/lsp/protocol";
+import { groupBy } from "../../server/src/model/collections";
 import { capitalised } from "../../server/src/model/text";
 
 const VIEW = "structlens.overview";
@@ -12,7 +13,7 @@ const GROUPS = [
   { status: "agree", icon: "pass", colour: "testing.iconPassed" },
 ] as const;
 const KIND_ICONS = { type: "symbol-struct", kernel: "symbol-method", import: "plug", file: "file" };
-/** With more entries than this in a group, their reasons start folded. */
+/** With more entries than this in a group, they start folded, and unchecked ones are listed under their causes. */
 const MOST_UNFOLDED = 10;
 
 type Node = vscode.TreeItem & { readonly children?: Node[] };
@@ -68,11 +69,27 @@ export class OverviewView implements vscode.TreeDataProvider<Node>, vscode.Dispo
   private groupNode({ status, icon, colour }: (typeof GROUPS)[number], entries: readonly OverviewEntry[]): Node {
     // An id keeps a node folded or open from one check to the next, so it holds no line. It has to be unique.
     const seen = new Map<string, number>();
-    const children = entries.map((entry) => {
+    const isLong = entries.length > MOST_UNFOLDED;
+    const nodeOf = (entry: OverviewEntry): Node => {
       const key = [status, entry.kind, entry.name, entry.location.uri].join(" ");
       seen.set(key, (seen.get(key) ?? 0) + 1);
-      return this.entryNode(entry, `${key} ${seen.get(key)}`, entries.length <= MOST_UNFOLDED);
+      return this.entryNode(entry, `${key} ${seen.get(key)}`, !isLong);
+    };
+    const causeNode = ([cause, same]: [string, OverviewEntry[]]): Node => ({
+      id: `cause ${cause}`,
+      label: capitalised(cause),
+      description: String(same.length),
+      tooltip: same[0]?.nextStep,
+      collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
+      children: same.map(nodeOf),
     });
+    const children =
+      isLong && status === "unchecked"
+        ? Array.from(
+            groupBy(entries, ({ cause = "" }) => cause),
+            causeNode,
+          )
+        : entries.map(nodeOf);
     return {
       id: status,
       label: capitalised(status),

@@ -375,12 +375,19 @@ test("the layout view is back after a reload", async () => {
   await view().locator("h1", { hasText: "Packet" }).waitFor();
 });
 
-test("a C# folder is checked with no file open", async () => {
+test("a C# folder is checked with no file open, and its many unchecked imports are listed under their cause", async () => {
   const folder = path.join(scratch, "bindings");
   mkdirSync(folder);
-  const binding = '[System.Runtime.InteropServices.DllImport("n")] static extern void use(float n);';
-  writeFileSync(path.join(folder, "Native.cs"), `static class Native { ${binding} }`);
+  const bindings = ["use", ...Array.from({ length: 12 }, (_, index) => `lost${index}`)].map(
+    (name) => `[System.Runtime.InteropServices.DllImport("n")] static extern void ${name}(float n);`,
+  );
+  writeFileSync(path.join(folder, "Native.cs"), `static class Native { ${bindings.join("\n")} }`);
   writeFileSync(path.join(folder, "n.h"), "void use(int n);");
   await page.goto(`${address}/?folder=${folder}`);
   await expect.poll(problemCount).toContain("Errors: 2");
+  await counts().click();
+  await command("View: Toggle Maximized Panel");
+  await page.locator('.part.panel .monaco-list-row[aria-level="2"]', { hasText: /12$/ }).click();
+  await row("lost0").waitFor();
+  await shot("causes");
 });

@@ -98,6 +98,12 @@ describe("an assumed macro", () => {
     expect([JSON.parse(written()), editor.problems()]).toEqual([configuration, problems]);
   });
 
+  test("is not offered for an assumed library", async () => {
+    await picker.load({ "a.cpp": "#include <string>\nstruct $0S { std::string s; };" });
+    expect(await picker.hover()).toContain("Assumes");
+    expect(await picker.hover()).not.toContain("command:");
+  });
+
   test("is settled from the hover, with a value that the user types", async () => {
     await picker.load({ "a.c": "struct $0S {\n#if WIDE > 1\n int a[WIDE];\n#endif\n int n; };" });
     const [, link] = /\[Settle `WIDE`\]\(command:structlens\.decide\?(.*)\)/.exec(await picker.hover());

@@ -101,6 +101,16 @@ test("an untitled text, and a file of an unknown extension, are read in the edit
   expect(await editor.hover("shade.kernel", "} $0Light")).toContain("size 32");
 });
 
+test("a file to which the configuration gives a language is read once, with its unsaved text", async () => {
+  const languages = '{ "languages": { "*.kernel": "opencl" } }';
+  const host = LIGHTS["render.c"].replace("shade.cl", "shade.kernel");
+  await editor.load({ "render.c": host, "shade.kernel": LIGHTS["shade.cl"], "structlens.json": languages });
+  await editor.open("shade.kernel", undefined, "c");
+  expect(await problems()).toEqual([BOTH_SIDES[0], "shade.kernel: colour: layout-mismatch"]);
+  await editor.replace("shade.kernel", "float4 colour", "float colour[4]");
+  expect(await problems()).toEqual([]);
+});
+
 test("a folder that is reached through a link is named as the editor names it", async () => {
   await editor.load({ "real/render.c": LIGHTS["render.c"], "real/shade.cl": LIGHTS["shade.cl"] }, { folders: [] });
   symlinkSync("real", `${editor.root}/link`);

@@ -33,9 +33,11 @@ export function titleOf(decision: Decision): string {
   return decision.kind === "twin" ? `pick a twin for '${decision.name}'` : `settle '${decision.macro}'`;
 }
 
-/** A test such as `__has_include(...)` is assumed too, but no flag can settle it. */
+/** A test such as `__has_include(...)` is assumed too, and so is a system's library, but no macro settles those. */
 export function macroDecisions(assumed: readonly Assumption[]): Decision[] {
-  const macros = uniqueBy(assumed, ({ macro }) => macro).filter(({ macro }) => /^[\w$]+$/.test(macro));
+  const macros = uniqueBy(assumed, ({ macro }) => macro).filter(
+    ({ macro, library }) => /^[\w$]+$/.test(macro) && !library,
+  );
   return macros.map(({ macro, value, comparedWith }) => ({ kind: "macro", macro, value, comparedWith }));
 }
 

@@ -24,8 +24,9 @@ const NO_FINDING = "It has no problem of its own: the fault is reported elsewher
 
 /** The account speaks of the command line's options. */
 const IN_THE_EDITOR: readonly [RegExp, string][] = [
-  [/\bwith -I\b/g, 'under "includePaths" in structlens.json'],
+  [/\b(with|to) -I\b/g, 'under "includePaths" in structlens.json'],
   [/\bwith -D\b/g, 'under "defines" in structlens.json'],
+  [/\bwith --(host|device)\b/g, 'under "$1s" in structlens.json'],
   [/\bto the paths\b/g, "to the workspace"],
 ];
 

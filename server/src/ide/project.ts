@@ -8,7 +8,6 @@ import type { FullAnalysis, Service } from "../service";
 import { sidesOf, targetsNamed } from "../sides";
 import type { Target } from "../targets/target";
 import type { FileSystem } from "../workspace/file-system";
-import { kindOf } from "../workspace/languages/registry";
 import { scanText } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
 import { type Digest, digestOf } from "./digest";
@@ -79,7 +78,7 @@ export class Project {
     return cached(smallness, selected, () => {
       let bytes = 0;
       return selected.every((path) => {
-        if (kindOf(path)) bytes += fs.stat(path)?.size ?? 0;
+        if (this.workspace.languageByName(path)) bytes += fs.stat(path)?.size ?? 0;
         return bytes <= SMALL_PROJECT_BYTES;
       });
     });

@@ -7,7 +7,7 @@ import { FLAGS_NAME } from "../workspace/build/compile-commands";
 import { InputError } from "../workspace/input-error";
 import type { FileError } from "../workspace/json-file";
 import { kindOf } from "../workspace/languages/registry";
-import { basename, dirname, resolvePath } from "../workspace/paths";
+import { basename, dirname, isUnder, resolvePath } from "../workspace/paths";
 import { type Digest, digestOf } from "./digest";
 import { OpenFile } from "./open-file";
 import type { OpenFiles } from "./open-files";
@@ -129,6 +129,12 @@ export class Session {
     return [...this.setups.values()].flatMap(({ error }) => error ?? []);
   }
 
+  /** Whether the configuration says which language a file is in. */
+  isGivenLanguage(path: string): boolean {
+    const folder = this.folders.find((each) => isUnder(each, path)) ?? dirname(path);
+    return this.setupOf(folder).setup.configuration.languageIdOf(path) !== undefined;
+  }
+
   isLone(project: Project): boolean {
     return project !== this.main;
   }
@@ -169,7 +175,9 @@ export class Session {
     const open = this.files.paths.filter((path) => dirname(path) === folder);
     const names = open.length > 0 ? this.files.list(folder).sort() : [];
     const all = names.map((name) => resolvePath(folder, name));
-    const sources = all.filter((path) => kindOf(path) && this.files.stat(path)?.kind === "file");
+    const sources = all.filter(
+      (path) => (kindOf(path) || this.isGivenLanguage(path)) && this.files.stat(path)?.kind === "file",
+    );
     return sources.length > MOST_NEIGHBOURS ? open : sources;
   }
 

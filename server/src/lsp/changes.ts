@@ -20,7 +20,11 @@ export function applyChange(change: Change, session: Session, places: Places): b
       );
     case "document": {
       const { uri, languageId, version, text } = change;
-      const now = text === undefined ? places.close(uri) : { path: places.open(uri, languageId, version, text), text };
+      const isGivenLanguage = (path: string): boolean => session.isGivenLanguage(path);
+      const now =
+        text === undefined
+          ? places.close(uri)
+          : { path: places.open(uri, languageId, version, text, isGivenLanguage), text };
       return session.edit(now.path, now.text);
     }
   }

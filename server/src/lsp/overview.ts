@@ -19,6 +19,8 @@ export interface OverviewEntry extends Pick<Entry, "kind" | "name" | "status"> {
   /** Whole sentences. An entry that agrees has neither. */
   readonly reason?: string | undefined;
   readonly nextStep?: string | undefined;
+  /** Of one that was not checked in full: the part of its reason that it may share with others. */
+  readonly cause?: string | undefined;
   /** The diagnostic about it. */
   readonly problem?: Location | undefined;
   /** Each asks for a decision that would have it checked. */
@@ -46,6 +48,7 @@ function entryOf({ entry, twins, reason, nextStep, problem, decisions }: Listed,
     twins: twins.map((twin) => ({ name: twin.name, location: places.locationOf(twin.span) })),
     reason,
     nextStep,
+    cause: entry.omission?.cause,
     problem: problem && places.locationOf(problem),
     commands: decisions.map((decision) => commandFor(decision, uri)),
   };

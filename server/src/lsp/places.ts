@@ -20,11 +20,19 @@ export class Places {
   }
 
   /** A text that has no file, or whose name gives no language, is read under a name that does. */
-  open(uri: string, languageId: string, version: number, text: string): string {
+  open(
+    uri: string,
+    languageId: string,
+    version: number,
+    text: string,
+    isGivenLanguage: (path: string) => boolean,
+  ): string {
     const parsed = URI.parse(uri);
     const named =
       parsed.scheme === "file" ? this.realPath(parsed) : `/${encodeURIComponent(uri)}/${basename(parsed.path)}`;
-    const path = this.documents.get(uri)?.path ?? withExtension(named, languageId);
+    const path =
+      this.documents.get(uri)?.path ??
+      (parsed.scheme === "file" && !kindOf(named) && isGivenLanguage(named) ? named : withExtension(named, languageId));
     this.documents.set(uri, { path, version, text });
     this.uris.set(path, uri);
     return path;

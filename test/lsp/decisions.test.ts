@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
+import { macroDecisions } from "../../server/src/ide/decisions";
 import { Editor, FULL_CLIENT } from "../support/editor";
 import { LIGHTS, sharedEditor } from "../support/shared-editor";
 
@@ -98,10 +99,11 @@ describe("an assumed macro", () => {
     expect([JSON.parse(written()), editor.problems()]).toEqual([configuration, problems]);
   });
 
-  test("is not offered for an assumed library", async () => {
-    await picker.load({ "a.cpp": "#include <string>\nstruct $0S { std::string s; };" });
-    expect(await picker.hover()).toContain("Assumes");
-    expect(await picker.hover()).not.toContain("command:");
+  test("is the only assumption that is offered", () => {
+    const library = { macro: "_TIME_BITS", library: "the C library is glibc" };
+    expect(macroDecisions([library, { macro: "__has_include(<a.h>)" }, { macro: "WIDE" }])).toEqual([
+      { kind: "macro", macro: "WIDE" },
+    ]);
   });
 
   test("is settled from the hover, with a value that the user types", async () => {

@@ -56,6 +56,8 @@ export interface Produced<Item> {
 export interface CachedInclude<Item> {
   readonly kind: "include";
   readonly source: Source;
+  /** It is only a part of its file, and lies in the cached include of the whole. */
+  readonly isStretch: boolean;
   readonly output: (Produced<Item> | CachedInclude<Item>)[];
   /** Changes of state in order, among the text that was skipped, so that its macros can be expanded later. */
   readonly journal: (Change | Skipped | CachedInclude<Item>)[];
@@ -88,8 +90,8 @@ export interface Consumer<Item> {
   finish(): Item[];
 }
 
-export function newInclude<Item>(source: Source): CachedInclude<Item> {
-  return { kind: "include", source, output: [], journal: [], notes: [], lookups: [] };
+export function newInclude<Item>(source: Source, isStretch = false): CachedInclude<Item> {
+  return { kind: "include", source, isStretch, output: [], journal: [], notes: [], lookups: [] };
 }
 
 /** The journal with those of included files written out. */
@@ -114,6 +116,15 @@ export function includesIn<Item>(root: CachedInclude<Item>): Set<CachedInclude<I
     for (const entry of include.output) if (entry.kind === "include") includes.add(entry);
   }
   return includes;
+}
+
+/** The items of a cached include's own text, in order. */
+export function itemsOf<Item>(include: CachedInclude<Item>, items: Produced<Item>[] = []): Produced<Item>[] {
+  for (const entry of include.output) {
+    if (entry.kind === "item") items.push(entry);
+    else if (entry.isStretch) itemsOf(entry, items);
+  }
+  return items;
 }
 
 const verdicts = new WeakMap<IncludeSearch, WeakMap<CachedInclude<unknown>, boolean>>();

@@ -58,10 +58,6 @@ export class Directives<Item> {
     return this.conditionals.at(-1)?.assumed ?? this.inherited;
   }
 
-  get depth(): number {
-    return this.conditionals.length;
-  }
-
   /** Equal wherever the open conditionals would treat the rest of the file alike. */
   get context(): string {
     const conditionals = this.conditionals.map(

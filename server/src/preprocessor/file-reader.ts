@@ -11,13 +11,14 @@ import { type Outline, outlineOf } from "./outline";
 import type { ParagraphRun } from "./paragraph-run";
 import { assumptionsKey, type ViewRun } from "./view-run";
 
-const LEAST_SHARED_LENGTH = 4000;
+const LEAST_SHARED_LENGTH = 2000;
 const LEAST_PARAGRAPHED_LENGTH = 20_000;
 
 /** Walks one file: sends its text on, and has its directives carried out. */
 export class FileReader<Item> implements TokenInput {
   private readonly outline: Outline;
   private readonly lexer: Lexer;
+  private readonly expander: Expander;
   private readonly budget = new ExpansionBudget();
   private readonly directives: Directives<Item>;
   /** The directive that ends the text being read. */
@@ -31,49 +32,66 @@ export class FileReader<Item> implements TokenInput {
     inherited: readonly Assumption[],
   ) {
     this.outline = outlineOf(source);
-    this.lexer = new Lexer(source, 0, this.outline.directives[0]?.start ?? source.text.length);
+    this.lexer = new Lexer(source, 0, this.startOf(0));
+    this.expander = new Expander(run.environment, this, this.budget);
     this.directives = new Directives(source, run, inherited, this.budget);
   }
 
   read(): void {
-    const { run, source } = this;
-    if (!this.readWhile(() => !this.isAtSharedRest)) {
-      run.shareRest(source, `${this.upcoming} ${this.directives.context}`, () => this.readWhile(() => true));
-    }
+    do {
+      if (this.isAtSharedStretch) this.shareStretch();
+      else this.readText();
+    } while (this.resume());
+    this.directives.finish();
+  }
+
+  /** The index of the directive that ends the stretch being read. */
+  private get stretchEnd(): number {
+    return this.outline.directives[this.upcoming]?.stretchEnd ?? this.upcoming;
   }
 
   /**
-   * What a file includes differs from target to target, and with it the file's cached include. The text after its last
-   * include seldom does, so where that is long it is a cached include of its own, which the targets share.
+   * What a file includes differs from view to view, and with it the file's cached include. The text between its includes
+   * seldom does, so a long stretch of that is a cached include of its own, which the views share.
    */
-  private get isAtSharedRest(): boolean {
-    const { lexer, outline, source, run } = this;
-    const isPastIncludes = outline.lastInclude >= 0 && this.upcoming > outline.lastInclude;
-    const isLong = source.text.length - lexer.position > LEAST_SHARED_LENGTH;
-    // Only outside the conditionals around the includes have all targets come to the same place.
-    const guardDepth = outline.guard === undefined ? 0 : 1;
-    return isPastIncludes && isLong && run.betweenItems && this.directives.depth <= guardDepth;
+  private get isAtSharedStretch(): boolean {
+    const length = this.startOf(this.stretchEnd) - this.lexer.position;
+    return this.outline.hasIncludes && length > LEAST_SHARED_LENGTH && this.run.betweenItems;
   }
 
-  /** Reads the text between one directive and the next, for as long as the test holds. True at the end of the file. */
-  private readWhile(test: () => boolean): boolean {
+  private shareStretch(): void {
+    const { lexer, stretchEnd } = this;
+    let isPastEnd = false;
+    this.run.shareStretch(this.source, `${lexer.position} ${this.directives.context}`, () => {
+      do this.readText();
+      while (this.upcoming < stretchEnd && this.resume());
+      // A macro's arguments may run on through the directive at the end.
+      isPastEnd = this.upcoming > stretchEnd;
+      return !isPastEnd;
+    });
+    if (isPastEnd) return;
+    this.upcoming = stretchEnd;
+    lexer.end = this.startOf(stretchEnd);
+    lexer.position = lexer.end;
+  }
+
+  private startOf(directive: number): number {
+    return this.outline.directives[directive]?.start ?? this.source.text.length;
+  }
+
+  /** Reads up to the next directive. */
+  private readText(): void {
     const { run, source, outline } = this;
-    const expander = new Expander(run.environment, this, this.budget);
     // A kernel in a string shares its file with others, and is short.
     const isLongFile =
       source.text.length > LEAST_PARAGRAPHED_LENGTH && source.text.length * 2 > source.file.text.length;
     const paragraphs = isLongFile && !outline.changesStateInText ? run.startParagraphs() : undefined;
-    do {
-      if (!test()) return false;
-      while (paragraphs ? this.readParagraph(expander, paragraphs) : this.readToken(expander));
-    } while (this.resume());
-    this.directives.finish();
-    return true;
+    while (paragraphs ? this.readParagraph(paragraphs) : this.readToken());
   }
 
   /** False at the next directive. */
-  private readToken(expander: Expander): boolean {
-    const { run } = this;
+  private readToken(): boolean {
+    const { run, expander } = this;
     const canSkip = run.block && expander.drained && !this.outline.changesStateInText;
     if (canSkip && this.lexer.position >= this.expandsUpTo && this.skipBlockText()) return false;
     const token = run.environment.next(expander, this.directives.assumed);
@@ -82,9 +100,9 @@ export class FileReader<Item> implements TokenInput {
   }
 
   /** False at the next directive. */
-  private readParagraph(expander: Expander, paragraphs: ParagraphRun<Item>): boolean {
-    const { run, lexer, source, upcoming } = this;
-    if (!run.betweenItems || !expander.drained) return this.readToken(expander);
+  private readParagraph(paragraphs: ParagraphRun<Item>): boolean {
+    const { run, lexer, expander, source, upcoming } = this;
+    if (!run.betweenItems || !expander.drained) return this.readToken();
     const start = lexer.position;
     const context = assumptionsKey(this.directives.assumed);
     const length = paragraphs.paste(start, lexer.end, context);
@@ -92,7 +110,7 @@ export class FileReader<Item> implements TokenInput {
     if (length > 0) return true;
     let goesOn = true;
     paragraphs.record(start, context, (mayGoOn) => {
-      for (goesOn = this.readToken(expander); goesOn; goesOn = this.readToken(expander)) {
+      for (goesOn = this.readToken(); goesOn; goesOn = this.readToken()) {
         const end = lexer.position;
         // Nothing that follows these two can make another token of them.
         if (!run.betweenItems || !expander.drained || !/[;}]/.test(source.text.charAt(end - 1))) continue;
@@ -115,7 +133,7 @@ export class FileReader<Item> implements TokenInput {
     if (!directive) return false;
     const skipsBranch = this.directives.carryOutAt(this.upcoming) === "skip";
     this.upcoming = skipsBranch ? (directive.branchEnd ?? directives.length) : this.upcoming + 1;
-    this.lexer.end = directives[this.upcoming]?.start ?? this.source.text.length;
+    this.lexer.end = this.startOf(this.upcoming);
     this.lexer.position = skipsBranch ? this.lexer.end : directive.end;
     return true;
   }

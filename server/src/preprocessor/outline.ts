@@ -20,6 +20,8 @@ import { MAY_COUNT } from "./macro";
 export class Directive {
   /** For a branch of a conditional, the index of the directive that ends the branch. */
   branchEnd: number | undefined = undefined;
+  /** The index of the first directive from this one on that includes a file, encloses one that does, or ends this branch. */
+  stretchEnd = 0;
   readonly name: string;
   private readonly operandsStart: number;
   private tokens: readonly Token[] | undefined = undefined;
@@ -61,8 +63,7 @@ export interface Outline {
   readonly changesStateInText: boolean;
   /** The macro of an include guard that encloses the whole file. */
   readonly guard: string | undefined;
-  /** The index of the last `#include`, or -1. */
-  readonly lastInclude: number;
+  readonly hasIncludes: boolean;
 }
 
 const CHANGES_STATE = new RegExp(`_[pP]ragma\\s*\\(\\s*"?pack|${MAY_COUNT.source}`, "g");
@@ -73,11 +74,12 @@ export function outlineOf(source: Source): Outline {
   return cached(outlines, source, () => {
     const { directives, braces } = scan(source);
     linkBranches(directives);
+    markStretches(directives);
     const isInText = ({ index }: RegExpExecArray): boolean =>
       !directives.some(({ start, end }) => start <= index && index < end);
     const changesStateInText = [...source.text.matchAll(CHANGES_STATE)].some(isInText);
-    const lastInclude = directives.findLastIndex(({ name }) => name === "include");
-    return { directives, braces, changesStateInText, guard: guardOf(source, directives), lastInclude };
+    const hasIncludes = directives.some(({ name }) => includesFile(name));
+    return { directives, braces, changesStateInText, guard: guardOf(source, directives), hasIncludes };
   });
 }
 
@@ -135,6 +137,30 @@ function linkBranches(directives: readonly Directive[]): void {
     }
     if (continues || opensConditional(directive.name)) open.push(directive);
   });
+}
+
+function includesFile(name: string): boolean {
+  return name === "include" || name === "include_next" || name === "import";
+}
+
+function markStretches(directives: readonly Directive[]): void {
+  let nextInclude = directives.length;
+  for (let index = directives.length - 1; index >= 0; index--) {
+    const directive = directives[index] as Directive;
+    const { name } = directive;
+    if (includesFile(name)) nextInclude = index;
+    const last = opensConditional(name) ? endifOf(index, directives) : index;
+    const endsStretch = last >= nextInclude || continuesConditional(name) || name === "endif";
+    directive.stretchEnd = endsStretch ? index : (directives[last + 1]?.stretchEnd ?? directives.length);
+  }
+}
+
+/** The index of the `#endif` of a conditional, or the list's length if it has none. */
+function endifOf(opening: number, directives: readonly Directive[]): number {
+  let index = opening;
+  while (index < directives.length && directives[index]?.name !== "endif")
+    index = directives[index]?.branchEnd ?? directives.length;
+  return index;
 }
 
 function guardOf(source: Source, directives: readonly Directive[]): string | undefined {

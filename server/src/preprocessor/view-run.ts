@@ -24,7 +24,6 @@ import type { Paragraphs } from "./paragraphs";
 import type { Consulted, Slot, State } from "./state";
 
 export interface CacheEntry<Item> {
-  readonly context: string;
   readonly consulted: Consulted;
   readonly include: CachedInclude<Item>;
   /** The includes and tokens within it, which count against the limits each time that it is reused. */
@@ -32,7 +31,8 @@ export interface CacheEntry<Item> {
   readonly tokenCount: number;
 }
 
-export type IncludeCache<Item> = WeakMap<Source, CacheEntry<Item>[]>;
+/** By file, and then by the context in which it was read. */
+export type IncludeCache<Item> = WeakMap<Source, Map<string, CacheEntry<Item>[]>>;
 
 interface OpenBlock {
   readonly opener: Token;
@@ -42,7 +42,7 @@ interface OpenBlock {
   depth: number;
 }
 
-const ENTRIES_KEPT_PER_FILE = 48;
+const ENTRIES_KEPT_PER_CONTEXT = 32;
 
 export function assumptionsKey(assumed: readonly Assumption[]): string {
   return assumed.map(({ macro, value }) => `|${macro}=${value}`).join("");
@@ -107,15 +107,17 @@ export class ViewRun<Item> {
     if (guard !== undefined && this.state.read(this.state.macroSlot(guard))?.macro) return;
     if (this.depth >= LIMITS.includeDepth) throw new Unresolved(`includes nest more than ${LIMITS.includeDepth} deep`);
     this.countIncludes(1);
-    const read = (): void => {
+    const read = (): boolean => {
       this.depth++;
       new FileReader(source, this, assumed).read();
       this.depth--;
+      return true;
     };
+    const fresh = newInclude<Item>(source);
     this.append(
       remember && this.betweenItems
-        ? this.recallOrRead(source, assumptionsKey(assumed), read)
-        : this.readInto(newInclude(source), read),
+        ? this.recallOrRead(fresh, assumptionsKey(assumed), read)
+        : this.readInto(fresh, read),
     );
   }
 
@@ -131,9 +133,12 @@ export class ViewRun<Item> {
       throw new TooCostly(`with its headers, it has more than ${LIMITS.tokensPerView} tokens`);
   }
 
-  /** The rest of the current file as a cached include of its own. The context tells where it starts, and under what. */
-  shareRest(source: Source, context: string, read: () => void): void {
-    this.append(this.recallOrRead(source, ` from ${context}`, read));
+  /**
+   * A stretch of the current file as a cached include of its own. The context tells where it starts, and under what.
+   * `read` tells whether its result may be reused.
+   */
+  shareStretch(source: Source, context: string, read: () => boolean): void {
+    this.append(this.recallOrRead(newInclude(source, true), ` from ${context}`, read));
   }
 
   /** For the current file. Undefined where paragraphs are not kept. */
@@ -149,11 +154,12 @@ export class ViewRun<Item> {
     this.current.journal.push(include);
   }
 
-  private recallOrRead(source: Source, ownContext: string, read: () => void): CachedInclude<Item> {
+  /** Gives a known cached include, or else the empty one that it is given, filled. */
+  private recallOrRead(include: CachedInclude<Item>, ownContext: string, read: () => boolean): CachedInclude<Item> {
     const consumerContext = this.consumer.context;
-    const context = consumerContext + ownContext;
-    const stored = cached(this.store, source, () => []);
-    const at = stored.findLastIndex((entry) => entry.context === context && this.state.stillHolds(entry.consulted));
+    const byContext = cached(this.store, include.source, () => new Map());
+    const stored = cached(byContext, consumerContext + ownContext, () => []);
+    const at = stored.findLastIndex((entry) => this.state.stillHolds(entry.consulted));
     const known = stored[at];
     if (known && !holdsUnder(known.include, this.setting.search)) stored.splice(at, 1);
     else if (known) {
@@ -162,13 +168,16 @@ export class ViewRun<Item> {
       this.state.replay(known.consulted, changesOf(known.include));
       return known.include;
     }
-    const include = newInclude<Item>(source);
+    let isReusable = false;
     const [includesBefore, tokensBefore] = [this.includeCount, this.tokenCount];
-    const consulted = this.state.record(() => this.readInto(include, read));
+    const consulted = this.state.record(() =>
+      this.readInto(include, () => {
+        isReusable = read();
+      }),
+    );
     const [includeCount, tokenCount] = [this.includeCount - includesBefore, this.tokenCount - tokensBefore];
-    if (this.betweenItems && this.consumer.context === consumerContext) {
-      if (stored.push({ context, consulted, include, includeCount, tokenCount }) > ENTRIES_KEPT_PER_FILE)
-        stored.shift();
+    if (isReusable && this.betweenItems && this.consumer.context === consumerContext) {
+      if (stored.push({ consulted, include, includeCount, tokenCount }) > ENTRIES_KEPT_PER_CONTEXT) stored.shift();
     }
     return include;
   }

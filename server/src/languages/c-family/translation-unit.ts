@@ -11,7 +11,7 @@ import {
   INDEX_KEYS,
   type Unit,
 } from "../../model/unit";
-import { type CachedInclude, includesIn, type Note } from "../../preprocessor/cached-include";
+import { type CachedInclude, includesIn, itemsOf, type Note } from "../../preprocessor/cached-include";
 import type { Preprocessor } from "../../preprocessor/preprocessor";
 import type { Target } from "../../targets/target";
 import type { DeclarationReader } from "./declaration-reader";
@@ -128,8 +128,8 @@ export class TranslationUnit implements Unit {
 
   /** The entries written in one source, whatever they declare. */
   entriesIn(source: Source): Entry[] {
-    const includes = this.includes.filter((include) => include.source === source);
-    return flatMapped(includes, (include) => include.output.filter((entry) => entry.kind === "item"));
+    const includes = this.includes.filter((include) => include.source === source && !include.isStretch);
+    return flatMapped(includes, (include) => itemsOf(include));
   }
 
   readTypeName(tokens: readonly Token[]): Declarator | undefined {

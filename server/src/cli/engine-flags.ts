@@ -13,13 +13,20 @@ export function tuneForShortRun(): void {
   v8.setFlagsFromString("--semi-space-growth-factor=16");
 }
 
-/** The heap may grow fourfold between collections. That speeds a short run, and costs a long one hundreds of megabytes. */
-export function savingMemoryOnceLong(report: Progress): Progress {
-  let isSaving = false;
+function tuneForLongRun(): void {
+  // The heap may grow fourfold between collections. That speeds a short run, and costs a long one hundreds of megabytes.
+  v8.setFlagsFromString("--heap-growing-percent=50");
+  // Node 20 has only the costly optimiser, and would spend a fifth of a run on functions that are barely warm.
+  if (process.versions.node.startsWith("20.")) v8.setFlagsFromString("--interrupt-budget=400000");
+}
+
+/** Reports progress, and changes V8's settings when the run turns out to be long. */
+export function retuningOnceLong(report: Progress): Progress {
+  let isLong = false;
   return (phase, done, total) => {
-    if (!isSaving && performance.now() > SHORT_RUN_MS) {
-      isSaving = true;
-      v8.setFlagsFromString("--heap-growing-percent=50");
+    if (!isLong && performance.now() > SHORT_RUN_MS) {
+      isLong = true;
+      tuneForLongRun();
     }
     report(phase, done, total);
   };

@@ -4,7 +4,7 @@ import { Service } from "../service";
 import { diskFileSystem } from "../workspace/file-system";
 import { InputError } from "../workspace/input-error";
 import { displayPath } from "../workspace/paths";
-import { savingMemoryOnceLong, tuneForShortRun } from "./engine-flags";
+import { retuningOnceLong, tuneForShortRun } from "./engine-flags";
 import { type Options, requestOf } from "./options";
 import { replaceFiles } from "./replace-files";
 import { coloursFor, progressLine, type Style } from "./terminal";
@@ -22,7 +22,7 @@ export async function analyse<Result>(
   try {
     return run(service, {
       ...requestOf(paths, options, workingDirectory()),
-      progress: savingMemoryOnceLong(progress.report),
+      progress: retuningOnceLong(progress.report),
     });
   } finally {
     progress.clear();

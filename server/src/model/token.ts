@@ -123,8 +123,10 @@ export function closerOf(tokens: readonly Token[], open: number): number {
   for (let index = open; index < tokens.length; index++) {
     const token = tokens[index] as Token;
     if (token?.kind !== "punctuation") continue;
-    if (isOpener(token)) depth++;
-    else if (isCloser(token) && --depth === 0) return index;
+    // Written out, since this is the hottest loop of the parsers.
+    const { text } = token;
+    if (text === "(" || text === "[" || text === "{") depth++;
+    else if ((text === ")" || text === "]" || text === "}") && --depth === 0) return index;
   }
   return tokens.length;
 }

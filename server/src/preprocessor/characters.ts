@@ -23,7 +23,12 @@ export function isWordCharacter(code: number): boolean {
 
 export function wordEnd(text: string, offset: number): number {
   let index = offset;
-  while (index < text.length && isWordCharacter(text.charCodeAt(index))) index++;
+  for (; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    // The commonest characters are tested here, which saves a call for each.
+    const isLetter = (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || code === 95;
+    if (!isLetter && !isWordCharacter(code)) break;
+  }
   return index;
 }
 

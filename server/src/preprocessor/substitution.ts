@@ -35,6 +35,12 @@ class Substitution {
       const pasting = body[index]?.text === "##" && index > 0 && index + 1 < body.length;
       if (pasting) index++;
       const written = body[index] as Token;
+      if (!pasting && this.standsForItself(written)) {
+        output.push(this.fromBody(written.copy()));
+        previousWasEmpty = false;
+        index++;
+        continue;
+      }
       const { tokens, end } = this.operand(body, index, pasting);
       const [first] = tokens;
       const start = output.length;
@@ -53,6 +59,11 @@ class Substitution {
       index = end;
     }
     return output;
+  }
+
+  /** Most tokens of a body do, and need none of the rules. */
+  private standsForItself({ kind, text }: Token): boolean {
+    return kind === "word" ? text !== "__VA_OPT__" && !this.call.macro.parameters?.includes(text) : text !== "#";
   }
 
   private operand(

@@ -36,6 +36,7 @@ export class BuildScripts {
   private readonly byName = new Map<string, BuildScript[]>();
   private readonly byFile = new Map<string, readonly BuildScript[]>();
   private readonly included = new Map<BuildScript, readonly BuildScript[]>();
+  private readonly computable = new Map<string, boolean>();
   private computed: readonly (readonly string[])[] | undefined;
   private macros: ReadonlySet<string> | undefined;
 
@@ -57,7 +58,7 @@ export class BuildScripts {
 
   mayDefine(macro: string): boolean {
     this.macros ??= new Set(this.paths.flatMap((path) => macrosIn(this.files.source(path)?.text ?? "")));
-    return this.macros.has(macro) || this.mayCompute(macro);
+    return this.macros.has(macro) || cached(this.computable, macro, () => this.mayCompute(macro));
   }
 
   /** A name that is all variables may be any word of the scripts. */

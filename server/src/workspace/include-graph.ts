@@ -43,9 +43,10 @@ export class IncludeGraph {
   }
 
   includedBy(source: Source): readonly Source[] {
-    return cached(this.included, source, () =>
-      outlineOf(source).directives.flatMap((each) => this.includedAt(each) ?? []),
-    );
+    return cached(this.included, source, () => {
+      const includes = outlineOf(source).directives.filter(({ name }) => name === "include");
+      return includes.flatMap((each) => this.includedAt(each) ?? []);
+    });
   }
 }
 

@@ -58,7 +58,7 @@ function findInjected(view: View, workspace: Workspace): Injected {
   const forced = compileOptions.language === "opencl" ? [] : scripts.flatMap(headersForcedBy).flatMap(named);
   const included = unit.sources
     .filter(({ file }) => !file.builtIn)
-    .flatMap(guardedIncludesIn)
+    .flatMap((source) => cached(guardedIncludes, source, () => guardedIncludesIn(source)))
     .flatMap(({ include, guards }) => broughtInBy(include, guards));
   return unique([...forced, ...included]).filter((header) => !header || !unit.sources.includes(header));
 }
@@ -68,6 +68,8 @@ const forcedHeaders = new WeakMap<BuildScript, readonly string[]>();
 function headersForcedBy(script: BuildScript): readonly string[] {
   return cached(forcedHeaders, script, () => script.statements.flatMap(({ text }) => forcedHeadersIn(text)));
 }
+
+const guardedIncludes = new WeakMap<Source, ReturnType<typeof guardedIncludesIn>>();
 
 /** Each `#include` inside a conditional, with the words that the conditionals around it test. */
 function guardedIncludesIn(source: Source): { include: Directive; guards: string[] }[] {

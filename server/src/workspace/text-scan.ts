@@ -21,7 +21,7 @@ export function scanText(source: Source): TextScan {
 }
 
 /** For a question that is asked of every file, and only once. The scan is as large as the file. */
-function codeOf(source: Source): string {
+export function codeOf(source: Source): string {
   return (scans.get(source) ?? scanOnce(source)).code;
 }
 

@@ -113,10 +113,10 @@ export class View {
       const counterpart = build.view.counterpartOf(named);
       return counterpart ? { build, view: build.view, layout: build.view.ownLayoutOf(counterpart) } : [];
     });
-    const own = shapeKeyOf(layout, this.engine);
-    const differing = others.find(
-      (other) => other.layout instanceof Unresolved || shapeKeyOf(other.layout, other.view.engine) !== own,
-    );
+    const differs = (other: (typeof others)[number]): boolean =>
+      other.layout instanceof Unresolved ||
+      (other.layout !== layout && shapeKeyOf(other.layout, other.view.engine) !== shapeKeyOf(layout, this.engine));
+    const differing = others.find(differs);
     return differing ? new RestsOnFlag(differing.build, [{ view: this, layout }, ...others]) : layout;
   }
 

@@ -43,12 +43,14 @@ export class Workspace {
   readonly shaders = new ShaderViews(this);
   readonly platforms = new Platforms(this);
   private readonly searches = new Map<string, WorkspaceIncludeSearch>();
+  private readonly ownSearches = new Map<Source, WorkspaceIncludeSearch>();
   private readonly views = new Map<Source, Map<string, View | Unresolved>>();
   /** A file that is too costly in one view is not tried in the others. */
   private readonly refusals = new Map<Source, TooCostly>();
   private readonly languages = new Map<Source, SourceLanguage>();
   private readonly usualLanguages = new Map<string, SourceLanguage | null>();
   private readonly headers = new Map<SourceFile, boolean>();
+  private readonly readers = new Map<Source, readonly Source[]>();
   private readonly wellKnownUnits = new Map<string, Unit | undefined>();
   private selectedSources: readonly Source[] | undefined;
   private buildScripts: BuildScripts | undefined;
@@ -62,7 +64,8 @@ export class Workspace {
   ) {
     cache.latest = this;
     this.graph = new IncludeGraph(
-      (source) => this.searchIn(flags.project.forFile(source, undefined).folders),
+      (source) =>
+        cached(this.ownSearches, source, () => this.searchIn(flags.project.forFile(source, undefined).folders)),
       () => (wide ? this.readAll(files.project) : this.sources),
     );
   }
@@ -136,14 +139,17 @@ export class Workspace {
   }
 
   /** The files through which a source is read, nearest first. */
-  readersOf(source: Source): Source[] {
-    if (!this.isHeader(source)) return [source];
+  readersOf(source: Source): readonly Source[] {
+    return this.isHeader(source) ? cached(this.readers, source, () => this.findReaders(source)) : [source];
+  }
+
+  private findReaders(source: Source): Source[] {
     const reaching = [...this.graph.reaching(source)];
     const compiled = reaching.filter((each) => !this.isHeader(each));
     const readers =
       compiled.length > 0 ? compiled : reaching.filter((each) => this.graph.includersOf(each).length === 0);
-    const near = (reader: Source): number => nearness(source.file.path, reader.file.path);
-    return readers.length > 0 ? readers.sort((a, b) => near(b) - near(a)) : [source];
+    const ranked = readers.map((reader) => ({ reader, near: nearness(source.file.path, reader.file.path) }));
+    return ranked.length > 0 ? ranked.sort((a, b) => b.near - a.near).map(({ reader }) => reader) : [source];
   }
 
   /** Undefined if the file passes a limit, which is then among the files' problems. */

@@ -3,7 +3,7 @@ import type { Source } from "../../model/source";
 import { openerBefore, stepOver, type Token } from "../../model/token";
 import { tokenize } from "../../preprocessor/lexer";
 import { outlineOf } from "../../preprocessor/outline";
-import { scanText } from "../../workspace/text-scan";
+import { codeOf } from "../../workspace/text-scan";
 
 /** What stands before a function's body, as it is written. */
 export interface FunctionHead {
@@ -22,7 +22,7 @@ const heads = new WeakMap<Source, readonly FunctionHead[]>();
 export function functionHeadsIn(source: Source): readonly FunctionHead[] {
   return cached(heads, source, () => {
     const { braces, directives } = outlineOf(source);
-    const { code } = scanText(source);
+    const code = codeOf(source);
     const found: FunctionHead[] = [];
     let firstDirective = 0;
     for (const [index, brace] of braces.entries()) {

@@ -2,7 +2,7 @@ import type { Code, Local, Node, Stretch } from "../../flow/code";
 import type { Routine } from "../../flow/routines";
 import { contentsOf, expressionsIn, operandsOf } from "../../flow/walk";
 import { ifCertain } from "../../model/certainty";
-import { cached } from "../../model/collections";
+import { addTo, cached } from "../../model/collections";
 import type { Type } from "../../model/types";
 import type { FunctionBody, FunctionDefinition } from "../../model/unit";
 import { LocalScope, type Scope } from "../../semantics/scopes";
@@ -11,6 +11,7 @@ import { LocalScope, type Scope } from "../../semantics/scopes";
 export type Consumer =
   Node | { readonly kind: "local"; readonly local: Local } | { readonly kind: "return" | "statement" };
 
+const mentions = new WeakMap<Code, ReadonlyMap<string, readonly Node[]>>();
 const trees = new WeakMap<Code, ReadonlyMap<Node, Consumer>>();
 
 /** A function's expressions, for code that follows one value outwards from where it is named. */
@@ -37,6 +38,20 @@ export class Body {
 
   get nodes(): Iterable<Node> {
     return this.consumers.keys();
+  }
+
+  /** The nodes that are a name, and those that could not be read and hold it. */
+  mentionsOf(name: string): readonly Node[] {
+    const index = cached(mentions, this.code, () => {
+      const byName = new Map<string, Node[]>();
+      for (const node of this.nodes) {
+        if (node.kind === "name") addTo(byName, node.name.name, node);
+        if (node.kind !== "unread") continue;
+        for (const { text } of this.code.tokens.slice(node.at, node.end)) addTo(byName, text, node);
+      }
+      return byName;
+    });
+    return index.get(name) ?? [];
   }
 
   consumerOf(node: Node): Consumer {

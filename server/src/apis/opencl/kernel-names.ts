@@ -2,7 +2,6 @@ import { keywordOf } from "../../languages/c-family/keywords";
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { outlineOf } from "../../preprocessor/outline";
-import { definedNamesIn } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
 import { functionHeadsIn } from "../c-family/function-heads";
 
@@ -36,9 +35,9 @@ export class KernelNames {
   private definitionsMarkKernel(macro: string): boolean | undefined {
     const bodies = cached(this.bodies, macro, () =>
       this.workspace.sources
-        .filter((source) => source.text.includes(macro) && definedNamesIn(source).macros.has(macro))
+        .filter((source) => source.text.includes(macro))
         .flatMap((source) => outlineOf(source).directives)
-        .filter(({ name, firstOperand }) => name === "define" && firstOperand === macro)
+        .filter((directive) => directive.name === "define" && directive.firstOperand === macro)
         .map(({ operands }) => operands.slice(1).flatMap(({ kind, text }) => (kind === "word" ? text : []))),
     );
     if (bodies.length === 0) return undefined;

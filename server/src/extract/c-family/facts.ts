@@ -62,8 +62,10 @@ export class CFamilyFacts implements Facts {
     const path = "(?:\\s+(?!\\s)|[\\w:()*]|\\.|->|\\[[^\\]]{0,80}\\])";
     // `x = `, `x[i] = `, `x(...)` among a constructor's initialisers, `x.reset(...)`, `&a.x`, or `f(x)` by reference.
     const setters = "reset|swap|assign|append|replace|insert|(?:push|emplace)\\w*";
-    const assigns = `${name}\\s*(?:\\[[^\\]]{0,80}\\]\\s*)*(?:\\+?=(?!=)|[({]|\\.\\s*(?:${setters})\\b)`;
-    const pattern = new RegExp(`${assigns}|(?:&|\\bswap\\s*\\((?:[^,;]{1,80},)?)\\s*${path}{0,80}?${name}`);
+    const after = `\\s*(?:\\[[^\\]]{0,80}\\]\\s*)*(?:\\+?=(?!=)|[({]|\\.\\s*(?:${setters})\\b)`;
+    const before = `(?:&|\\bswap\\s*\\((?:[^,;]{1,80},)?)\\s*${path}{0,80}?`;
+    // With the name first, the rest is tried only where that stands.
+    const pattern = new RegExp(`${name}(?:${after}|(?<=${before}${name}))`);
     const mayAssign = (text: string): boolean => mayMatter(() => text.includes(word) && pattern.test(text));
     const sources = this.sources.seeing(declaredIn);
     return this.functionsOf(

@@ -1,4 +1,5 @@
 import { keywordOf } from "../../../languages/c-family/keywords";
+import { parametersOf } from "../../../languages/c-family/packed-parameters";
 import { blockText } from "../../../languages/c-family/translation-unit";
 import type { Crossing, Parameter, Port } from "../../../link/ports";
 import { cached, groupBy, unique } from "../../../model/collections";
@@ -7,7 +8,7 @@ import { withoutComments } from "../../../model/text";
 import { type NamedRecord, namedRecordIn } from "../../../model/types";
 import type { FunctionDefinition } from "../../../model/unit";
 import { outlineOf } from "../../../preprocessor/outline";
-import { definedNamesIn, mayMatter, scanText } from "../../../workspace/text-scan";
+import { codeOf, definedNamesIn, mayMatter } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import { cudaInterfaceOf } from "../../cuda/interface";
 import { parameterOf } from "./parameters";
@@ -32,8 +33,11 @@ export function interfaceOf(view: View, namedVariables: readonly string[] = []):
 
 function openclInterfaceOf(view: View): KernelInterface {
   const kernels = view.unit.functions("kernel");
+  // `kernel.parameters` would keep their syntax, which for thousands of kernels is tens of megabytes.
   const parameters = kernels.flatMap((kernel) =>
-    kernel.parameters.flatMap((declaration, index) => parameterOf(declaration, kernel, index, view) ?? []),
+    parametersOf(kernel.entry.item, view.unit.language).flatMap(
+      (tokens, index) => parameterOf(view.unit.readParameter(tokens), kernel, index, view) ?? [],
+    ),
   );
   const searchesCasts = mayMatter(() => mayCastBuffers(view, kernels));
   const found = parameters.flatMap((parameter): { named: NamedRecord; port: Port }[] => {
@@ -97,7 +101,7 @@ function sharedPointerNamesIn(source: Source): readonly string[] {
 }
 
 function sharedPointerTypedefsIn(source: Source): { type: string; name: string }[] {
-  const found = source.text.includes("typedef") ? [...scanText(source).code.matchAll(POINTER_TYPEDEF)] : [];
+  const found = source.text.includes("typedef") ? [...codeOf(source).matchAll(POINTER_TYPEDEF)] : [];
   return found.flatMap(([, type = "", name = ""]) => (MEANS_SHARED_MEMORY.test(type) ? { type, name } : []));
 }
 

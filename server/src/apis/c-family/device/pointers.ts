@@ -72,7 +72,7 @@ export function reachOf(parameter: Parameter, view: View): Reach {
 
 /** Follows a pointer through casts, arithmetic and local copies, and into the functions that it is passed to. */
 class Tracer {
-  readonly membersNamed = new Set<string>();
+  private readonly bodies = new Map<FunctionDefinition, Body>();
   private readonly byRecord = new Map<RecordType | undefined, Access>();
   private readonly followed = new Map<Access, Map<FunctionDefinition, Set<string>>>();
 
@@ -80,6 +80,14 @@ class Tracer {
 
   get accesses(): Access[] {
     return [...this.byRecord.values()];
+  }
+
+  /** By the functions that it has been through. */
+  get membersNamed(): Set<string> {
+    const names = new Set<string>();
+    for (const { nodes } of this.bodies.values())
+      for (const node of nodes) if (node.kind === "member") names.add(node.name.name);
+    return names;
   }
 
   accessAs(pointee: Type | undefined): Access {
@@ -123,10 +131,10 @@ class Tracer {
       access.reaches("unclear");
       return;
     }
-    for (const node of body.nodes) {
-      if (node.kind === "member") this.membersNamed.add(node.name.name);
-      if (node.kind === "unread" && body.holdsWord(node, name)) access.reaches("unclear");
-      if (node.kind === "name" && node.name.name === name) this.climb(node, body, access);
+    this.bodies.set(holder, body);
+    for (const node of body.mentionsOf(name)) {
+      if (node.kind === "unread") access.reaches("unclear");
+      else this.climb(node, body, access);
     }
   }
 

@@ -14,8 +14,10 @@ export interface Words {
   isTemplate(name: QualifiedName, index: number): boolean;
 }
 
-const ASSIGNMENT = /^([-+*/%&|^]|<<|>>)?=$/;
-const CONSTANT_QUERY = /^(_Alignof|alignof|__alignof(__)?|vec_step|(__builtin_)?offsetof)$/;
+const ASSIGNMENTS = new Set("= -= += *= /= %= &= |= ^= <<= >>=".split(" "));
+const PREFIXES = new Set("-+~!*");
+const CONSTANT_QUERIES = new Set("_Alignof alignof __alignof __alignof__ vec_step offsetof __builtin_offsetof".split(" "));
+const NAMED_CASTS = new Set(["static_cast", "reinterpret_cast", "const_cast"]);
 const FOLLOWS_TEMPLATE = /^([(){,;]|::|<<)$/;
 const UNREADABLE = new Unresolved("cannot read the expression");
 
@@ -23,6 +25,8 @@ const UNREADABLE = new Unresolved("cannot read the expression");
 export abstract class NodeReader {
   readonly writes: Node[] = [];
   protected index = 0;
+  /** Of the tokens, with `&&` for C++'s `and`. Each is asked for many times. */
+  private readonly texts: readonly string[];
   private depth = 0;
   /** The index of the `>>` that ends a launch's settings, and is no shift. */
   private settingsEnd = -1;
@@ -30,7 +34,9 @@ export abstract class NodeReader {
   constructor(
     protected readonly tokens: readonly Token[],
     protected readonly words: Words,
-  ) {}
+  ) {
+    this.texts = tokens.map(({ kind, text }) => (words.isCpp && kind === "word" && OPERATOR_WORDS.get(text)) || text);
+  }
 
   protected abstract statement(): Statement;
 
@@ -56,7 +62,7 @@ export abstract class NodeReader {
 
   protected assignment(): Node {
     const left = this.binary(1);
-    if (ASSIGNMENT.test(this.text)) {
+    if (ASSIGNMENTS.has(this.text)) {
       const operator = this.take().slice(0, -1);
       return this.write(left.at, { kind: "assignment", operator, target: left, value: this.assignment() });
     }
@@ -84,8 +90,7 @@ export abstract class NodeReader {
   }
 
   protected get text(): string {
-    const text = this.tokens[this.index]?.text ?? "";
-    return (this.words.isCpp && text.length > 1 && OPERATOR_WORDS.get(text)) || text;
+    return this.texts[this.index] ?? "";
   }
 
   protected accept(text: string): boolean {
@@ -127,7 +132,7 @@ export abstract class NodeReader {
   private prefixed(at: number): Node {
     const { text } = this;
     if (text === "&") return this.write(at, { kind: "unary", operator: this.take(), operand: this.unary() });
-    if (/^[-+~!*]$/.test(text)) return this.node(at, { kind: "unary", operator: this.take(), operand: this.unary() });
+    if (PREFIXES.has(text)) return this.node(at, { kind: "unary", operator: this.take(), operand: this.unary() });
     if (text === "++" || text === "--") {
       const operator = this.take().charAt(0);
       return this.write(at, { kind: "assignment", operator, target: this.unary(), value: undefined });
@@ -203,18 +208,18 @@ export abstract class NodeReader {
   private primary(at: number): Node {
     const { tokens, text } = this;
     const kind = tokens[at]?.kind;
-    if (text === "(") return Object.assign({}, this.bracketed(), { at, end: this.index });
+    if (text === "(") return this.node(at, { ...this.bracketed() });
     if (text === "{") return this.node(at, { kind: "list", items: this.items() });
     if (text === "[") return this.lambda(at);
     if (kind === "string") {
       while (tokens[this.index]?.kind === "string") this.index++;
       return this.node(at, { kind });
     }
-    if (kind === "number" || kind === "char" || CONSTANT_QUERY.test(text)) {
+    if (kind === "number" || kind === "char" || CONSTANT_QUERIES.has(text)) {
       this.index = (kind === "word" ? closerOf(tokens, at + 1) : at) + 1;
       return this.node(at, { kind: "constant" });
     }
-    const angles = /^(static|reinterpret|const)_cast$/.test(text) ? readAngles(tokens, at + 1) : undefined;
+    const angles = NAMED_CASTS.has(text) ? readAngles(tokens, at + 1) : undefined;
     if (angles) this.index = angles.end;
     return this.node(
       at,
@@ -254,7 +259,11 @@ export abstract class NodeReader {
   }
 
   private node(at: number, form: NodeForm): Node {
-    return { at, end: this.index, ...form };
+    // A spread of so many shapes is slow in V8.
+    const node = form as NodeForm & { at: number; end: number };
+    node.at = at;
+    node.end = this.index;
+    return node;
   }
 
   private write(at: number, form: NodeForm): Node {

@@ -10,6 +10,8 @@ import { type Entity, ReenteredScope, type Scope } from "./scopes";
 class Namespaces {
   /** Keyed by the enclosing path and the name. */
   readonly opened = new Map<string, { path: string; entry: Entry }>();
+  /** Those names alone. */
+  readonly names = new Set<string>();
   readonly targets = new Map<Entry, string | null>();
   /** The `using namespace` lines, by the path that they stand in. */
   readonly directives: ReadonlyMap<string, readonly Entry[]>;
@@ -21,6 +23,7 @@ class Namespaces {
       const { declaration, namespace } = entry.item;
       let outer = this.pathOf(namespace);
       for (const { name, isInline } of declaration.kind === "namespace" ? declaration.names : []) {
+        this.names.add(name);
         const path = isInline ? outer : `${outer}${name}::`;
         outer = cached(this.opened, outer + name, () => ({ path, entry })).path;
       }
@@ -88,8 +91,10 @@ export class NamespaceScope implements Scope {
   }
 
   find(name: string): Entity[] {
+    const { unit } = this;
+    if (unit.language !== "cpp") return this.declaredIn(this.prefix, name).entities;
+    if (unit.entriesNamed(name).length === 0 && !namespacesOf(unit).names.has(name)) return [];
     const own = this.declaredIn(this.prefix, name);
-    if (this.unit.language !== "cpp") return own.entities;
     const nominated = (this.innermost ?? this).nominated.filter(({ level }) => level === this.prefix);
     const found = flatMapped([own, ...nominated.map(({ path }) => this.declaredIn(path, name))], ifVisible);
     // A name that a namespace declares further down does not hide an outer one yet.
@@ -188,7 +193,8 @@ export class NamespaceScope implements Scope {
   private declaredIn(path: string, name: string): Visible {
     const { unit } = this;
     const cpp = unit.language === "cpp";
-    const opened = cpp ? namespacesOf(unit).opened.get(path + name) : undefined;
+    const namespaces = cpp ? namespacesOf(unit) : undefined;
+    const opened = namespaces?.names.has(name) ? namespaces.opened.get(path + name) : undefined;
     if (opened) {
       const declared = { kind: "namespace", name, path: opened.path } as const;
       return { entities: [{ declared, scope: this }], isVisible: this.sees(opened.entry) };

@@ -1,8 +1,8 @@
 import type { Assumption, Unresolved } from "../model/certainty";
-import { addTo, cached, flatMapped } from "../model/collections";
-import type { Declaration, Problem } from "../model/syntax";
-import type { Entry, FunctionBody, FunctionDefinition, LocalDeclaration, Unit } from "../model/unit";
-import { type Declared, declaredAs } from "./declared";
+import { addTo, cached, flatMapped, groupBy } from "../model/collections";
+import type { Problem } from "../model/syntax";
+import type { Entry, FunctionBody, LocalDeclaration, Unit } from "../model/unit";
+import { type Declared, declaredAs, declaredBy } from "./declared";
 
 /** A declared thing, with the scope in which the names that it uses are looked up. */
 export interface Entity {
@@ -87,24 +87,21 @@ export class ReenteredScope extends InnerScope {
   }
 }
 
-const localIndexes = new WeakMap<FunctionBody, ReadonlyMap<string, readonly LocalDeclaration[]>>();
-
-function localsNamed(name: string, body: FunctionBody): readonly LocalDeclaration[] {
-  const index = cached(localIndexes, body, () => {
-    const byName = new Map<string, LocalDeclaration[]>();
-    for (const local of body.locals) for (const each of local.chunk.names) addTo(byName, each, local);
-    return byName;
-  });
-  return index.get(name) ?? [];
+/** What a function declares, by name. */
+interface LocalIndex {
+  readonly locals: Map<string, LocalDeclaration[]>;
+  readonly parameters: Map<string, Declared[]>;
 }
 
-/** It may list too many. */
-function parametersNamed(name: string, { parameters }: FunctionDefinition): readonly Declaration[] {
-  const isOther = (parameter: Declaration): boolean =>
-    parameter.kind === "declarators" &&
-    (parameter.base.kind === "scalar" || parameter.base.kind === "name") &&
-    parameter.declarators[0]?.name?.text !== name;
-  return parameters.filter((parameter) => !isOther(parameter));
+const localIndexes = new WeakMap<FunctionBody, LocalIndex>();
+
+function indexOf(body: FunctionBody, cpp: boolean): LocalIndex {
+  return cached(localIndexes, body, () => {
+    const locals = new Map<string, LocalDeclaration[]>();
+    for (const local of body.locals) for (const name of local.chunk.names) addTo(locals, name, local);
+    const declared = flatMapped(body.definition.parameters, (parameter) => declaredBy(parameter, cpp));
+    return { locals, parameters: groupBy(declared, ({ name }) => name) };
+  });
 }
 
 /** A function's parameters and locals, as they are seen from one token of its body. */
@@ -119,17 +116,18 @@ export class LocalScope extends InnerScope {
 
   find(name: string): Entity[] {
     const { body, position } = this;
-    const entities = (declaration: Declaration, at: number): Entity[] =>
-      declaredAs(name, declaration, this.unit.language === "cpp").map((declared) => ({
-        declared,
-        scope: new LocalScope(this.parent, body, at),
-      }));
-    const visible = localsNamed(name, body).filter(({ from, to }) => from <= position && position <= to);
-    const innermostFirst = visible
+    const cpp = this.unit.language === "cpp";
+    const index = indexOf(body, cpp);
+    const [locals, parameters] = [index.locals.get(name), index.parameters.get(name)];
+    if (!locals && !parameters) return [];
+    const entities = (all: readonly Declared[], at: number): Entity[] =>
+      all.map((declared) => ({ declared, scope: new LocalScope(this.parent, body, at) }));
+    const innermostFirst = (locals ?? [])
+      .filter(({ from, to }) => from <= position && position <= to)
       .reverse()
-      .map(({ chunk, from, to }) => ({ to, found: entities(chunk.declaration, from) }));
+      .map(({ chunk, from, to }) => ({ to, found: entities(declaredAs(name, chunk.declaration, cpp), from) }));
     const block = innermostFirst.find(({ found }) => found.length > 0)?.to;
     if (block !== undefined) return flatMapped(innermostFirst, ({ to, found }) => (to === block ? found : []));
-    return flatMapped(parametersNamed(name, body.definition), (parameter) => entities(parameter, -1));
+    return entities(parameters ?? [], -1);
   }
 }

@@ -129,9 +129,13 @@ export class View {
       const alike = this.instancesOf(template).filter(({ name }) => loosely(name) === loosely(named.name));
       return alike.length === 1 ? alike[0] : undefined;
     }
-    const candidates = this.recordsNamed(unqualified(named.name));
-    const samePlace = candidates.find(({ record }) => spanKey(record.span) === spanKey(named.record.span));
-    return samePlace ?? candidates.find(({ name }) => name === named.name);
+    const word = unqualified(named.name);
+    const isSamePlace = ({ record }: NamedRecord): boolean => spanKey(record.span) === spanKey(named.record.span);
+    // Looking in functions is costly, since their bodies must be expanded.
+    const outer = this.outerRecordsNamed(word).find(isSamePlace);
+    if (outer) return outer;
+    const candidates = this.recordsNamed(word);
+    return candidates.find(isSamePlace) ?? candidates.find(({ name }) => name === named.name);
   }
 
   private ownLayoutOf({ type, record, assumed }: NamedRecord): RecordLayout | Unresolved {
@@ -170,8 +174,12 @@ export class View {
 
   /** By the last part of its name, in any namespace, or in a function of the main file. */
   recordsNamed(name: string): NamedRecord[] {
-    const atFileScope = this.unit.entriesNamed(name).filter(definesType);
-    const records = [...atFileScope.flatMap((entry) => this.recordsOf(entry)), ...this.localRecords()];
+    const local = this.localRecords().filter((record) => unqualified(record.name) === name);
+    return [...this.outerRecordsNamed(name), ...local];
+  }
+
+  private outerRecordsNamed(name: string): NamedRecord[] {
+    const records = flatMapped(this.unit.entriesNamed(name).filter(definesType), (entry) => this.recordsOf(entry));
     return records.filter((record) => unqualified(record.name) === name);
   }
 
@@ -257,6 +265,7 @@ function isPlain({ templateParameters }: FunctionDefinition): boolean {
 
 /** `Vec<geo::Real>` for `math::Vec<geo::Real>`. */
 export function unqualified(name: string): string {
+  if (!name.includes(":")) return name;
   let depth = 0;
   for (let index = name.length - 1; index >= 0; index--) {
     depth += depthChange(name[index], ">", "<");

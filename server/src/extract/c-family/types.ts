@@ -8,8 +8,9 @@ import { spanKey } from "../../model/source";
 import type { QualifiedName, RecordSyntax, TemplateParameter, TypeSyntax } from "../../model/syntax";
 import type { Token } from "../../model/token";
 import { aliasedLibraryOf, recordIn, type Type, withoutAliases } from "../../model/types";
-import { declaredAs, variantKey } from "../../semantics/declared";
+import { type Declared, declaredAs, variantKey } from "../../semantics/declared";
 import { MemberScope } from "../../semantics/member-scope";
+import { NamespaceScope } from "../../semantics/namespaces";
 import { BindingScope, type Entity, type Scope } from "../../semantics/scopes";
 import { doubtAboutType, instanceIn } from "../../semantics/templates/argument";
 import { unbound } from "../../semantics/templates/binding";
@@ -36,6 +37,7 @@ const DEEPEST_TYPE = 24;
 export class TypeReader {
   readonly definitions: ClassDefinition[] = [];
   private readonly ids = new Map<object, number>();
+  private readonly plainTypes = new Map<Declared, TypeFact>();
   private depth = 0;
 
   constructor(
@@ -94,9 +96,19 @@ export class TypeReader {
   }
 
   named(name: QualifiedName, written: Scope): TypeFact {
-    const { semantics } = this.view;
     const scope = this.scopeFor(name, written);
-    const entities = ifCertain(() => semantics.lookup(name, "ordinary", scope)) ?? [];
+    const entities = ifCertain(() => this.view.semantics.lookup(name, "ordinary", scope)) ?? [];
+    const [only, other] = entities;
+    const read = (): TypeFact => this.ofEntities(entities, name, scope);
+    // Code names the same few types over and over, and one that a file or a namespace declares is always the same.
+    const isPlain = only?.scope instanceof NamespaceScope && only.declared.name === name.name;
+    return isPlain && !other && !name.arguments && name.qualifiers.length === 0
+      ? cached(this.plainTypes, only.declared, read)
+      : read();
+  }
+
+  private ofEntities(entities: readonly Entity[], name: QualifiedName, scope: Scope): TypeFact {
+    const { semantics } = this.view;
     const [entity] = entities;
     if (entity?.declared.kind === "unknown" && entity.scope instanceof BindingScope)
       return { kind: "generic", name: name.name };

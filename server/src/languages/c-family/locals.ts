@@ -20,7 +20,7 @@ export function localsIn(
   const splitter = new Splitter(reader.language, (declaration) => new LazyChunk(declaration, namespace, reader));
   const blockEnds = [tokens.length];
   const closers = pairBrackets(tokens);
-  const closerAt = (open: number): number => closers.get(open) ?? tokens.length;
+  const closerAt = (open: number): number => closers[open] || tokens.length;
   const declare = (declaration: readonly Token[], from: number, to: number): void => {
     const names = cpp ? boundNamesIn(declaration) : [];
     const [chunk] = names.length > 0 ? [ofUnknownType(names, namespace)] : splitter.splitAll(declaration);
@@ -29,9 +29,9 @@ export function localsIn(
   let atStatement = true;
   for (let index = 0; index < tokens.length; index++) {
     const { text } = tokens[index] as Token;
-    const heading = tokens[index - 1]?.text === "(" ? (tokens[index - 2]?.text ?? "") : "";
-    const inHeading = heading === "for" || (cpp && /^(if|while|switch|catch)$/.test(heading));
-    const lambda = cpp ? lambdaAt(tokens, index) : undefined;
+    const heading = index > 1 && tokens[index - 1]?.text === "(" ? (tokens[index - 2]?.text ?? "") : "";
+    const inHeading = heading === "for" || (cpp && heading !== "" && /^(if|while|switch|catch)$/.test(heading));
+    const lambda = cpp && text === "[" ? lambdaAt(tokens, index) : undefined;
     if ((atStatement || inHeading) && startsDeclaration(tokens, index, reader)) {
       const end = findOutsideBrackets(tokens, index, (token) => token.text === ";" || isCloser(token));
       const declaration = tokens.slice(index, end);
@@ -66,12 +66,13 @@ function endOfStatement(tokens: readonly Token[], start: number, closerAt: (open
   return tokens.length;
 }
 
-function pairBrackets(tokens: readonly Token[]): Map<number, number> {
-  const closers = new Map<number, number>();
+/** By the index of each opening bracket, that of its closer, or 0. */
+function pairBrackets(tokens: readonly Token[]): Int32Array {
+  const closers = new Int32Array(tokens.length);
   const open: number[] = [];
   tokens.forEach((token, index) => {
     if (isOpener(token)) open.push(index);
-    else if (isCloser(token)) closers.set(open.pop() ?? -1, index);
+    else if (isCloser(token) && open.length > 0) closers[open.pop() as number] = index;
   });
   return closers;
 }

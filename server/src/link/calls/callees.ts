@@ -32,6 +32,7 @@ function chooseInScope(
   { args, typeArguments, frame }: Invocation,
 ): FunctionFact[] {
   const { classes } = frame.run.context;
+  if (candidates.length < 2) return chooseOverloads(candidates, args, classes);
   const isAround = ({ namespace }: FunctionFact): boolean =>
     namespace.length > 0 && namespace.every((name, index) => name === frame.fn.namespace[index]);
   const groups = [

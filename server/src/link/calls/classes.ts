@@ -1,6 +1,6 @@
 import type { Facts } from "../../index/facts";
 import type { ClassType, FieldFact, MethodFact, TypeFact } from "../../index/types";
-import { cached, uniqueBy } from "../../model/collections";
+import { cached, groupBy, uniqueBy } from "../../model/collections";
 import { substituted } from "./generics";
 
 export interface Field extends FieldFact {
@@ -15,6 +15,7 @@ const MOST_BASES = 64;
 /** Answers questions about classes, with their bases and their type arguments taken into account. */
 export class Classes {
   private readonly lines = new WeakMap<ClassType, readonly ClassType[]>();
+  private readonly fields = new WeakMap<ClassType, ReadonlyMap<string, readonly Field[]>>();
 
   constructor(private readonly facts: Facts) {}
 
@@ -55,13 +56,21 @@ export class Classes {
 
   /** A base that is out of sight counts as a field of its own name. */
   fieldNamed(type: ClassType, name: string): Field | undefined {
-    for (const holder of this.lineOf(type)) {
-      const fact = this.facts.classOf(holder);
-      const base = fact?.bases.find((each) => each.kind === "library" && each.name === name);
-      const field = fact?.fields.find((each) => each.name === name) ?? (base && { name, type: base });
-      if (fact && field) return { ...field, type: this.inside(holder, field.type), holder, path: fact.path };
-    }
-    return undefined;
+    const byName = cached(this.fields, type, () =>
+      groupBy(
+        this.lineOf(type).flatMap((holder) => [...this.fieldsOf(holder), ...this.unseenBasesOf(holder)]),
+        (field) => field.name,
+      ),
+    );
+    return byName.get(name)?.[0];
+  }
+
+  private unseenBasesOf(holder: ClassType): Field[] {
+    const fact = this.facts.classOf(holder);
+    if (!fact) return [];
+    return fact.bases.flatMap((base) =>
+      base.kind === "library" ? [{ name: base.name, type: this.inside(holder, base), holder, path: fact.path }] : [],
+    );
   }
 
   /** Those that the class itself declares. */
@@ -90,6 +99,7 @@ export class Classes {
   /** A type that is written in a class, with the class's arguments in place of its parameters. */
   private inside(holder: ClassType, type: TypeFact): TypeFact {
     const generics = this.facts.classOf(holder)?.generics ?? [];
+    if (generics.length === 0) return type;
     return substituted(type, new Map(generics.map((name, index) => [name, holder.args[index] ?? { kind: "unknown" }])));
   }
 }

@@ -1,5 +1,6 @@
 // Measures structlens beside its peers. docs/measurements.md gives the method.
-// Usage: node scripts/bench.mjs [PART...] [--folder DIR [--file FILE] [--clang-flag FLAG]...] [--edits N]
+// Usage: node scripts/bench.mjs [PART...] [--folder DIR [--file FILE] [--clang-flag FLAG]... [--kernel-flag FLAG]...]
+//   [--edits N]
 import { parseArgs } from "node:util";
 import { editor } from "./bench/editor.mjs";
 import { layouts, startUp } from "./bench/layouts.mjs";
@@ -15,6 +16,7 @@ const { values: options, positionals } = parseArgs({
     folder: { type: "string" },
     file: { type: "string" },
     "clang-flag": { type: "string", multiple: true, default: [] },
+    "kernel-flag": { type: "string", multiple: true, default: [] },
   },
 });
 // It makes Node read a certificate bundle at every start.

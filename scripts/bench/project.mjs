@@ -14,8 +14,11 @@ const PASSES = {
   ],
 };
 
-/** `check` on a folder, beside clang's syntax check for one host and one device, timed on an even sample of the files. */
-export function project({ folder, clang, "clang-flag": flags }) {
+/**
+ * `check` on a folder, beside clang's syntax check for one host and one device. clang is timed on an even sample of the
+ * files, and those in which it finds an error count for nothing.
+ */
+export function project({ folder, clang, "clang-flag": flags, "kernel-flag": kernelFlags }) {
   const args = ["--import", REPORT_MEMORY, CLI, "check", "--format", "json"];
   const runs = Array.from({ length: 3 }, () => timedRun(process.execPath, args, folder));
   const ours = percentile(
@@ -27,18 +30,19 @@ export function project({ folder, clang, "clang-flag": flags }) {
   const passesOf = (file) => PASSES[file.split(".").at(-1)];
   const files = readdirSync(folder, { recursive: true }).filter(passesOf).sort();
   const sample = files.filter((_, index) => index % Math.ceil(files.length / SAMPLE_SIZE) === 0);
-  const results = sample.map((file) =>
-    passesOf(file).map((pass) => timedRun(clang, ["-fsyntax-only", "-w", ...pass, ...flags, file], folder)),
-  );
-  const theirs = (results.flat().reduce((sum, { seconds }) => sum + seconds, 0) / sample.length) * files.length;
-  const failed = results.filter((passes) => passes.some(({ status }) => status !== 0)).length;
+  const compile = (file) => {
+    const own = file.endsWith(".cl") ? [...flags, ...kernelFlags] : flags;
+    return passesOf(file).map((pass) => timedRun(clang, ["-fsyntax-only", "-w", ...pass, ...own, file], folder));
+  };
+  const compiled = sample.map(compile).filter((passes) => passes.every(({ status }) => status === 0));
+  const theirs = (compiled.flat().reduce((sum, { seconds }) => sum + seconds, 0) / sample.length) * files.length;
   return {
     [folder]: {
       "structlens, s": +ours.toFixed(1),
       MiB: Math.round(kilobytes / 1024),
       "clang, s": Math.round(theirs),
       ratio: +(theirs / ours).toFixed(1),
-      "clang's errors": `${failed} of ${sample.length} files`,
+      "clang compiles": `${compiled.length} of ${sample.length} files`,
     },
   };
 }

@@ -16,7 +16,9 @@ export interface Words {
 
 const ASSIGNMENTS = new Set("= -= += *= /= %= &= |= ^= <<= >>=".split(" "));
 const PREFIXES = new Set("-+~!*");
-const CONSTANT_QUERIES = new Set("_Alignof alignof __alignof __alignof__ vec_step offsetof __builtin_offsetof".split(" "));
+const CONSTANT_QUERIES = new Set(
+  "_Alignof alignof __alignof __alignof__ vec_step offsetof __builtin_offsetof".split(" "),
+);
 const NAMED_CASTS = new Set(["static_cast", "reinterpret_cast", "const_cast"]);
 const FOLLOWS_TEMPLATE = /^([(){,;]|::|<<)$/;
 const UNREADABLE = new Unresolved("cannot read the expression");

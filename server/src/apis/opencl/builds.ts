@@ -30,6 +30,7 @@ export class ProgramBuilds {
   private readonly preludes: Preludes;
   private readonly scriptedPrefixes: ReadonlyMap<Source, readonly Source[]>;
   private readonly builds = new Map<OpenclProgram, Map<string, DeviceBuild | null>>();
+  private readonly optionsByHost = new Map<View, BuildOptions>();
   private readonly sharedOptions = new Map<string, BuildOptions>();
   private genericBuilders: readonly HostFile[] | undefined;
 
@@ -62,7 +63,9 @@ export class ProgramBuilds {
     const main = embedded.find(({ key }) => key === program.embeddedKey)?.source ?? program.source;
     const named = builder ? this.ties.filesNamedBy(builder.host) : [];
     const companions = [...embedded.map(({ source }) => source), ...named].filter((source) => source !== main);
-    const options = this.optionsFor(program, builder);
+    const options = builder
+      ? cached(this.optionsByHost, builder.view, () => this.optionsFor(builder))
+      : this.optionsNear(program.path, undefined);
     const { defines, modeFlags, doubtfulFlags } = options;
     const bases = builder ? [dirname(builder.host.path), ...this.workspace.files.roots] : [];
     const includeDirectories = unique(
@@ -94,9 +97,7 @@ export class ProgramBuilds {
    * A host that builds programs itself is taken at its word. Any other leaves that to shared code, whose options
    * may be meant for other programs too, and so count as assumptions.
    */
-  private optionsFor(program: OpenclProgram, builder: Builder | undefined): BuildOptions {
-    if (!builder) return this.optionsNear(program.path, undefined);
-    const { host, view } = builder;
+  private optionsFor({ host, view }: Builder): BuildOptions {
     const { buildCalls } = traitsOf(host.source);
     const isForThisProgram = buildCalls === 1 || (buildCalls === 0 && this.ties.programsOf(host).size === 1);
     const own = host.optionsIn(view, isForThisProgram);

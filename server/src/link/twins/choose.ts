@@ -99,7 +99,7 @@ class Choice {
     args: readonly Argument[],
     shared: NamedRecord | undefined,
   ): Twin | undefined {
-    const twin = this.lookAlike(namesakes, shared !== undefined);
+    const twin = this.lookAlike(namesakes, shared);
     if (!twin || twin.named.record === shared?.record) return undefined;
     if (this.fits(twin.named)) return twin;
     if (arePlainNumbers(args)) return undefined;
@@ -144,7 +144,7 @@ class Choice {
     return namesakes.length > 0 && namesakes.every(({ record }) => record !== this.wanted.record);
   }
 
-  private lookAlike(namesakes: readonly NamedRecord[], isShared: boolean): Twin | undefined {
+  private lookAlike(namesakes: readonly NamedRecord[], shared: NamedRecord | undefined): Twin | undefined {
     const { host } = this;
     const best = (candidates: readonly Candidate[]): Twin | undefined => bestBy(candidates, ({ score }) => score)[0];
     const byName = uniqueBy(namesakes, ({ record }) => record).flatMap((named) => this.candidate(named, true) ?? []);
@@ -156,10 +156,12 @@ class Choice {
     if (isSettled || byName.some(isPlain)) return best(byName);
 
     const near = unique(this.names.map(nearName)).flatMap((name) => host.recordsNear(name));
-    const all = [...near, ...(isShared ? [] : host.ownRecords)];
+    const all = [...near, ...(shared ? [] : host.ownRecords)];
     // The later name of a record is its typedef, which is what the host writes.
     const others = uniqueBy(all.reverse(), ({ record }) => record).reverse();
     const rivals = others.filter(({ record }) => !namesakes.some((namesake) => namesake.record === record));
+    // Weighing is costly, and the shared declaration needs none where it has no rival.
+    if (byName.length === 0 && rivals.every(({ record }) => record === shared?.record)) return undefined;
     return best([...byName, ...rivals.flatMap((named) => this.candidate(named, false) ?? [])]);
   }
 

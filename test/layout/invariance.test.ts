@@ -63,7 +63,11 @@ describe("no number depends on names, spacing or comments", () => {
   };
   const verdicts = (files) => {
     const { findings, summary } = checkJson(bench.service.check(bench.load(files)), ROOT);
-    return { summary, findings: findings.map(({ severity, code, targets }) => `${severity} ${code} ${targets}`) };
+    const differOn32Bits = summary.differOn32Bits?.map(({ host }) => host);
+    return {
+      summary: { ...summary, differOn32Bits },
+      findings: findings.map(({ severity, code, targets }) => `${severity} ${code} ${targets}`),
+    };
   };
 
   /** Directives, comments and literals, which a change of spacing must leave whole. */

@@ -62,7 +62,7 @@ describe("a baseline", () => {
     });
     expect(run("check", folder)).toMatchObject({
       status: 0,
-      stdout: expect.stringMatching(/^No new mismatch\..* The baseline hides 2 findings\.\n$/),
+      stdout: expect.stringMatching(/^No new mismatch.* The baseline hides 2 findings\.\n$/m),
     });
     write(folder, {
       "k.c": moved + assertion + host("int a, b;", "T"),

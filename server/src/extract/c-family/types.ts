@@ -99,7 +99,7 @@ export class TypeReader {
     const scope = this.scopeFor(name, written);
     const entities = ifCertain(() => this.view.semantics.lookup(name, "ordinary", scope)) ?? [];
     const [only, other] = entities;
-    const read = (): TypeFact => this.ofEntities(entities, name, scope);
+    const read = (): TypeFact => this.ofEntities(entities, name, scope, written);
     // Code names the same few types over and over, and one that a file or a namespace declares is always the same.
     const isPlain = only?.scope instanceof NamespaceScope && only.declared.name === name.name;
     return isPlain && !other && !name.arguments && name.qualifiers.length === 0
@@ -107,7 +107,7 @@ export class TypeReader {
       : read();
   }
 
-  private ofEntities(entities: readonly Entity[], name: QualifiedName, scope: Scope): TypeFact {
+  private ofEntities(entities: readonly Entity[], name: QualifiedName, scope: Scope, written: Scope): TypeFact {
     const { semantics } = this.view;
     const [entity] = entities;
     if (entity?.declared.kind === "unknown" && entity.scope instanceof BindingScope)

@@ -21,6 +21,8 @@ const { values: options } = parseArgs({
     macos: { type: "string" },
     msvc: { type: "string", multiple: true, default: [] },
     include: { type: "string", multiple: true, default: [] },
+    // Tries none of the settings that change a library
+    plain: { type: "boolean" },
     // Fails where headers are missing, and does not pass over that target
     strict: { type: "boolean" },
     // Lists the types that are unresolved
@@ -32,7 +34,7 @@ const { SUITES, typesOf } = await import(bundled("scripts/compare-libraries/prob
 const folder = mkdtempSync(path.join(tmpdir(), "structlens-libraries-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
-/** Structs that show all that a type can do to a layout: as a member, packed, as a base, and in a base. */
+/** Structs that show all that a type can do to a layout: as a member, packed, as a base, overlapping, and in a base. */
 function probesOf(type, index, isCpp) {
   const held = [
     `typedef ${type} T${index};`,
@@ -43,6 +45,7 @@ function probesOf(type, index, isCpp) {
   const inherited = [
     `struct Base${index} : T${index} { char after; };`,
     `struct Virtual${index} : T${index} { virtual void probe(); char after; };`,
+    `struct Shared${index} { [[no_unique_address]] T${index} value; char after; };`,
     `struct Tail${index} : Held${index} { char last; };`,
   ];
   return [...held, ...(isCpp ? inherited : [])];
@@ -124,8 +127,8 @@ function compare(suite, target, flags) {
 
 let [compared, failures] = [0, 0];
 for (const suite of SUITES.filter(({ name }) => options.suite?.includes(name) ?? true)) {
-  for (const target of options.target) {
-    const variants = (suite.variants ?? []).filter(([targets]) => targets.test(target));
+  for (const target of options.target.filter((each) => suite.targets?.test(each) ?? true)) {
+    const variants = (suite.variants ?? []).filter(([targets]) => !options.plain && targets.test(target));
     for (const flags of [[], ...variants.map(([, each]) => each.split(" "))]) {
       const result = compare(suite, target, flags);
       const title = [suite.name, "on", target, ...flags].join(" ");

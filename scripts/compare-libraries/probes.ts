@@ -1,5 +1,6 @@
 // What is asked about each built-in library: its real headers, the settings to try, and instances of its templates.
-import { cLibrary } from "../../server/src/targets/libraries/c-library";
+import { apple } from "../../server/src/targets/libraries/apple";
+import { cLibraries } from "../../server/src/targets/libraries/c-library";
 import { cppLibraries } from "../../server/src/targets/libraries/cpp/standard";
 import { cudaStructs } from "../../server/src/targets/libraries/cuda";
 import { eigen } from "../../server/src/targets/libraries/eigen";
@@ -15,6 +16,8 @@ export interface Suite {
   readonly name: string;
   readonly libraries: readonly Library[];
   readonly isCpp: boolean;
+  /** The targets that have its libraries, if not all do. */
+  readonly targets?: RegExp;
   /** Macros that the real headers need, and that change no type. */
   readonly defines?: string;
   readonly headers: (target: string) => string;
@@ -26,22 +29,25 @@ export interface Suite {
   readonly instances?: string;
 }
 
-const C_HEADERS = "stdio.h stdarg.h time.h wchar.h signal.h setjmp.h sys/types.h sys/stat.h";
+const C_HEADERS = "stdio.h stdarg.h time.h wchar.h signal.h setjmp.h locale.h sys/types.h sys/stat.h";
 const UNIX_HEADERS = `${C_HEADERS} pthread.h semaphore.h dirent.h termios.h regex.h glob.h poll.h fcntl.h getopt.h netdb.h
+  aio.h iconv.h pwd.h sched.h spawn.h utime.h sys/statvfs.h
   sys/time.h sys/times.h sys/resource.h sys/utsname.h sys/ioctl.h sys/socket.h sys/un.h netinet/in.h net/if.h`;
 const LINUX_HEADERS = `${UNIX_HEADERS} sys/timeb.h threads.h sys/epoll.h sys/inotify.h net/ethernet.h linux/types.h linux/time_types.h
-  linux/input.h netinet/ip.h netinet/tcp.h netinet/udp.h netinet/ip_icmp.h linux/netlink.h linux/if_packet.h linux/can.h`;
-const WINDOWS_HEADERS = `${C_HEADERS} sys/timeb.h winsock2.h ws2tcpip.h afunix.h windows.h d3d11.h d3d12.h`;
+  linux/input.h netinet/ip.h netinet/tcp.h netinet/udp.h netinet/ip_icmp.h linux/netlink.h linux/if_packet.h linux/can.h
+  sys/signalfd.h linux/aio_abi.h linux/filter.h linux/io_uring.h linux/joystick.h linux/videodev2.h`;
+const APPLE_HEADERS = `${UNIX_HEADERS} mach/mach.h mach/mach_time.h os/lock.h dispatch/dispatch.h sys/event.h xlocale.h`;
+const WINDOWS_HEADERS = `${C_HEADERS} sys/timeb.h winsock2.h ws2tcpip.h afunix.h windows.h wincrypt.h d3d11.h d3d12.h`;
 
 function systemHeaders(target: string): string {
   if (target.endsWith("linux")) return LINUX_HEADERS;
-  if (target.endsWith("macos")) return UNIX_HEADERS;
+  if (target.endsWith("macos")) return APPLE_HEADERS;
   return target.endsWith("mingw") ? `${WINDOWS_HEADERS} pthread.h semaphore.h` : WINDOWS_HEADERS;
 }
 
 const CPP_HEADERS = `any array atomic bitset chrono complex condition_variable csetjmp csignal cstdarg cstdio ctime cwchar deque
   filesystem forward_list fstream functional future list map memory mutex optional queue random regex set shared_mutex
-  sstream stack stdexcept string system_error thread tuple typeindex unordered_map unordered_set valarray variant vector`;
+  span sstream stack stdexcept string system_error thread tuple typeindex unordered_map unordered_set valarray variant vector`;
 
 const CPP_PRELUDE = `using namespace std;
 struct Order { bool operator()(int, int) const; };
@@ -67,14 +73,15 @@ const CPP_INSTANCES = `${["vector", "list", "deque", "set", "multiset", "unorder
   string_view; atomic<int>; atomic<long long>; atomic<bool>; bitset<9>; bitset<70>; complex<double>; array<char, 3>;
   future<int>; future<void>; shared_future<int &>; promise<int>; promise<void>; unique_lock<mutex>; shared_lock<shared_mutex>;
   lock_guard<mutex>; thread::id; uniform_int_distribution<>; uniform_int_distribution<long long>; uniform_real_distribution<float>;
-  normal_distribution<>; normal_distribution<float>; valarray<int>; less<int>; hash<int>; chrono::seconds; chrono::duration<float>;
+  normal_distribution<>; normal_distribution<float>; valarray<int>; span<int>; span<int, 3>;
+  exponential_distribution<float>; packaged_task<int()>; iterator<forward_iterator_tag, int>; atomic_uchar; atomic_uintptr_t; less<int>; hash<int>; chrono::seconds; chrono::duration<float>;
   chrono::steady_clock::time_point; chrono::system_clock::time_point; chrono::system_clock::duration;
   chrono::time_point<chrono::high_resolution_clock, chrono::duration<float>>`;
 
 export const SUITES: readonly Suite[] = [
   {
     name: "system",
-    libraries: [cLibrary, unixKernel, linuxKernel, sockets, win32],
+    libraries: [...cLibraries, unixKernel, linuxKernel, apple, sockets, win32],
     isCpp: false,
     defines: "_GNU_SOURCE",
     headers: systemHeaders,
@@ -100,6 +107,7 @@ export const SUITES: readonly Suite[] = [
   {
     name: "com",
     libraries: [comPointers],
+    targets: /windows|mingw/,
     isCpp: true,
     headers: () => "wrl/client.h",
     prelude: `struct Object : IUnknown {
@@ -107,7 +115,7 @@ export const SUITES: readonly Suite[] = [
     };`,
     instances: "Object; Microsoft::WRL::ComPtr<IUnknown>",
   },
-  { name: "cuda", libraries: [cudaStructs], isCpp: true, headers: () => "cuda_runtime_api.h cuda.h" },
+  { name: "cuda", libraries: [cudaStructs], targets: /64/, isCpp: true, headers: () => "cuda_runtime_api.h cuda.h" },
   {
     name: "eigen",
     libraries: [eigen],

@@ -118,6 +118,32 @@ describe("an assumed macro", () => {
   });
 });
 
+describe("a header that was not found", () => {
+  const TEXT = "#include <absent.h>\nstruct S { char tag; double mass; Absent rest; };";
+
+  test("leaves the members before the unknown one on the hover", async () => {
+    await editor.load({ "a.c": TEXT.replace("S {", "$0S {") });
+    expect(await editor.hover()).toMatch(/Certain on .*: `tag` at 0, `mass` at 8\.\n\n.*absent\.h was not found/);
+    await editor.load({ "a.c": TEXT.replace("mass", "$0mass") });
+    expect(await editor.hover()).toContain("offset 8 · size 8 · align 8");
+  });
+
+  // Any small library would do. This one comes with most compilers' packages.
+  test.skipIf(!existsSync("/usr/include/crypt.h"))(
+    "is offered from this machine, on hover and as a quick-fix",
+    async () => {
+      await picker.load({ "a.c": "#include <crypt.h>\nstruct $0S { struct crypt_data data; };" });
+      expect(await picker.hover()).toMatch(/crypt\.h is installed in \/usr\/include\. · \[Add .*\]\(command:/);
+      const [{ title, command }] = await picker.actions("a.c", "struct $0S", { only: ["quickfix"] });
+      expect(title).toBe("Add /usr/include to the library paths in structlens.json...");
+      picker.replies["structlens/pick"] = () => 0;
+      await picker.request("workspace/executeCommand", command);
+      expect(JSON.parse(written(picker))).toEqual({ libraryPaths: ["/usr/include"] });
+      expect(await picker.hover()).toMatch(/size \d+/);
+    },
+  );
+});
+
 test("the list of targets says which are in force, and what chose them", async () => {
   const inForce = async (side) =>
     (await editor.request("structlens/targets"))

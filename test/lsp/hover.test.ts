@@ -172,7 +172,7 @@ test("what was assumed and what is missing are said", async () => {
     "Assumes that `WIDE` is not defined.",
   );
   expect(await hover({ "a.c": '#include "mesh.h"\nstruct S { int $0n; Vertex v; };' })).toBe(
-    `**\`n\`** in \`S\`\n\n**Unresolved** on ${HOSTS}: unknown type \`Vertex\` (mesh.h was not found).`,
+    `**\`n\`** in \`S\` · offset 0 · size 4 · align 4  \n*on ${HOSTS}*\n\n**Unresolved** on ${HOSTS}: unknown type \`Vertex\` (mesh.h was not found).`,
   );
 });
 

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { checkJson, layoutJson, pairsJson } from "../../server/src/cli/json";
 import { coverageSentence } from "../../server/src/cli/summary-text";
@@ -30,7 +31,7 @@ function open(project, options) {
     typeof project === "string" ? project.split(/^ *\/\/- (.+)\n/m).slice(1) : Object.entries(project).flat();
   files = new Map();
   for (let index = 0; index < parts.length; index += 2)
-    files.set(`${ROOT}/${parts[index]}`, Buffer.from(parts[index + 1]));
+    files.set(posix.resolve(ROOT, parts[index]), Buffer.from(parts[index + 1]));
   return { cwd: ROOT, paths: ["."], ...options };
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { layout, sizes } from "../support/project";
+import { check, findings, layout, sizes } from "../support/project";
 
 // Each number is clang 19's, with the library's real headers.
 const holding = (head, type, target = "x86_64-linux", options = {}) =>
@@ -60,4 +60,105 @@ describe("Vulkan, OpenGL and sockets", () => {
 
   test("a file that includes nothing has none of them", () =>
     expect(holding("", "VkBuffer")).toBe("unknown type 'VkBuffer'"));
+});
+
+/** The type's size and alignment after a `char`, in a build with these flags. */
+function builtWith(flags, header, type, target) {
+  const command = [target.endsWith("windows") ? "cl" : "c++", ...flags.split(" "), "a.cpp"];
+  const database = JSON.stringify([{ directory: "/project", file: "a.cpp", arguments: command }]);
+  return holding(`#include <${header}>`, type, target, { others: { "compile_commands.json": database } });
+}
+
+describe("a system's usual libraries", () => {
+  test("the layout says which it assumed", () => {
+    const text = "#include <string>\n#include <time.h>\nstruct S { std::string s; tm t; };";
+    expect(["x86_64-linux", "aarch64-macos", "x86_64-windows"].map((target) => assumedBy(text, target))).toEqual([
+      ["the C++ library is libstdc++ on Linux", "the C library is glibc on Linux"],
+      ["the C++ library is libc++ on macOS", "the C library is Apple's on macOS"],
+      ["the C++ library is Microsoft's release build on Windows", "the C library is Microsoft's on Windows"],
+    ]);
+  });
+
+  test.each([
+    ["-stdlib=libc++", "string", "std::string", "x86_64-linux", "32/8"],
+    ["-stdlib=libc++", "string", "std::string", "armhf-linux", /does not know the types of libc\+\+/],
+    ["-D_GLIBCXX_USE_CXX11_ABI=0", "string", "std::string", "x86_64-linux", "16/8"],
+    ["-D_GLIBCXX_DEBUG", "vector", "std::vector<int>", "x86_64-linux", /_GLIBCXX_DEBUG/],
+    ["/MD", "vector", "std::vector<int>", "x86_64-windows", "32/8"],
+    ["/MDd", "vector", "std::vector<int>", "x86_64-windows", "40/8"],
+    ["/MDd /D_ITERATOR_DEBUG_LEVEL=0", "string", "std::string", "x86_64-windows", "40/8"],
+    ["-O2", "sys/types.h", "off_t", "i386-linux", "8/4"],
+    ["-D_FILE_OFFSET_BITS=64", "sys/types.h", "off_t", "i386-linux", "12/4"],
+    ["-D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64", "time.h", "timespec", "armhf-linux", "24/8"],
+    ["-fpack-struct=2", "string", "std::string", "x86_64-linux", /flags for packing/],
+  ])("%s: <%s>'s %s on %s", (flags, header, type, target, size) =>
+    expect(builtWith(flags, header, type, target)).toMatch(size),
+  );
+
+  test.each([
+    ["CMakeLists.txt", "add_compile_options(-stdlib=libc++)", "std::string", "x86_64-linux"],
+    ["Makefile", "debug: CXXFLAGS += -D_GLIBCXX_DEBUG", "std::vector<int>", "x86_64-linux"],
+    ["Makefile", "CFLAGS += -D_GLIBCXX_USE_CXX11_ABI=$(ABI)", "std::string", "x86_64-linux"],
+    ["configure.ac", "AC_SYS_LARGEFILE", "off_t", "i386-linux"],
+  ])("a flag that %s may give leaves it unresolved: %s", (script, text, type, target) =>
+    expect(holding("#include <string>", type, target, { others: { [script]: text } })).toMatch(/may (give|define)/),
+  );
+
+  test.each([
+    ["#include <string>\nusing std::string;", "string", "40/8"],
+    ["#include <map>\nusing namespace std;", "map<int, Missing *>", "56/8"],
+    ["#include <memory>", "std::unique_ptr<Missing>", "16/8"],
+    ["#include <memory>", "std::unique_ptr<Missing, void (*)(Missing *)>", "24/8"],
+    ["#include <getopt.h>", "option", "40/8"],
+    ["#include <stdio.h>\n#include <oniguruma.h>", "regex_t", /oniguruma\.h was not found/],
+    ["#include <set>\nstruct Order { int sign; };", "std::set<int, Order>", /holds data/],
+    ["#include <optional>", "[[no_unique_address]] std::optional<int>", /no_unique_address/],
+  ])("%s: %s", (head, type, size) => expect(holding(head, type)).toMatch(size));
+
+  test("Microsoft's source annotations need no header", () =>
+    expect(sizes("struct S { _Field_size_(n) int *p; _In_ int n; _Guarded_by_(lock) char c; };").S).toBe("16/8"));
+});
+
+describe("in a check", () => {
+  const opencl = (head, member, twin) => ({
+    "host.cpp": `#include <CL/cl.h>\n${head}\nstruct Job { ${member} first; cl_int count; };
+      Job jobs[4]; const char *program = "k.cl";`,
+    "k.cl": `typedef struct { ${twin} first; int count; } Job;
+      kernel void run(global Job *jobs) { jobs[get_global_id(0)].count = jobs[1].first; }`,
+  });
+  const cuda = (parameter, body) => ({
+    "k.cu": `#include <vector>\nstruct Job { std::vector<int> rows; int count; };
+      __global__ void run(${parameter}, int *out) { *out = ${body}; }`,
+  });
+
+  test("a difference that rests on the library is a warning, which names it", () => {
+    const [finding, ...others] = check(opencl("#include <time.h>", "timespec", "int")).findings;
+    expect([finding.severity, finding.message, others]).toEqual(["warning", expect.stringMatching(/C library is/), []]);
+  });
+
+  test("a container that meets plain data is an error", () =>
+    expect(findings(opencl("#include <string>", "std::string", "int"))).toEqual([
+      expect.stringMatching(/^error layout-mismatch/),
+    ]));
+
+  test("an assertion that rests on the library is not reported", () =>
+    expect(findings({ "a.cpp": "#include <string>\nstatic_assert(sizeof(std::string) == 32);" })).toEqual([]));
+
+  test("an import's parameter of the library's type is at most a warning", () => {
+    const imported = '[System.Runtime.InteropServices.DllImport("lib")] static extern void f(ref T t);';
+    const files = {
+      "lib.h": "#include <time.h>\ntypedef struct { int kind; struct tm when; int end; } T;\nvoid f(T *t);",
+      "A.cs": `struct T { public int kind; public int when; public int end; }\nclass N { ${imported} }`,
+    };
+    expect(findings(files)).toEqual([expect.stringMatching(/^warning layout-mismatch/)]);
+  });
+
+  test.each([
+    ["std::vector<int> rows", "1", ["error unportable-type"]],
+    ["Job job", "job.rows[0]", ["error unportable-type Job.rows"]],
+    ["Job job", "job.count", []],
+    ["Job *job", "job->count", []],
+  ])("a kernel that takes %s, and reads %s", (parameter, body, expected) =>
+    expect(findings(cuda(parameter, body))).toEqual(expected),
+  );
 });

@@ -1,7 +1,7 @@
 import type * as Api from "../api";
 import { holesIn } from "../layout/padding";
 import { describeAssumption, Unresolved } from "../model/certainty";
-import { cached } from "../model/collections";
+import { cached, unique } from "../model/collections";
 import { type Member, type RecordLayout, roundUp } from "../model/layout";
 import type { SourceFile } from "../model/source";
 import { stridesOf } from "../model/types";
@@ -32,7 +32,7 @@ export function* layoutListsJson(all: readonly Listed[], cwd: string): Generator
     }
     const place = `"name":${quoted(name)},"target":${quoted(target.name)},"file":${quoted(file)},"line":${line}`;
     const assumed =
-      layout.assumed.length > 0 ? `,"assumed":${JSON.stringify(layout.assumed.map(describeAssumption))}` : "";
+      layout.assumed.length > 0 ? `,"assumed":${JSON.stringify(unique(layout.assumed.map(describeAssumption)))}` : "";
     piece += `${separator}{${place},${shapes.textOf(listed, layout)}${assumed}}`;
     separator = ",";
     if (piece.length < PIECE_LENGTH) continue;

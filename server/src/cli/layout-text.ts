@@ -1,11 +1,12 @@
+import { assumedClauses } from "../display/assumptions";
 import { certainStarts } from "../display/certain-start";
 import { columnsOf, signatureOf } from "../display/columns";
 import { layoutTable } from "../display/layout-table";
 import { printable } from "../display/table";
-import { describeAssumption, Unresolved } from "../model/certainty";
+import { Unresolved } from "../model/certainty";
 import { type Group, groupBy, unique } from "../model/collections";
 import { spanKey } from "../model/source";
-import { countOf, listOf, shortListOf } from "../model/text";
+import { countOf, listOf } from "../model/text";
 import type { LayoutResult } from "../request";
 import { describeInstalled } from "../workspace/installed-headers";
 import type { Listed } from "../workspace/listing";
@@ -41,12 +42,12 @@ function typeLines(names: Group<Group<Listed>>, style: Style): string[] {
   const notes = failures.map(
     ({ targets, reason }) => `${colours.yellow("unresolved")} on ${listOf(targets)}: ${printable(reason)}`,
   );
-  notes.push(...certainStarts(rows).map((clause) => printable(`certain ${clause}`)));
+  notes.push(...certainStarts(rows, "decimal").map((clause) => printable(`certain ${clause}`)));
   const installed = rows.find((row) => row.installed)?.installed;
   if (installed)
     notes.push(printable(`${describeInstalled(installed)}; add that to "libraryPaths" in structlens.json`));
-  const assumed = unique(columns.flatMap(({ layout }) => layout.assumed.map(describeAssumption)));
-  if (assumed.length > 0) notes.push(colours.dim(printable(`assumes that ${shortListOf(assumed)}`)));
+  const assumed = assumedClauses(columns.flatMap(({ layout }) => layout.assumed));
+  notes.push(...assumed.map((clause) => colours.dim(printable(`assumes that ${clause}`))));
   const scope = columns.length === 1 ? columns.map(({ targets }) => colours.dim(`on ${listOf(targets)}`)) : [];
   const body = [...scope, ...(columns.length > 0 ? layoutTable(columns, { colours }) : []), ...notes];
   return [`${title}  ${colours.dim(location(named.span, style))}`, ...body.map((line) => `  ${line}`)];

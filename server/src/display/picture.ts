@@ -1,10 +1,11 @@
 import type { Pair } from "../link/pair";
-import { describeAssumption, Unresolved } from "../model/certainty";
+import { Unresolved } from "../model/certainty";
 import { cached, unique } from "../model/collections";
 import { endOf, type Measurer, type Member } from "../model/layout";
 import type { Span } from "../model/source";
 import { capitalised, listOf } from "../model/text";
 import { type RecordType, recordIn, withoutAliases } from "../model/types";
+import { assumedClauses } from "./assumptions";
 import { type Answer, type Column, columnOf, columnsOf, mergedNames } from "./columns";
 import type { Box, Picture, Place, Side, Verdict } from "./picture-data";
 import { describeDivergence, sideName, worstFirst } from "./verdict";
@@ -33,7 +34,7 @@ export function pictureOf(
   const { columns, failures } = columnsOf(answers);
   const compared = pair && pair.comparisons.size > 0 ? pair : undefined;
   const { drawn, verdict } = compared ? acrossPair(compared) : acrossTargets(name, columns);
-  const assumed = unique(drawn.flatMap(({ column }) => column.layout.assumed.map(describeAssumption)));
+  const assumed = assumedClauses(drawn.flatMap(({ column }) => column.layout.assumed));
   const gaps = (pair?.gaps ?? []).map(({ side, why }) => `The ${side}'s type was not checked: ${why.reason}.`);
   return {
     name,
@@ -41,7 +42,7 @@ export function pictureOf(
     notes: unique([
       ...failures.map(({ targets, reason }) => `Unresolved on ${listOf(targets)}: ${reason}.`),
       ...(failures.length > 0 ? [] : gaps),
-      ...(assumed.length > 0 ? [`Assumes that ${listOf(assumed)}.`] : []),
+      ...assumed.map((clause) => `Assumes that ${clause}.`),
     ]),
     cacheLine: options.cacheLine,
     sides: drawn.map((each) => sideOf(each, options)),

@@ -3,17 +3,22 @@ import { sizesIn } from "../display/numbers";
 import type { Pair } from "../link/pair";
 import { type Assumption, describeAssumption, Unresolved, Unsettled } from "../model/certainty";
 import { unique, uniqueBy } from "../model/collections";
+import type { RecordLayout } from "../model/layout";
 import { spanKey } from "../model/source";
+import { type InstalledHeader, installedHeaderFor } from "../workspace/installed-headers";
 import type { Defined, OpenFile } from "./open-file";
 import { sizesOf, twinCandidates } from "./twin-candidates";
 
 /** Something that only the user knows, and that structlens.json can record. It is plain data. */
-export type Decision = { readonly kind: "twin"; readonly name: string } | ({ readonly kind: "macro" } & Assumption);
+export type Decision =
+  { readonly kind: "twin"; readonly name: string } | ({ readonly kind: "macro" } & Assumption) | FolderDecision;
+
+export type FolderDecision = { readonly kind: "folder" } & InstalledHeader;
 
 /** An item for one of the configuration's lists. */
 export type Addition =
   | { readonly key: "pairs"; readonly item: Readonly<Record<string, string>> }
-  | { readonly key: "defines" | "undefines"; readonly item: string };
+  | { readonly key: "defines" | "undefines" | "libraryPaths"; readonly item: string };
 
 export interface Choice {
   readonly label: string;
@@ -30,6 +35,7 @@ export interface Choices {
 }
 
 export function titleOf(decision: Decision): string {
+  if (decision.kind === "folder") return `add ${decision.folder} to the library paths`;
   return decision.kind === "twin" ? `pick a twin for '${decision.name}'` : `settle '${decision.macro}'`;
 }
 
@@ -39,6 +45,15 @@ export function macroDecisions(assumed: readonly Assumption[]): Decision[] {
     ({ macro, library }) => /^[\w$]+$/.test(macro) && !library,
   );
   return macros.map(({ macro, value, comparedWith }) => ({ kind: "macro", macro, value, comparedWith }));
+}
+
+/** The folders on this machine that hold a header for want of which a type is unresolved. */
+export function folderDecisions(
+  layouts: readonly (RecordLayout | Unresolved)[],
+  { project }: OpenFile,
+): FolderDecision[] {
+  const installed = layouts.flatMap((layout) => installedHeaderFor(layout, project.workspace.files) ?? []);
+  return uniqueBy(installed, ({ folder }) => folder).map((each) => ({ kind: "folder", ...each }));
 }
 
 /** The macros for want of which some pairs were not checked. */
@@ -53,12 +68,17 @@ export function decisionsAbout({ record, answers }: Defined, open: OpenFile): De
     .filter((each) => spanKey(each.record.span) === spanKey(record.span));
   const assumed = answers.flatMap(({ layout }) => (layout instanceof Unresolved ? [] : layout.assumed));
   const macros = [...unsettledIn(open.pairingsOf(record).map(({ pair }) => pair)), ...macroDecisions(assumed)];
-  return [...unpaired.map(({ name }): Decision => ({ kind: "twin", name })), ...uniqueBy(macros, titleOf)];
+  const folders = folderDecisions(
+    answers.map(({ layout }) => layout),
+    open,
+  );
+  return [...folders, ...unpaired.map(({ name }): Decision => ({ kind: "twin", name })), ...uniqueBy(macros, titleOf)];
 }
 
 /** `open` is the file of the type that the decision is about. */
 export function choicesFor(decision: Decision, open: OpenFile): Choices {
   if (decision.kind === "macro") return macroChoices(decision);
+  if (decision.kind === "folder") return folderChoices(decision);
   const wanted = open.shownPairs.unpairedIn(open.file.path).find(({ name }) => name === decision.name);
   const choices = (wanted ? twinCandidates(wanted, open) : []).map(({ name, record, answers }): Choice => {
     const hostFile = fromConfiguration(record.span.file.path, open);
@@ -76,7 +96,13 @@ export function choicesFor(decision: Decision, open: OpenFile): Choices {
 /** For an answer that the user has typed. */
 export function additionFor(decision: Decision, typed: string, open: OpenFile): Addition {
   if (decision.kind === "twin") return pairOf(decision.name, { host: typed }, open);
+  if (decision.kind === "folder") return { key: "libraryPaths", item: typed };
   return { key: "defines", item: `${decision.macro}=${typed}` };
+}
+
+function folderChoices({ header, folder }: InstalledHeader): Choices {
+  const choice: Choice = { label: folder, description: "installed", addition: { key: "libraryPaths", item: folder } };
+  return { title: `Which folder holds ${header}?`, choices: [choice], prompt: "The folder's path" };
 }
 
 function macroChoices(assumption: Assumption): Choices {

@@ -1,11 +1,14 @@
-import type { Column, Failure } from "../display/columns";
+import { assumedClauses } from "../display/assumptions";
+import { certainStarts } from "../display/certain-start";
+import type { Answer, Column, Failure } from "../display/columns";
 import type { PlacedHole } from "../display/holes";
 import { bytesIn, type NumberStyle, numberIn } from "../display/numbers";
 import { table } from "../display/table";
-import { type Assumption, describeAssumption } from "../model/certainty";
+import type { Assumption } from "../model/certainty";
 import { groupBy, unique } from "../model/collections";
-import { capitalised, listOf, shortListOf } from "../model/text";
-import { macroDecisions, titleOf } from "./decisions";
+import { capitalised, listOf } from "../model/text";
+import { describeInstalled } from "../workspace/installed-headers";
+import { type Decision, type FolderDecision, macroDecisions, titleOf } from "./decisions";
 import type { Markup } from "./markup";
 
 /** Some named figures on some targets. */
@@ -81,13 +84,26 @@ export class HoverText {
     );
   }
 
+  certain(answers: readonly Answer[]): string[] {
+    return certainStarts(answers, this.numbers).map((clause) => this.markup.prose(`Certain ${clause}.`));
+  }
+
+  installed(folders: readonly FolderDecision[]): string[] {
+    return folders.map((each) => [this.markup.prose(`${describeInstalled(each)}.`), ...this.offer(each)].join(" · "));
+  }
+
   assumed(assumed: readonly Assumption[]): string[] {
-    const clauses = unique(assumed.map((each) => describeAssumption({ ...each, macro: `'${each.macro}'` })));
+    const clauses = assumedClauses(assumed.map((each) => ({ ...each, macro: `'${each.macro}'` })));
     if (clauses.length === 0) return [];
     const { markup } = this;
     const offers = macroDecisions(assumed)
       .slice(0, MOST_OFFERS)
-      .flatMap((decision) => markup.offer(markup.prose(capitalised(titleOf(decision))), decision) ?? []);
-    return [[markup.prose(`Assumes that ${shortListOf(clauses)}.`), ...offers].join(" · ")];
+      .flatMap((decision) => this.offer(decision));
+    return [[markup.prose(`Assumes that ${clauses.join("; ")}.`), ...offers].join(" · ")];
+  }
+
+  private offer(decision: Decision): string[] {
+    const link = this.markup.offer(this.markup.prose(capitalised(titleOf(decision))), decision);
+    return link ? [link] : [];
   }
 }

@@ -5,6 +5,7 @@ import { attempt, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
 import type { Span } from "../model/source";
 import { elementOf, type NamedRecord, namedRecordIn, type RecordType, stridesOf, withoutAliases } from "../model/types";
 import type { Inspector, Subject } from "../workspace/inspector";
+import { folderDecisions } from "./decisions";
 import { type Figures, HoverText } from "./hover-text";
 import { kernelHover } from "./kernel-hover";
 import type { Markup } from "./markup";
@@ -47,6 +48,13 @@ export function recordOf(subject: Subject): NamedRecord | undefined {
   );
 }
 
+function withCertainMembers(named: NamedRecord, inspector: Inspector): Answer {
+  const answer = answerFor(named, inspector);
+  return answer.layout instanceof Unresolved
+    ? { ...answer, members: inspector.certainMembersOf?.(named) ?? [] }
+    : answer;
+}
+
 class Hover {
   constructor(
     private readonly open: OpenFile,
@@ -57,7 +65,7 @@ class Hover {
     const records = found.flatMap(({ inspector, subject }) => {
       const named = recordOf(subject);
       // The insides of `cl_float4` or `std::array` are ours, and no help to anyone.
-      return named && !named.span.file.builtIn ? { named, answer: answerFor(named, inspector) } : [];
+      return named && !named.span.file.builtIn ? { named, answer: withCertainMembers(named, inspector) } : [];
     });
     const { type, typeText } = (found[0] as Found<"type">).subject;
     const named = records.length === found.length ? records[0]?.named : undefined;
@@ -75,7 +83,9 @@ class Hover {
   member(found: readonly Found<"member">[]): string[] {
     const { text } = this;
     const { name, record } = (found[0] as Found<"member">).subject;
-    const answers = found.map(({ inspector, subject }) => answerFor(recordOf(subject) as NamedRecord, inspector));
+    const answers = found.map(({ inspector, subject }) =>
+      withCertainMembers(recordOf(subject) as NamedRecord, inspector),
+    );
     const places = columnsApart(answers).flatMap((column) => {
       const member = column.members.find((each) => each.name === name);
       if (!member) return [];
@@ -99,9 +109,17 @@ class Hover {
         },
       };
     });
+    const certain = answers.flatMap(({ target, members = [] }): Figures[] => {
+      const member = members.find((each) => each.name === name);
+      if (!member) return [];
+      const [offset, size] = placeOf(member, text.numbers);
+      // What follows the member may be unknown.
+      const values = { offset, size, align: member.alignBits / 8, ...(hasPadding && { "padding after": "?" }) };
+      return [{ targets: [target.name], values }];
+    });
     const holder = record.name ? text.markup.code(record.name) : `its unnamed ${record.isUnion ? "union" : "struct"}`;
     return [
-      ...text.figures(`${text.name(name)} in ${holder}`, figures),
+      ...text.figures(`${text.name(name)} in ${holder}`, [...figures, ...certain]),
       ...twinLines(this.open, record, name, text.markup),
       ...text.holes(places),
       ...this.closing(answers),
@@ -126,6 +144,7 @@ class Hover {
       ...twinLines(this.open, record, undefined, text.markup),
       ...(hasRows ? [text.markup.block(layoutTable(columns, style))] : []),
       ...text.holes(columnsApart(answers).map((column) => ({ column, holes: placedHoles(column) }))),
+      ...text.certain(answers),
       ...this.closing(answers),
     ];
   }
@@ -134,7 +153,7 @@ class Hover {
   private extent(typeText: string, found: readonly Found<"type">[]): string[] {
     const { text } = this;
     const figures: Figures[] = [];
-    const failures: Failure[] = [];
+    const failures: (Failure & { why: Unresolved })[] = [];
     for (const { inspector, subject } of found) {
       const bare = withoutAliases(subject.type);
       // These have no size, though nothing about them is unknown.
@@ -142,13 +161,19 @@ class Hover {
         continue;
       const targets = [inspector.target.name];
       const extent = attempt(() => inspector.measurer.extentOf(subject.type));
-      if (extent instanceof Unresolved) failures.push({ targets, reason: extent.reason });
+      if (extent instanceof Unresolved) failures.push({ targets, reason: extent.reason, why: extent });
       else figures.push({ targets, values: { size: extent.sizeBits / 8, align: extent.alignBits / 8 } });
     }
     if (figures.length + failures.length === 0) return [];
     return [
       ...text.figures(text.name(typeText), figures),
       ...text.unresolved(failures),
+      ...text.installed(
+        folderDecisions(
+          failures.map(({ why }) => why),
+          this.open,
+        ),
+      ),
       ...text.assumed(found.flatMap(({ subject }) => subject.assumed ?? [])),
     ];
   }
@@ -157,6 +182,12 @@ class Hover {
     const { text } = this;
     return [
       ...text.unresolved(columnsOf(answers).failures),
+      ...text.installed(
+        folderDecisions(
+          answers.map(({ layout }) => layout),
+          this.open,
+        ),
+      ),
       ...text.assumed(answers.flatMap(({ layout }) => (layout instanceof Unresolved ? [] : layout.assumed))),
     ];
   }

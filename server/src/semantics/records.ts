@@ -5,7 +5,7 @@ import type { Attribute, Declaration, Declarator, Declarators, RecordSyntax } fr
 import { spell } from "../model/token";
 import { elementOf, type Field, type RecordBody, type RecordType, type Type, withoutAliases } from "../model/types";
 import { compilersOf, disagreement, mayBeGcc } from "../targets/compilers";
-import { basesOf, classTraits } from "./classes";
+import { basesOf, classTraits, traitsOf } from "./classes";
 import type { Context } from "./context";
 import {
   ATTRIBUTE_IN_DECLARATOR,
@@ -153,6 +153,9 @@ function fieldOf(declarator: Declarator, type: Type, written: Field["written"], 
       `a bit-field of type '${typeText}' cannot be ${spell(bitWidth)} bits wide on ${context.target.name}`,
     );
   }
+  const overlaps = scope.unit.language === "cpp" ? overlapSpelling(attributes, context) : undefined;
+  if (overlaps && element.kind === "record" && element.span.file.builtIn && traitsOf(element)?.isFinal)
+    throw new Unresolved(`structlens knows the size of '${typeText}', but not its layout under [[no_unique_address]]`);
   return {
     name: name?.text,
     type,
@@ -163,7 +166,7 @@ function fieldOf(declarator: Declarator, type: Type, written: Field["written"], 
     widthBits,
     alignBits: requestedAlignBits(attributes, scope, context),
     packed: hasAttribute(attributes, "packed"),
-    overlaps: scope.unit.language === "cpp" ? overlapSpelling(attributes, context) : undefined,
+    overlaps,
   };
 }
 

@@ -203,7 +203,7 @@ export class Semantics implements Context {
   }
 
   explain(problem: Problem, { unit }: Scope): Unresolved {
-    return withMissingHeaders(problem, unit);
+    return withMissingHeaders(problem, unit, this.target);
   }
 
   recordOf(syntax: RecordSyntax, scope: Scope, fullName?: string): RecordType {

@@ -234,6 +234,8 @@ const RARE_SYSTEM_HEADER =
   (arpa|netpacket|scsi|rpc|mach-o|sound|drm)/.+`);
 /** A system's macros are reserved names, or come in families with a short prefix, as `ET_DYN` and `V4L2_CAP_AUDIO` do. */
 const SYSTEM_FAMILY = /^(_+[A-Za-z]|[A-Z][A-Z\d]{0,5}_\w)/;
+/** The macros of other systems, and of a kernel's own build. */
+const OF_OTHER_SYSTEM = /^_+(KERNEL|WINDOWS|HAIKU|BEOS|OS2|VMS|AMIGA|MINIX|VXWORKS|EMSCRIPTEN|\w*BSD|DragonFly)_*$/i;
 const PROJECT_SWITCH =
   /^_*(USE|USING|HAVE|HAS|IS|NO|DO|WITH|ENABLE|FORCE|BUILD|CONFIG|CFG|N?DEBUG|TEST|MAX|MIN|NUM)(_|$)|_H(PP)?_*$/;
 
@@ -244,7 +246,7 @@ export function isSystemsOwn(header: string): boolean {
 
 /** Whether a header that was not found is the system's, and a macro is named as those of such headers are. */
 export function isOfSystemKind(header: string, macro: string): boolean {
-  if (!isSystemsOwn(header)) return false;
+  if (!isSystemsOwn(header) || OF_OTHER_SYSTEM.test(macro)) return false;
   const stem = header.replace(/^.*\/|\.\w+$/g, "").toUpperCase();
   return (SYSTEM_FAMILY.test(macro) || macro.startsWith(stem)) && !PROJECT_SWITCH.test(macro);
 }

@@ -105,9 +105,15 @@ export class Files {
     }
   }
 
-  /** Nothing is read, or reported. */
-  isFile(path: string): boolean {
-    return this.fs.stat(path)?.kind === "file";
+  /** The text of a short file that is no part of the project. Nothing is kept, or reported. */
+  peek(path: string): string | undefined {
+    try {
+      const stats = this.fs.stat(path);
+      const isShort = stats?.kind === "file" && stats.size <= LONGEST_SHORT_TEXT;
+      return isShort ? Buffer.from(this.fs.read(path)).toString("latin1") : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   /** Undefined if there is no such file, or it cannot be read; the latter is reported. */

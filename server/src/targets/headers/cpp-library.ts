@@ -145,7 +145,9 @@ ${lines(
   Object.entries({
     bool: "bool",
     char: "char",
+    uchar: "unsigned char",
     short: "short",
+    ushort: "unsigned short",
     int: "int",
     uint: "unsigned",
     long: "long",
@@ -155,7 +157,7 @@ ${lines(
 )}
 typedef atomic<unsigned long> atomic_ulong;
 typedef atomic<unsigned long long> atomic_ullong;
-${lines([..."8 16 32 64".split(" ").flatMap((bits) => [`int${bits}_t`, `uint${bits}_t`]), "size_t"], (name) => `typedef atomic<${name}> atomic_${name};`)}
+${lines([..."8 16 32 64".split(" ").flatMap((bits) => [`int${bits}_t`, `uint${bits}_t`]), "size_t", "ptrdiff_t", "intptr_t", "uintptr_t"], (name) => `typedef atomic<${name}> atomic_${name};`)}
 template <class _Tp> struct optional final { typedef _Tp value_type; optional(); struct { union { char none; _Tp value; }; bool engaged; }; };
 ${lines(["shared_ptr", "weak_ptr"], (name) => `template <class _Tp> struct ${name} { ${name}(); void *pointer, *control; };`)}
 template <class _Tp> struct reference_wrapper { reference_wrapper(_Tp &); _Tp *pointer; };
@@ -163,14 +165,14 @@ template <class _Tp> struct allocator { allocator(); };
 struct monostate {};
 typedef decltype(nullptr) nullptr_t;
 constexpr size_t dynamic_extent = size_t(-1);
-template <class _Tp, size_t _Np = dynamic_extent> struct span;
+template <class _Tp, size_t _Np = dynamic_extent> struct span final { span(); _Tp *data; };
 template <class _Tp> struct span<_Tp, dynamic_extent> { span(); _Tp *data; size_t size; };
 struct string_view { string_view(); size_t words[2]; };
 template <size_t _Np, bool _If = (_Np > 0)> struct _Bits;
 #if defined(_MSC_VER)
 template <size_t _Np> struct _Bits<_Np, true> { conditional_t<_Np <= 32, uint32_t, uint64_t> words[(_Np + 63) / 64]; };
-#elif !defined(_WIN32)
-template <size_t _Np> struct _Bits<_Np, true> { size_t words[(_Np - 1) / (sizeof(size_t) * 8) + 1]; };
+#else
+template <size_t _Np> struct _Bits<_Np, true> { unsigned long words[(_Np - 1) / (sizeof(long) * 8) + 1]; };
 #endif
 template <size_t _Np> struct bitset : _Bits<_Np> { bitset(); };
 template <intmax_t _Np, intmax_t _Dp = 1> struct ratio;

@@ -11,6 +11,7 @@ import {
   type Spelling,
   sized,
   struct,
+  systemName,
   typedef,
 } from "./library";
 
@@ -105,9 +106,7 @@ const threads = (): Declarations => ({
   "pthread_mutexattr_t pthread_condattr_t": sized(anonymous, SMALL_ATTRIBUTES),
   pthread_rwlockattr_t: sized(anonymous, { linux64: "8/8", linux32: "8/4", macos: "24/8", mingw: "4/4" }),
   sem_t: sized(anonymous, { linux64: "32/8", linux32: "16/4", macos: "4/4", mingw: "8/8" }),
-  mtx_t: sized(anonymous, MUTEX),
-  cnd_t: sized(anonymous, CONDITION),
-  thrd_t: scalar({ linux: "unsigned long" }),
+  sched_param: per({ linux: struct("int sched_priority;"), macos: struct("int sched_priority; char _opaque[4];") }),
   cpu_set_t: sized(anonymous, { linux64: "128/8", linux32: "128/4" }),
 });
 
@@ -128,7 +127,12 @@ const processes = (): Declarations => ({
   sigset_t: sized(anonymous, { linux64: "128/8", linux32: "128/4", macos: "4/4" }),
   sigaction: sized(struct, { linux64: "152/8", linux32: "140/4", macos: "16/8" }),
   siginfo_t: sized(anonymous, { linux64: "128/8", linux32: "128/4", macos: "104/8" }),
-  stack_t: sized(anonymous, { linux64: "24/8", linux32: "12/4", macos: "24/8" }),
+  sigevent: sized(struct, { linux64: "64/8", linux32: "64/4", macos: "32/8" }),
+  posix_spawnattr_t: sized(anonymous, { linux64: "336/8", linux32: "336/4", macos: "8/8" }),
+  posix_spawn_file_actions_t: sized(anonymous, { linux64: "80/8", linux32: "76/4", macos: "8/8" }),
+  passwd: sized(struct, { linux64: "48/8", linux32: "28/4", macos: "72/8" }),
+  "locale_t iconv_t": onUnix(typedef("void *")),
+  _locale_t: scalar({ windows: "void *" }),
   jmp_buf: sized(arrayOfOne, {
     ...JUMP_BUFFER,
     "x86_64-macos": "148/4",
@@ -148,11 +152,10 @@ const processes = (): Declarations => ({
   rlimit: onUnix(struct("rlim_t rlim_cur, rlim_max;")),
   rusage: onUnix(struct(`struct timeval ru_utime, ru_stime; ${opaque("long", 14)}`)),
   utsname: sized(struct, { linux: "390/1", macos: "1280/1" }),
-  option: onUnix(struct("const char *name; int has_arg; int *flag; int val;")),
-  regex_t: sized(anonymous, { linux64: "64/8", linux32: "32/4", macos: "32/8" }),
-  regmatch_t: per({ linux: anonymous("int rm_so, rm_eo;"), macos: anonymous("long long rm_so, rm_eo;") }),
   mbstate_t: sized(anonymous, { linux: "8/4", macos: "128/8", msvc: "8/4" }),
 });
+
+const TERMINAL_WORD = scalar({ linux: "unsigned", macos: "unsigned long" });
 
 const files = (): Declarations => ({
   off_t: per({ linux32: fileSized(""), mingw: fileSized(""), macos: typedef("long long"), any: typedef("long") }),
@@ -188,9 +191,12 @@ const files = (): Declarations => ({
     linux32: bySettings(struct, "16/4", "24/4 32/8", "24/4 32/8"),
     any: sized(struct, { linux: "32/8", macos: "24/8" }),
   }),
-  glob_t: sized(anonymous, { linux64: "72/8", linux32: "36/4", macos: "88/8" }),
+  statvfs: sized(struct, { linux64: "112/8", macos: "64/8" }),
+  aiocb: sized(struct, { linux64: "168/8", macos: "80/8" }),
+  utimbuf: onUnix(struct("time_t actime, modtime;")),
   termios: sized(struct, { linux: "60/4", macos: "72/8" }),
-  "speed_t tcflag_t": scalar({ linux: "unsigned", macos: "unsigned long" }),
+  tcflag_t: TERMINAL_WORD,
+  cc_t: onUnix(typedef("unsigned char")),
   nfds_t: scalar({ linux: "unsigned long", macos: "unsigned" }),
   fd_set: (platform) => {
     const count = platform.setting("FD_SETSIZE");
@@ -209,10 +215,50 @@ const files = (): Declarations => ({
   }),
 });
 
-export const cLibrary: Library = {
+/** The names under which a library knows its own types, and which portable code borrows. */
+function reservedNames(): Declarations {
+  const all: Record<string, Spelling> = {
+    __time64_t: scalar({ windows: "long long" }),
+    "__time32_t _off_t": scalar({ windows: "long" }),
+    _dev_t: scalar({ windows: "unsigned" }),
+    _ino_t: scalar({ windows: "unsigned short" }),
+    _stat64: sized(struct, { windows: "56/8" }),
+    __off64_t: scalar({ linux: "int64_t" }),
+  };
+  for (const bits of [8, 16, 32, 64]) {
+    for (const name of [`int${bits}_t`, `uint${bits}_t`]) all[`__${name}`] = onUnix(typedef(name));
+  }
+  return all;
+}
+
+const NAMES = { linux: "glibc", macos: "Apple's", mingw: "mingw-w64's", msvc: "Microsoft's" };
+
+const part = (declarations: Library["declarations"]): Library => ({
   namespace: "",
   isOn: hasUsualLibraries,
-  assumption: (platform) =>
-    `the C library is ${pick({ linux: "glibc", macos: "Apple's", mingw: "MinGW's", msvc: "Microsoft's" }, platform)}`,
-  declarations: () => ({ ...time(), ...threads(), ...processes(), ...files() }),
-};
+  assumption: (platform) => `the C library is ${pick(NAMES, platform)} on ${systemName(platform)}`,
+  declarations,
+});
+
+/** For names that programs and other libraries use for types of their own. */
+const onlyWith = (header: RegExp, declarations: Declarations): Library => ({ ...part(() => declarations), header });
+
+export const cLibraries: readonly Library[] = [
+  part(() => ({ ...time(), ...threads(), ...processes(), ...files(), ...reservedNames() })),
+  onlyWith(/^(signal\.h|csignal|ucontext\.h)$/, {
+    stack_t: sized(anonymous, { linux64: "24/8", linux32: "12/4", macos: "24/8" }),
+  }),
+  onlyWith(/^getopt\.h$/, { option: onUnix(struct("const char *name; int has_arg; int *flag; int val;")) }),
+  onlyWith(/^regex\.h$/, {
+    regex_t: sized(anonymous, { linux64: "64/8", linux32: "32/4", macos: "32/8" }),
+    regmatch_t: per({ linux: anonymous("int rm_so, rm_eo;"), macos: anonymous("long long rm_so, rm_eo;") }),
+  }),
+  onlyWith(/^glob\.h$/, { glob_t: sized(anonymous, { linux64: "72/8", linux32: "36/4", macos: "88/8" }) }),
+  onlyWith(/^termios\.h$/, { speed_t: TERMINAL_WORD }),
+  onlyWith(/^threads\.h$/, {
+    mtx_t: sized(anonymous, MUTEX),
+    cnd_t: sized(anonymous, CONDITION),
+    thrd_t: scalar({ linux: "unsigned long" }),
+    tss_t: scalar({ linux: "unsigned" }),
+  }),
+];

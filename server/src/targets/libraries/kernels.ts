@@ -1,4 +1,4 @@
-import { bytes, type Library, sized, struct, typedef } from "./library";
+import { bytes, type Library, opaque, sized, struct, typedef } from "./library";
 
 /** What the kernels of Linux and macOS fix, whatever the C library. */
 export const unixKernel: Library = {
@@ -18,6 +18,7 @@ const EPOLL_EVENT = "uint32_t events; epoll_data_t data;";
 export const linuxKernel: Library = {
   namespace: "",
   isOn: ({ system }) => system === "linux",
+  header: /^(linux|asm|sys|net\w*|arpa)\//,
   declarations: () => ({
     "__sum16 __kernel_sa_family_t": typedef("unsigned short"),
     "__wsum __kernel_uid32_t __kernel_gid32_t canid_t": typedef("unsigned"),
@@ -42,6 +43,16 @@ export const linuxKernel: Library = {
     sockaddr_nl: struct("unsigned short nl_family, nl_pad; uint32_t nl_pid, nl_groups;"),
     sockaddr_ll: struct(`unsigned short sll_family, sll_protocol; int sll_ifindex; unsigned short sll_hatype;
       unsigned char sll_pkttype, sll_halen, sll_addr[8];`),
+    sock_filter: struct("uint16_t code; uint8_t jt, jf; uint32_t k;"),
+    sock_fprog: struct("unsigned short len; struct sock_filter *filter;"),
+    js_event: struct("uint32_t time; int16_t value; uint8_t type, number;"),
+    input_absinfo: struct("int32_t value, minimum, maximum, fuzz, flat, resolution;"),
+    signalfd_siginfo: struct(opaque("uint64_t", 16)),
+    io_uring_params: struct(opaque("uint64_t", 15)),
+    iocb: struct(opaque("uint64_t", 8)),
+    v4l2_capability: struct(bytes("104/4")),
+    v4l2_format: sized(struct, { linux64: "208/8", linux32: "204/4" }),
+    v4l2_buffer: sized(struct, { linux64: "88/8" }),
     ucred: struct("int pid; unsigned uid, gid;"),
     can_frame: struct("uint32_t can_id; unsigned char _length[4]; _Alignas(8) unsigned char data[8];"),
   }),

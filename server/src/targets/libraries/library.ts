@@ -59,6 +59,9 @@ export function pick<Value>(choices: Readonly<Record<string, Value>>, platform: 
   return choices[keys.find((key) => key in choices) ?? ""];
 }
 
+export const systemName = (platform: Platform): string | undefined =>
+  pick({ linux: "Linux", macos: "macOS", mingw: "MinGW", msvc: "Windows" }, platform);
+
 /** A spelling for each kind of target, as `pick` takes them. */
 export const per =
   (choices: Readonly<Record<string, Spelling | undefined>>): Spelling =>

@@ -1,19 +1,22 @@
 import { cached } from "../../model/collections";
-import { cLibrary } from "./c-library";
+import type { Target } from "../target";
+import { apple } from "./apple";
+import { cLibraries } from "./c-library";
 import { cppLibraries } from "./cpp/standard";
 import { cudaStructs } from "./cuda";
 import { eigen } from "./eigen";
 import { glm } from "./glm";
 import { opengl, vulkan, vulkanHpp } from "./graphics";
 import { linuxKernel, unixKernel } from "./kernels";
-import { type Library, type Spelling, words } from "./library";
+import { hasUsualLibraries, type Library, type Spelling, words } from "./library";
 import { sockets } from "./sockets";
 import { comPointers, win32 } from "./windows";
 
 export const LIBRARIES: readonly Library[] = [
-  cLibrary,
+  ...cLibraries,
   unixKernel,
   linuxKernel,
+  apple,
   sockets,
   win32,
   comPointers,
@@ -25,6 +28,15 @@ export const LIBRARIES: readonly Library[] = [
   glm,
   eigen,
 ];
+
+const OF_SYSTEMS = [...cLibraries, unixKernel, linuxKernel, apple, sockets];
+
+/** Whether a name that a target lacks is one of another system's types, as `epoll_event` is on Windows. */
+export function isSystemsName(name: string, target: Target): boolean {
+  // Where a library needs its header, some other header may declare the name.
+  const counted = OF_SYSTEMS.filter((library) => !library.header || !library.isOn(target));
+  return hasUsualLibraries(target) && counted.some((library) => declarationsOf(library).has(name));
+}
 
 const tables = new Map<Library, ReadonlyMap<string, Spelling>>();
 

@@ -43,6 +43,7 @@ export const sockets: Library = {
       macos: addressInfo("unsigned", "*ai_canonname, *ai_addr"),
       windows: addressInfo("size_t", "*ai_canonname, *ai_addr"),
     }),
+    WSAPOLLFD: per({ windows: "typedef struct { SOCKET fd; short events, revents; } $;" }),
     SOCKET: onWindows("uintptr_t"),
     ADDRESS_FAMILY: onWindows("unsigned short"),
     IN_ADDR: onWindows("struct in_addr"),

@@ -3,7 +3,7 @@ import { bytes, type Declarations, ENUM, HANDLE, type Library, sized, typedef } 
 /** Win32, COM and Direct3D, which Microsoft's SDK and MinGW declare alike. */
 
 const WINDOWS_HEADER =
-  /^(win(dows|def|base|user|nt|sock2?)|windowsx|ws2tcpip|basetsd|guiddef|minwindef|obj(base|idl)|unknwn|combaseapi|com(def|mctrl)|ole2|atl\w+|afx\w+|shl(obj|wapi)|shellapi|mmsystem|d3d\w*|dxgi\w*|d2d1\w*|dwrite\w*|wrl(\/\w+)?)\.h$/i;
+  /^(win(dows|def|base|user|nt|sock2?)|windowsx|wincrypt|ws2tcpip|basetsd|guiddef|minwindef|obj(base|idl)|unknwn|combaseapi|com(def|mctrl)|ole2|atl\w+|afx\w+|shl(obj|wapi)|shellapi|mmsystem|d3d\w*|dxgi\w*|d2d1\w*|dwrite\w*|wrl(\/\w+)?)\.h$/i;
 
 const isOn: Library["isOn"] = ({ system }) => system === "windows";
 const record = (members: string): string => `typedef struct { ${members} } $;`;
@@ -15,15 +15,15 @@ const scalars = (): Declarations => ({
   "SHORT INT16 VARIANT_BOOL": typedef("short"),
   "WORD USHORT UINT16 ATOM LANGID WCHAR": typedef("unsigned short"),
   "INT BOOL INT32 LONG32": typedef("int"),
-  "UINT UINT32 DWORD32 ULONG32": typedef("unsigned"),
-  "LONG HRESULT": typedef("long"),
+  "UINT UINT32 DWORD32 ULONG32 ALG_ID MMRESULT": typedef("unsigned"),
+  "LONG HRESULT NTSTATUS": typedef("long"),
   "DWORD ULONG COLORREF LCID ACCESS_MASK": typedef("unsigned long"),
   "LONGLONG LONG64 INT64": typedef("long long"),
   "ULONGLONG ULONG64 UINT64 DWORD64 DWORDLONG D3D12_GPU_VIRTUAL_ADDRESS": typedef("unsigned long long"),
   FLOAT: typedef("float"),
   DOUBLE: typedef("double"),
   "INT_PTR LONG_PTR SSIZE_T LPARAM LRESULT": typedef("intptr_t"),
-  "UINT_PTR ULONG_PTR DWORD_PTR SIZE_T WPARAM": typedef("uintptr_t"),
+  "UINT_PTR ULONG_PTR DWORD_PTR SIZE_T WPARAM HCRYPTPROV HCRYPTHASH HCRYPTKEY": typedef("uintptr_t"),
   "HANDLE PVOID LPVOID HGLOBAL HLOCAL HGDIOBJ": typedef("void *"),
   LPCVOID: typedef("const void *"),
   "LPSTR PSTR PCHAR": typedef("char *"),
@@ -68,6 +68,9 @@ const structs = (): Declarations => ({
   VARIANT: sized(record, { windows64: "24/8", windows32: "16/8" }),
   WIN32_FIND_DATAA: record(bytes("320/4")),
   WIN32_FIND_DATAW: record(bytes("592/4")),
+  WAVEFORMATEX: record(bytes("18/1")),
+  CONSOLE_SCREEN_BUFFER_INFO: record(bytes("22/2")),
+  BY_HANDLE_FILE_INFORMATION: record(bytes("52/4")),
   WINDOWPLACEMENT: record(bytes("44/4")),
   BITMAPINFOHEADER: record(bytes("40/4")),
   PIXELFORMATDESCRIPTOR: record(bytes("40/4")),
@@ -75,6 +78,9 @@ const structs = (): Declarations => ({
     ENUM,
   DXGI_SAMPLE_DESC: record("unsigned Count, Quality;"),
   "D3D11_VIEWPORT D3D12_VIEWPORT": record("float TopLeftX, TopLeftY, Width, Height, MinDepth, MaxDepth;"),
+  D3D11_TEXTURE2D_DESC: record(bytes("44/4")),
+  D3D11_BUFFER_DESC: record(bytes("24/4")),
+  D3D12_RESOURCE_DESC: record(bytes("56/8")),
   D3D12_CPU_DESCRIPTOR_HANDLE: record("size_t ptr;"),
   D3D12_GPU_DESCRIPTOR_HANDLE: record("unsigned long long ptr;"),
   D3D12_VERTEX_BUFFER_VIEW: record("unsigned long long BufferLocation; unsigned SizeInBytes, StrideInBytes;"),

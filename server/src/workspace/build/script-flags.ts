@@ -13,10 +13,17 @@ const SETS_MACROS = [
   /\b(?:conf\w*|cdata)\.set(?:10|_quoted)?\(\s*'(\w+)/g,
 ];
 
+/** Autoconf sets these without naming them, and Meson sets the first in every project. */
+const IMPLIES_MACROS: readonly (readonly [RegExp, string])[] = [
+  [/\bAC_SYS_(LARGEFILE|YEAR2038)|^project\(\s*'/m, "_FILE_OFFSET_BITS"],
+  [/\bAC_SYS_YEAR2038/, "_TIME_BITS"],
+];
+
 export function macrosIn(script: string): string[] {
-  return SETS_MACROS.flatMap((pattern) =>
+  const named = SETS_MACROS.flatMap((pattern) =>
     [...script.matchAll(pattern)].flatMap(([, list, line]) => (list ?? line ?? "").split(/\W+/)),
   );
+  return [...named, ...IMPLIES_MACROS.flatMap(([pattern, macro]) => (pattern.test(script) ? macro : []))];
 }
 
 /** `${NAME}`, `$(NAME)`, `$NAME`, `@NAME@`, and the holes of a format. */
@@ -91,6 +98,6 @@ export function modeFlagsIn(statement: string): string[] {
   );
   const words = statement.match(/(?<![\w./)}-])[-/][a-zA-Z][\w=:+.-]*/g) ?? [];
   // `-J` is also an option of tar and of Fortran's compilers.
-  const plain = words.filter((word) => isModeFlag(word) && !/^(-std|-J$|-march=$)/.test(word));
+  const plain = words.filter((word) => isModeFlag(word) && !/^(-std(?!lib)|-J$|-march=$)/.test(word));
   return [...plain, ...spelled];
 }

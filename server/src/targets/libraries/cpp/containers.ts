@@ -109,6 +109,7 @@ export const containers = (): Declarations => ({
   basic_string: string,
   string: typedef("basic_string<char>"),
   wstring: typedef("basic_string<wchar_t>"),
+  u8string: typedef("basic_string<char8_t>"),
   u16string: typedef("basic_string<char16_t>"),
   u32string: typedef("basic_string<char32_t>"),
   vector,

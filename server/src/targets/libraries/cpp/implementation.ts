@@ -1,5 +1,5 @@
 import { Unresolved } from "../../../model/certainty";
-import { bytes, hasUsualLibraries, type Library, type Platform, pick, type Spelling } from "../library";
+import { bytes, hasUsualLibraries, type Library, type Platform, pick, type Spelling, systemName } from "../library";
 
 /** The three implementations of the C++ library, and the settings that change their layouts. */
 
@@ -34,11 +34,14 @@ export function refuse(macro: string, { setting }: Platform): void {
 }
 
 export function describeImplementation(platform: Platform): string {
+  return `the C++ library is ${nameOfImplementation(platform)} on ${systemName(platform)}`;
+}
+
+function nameOfImplementation(platform: Platform): string {
   const implementation = implementationOn(platform);
-  if (implementation === "llvm") return "the C++ library is libc++";
-  if (implementation === "microsoft")
-    return `the C++ library is Microsoft's, in a ${tracksIterators(platform) ? "debug" : "release"} build`;
-  return `the C++ library is libstdc++${platform.target.system === "windows" ? " with POSIX threads" : ""}`;
+  if (implementation === "llvm") return "libc++";
+  if (implementation === "microsoft") return `Microsoft's ${tracksIterators(platform) ? "debug" : "release"} build`;
+  return platform.target.system === "windows" ? "libstdc++ with POSIX threads" : "libstdc++";
 }
 
 type Choice<Value> = Value | ((platform: Platform) => Value | undefined) | undefined;

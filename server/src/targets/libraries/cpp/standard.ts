@@ -9,6 +9,7 @@ import {
   hasOldStrings,
   pointers,
   refuse,
+  tracksIterators,
   varyingClass,
 } from "./implementation";
 
@@ -35,8 +36,17 @@ const threads = (): Declarations => ({
     llvm: `${MUTEX} ${CONDITION} bool _locked;`,
     microsoft: "mutex _mutex; condition_variable _condition; unsigned _locked;",
   }),
+  recursive_timed_mutex: varyingClass({
+    gnu: MUTEX,
+    llvm: `${MUTEX} ${CONDITION} ${pointers(2)}`,
+    microsoft: "mutex _mutex; condition_variable _condition; unsigned _locked, _owner;",
+  }),
   shared_mutex: varyingClass({ gnu: "pthread_rwlock_t _lock;", llvm: LLVM_SHARED_MUTEX, microsoft: 1 }),
-  shared_timed_mutex: varyingClass({ gnu: "pthread_rwlock_t _lock;", llvm: LLVM_SHARED_MUTEX, microsoft: undefined }),
+  shared_timed_mutex: varyingClass({
+    gnu: "pthread_rwlock_t _lock;",
+    llvm: LLVM_SHARED_MUTEX,
+    microsoft: "mutex _mutex; condition_variable _queues[2]; unsigned _readers, _writing;",
+  }),
   condition_variable: varyingClass({
     gnu: CONDITION,
     llvm: CONDITION,
@@ -50,6 +60,8 @@ const threads = (): Declarations => ({
     return classOf(count, { types: `class id { public: id(); private: ${id} };` });
   },
   jthread: varyingClass({ gnu: 2, llvm: undefined, microsoft: 3 }),
+  "stop_token stop_source": varyingClass({ gnu: 1, llvm: undefined, microsoft: 1 }),
+  packaged_task: varyingClass({ gnu: 2, llvm: undefined, microsoft: 3 }, OF_TYPE),
   "future shared_future": varyingClass({ gnu: 2, llvm: 1, microsoft: 2 }, OF_TYPE),
   promise: varyingClass({ gnu: 3, llvm: 1, microsoft: 3 }, OF_TYPE),
   atomic_flag: varyingClass({ gnu: "bool _flag;", llvm: "bool _flag;", microsoft: "atomic<long> _flag;" }, FINAL),
@@ -121,6 +133,22 @@ function streams(): Declarations {
       { gnu: 7, llvm: 7, microsoft: ({ is64Bit }) => (is64Bit ? 12 : 13) },
       { types: "virtual ~streambuf();" },
     ),
+    stringbuf: varyingClass(
+      {
+        gnu: withNewStrings(extents({ linux32: "60/4", any: "104/8" })),
+        llvm: extents({ any: "104/8" }),
+        microsoft: extents({ msvc64: "120/8", msvc32: "68/4" }),
+      },
+      FINAL,
+    ),
+    filebuf: varyingClass(
+      {
+        gnu: extents({ "aarch64-linux": "248/8", linux64: "240/8", linux32: "136/4", mingw: "192/8" }),
+        llvm: extents({ linux64: "168/8", macos: "408/8" }),
+        microsoft: extents({ msvc64: "152/8", msvc32: "88/4" }),
+      },
+      FINAL,
+    ),
     streamoff: typedef("long long"),
     streamsize: byLibrary({ gnu: typedef("ptrdiff_t"), llvm: typedef("ptrdiff_t"), microsoft: typedef("long long") }),
     streampos: varyingClass(
@@ -149,7 +177,10 @@ const others = (): Declarations => ({
     OF_TYPE,
   ),
   any: varyingClass({ gnu: 2, llvm: 4, microsoft: extents({ msvc64: "64/8", msvc32: "40/8" }) }),
-  "regex wregex": varyingClass({ gnu: 4, llvm: undefined, microsoft: undefined }, FINAL),
+  "regex wregex": varyingClass(
+    { gnu: 4, llvm: 8, microsoft: (platform) => (tracksIterators(platform) ? undefined : 5) },
+    FINAL,
+  ),
   mt19937: varyingClass({ gnu: TWISTER, llvm: TWISTER, microsoft: "unsigned _state[1250];" }),
   mt19937_64: varyingClass({ gnu: TWISTER_64, llvm: TWISTER_64, microsoft: "uint64_t _state[626];" }),
   "minstd_rand minstd_rand0": classOf("uint_fast32_t _state;"),
@@ -162,6 +193,8 @@ const others = (): Declarations => ({
   uniform_int_distribution: classOf("_Tp _bounds[2];", { parameters: "class _Tp = int" }),
   uniform_real_distribution: classOf("_Tp _bounds[2];", { parameters: "class _Tp = double" }),
   normal_distribution: classOf("_Tp _numbers[3]; bool _hasSpare;", { parameters: "class _Tp = double" }),
+  bernoulli_distribution: classOf("double _chance;"),
+  exponential_distribution: classOf("_Tp _rate;", { parameters: "class _Tp = double" }),
   valarray: classOf(2, OF_TYPE),
 });
 
@@ -174,11 +207,11 @@ const portable = (): Declarations => ({
   "hash char_traits": policy("class _Tp"),
   default_delete: "template <class _Tp> struct $ {};",
   // The libraries put the pointer and a deleter that holds data in either order, which gives one size.
-  _Owner: "template <class _Dp> struct $ { void *_pointer; _Dp _deleter; };",
+  _Owning: `template <bool _Stateless> struct $ { template <class _Dp> struct _Parts { void *pointer; }; };
+    template <> struct $<false> { template <class _Dp> struct _Parts { void *pointer; _Dp _deleter; }; };`,
   unique_ptr: `template <class _Tp, class _Dp = default_delete<_Tp>> struct $ {
     $();
-    alignas(!__is_stateless(_Dp) && alignof(_Dp) > alignof(void *) ? alignof(_Dp) : 0)
-      void *pointer[__is_stateless(_Dp) ? 1 : sizeof(_Owner<_Dp>) / sizeof(void *)];
+    typename _Owning<__is_stateless(_Dp)>::template _Parts<_Dp> _parts;
   };`,
   enable_shared_from_this: classOf(2, OF_TYPE),
   initializer_list: classOf(2, OF_TYPE),
@@ -189,6 +222,15 @@ const portable = (): Declarations => ({
   "unique_lock shared_lock": classOf("void *_mutex; bool _owns;", OF_TYPE),
   lock_guard: classOf(1, OF_TYPE),
   type_index: classOf(1),
+  input_iterator_tag: "struct $ {};",
+  output_iterator_tag: "struct $ {};",
+  forward_iterator_tag: "struct $ : input_iterator_tag {};",
+  bidirectional_iterator_tag: "struct $ : forward_iterator_tag {};",
+  random_access_iterator_tag: "struct $ : bidirectional_iterator_tag {};",
+  iterator: `template <class _Cp, class _Tp, class _Dp = ptrdiff_t, class _Pp = _Tp *, class _Rp = _Tp &> struct $ {
+    typedef _Cp iterator_category; typedef _Tp value_type; typedef _Dp difference_type; typedef _Pp pointer; typedef _Rp reference;
+  };`,
+  memory_order: "enum class $ {};",
   unary_function: "template <class _Tp, class _Rp> struct $ { typedef _Tp argument_type; typedef _Rp result_type; };",
   binary_function: "template <class _Tp, class _Up, class _Rp> struct $ { typedef _Rp result_type; };",
   "time_t clock_t tm va_list jmp_buf fpos_t sig_atomic_t": "using ::$;",
@@ -224,6 +266,9 @@ export const cppLibraries: readonly Library[] = [
       llvm: "string _text;",
       microsoft: "wstring _text;",
     }),
+    "directory_iterator recursive_directory_iterator": varyingClass({ gnu: 2, llvm: undefined, microsoft: 2 }, FINAL),
+    file_status: classOf("int _type, _permissions;"),
+    perms: "enum class $ {};",
     file_time_type: varyingClass({ gnu: "int64_t _ticks;", llvm: "__int128 _ticks;", microsoft: "int64_t _ticks;" }),
   })),
 ];

@@ -73,3 +73,90 @@ test("the last lane of a float4 may carry an integer", () => {
   };
   expect(twins(files)).toEqual(["Paint ~ Paint: agree"]);
 });
+
+describe("a variable's twin is the record that is copied into it", () => {
+  const FOG = "struct Fog { float3 tint; float height, density; }; __constant__ Fog fog;";
+  const KERNEL = 'extern "C" __global__ void blend(float *out) { *out = fog.density; }';
+  const UPLOAD = "struct Upload { float rgb[3]; float amount; };";
+
+  const throughDriver = (copy: string): string => `
+    //- fog.cu
+    ${FOG} ${KERNEL}
+    //- main.cpp
+    #include <cuda.h>
+    ${UPLOAD}
+    struct Symbol {
+      CUdeviceptr address;
+      template <class T> void assign(const T &value) { cuMemcpyHtoD(address, &value, sizeof(T)); }
+    };
+    Symbol find(CUmodule module, const char *name) {
+      Symbol found;
+      cuModuleGetGlobal(&found.address, 0, module, name);
+      return found;
+    }
+    struct Weather {
+      Symbol haze, other;
+      void start(CUmodule module) { cuModuleLoad(&module, "fog.ptx"); haze = find(module, "fog"); other = find(module, "wind"); }
+      void update(Upload upload) { ${copy} }
+    };`;
+
+  test("through a class around its address", () => {
+    expect(twins(throughDriver("haze.assign(upload);"))).toEqual(["Upload ~ Fog: diverge"]);
+  });
+
+  test.each(["other.assign(upload);", "cuMemcpyHtoD(haze.address + 4, &upload, sizeof upload);"])(
+    "and not %s",
+    (copy) => {
+      expect(twins(throughDriver(copy))).toEqual([]);
+    },
+  );
+
+  const throughRuntime = (types: string, copy: string) => ({
+    "fog.cu": `${types} ${KERNEL} void set(Upload upload) { ${copy} blend<<<1, 1>>>(0); }`,
+  });
+
+  test("through the runtime", () => {
+    const files = throughRuntime(`${FOG} ${UPLOAD}`, "cudaMemcpyToSymbol(fog, &upload, sizeof upload);");
+    expect(twins(files)).toEqual(["Fog ~ Fog: agree", "Upload ~ Fog: diverge"]);
+  });
+
+  test.each([
+    ["at an offset", `${FOG} ${UPLOAD}`, ", 4"],
+    ["as its first member", `${UPLOAD} struct Fog { Upload first; float density; }; __constant__ Fog fog;`, ""],
+  ])("unless it is copied %s", (_what, types, offset) => {
+    expect(findings(throughRuntime(types, `cudaMemcpyToSymbol(fog, &upload, sizeof upload${offset});`))).toEqual([]);
+  });
+});
+
+test("a vector that is loaded through the cache may carry an integer's bits", () => {
+  const files = (use: string): string => `
+    //- shade.cu
+    struct Glass { float4 packed; };
+    extern "C" __global__ void shade(const Glass *all, int *out) { float4 own = __ldg(&all[1].packed); *out = ${use}; }
+    //- main.cpp
+    struct GlassData { int medium; float ior, rough, tint; };
+    void run(CUmodule module, GlassData *all) {
+      CUfunction shade;
+      cuModuleGetFunction(&shade, module, "shade");
+      void *args[] = {&all, &out};
+      cuLaunchKernel(shade, 1, 1, 1, 1, 1, 1, 0, 0, args, 0);
+    }`;
+  expect(findings(files("__float_as_int(own.x)"))).toEqual([]);
+  expect(findings(files("own.x"))).toEqual(["error layout-mismatch GlassData.medium"]);
+});
+
+test("a header that only declares a sibling program's function makes no caller", () => {
+  const files = `
+    //- repo/repo.cu
+    struct Args { int *dates; float *rates; int count; };
+    __global__ void price(Args args) {}
+    void priceAll(Args args) { price<<<1, 1>>>(args); }
+    //- bonds/bonds.h
+    typedef struct { float *rates; int *dates; int count; } Args;
+    void priceAll(Args args);
+    //- bonds/bonds.c
+    #include "bonds.h"
+    int main() { Args args; return 0; }`;
+  expect(findings(files)).toEqual([]);
+  expect(findings(files.replace("return 0", "priceAll(args)"))).toEqual(["error layout-mismatch Args.rates"]);
+});

@@ -3,7 +3,7 @@ import { findings, twins } from "../support/project";
 
 // The two types share no name, so only the launch can pair them.
 const project = (launch, kernel = "kernel void step(global item *items) { items[1].b = 0; }") => ({
-  "main.cpp": `typedef struct { int id; double x; } Body;\nvoid f(Body *bodies, int n) { ${launch} }`,
+  "main.cpp": `#include <vector>\ntypedef struct { int id; double x; } Body;\nvoid f(Body *bodies, int n) { ${launch} }`,
   "k.cl": `typedef struct { int a; float b; } item;\n${kernel}`,
 });
 const KERNEL = 'cl_kernel k = clCreateKernel(p, "step", 0);';
@@ -21,6 +21,10 @@ test.each([
   ["a typed host pointer", `${KERNEL} cl_mem m = clCreateBuffer(c, 0, n, bodies, 0); ${PASS}`],
   ["shared virtual memory", `${KERNEL} clSetKernelArgSVMPointer(k, 0, bodies);`],
   ["the C++ bindings", 'cl::Kernel k(p, "step"); cl::Buffer m(c, 0, n * sizeof(Body)); k.setArg(0, m);'],
+  [
+    "a container's iterators",
+    'std::vector<Body> v(n); cl::Kernel k(p, "step"); cl::Buffer m(c, v.begin(), v.end(), true); k.setArg(0, m);',
+  ],
 ])("a twin is followed through %s", (_what, launch) => {
   expect(twins(project(launch))).toEqual(["Body ~ item: diverge"]);
 });
@@ -31,9 +35,14 @@ test.each([
     "a buffer that one branch replaces",
     `${KERNEL} cl_mem m = other(); if (n) m = clCreateBuffer(c, 0, sizeof(Body), 0, 0); ${PASS}`,
   ],
-  ["a handle that is reused", `${KERNEL} cl_mem m = clCreateBuffer(c, 0, sizeof(Body), 0, 0); k = next(); ${PASS}`],
+  ["a record that is passed in place of a buffer", `${KERNEL} Body m; ${PASS}`],
 ])("%s pairs nothing", (_what, launch) => {
   expect(twins(project(launch))).toEqual([]);
+});
+
+test("a handle that is reused makes a pair that is less than sure", () => {
+  const launch = `${KERNEL} cl_mem m = clCreateBuffer(c, 0, sizeof(Body), 0, 0); k = next(); ${PASS}`;
+  expect(findings(project(launch))).toEqual(["warning layout-mismatch Body.x"]);
 });
 
 test("a host type that is flattened into floats does not cross", () => {

@@ -15,8 +15,11 @@ export interface Harm {
 /** How sure it is that a host hands over only the start of a record. */
 export type Cut = "sure" | "possible";
 
-/** `measures`: the host only takes the type's size. `keeps`: it uses the type, and hands its bytes to nobody. */
-export type HostUse = "fills" | "measures" | "keeps" | "ignores";
+/**
+ * `measures`: the host only takes the type's size. `keeps`: it uses the type, and hands its bytes to nobody. `names`: it
+ * uses the type, and takes the size neither of that nor of a record that holds it.
+ */
+export type HostUse = "fills" | "measures" | "keeps" | "names" | "ignores";
 
 /** How far into a buffer the kernels go. `unclear` is a pointer that we lost track of. */
 export type Reach = "never" | "first-record" | "unclear" | "array";
@@ -64,6 +67,8 @@ export function harmToKernels(divergence: Divergence, host: Shape, device: Shape
   if (cut === "sure" && isSingle) return note("The host hands over only the start of it.");
   if (cut && (byValue || !isSingle)) return warning("That is harmless only if the host copies just the start of each.");
   if (hostUse === "ignores") return note("The host never uses this type.");
+  if (hostUse === "names")
+    return note("It is a member of a type that has no known twin, and the host never measures it.");
   if (hostUse === "keeps" && !byValue)
     return note("The host makes its buffers without this type, and never hands its bytes over.");
   if (byValue && sizesDiffer && !isHeld)

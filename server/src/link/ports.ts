@@ -44,11 +44,13 @@ export interface Crossing {
 
 /** What a host passes as a kernel's argument: a value's type, or what a buffer holds. */
 export interface Argument {
-  /** Empty for what is copied into a variable of the device's, whose name is then the index. */
-  readonly kernel: string;
+  /** Undefined where it is not known which. Empty for what is copied into a variable, whose name is then the index. */
+  readonly kernel: string | undefined;
   /** The parameter's position, or its name where the host picks it by that. */
   readonly index: number | string;
   readonly type: Type;
+  /** It is passed itself, and in no buffer. */
+  readonly isValue?: boolean;
   /** For a record that the host's own file does not see: the host file that made the buffer, and has the type. */
   readonly supplier?: string;
   /** The host states a size that takes only the start of the record. */

@@ -8,8 +8,9 @@ import { definitionKey } from "./pair";
 import { type Argument, type Crossing, findCrossing, heldBy } from "./ports";
 import type { Device, Host, HostCode } from "./side";
 import { chooseTwins, type Twin } from "./twins/choose";
+import { leftoverFor } from "./twins/leftover";
 import { likenessOf } from "./twins/likeness";
-import { arePlainNumbers, argumentsFor } from "./twins/passed";
+import { areBytes, arePlainNumbers, argumentsFor } from "./twins/passed";
 
 /** What a device's compiler is given, with the hosts that use it. An API supplies these. */
 export interface Program {
@@ -19,6 +20,8 @@ export interface Program {
   ties(): Iterable<Tie>;
   /** For a type that no tied host has, a host that may have it all the same. */
   distantTie?(crossing: Crossing): Tie | undefined;
+  /** The files that use the API for the tied hosts, and name no program themselves. */
+  helperTies?(): Iterable<Tie>;
   /** As it is usually built, on each target. */
   builds(): readonly (Build & Device)[];
 }
@@ -115,7 +118,7 @@ function* withSuppliers(ties: Iterable<Tie>): Iterable<Tie> {
 
 interface Outcome {
   readonly program: Program;
-  readonly hosts: ReadonlySet<Host>;
+  readonly ties: readonly Tie[];
   /** The keys of the crossing types that found a twin. */
   readonly paired: ReadonlySet<string>;
 }
@@ -129,11 +132,10 @@ class Walk {
   constructor(private readonly survey: Survey) {}
 
   pairWithTiedHosts(program: Program): Outcome {
-    const hosts = new Set<Host>();
+    const ties = [...withSuppliers(program.ties())];
     const paired = new Set<string>();
     const pairedByName = new Set<string>();
-    for (const tie of withSuppliers(program.ties())) {
-      hosts.add(tie.host);
+    for (const tie of ties) {
       const visited = new Set<string>();
       const visit = (crossing: Crossing): void => {
         const key = definitionKey(crossing.named);
@@ -150,11 +152,11 @@ class Walk {
       };
       (tie.crossings ?? tie.device.crossings).forEach(visit);
     }
-    return { program, hosts, paired };
+    return { program, ties, paired };
   }
 
   /** Notes what a program has. A type with no twin so far finds a distant one, or is unpaired. */
-  accountFor({ program, hosts, paired }: Outcome): void {
+  accountFor({ program, ties, paired }: Outcome): void {
     const { survey } = this;
     for (const device of program.builds()) {
       survey.builds.push(device);
@@ -164,7 +166,9 @@ class Walk {
         const key = definitionKey(crossing.named);
         if (paired.has(key) || this.leftOver.has(key)) return;
         this.leftOver.add(key);
-        if (this.pairWithDistantHost(crossing, program, hosts)) return;
+        const isFlattened = ties.some(({ host }) => arePlainNumbers(argumentsFor(crossing, host.passed)));
+        if (!isFlattened && this.pairWithDistantHost(crossing, program)) return;
+        if (!isFlattened && this.pairWithLeftover(crossing, program, ties)) return;
         survey.unpaired.push(crossing.named);
         heldBy(crossing).forEach(visit);
       };
@@ -172,9 +176,9 @@ class Walk {
     }
   }
 
-  private pairWithDistantHost(crossing: Crossing, program: Program, tied: Iterable<Host>): boolean {
+  private pairWithDistantHost(crossing: Crossing, program: Program): boolean {
     const tie = program.distantTie?.(crossing);
-    if (!tie || [...tied].some(({ passed }) => arePlainNumbers(argumentsFor(crossing, passed)))) return false;
+    if (!tie) return false;
     const isFree = (key: string): boolean => key === definitionKey(crossing.named) || !this.taken.has(key);
     const twins = this.twinsOf(crossing, tie).filter(
       ({ named }) => isFree(definitionKey(named)) && likenessOf(named.record, crossing.named.record).overlap > 0.5,
@@ -182,6 +186,16 @@ class Walk {
     for (const twin of twins)
       this.compare({ ...twin, sure: twin.sure && tie.standing !== "doubtful" }, crossing, tie, program);
     return twins.length > 0;
+  }
+
+  private pairWithLeftover(crossing: Crossing, program: Program, tied: readonly Tie[]): boolean {
+    const isOnlyBytes = tied.some(({ host }) => areBytes(argumentsFor(crossing, host.passed)));
+    if (crossing.holders.length > 0 || isOnlyBytes) return false;
+    const sure = tied.filter(({ standing, crossings }) => standing !== "doubtful" && !crossings);
+    const ties = sure.length > 0 ? [...sure, ...(program.helperTies?.() ?? [])] : [];
+    const found = leftoverFor(crossing, ties, (named) => !this.taken.has(definitionKey(named)));
+    if (found) this.compare(found.twin, crossing, found.tie, program);
+    return found !== undefined;
   }
 
   private twinsOf(crossing: Crossing, tie: Tie): Twin[] {

@@ -12,6 +12,7 @@ const GIVES_FLOAT = /^(as_(float|double|half)\d*|__\w+_as_(float|double)|__hiloi
 const GIVES_INTEGER = /^(as_u?(char|short|int|long)\d*|__(float|double)_as_\w+|__double2(hi|lo)int)$/;
 const BIT_CAST = /^(bit_cast|__builtin_bit_cast|reinterpret_cast)$/;
 const COPIES_BYTES = /^(__builtin_)?mem(cpy|move)$/;
+const LOADS = /^__ld(g|c[agsv]|lu)$/;
 const ARITHMETIC = /^([-+/%|^]|<<|>>)=?$/;
 const COMPARISON = /^([<>]=?|[!=]=)$/;
 const MOST_LOCAL_COPIES = 4;
@@ -91,7 +92,7 @@ function overall(mentions: Iterable<Mention | undefined>, slot: Slot): SlotUse {
 function useAt(mention: Mention, slot: Slot): SlotUse {
   const { whole, lanes } = withLanes(mention);
   if (lanes && slot.lane !== undefined && !lanes.includes(slot.lane)) return "unused";
-  const operand = withBrackets(whole);
+  const operand = withLoad(withBrackets(whole));
   const { passage, start, end } = operand;
   const { tokens } = passage;
   const [before, after] = [tokens[start - 1]?.text, tokens[end]?.text];
@@ -102,6 +103,14 @@ function useAt(mention: Mention, slot: Slot): SlotUse {
   if (before !== "=" || (after !== ";" && after !== ",") || target?.kind !== "word") return "number";
   if (isAccess(tokens[start - 3])) return target.text === slot.name ? "unused" : "number";
   return useOfLocal({ passage, start: start - 2, end: start - 1 }, end, lanes ? { ...slot, lane: undefined } : slot);
+}
+
+/** `__ldg(&value)` is that value, read through a cache. */
+function withLoad(operand: Mention): Mention {
+  const { passage, start, end } = operand;
+  const [callee = "", open, address] = [3, 2, 1].map((back) => passage.tokens[start - back]?.text);
+  const isLoad = LOADS.test(callee) && open === "(" && address === "&" && passage.tokens[end]?.text === ")";
+  return isLoad ? { passage, start: start - 3, end: end + 1 } : operand;
 }
 
 function endOfValue(tokens: readonly Token[], start: number): number {

@@ -4,8 +4,10 @@ import { Unresolved } from "../../model/certainty";
 import { cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { withoutComments } from "../../model/text";
+import type { Token } from "../../model/token";
 import { elementOf, type RecordType, recordIn, type Type } from "../../model/types";
 import type { FunctionDefinition } from "../../model/unit";
+import { tokenize } from "../../preprocessor/lexer";
 import { nearest, nearness, stemOf } from "../../workspace/paths";
 import { definedNamesIn, scanText, wordsIn } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
@@ -131,7 +133,9 @@ export class Callers {
         const names = (word: string): boolean => own.some((each) => wordsIn(each).has(word));
         const called = this.exportedBy(view).filter(
           ({ name, holder }) =>
-            names(name.text) &&
+            own.some((each) =>
+              this.workspace.isHeader(each) ? usesFunction(each, name.text) : wordsIn(each).has(name.text),
+            ) &&
             (!holder || names(holder.name)) &&
             this.isDefinedFor(source, name.text, view.compileOptions.main),
         );
@@ -188,6 +192,18 @@ export class Callers {
     }
     return this.definers.get(nearName(name)) ?? [];
   }
+}
+
+const usedNames = new WeakMap<Source, ReadonlySet<string>>();
+const BEFORE_EXPRESSION = new Set(["return", "else", "do"]);
+
+/** Whether a header names a function other than after its type. One that is copied around declares more than is linked. */
+function usesFunction(header: Source, name: string): boolean {
+  const followsType = (before: Token | undefined): boolean =>
+    before?.kind === "word" && !BEFORE_EXPRESSION.has(before.text);
+  const used = (): Set<string> =>
+    new Set(tokenize(header).flatMap(({ text }, at, tokens) => (followsType(tokens[at - 1]) ? [] : text)));
+  return wordsIn(header).has(name) && cached(usedNames, header, used).has(name);
 }
 
 /** For a pointer or a reference, what it points to. */

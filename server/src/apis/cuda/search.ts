@@ -2,6 +2,7 @@ import type { Survey } from "../../link/boundary";
 import type { Crossing } from "../../link/ports";
 import type { Program, Targets, Tie } from "../../link/search";
 import type { Twin } from "../../link/twins/choose";
+import { argumentsFor } from "../../link/twins/passed";
 import { cached, unique, uniqueBy } from "../../model/collections";
 import { type Source, spanKey } from "../../model/source";
 import { otherPassesOf } from "../../workspace/other-builds";
@@ -188,12 +189,15 @@ class CudaPrograms {
   }
 }
 
-/** One compiler reads a file twice, and each crossing type is its own twin. */
+/** One compiler reads a file twice, and each crossing type is its own twin. A variable may be filled from another. */
 function tieToHostPass({ host, device }: Pass): Tie {
-  const twinsOf = (crossing: Crossing): Twin[] => {
+  const twinsOf = (crossing: Crossing, usual: () => Twin[]): Twin[] => {
     const named = inHostPass(crossing, host.view)?.named ?? host.counterpartOf(crossing.named);
     const evidence = "the host pass and the device pass over one file";
-    return named ? [{ named, evidence, sure: true, proven: true, isHypothetical: !hasHostCode(host.view) }] : [];
+    if (!named) return [];
+    const isCopied = argumentsFor(crossing, host.passed).some(({ kernel }) => kernel === "");
+    const copied = isCopied ? usual().filter((twin) => twin.proven && twin.named.record !== named.record) : [];
+    return [{ named, evidence, sure: true, proven: true, isHypothetical: !hasHostCode(host.view) }, ...copied];
   };
   return { host, device, how: "is compiled with it", crossings: device.crossings, twinsOf };
 }

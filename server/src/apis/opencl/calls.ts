@@ -89,7 +89,10 @@ function ofBindings(call: Invocation): Value | undefined {
     if (space !== "cl" && space !== "compatibility" && (space !== "" || !call.constructs)) return undefined;
     const type: TypeFact = { kind: "library", name, space: "cl", args: typeArguments };
     if (name === "Local" || name === "__local") return { type, origins: [{ kind: "local memory" }] };
-    if (name === "Buffer" && args.length > 2) return { ...buffer(call, third, fourth), type };
+    // The second argument is the flags, or else one end of a range of the host's elements.
+    const isRange = second.erased !== undefined || second.type.kind === "pointer";
+    if (name === "Buffer" && args.length > 2)
+      return { ...(isRange ? buffer(call, UNKNOWN, second) : buffer(call, third, fourth)), type };
     if (name !== "Kernel" && !FUNCTORS.includes(name)) return undefined;
     const isNamed = args.length > 1 && second.type.kind !== "integer" && second.number === undefined;
     const copied = args.length > 0 ? first.origins : [];

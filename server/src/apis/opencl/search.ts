@@ -9,6 +9,7 @@ import type { Source } from "../../model/source";
 import type { NamedRecord } from "../../model/types";
 import { withAddressWidth } from "../../targets/registry";
 import type { Target } from "../../targets/target";
+import { dirname } from "../../workspace/paths";
 import type { DeviceBuild } from "../c-family/device/device-build";
 import { HostFile, usesOpencl } from "../c-family/host/host-file";
 import type { HostSide } from "../c-family/host/host-side";
@@ -30,12 +31,15 @@ export function openclPrograms(survey: Survey): Program[] {
 /** How a program is built for a device, beside one side of a host. */
 type BuildFor = (device: Target, host: HostSide) => DeviceBuild | undefined;
 
+const MOST_HELPERS = 12;
+
 class OpenclPrograms {
   private readonly hosts: readonly HostFile[];
   private readonly programs: readonly OpenclProgram[];
   private readonly ties: TieFinder;
   private readonly builds: ProgramBuilds;
   private readonly distantHosts: DistantHosts;
+  private helpers: readonly HostFile[] | undefined;
 
   constructor(
     private readonly survey: Survey,
@@ -71,6 +75,7 @@ class OpenclPrograms {
         path: program.path,
         ties: () => this.tiesOf(program),
         distantTie: (crossing) => this.distantTie(program, crossing),
+        helperTies: () => this.helperTies(program),
         builds: () => this.devices.flatMap((device) => this.builds.usual(program, device) ?? []),
       }));
   }
@@ -111,6 +116,17 @@ class OpenclPrograms {
     const distant = view && this.distantHosts.find(crossing, program, view);
     const tie = distant && this.tie(distant.host, distant.how, usual);
     return tie && { ...tie, standing: distant.isPlausible ? undefined : "doubtful" };
+  }
+
+  /** A helper lies beside a host of the program, or below it. */
+  private helperTies(program: OpenclProgram): Tie[] {
+    const folders = Array.from(program.ties.keys(), ({ path }) => `${dirname(path)}/`);
+    this.helpers ??= this.hosts.filter((host) => usesOpencl(host.source) && !this.ties.hasNamedPartner(host));
+    const near = this.helpers.filter(
+      (host) => !program.ties.has(host) && folders.some((each) => host.path.startsWith(each)),
+    );
+    const usual = (device: Target): DeviceBuild | undefined => this.builds.usual(program, device);
+    return near.slice(0, MOST_HELPERS).flatMap((host) => this.tie(host, "uses OpenCL beside its host", usual) ?? []);
   }
 
   private tie({ sides }: HostFile, how: string, buildFor: BuildFor): Tie | undefined {

@@ -164,6 +164,9 @@ export class TypeReader {
     if (type.kind === "alias") {
       const fact = type.aliased.kind === "alias" || !recordIn(type) ? this.ofType(type.aliased) : this.ofBare(type);
       const name = unqualified(type.name);
+      // It is declared as an integer, and what is known of a number does not outlive a run.
+      if (name === "CUdeviceptr" && fact.kind === "integer")
+        return { kind: "pointer", element: UNKNOWN_TYPE, bytes: fact.bytes, aliases: [name] };
       return name === "" || fact.aliases?.[0] === name ? fact : { ...fact, aliases: [name, ...(fact.aliases ?? [])] };
     }
     return this.ofBare(type);

@@ -130,8 +130,17 @@ export function put(target: Declared, given: Argument, home: Frame, frame: Frame
     store(value.kind === "inner" ? { ...value, counts: [0], isArray: false } : erased(value, type));
   else if (value.kind === "inner" && isIndirect) store({ ...value, isArray: false });
   else if (value.kind === "size" && meaning.records.length === 0 && ARITHMETIC.test(outermost)) store(value);
-  else if (!isIndirect || meaning.isReference) construct(target, [given], at, frame);
+  else if (!isIndirect || meaning.isReference) convert(target, given, frame);
   else search.depends(type, `is also viewed as '${spelling.replace("*", " *")}'`, at);
+}
+
+/** A constructor's own parameter may need a conversion too, and that may lead back to the first. */
+function convert(target: Declared, given: Argument, frame: Frame): void {
+  const { conversions } = frame.search;
+  if (conversions.has(target)) return;
+  conversions.add(target);
+  construct(target, [given], given.at, frame);
+  conversions.delete(target);
 }
 
 /** What is taken for the record's memory or size must not at other times be something unknown. */

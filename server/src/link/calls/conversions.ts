@@ -73,6 +73,11 @@ function asClass(value: Value, type: ClassType, site: Site): Value {
   const own = callConversion(value, type, site);
   if (own) return own;
   const cell = run.newCell(type);
-  callConstructor(cell, type, [value], site);
+  // A constructor's own parameter may need a conversion too, and that may lead back to this one.
+  if (!run.conversionsUnderWay.has(type.key)) {
+    run.conversionsUnderWay.add(type.key);
+    callConstructor(cell, type, [value], site);
+    run.conversionsUnderWay.delete(type.key);
+  }
   return run.read(cell);
 }

@@ -114,8 +114,9 @@ function containerValue(invocation: Invocation, container: Value, cell: Cell): V
   if (name === "begin") {
     // An iterator leads to every element. Those of a member are mostly walked to release them, which changes none.
     loseSightOf(container, frame, cell.root.kind === "local");
-    return UNKNOWN;
+    return { ...UNKNOWN, erased: element };
   }
+  if (name === "end") return { ...UNKNOWN, erased: element };
   if (name === "find") return addressOf(elementAt(container, first, run));
-  return READS.includes(name) || name === "end" ? UNKNOWN : undefined;
+  return READS.includes(name) ? UNKNOWN : undefined;
 }

@@ -84,6 +84,8 @@ export class Run {
   /** While the top level of a loop that counts its turns from 0 is run, the key of its counter. */
   turnCounter: string | undefined;
   readonly lambdasUnderWay = new Set<Lambda>();
+  /** The keys of the classes into which a value is being converted. */
+  readonly conversionsUnderWay = new Set<string>();
   /** The keys of the numbers that may change at any time. */
   private readonly distrusted = new Set<string>();
   /** For each cell, the keys of the parts that have ever been written. */

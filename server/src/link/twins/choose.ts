@@ -7,6 +7,7 @@ import { unqualified } from "../../workspace/view";
 import { agreement } from "../judge";
 import type { Argument, Crossing } from "../ports";
 import type { Device, Host } from "../side";
+import { holdAlike } from "./contents";
 import { dataMembersOf, likenessOf, namesDevice, nearName, nearnessOf } from "./likeness";
 import { areBytes, arePlainNumbers, argumentsFor, recordsPassed } from "./passed";
 import { statedTwinOf } from "./stated";
@@ -28,6 +29,13 @@ export interface Twin {
 
 interface Candidate extends Twin {
   readonly score: number;
+}
+
+interface Twins {
+  readonly host: Host;
+  readonly device: Device;
+  readonly hostType: NamedRecord;
+  readonly deviceType: NamedRecord;
 }
 
 interface Parties {
@@ -83,8 +91,10 @@ class Choice {
   private passed(args: readonly Argument[]): Twin[] {
     const byPort = groupBy(args, ({ kernel, index }) => `${kernel} ${index}`);
     const twins = [...byPort.values()].flatMap((own) => {
+      // The check of arguments reports a call that passes another type's twin, and knows nothing of variables.
+      const isVariable = own[0].kernel === "";
       const passed = recordsPassed(own, this.crossing, this.host, this.device).filter(
-        ({ named }) => !this.belongsToAnother(named),
+        ({ named }) => isVariable || !hasOtherNamesake(this.twinsWith(named)),
       );
       // Where branches pass different types, each is meant for one build of the kernel.
       const found = passed.find(({ named }) => this.fits(named)) ?? passed[0];
@@ -112,7 +122,7 @@ class Choice {
   private uploadedInstead(lookAlike: NamedRecord): Twin | undefined {
     const { uploaded } = this.host;
     if (uploaded.some(({ record }) => holds(record, lookAlike.record))) return undefined;
-    const named = uploaded.find((each) => this.fits(each) && !this.belongsToAnother(each));
+    const named = uploaded.find((each) => this.fits(each) && !isTwinOfAnother(this.twinsWith(each)));
     const evidence = `uploaded, with the same layout; the host ${this.how}`;
     return named && { named, evidence, sure: false, proven: false };
   }
@@ -121,7 +131,9 @@ class Choice {
   private convertedInto(lookAlike: NamedRecord): Twin | undefined {
     if (this.host.uploaded.some(({ record }) => holds(record, lookAlike.record))) return undefined;
     const isForDevice = (each: NamedRecord): boolean =>
-      likenessOf(each.record, this.wanted.record).sameOrder && this.fits(each) && !this.belongsToAnother(each);
+      likenessOf(each.record, this.wanted.record).sameOrder &&
+      this.fits(each) &&
+      !isTwinOfAnother(this.twinsWith(each));
     const named = this.host.usedBeside?.(lookAlike).find(isForDevice);
     const evidence = `the same members in the same order; the host ${this.how}`;
     return named && { named, evidence, sure: false, proven: false };
@@ -138,10 +150,8 @@ class Choice {
     return host.isUsedThrough(file, names);
   }
 
-  /** A host type that the device has under that type's own name is the twin of that. */
-  private belongsToAnother(named: NamedRecord): boolean {
-    const namesakes = this.host.namesOf(named).flatMap((name) => this.device.recordsNamed(name));
-    return namesakes.length > 0 && namesakes.every(({ record }) => record !== this.wanted.record);
+  private twinsWith(hostType: NamedRecord): Twins {
+    return { host: this.host, device: this.device, hostType, deviceType: this.wanted };
   }
 
   private lookAlike(namesakes: readonly NamedRecord[], shared: NamedRecord | undefined): Twin | undefined {
@@ -172,7 +182,7 @@ class Choice {
     const names = isNamesake ? "same" : nearnessOf(host.namesOf(named), this.names);
     // Most of a host's types stop here, before any is laid out.
     if ((names === "variant" || names === "unrelated") && likeness.overlap < 0.5) return undefined;
-    if (!isNamesake && this.belongsToAnother(named)) return undefined;
+    if (!isNamesake && isTwinOfAnother(this.twinsWith(named))) return undefined;
 
     const isMeasured = host.measures(named);
     if (!isMeasured && host.isBoundToHost(named)) return undefined;
@@ -182,6 +192,7 @@ class Choice {
       isMeasured,
       isForDevice: host.namesOf(named).some(namesDevice),
       agrees: this.fits(named),
+      holdsAlike: holdAlike(this.twinsWith(named)),
       isUsed: isMeasured || host.mentions(named),
       isOpaque: record.memberNames().length === 0 && record.body() instanceof Unresolved,
       memberCount: dataMembersOf(wanted.record).length,
@@ -190,8 +201,22 @@ class Choice {
   }
 
   private fits(hostType: NamedRecord): boolean {
-    return agreement({ host: this.host, device: this.device, hostType, deviceType: this.wanted }) === true;
+    return agreement(this.twinsWith(hostType)) === true;
   }
+}
+
+/** A host type that the device has under that type's own name is the twin of that. */
+function hasOtherNamesake({ host, device, hostType, deviceType }: Twins): boolean {
+  const namesakes = host.namesOf(hostType).flatMap((name) => device.recordsNamed(name));
+  return namesakes.length > 0 && namesakes.every(({ record }) => record !== deviceType.record);
+}
+
+/** Whether a host type's name speaks for another of the device's types, so that it cannot stand in for one that it fits. */
+export function isTwinOfAnother(twins: Twins): boolean {
+  const { host, device, hostType, deviceType } = twins;
+  const names = host.namesOf(hostType).map(nearName);
+  const isNear = (named: NamedRecord): boolean => device.namesOf(named).some((name) => names.includes(nearName(name)));
+  return hasOtherNamesake(twins) || (!isNear(deviceType) && device.crossings.some(({ named }) => isNear(named)));
 }
 
 /** Whether a record is another, or has it as a member. */

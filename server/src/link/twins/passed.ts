@@ -1,6 +1,6 @@
 import { NO_ASSUMPTIONS, Unresolved } from "../../model/certainty";
 import { elementOf, type NamedRecord, namedRecordIn, type Type, withoutAliases } from "../../model/types";
-import type { Argument, Crossing } from "../ports";
+import type { Argument, Crossing, Parameter } from "../ports";
 import type { Device, Side } from "../side";
 import { likenessOf } from "./likeness";
 
@@ -10,12 +10,28 @@ export interface PassedRecord {
 }
 
 /** What a host passes for the parameters through which a type crosses. A buffer that the kernel casts may hold anything. */
-export function argumentsFor({ ports, holders, route }: Crossing, passed: readonly Argument[]): Argument[] {
-  const parameters = holders.length > 0 ? [] : ports.filter(({ isCast }) => !isCast).map(({ parameter }) => parameter);
-  return passed.filter(({ kernel, index }) => {
-    if (kernel === "") return route === index;
-    return parameters.some((each) => each.kernel.name.text === kernel && (each.index === index || each.name === index));
+export function argumentsFor(crossing: Crossing, passed: readonly Argument[]): Argument[] {
+  const parameters = parametersOf(crossing);
+  return passed.filter((argument) => {
+    if (argument.kernel === "") return crossing.route === argument.index;
+    return parameters.some((each) => each.kernel.name.text === argument.kernel && suits(argument, each));
   });
+}
+
+/** What a host passes at the place of one of those parameters, to a kernel that is not known. */
+export function possibleArgumentsFor(crossing: Crossing, passed: readonly Argument[]): Argument[] {
+  const parameters = parametersOf(crossing);
+  return passed.filter((argument) => argument.kernel === undefined && parameters.some((each) => suits(argument, each)));
+}
+
+function parametersOf({ ports, holders }: Crossing): Parameter[] {
+  return holders.length > 0 ? [] : ports.filter(({ isCast }) => !isCast).map(({ parameter }) => parameter);
+}
+
+/** A value for a buffer, or the reverse, is a fault of the call and tells nothing of twins. */
+function suits({ index, isValue }: Argument, parameter: Parameter): boolean {
+  const isSameSort = isValue === undefined || isValue === (parameter.space === "value");
+  return isSameSort && (parameter.index === index || parameter.name === index);
 }
 
 /** Whether the host measures the buffer in numbers or vectors of them, having flattened its own records into it. */
@@ -50,6 +66,8 @@ export function recordsPassed(
     const named = namedRecordIn(type, NO_ASSUMPTIONS);
     if (!named || named.span.file.builtIn) return [];
     if (repeats(named, host, crossing.named, device) || repeats(crossing.named, device, named, host)) return [];
+    // A variable may be filled a member at a time.
+    if (kernel === "" && startsWith(crossing.named, named)) return [];
     const place = typeof index === "string" ? `'${index}'` : index;
     const evidence = kernel ? `passed as argument ${place} of kernel '${kernel}'` : `copied into ${place}`;
     const head = firstMemberLike(named, crossing.named);
@@ -63,6 +81,14 @@ export function recordsPassed(
 function firstTypeIn({ record }: NamedRecord): Type | undefined {
   const body = record.body();
   return body instanceof Unresolved ? undefined : body.fields[0]?.type;
+}
+
+function startsWith(outer: NamedRecord, { record }: NamedRecord): boolean {
+  const type = firstTypeIn(outer);
+  const first = type && namedRecordIn(type, NO_ASSUMPTIONS);
+  if (!first) return false;
+  const isAlike = likenessOf(first.record, record).overlap > likenessOf(outer.record, record).overlap;
+  return isAlike || startsWith(first, { ...first, record });
 }
 
 function startsWithArray(host: NamedRecord): boolean {

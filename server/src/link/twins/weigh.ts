@@ -4,6 +4,8 @@ import type { MemberLikeness, Nearness } from "./likeness";
 export interface Clues extends MemberLikeness {
   readonly names: "same" | Nearness;
   readonly agrees: boolean;
+  /** The two could have agreed but for one member. */
+  readonly holdsAlike: boolean;
   /** The host takes its size. */
   readonly isMeasured: boolean;
   readonly isUsed: boolean;
@@ -36,8 +38,8 @@ export function weigh(clues: Clues): Weight | undefined {
 const MOSTLY = 0.65;
 
 /** What is left of the likeness of two twins after one mistake, if they had little but their layout in common. */
-function mayHaveAgreed({ isMeasured, nearCount, sharedNames, inclusion }: Clues): boolean {
-  return isMeasured && (nearCount || sharedNames > 1 || inclusion > 0.5);
+function mayHaveAgreed({ isMeasured, nearCount, sharedNames, inclusion, holdsAlike }: Clues): boolean {
+  return isMeasured && (nearCount || sharedNames > 1 || inclusion > 0.5 || holdsAlike);
 }
 
 function asNamesake(clues: Clues): Weight | undefined {

@@ -1,4 +1,5 @@
 import type { BuildOptions } from "../../../link/build";
+import type { CallModel } from "../../../link/calls/model";
 import type { Argument } from "../../../link/ports";
 import { cached } from "../../../model/collections";
 import { LIMITS } from "../../../model/limits";
@@ -10,9 +11,10 @@ import { mayMatter, scanText } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import type { Workspace } from "../../../workspace/workspace";
 import { cudaCalls } from "../../cuda/calls";
+import { variableCalls } from "../../cuda/variable-calls";
 import { openclCalls } from "../../opencl/calls";
-import { Links } from "../launches/links";
-import { argumentsIn } from "../launches/passed";
+import { type Link, Links } from "../launches/links";
+import { argumentsIn, copiesIn } from "../launches/passed";
 import { buildOptionsIn, HOLDS_OPTIONS } from "./build-options";
 import { HostSide } from "./host-side";
 import { passagesIn } from "./passages";
@@ -138,8 +140,11 @@ export class HostFile {
 
   get passed(): readonly Argument[] {
     const [view] = this.views;
-    const links = Links.of(this.workspace, this.hosts, this.hosts.dialect ? cudaCalls : openclCalls);
-    this.passedList ??= view ? argumentsIn(view, links.on(view.target)) : [];
+    if (!view) return [];
+    const linkOf = (model: CallModel): Link => Links.of(this.workspace, this.hosts, model).on(view.target);
+    this.passedList ??= this.hosts.dialect
+      ? [...argumentsIn(view, linkOf(cudaCalls)), ...copiesIn(view, linkOf(variableCalls))]
+      : argumentsIn(view, linkOf(openclCalls));
     return this.passedList;
   }
 

@@ -132,6 +132,7 @@ export class HostSide extends ViewSide implements Host {
     if (isSameFile && isIndirect(crossing) && measured === 0) return "ignores";
     const isLookAlike = !isProven && definitionKey(named) !== definitionKey(crossing.named);
     if (other > 0 && isLookAlike && crossing.holders.length === 0 && this.keepsToItself(names, readers)) return "keeps";
+    if (isLookAlike && crossing.holders.length > 0 && measured === 0 && !this.measures(named)) return "names";
     if (other > 0 || crossing.holders.length > 0) return "fills";
     if (measured === 0) {
       // A file that measures nothing at all is a sketch, and says nothing of how the type will be used.

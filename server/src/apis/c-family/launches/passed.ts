@@ -14,8 +14,10 @@ export function argumentsIn(view: View, link: Link): Argument[] {
   const takesAddresses = link.linker.model.takes === "addresses";
   return link.linker.bindings.flatMap(({ kernels = [], given, units, ...binding }): Argument | [] => {
     const index = binding.index ?? binding.parameterName;
-    const [kernel, other] = unique(kernels.map(({ name }) => name));
-    if (kernel === undefined || other !== undefined || index === undefined) return [];
+    if (index === undefined) return [];
+    const [name, other] = unique(kernels.map((each) => each.name));
+    const kernel = other === undefined ? name : undefined;
+    const isValue = isPassedItself(given, takesAddresses);
     let held = typePassed(given, takesAddresses);
     while (held?.kind === "array") held = held.element;
     const isOwn = units.at(-1) === path || kernels.some(({ unit }) => unit === path);
@@ -27,13 +29,34 @@ export function argumentsIn(view: View, link: Link): Argument[] {
       const isPart = sizesStated(given).every(
         (stated) => stated !== undefined && bytes !== undefined && stated < bytes,
       );
-      return type ? { kernel, index, type, isPart, supplier: seen ? undefined : held.unit } : [];
+      return type ? { kernel, index, type, isValue, isPart, supplier: seen ? undefined : held.unit } : [];
     }
     // A device's address is itself a number, so there only records tell anything.
     const number = held?.kind === "vector" ? held.element : held;
     if (!isOwn || takesAddresses || !isNumber(number)) return [];
-    return { kernel, index, type: integer(number.bytes === 1 ? "char" : "int", true) };
+    return { kernel, index, isValue, type: integer(number.bytes === 1 ? "char" : "int", true) };
   });
+}
+
+/** The records that a host file copies into the device's variables, or out of them. */
+export function copiesIn(view: View, link: Link): Argument[] {
+  const path = view.compileOptions.main.file.path;
+  return link.linker.bindings.flatMap(({ kernels = [], given, units }): Argument | [] => {
+    const [variable, other] = unique(kernels.map(({ name }) => name));
+    let held = given.type;
+    while (held.kind === "array") held = held.element;
+    const isOwn = units.at(-1) === path || kernels.some(({ unit }) => unit === path);
+    if (variable === undefined || other !== undefined || held.kind !== "class" || !isOwn) return [];
+    const seen = recordIn(view, held, link);
+    const type = seen ?? link.facts.unitAt(held.unit)?.typeBehind(held);
+    const isPart = (given.size?.bytes ?? Infinity) < (link.linker.classes.bytesOf(held) ?? 0);
+    return type ? { kernel: "", index: variable, type, isPart, supplier: seen ? undefined : held.unit } : [];
+  });
+}
+
+function isPassedItself({ origins = [], form, type, isBuffer }: Given, takesAddresses: boolean): boolean {
+  if (form !== "bytes" || isBuffer || origins.some(({ kind }) => kind === "buffer")) return false;
+  return !takesAddresses || type.kind !== "pointer";
 }
 
 function sizesStated({ origins = [], size }: Given): (number | undefined)[] {

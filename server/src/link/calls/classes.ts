@@ -1,5 +1,5 @@
 import type { Facts } from "../../index/facts";
-import type { ClassType, FieldFact, MethodFact, TypeFact } from "../../index/types";
+import type { ClassFact, ClassType, FieldFact, MethodFact, TypeFact } from "../../index/types";
 import { cached, groupBy, uniqueBy } from "../../model/collections";
 import { substituted } from "./generics";
 
@@ -15,7 +15,7 @@ const MOST_BASES = 64;
 /** Answers questions about classes, with their bases and their type arguments taken into account. */
 export class Classes {
   private readonly lines = new WeakMap<ClassType, readonly ClassType[]>();
-  private readonly fields = new WeakMap<ClassType, ReadonlyMap<string, readonly Field[]>>();
+  private readonly fields = new WeakMap<ClassFact, ReadonlyMap<string, readonly FieldFact[]>>();
 
   constructor(private readonly facts: Facts) {}
 
@@ -56,21 +56,12 @@ export class Classes {
 
   /** A base that is out of sight counts as a field of its own name. */
   fieldNamed(type: ClassType, name: string): Field | undefined {
-    const byName = cached(this.fields, type, () =>
-      groupBy(
-        this.lineOf(type).flatMap((holder) => [...this.fieldsOf(holder), ...this.unseenBasesOf(holder)]),
-        (field) => field.name,
-      ),
-    );
-    return byName.get(name)?.[0];
-  }
-
-  private unseenBasesOf(holder: ClassType): Field[] {
-    const fact = this.facts.classOf(holder);
-    if (!fact) return [];
-    return fact.bases.flatMap((base) =>
-      base.kind === "library" ? [{ name: base.name, type: this.inside(holder, base), holder, path: fact.path }] : [],
-    );
+    for (const holder of this.lineOf(type)) {
+      const fact = this.facts.classOf(holder);
+      const field = fact && cached(this.fields, fact, () => fieldsByName(fact)).get(name)?.[0];
+      if (field) return { ...field, type: this.inside(holder, field.type), holder, path: fact.path };
+    }
+    return undefined;
   }
 
   /** Those that the class itself declares. */
@@ -102,4 +93,11 @@ export class Classes {
     if (generics.length === 0) return type;
     return substituted(type, new Map(generics.map((name, index) => [name, holder.args[index] ?? { kind: "unknown" }])));
   }
+}
+
+function fieldsByName({ fields, bases }: ClassFact): Map<string, FieldFact[]> {
+  const unseen = bases.flatMap((base): FieldFact | [] =>
+    base.kind === "library" ? { name: base.name, type: base } : [],
+  );
+  return groupBy([...fields, ...unseen], ({ name }) => name);
 }

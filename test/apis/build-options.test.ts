@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { check, findings, twins } from "../support/project";
 
 const project = (build, { kernel = "", ...others } = {}) => ({
@@ -106,4 +106,39 @@ test.each([
   'setting("LEN", 1, 64);',
 ])("it gets none from %s", (build) => {
   expect(twins(project(build))).toEqual(["Job ~ Job: unresolved"]);
+});
+
+describe("kernels that an option of the host switches on", () => {
+  const files = (guard: string, option: string): string => `
+    //- all.cl
+    kernel void plain(global int *out) { *out = 0; }
+    ${guard}
+    #include "sieve.cl"
+    #endif
+    //- sieve.cl
+    typedef struct { long base; int step; } Range;
+    kernel void sieve(global Range *ranges, long limit) { ranges[1].step = limit; }
+    //- main.c
+    #include <CL/cl.h>
+    typedef struct { cl_int base, step; } Range;
+    void run(cl_program program, Range *ranges, int mode) {
+      char options[99] = "-I.";
+      if (mode) ${option};
+      load("all.cl");
+      clBuildProgram(program, 0, 0, options, 0, 0);
+      clSetKernelArg(clCreateKernel(program, "sieve", 0), 1, sizeof mode, &mode);
+    }`;
+
+  test.each([
+    ["#ifdef SIEVE", 'strcat(options, " -DSIEVE")'],
+    ["#ifndef SIEVE\n#else", 'strcat(options, " -DSIEVE")'],
+    ["#if MODE == 3", 'sprintf(options, "-DMODE=%d", mode)'],
+    ["#if defined A && defined B", 'strcat(options, " -DA -DB")'],
+  ])("are checked under %s", (guard, option) => {
+    expect(findings(files(guard, option))).toEqual(["error layout-mismatch Range.base", "error argument-mismatch"]);
+  });
+
+  test("are not those under a macro that it never sets", () => {
+    expect(findings(files("#ifdef OLD", 'strcat(options, " -DSIEVE")'))).toEqual([]);
+  });
 });

@@ -2,6 +2,7 @@ import type { BuildOptions } from "../../link/build";
 import { bestBy, cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import type { Target } from "../../targets/target";
+import { viewWith } from "../../workspace/doubt";
 import { dirname, nearest, resolvePath } from "../../workspace/paths";
 import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
@@ -14,6 +15,7 @@ import { type HostFile, traitsOf } from "../c-family/host/host-file";
 import { type Prelude, Preludes } from "./preludes";
 import type { OpenclProgram } from "./programs";
 import { scriptedPrefixesIn } from "./scripted";
+import { Switches } from "./switches";
 import type { TieFinder } from "./ties";
 
 /** A host file on one target. */
@@ -31,6 +33,8 @@ export class ProgramBuilds {
   private readonly scriptedPrefixes: ReadonlyMap<Source, readonly Source[]>;
   private readonly builds = new Map<OpenclProgram, Map<string, DeviceBuild | null>>();
   private readonly optionsByHost = new Map<View, BuildOptions>();
+  private readonly switches: Switches;
+  private readonly switched = new Map<DeviceBuild, readonly DeviceBuild[]>();
   private readonly sharedOptions = new Map<string, BuildOptions>();
   private genericBuilders: readonly HostFile[] | undefined;
 
@@ -40,6 +44,7 @@ export class ProgramBuilds {
     private readonly ties: TieFinder,
   ) {
     this.joins = new Joins(workspace);
+    this.switches = new Switches(workspace, ties.kernelNames);
     this.scriptedPrefixes = scriptedPrefixesIn(workspace);
     this.preludes = new Preludes(workspace, hosts, ties);
   }
@@ -56,6 +61,18 @@ export class ProgramBuilds {
     const builds = cached(this.builds, program, () => new Map());
     const key = `${device.name} ${builder?.view.target.name} ${builder?.host.path}`;
     return cached(builds, key, () => this.read(program, device, builder) ?? null) ?? undefined;
+  }
+
+  /** The same build with each set of options by which its host switches further kernels on. */
+  switchedFrom(usual: DeviceBuild): readonly DeviceBuild[] {
+    const { workspace } = this;
+    const { view, options, companions } = usual;
+    return cached(this.switched, usual, () =>
+      this.switches.of(usual).flatMap((defines) => {
+        const other = viewWith(defines, view, workspace);
+        return other ? new DeviceBuild(other, workspace, options, companions) : [];
+      }),
+    );
   }
 
   private read(program: OpenclProgram, target: Target, builder: Builder | undefined): DeviceBuild | undefined {

@@ -3,7 +3,7 @@ import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { outlineOf } from "../../preprocessor/outline";
 import type { Workspace } from "../../workspace/workspace";
-import { functionHeadsIn } from "../c-family/function-heads";
+import { type FunctionHead, functionHeadsIn } from "../c-family/function-heads";
 
 const KERNEL_KEYWORDS: readonly string[] = ["kernel", "__kernel"];
 
@@ -20,10 +20,10 @@ export class KernelNames {
 
   constructor(private readonly workspace: Workspace) {}
 
-  in(source: Source): string[] {
-    return functionHeadsIn(source)
-      .filter(({ specifiers }) => specifiers.includes("void") && specifiers.some((word) => this.mayMarkKernel(word)))
-      .map(({ name }) => name);
+  headsIn(source: Source): FunctionHead[] {
+    return functionHeadsIn(source).filter(
+      ({ specifiers }) => specifiers.includes("void") && specifiers.some((word) => this.mayMarkKernel(word)),
+    );
   }
 
   /** A macro does if any of its definitions does, or if it has none, since a host may then define it. */

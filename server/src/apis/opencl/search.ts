@@ -1,6 +1,7 @@
 import type { Survey } from "../../link/boundary";
 import type { Build } from "../../link/build";
 import { fingerprintOf } from "../../link/compare/shape";
+import { definitionKey } from "../../link/pair";
 import type { Crossing } from "../../link/ports";
 import type { Program, Targets, Tie } from "../../link/search";
 import { mirrorsOf } from "../../link/twins/mirrors";
@@ -76,8 +77,12 @@ class OpenclPrograms {
         ties: () => this.tiesOf(program),
         distantTie: (crossing) => this.distantTie(program, crossing),
         helperTies: () => this.helperTies(program),
-        builds: () => this.devices.flatMap((device) => this.builds.usual(program, device) ?? []),
+        builds: () => this.devices.flatMap((device) => this.withSwitched(this.builds.usual(program, device))),
       }));
+  }
+
+  private withSwitched(usual: DeviceBuild | undefined): DeviceBuild[] {
+    return usual ? [usual, ...this.builds.switchedFrom(usual)] : [];
   }
 
   private buildsLoadedBy(source: Source, target: Target): Build[] {
@@ -85,7 +90,7 @@ class OpenclPrograms {
     const view = host?.views.find((each) => each.target === target);
     if (!host || !view) return [];
     return [...this.ties.programsOf(host)].flatMap((program) =>
-      this.devices.flatMap((device) => this.builds.build(program, device, { host, view }) ?? []),
+      this.devices.flatMap((device) => this.withSwitched(this.builds.build(program, device, { host, view }))),
     );
   }
 
@@ -95,8 +100,21 @@ class OpenclPrograms {
       if (strength >= TIE_STRENGTH.namesKernel) standing = "named";
       // A file that only looks like the kernel's may be a version of it for the processor.
       else if (strength === TIE_STRENGTH.alike && !usesOpencl(host.source)) standing = "doubtful";
-      const tie = this.tie(host, how, (device, { view }) => this.builds.build(program, device, { host, view }));
-      if (tie) yield { ...tie, standing, tieOf: (path) => this.supplierTie(path, program, host) };
+      const buildFor: BuildFor = (device, { view }) => this.builds.build(program, device, { host, view });
+      const tie = this.tie(host, how, buildFor);
+      if (!tie) continue;
+      yield { ...tie, standing, tieOf: (path) => this.supplierTie(path, program, host) };
+      for (const other of this.switchedTies(host, tie, buildFor)) yield { ...other, standing };
+    }
+  }
+
+  /** For the types that only the kernels take which a host switches on. */
+  private *switchedTies(host: HostFile, usual: Tie, buildFor: BuildFor): Iterable<Tie> {
+    const known = new Set(usual.device.crossings.map(({ named }) => definitionKey(named)));
+    for (let index = 1; ; index++) {
+      const tie = this.tie(host, usual.how, (device, side) => this.withSwitched(buildFor(device, side))[index]);
+      if (!tie) return;
+      yield { ...tie, crossings: tie.device.crossings.filter(({ named }) => !known.has(definitionKey(named))) };
     }
   }
 

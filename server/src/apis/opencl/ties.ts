@@ -18,6 +18,7 @@ const FILE_NAME = /[\w./\\+-]+/g;
 
 /** Works out which host files and device programs belong together. */
 export class TieFinder {
+  readonly kernelNames: KernelNames;
   private readonly hostsBySource: Map<Source, HostFile[]>;
   private readonly namedFiles = new Map<HostFile, readonly Source[]>();
   private readonly tiedPrograms = new Map<HostFile, Set<OpenclProgram>>();
@@ -27,6 +28,7 @@ export class TieFinder {
     private readonly programs: readonly OpenclProgram[],
     private readonly workspace: Workspace,
   ) {
+    this.kernelNames = new KernelNames(workspace);
     this.hostsBySource = groupBy(hosts, (host) => host.source);
     for (const program of programs) for (const host of program.ties.keys()) this.programsOf(host).add(program);
   }
@@ -97,14 +99,13 @@ export class TieFinder {
 
   /** The host has a string that is the name of one of the program's kernels, or of its file less the extension. */
   private tieByKernelName(): void {
-    const kernelNames = new KernelNames(this.workspace);
     const bySource = groupBy(this.programs, ({ source }) => source);
     const byName = new Map<string, Set<OpenclProgram>>();
     for (const program of this.programs) {
       const stem = program.embeddedKey === undefined ? [stemOf(program.path)] : [];
       // A kernel belongs to the programs that include its file, too.
       const includers = [...this.workspace.graph.reaching(program.source)].flatMap((each) => bySource.get(each) ?? []);
-      for (const name of kernelNames.in(program.source))
+      for (const { name } of this.kernelNames.headsIn(program.source))
         for (const each of [program, ...includers]) cached(byName, name, () => new Set()).add(each);
       for (const name of stem) cached(byName, name, () => new Set()).add(program);
     }

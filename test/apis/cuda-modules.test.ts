@@ -160,3 +160,22 @@ test("a header that only declares a sibling program's function makes no caller",
   expect(findings(files)).toEqual([]);
   expect(findings(files.replace("return 0", "priceAll(args)"))).toEqual(["error layout-mismatch Args.rates"]);
 });
+
+test.each([
+  [16, ["error argument-mismatch"]],
+  [32, []],
+])("a binding table's record with a header of %i bytes", (bytes, expected) => {
+  const files = `
+    //- data.h
+    struct Mesh { float shine; };
+    //- programs.cu
+    #include <optix.h>
+    #include "data.h"
+    extern "C" __global__ void __closesthit__shade() { use(((const Mesh *)optixGetSbtDataPointer())->shine); }
+    //- main.cpp
+    #include <optix.h>
+    #include "data.h"
+    struct alignas(16) Record { char header[${bytes}]; Mesh data; };
+    void pack(OptixProgramGroup group) { Record record; optixSbtRecordPackHeader(group, &record); }`;
+  expect(findings(files)).toEqual(expected);
+});

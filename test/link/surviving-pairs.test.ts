@@ -22,10 +22,13 @@ describe("a member that is added does not dissolve a pair", () => {
   const body = "struct Body { float mass, drag, spin; };";
   const grown = "int mask; float mass, drag, spin;";
 
-  test.each(["upload(sizeof(Body));", "DeviceArray<Body> bodies;"])("of unrelated names, with %s", (use) => {
-    expect(twins(project("float mass, drag, spin;", body, use))).toEqual(["Body ~ Shape: agree"]);
-    expect(findings(project(grown, body, use))).toEqual(["warning layout-mismatch Body.mass"]);
-  });
+  test.each(["upload(sizeof(Body));", "DeviceArray<Body> bodies;", "CLWBuffer<Body> bodies;"])(
+    "of unrelated names, with %s",
+    (use) => {
+      expect(twins(project("float mass, drag, spin;", body, use))).toEqual(["Body ~ Shape: agree"]);
+      expect(findings(project(grown, body, use))).toEqual(["warning layout-mismatch Body.mass"]);
+    },
+  );
 
   test.each(["Body body;", "List<Body> bodies;"])("though a type that is only used in %s is no twin", (use) => {
     expect(twins(project(grown, body, use))).toEqual([]);

@@ -62,8 +62,8 @@ export function definedNamesIn(source: Source): DefinedNames {
 }
 
 /** A pattern that matches a name as a whole word. */
-export function wordPattern(name: string): string {
-  return `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
+export function wordPattern(...names: readonly string[]): string {
+  return `(?<![\\w$])(?:${names.join("|").replaceAll("$", "\\$")})(?![\\w$])`;
 }
 
 let scansAreOn = true;

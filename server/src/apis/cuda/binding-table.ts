@@ -35,7 +35,7 @@ export function checkBindingTables({ workspace, sides, builds, argumentFaults }:
       const [first] = held;
       // A program may read the rest of the record as a type of its own, which then has more than the one member.
       const isReadWhole = data.some(({ named }) => named.record.memberNames().includes(members[1]?.name ?? ""));
-      if (!first || isReadWhole || first.member.offsetBits <= HEADER_BYTES * 8) continue;
+      if (!first || isReadWhole || [0, HEADER_BYTES * 8].includes(first.member.offsetBits)) continue;
       argumentFaults.push({
         severity: "error",
         callee: "the shader binding table",

@@ -47,7 +47,7 @@ export class CFamilyFacts implements Facts {
   functionsMentioning(word: string, declaredIn?: readonly string[], receiver?: string): FunctionFact[] {
     const seeing = this.sources.seeing(declaredIn);
     const words = this.withOtherWords(word, seeing);
-    const pattern = new RegExp(words.map(wordPattern).join("|"));
+    const pattern = new RegExp(wordPattern(...words));
     const sources = unique(words.flatMap((each) => seeing.withWord(each)));
     // A method may have a name as common as `set`, and each file that is read costs a unit.
     const able = receiver && receiver !== word ? seeing.ableToHold(receiver) : undefined;
@@ -147,8 +147,14 @@ export class CFamilyFacts implements Facts {
       const pattern = new RegExp(wordPattern(each));
       for (const source of seeing.withWord(each))
         for (const { name, operands, operandText } of outlineOf(source).directives)
-          if (name === "define" && pattern.test(operandText)) words.add(operands[0]?.text ?? each);
+          if (name === "define" && pattern.test(operandText) && !isParameterIn(operandText, pattern))
+            words.add(operands[0]?.text ?? each);
     }
     return [...words];
   }
+}
+
+/** A macro's own parameter is no use of a member of that name. `definition` is what follows `#define`. */
+function isParameterIn(definition: string, word: RegExp): boolean {
+  return word.test(/^\s*[\w$]+\(([^)]*)\)/.exec(definition)?.[1] ?? "");
 }

@@ -134,13 +134,13 @@ export function put(target: Declared, given: Argument, home: Frame, frame: Frame
   else search.depends(type, `is also viewed as '${spelling.replace("*", " *")}'`, at);
 }
 
-/** A constructor's own parameter may need a conversion too, and that may lead back to the first. */
+/** A constructor's own parameter may need a conversion too. C++ allows no more than that. */
 function convert(target: Declared, given: Argument, frame: Frame): void {
-  const { conversions } = frame.search;
-  if (conversions.has(target)) return;
-  conversions.add(target);
+  const { search } = frame;
+  if (search.conversionDepth === 2) return;
+  search.conversionDepth++;
   construct(target, [given], given.at, frame);
-  conversions.delete(target);
+  search.conversionDepth--;
 }
 
 /** What is taken for the record's memory or size must not at other times be something unknown. */

@@ -32,8 +32,8 @@ export class Search {
   types: Types;
   dependences: Dependence[] = [];
   hasChanged = false;
-  /** The variables for which a value is being converted. */
-  readonly conversions = new Set<Declared>();
+  /** How many conversions by a constructor are under way. */
+  conversionDepth = 0;
   /** The calls that this round has reached, and those among them that are still to be gone through. */
   private readonly reached = new Set<Activation>();
   private readonly waiting: Activation[] = [];

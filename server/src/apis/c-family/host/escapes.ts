@@ -89,7 +89,7 @@ class Uses {
     const read = codes.flatMap(({ head, tokens }) => [...head, ...tokens]);
     const offsets = new Set(read.map(({ span }) => span.offset));
     const locals = this.declaredIn(read).map((at) => textAt(read, at));
-    const pattern = new RegExp([...this.types, ...this.globals, ...locals].map(wordPattern).join("|"), "g");
+    const pattern = new RegExp(wordPattern(...this.types, ...this.globals, ...locals), "g");
     // Prototypes are not kept, and what they declare is checked where it is called.
     const code = scanText(source).code.replace(PROTOTYPE, (text) => " ".repeat(text.length));
     return [...code.matchAll(pattern)].some(({ index }) => !offsets.has(source.spanAt(index, 1).offset));

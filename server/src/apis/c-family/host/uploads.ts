@@ -28,6 +28,7 @@ export const UPLOADS = [
   "hipMemcpyHtoDAsync",
 ];
 
+const NAMES_DEVICE_MEMORY = /^(cl|ocl|opencl|cu|gpu|device|create)\w*(buffer|vector|array)$/i;
 const BUFFER_WORDS = [...UPLOADS, "cl_mem", "Buffer", "CUdeviceptr", "cuMemAlloc", "cudaMalloc", "hipMalloc"];
 
 /** The records of the variables that a host file names in its calls that fill a buffer, whichever buffer that is. */
@@ -58,9 +59,14 @@ export function recordsMeasuredBy(source: Source, view: View): RecordType[] {
   return unique(records);
 }
 
-/** Whether a template is the project's own wrapper of device memory, which takes the size of its first argument. */
+/**
+ * Whether a template is a wrapper of device memory, which takes the size of its first argument. For one from a library
+ * that is out of sight, only its name can tell.
+ */
 export function sizesBuffers(template: string, { unit }: View): boolean {
-  return [...unit.entriesNamed(template), ...unit.entriesNamed(functionKey(template))].some(({ item: { tokens } }) => {
+  const entries = [...unit.entriesNamed(template), ...unit.entriesNamed(functionKey(template))];
+  if (entries.length === 0) return NAMES_DEVICE_MEMORY.test(template);
+  return entries.some(({ item: { tokens } }) => {
     const parameter = readTemplateHead(tokens)?.parameters[0]?.name;
     const source = tokens[0]?.source;
     if (parameter === undefined || !source || source.file.builtIn) return false;

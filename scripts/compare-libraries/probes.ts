@@ -62,7 +62,8 @@ const withIterators = (type: string): string =>
 
 const CPP_INSTANCES = `${["vector", "list", "deque", "set", "multiset", "unordered_set", "unordered_multiset"].map((name) => withIterators(`${name}<int>`)).join("")}
   ${["map", "multimap", "unordered_map", "unordered_multimap"].map((name) => withIterators(`${name}<string, Wide>`)).join("")}
-  string::iterator; forward_list<int>; forward_list<int>::iterator; vector<bool>; vector<Wide>; list<Wide>; deque<Wide>;
+  vector<int>::reverse_iterator; deque<int>::const_reverse_iterator; map<int, int>::reverse_iterator; list<int>::reverse_iterator;
+  string::reverse_iterator; unique_ptr<FILE, decltype(&fclose)>; string::iterator; forward_list<int>; forward_list<int>::iterator; vector<bool>; vector<Wide>; list<Wide>; deque<Wide>;
   vector<function<void()>>; set<int, Order>; set<int, greater<>>; map<int, int, Order>; unordered_map<int, int, Hasher, Order>;
   queue<int>; stack<int, vector<int>>; priority_queue<int>; priority_queue<int, deque<int>, bool (*)(int, int)>;
   tuple<int>; tuple<char, double, short>; tuple<short, char, double, char, int>; tuple<char, Padded>; tuple<Padded, char>;

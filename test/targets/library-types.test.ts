@@ -109,6 +109,11 @@ describe("a system's usual libraries", () => {
     ["#include <map>\nusing namespace std;", "map<int, Missing *>", "56/8"],
     ["#include <memory>", "std::unique_ptr<Missing>", "16/8"],
     ["#include <memory>", "std::unique_ptr<Missing, void (*)(Missing *)>", "24/8"],
+    ["#include <memory>", "std::unique_ptr<FILE, decltype(&fclose)>", "24/8"],
+    ["#include <map>\ntemplate <> struct std::less<int *> { int sign; };", "std::map<int *, int>", /holds data/],
+    ["#include <map>\nstruct O {};\nstruct T : O { std::map<int, int, O> m; };", "T", /also a base/],
+    ["#include <linux/module.h>", "dev_t", /unknown type/],
+    ["#include <asm/termbits.h>", "struct termios", /unknown type/],
     ["#include <getopt.h>", "option", "40/8"],
     ["#include <stdio.h>\n#include <oniguruma.h>", "regex_t", /oniguruma\.h was not found/],
     ["#include <set>\nstruct Order { int sign; };", "std::set<int, Order>", /holds data/],
@@ -140,6 +145,21 @@ describe("in a check", () => {
     expect(findings(opencl("#include <string>", "std::string", "int"))).toEqual([
       expect.stringMatching(/^error layout-mismatch/),
     ]));
+
+  test("but not where the twin leaves room for it, which is right for some library", () => {
+    const files = opencl("#include <string>", "std::string", "char");
+    files["k.cl"] = files["k.cl"].replace("char first", "char first[32]").replace("jobs[1].first", "1");
+    expect(findings(files)).toEqual([expect.stringMatching(/^warning layout-mismatch/)]);
+  });
+
+  test("a misaligned access at an offset that the library decides is a warning", () => {
+    const kernel = (type) => `#include <signal.h>\nstruct alignas(16) Job { ${type} when; float v[4]; };
+      __global__ void run(Job *jobs, float4 *out) { *out = *(float4 *)jobs->v; }`;
+    expect(["sig_atomic_t", "int"].flatMap((type) => findings({ "k.cu": kernel(type) }))).toEqual([
+      expect.stringMatching(/^warning misaligned-access/),
+      expect.stringMatching(/^error misaligned-access/),
+    ]);
+  });
 
   test("an assertion that rests on the library is not reported", () =>
     expect(findings({ "a.cpp": "#include <string>\nstatic_assert(sizeof(std::string) == 32);" })).toEqual([]));

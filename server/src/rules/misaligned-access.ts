@@ -1,5 +1,6 @@
 import { Links } from "../apis/c-family/launches/links";
 import { openclCalls } from "../apis/opencl/calls";
+import { libraryBehind } from "../link/assumed-library";
 import { cached, type Group, groupBy, unique, uniqueBy } from "../model/collections";
 import type { Related } from "../model/finding";
 import { type Span, spanKey } from "../model/source";
@@ -56,9 +57,10 @@ export const misalignedAccess: Rule = {
       related.unshift(
         ...declarations.map((each) => ({ span: each, message: `this declaration does not ask for ${needBytes}` })),
       );
+      const isSure = kind === "always" && !(holder && libraryBehind(holder.record, view.engine));
       yield {
         // The default hosts' processors put up with most misaligned accesses, and no device need do so.
-        severity: kind === "always" && view.target.side === "device" ? "error" : "warning",
+        severity: isSure && view.target.side === "device" ? "error" : "warning",
         span,
         targets,
         message: `${subject} is misaligned on ${listOf(alike)}${whenOf(chief)}: ${address}; '${typeText}' needs ${needBytes}.`,

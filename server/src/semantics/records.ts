@@ -3,7 +3,16 @@ import { mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../model/certainty
 import { cached, flatMapped, unique } from "../model/collections";
 import type { Attribute, Declaration, Declarator, Declarators, RecordSyntax } from "../model/syntax";
 import { spell } from "../model/token";
-import { elementOf, type Field, type RecordBody, type RecordType, type Type, withoutAliases } from "../model/types";
+import {
+  type BaseClass,
+  elementOf,
+  type Field,
+  type RecordBody,
+  type RecordType,
+  recordIn,
+  type Type,
+  withoutAliases,
+} from "../model/types";
 import { compilersOf, disagreement, mayBeGcc } from "../targets/compilers";
 import { basesOf, classTraits, traitsOf } from "./classes";
 import type { Context } from "./context";
@@ -17,6 +26,8 @@ import {
   requestedAlignBits,
 } from "./layout-attributes";
 import type { Scope } from "./scopes";
+import { instanceIn } from "./templates/argument";
+import { withAllBases } from "./traits";
 
 /** The fields of the members that mean the same in every view, but for the sign of `char`. */
 const withSignedChar = new WeakMap<RecordSyntax, readonly (Field[] | undefined)[]>();
@@ -51,6 +62,7 @@ export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context)
   if (syntax.keyword !== "union" && fields.some(({ type }, at) => at < fields.length - 1 && isFlexibleArray(type))) {
     throw new Unresolved("an array with no length is not its last member");
   }
+  for (const field of bases.length > 0 ? fields : []) refuseSharedPolicy(field, bases);
   const memberAttributes = flatMapped(members, attributesOfMember);
   // gcc packs a type's alignment away, and clang keeps a member's.
   if (packed && memberAttributes.some(isDisputedInDeclarator) && mayBeGcc(context.target))
@@ -72,6 +84,21 @@ export function recordBody(syntax: RecordSyntax, outer: Scope, context: Context)
     cpp: traits,
     assumed: mergeAssumptions(outer.assumed, packing?.assumed ?? NO_ASSUMPTIONS),
   };
+}
+
+/**
+ * A library's class may keep an empty comparison or deleter at its start, where a base of the same type cannot lie too.
+ * The built-in classes leave those out.
+ */
+function refuseSharedPolicy({ type, typeText }: Field, bases: readonly BaseClass[]): void {
+  const record = recordIn(type);
+  const args = record?.span.file.builtIn ? (instanceIn(record)?.args ?? []) : [];
+  // The first is the element or the key.
+  for (const argument of args.slice(1)) {
+    const policy = argument.kind === "type" ? recordIn(argument.type) : undefined;
+    if (policy && bases.some((base) => withAllBases(base.record).has(policy)) && policy.memberNames().length === 0)
+      throw new Unresolved(`'${typeText}' may hold an empty '${policy.name}', which is also a base of its class`);
+  }
 }
 
 function attributesOfMember(member: Declaration): readonly Attribute[] {

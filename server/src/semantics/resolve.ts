@@ -1,7 +1,7 @@
 import type { Expression } from "../expressions/expression";
-import { IllFormed, ifCertain, Unresolved } from "../model/certainty";
+import { attempt, IllFormed, ifCertain, Unresolved } from "../model/certainty";
 import type { TypeSyntax } from "../model/syntax";
-import { insideBrackets, type Token } from "../model/token";
+import { insideBrackets, spell, type Token } from "../model/token";
 import { isReference, type PointerType, type Type, withoutAliases } from "../model/types";
 import { mayBeGcc } from "../targets/compilers";
 import { refusePointerTo } from "./address-spaces";
@@ -108,7 +108,12 @@ function typeOfOperand(operand: readonly Token[], scope: Scope, context: Context
   if (!isValue && context.startsType(operand, 0, scope)) return context.typeNamed(operand, scope);
   const evaluation = new Evaluation(scope, context);
   const expression = context.parse(operand, scope);
-  const type = evaluation.declaredTypeOf(expression, operand);
+  const type = attempt(() => evaluation.declaredTypeOf(expression, operand));
+  if (type instanceof Unresolved) {
+    // `decltype(&fclose)`, as a deleter's type, is a pointer whichever header declares the function.
+    if (!type.missingName || !/^& ?((std ?)?:: ?)?\w+$/.test(spell(operand))) throw type;
+    return { kind: "pointer", pointee: () => ({ kind: "unknown", why: type }) };
+  }
   const usesRealigned = (part: Expression): boolean => {
     const partType = ifCertain(() => evaluation.declaredTypeOf(part, []));
     return (partType !== undefined && isRealigned(partType)) || arithmeticParts(part).some(usesRealigned);

@@ -11,10 +11,15 @@ import type { Written } from "./templates/binding";
 const isClass = (type: BareType): type is RecordType => type.kind === "record" && !type.isUnion;
 const isNumber = (type: BareType): boolean => type.kind === "integer" && !type.isEnum;
 
-function derivesFrom(derived: RecordType, base: RecordType): boolean {
+/** A class, and its bases at any remove. */
+export function withAllBases(derived: RecordType): ReadonlySet<RecordType> {
   const reached = new Set([derived]);
   for (const record of reached) for (const each of traitsOf(record)?.bases ?? []) reached.add(each.record);
-  return [...reached].some((record) => isSameType(record, base));
+  return reached;
+}
+
+function derivesFrom(derived: RecordType, base: RecordType): boolean {
+  return [...withAllBases(derived)].some((record) => isSameType(record, base));
 }
 
 const STATELESS_TEMPLATES = /^(allocator|aligned_allocator|default_delete|less|greater|equal_to|hash)$/;
@@ -23,9 +28,8 @@ const STATELESS_TEMPLATES = /^(allocator|aligned_allocator|default_delete|less|g
 function isStateless(type: BareType, context: Context): boolean {
   if (!isClass(type)) return false;
   const template = instanceIn(type)?.template;
-  // These hold nothing whatever their arguments are, known or not.
-  if (template?.declarations[0].declared.start.span.file.builtIn && STATELESS_TEMPLATES.test(template.word))
-    return true;
+  // These hold nothing whatever their arguments are, known or not, unless the project specialises them.
+  if (template && type.span.file.builtIn && STATELESS_TEMPLATES.test(template.word)) return true;
   const isEmpty = context.measurer.layoutOf(type).parts?.isEmpty === true;
   if (type.span.file.builtIn && !isEmpty) return false;
   const members = context.membersOf(type);

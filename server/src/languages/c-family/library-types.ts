@@ -49,7 +49,8 @@ export class LibraryTypes {
     return this.key;
   }
 
-  private includesOf({ header }: Library): readonly LibraryInclude[] {
+  private includesOf({ header, rival }: Library): readonly LibraryInclude[] {
+    if (rival && this.includes.some((include) => rival.test(include.header))) return [];
     return header ? this.includes.filter((include) => header.test(include.header)) : this.includes;
   }
 

@@ -194,7 +194,6 @@ const files = (): Declarations => ({
   statvfs: sized(struct, { linux64: "112/8", macos: "64/8" }),
   aiocb: sized(struct, { linux64: "168/8", macos: "80/8" }),
   utimbuf: onUnix(struct("time_t actime, modtime;")),
-  termios: sized(struct, { linux: "60/4", macos: "72/8" }),
   tcflag_t: TERMINAL_WORD,
   cc_t: onUnix(typedef("unsigned char")),
   nfds_t: scalar({ linux: "unsigned long", macos: "unsigned" }),
@@ -231,11 +230,16 @@ function reservedNames(): Declarations {
   return all;
 }
 
+/** Linux's own code has a `dev_t` and a `sigset_t` too, of other sizes. Programs do not include these headers. */
+const INSIDE_KERNEL =
+  /^(linux\/(module|init|slab|device|cdev|mutex|spinlock|list|mm|uaccess|interrupt|skbuff|workqueue|export|printk)|vmlinux)\.h$/;
+
 const NAMES = { linux: "glibc", macos: "Apple's", mingw: "mingw-w64's", msvc: "Microsoft's" };
 
 const part = (declarations: Library["declarations"]): Library => ({
   namespace: "",
   isOn: hasUsualLibraries,
+  rival: INSIDE_KERNEL,
   assumption: (platform) => `the C library is ${pick(NAMES, platform)} on ${systemName(platform)}`,
   declarations,
 });
@@ -254,7 +258,10 @@ export const cLibraries: readonly Library[] = [
     regmatch_t: per({ linux: anonymous("int rm_so, rm_eo;"), macos: anonymous("long long rm_so, rm_eo;") }),
   }),
   onlyWith(/^glob\.h$/, { glob_t: sized(anonymous, { linux64: "72/8", linux32: "36/4", macos: "88/8" }) }),
-  onlyWith(/^termios\.h$/, { speed_t: TERMINAL_WORD }),
+  onlyWith(/^((sys\/)?termios|pty)\.h$/, {
+    termios: sized(struct, { linux: "60/4", macos: "72/8" }),
+    speed_t: TERMINAL_WORD,
+  }),
   onlyWith(/^threads\.h$/, {
     mtx_t: sized(anonymous, MUTEX),
     cnd_t: sized(anonymous, CONDITION),

@@ -25,6 +25,8 @@ export interface Library {
   isOn(target: Target): boolean;
   /** If set, a file has the library only if it includes such a header, since the names alone could be anyone's. */
   readonly header?: RegExp;
+  /** If set, a file that includes such a header has other types under the same names. */
+  readonly rival?: RegExp;
   /** For a library that a build can replace with another: a clause that says which was taken. */
   readonly assumption?: (platform: Platform) => string;
   /** A function, so that only a project that needs the table pays for making it. */

@@ -20,8 +20,17 @@ const debugAdds =
 
 const ONE_POINTER: Choices<number> = { gnu: 1, llvm: 1, microsoft: debugAdds(1, 2) };
 
-const iterators = (count: number | undefined): string =>
-  `struct iterator { iterator(); ${pointers(count ?? 0)} }; struct const_iterator { const_iterator(); ${pointers(count ?? 0)} };`;
+/** libc++'s reverse iterators hold a second iterator, which they no longer use. */
+function iterators(count: number | undefined, platform: Platform): string {
+  const reversed = `${count} * ${choose({ gnu: 1, llvm: 2, microsoft: 1 }, platform)}`;
+  return Object.entries({ iterator: `${count}`, reverse_iterator: reversed })
+    .flatMap(([name, size]) =>
+      [name, `const_${name}`].map(
+        (each) => `struct ${each} ${name === "iterator" ? "" : "final"} { ${each}(); ${pointers(size)} };`,
+      ),
+    )
+    .join(" ");
+}
 
 const SIZES = "typedef size_t size_type; typedef ptrdiff_t difference_type;";
 
@@ -62,14 +71,14 @@ const container =
   (platform) =>
     classOf(pointers(`${count(size, platform)} * ${policies}`), {
       parameters,
-      types: `${types} ${SIZES} ${iterators(count(iteratorSize, platform))}`,
+      types: `${types} ${SIZES} ${iterators(count(iteratorSize, platform), platform)}`,
     });
 
 /** Its first member shows what it holds, for those who follow a vector to its elements. */
 function vector(platform: Platform): string {
   const rest = count({ gnu: 2, llvm: 2, microsoft: debugAdds(2, 1) }, platform);
   const ofBits = count({ gnu: 5, llvm: 3, microsoft: debugAdds(4, 2) }, platform);
-  const types = `${SEQUENCE.types} ${SIZES} ${iterators(count(ONE_POINTER, platform))}`;
+  const types = `${SEQUENCE.types} ${SIZES} ${iterators(count(ONE_POINTER, platform), platform)}`;
   return `${classOf(`_Tp *_begin; ${pointers(`${rest} * ${SEQUENCE.policies}`)}`, { ...SEQUENCE, types })}
   template <class _Al> class $<bool, _Al> { public: $(); ${SIZES} private: ${pointers(`${ofBits} * ${SEQUENCE.policies}`)} };`;
 }
@@ -86,7 +95,7 @@ const string: Spelling = (platform) => {
   );
   return classOf(pointers(`(${size}) * __require_stateless(_Al)`), {
     parameters: "class _Tp, class _Tr = char_traits<_Tp>, class _Al = allocator<_Tp>",
-    types: `typedef _Tp value_type; ${SIZES} ${iterators(choose(ONE_POINTER, platform))}`,
+    types: `typedef _Tp value_type; ${SIZES} ${iterators(choose(ONE_POINTER, platform), platform)}`,
   });
 };
 

@@ -127,6 +127,9 @@ function streams(): Declarations {
       { msvc64: "120 112 128", msvc32: "96 80 104" },
     );
   }
+  // On 32-bit targets a wide character's padding differs.
+  for (const [name, narrow] of Object.entries(all))
+    all[`w${name}`] = (platform) => (platform.is64Bit && typeof narrow === "function" ? narrow(platform) : undefined);
   return {
     ...all,
     streambuf: varyingClass(

@@ -1,17 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { folderWith, run, write } from "../support/folder";
 import { check, findings, fixed, pairs, twins } from "../support/project";
-
-/** A shader that uses every member of its declarations, unless `uses` names some. */
-const shader = (declarations, uses = declarations.match(/\w+(?=(\[\w*\])?;)/g).join(", ")) =>
-  `#version 450\n${declarations}\nvoid main() { use(${uses}); }`;
-const host = (declarations, body = "upload(sizeof(S));", name = "a.comp.spv") =>
-  `#include <cstdint>\n#include <glm/glm.hpp>\n#include <vulkan/vulkan.h>\nusing namespace glm;\n${declarations}
-  void run(VkCommandBuffer c, VkPipelineLayout l, void *mapped) { load("${name}"); ${body} }`;
-const uniform = (members) => `layout(set = 0, binding = 0) uniform U { ${members} };`;
-const push = (members) => `layout(push_constant) uniform P { ${members} };`;
-const project = (ours, theirs, body = undefined) => ({ "a.cpp": host(ours, body), "a.comp": shader(theirs) });
-const versus = (ours, theirs) => project(`struct S { ${ours} };`, uniform(theirs));
-const unchecked = (files) => check(files).unchecked.map(({ name, reason }) => `${name}: ${reason}`);
+import { host, project, push, shader, unchecked, uniform, versus } from "../support/shaders";
 
 describe("members", () => {
   test.each([
@@ -81,6 +71,11 @@ describe("the choice of a twin", () => {
     ["S s; upload(&s, sizeof s);", ""],
     ["auto *s = static_cast<S *>(mapped);", ""],
     ["S s; writeBuffer(s);", "template <class T> void writeBuffer(const T &value) {}"],
+    [
+      "std::vector<S> all; lightBuffer.emplace(std::span(all));",
+      "\n#include <vector>\n#include <span>\nLibrary lightBuffer;",
+    ],
+    ["std::vector<S> all; uploadBuffer(all.data(), 64);", "\n#include <vector>\n"],
     ["", "template <class T> struct UniformBuffer {}; UniformBuffer<S> frame;"],
   ])("%s%s hands the bytes over", (body, more) => {
     expect(findings(project(WRONG + more, BLOCK, body))).toEqual(["error layout-mismatch S.sun"]);
@@ -90,6 +85,28 @@ describe("the choice of a twin", () => {
     const files = project(`${WRONG} void updateUniforms(const S &s) {}`, BLOCK, "S s; updateUniforms(s);");
     expect(findings(files)).toEqual([]);
     expect(unchecked(files)).toEqual([expect.stringContaining("'S' at a.cpp:5 has like members")]);
+  });
+
+  test("a struct that is named for a shader is a twin though its upload is out of sight", () => {
+    const block = "layout(binding = 0) uniform Sky { vec3 eye; vec3 sun; float time; };";
+    const named = (name, type = "vec3") =>
+      findings(project(`struct ${name} { ${type} eye, sun; int time; };`, block, `${name} sky;`));
+    // The last holds where each uniform lies.
+    expect([named("SkyUBO"), named("Sky"), named("SkyUniforms", "int")]).toEqual([
+      ["error layout-mismatch SkyUBO.sun"],
+      [],
+      [],
+    ]);
+  });
+
+  test("the names of a vector's lanes do not make a twin, and a struct's own name does", () => {
+    const files = project(
+      "struct Triangle { int x, y, z, mesh; };",
+      `struct Point { float x; float y; float z; }; struct Triangle { uvec3 corners; uint owner; };
+      layout(binding = 0) buffer A { Point points[]; }; layout(binding = 1) buffer B { Triangle triangles[]; };`,
+      "upload(sizeof(Triangle));",
+    );
+    expect(twins(files)).toEqual(["Triangle ~ Triangle: agree"]);
   });
 
   test("the form for the device wins over the host's own", () => {
@@ -165,81 +182,29 @@ describe("macros and joined texts", () => {
     ]);
   });
 
+  test("a directive of the host's own includes a block, which the including shader uses", () => {
+    const files = {
+      "a.cpp": host("struct Sky { vec3 eye, sun; };", "upload(sizeof(Sky));"),
+      "a.comp": "#version 450\nAppInclude(blocks.glsl)\nvoid main() { use(sun); }",
+      "blocks.glsl": "AppInclude(lib/types.glsl)\nlayout(std140) uniform Sky { vec3 eye; vec3 sun; };",
+    };
+    expect(findings(files)).toEqual(["error layout-mismatch Sky.sun"]);
+  });
+
+  test("another library's missing header is not taken to align glm, and a header of settings may", () => {
+    const after = (header) =>
+      twins({
+        "a.cpp": `#include "${header}"\n${host("struct S { vec3 a, b; };")}`,
+        "a.comp": shader(uniform("vec3 a; vec3 b;")),
+      });
+    expect([after("imgui.h"), after("engine/config.h")]).toEqual([["S ~ U: diverge"], ["S ~ U: unresolved"]]);
+  });
+
   test("a stringising macro holds a shader", () => {
     const text = `#include <GL/gl.h>\n#define TEXT(...) #__VA_ARGS__\ntypedef struct { float a, b[2]; } S;
       const char *s = TEXT(layout(std140) uniform U { float a; vec2 b; }; void main() { use(a, b); });
       void f(S *s) { glBufferData(GL_UNIFORM_BUFFER, sizeof *s, s, 0); }`;
     expect(findings({ "a.c": text })).toEqual(["error layout-mismatch S.b"]);
-  });
-});
-
-describe("push constants", () => {
-  const pushed = (offset, size = "sizeof s") => `S s; vkCmdPushConstants(c, l, 0, ${offset}, ${size}, &s);`;
-  const S = "struct S { vec4 tint; float gain; };";
-  const [WHOLE, LATE] = [push("vec4 tint; float gain;"), push("layout(offset = 64) vec4 tint; float gain;")];
-
-  test("a struct lies where it is pushed", () => {
-    expect(findings(project(S, LATE, pushed(64)))).toEqual([]);
-    expect(findings(project(S, LATE, pushed(0)))).toEqual(["error layout-mismatch S.tint"]);
-    expect(findings(project(S, LATE, pushed("offset()")))).toEqual([]);
-  });
-
-  test("a struct may fill the start or the end of a block, beside another push", () => {
-    const other = (offset) => `mat4 m; vkCmdPushConstants(c, l, 0, ${offset}, 64, &m);`;
-    expect(twins(project(S, push("mat4 m; vec4 tint; float gain;"), pushed(64) + other(0)))).toEqual(["S ~ P: agree"]);
-    expect(twins(project(S, push("vec4 tint; float gain; mat4 m;"), pushed(0) + other(32)))).toEqual(["S ~ P: agree"]);
-  });
-
-  test("a push that stops short is reported, unless another brings the rest", () => {
-    expect(check(project(S, WHOLE, pushed(0, "sizeof(vec4)"))).findings[0].message).toContain("pushes 16 bytes");
-    expect(findings(project(S, WHOLE, `${pushed(0, "16")} vkCmdPushConstants(c, l, 0, 16, 4, mapped);`))).toEqual([]);
-  });
-
-  const MAKER = `VkPushConstantRange rangeOf(uint32_t size, uint32_t offset = 0) {
-    VkPushConstantRange r{}; r.offset = offset; r.size = size; return r; }`;
-
-  test.each([
-    "VkPushConstantRange r{1, 0, SIZE};",
-    "VkPushConstantRange r = {.stageFlags = 1, .size = SIZE};",
-    "VkPushConstantRange r[2] = {{1, 0, 4}, {2, 0, SIZE}};",
-    "std::vector<VkPushConstantRange> r = {rangeOf(SIZE)};",
-    "VkPushConstantRange r = rangeOf(SIZE - 4, 4);",
-    "auto r = vk::PushConstantRange().setOffset(0).setSize(SIZE);",
-    "vk::PushConstantRange r(stages, 0, SIZE);",
-  ])("%s is held against the block", (range) => {
-    const withSize = (size) => findings(project(S + MAKER, WHOLE, pushed(0) + range.replace("SIZE", size)));
-    expect([withSize("sizeof(S)"), withSize("16"), withSize("reflected()")]).toEqual([
-      [],
-      ["error argument-mismatch"],
-      [],
-    ]);
-  });
-
-  test("a range may be made in another file, or be set later", () => {
-    const short = `${pushed(0)} VkPushConstantRange r{1, 0, 4};`;
-    const elsewhere = "#include <vulkan/vulkan.h>\nvoid layoutOf(uint32_t size) { VkPushConstantRange r{1, 0, size}; }";
-    expect(findings({ ...project(S, WHOLE, short), "layouts.cpp": elsewhere })).toEqual([]);
-    expect(findings(project(S, WHOLE, `${short} r.size = sizeof(S);`))).toEqual([]);
-    expect(findings(project(S, WHOLE, `${short} r.size += 16;`))).toEqual([]);
-  });
-});
-
-describe("OpenGL", () => {
-  const files = (layout, body) => ({
-    "a.c": `#include <GL/gl.h>\ntypedef struct { float tint[4]; float gain; } S; void f(S *s) { load("a.frag"); ${body} }`,
-    "a.frag": shader(`${layout} uniform U { vec4 tint; float gain; };`),
-  });
-
-  test("a buffer that has the size of a pointer is too short", () => {
-    const upload = (size) => `glBufferData(GL_UNIFORM_BUFFER, ${size}, s, 0);`;
-    expect(findings(files("layout(std140)", upload("sizeof *s")))).toEqual([]);
-    expect(findings(files("layout(std140)", upload("sizeof s")))).toEqual(["error argument-mismatch"]);
-  });
-
-  test("a host that asks the driver for offsets may leave them to it", () => {
-    const body = "glGetActiveUniformsiv(0, 1, 0, GL_UNIFORM_OFFSET, 0); malloc(sizeof(S));";
-    expect(findings(files("", body))).toEqual([]);
-    expect(unchecked(files("", body))).toEqual(["U: the driver chooses the block's offsets"]);
   });
 });
 
@@ -263,4 +228,15 @@ test("a fix is safe for a copy to mapped memory, and not for one to other memory
     );
   expect(String(fixed(files("mapped"))["a.cpp"])).toContain("alignas(16) vec3 b;");
   expect(fixed(files("file"))).toEqual({});
+});
+
+test("the lock holds a block, though both sides change alike", () => {
+  const folder = folderWith(versus("vec4 tint; float gain;", "vec4 tint; float gain;"));
+  expect(run("lock", folder).status).toBe(0);
+  write(folder, versus("vec4 tint; float bias, gain;", "vec4 tint; float bias; float gain;"));
+  const { findings } = JSON.parse(run("check --format json", folder).stdout);
+  expect(findings.map(({ code, file }) => `${code} ${file}`)).toEqual([
+    "layout-changed a.comp",
+    "layout-changed a.cpp",
+  ]);
 });

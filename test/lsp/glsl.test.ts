@@ -40,3 +40,35 @@ test("an edit to an included file shows in the shader", async () => {
   await editor.replace("size.glsl", "2", "5");
   expect(await editor.hover()).toContain("size 20");
 });
+
+const PAIR = {
+  "sky.cpp": `struct $0Sky { float eye[3]; float sun[3]; };
+    void draw(Sky sky) { load("sky.frag"); glBufferData(0, sizeof sky, &sky, 0); }`,
+  "sky.frag": `#version 450
+    layout(std140) uniform Sky { vec3 eye; vec3 sun; };
+    layout(std140) uniform Loose { float gain; vec2 at; };
+    void main() { use(eye, sun); }`,
+};
+const lensesOf = async (name) => (await editor.lenses(name)).map(({ command }) => command.title);
+
+test("the lens, the hover and the layout view hold a block against its twin", async () => {
+  await editor.load(PAIR);
+  expect(await lensesOf("sky.cpp")).toEqual(["24 bytes · differs from sky.frag on 4 hosts"]);
+  expect(await lensesOf("sky.frag")).toEqual([
+    "28 bytes · differs from sky.cpp on 4 hosts",
+    expect.stringContaining("no twin found"),
+  ]);
+  expect(await editor.hover()).toContain("sky.frag");
+  const { verdict, sides } = await editor.request("structlens/layout", editor.at("sky.frag", "uniform $0Sky"));
+  expect(verdict).toEqual({ agrees: false, text: expect.stringContaining("under std140 'vec3' aligns to 16") });
+  expect(sides.map(({ role, size }) => `${role} ${size}`)).toEqual(["host 24", "device 28"]);
+});
+
+test("a quick-fix in the shader edits the host, and an edit to the shader settles the problem too", async () => {
+  await editor.load(PAIR);
+  const [fix] = await editor.actions("sky.frag", "$0sun; }");
+  expect(fix).toMatchObject({ title: "Align 'sun' to 16, in sky.cpp", isPreferred: true });
+  await editor.replace("sky.frag", "vec3 sun;", "float sun, sunY, sunZ;");
+  await editor.checked();
+  expect(await lensesOf("sky.cpp")).toEqual(["24 bytes · matches sky.frag on 4 hosts"]);
+});

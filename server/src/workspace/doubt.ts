@@ -3,6 +3,7 @@ import { cached, unique } from "../model/collections";
 import type { Source } from "../model/source";
 import { isFeatureQuestion } from "../preprocessor/features";
 import type { Define } from "../preprocessor/preprocessor";
+import { isProgramsChoice } from "../targets/libraries/settings";
 import { isOfSystemKind, mayComeFrom, omittedBy } from "../targets/omitted-macros";
 import { isCompilerMacro } from "../targets/predefined";
 import { injectedHeadersDefining, lacksInjectedHeader } from "./injected-headers";
@@ -21,6 +22,7 @@ export function evidenceAgainst({ macro, value, library }: Assumption, view: Vie
 
 function evidenceFor(macro: string, { unit, target }: View): string | undefined {
   if (isFeatureQuestion(macro)) return "which only the compiler can answer";
+  if (isProgramsChoice(macro)) return undefined;
   for (const note of unit.notes) {
     if (note.kind === "error-directive" && note.assumed.some((each) => each.macro === macro))
       return `without which '#error ${note.message}' is reached`;
@@ -70,12 +72,30 @@ export function mayHaveAnyValue(assumption: Assumption, view: View, workspace: W
   if (evidenceAgainst(assumption, view)) return true;
   // Code that counts on one of gcc's macros is built for Windows with clang, if at all.
   if (view.target.family === "microsoft" && isCompilerMacro(macro)) return true;
+  if (isProgramsChoice(macro) && !mayBeChosenOutOfSight(macro, view, workspace)) return false;
   const lacksOwnHeader = view.unit.notes.some(
     (note) => note.kind === "missing-include" && (!note.angled || note.ambiguous || /config/i.test(note.name)),
   );
   const isExtension = view.target.side === "device" && /^(cl_|__opencl_c_)/.test(macro);
   if (value !== undefined || isExtension || lacksOwnHeader) return true;
   return workspace.isSetByBuild(macro, view) || lacksInjectedHeader(view, workspace);
+}
+
+const GLM_FOLDER = /\/glm\//;
+const HOLDS_SETTINGS = /config|pch|precomp|stdafx/i;
+const namedMacros = new WeakMap<Workspace, Map<string, boolean>>();
+
+/** Most headers that are missing are other libraries', and those leave a program's vectors alone. */
+function mayBeChosenOutOfSight(macro: string, view: View, workspace: Workspace): boolean {
+  const defines = new RegExp(`^[ \\t]*#[ \\t]*define\\s+${macro}\\b`, "m");
+  const isDefined = (): boolean =>
+    workspace.allSources.some(({ file, text }) => !GLM_FOLDER.test(file.path) && defines.test(text));
+  const known = cached(namedMacros, workspace, () => new Map());
+  return (
+    view.unit.missingHeaders.some((header) => HOLDS_SETTINGS.test(header)) ||
+    workspace.isSetByBuild(macro, view) ||
+    cached(known, macro, isDefined)
+  );
 }
 
 /** The values that are worth trying in place of an assumed one. Undefined takes the definition away. */

@@ -7,7 +7,7 @@ import { definitionKey } from "../../link/pair";
 import { NO_ASSUMPTIONS } from "../../model/certainty";
 import { cached, passingFirst } from "../../model/collections";
 import { LIMITS } from "../../model/limits";
-import { type Source, spanKey } from "../../model/source";
+import type { Source } from "../../model/source";
 import type { Token } from "../../model/token";
 import { type NamedRecord, namedRecordIn } from "../../model/types";
 import type { Target } from "../../targets/target";
@@ -21,7 +21,7 @@ import { passagesIn } from "../c-family/host/passages";
 import { sourceOfString } from "../c-family/host/string-source";
 import { composedStringsIn } from "../c-family/host/strings";
 import { type PushRange, RANGE_TYPE, rangesIn } from "../vulkan/ranges";
-import { recordsDefinedIn } from "./c-family-records";
+import { recordDefinedLike, recordsDefinedIn } from "./c-family-records";
 import { GraphicsHost } from "./host";
 import { DECLARES_FOR_SHADER, mayHoldBlock } from "./host-text";
 
@@ -132,9 +132,10 @@ class CFamilyHost extends GraphicsHost {
     const behind = this.hosts.facts.unitAt(type.unit)?.typeBehind(type);
     const named = behind && namedRecordIn(behind, NO_ASSUMPTIONS);
     const file = named?.record.span.file;
-    const source = this.sides[0]?.view.unit.sources.find((each) => each.file === file);
-    if (!named || !source || source.file.builtIn) return undefined;
-    return this.recordFor(this.definedOn(this.sides[0], source, named) ?? named, source);
+    const view = this.sides[0]?.view;
+    const source = view?.unit.sources.find((each) => each.file === file);
+    if (!named || !view || !source || source.file.builtIn) return undefined;
+    return this.recordFor(recordDefinedLike(named, source, view) ?? named, source);
   }
 
   protected findRecords(): HostRecord[] {
@@ -157,15 +158,9 @@ class CFamilyHost extends GraphicsHost {
     const { sides } = this;
     const everywhere = () =>
       sides.flatMap((side, index) => {
-        const own = index === 0 ? named : (this.definedOn(side, source, named) ?? side.counterpartOf(named));
+        const own = index === 0 ? named : (recordDefinedLike(named, source, side.view) ?? side.counterpartOf(named));
         return own ? { side, named: own } : [];
       });
     return { key: definitionKey(named), named, side: sides[0] as HostSide, everywhere };
-  }
-
-  private definedOn(side: HostSide | undefined, source: Source, like: NamedRecord): NamedRecord | undefined {
-    const isSame = ({ record }: NamedRecord): boolean =>
-      record.name === like.record.name && spanKey(record.end) === spanKey(like.record.end);
-    return side && recordsDefinedIn(source, side.view).find(isSame);
   }
 }

@@ -1,38 +1,50 @@
 import { routinesOf } from "../../flow/routines";
 import { ifCertain } from "../../model/certainty";
 import { cached } from "../../model/collections";
-import type { Source } from "../../model/source";
+import { type Source, spanKey } from "../../model/source";
 import type { Declaration } from "../../model/syntax";
+import type { Token } from "../../model/token";
 import type { NamedRecord } from "../../model/types";
-import { definesType } from "../../model/unit";
+import { definesType, type Entry } from "../../model/unit";
 import { LocalScope, type Scope } from "../../semantics/scopes";
 import type { View } from "../../workspace/view";
 
 const DEFINES_RECORD = /\b(struct|class)\b[^;{}=]{0,200}\{/;
 
-const known = new WeakMap<View, Map<Source, readonly NamedRecord[]>>();
+const known = new WeakMap<View, Map<Entry, readonly NamedRecord[]>>();
 
 /**
  * Every record that a file defines. Unlike a view's own lists, this has those in methods, and those that are nameless,
  * as in `struct { ... } uniforms;`, which go by their variable's name.
  */
 export function recordsDefinedIn(source: Source, view: View): readonly NamedRecord[] {
-  const find = (): NamedRecord[] =>
-    view.unit.entriesIn(source).flatMap((entry) => {
-      const outer = definesType(entry) ? recordsIn(entry.item.declaration, view.scopeOf(entry), view) : [];
-      const routines = routinesOf(entry, view).filter((each) => !each.isGeneric && DEFINES_RECORD.test(each.text));
-      const local = routines.flatMap(({ parsed, scope }) =>
-        (parsed?.body.locals ?? []).flatMap(({ chunk, from }) =>
-          parsed ? recordsIn(chunk.declaration, new LocalScope(scope, parsed.body, from), view) : [],
-        ),
-      );
-      return [...outer, ...local];
-    });
-  return cached(
-    cached(known, view, () => new Map()),
-    source,
-    find,
-  );
+  return view.unit.entriesIn(source).flatMap((entry) => recordsOfEntry(entry, view));
+}
+
+/** The one of those that is defined where another view's record is. The file's other records are left unread. */
+export function recordDefinedLike({ record }: NamedRecord, source: Source, view: View): NamedRecord | undefined {
+  const { file, offset } = record.end;
+  const holdsEnd = ({ span }: Token): boolean =>
+    span.file === file && span.offset <= offset && offset < span.offset + span.length;
+  return view.unit
+    .entriesIn(source)
+    .filter(({ item }) => item.tokens.some(holdsEnd))
+    .flatMap((entry) => recordsOfEntry(entry, view))
+    .find((each) => each.record.name === record.name && spanKey(each.record.end) === spanKey(record.end));
+}
+
+function recordsOfEntry(entry: Entry, view: View): readonly NamedRecord[] {
+  const ofView = cached(known, view, () => new Map());
+  return cached(ofView, entry, () => {
+    const outer = definesType(entry) ? recordsIn(entry.item.declaration, view.scopeOf(entry), view) : [];
+    const routines = routinesOf(entry, view).filter((each) => !each.isGeneric && DEFINES_RECORD.test(each.text));
+    const local = routines.flatMap(({ parsed, scope }) =>
+      (parsed?.body.locals ?? []).flatMap(({ chunk, from }) =>
+        parsed ? recordsIn(chunk.declaration, new LocalScope(scope, parsed.body, from), view) : [],
+      ),
+    );
+    return [...outer, ...local];
+  });
 }
 
 function recordsIn(declaration: Declaration, scope: Scope, view: View): NamedRecord[] {

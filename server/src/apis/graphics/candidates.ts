@@ -6,12 +6,12 @@ import { hasPairComment, lastPartOf } from "../../link/twins/stated";
 import { Unresolved } from "../../model/certainty";
 import { addTo, cached, groupBy, passingFirst, uniqueBy } from "../../model/collections";
 import type { Source, SourceFile } from "../../model/source";
-import { type RecordType, recordIn } from "../../model/types";
+import { basesOf, type RecordType, recordIn } from "../../model/types";
 import { dirname, sharedFolderCount, stemOf } from "../../workspace/paths";
 import { wordPattern } from "../../workspace/text-scan";
 import type { GraphicsHost, RecordHandover } from "./host";
 import { memberListsIn } from "./host-text";
-import type { Port } from "./ports";
+import { type Port, pathOf } from "./ports";
 import type { Shaders } from "./shaders";
 import type { BlockRecord } from "./wanted";
 
@@ -22,6 +22,8 @@ const USERS_READ = 8;
 /** A record, with the calls that copy it and those beside them. */
 export interface HostCandidate extends Candidate {
   transfers(): readonly { readonly own: Transfer; readonly host: GraphicsHost }[];
+  /** The files that may deal in it. */
+  users(): readonly GraphicsHost[];
 }
 
 /** Finds the hosts' records that may be a block's twin. */
@@ -75,7 +77,10 @@ export class Candidates {
       tiesOf(port).size > 0 &&
       this.shaders.named.get(host)?.every(({ file }) => !folders.has(dirname(file.path))) === true;
     const files = this.filesLike(wanted, (host) => !this.tieTo(host.source.file, port) && !isOfAnother(host));
-    return recordsLike(wanted, files).map((record) => this.candidate(record, wanted, undefined));
+    const alike = recordsLike(wanted, files).map((record) => this.candidate(record, wanted, undefined));
+    // A struct keeps its name across the boundary far more often than a block does.
+    const namesakes = wanted.member ? this.named(wanted.named.name, wanted, (host) => !isOfAnother(host)) : [];
+    return uniqueBy([...alike, ...namesakes], ({ record }) => record.key);
   }
 
   /** Those whose definitions have a `structlens:` comment. */
@@ -85,10 +90,16 @@ export class Candidates {
     return files.flatMap((host) => host.records).map((record) => this.candidate(record, wanted, undefined));
   }
 
-  named(name: string, wanted: BlockRecord): HostCandidate[] {
+  named(name: string, wanted: BlockRecord, isWanted = (_: GraphicsHost): boolean => true): HostCandidate[] {
     const definition = new RegExp(`(?:struct|class|\\})\\s*${wordPattern(name)}`);
     const files = this.hosts.filter((host) => host.source.text.includes(name) && definition.test(host.code));
-    const records = files.flatMap((host) => host.records).filter(({ named }) => lastPartOf(named.name) === name);
+    const path = pathOf(wanted.port);
+    const nearness = ({ source }: GraphicsHost): number => sharedFolderCount(path, source.file.path);
+    const nearest = files
+      .filter(isWanted)
+      .sort((a, b) => nearness(b) - nearness(a))
+      .slice(0, FILES_TRIED);
+    const records = nearest.flatMap((host) => host.records).filter(({ named }) => lastPartOf(named.name) === name);
     return records.map((record) => this.candidate(record, wanted, this.tieTo(record.named.span.file, wanted.port)));
   }
 
@@ -126,6 +137,7 @@ export class Candidates {
       ),
       isHandedOver: () => cached(this.handedOver, record.key, () => this.isHandedOver(record)),
       transfers: () => cached(this.transfers, record.key, transfers),
+      users: () => this.usersOf(record),
       pushOffsets: () =>
         cached(this.transfers, record.key, transfers).flatMap(({ own }) => (own.kind === "push" ? [own.offset] : [])),
     };
@@ -142,14 +154,7 @@ export class Candidates {
 
   /** With the records that those hold. */
   private keysOf(handovers: readonly RecordHandover[]): ReadonlySet<string> {
-    return cached(this.keysHandedOver, handovers, () => {
-      const records = new Set<RecordType>(handovers.map(({ record }) => record.named.record));
-      for (const record of records) {
-        const body = record.body();
-        for (const { type } of body instanceof Unresolved ? [] : body.fields) records.add(recordIn(type) ?? record);
-      }
-      return new Set(Array.from(records, (record) => definitionKey({ record })));
-    });
+    return cached(this.keysHandedOver, handovers, () => keysWithin(handovers.map(({ record }) => record)));
   }
 
   /** For each shader, the records whose size some call is given together with the shader. */
@@ -190,7 +195,7 @@ export class Candidates {
     const counts = new Map<{ host: GraphicsHost; size: number }, number>();
     for (const name of names)
       for (const list of this.index.get(name) ?? []) counts.set(list, (counts.get(list) ?? 0) + 1);
-    const path = port.readers[0]?.shader.source.file.path ?? "";
+    const path = pathOf(port);
     const scored = [...counts]
       .filter(([{ size }, count]) => count * 2 >= names.size && (count > 2 || count * 3 >= size))
       .filter(([{ host }]) => (!host.isVendored || tiesOf(port).has(host)) && isWanted(host))
@@ -212,6 +217,18 @@ export class Candidates {
     }
     return this.byMember;
   }
+}
+
+/** The keys of some records, and of those that they hold or derive from. */
+export function keysWithin(outer: readonly HostRecord[]): ReadonlySet<string> {
+  const records = new Set<RecordType>(outer.map(({ named }) => named.record));
+  for (const record of records) {
+    const body = record.body();
+    if (body instanceof Unresolved) continue;
+    for (const inner of [...basesOf(body), ...body.fields.map(({ type }) => recordIn(type))])
+      records.add(inner ?? record);
+  }
+  return new Set(Array.from(records, (record) => definitionKey({ record })));
 }
 
 function recordsLike({ named }: BlockRecord, hosts: readonly GraphicsHost[]): HostRecord[] {

@@ -15,6 +15,8 @@ import { CSharpHost } from "../dotnet/host";
 import { hostsOfAssembly } from "../dotnet/platforms/hosts";
 import { stringsIn } from "../dotnet/strings";
 import type { AllSides, Runtime } from "../dotnet/survey";
+import { csharpRangesIn } from "../vulkan/csharp-ranges";
+import type { PushRange } from "../vulkan/ranges";
 import { GraphicsHost } from "./host";
 import { DECLARES_FOR_SHADER } from "./host-text";
 
@@ -64,6 +66,10 @@ class CSharpFile extends GraphicsHost {
     return this.runtimes[0]?.managed;
   }
 
+  override get ranges(): readonly PushRange[] | undefined {
+    return csharpRangesIn(this.source, () => this.functionsMentioning(["PushConstantRange", "VkPushConstantRange"]));
+  }
+
   get shaderTexts(): readonly Source[] {
     const { file, text } = this.source;
     if (!mayMatter(() => /\b(uniform|buffer)\s+\w+(\s|\\[nr]|["+])*\{/.test(text))) return [];
@@ -83,12 +89,16 @@ class CSharpFile extends GraphicsHost {
   }
 
   protected functionsWith(words: RegExp): FunctionCode[] {
+    const called = unique(this.code.match(/\w+(?=\s{0,8}[<(])/g) ?? []);
+    return this.functionsMentioning(called.filter((word) => words.test(`${word}(`)));
+  }
+
+  private functionsMentioning(words: readonly string[]): FunctionCode[] {
     const [runtime] = this.runtimes;
     if (!runtime) return [];
     const { facts, classes } = this.hosts.factsOn(runtime);
     const { path } = this.source.file;
-    const called = unique(this.code.match(/\w+(?=\s{0,8}[<(])/g) ?? []).filter((word) => words.test(`${word}(`));
-    const functions = called.flatMap((word) => facts.functionsMentioningIn(word, path));
+    const functions = words.flatMap((word) => facts.functionsMentioningIn(word, path));
     return uniqueBy(functions, ({ key }) => key).flatMap((fn) => {
       const body = facts.bodyOf(fn);
       return body ? new FunctionCode(fn, body, facts, classes) : [];

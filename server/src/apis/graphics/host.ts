@@ -1,5 +1,6 @@
 import type { ClassType } from "../../index/types";
 import type { HostRecord } from "../../link/blocks/block";
+import { type BufferUses, bufferUsesIn, MAY_USE_BUFFER } from "../../link/blocks/buffers";
 import type { FunctionCode } from "../../link/blocks/function-code";
 import { COPIES_BYTES, type Handover, handoversIn, type Transfer, transfersIn } from "../../link/blocks/handovers";
 import type { Source } from "../../model/source";
@@ -13,9 +14,15 @@ import type { PushRange } from "../vulkan/ranges";
 
 const MODELS = [vulkanTransfers, openglTransfers];
 const TRANSFERS = new RegExp(MODELS.map(({ words }) => words.source).join("|"));
+const USES_BUFFERS = new RegExp(
+  [MAY_USE_BUFFER, ...MODELS.map((each) => each.bufferWords)].map(({ source }) => source).join("|"),
+);
 const MEASURES = /sizeof|SizeOf/;
-/** A cast to a pointer, or a call that may copy bytes. */
-const MAY_COPY = new RegExp(`\\*\\s?[)>]|(?:${COPIES_BYTES.source})(?!_back)\\w*\\s?[<(]`, "i");
+/** A cast to a pointer, a view of a list, or a call that may copy bytes. */
+const MAY_COPY = new RegExp(
+  `\\*\\s?[)>]|(?:span|bytes|data)\\s?[({]|(?:${COPIES_BYTES.source})(?!_back)\\w*\\s?[<(]`,
+  "i",
+);
 
 export type RecordHandover = Handover & { readonly record: HostRecord };
 
@@ -24,6 +31,7 @@ export abstract class GraphicsHost {
   private ownRecords: readonly HostRecord[] | undefined;
   private ownTransfers: readonly Transfer[] | undefined;
   private ownMeasures: readonly RecordHandover[] | undefined;
+  private ownBuffers: BufferUses | undefined;
   private ownCopies: readonly RecordHandover[] | undefined;
 
   constructor(
@@ -72,6 +80,14 @@ export abstract class GraphicsHost {
   get copies(): readonly RecordHandover[] {
     this.ownCopies ??= this.withRecords(this.functionsWith(MAY_COPY).flatMap(handoversIn));
     return this.ownCopies;
+  }
+
+  /** How it sizes and fills its buffers. */
+  get buffers(): BufferUses {
+    this.ownBuffers ??= bufferUsesIn(this.functionsWith(USES_BUFFERS), (code) =>
+      MODELS.flatMap((model) => model.bufferStepsIn(code)),
+    );
+    return this.ownBuffers;
   }
 
   /** Its push-constant ranges. Undefined if they are not all known. */

@@ -8,7 +8,7 @@ import type { Define } from "../../preprocessor/preprocessor";
 import { nearest } from "../../workspace/paths";
 import { BLOCK_HEAD } from "../../workspace/shaders/glsl-text";
 import type { ShaderOptions, ShaderView } from "../../workspace/shaders/shader-view";
-import { definedNamesIn, scanText, wordPattern } from "../../workspace/text-scan";
+import { definedNamesIn, scanText, wordPattern, wordsIn } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
 import type { MacroSettings } from "./macro-settings";
 import type { Shader } from "./shaders";
@@ -46,14 +46,14 @@ export class PortFinder {
   }
 
   add(shader: Shader): void {
-    const { shaders } = this.workspace;
     const view = this.completed({ main: shader.source, target: shader.target }, shader);
     if (!view) return;
-    const switched = switchesIn(view).flatMap((each) => shaders.of({ ...view.options, defines: [each] }) ?? []);
-    const joined = view.options.prefix ?? [];
+    const switched = switchesIn(view).flatMap(
+      (each) => this.completed({ ...view.options, defines: [each] }, shader) ?? [],
+    );
     const forms = [view, ...switched].flatMap((each) => each.unit.blocks.map((block) => ({ view: each, block })));
-    const isOwn = ({ block }: Form): boolean =>
-      !joined.some((each) => each.file === block.span.file && each.file !== shader.source.file);
+    const isOwn = ({ block, view }: Form): boolean =>
+      !view.options.prefix?.some((each) => each.file === block.span.file && each.file !== shader.source.file);
     for (const form of uniqueBy(forms.filter(isOwn), ({ block }) => placeOf(block))) {
       const port = this.portOf(form);
       const key = [shader.target.name, placeOf(form.block), ...port.forms.map(layoutKeyOf)].join("\n");
@@ -118,8 +118,18 @@ export class PortFinder {
   }
 }
 
+/** Whether any shader that reads a block may name a word. The code for a piece may be in any text beside it. */
+export function isUsedIn({ readers }: Port, word: string): boolean {
+  return readers.some(
+    ({ view, shader }) =>
+      view.unit.uses(word) ||
+      (!view.unit.uses("main") &&
+        shader.companions.some((each) => !view.unit.sources.includes(each) && wordsIn(each).has(word))),
+  );
+}
+
 function isPiece(source: Source): boolean {
-  return !/\bvoid\s+main\s*\(/.test(scanText(source).code);
+  return !wordsIn(source).has("main");
 }
 
 function missingNameIn(block: ShaderBlock): string | undefined {

@@ -82,7 +82,7 @@ export class Shaders {
   private apiOf(tied: readonly GraphicsHost[]): Target {
     const usedBy = (hosts: readonly GraphicsHost[]): Target[] => unique(hosts.flatMap((host) => this.apisUsedBy(host)));
     const own = usedBy(tied);
-    const used = own.length > 0 ? own : usedBy(this.hosts);
+    const used = own.length > 0 ? own : usedBy(this.hosts.filter(({ isVendored }) => !isVendored));
     return used.length === 1 && used[0] === glslOpengl ? glslOpengl : glslVulkan;
   }
 

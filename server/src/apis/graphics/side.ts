@@ -10,7 +10,7 @@ import type { Measurer, RecordLayout } from "../../model/layout";
 import { spanKey } from "../../model/source";
 import type { NamedRecord } from "../../model/types";
 import type { Target } from "../../targets/target";
-import type { Form, Port } from "./ports";
+import { type Form, isUsedIn, type Port } from "./ports";
 
 /** One record of a block, with the shaders that read it, as the device of a pair. */
 export class ShaderSide implements Device {
@@ -99,8 +99,7 @@ export class ShaderSide implements Device {
   };
 
   private uses(word: string): boolean {
-    const views = [this.form.view, ...this.port.readers.map(({ view }) => view)];
-    return views.some(({ unit }) => unit.uses(word));
+    return this.form.view.unit.uses(word) || isUsedIn(this.port, word);
   }
 }
 

@@ -13,6 +13,7 @@ import type { GraphicsHost } from "./host";
 import type { Match } from "./pairing";
 import { type Port, pathOf } from "./ports";
 import type { Graphics } from "./search";
+import { shortSizesFor } from "./short-buffers";
 
 /** The last member of a block that a shader uses, and the byte at which that ends. */
 interface Reach {
@@ -36,7 +37,17 @@ export class SizeCheck {
     const sure = matches.filter((match) => match.sure && !match.wanted.side.isArrayElement);
     if (port.forms[0].block.storage === "push")
       for (const host of tiesOf(port).keys()) this.checkRanges(host, port, reach, sure);
-    for (const match of sure.length === 1 ? sure : []) this.checkTransfers(match, reach);
+    for (const match of sure.length === 1 ? sure : []) {
+      this.checkTransfers(match, reach);
+      if (match.wanted.storage !== "push" && match.part.named === match.wanted.named) this.checkBuffers(match, reach);
+    }
+  }
+
+  private checkBuffers({ candidate, wanted }: Match, reach: Reach): void {
+    for (const { host, size, statement } of shortSizesFor(candidate, reach.end)) {
+      const span = { ...size.place, file: host.source.file };
+      this.report(wanted.port, reach, { span, target: host.target, statement, consequence: consequenceOf(reach) });
+    }
   }
 
   /** A host that makes ranges for the shaders that it loads must have one that is long enough. */
@@ -51,10 +62,7 @@ export class SizeCheck {
     const isForOther = (other: Port): boolean =>
       other.forms[0].block.storage === "push" && tiesOf(other).has(host) && (reachOf(other)?.end ?? 0) <= longest.end;
     if (pushes.length === 0 && this.graphics.ports.some((other) => other !== port && isForOther(other))) return;
-    const consequence =
-      reach.end > longest.end
-        ? `The shader reads '${reach.member.name}', which ends at ${reach.end}.`
-        : `The host pushes as far as ${pushedEnd}.`;
+    const consequence = reach.end > longest.end ? consequenceOf(reach) : `The host pushes as far as ${pushedEnd}.`;
     const statement = `declares a range that ends at byte ${longest.end}`;
     this.report(port, reach, { span: longest.span, target: host.target, statement, consequence });
   }
@@ -87,7 +95,7 @@ export class SizeCheck {
         span: { ...own.place, file: host.source.file },
         target: host.target,
         statement: kind === "push" ? `pushes ${bytes} at offset ${own.offset}` : `makes a buffer of ${bytes}`,
-        consequence: `The shader reads '${reach.member.name}', which ends at ${reach.end}.`,
+        consequence: consequenceOf(reach),
       });
     }
   }
@@ -111,6 +119,10 @@ export class SizeCheck {
       program: pathOf(port),
     });
   }
+}
+
+function consequenceOf({ member, end }: Reach): string {
+  return `The shader reads '${member.name}', which ends at ${end}.`;
 }
 
 /** The least that any build of the block needs. Undefined if that is not known, or nothing is used. */

@@ -1,8 +1,11 @@
 import type { TransferModel } from "../../link/blocks/handovers";
+import { openglBufferSteps } from "./buffers";
 
 /** OpenGL's calls in C, in OpenTK and in Silk.NET. The last has forms that take a span in place of a size and data. */
 export const openglTransfers: TransferModel = {
   words: /Buffer(Sub)?Data|BufferStorage/,
+  bufferWords: /BindBufferRange|Buffer(Sub)?Data|BufferStorage/,
+  bufferStepsIn: openglBufferSteps,
 
   transferOf(name, { args }) {
     if (/^(gl)?(Named)?Buffer(Data|Storage)(ARB|EXT)?$/.test(name)) {

@@ -1,8 +1,11 @@
 import type { TransferModel } from "../../link/blocks/handovers";
+import { vulkanBufferSteps } from "./buffers";
 
 /** Vulkan's calls in C, in `vulkan.hpp` and in the bindings for C#. */
 export const vulkanTransfers: TransferModel = {
   words: /[pP]ushConstant|[uU]pdateBuffer/,
+  bufferWords: /MapMemory|BindBufferMemory|DescriptorBufferInfo|\.range\b/,
+  bufferStepsIn: vulkanBufferSteps,
 
   transferOf(name, { args }) {
     if (/^(vk)?CmdPushConstants$/.test(name) && args.length === 6)

@@ -14,6 +14,15 @@ export class Statement {
   }
 }
 
+const LONGEST_INCLUDE = 40;
+
+/** `AppInclude(lights/common.glsl)`, which the host replaces. It has no `;`, and so would spoil the next statement. */
+function isHomeMadeInclude(tokens: readonly Token[]): boolean {
+  const [name, open] = tokens;
+  if (tokens.length > LONGEST_INCLUDE || open?.text !== "(" || !/include|import/i.test(name?.text ?? "")) return false;
+  return /\.\w+"?\)$/.test(tokens.map(({ text }) => text).join(""));
+}
+
 /** Cuts the preprocessor's tokens into statements. A function's body arrives as one token. */
 export class Splitter implements Consumer<Statement> {
   readonly scopeDepth = 0;
@@ -38,6 +47,7 @@ export class Splitter implements Consumer<Statement> {
     if (text === "{") this.openBraces++;
     if (text === "}" && this.openBraces > 0) this.openBraces--;
     if (text !== ";" || this.openBraces > 0) this.tokens.push(token);
+    if (text === ")" && isHomeMadeInclude(this.tokens)) this.tokens = [];
     return (text === ";" && this.openBraces === 0) || kind === "block" ? this.finish()[0] : undefined;
   }
 

@@ -1,7 +1,7 @@
 import { bestBy } from "../../model/collections";
 import type { Twin } from "../twins/choose";
 import type { Candidate, HostRecord, Wanted } from "./block";
-import { type Likeness, likenessOf } from "./likeness";
+import { isNamedForShader, type Likeness, likenessOf } from "./likeness";
 
 /**
  * Chooses the host's twin of a shader's record. No call leads from a buffer to a block, and types' names say little, so
@@ -62,10 +62,10 @@ class Chooser {
   private weigh(candidate: Candidate): Weighed | undefined {
     const { record, tie, isNamedWithShader, closeness } = candidate;
     const likeness = likenessOf(record, this.wanted);
-    const { common, ofShader, ofHost, inOrder, hasSameNumbers, isNamedAlike } = likeness;
+    const { common, ofShader, ofHost, inOrder, hasSameNumbers, isNamedAlike, hasSameName } = likeness;
     // Most records stop here, before the host's code is searched for what it does with them.
     const isInOrder = inOrder >= 0.75 && (common > 0 || isNamedAlike || isNamedWithShader);
-    if (ofShader < 0.5 && !isInOrder && !hasSameNumbers) return undefined;
+    if (ofShader < 0.5 && !isInOrder && !hasSameNumbers && !hasSameName) return undefined;
     if (record.side.isBoundToHost(record.named) || !this.around.reaches(candidate)) return undefined;
     const fits = this.around.fits(candidate, this.wanted);
     const clues: [weight: number, share: number | boolean][] = [
@@ -74,6 +74,7 @@ class Chooser {
       [2, inOrder],
       [0.5, hasSameNumbers],
       [1, isNamedAlike],
+      [0.25, likeness.sharesSubject],
       [1, fits === true],
       [2, candidate.isHandedOver()],
       [2, tie !== undefined],
@@ -86,17 +87,10 @@ class Chooser {
   }
 
   /** A record that agrees, or has no layout, draws no finding. But a wrong pair would claim a check that was not made. */
-  private mayAgree({
-    candidate,
-    common,
-    ofShader,
-    ofHost,
-    inOrder,
-    hasSameNumbers,
-    isNamedAlike,
-    fits,
-  }: Weighed): boolean {
+  private mayAgree(weighed: Weighed): boolean {
+    const { candidate, common, ofShader, ofHost, inOrder, hasSameNumbers, isNamedAlike, fits } = weighed;
     const isHandedOver = candidate.isHandedOver();
+    if (weighed.hasSameName && fits && isHandedOver) return true;
     if (candidate.tie === undefined)
       return ofShader >= MOSTLY && (isNamedAlike || (isHandedOver && common > 1 && ofHost >= MOSTLY));
     if (candidate.isNamedWithShader && (common > 0 || inOrder === 1)) return true;
@@ -110,11 +104,22 @@ class Chooser {
   /** A record that the host only converts before it uploads is no twin, however like it is. */
   private mayDiffer(weighed: Weighed): boolean {
     const { candidate, common, ofShader, ofHost, inOrder, hasSameNumbers, isNamedAlike } = weighed;
-    if (!candidate.isHandedOver()) return false;
+    const isSingledOut = isNamedAlike || candidate.isNamedWithShader || this.isPushedForIt(candidate);
+    if (weighed.mayBeChance && !isSingledOut) return false;
+    // The upload may be out of sight: in a library, or in a branch that only some builds take.
+    if (!candidate.isHandedOver())
+      return (
+        isNamedForShader(candidate.record) &&
+        !weighed.mayBeChance &&
+        isNamedAlike &&
+        common > 2 &&
+        ofShader >= 0.75 &&
+        ofHost >= MOSTLY
+      );
+    if (weighed.hasSameName && (hasSameNumbers || (common > 0 && inOrder >= 0.75))) return true;
     if (candidate.tie === undefined)
       return isNamedAlike ? common > 1 && ofShader >= MOSTLY : common > 2 && ofShader >= 0.75 && ofHost >= MOSTLY;
     if (common > 1 && (ofShader >= MOSTLY || (ofShader >= 0.5 && ofHost >= MOSTLY))) return true;
-    const isSingledOut = isNamedAlike || candidate.isNamedWithShader || this.isPushedForIt(candidate);
     if (isSingledOut)
       return (common > 0 && ofShader >= 0.5 && ofHost >= 0.5) || (common > 0 && inOrder >= 0.75) || hasSameNumbers;
     return common > 0 && (hasSameNumbers || (ofShader === 1 && ofHost === 1));
@@ -149,6 +154,7 @@ class Chooser {
   private outweighs(fitting: Weighed, differing: Weighed, isDifferingTaken: boolean): boolean {
     const [ours, theirs] = [fitting.candidate, differing.candidate];
     if (theirs.isNamedWithShader) return ours.isNamedWithShader;
+    if (!theirs.isHandedOver()) return true;
     if (theirs.tie !== undefined && ours.tie === undefined) return false;
     if (theirs.tie === undefined && ours.closeness < theirs.closeness && !isDifferingTaken) return false;
     // An unused form for the device, beside the one that is uploaded, proves nothing.
@@ -186,15 +192,16 @@ class Chooser {
     );
   }
 
-  private chosen({ candidate, common, isNamedAlike }: Weighed, sure: boolean): Chosen {
+  private chosen({ candidate, common, isNamedAlike, hasSameName }: Weighed, sure: boolean): Chosen {
     const clues = [
       [candidate.isNamedWithShader, "its size is given with the shader"],
       [this.isPushedForIt(candidate), "pushed, with like members"],
       [isNamedAlike && common > 0, "a like name and like members"],
       [common > 0, "like members"],
+      [hasSameName, "the same name"],
       [true, "the same numbers in the same order"],
     ] as const;
-    const [[, clue] = clues[4]] = bestBy(clues, ([holds]) => Number(holds));
+    const [[, clue] = clues[5]] = bestBy(clues, ([holds]) => Number(holds));
     const evidence = candidate.tie === undefined ? clue : `${clue}; the host ${candidate.tie}`;
     return { candidate, evidence, sure, proven: candidate.isNamedWithShader };
   }

@@ -46,6 +46,18 @@ export class FunctionCode {
     return this.holders.get(expression);
   }
 
+  nameOf(variable: number): string | undefined {
+    return this.variables.get(variable)?.name;
+  }
+
+  /** What a variable stands for, if it is a reference, or a pointer that keeps its first value. */
+  referentOf(id: number): Expression | undefined {
+    const { isReference, type } = this.variables.get(id) ?? {};
+    const initial = this.initial.get(id);
+    const isFixedPointer = type?.kind === "pointer" && !this.changed.has(id) && initial?.kind !== "null";
+    return isReference || isFixedPointer ? initial : undefined;
+  }
+
   /** An expression without its casts, and for a variable that never changes its value. */
   meaningOf(expression: Expression): Expression {
     let meant = expression;

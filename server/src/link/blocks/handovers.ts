@@ -1,5 +1,6 @@
 import type { Call, Expression } from "../../index/summary";
 import type { ClassType, Place, TypeFact } from "../../index/types";
+import type { BufferStep } from "./buffers";
 import { classIn, type FunctionCode, operandsOf } from "./function-code";
 
 /** A call of an API's that copies a host's bytes to where a shader reads them. */
@@ -17,6 +18,9 @@ export interface TransferModel {
   /** A function that has none of these words makes none of its calls. */
   readonly words: RegExp;
   transferOf(name: string, call: Call): TransferCall | undefined;
+  /** The same for the calls that make, map and bind buffers. */
+  readonly bufferWords: RegExp;
+  bufferStepsIn(code: FunctionCode): BufferStep[];
 }
 
 /** The same, with what is known of its arguments. */
@@ -38,6 +42,8 @@ export interface Handover {
 
 /** A generic function with such a name copies the bytes of whatever it is given. */
 export const COPIES_BYTES = /upload|update|write|push|copy|buffer|uniform|set_?data|store|map|alloc|SizeOf/i;
+
+const VIEWS_LIST = /^(data|span|as_bytes|AsSpan|AsBytes)$/;
 
 export function transfersIn(code: FunctionCode, models: readonly TransferModel[]): Transfer[] {
   return code.expressions.flatMap((call) => {
@@ -77,8 +83,31 @@ export function handoversIn(code: FunctionCode): Handover[] {
     // `(Uniforms *) mapped`
     if (expression.kind === "cast" && expression.type.kind === "pointer")
       return classIn(code.typeOf(expression.operand)) ? [] : of(expression.type);
+    const viewed = listViewedBy(expression, code);
+    if (viewed) return of(viewed);
     return expression.kind === "call" ? typesCopiedBy(expression, code).flatMap((type) => of(type)) : [];
   });
+}
+
+/** The list whose elements `list.data()` or `span(list)` gives to something that deals in buffers. */
+function listViewedBy(view: Expression, code: FunctionCode): TypeFact | undefined {
+  if (view.kind !== "call" && view.kind !== "construction") return undefined;
+  const name = view.kind === "call" ? view.name : "span";
+  const list = view.kind === "call" && view.receiver ? view.receiver : view.args[0];
+  const type = list && VIEWS_LIST.test(name) ? code.typeOf(list) : undefined;
+  if (!type || !("element" in type)) return undefined;
+  let taker = code.holderOf(view);
+  while (taker?.kind === "cast") taker = code.holderOf(taker);
+  if (taker?.kind !== "call") return undefined;
+  const words = [taker.name, taker.receiver && "name" in taker.receiver ? taker.receiver.name : ""];
+  const isConverted = code.calleesOf(taker).some((callee) => callee.parameters.some((each) => names(each.type, type)));
+  return words.some((word) => /buffer|ssbo|ubo|upload|memcpy/i.test(word)) && !isConverted ? type : undefined;
+}
+
+/** Whether a parameter's type names the class that a list holds, so that its function can read the members. */
+function names(parameter: TypeFact | undefined, list: TypeFact): boolean {
+  const inner = parameter && "args" in parameter ? parameter.args : [];
+  return [parameter, ...inner].some((each) => each !== undefined && classIn(each)?.key === classIn(list)?.key);
 }
 
 function typesCopiedBy(call: Call, code: FunctionCode): readonly TypeFact[] {

@@ -1,6 +1,5 @@
 import { Unresolved } from "../../model/certainty";
 import { cached } from "../../model/collections";
-import type { Member } from "../../model/layout";
 import { basesOf, type NamedRecord, type RecordType, recordIn } from "../../model/types";
 import { unmarkedName } from "../compare/compare";
 import { isPadding } from "../compare/leaves";
@@ -21,11 +20,19 @@ export interface Likeness {
   /** The host's members hold the same numbers as the shader's, one by one, and there are no more. */
   readonly hasSameNumbers: boolean;
   readonly isNamedAlike: boolean;
+  /** The two types have one name, and that says more than that they are for a shader. */
+  readonly hasSameName: boolean;
+  /** A word of the host's name is the whole subject of one of the shader's, as `blur` is in `OpBlurConstants`. */
+  readonly sharesSubject: boolean;
+  /** The names that they share are only those of a vector's lanes, or mostly stand for numbers of another kind. */
+  readonly mayBeChance: boolean;
 }
 
 /** These say that a type is for a shader, and not what it holds. */
 const ROLE_WORDS =
   /ubo|ssbo|sbo|uniforms?|uni(?=[A-Z\d_])|buffer|block|push|const(ant)?s?|param(eter)?s?|data|^vk|^gl\d?|^pc|_op(?=_)/gi;
+const FOR_SHADER = /ubo|ssbo|uniform|push_?const|constants|^gpu|gpu$/i;
+const LANE = /^[xyzw]$/;
 /** Longer lists are compared by their starts. */
 const MEMBERS_ALIGNED = 200;
 
@@ -37,6 +44,8 @@ export function likenessOf(host: HostRecord, wanted: Wanted): Likeness {
   const common = sharedCount(theirs, ours);
   const [hostMembers, members] = [contentsOf(host.named, host.side), contentsOf(wanted.named, wanted.side)];
   const hostWord = subjectOf(host.named.name);
+  const isNamesake = nearName(lastPartOf(host.named.name)) === nearName(wanted.named.name);
+  const subjects = wanted.names.map(subjectOf).filter((subject) => subject !== "");
   return {
     common,
     ofShader: common / Math.max(names.length, 1),
@@ -45,10 +54,23 @@ export function likenessOf(host: HostRecord, wanted: Wanted): Likeness {
     hasSameNumbers:
       members.length === hostMembers.length &&
       members.every(({ numbers }, at) => numbers !== undefined && numbers === hostMembers[at]?.numbers),
-    isNamedAlike:
-      nearName(lastPartOf(host.named.name)) === nearName(wanted.named.name) ||
-      (hostWord !== "" && wanted.names.some((name) => subjectOf(name) === hostWord)),
+    isNamedAlike: isNamesake || subjects.includes(hostWord),
+    hasSameName: isNamesake && hostWord !== "",
+    sharesSubject: subjects.some((subject) => subject.length > 2 && hostWord.includes(subject)),
+    mayBeChance: mayBeChance(hostMembers, members),
   };
+}
+
+function mayBeChance(hostMembers: readonly Content[], members: readonly Content[]): boolean {
+  const hostKinds = new Map(hostMembers.map(({ name, kind }) => [name, kind]));
+  const shared = members.filter(({ name }) => hostKinds.has(name));
+  const ofOtherKind = shared.filter(({ name, kind }) => kind && (hostKinds.get(name) ?? kind) !== kind);
+  return shared.length > 0 && (shared.every(({ name }) => LANE.test(name)) || ofOtherKind.length * 2 > shared.length);
+}
+
+/** Whether a type's name says that its bytes are for a shader. */
+export function isNamedForShader({ named }: HostRecord): boolean {
+  return FOR_SHADER.test(lastPartOf(named.name));
 }
 
 /** The names of its members but for padding, in the form in which they are compared. */
@@ -82,19 +104,21 @@ export function sharedCount(record: RecordType, other: RecordType): number {
 
 interface Content {
   readonly name: string;
-  /** Undefined where the record has no layout. */
-  readonly numbers: string | undefined;
+  /** Both are undefined where the record has no layout. */
+  readonly kind?: string;
+  readonly numbers?: string;
 }
 
 const contentsByRecord = new WeakMap<RecordType, readonly Content[]>();
 
 function contentsOf(named: NamedRecord, side: Side): readonly Content[] {
   return cached(contentsByRecord, named.record, () => {
-    if (side.layoutOf(named) instanceof Unresolved)
-      return namesIn(named.record).map((name) => ({ name, numbers: undefined }));
+    if (side.layoutOf(named) instanceof Unresolved) return namesIn(named.record).map((name) => ({ name }));
     const members = dataIn(side.measurer.membersOf(named.record));
-    const numbersIn = ({ field }: Member): string => Object.values(scalarsIn(field.type, side.measurer)).join();
-    return members.map((member) => ({ name: unmarkedName(member.name), numbers: numbersIn(member) }));
+    return members.map(({ name, field }) => {
+      const { kind, count } = scalarsIn(field.type, side.measurer);
+      return { name: unmarkedName(name), kind, numbers: `${count} ${kind}` };
+    });
   });
 }
 

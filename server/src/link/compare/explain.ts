@@ -65,6 +65,8 @@ function typesOf(
   host: LabelledShape,
   device: LabelledShape,
 ): string {
+  if (ours.typeText === theirs.typeText && device.layout.record.packing)
+    return `a shader's '${theirs.typeText}' is not the host's`;
   if (ours.typeText === theirs.typeText) return `'${ours.typeText}' differs between the two compilers`;
   return `it is '${ours.typeText}' on ${host.noun} and '${theirs.typeText}' on ${device.noun}`;
 }

@@ -30,6 +30,11 @@ export function isSystemSetting(macro: string): boolean {
   return OF_SYSTEMS.includes(macro);
 }
 
+/** Whether it changes the vectors of a whole program, so that only the program's own text would set it. */
+export function isProgramsChoice(macro: string): boolean {
+  return macro.startsWith("GLM_FORCE_");
+}
+
 const COMMONLY_SET = new Set(
   words(`GLM_FORCE_DEFAULT_ALIGNED_GENTYPES GLM_FORCE_INTRINSICS EIGEN_MAX_STATIC_ALIGN_BYTES EIGEN_MAX_ALIGN_BYTES
     EIGEN_DONT_ALIGN EIGEN_DONT_ALIGN_STATICALLY EIGEN_DONT_VECTORIZE _FILE_OFFSET_BITS _TIME_BITS`),

@@ -109,6 +109,42 @@ describe("the choice of a twin", () => {
     expect(twins(files)).toEqual(["Triangle ~ Triangle: agree"]);
   });
 
+  test.each([
+    "S s; memset(&s, 0, sizeof(S));",
+    "S *s = (S *)malloc(2 * sizeof *s);",
+    "S all[2]; count(sizeof all / sizeof all[0]);",
+    "auto *s = static_cast<S *>(getUserPointer());",
+  ])("%s hands nothing over", (body) => {
+    expect(findings(project(WRONG, BLOCK, body))).toEqual([]);
+  });
+
+  test("a size that is given with a shader is that of its push constants, and not of its buffers", () => {
+    const files = project(
+      "struct Cull { vec4 plane; uint32_t pass, count; }; struct Draw { vec4 at; uint32_t mesh, pass; };",
+      `struct Draw { vec4 at; uint mesh; uint pass; }; ${push("vec4 plane; uint pass; uint count;")}
+      layout(scalar, binding = 0) buffer B { Draw draws[]; };`,
+      'program("a.comp", sizeof(Cull)); upload(sizeof(Draw));',
+    );
+    expect(twins(files).sort()).toEqual(["Cull ~ P: agree", "Draw ~ Draw: agree"]);
+  });
+
+  test("a header is found though its names have words added, and it lacks the array", () => {
+    const files = project(
+      "struct Head { mat4 matViewProj; vec3 eye; vec4 fog; float dither; };",
+      "layout(binding = 0) buffer B { mat4 viewProj; vec3 eye; vec4 fog; float screenDither; vec4 items[]; };",
+      "upload(sizeof(Head));",
+    );
+    expect(findings({ ...files, "a.cpp": files["a.cpp"].replace("a.comp.spv", "") })).toEqual([
+      "error layout-mismatch Head.fog",
+    ]);
+  });
+
+  test("a renderer that the build switches on is read", () => {
+    const files = project(WRONG, BLOCK);
+    const behind = (macro) => findings({ ...files, "a.cpp": `#ifdef ${macro}\n${files["a.cpp"]}\n#endif` });
+    expect([behind("ENABLE_VULKAN"), behind("OLD_CODE")]).toEqual([["error layout-mismatch S.sun"], []]);
+  });
+
   test("the form for the device wins over the host's own", () => {
     const files = project(`${WRONG} struct Gpu { vec4 eye, sun; };`, BLOCK, "upload(sizeof(Gpu), sizeof(S));");
     expect(twins(files)).toEqual(["Gpu ~ U: agree"]);

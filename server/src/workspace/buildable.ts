@@ -15,6 +15,8 @@ export interface Hosts {
   readonly areDefaults: boolean;
   /** Set where the files are read as the hosts of CUDA or HIP kernels. */
   readonly dialect?: Dialect;
+  /** Further macros that turn on the code which is to be checked in a file. */
+  readonly switchesOf?: (source: Source) => readonly string[];
 }
 
 /** For a program that no default host can build, in order of likelihood. */
@@ -54,9 +56,10 @@ function usualHostsOf(workspace: Workspace, source: Source, { targets, areDefaul
 export function compilableViews(workspace: Workspace, source: Source, hosts: Hosts, prototypes?: boolean): View[] {
   const own = workspace.dialectOf(source);
   const dialect = hosts.dialect ?? own;
-  const switches = dialect
-    ? dialectSwitchesOf(source, dialect, workspace.graph)
-    : openclSwitchesOf(source, workspace.graph);
+  const switches = [
+    ...(dialect ? dialectSwitchesOf(source, dialect, workspace.graph) : openclSwitchesOf(source, workspace.graph)),
+    ...(hosts.switchesOf?.(source) ?? []),
+  ];
   const names = namesFromScripts(source, workspace);
   const viewsOn = (target: Target): View[] => {
     const defines = [...switches.map((name) => ({ name, value: "1" })), ...names, ...hostDefinesOf(target)];

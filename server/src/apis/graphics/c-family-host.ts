@@ -24,6 +24,7 @@ import { type PushRange, RANGE_TYPE, rangesIn } from "../vulkan/ranges";
 import { recordDefinedLike, recordsDefinedIn } from "./c-family-records";
 import { GraphicsHost } from "./host";
 import { DECLARES_FOR_SHADER, mayHoldBlock } from "./host-text";
+import { rendererSwitchesOf } from "./switches";
 
 /** How many of a header's includers are tried for one that reads it. */
 const READERS_TRIED = 4;
@@ -56,7 +57,9 @@ export class CFamilyHosts {
   }
 
   fileOf(main: Source): HostFile {
-    return cached(this.files, main, () => new HostFile(main, this.workspace, this.targets));
+    const { workspace, targets } = this;
+    const switchesOf = (source: Source): string[] => rendererSwitchesOf(source, workspace);
+    return cached(this.files, main, () => new HostFile(main, workspace, { ...targets, switchesOf }));
   }
 
   /** The file that implements a header comes first. */

@@ -1,6 +1,6 @@
 import type { Candidate, HostRecord } from "../../link/blocks/block";
-import { COPIES_BYTES, type Transfer } from "../../link/blocks/handovers";
-import { namesIn, sharedCount } from "../../link/blocks/likeness";
+import { COPIES_BYTES, isForHostMemory, type Transfer } from "../../link/blocks/handovers";
+import { owedNamesIn, sharedCount } from "../../link/blocks/likeness";
 import { definitionKey } from "../../link/pair";
 import { hasPairComment, lastPartOf } from "../../link/twins/stated";
 import { Unresolved } from "../../model/certainty";
@@ -12,7 +12,7 @@ import { wordPattern } from "../../workspace/text-scan";
 import type { GraphicsHost, RecordHandover } from "./host";
 import { memberListsIn } from "./host-text";
 import { type Port, pathOf } from "./ports";
-import type { Shaders } from "./shaders";
+import type { Shader, Shaders } from "./shaders";
 import type { BlockRecord } from "./wanted";
 
 /** How many files are read for their like members, and how many to learn what is done with one record. */
@@ -118,10 +118,14 @@ export class Candidates {
     return this.usersOf(record).some(({ code }) => name.test(code));
   }
 
-  private candidate(record: HostRecord, { port }: BlockRecord, tie: string | undefined): HostCandidate {
+  private candidate(record: HostRecord, { port, storage }: BlockRecord, tie: string | undefined): HostCandidate {
     const { path } = record.named.record.span.file;
     const shaders = port.readers.map(({ shader }) => shader);
     const shaderPath = shaders[0]?.source.file.path ?? path;
+    const isNamedBeside = ({ source, ties }: Shader): boolean =>
+      [...ties.keys()].some((host) => this.keysBeside(host).get(source)?.includes(record.key));
+    // A size that is given with a shader is that of its push constants, or else of its one block.
+    const takesSize = storage === "push" || port.readers.every(({ view }) => view.unit.blocks.length === 1);
     const transfers = () =>
       this.usersOf(record).flatMap((host) =>
         host.transfers.flatMap((own) =>
@@ -132,9 +136,7 @@ export class Candidates {
       record,
       tie,
       closeness: sharedFolderCount(path, shaderPath) / shaderPath.split("/").length,
-      isNamedWithShader: shaders.some(({ source, ties }) =>
-        [...ties.keys()].some((host) => this.keysBeside(host).get(source)?.includes(record.key)),
-      ),
+      isNamedWithShader: takesSize && shaders.some(isNamedBeside),
       isHandedOver: () => cached(this.handedOver, record.key, () => this.isHandedOver(record)),
       transfers: () => cached(this.transfers, record.key, transfers),
       users: () => this.usersOf(record),
@@ -154,7 +156,10 @@ export class Candidates {
 
   /** With the records that those hold. */
   private keysOf(handovers: readonly RecordHandover[]): ReadonlySet<string> {
-    return cached(this.keysHandedOver, handovers, () => keysWithin(handovers.map(({ record }) => record)));
+    return cached(this.keysHandedOver, handovers, () => {
+      const records = handovers.map(({ record }) => record);
+      return keysWithin(records.filter(({ side, named }) => !side.isBoundToHost(named)));
+    });
   }
 
   /** For each shader, the records whose size some call is given together with the shader. */
@@ -191,7 +196,7 @@ export class Candidates {
 
   /** The files that seem to define a record with half of a block's members or more, the likeliest first. */
   private filesLike({ named, port }: BlockRecord, isWanted: (host: GraphicsHost) => boolean): GraphicsHost[] {
-    const names = new Set(namesIn(named.record));
+    const names = new Set(owedNamesIn(named.record));
     const counts = new Map<{ host: GraphicsHost; size: number }, number>();
     for (const name of names)
       for (const list of this.index.get(name) ?? []) counts.set(list, (counts.get(list) ?? 0) + 1);
@@ -232,7 +237,7 @@ export function keysWithin(outer: readonly HostRecord[]): ReadonlySet<string> {
 }
 
 function recordsLike({ named }: BlockRecord, hosts: readonly GraphicsHost[]): HostRecord[] {
-  const least = Math.max(namesIn(named.record).length / 2, 1);
+  const least = Math.max(owedNamesIn(named.record).length / 2, 1);
   return hosts.flatMap((host) => host.records).filter((each) => sharedCount(named.record, each.named.record) >= least);
 }
 
@@ -241,7 +246,10 @@ function measuresByName(code: string, name: string): boolean {
   return [...code.matchAll(new RegExp(wordPattern(name), "g"))].some(({ index }) => {
     const before = code.slice(Math.max(index - 80, 0), index).replace(/(\w+(::|\.)|const |struct |\s)*$/, "");
     const holder = /(\w+)<$/.exec(before)?.[1];
-    if (holder === undefined) return /\bsizeof ?\($/.test(before);
+    if (holder === undefined) {
+      const callees = before.replace(/^.*[;{}]/s, "").match(/\w+(?=\s?\()/g) ?? [];
+      return /\bsizeof ?\($/.test(before) && !callees.some(isForHostMemory);
+    }
     return /ubo|constant/i.test(holder) || (COPIES_BYTES.test(holder) && !/map$/i.test(holder));
   });
 }

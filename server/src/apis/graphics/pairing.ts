@@ -1,8 +1,11 @@
 import type { Candidate, HostRecord, Wanted } from "../../link/blocks/block";
 import { type Choice, type Chosen, chooseTwinsOf, type Surroundings } from "../../link/blocks/choose";
 import { likenessOf, namesIn } from "../../link/blocks/likeness";
+import { unmarkedName } from "../../link/compare/compare";
+import { isOpenArray } from "../../link/compare/shader-data";
 import { nameInComment } from "../../link/twins/stated";
 import { addTo, bestBy, cached, groupBy, unique } from "../../model/collections";
+import type { Member } from "../../model/layout";
 import { spanKey } from "../../model/source";
 import type { Candidates, HostCandidate } from "./candidates";
 import { type Part, partFilledBy } from "./parts";
@@ -56,8 +59,13 @@ export class Pairing {
 
   private triedIn(port: Port, form: Form): (Choice & { wanted: BlockRecord })[] {
     const { own, held } = this.recordsOf(port, form);
-    const chosen = own.map((wanted) => ({ wanted, ...this.choose(wanted) }));
-    const isFilled = chosen.some(({ wanted, twins }) => !wanted.member && twins.length > 0);
+    const all = own.map((wanted) => ({ wanted, ...this.choose(wanted) }));
+    const wholeTwins = all.flatMap(({ wanted, twins }) => (wanted.member ? [] : twins));
+    const isFilled = wholeTwins.length > 0;
+    // Where the block's twin holds the array too, the elements are compared as its members.
+    const isHeld = ({ name }: Member): boolean =>
+      wholeTwins.some(({ candidate }) => namesIn(candidate.record.named.record).includes(unmarkedName(name)));
+    const chosen = all.filter(({ wanted: { member } }) => !member || !isOpenArray(member) || !isHeld(member));
     return [...chosen, ...(isFilled ? [] : held).map((wanted) => ({ wanted, ...this.choose(wanted) }))];
   }
 
@@ -122,7 +130,11 @@ export class Pairing {
   private rivalsFor({ record, tie }: Candidate, wanted: BlockRecord): BlockRecord[] {
     const { file } = record.named.record.span;
     const alike = unique(namesIn(record.named.record).flatMap((name) => this.index.get(name) ?? []));
-    return alike.filter(({ port }) => port !== wanted.port && (tie === undefined || this.candidates.tieTo(file, port)));
+    // Each shader that a macro or an include gives the same declaration may have a port of its own.
+    const isOther = ({ named }: BlockRecord): boolean => spanKey(named.span) !== spanKey(wanted.named.span);
+    return alike
+      .filter(isOther)
+      .filter(({ port }) => port !== wanted.port && (tie === undefined || this.candidates.tieTo(file, port)));
   }
 
   private recordsOf(port: Port, form: Form): BlockRecords {

@@ -35,6 +35,7 @@ export class Shaders {
   /** The shaders' files that each host names, with a block or not. */
   readonly named = new Map<GraphicsHost, Source[]>();
   private readonly apis = new Map<GraphicsHost, readonly Target[]>();
+  private projectApis: readonly Target[] | undefined;
 
   constructor(
     files: readonly Source[],
@@ -80,9 +81,12 @@ export class Shaders {
 
   /** Vulkan unless the hosts show otherwise, since there every block has a layout. */
   private apiOf(tied: readonly GraphicsHost[]): Target {
-    const usedBy = (hosts: readonly GraphicsHost[]): Target[] => unique(hosts.flatMap((host) => this.apisUsedBy(host)));
-    const own = usedBy(tied);
-    const used = own.length > 0 ? own : usedBy(this.hosts.filter(({ isVendored }) => !isVendored));
+    const own = unique(tied.flatMap((host) => this.apisUsedBy(host)));
+    // A copy of a windowing library has headers for every API.
+    const isProgram = ({ isVendored, source }: GraphicsHost): boolean =>
+      !isVendored && !this.workspace.isHeader(source);
+    this.projectApis ??= unique(this.hosts.filter(isProgram).flatMap((host) => this.apisUsedBy(host)));
+    const used = own.length > 0 ? own : this.projectApis;
     return used.length === 1 && used[0] === glslOpengl ? glslOpengl : glslVulkan;
   }
 

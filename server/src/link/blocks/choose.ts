@@ -94,6 +94,8 @@ class Chooser {
     if (candidate.tie === undefined)
       return ofShader >= MOSTLY && (isNamedAlike || (isHandedOver && common > 1 && ofHost >= MOSTLY));
     if (candidate.isNamedWithShader && (common > 0 || inOrder === 1)) return true;
+    if (common === 1 && ofHost < 0.5 && !isNamedAlike && this.wanted.storage === "push")
+      return isHandedOver && this.isFree(candidate);
     if (!isHandedOver) return ofShader >= MOSTLY && (isNamedAlike || (common > 1 && ofHost >= MOSTLY));
     if (!fits) return ofShader >= 0.5 && (common > 1 || isNamedAlike || ofHost === 1);
     return (
@@ -159,6 +161,8 @@ class Chooser {
     if (theirs.tie === undefined && ours.closeness < theirs.closeness && !isDifferingTaken) return false;
     // An unused form for the device, beside the one that is uploaded, proves nothing.
     if (!ours.isHandedOver()) return isDifferingTaken;
+    // The host's own form of the data has the device's members among many others.
+    if (differing.ofHost < MOSTLY && fitting.ofHost > differing.ofHost && fitting.ofShader >= 0.5) return true;
     const isTaken = this.ownersOf(fitting).length > 0;
     if (isTaken !== isDifferingTaken) return isDifferingTaken;
     const isWhole = ({ ofShader, ofHost }: Likeness): boolean => ofShader === 1 && ofHost === 1;

@@ -79,14 +79,40 @@ export function handoversIn(code: FunctionCode): Handover[] {
     return own ? [{ type: own, ...more }] : [];
   };
   return code.expressions.flatMap((expression): Handover[] => {
-    if (expression.kind === "size") return of(code.typeOf(expression.of), { beside: wordsBeside(expression, code) });
+    if (expression.kind === "size") {
+      if (staysOnHost(expression, code)) return [];
+      return of(code.typeOf(expression.of), { beside: wordsBeside(expression, code) });
+    }
     // `(Uniforms *) mapped`
     if (expression.kind === "cast" && expression.type.kind === "pointer")
-      return classIn(code.typeOf(expression.operand)) ? [] : of(expression.type);
+      return mayBeMapped(expression.operand, code) ? of(expression.type) : [];
     const viewed = listViewedBy(expression, code);
     if (viewed) return of(viewed);
     return expression.kind === "call" ? typesCopiedBy(expression, code).flatMap((type) => of(type)) : [];
   });
+}
+
+/** Whether a function of this name only clears, sorts, stores or allocates the host's own memory. */
+export function isForHostMemory(name: string): boolean {
+  const allocates = /alloc/i.test(name) && !/uniform|buffer|ubo|gpu|stag|vma|vk|const|frame|dynamic|ring/i.test(name);
+  return allocates || /memset|zero|memcmp|qsort|bsearch|fread|fwrite/i.test(name);
+}
+
+/** Whether a size is taken only for such a function, or to count an array's elements. */
+function staysOnHost(size: Expression, code: FunctionCode): boolean {
+  let taker = code.holderOf(size);
+  while (taker?.kind === "cast" || (taker?.kind === "operation" && taker.operator !== "/"))
+    taker = code.holderOf(taker);
+  if (taker?.kind === "operation") return taker.operands.every(({ kind }) => kind === "size");
+  return taker?.kind === "call" && isForHostMemory(taker.writtenAs ?? taker.name);
+}
+
+/** Callbacks get their objects back through casts too, and so do those who allocate. */
+function mayBeMapped(pointer: Expression, code: FunctionCode): boolean {
+  if (classIn(code.typeOf(pointer))) return false;
+  const name = pointer.kind === "local" ? code.nameOf(pointer.id) : "name" in pointer && pointer.name;
+  if (!name) return pointer.kind !== "null";
+  return !/user|context|opaque|self/i.test(name) && !(pointer.kind === "call" && isForHostMemory(name));
 }
 
 /** The list whose elements `list.data()` or `span(list)` gives to something that deals in buffers. */

@@ -40,8 +40,12 @@ const namesByRecord = new WeakMap<RecordType, readonly string[]>();
 
 export function likenessOf(host: HostRecord, wanted: Wanted): Likeness {
   const [ours, theirs] = [host.named.record, wanted.named.record];
-  const [hostNames, names] = [namesIn(ours), namesIn(theirs)];
-  const common = sharedCount(theirs, ours);
+  const hostNames = namesIn(ours);
+  const owed = owedNamesIn(theirs);
+  const names = namesIn(theirs).filter((name, at) => at < owed.length || hostNames.includes(name));
+  const exact = sharedCount(theirs, ours);
+  const extended = exact > 1 ? extendedCount(names, hostNames) : 0;
+  const common = Math.min(exact + extended, names.length);
   const [hostMembers, members] = [contentsOf(host.named, host.side), contentsOf(wanted.named, wanted.side)];
   const hostWord = subjectOf(host.named.name);
   const isNamesake = nearName(lastPartOf(host.named.name)) === nearName(wanted.named.name);
@@ -49,7 +53,7 @@ export function likenessOf(host: HostRecord, wanted: Wanted): Likeness {
   return {
     common,
     ofShader: common / Math.max(names.length, 1),
-    ofHost: sharedCount(ours, theirs) / Math.max(hostNames.length, 1),
+    ofHost: Math.min((sharedCount(ours, theirs) + extended) / Math.max(hostNames.length, 1), 1),
     inOrder: longestInOrder(hostMembers, members) / Math.max(Math.min(members.length, MEMBERS_ALIGNED), 1),
     hasSameNumbers:
       members.length === hostMembers.length &&
@@ -81,6 +85,26 @@ export function namesIn(record: RecordType): readonly string[] {
       .filter((name) => !isPadding(name))
       .map(unmarkedName),
   );
+}
+
+/** The same without a run-time array at its end, which a host's header need not have. */
+export function owedNamesIn(record: RecordType): readonly string[] {
+  const body = record.body();
+  const last = body instanceof Unresolved ? undefined : body.fields.at(-1)?.type;
+  return last?.kind === "array" && last.count === undefined ? namesIn(record).slice(0, -1) : namesIn(record);
+}
+
+/** How many further names stand for each other but for a word that one adds, as `fog` and `fogData` do. */
+function extendedCount(names: readonly string[], hostNames: readonly string[]): number {
+  const left = new Set(hostNames.slice(0, MEMBERS_ALIGNED).filter((name) => !names.includes(name)));
+  const extend = (long: string, short: string): boolean =>
+    short.length > 2 && (long.startsWith(short) || long.endsWith(short));
+  return names.filter((name) => {
+    const other = hostNames.includes(name)
+      ? undefined
+      : [...left].find((each) => extend(each, name) || extend(name, each));
+    return other !== undefined && left.delete(other);
+  }).length;
 }
 
 /** What a name says that a type holds: `camera` for `CameraUBO`. */

@@ -1,9 +1,7 @@
 import { expect, test } from "vitest";
 import { launchProject } from "../support/launch-project";
 import { check, findings } from "../support/project";
-
-/** In `[[right|wrong]]`, the second text gives the host one fault. */
-const versionOf = (code, index) => code.replace(/\[\[(.*?)\|(.*?)\]\]/gs, (...groups) => groups[index]);
+import { versionOf } from "../support/versions";
 
 test.each([
   [
@@ -56,9 +54,38 @@ test.each([
     `struct Job { Job() : stem("sh") {} std::string stem; void go([[cl_ulong|int]] n) { SET(MAKE((stem + "ift").c_str()), 1, n); } };`,
   ],
   [
+    "an index that a template counts up",
+    "cpp",
+    `template <int at> void each(cl_kernel) {}
+      template <int at, class V, class... Rest> void each(cl_kernel k, V v, Rest... rest) { SET(k, at, v); each<at + 1>(k, rest...); }
+      void go([[cl_ulong|int]] n) { each<0>(MAKE("shift"), mem, n); }`,
+  ],
+  [
+    "a map whose keys are constants",
+    "cpp",
+    `static const std::string SHIFT = "shift", SCALE = "scale"; std::map<std::string, cl_kernel> all;
+      void make() { all[SHIFT] = MAKE("shift"); all[SCALE] = MAKE("scale"); } void go(cl_ulong n) { SET(all[ [[SHIFT|SCALE]] ], 1, n); }`,
+  ],
+  [
+    "a table whose names are also printed",
+    "c",
+    `static struct { char name[16]; cl_kernel k; } all[] = {{"scale"}, {"shift"}};
+      void make(int n) { for (int i = 0; i < n; i++) { note("making %s", all[i].name); all[i].k = MAKE(all[i].name); } }
+      void go(cl_ulong n) { SET(all[ [[1|0]] ].k, 1, n); }`,
+  ],
+  [
+    "a getter in another file",
+    "c",
+    `//- a.c
+      void go([[cl_ulong|int]] n) { cl_kernel k = last(); SET(k, 1, n); }
+      //- b.c
+      static cl_kernel made; cl_kernel last(void) { return made; } void make(void) { made = MAKE("shift"); }`,
+  ],
+  [
     "variable arguments with a count",
     "c",
-    `void call(cl_kernel k, int count, ...) { va_list list; va_start(list, count);
+    `#include <stdarg.h>
+      void call(cl_kernel k, int count, ...) { va_list list; va_start(list, count);
         for (int i = 0; i < count; i++) { void *at = va_arg(list, void *); size_t size = va_arg(list, size_t); clSetKernelArg(k, i, size, at); }
         va_end(list); RUN(k); }
       void go([[cl_ulong|int]] n) { call(MAKE("shift"), 2, &mem, sizeof mem, &n, sizeof n); }`,

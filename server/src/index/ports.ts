@@ -1,4 +1,4 @@
-import type { ExtentFact, Place, TypeFact } from "./types";
+import type { DeviceObject, ExtentFact, Place, TypeFact } from "./types";
 
 /** A kernel as a host sees it, on one device. */
 export interface KernelPort {
@@ -8,6 +8,8 @@ export interface KernelPort {
   readonly program: string;
   /** It may take any number of arguments after those that are listed. */
   readonly isVariadic: boolean;
+  /** Its name alone ties it to the host: that is not seen to load its program, or no program holds its text. */
+  readonly isPresumed?: boolean | undefined;
   readonly parameters: readonly ParameterPort[];
 }
 
@@ -17,6 +19,8 @@ export interface ParameterPort {
   readonly typeText: string;
   /** Nothing is checked of an `unknown` one. */
   readonly sort: "value" | "buffer" | "local memory" | "unknown";
+  /** Set for an image or a sampler. */
+  readonly object?: DeviceObject | undefined;
   /** The value's type, or what a buffer holds. */
   readonly type: TypeFact;
   /** Where that type is a class. */

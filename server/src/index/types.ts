@@ -28,8 +28,8 @@ type TypeForm =
       /** Set for the vectors and matrices that hosts give to shaders. */
       readonly size?: number | undefined;
     }
-  /** A parameter of a template or a generic. */
-  | { readonly kind: "generic"; readonly name: string }
+  /** A parameter of a template or a generic. `plus` is added to one that is a number, as in `next<index + 1>`. */
+  | { readonly kind: "generic"; readonly name: string; readonly plus?: number }
   /** A number that is a template's argument. */
   | { readonly kind: "constant"; readonly value: number }
   | { readonly kind: "text" | "void" | "unknown" };
@@ -86,11 +86,16 @@ export interface ExtentFact {
   readonly bytes: number;
   /** Set where the class stands for a vector of numbers. */
   readonly lanes?: { readonly element: NumberFact; readonly count: number } | undefined;
+  /** Whether it holds integers, floats or both, at any depth. */
+  readonly numberKinds?: readonly NumberFact["kind"][] | undefined;
   /** Where each field starts, if it is a plain record. */
   readonly offsets?: readonly number[] | undefined;
   /** The size that a library may count for it, in place of its own. */
   readonly countedBytes?: number | undefined;
 }
+
+/** What a handle of a runtime stands for. A plain `image` may have any shape. */
+export type DeviceObject = "buffer" | "image" | "2D image" | "3D image" | "sampler";
 
 export const UNKNOWN_TYPE: TypeFact = { kind: "unknown" };
 

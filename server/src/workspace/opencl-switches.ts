@@ -21,7 +21,7 @@ export function openclSwitchesOf(main: Source, graph: IncludeGraph): string[] {
     cached(named, source, () => outlineOf(source).directives.flatMap(namedSwitchesIn)),
   );
   const gatesOf = (source: Source): string[] => (source === main ? gatesIn(main, graph) : namedGatesIn(source, graph));
-  const gates = reached.some(entersOpencl) ? reached.flatMap(gatesOf) : [];
+  const gates = reached.some(entersOpencl) ? [...reached.flatMap(gatesOf), ...sharedGates(main, reached, graph)] : [];
   return unique([...byName, ...gates.filter((name) => isLeftToBuild(name, reached))]).sort();
 }
 
@@ -76,6 +76,16 @@ function namedGatesIn(header: Source, graph: IncludeGraph): string[] {
     header,
     () => gatesIn(header, graph).filter((macro) => NAMES_OPENCL.test(macro)),
   );
+}
+
+const headerGates = new WeakMap<IncludeGraph, Map<Source, string[]>>();
+
+/** The gates of the headers that bring OpenCL in, where a file keeps its own code behind them too. */
+function sharedGates(main: Source, reached: readonly Source[], graph: IncludeGraph): string[] {
+  const known = cached(headerGates, graph, () => new Map());
+  const gates = reached.filter(entersOpencl).flatMap((header) => cached(known, header, () => gatesIn(header, graph)));
+  const tests = outlineOf(main).directives.filter(({ name }) => name === "if" || name === "ifdef");
+  return gates.filter((macro) => tests.some(({ operandText }) => SIMPLE_TEST.exec(operandText)?.[1] === macro));
 }
 
 /** Whatever its name, the macro of an `#ifdef` whose branch holds all of a file's use of OpenCL. */

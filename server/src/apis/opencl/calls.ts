@@ -1,4 +1,4 @@
-import { elementIn, hasAlias, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { type DeviceObject, elementIn, hasAlias, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import { elementOf } from "../../link/calls/access";
 import { converted } from "../../link/calls/conversions";
 import type { Given } from "../../link/calls/effects";
@@ -25,6 +25,7 @@ const OTHER_FUNCTION = new RegExp(
   ].join("|")})$`,
 );
 const KERNEL: TypeFact = { kind: "pointer", element: UNKNOWN_TYPE, aliases: ["cl_kernel"] };
+const MEMORY: TypeFact = { kind: "pointer", element: UNKNOWN_TYPE, aliases: ["cl_mem"] };
 
 /** OpenCL's C API, and Khronos's C++ bindings. */
 export const openclCalls: CallModel = {
@@ -52,18 +53,33 @@ function isOfBindings(type: TypeFact, isNamed: (name: string) => boolean): boole
 }
 
 function isBuffer(type: TypeFact): boolean {
-  return hasAlias(type, "cl_mem") || (type.kind === "library" && type.space === "cl" && MEMORY_CLASS.test(type.name));
+  return hasAlias(type, "cl_mem") || isOfBindings(type, (name) => MEMORY_CLASS.test(name));
+}
+
+/** The kind of object that a class of the bindings, or a function that makes one, is named for. */
+function objectNamed(name: string): DeviceObject | undefined {
+  if (/^(clCreate)?(Sub)?Buffer$/.test(name)) return "buffer";
+  if (name.endsWith("Image2D")) return "2D image";
+  if (name.endsWith("Image3D")) return "3D image";
+  if (name === "Sampler") return "sampler";
+  return /^(clCreate)?Image/.test(name) ? "image" : undefined;
+}
+
+function objectOf(type: TypeFact): DeviceObject | undefined {
+  if (hasAlias(type, "cl_sampler")) return "sampler";
+  const isOwn = isOfBindings(type, (name) => name === "Sampler" || MEMORY_CLASS.test(name));
+  return isOwn && type.kind === "library" ? objectNamed(type.name) : undefined;
 }
 
 function withHandles(given: Given): Given {
-  return { ...given, isBuffer: given.form === "bytes" && isBuffer(given.type) };
+  return given.form === "bytes" ? { ...given, isBuffer: isBuffer(given.type), object: objectOf(given.type) } : given;
 }
 
 function ofApi(call: Invocation): Value | undefined {
   const { name, args, frame } = call;
   const { run } = frame;
   const [first = UNKNOWN, second = UNKNOWN, third = UNKNOWN, fourth = UNKNOWN] = args;
-  const kernelIn = (value: Value): Value => converted(value, KERNEL, call);
+  const kernelIn = (value: Value): Value => ({ ...converted(value, KERNEL, call), cell: value.cell });
   if (name === "clCreateKernel" && args.length === 3) return { type: KERNEL, origins: [run.kernelNamed(second, call)] };
   if (name === "clCreateBuffer" && args.length === 5) return buffer(call, third, fourth);
   if (name === "clSetKernelArg" && args.length === 4)
@@ -71,6 +87,7 @@ function ofApi(call: Invocation): Value | undefined {
   if (name === "clSetKernelArgSVMPointer" && args.length === 3)
     return set(call, kernelIn(first), second, { ...givenValue(third), form: "address" });
   if (ENQUEUES.includes(name)) return enqueue(call, kernelIn(second));
+  if (/^clEnqueue(Read|Write)Buffer$/.test(name)) noteTransfer(second, args[5]);
   fillsAddresses(call);
   const ownName: Value = { ...UNKNOWN, origins: [{ kind: "own name" }] };
   if (name === "clCreateKernelsInProgram" && targetOf(third))
@@ -79,6 +96,8 @@ function ofApi(call: Invocation): Value | undefined {
   const text = asksName ? targetOf(args.at(-2) ?? UNKNOWN) : undefined;
   if (text) run.write(text.role === "element" && text.parent ? text.parent : text, ownName);
   if (name === "clGetKernelInfo" && asks(second, "CL_KERNEL_NUM_ARGS")) run.effects.counted.push(first.origins);
+  if (name.startsWith("clCreateImage"))
+    return { type: MEMORY, origins: [{ ...run.bufferOf(UNKNOWN, undefined), object: objectNamed(name) }] };
   return OTHER_FUNCTION.test(name) ? UNKNOWN : undefined;
 }
 
@@ -86,9 +105,13 @@ function ofBindings(call: Invocation): Value | undefined {
   const { name, space, args, receiver, frame, typeArguments } = call;
   const [first = UNKNOWN, second = UNKNOWN, third = UNKNOWN, fourth = UNKNOWN] = args;
   if (!receiver) {
-    if (space !== "cl" && space !== "compatibility" && (space !== "" || !call.constructs)) return undefined;
+    // Where the bindings' header is missing, making an object of theirs looks like a call.
+    const isUndeclared = (): boolean => frame.run.context.facts.functionsAnywhere(name).length === 0;
+    const isMade = call.constructs || (["Kernel", "Buffer"].includes(name) && isUndeclared());
+    if (space !== "cl" && space !== "compatibility" && (space !== "" || !isMade)) return undefined;
     const type: TypeFact = { kind: "library", name, space: "cl", args: typeArguments };
-    if (name === "Local" || name === "__local") return { type, origins: [{ kind: "local memory" }] };
+    if (name === "Local" || name === "__local")
+      return { type, origins: [{ kind: "local memory", bytes: first.number, measured: first.measured }] };
     // The second argument is the flags, or else one end of a range of the host's elements.
     const isRange = second.erased !== undefined || second.type.kind === "pointer";
     if (name === "Buffer" && args.length > 2)
@@ -110,6 +133,7 @@ function ofBindings(call: Invocation): Value | undefined {
     const given = givenValue(second);
     return set(call, receiver, first, { ...given, type: typeArguments[0] ?? given.type });
   }
+  if (/^enqueue(Read|Write)Buffer$/.test(name)) noteTransfer(first, args[4]);
   if (name === "enqueueNDRangeKernel" || name === "enqueueTask") return enqueue(call, first);
   if (!openclCalls.isKernelType(receiver.type) && !isBuffer(receiver.type)) return undefined;
   if (name === "getKernel")
@@ -190,8 +214,17 @@ function enqueue(call: Invocation, kernel: Value): Value {
 }
 
 function buffer({ frame }: Invocation, size: Value, data: Value): Value {
-  const copied = data.number === 0 ? undefined : (data.erased ?? elementIn(data.type));
-  const isKnown = copied !== undefined && copied.kind !== "unknown" && copied.kind !== "void";
-  const type: TypeFact = { kind: "pointer", element: UNKNOWN_TYPE, aliases: ["cl_mem"] };
-  return { type, origins: [frame.run.bufferOf(size, isKnown ? copied : undefined)] };
+  return { type: MEMORY, origins: [{ ...frame.run.bufferOf(size, dataAt(data)), object: "buffer", transferred: [] }] };
+}
+
+function noteTransfer({ origins = [] }: Value, pointer: Value = UNKNOWN): void {
+  const [only, other] = origins;
+  const type = dataAt(pointer);
+  if (only?.kind === "buffer" && !other && type) only.transferred?.push(type);
+}
+
+/** The type of the host's data that a pointer leads to, if it is known. */
+function dataAt(pointer: Value): TypeFact | undefined {
+  const type = pointer.number === 0 ? undefined : (pointer.erased ?? elementIn(pointer.type));
+  return type?.kind === "unknown" || type?.kind === "void" ? undefined : type;
 }

@@ -4,12 +4,14 @@ import {
   type FieldFact,
   isNumber,
   type MethodFact,
+  type NumberFact,
   UNKNOWN_TYPE,
 } from "../../index/types";
 import { blockText } from "../../languages/c-family/translation-unit";
-import { ifCertain } from "../../model/certainty";
+import { certain, ifCertain } from "../../model/certainty";
+import { unique } from "../../model/collections";
 import type { Declaration, RecordSyntax } from "../../model/syntax";
-import { elementOf, recordIn } from "../../model/types";
+import { elementOf, recordIn, type Type } from "../../model/types";
 import type { Scope } from "../../semantics/scopes";
 import { unbound } from "../../semantics/templates/binding";
 import { ownsMemory } from "../../targets/libraries/ownership";
@@ -70,6 +72,13 @@ export function classFactOf(definition: ClassDefinition, view: View, types: Type
   };
 }
 
+function numberKindsIn(type: Type): NumberFact["kind"][] {
+  const element = elementOf(type);
+  if (element.kind === "vector") return numberKindsIn(element.element);
+  if (element.kind !== "record") return [element.kind === "float" ? "float" : "integer"];
+  return unique(certain(element.body()).fields.flatMap((field) => numberKindsIn(field.type)));
+}
+
 export function extentFactOf({ type }: ClassDefinition, { engine }: View, types: TypeReader): ExtentFact | undefined {
   const record = type && recordIn(type);
   if (!record) return undefined;
@@ -83,6 +92,7 @@ export function extentFactOf({ type }: ClassDefinition, { engine }: View, types:
     return {
       bytes,
       lanes: isNumber(element) ? { element, count: bytes / element.bytes } : undefined,
+      numberKinds: numberKindsIn(record),
       offsets: members.map(({ offsetBits }) => offsetBits / 8),
     };
   });

@@ -1,11 +1,18 @@
 import type { KernelPort, ParameterPort } from "../../index/ports";
-import { type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { type DeviceObject, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import { ifCertain, Unresolved } from "../../model/certainty";
 import type { FunctionDefinition } from "../../model/unit";
 import { blockOf, parametersOf } from "../../workspace/kernel-parameters";
 import type { View } from "../../workspace/view";
 import { placeOf } from "./heads";
 import { UnitFacts } from "./unit";
+
+function objectNamed(typeText: string): DeviceObject | undefined {
+  if (typeText === "sampler_t") return "sampler";
+  if (typeText === "image2d_t") return "2D image";
+  if (typeText === "image3d_t") return "3D image";
+  return /^image\w+_t$/.test(typeText) ? "image" : undefined;
+}
 
 /** `typeArguments` are for a template's first parameters. */
 export function portOf(kernel: FunctionDefinition, view: View, typeArguments: readonly TypeFact[] = []): KernelPort {
@@ -22,7 +29,9 @@ export function portOf(kernel: FunctionDefinition, view: View, typeArguments: re
     return argument?.kind === "integer" || argument?.kind === "float" ? argument : undefined;
   };
   // What cannot be read may stand for any number of parameters, so the places of those after it are not known.
-  const unread = kernel.parameters.findIndex(({ kind }) => kind !== "declarators");
+  const unread = declared.parameters.findIndex(
+    ({ name, sort }, index) => kernel.parameters[index]?.kind !== "declarators" || (name === "" && sort === "unknown"),
+  );
   const parameters = (unread < 0 ? declared.parameters : declared.parameters.slice(0, unread)).map(
     ({ name, span, typeText, sort, type: own }, index): ParameterPort => {
       const argument = argumentFor(index);
@@ -33,6 +42,7 @@ export function portOf(kernel: FunctionDefinition, view: View, typeArguments: re
         place: placeOf(span),
         typeText,
         sort: argument ? "value" : sort,
+        object: view.unit.language === "opencl" ? objectNamed(typeText) : undefined,
         type,
         extent: type.kind === "class" ? unit.extentOf(type) : undefined,
         offsetBytes: offsetBits && offsetBits / 8,

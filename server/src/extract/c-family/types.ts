@@ -96,6 +96,8 @@ export class TypeReader {
   }
 
   named(name: QualifiedName, written: Scope): TypeFact {
+    // It holds the values that are left, whatever a target makes it of.
+    if (name.name === "va_list") return UNKNOWN_TYPE;
     const scope = this.scopeFor(name, written);
     const entities = ifCertain(() => this.view.semantics.lookup(name, "ordinary", scope)) ?? [];
     const [only, other] = entities;
@@ -152,6 +154,9 @@ export class TypeReader {
       if (tokens.length === 0 || tokens.at(-1)?.text === "...") return { kind: "generic", name: "..." };
       const truth = ["false", "true"].indexOf(tokens.map(({ text }) => text).join(" "));
       if (truth >= 0) return { kind: "constant", value: truth };
+      const step = /^\w+ ([+-]) (\d+)$/.exec(tokens.map(({ text }) => text).join(" "));
+      const counter = step && this.ofTokens(tokens.slice(0, 1), scope);
+      if (step && counter?.kind === "generic") return { ...counter, plus: Number(`${step[1]}${step[2]}`) };
       const isType = ifCertain(() => semantics.startsType(tokens, 0, scope));
       const value = isType ? undefined : ifCertain(() => semantics.count(tokens, scope));
       return value === undefined ? this.ofTokens(tokens, scope) : { kind: "constant", value };

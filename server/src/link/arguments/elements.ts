@@ -1,5 +1,5 @@
 import type { ParameterPort } from "../../index/ports";
-import { UNKNOWN_TYPE } from "../../index/types";
+import { type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import type { Given } from "../calls/effects";
 import { labelled, type Measured, measure } from "./measure";
 import type { Caller, Verdict } from "./verdict";
@@ -49,6 +49,45 @@ export function elementVerdict(
   return verdicts.includes(undefined) ? undefined : verdicts[0];
 }
 
+/** Floats for integers or the reverse, in a record or not, and a buffer that is sized for narrower floats. */
+export function contentVerdict(
+  given: Given,
+  wanted: ParameterPort,
+  { linker }: Caller,
+  readsAsDeclared: () => boolean,
+): Verdict | undefined {
+  const theirs = measure(wanted.type, () => wanted.extent);
+  const measured = (type: TypeFact): Measured => measure(type, (each) => linker.facts.extentOf(each));
+  const kindsIn = ({ lane, numberKinds = [] }: Measured) => (lane ? [lane.kind] : numberKinds);
+  const isOther = (ours: Measured): boolean => {
+    const [own, other] = [kindsIn(ours), kindsIn(theirs)];
+    if (own.length === 0 || other.length === 0 || (!ours.lane && !theirs.lane)) return false;
+    if (ours.lane?.kind === "float" && theirs.lane?.kind === "float") return ours.lane.bytes !== theirs.lane.bytes;
+    // A half-precision float is kept in an integer.
+    if (ours.lane?.bytes === 2 || theirs.lane?.bytes === 2) return false;
+    return !own.some((kind) => other.includes(kind));
+  };
+  const faulty = given.origins?.map((origin): Measured | undefined => {
+    if (origin.kind !== "buffer" || origin.isTyped) return undefined;
+    const data = [...(origin.copied ? [origin.copied] : []), ...(origin.transferred ?? [])].map(measured);
+    if (data.length > 0) return data.every(isOther) ? data[0] : undefined;
+    const unit = measured(origin.measured ?? UNKNOWN_TYPE);
+    return isNarrowerFloat(unit, theirs) ? unit : undefined;
+  });
+  const [ours] = faulty ?? [];
+  if (!ours || faulty?.includes(undefined) || (theirs.lane && !readsAsDeclared())) return undefined;
+  return {
+    severity: "warning",
+    given: labelled(`a buffer of ${elementsOf(ours)}`, given.name),
+    wanted: labelled(`a buffer of ${elementsOf(theirs)}`, wanted.typeText),
+    consequence: NOT_CONVERTED,
+  };
+}
+
+export function isNarrowerFloat({ lane: ours }: Measured, { lane: theirs }: Measured): boolean {
+  return ours?.kind === "float" && theirs?.kind === "float" && ours.bytes < theirs.bytes;
+}
+
 /** A kernel may take any buffer as bytes, a buffer of scalars as vectors, and a long vector as several short ones. */
 function areOutOfStep(ours: Measured, theirs: Measured): boolean {
   if (!ours.lanes || !theirs.lanes || !ours.bytes || !theirs.bytes || ours.bytes === theirs.bytes) return false;
@@ -59,9 +98,9 @@ function areOutOfStep(ours: Measured, theirs: Measured): boolean {
   return areCounterparts || (ours.lanes.count > 1 && theirs.lanes.count > 1 && !isWholeMultiple);
 }
 
-function elementsOf({ lanes, lane, bytes = 0 }: Measured): string {
+export function elementsOf({ lanes, lane, bytes = 0, numberKinds: [kind, otherKind] = [] }: Measured): string {
   const number = lanes?.element ?? lane;
-  if (!number) return `${bytes}-byte elements`;
+  if (!number) return kind && !otherKind ? `${bytes}-byte structs of ${kind}s` : `${bytes}-byte elements`;
   return lanes && lanes.count > 1
     ? `${bytes}-byte vectors of ${lanes.count} ${number.kind}s`
     : `${number.bytes}-byte ${number.kind}s`;

@@ -17,6 +17,8 @@ export interface Measured {
   /** Set for a number, and for a vector or a struct that stands for one. */
   readonly lanes?: ExtentFact["lanes"];
   readonly countedBytes?: number | undefined;
+  /** For a record. */
+  readonly numberKinds?: ExtentFact["numberKinds"];
 }
 
 export function measure(type: TypeFact, extentOf: (type: ClassType) => ExtentFact | undefined): Measured {
@@ -29,6 +31,7 @@ export function measure(type: TypeFact, extentOf: (type: ClassType) => ExtentFac
       bytes: extent?.bytes,
       lane: laneOf(extent?.lanes?.element),
       lanes: extent?.lanes,
+      numberKinds: extent?.numberKinds,
       countedBytes: extent?.countedBytes,
     };
   }

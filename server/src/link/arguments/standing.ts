@@ -1,6 +1,6 @@
 import type { Place } from "../../index/types";
 import { groupBy } from "../../model/collections";
-import { mayBeAlternatives } from "../calls/effects";
+import { areOfOneCall, type KernelCall, mayBeAlternatives } from "../calls/effects";
 import type { LinkedBinding } from "../calls/linker";
 import type { CallFault } from "./check";
 
@@ -12,17 +12,15 @@ export interface Judged {
   readonly index: number | undefined;
   readonly isSurplus: boolean;
   readonly fault: CallFault | undefined;
+  /** Whether a build that was not seen may give the parameter another type. */
+  mayBeBuiltOtherwise(): boolean;
 }
 
 /** The faults that no other binding explains, each at the call where it is best shown. */
 export function standingFaults(judged: readonly Judged[]): CallFault[] {
   const groups = groupBy(judged, ({ group }) => group);
   const taken = new Set(judged.filter(({ isSurplus }) => !isSurplus).map(entryOf));
-  const bindings = judged.map(({ binding }) => binding);
-  const settling = groupBy(
-    bindings.filter(({ isArgumentOpen }) => !isArgumentOpen),
-    ({ places }) => stackOf(places),
-  );
+  const settling = settlingAmong(judged.map(({ binding }) => binding));
   const sound = judged.filter(({ fault, binding }) => !fault && binding.kernels && !binding.isOpen);
   const soundStacks = sound.map(({ binding }) => stackOf(binding.places));
 
@@ -32,17 +30,33 @@ export function standingFaults(judged: readonly Judged[]): CallFault[] {
     // One array may serve several kernels, of which some take only its first entries.
     if (isSurplus && binding.list !== undefined && taken.has(entryOf(each))) return [];
     if (isSurplus && isOptional(each, groups.get(group) ?? [])) return [];
-    if (groups.get(group)?.some((other) => isSoundAlternative(other, each))) return [];
+    const alternatives = groups.get(group)?.filter((other) => isSoundAlternative(other, each)) ?? [];
+    const hasAlternative = alternatives.length > 0;
+    // A wrapper, or a set of overloads, takes the way that suits what it is given.
+    if (alternatives.some((other) => areOfOneCall(other.binding, binding))) return [];
+    if (hasAlternative && each.mayBeBuiltOtherwise()) return [];
 
-    // A fault is shown at the innermost call that settles the argument. Its callers may only have chosen the kernel.
-    const stacks = binding.places.map((_, depth) => stackOf(binding.places.slice(0, depth + 1)));
-    const depth = stacks.findIndex((stack) => settling.has(stack));
-    const stack = stacks[depth] ?? "";
+    const places = settledPlaces(binding, settling);
+    const stack = stackOf(places);
     // A function that gets several kernels may test which of them takes the argument.
     const isGuarded = settling.get(stack)?.some(({ isOpen, arm }) => isOpen && arm);
     if (isGuarded && soundStacks.some((other) => other.startsWith(`${stack},`))) return [];
-    return { ...fault, place: binding.places[depth] ?? fault.place };
+    const severity = hasAlternative && fault.severity === "error" ? "warning" : fault.severity;
+    return { ...fault, severity, place: places.at(-1) ?? fault.place };
   });
+}
+
+/** By their stacks, the calls whose callers may choose the kernel but nothing else. */
+export function settlingAmong<Call extends KernelCall>(calls: readonly Call[]): ReadonlyMap<string, readonly Call[]> {
+  return groupBy(
+    calls.filter(({ isArgumentOpen }) => !isArgumentOpen),
+    ({ places }) => stackOf(places),
+  );
+}
+
+/** A call's places up to the innermost that settles it, which is where a fault is shown. */
+export function settledPlaces({ places }: KernelCall, settling: ReadonlyMap<string, unknown>): readonly Place[] {
+  return places.map((_, depth) => places.slice(0, depth + 1)).find((start) => settling.has(stackOf(start))) ?? places;
 }
 
 /** A host that tests the result of every call but this one expects it to fail with some builds of the kernel. */
@@ -51,7 +65,7 @@ function isOptional({ binding }: Judged, group: readonly Judged[]): boolean {
   return !binding.isTested && others.length > 1 && others.every((other) => other.binding.isTested);
 }
 
-/** Where branches pass different types, each is meant for one build of the kernel. */
+/** Where branches pass different types, each may be meant for one build of the kernel. */
 function isSoundAlternative(other: Judged, { index, binding }: Judged): boolean {
   return !other.fault && (other.index ?? index) === index && mayBeAlternatives(binding.arm, other.binding.arm);
 }

@@ -3,8 +3,9 @@ import { type ClassType, isNumber, type TypeFact, UNKNOWN_TYPE } from "../../ind
 import type { Given } from "../calls/effects";
 import type { Linker } from "../calls/linker";
 import type { Harm } from "../harm";
-import { elementVerdict, NOT_CONVERTED } from "./elements";
+import { contentVerdict, elementVerdict, NOT_CONVERTED } from "./elements";
 import { describe, labelled, type Measured, measure } from "./measure";
+import { localSizeVerdict, objectPhrase, objectVerdict } from "./objects";
 
 /** How an argument differs from its parameter. Both phrases complete "it is ...". */
 export interface Verdict extends Harm {
@@ -18,6 +19,8 @@ export interface Insight {
   readsAsBits(port: KernelPort, index: number): boolean;
   /** Whether a kernel goes past the first element of a buffer. */
   readsAsArray(port: KernelPort, index: number): boolean;
+  /** Whether a kernel only picks a buffer's elements, and turns no bits into another kind of number. */
+  readsAsDeclared(port: KernelPort, index: number): boolean;
   /** Whether a host's record and a parameter's are compared as twins, and reported there. */
   arePaired(type: ClassType, port: KernelPort, index: number): boolean;
   /** The host's member at which the two first differ. */
@@ -66,7 +69,9 @@ export function verdictOn(
   insight: Insight,
 ): Verdict | undefined {
   const wanted = port.parameters[index];
-  if (!wanted || wanted.sort === "unknown" || given.form === "handle") return undefined;
+  if (!wanted || given.form === "handle") return undefined;
+  const ofObject = objectVerdict(given, wanted, host.pointerBytes);
+  if (ofObject || wanted.sort === "unknown" || wanted.object === "sampler") return ofObject;
   const found =
     wanted.sort === "value"
       ? forValue(given, port, index, host, insight)
@@ -81,7 +86,7 @@ function forMemory(given: Given, port: KernelPort, index: number, host: Caller, 
   const { form, size, name, role, isBuffer } = given;
   const { pointerBytes } = host;
   const takesAddresses = host.linker.model.takes === "addresses";
-  const noun = takesAddresses ? "a pointer" : "a buffer";
+  const noun = takesAddresses ? "a pointer" : objectPhrase(wanted.object ?? "buffer");
   const is = labelled(wanted.sort === "buffer" ? noun : wanted.sort, wanted.typeText);
   const fault = (phrase: string, consequence?: string): Verdict => ({
     severity: "error",
@@ -96,7 +101,9 @@ function forMemory(given: Given, port: KernelPort, index: number, host: Caller, 
     const isPlain = isNumber(type) || type.kind === "pointer" || type.kind === "array";
     const isKnown =
       form === "bytes" && !given.mayBeNull && (isBuffer || isPlain || (type.kind === "class" && size !== undefined));
-    return isKnown ? fault(own, "Local memory takes a size and a null pointer.") : undefined;
+    return isKnown
+      ? fault(own, "Local memory takes a size and a null pointer.")
+      : localSizeVerdict(given, wanted, host);
   }
   const hasOtherSize = size?.bytes !== undefined && size.bytes !== pointerBytes;
   if (form === "local memory" || (form === "null" && hasOtherSize && size.bytes !== 0)) return fault("local memory");
@@ -113,7 +120,10 @@ function forMemory(given: Given, port: KernelPort, index: number, host: Caller, 
     return fault(phrase, `Its size must be that of a buffer's handle, ${pointerBytes} bytes.`);
   }
   if (isBuffer || (takesAddresses && type.kind === "pointer"))
-    return elementVerdict(given, wanted, host, () => insight.readsAsArray(port, index));
+    return (
+      elementVerdict(given, wanted, host, () => insight.readsAsArray(port, index)) ??
+      contentVerdict(given, wanted, host, () => insight.readsAsDeclared(port, index))
+    );
   if (type.kind === "float" || (type.kind === "integer" && value.bytes !== pointerBytes)) return fault(own);
   const holdsHandle = given.holdsBits || given.isZero || given.origins?.some(({ kind }) => kind === "buffer");
   if (takesAddresses || holdsHandle) return undefined;

@@ -11,7 +11,7 @@ import {
   rootCell,
 } from "./cells";
 import type { Frame, Run } from "./run";
-import { eitherValue, hasOrigin, targetOf, type Value } from "./values";
+import { eitherValue, hasOrigin, type Origins, targetOf, type Value } from "./values";
 
 /** From an object or a pointer to the cells that it leads to, and back. */
 
@@ -37,11 +37,19 @@ export function memberOf(object: Cell, name: string, { run, fn }: Frame): Cell {
 
 /** The element of an array, a container or a pointer that a value picks. */
 export function elementAt(array: Value, index: Value, run: Run): Cell {
-  const [key, other] = index.origins ?? [];
+  const [key, other] = constantText(index, run) ?? [];
   const cell = elementOf(array, key?.kind === "text" && !other ? key.text : index.number, run);
   if (cell.parent && hasOrigin(index, "own name")) return partOf(cell.parent, { ...cell, label: OWN_NAME });
   const isFromStart = holdsElements(array) || !targetOf(array) || indexOf(targetOf(array) ?? cell) === 0;
   return cell.label === ANY_INDEX && index.cell?.isExact && isFromStart ? { ...cell, indexedBy: index.cell.key } : cell;
+}
+
+/** A global that starts as a text, and that no function assigns to, is that text. */
+function constantText({ origins, cell }: Value, { effects, context }: Run): Origins {
+  const initial = cell && origins?.[0]?.kind === "stored" ? effects.initialValues.get(cell.key) : undefined;
+  const declared = initial?.cell.declared;
+  const isConstant = declared && context.facts.functionsAssigning(declared.word, [declared.path]).length === 0;
+  return isConstant ? initial.origins : origins;
 }
 
 export function elementOf(array: Value, index: number | string | undefined, run: Run): Cell {

@@ -199,6 +199,8 @@ function callAny(
   const bodies = chosen.map((fn) => (callUnderWay(fn, self, invocation) ? undefined : facts.bodyOf(fn)));
   if (bodies.includes(undefined)) return undefined;
   if (functions.length > chosen.length || isVirtual) run.passedOver.add(invocation.name);
+  // A template's callers decide which overload it calls.
+  run.hasOpenBranch ||= !isVirtual && chosen.length > 1 && args.some(({ type }) => type.kind === "generic");
   const values: Value[] = [];
   const arms = chosen.map((fn, index) => (): void => {
     const body = bodies[index];
@@ -223,6 +225,7 @@ function passOver(functions: readonly FunctionFact[], declared: TypeFact, invoca
   return {
     type: type.kind === "generic" ? UNKNOWN_TYPE : type,
     origins: isText(type) ? [{ kind: "result", name }] : undefined,
+    resultOf: receiver ? undefined : name,
     holdsBits: args.some((value) => value.type.kind === "float"),
   };
 }

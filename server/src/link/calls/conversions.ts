@@ -11,6 +11,8 @@ export type Site = Pick<Invocation, "frame" | "place">;
 /** A value as another type. It keeps its cell only if it is still the same object. */
 export function converted(value: Value, type: TypeFact, site: Site): Value {
   const { run } = site.frame;
+  if (value.resultOf && !value.origins && run.context.model.isKernelType(type))
+    return { type, origins: [{ kind: "result", name: value.resultOf }], presumed: value.presumed };
   const from = value.type;
   if (value.items && (type.kind === "class" || type.kind === "container" || type.kind === "array")) {
     const cell = run.newCell(type);

@@ -1,4 +1,4 @@
-import type { Place, TypeFact } from "../../index/types";
+import type { DeviceObject, Place, TypeFact } from "../../index/types";
 import type { Cell } from "./cells";
 import type { Origin, Origins } from "./values";
 
@@ -16,6 +16,8 @@ export interface KernelCall {
   /** What the handle may be. */
   readonly handle: Origins;
   readonly presumed: Origin | undefined;
+  /** The name of what holds it. */
+  readonly handleName: string;
   /** The call, and the calls of wrappers that lead to it. */
   readonly places: readonly [Place, ...Place[]];
   /** The units of those calls. */
@@ -46,6 +48,8 @@ export interface Given {
   readonly type: TypeFact;
   /** Its type is the API's own for a buffer or an image. */
   readonly isBuffer?: boolean;
+  /** Set where its type tells which kind of object it is. */
+  readonly object?: DeviceObject | undefined;
   /** The size that the call states, if it states one, and the type that this size is taken of. */
   readonly size?: { readonly bytes: number | undefined; readonly measured: TypeFact | undefined } | undefined;
   /** The library copies its bytes as they lie, but as many as its type's `countedBytes`. */
@@ -115,12 +119,17 @@ export class Effects {
   }
 }
 
+/** Whether one call of the run's first function leads to both. */
+export function areOfOneCall(first: KernelCall, second: KernelCall): boolean {
+  return first.places.length > 1 && first.places.at(-1) === second.places.at(-1);
+}
+
 /** Whether each way may be taken without the other. They may be those of two branches, as in `if (a) ...; if (!a) ...`. */
 export function mayBeAlternatives(first: Arm | undefined, second: Arm | undefined): boolean {
   return !liesWithin(first, second) && !liesWithin(second, first);
 }
 
-function liesWithin(inner: Arm | undefined, outer: Arm | undefined): boolean {
+export function liesWithin(inner: Arm | undefined, outer: Arm | undefined): boolean {
   let arm = inner;
   while (arm && arm !== outer) arm = arm.outer;
   return arm === outer;

@@ -1,5 +1,5 @@
 import type { FunctionFact } from "../../index/summary";
-import type { TypeFact } from "../../index/types";
+import { type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import type { Classes } from "./classes";
 
 /** What each type parameter stands for. */
@@ -7,7 +7,11 @@ export type Generics = Map<string, TypeFact>;
 
 export function substituted(type: TypeFact, generics: Generics): TypeFact {
   if (generics.size === 0) return type;
-  if (type.kind === "generic") return generics.get(type.name) ?? type;
+  if (type.kind === "generic") {
+    const argument = generics.get(type.name) ?? type;
+    if (!type.plus || argument === type) return argument;
+    return argument.kind === "constant" ? { kind: "constant", value: argument.value + type.plus } : UNKNOWN_TYPE;
+  }
   if ("element" in type) {
     const element = substituted(type.element, generics);
     return element === type.element ? type : { ...type, element };

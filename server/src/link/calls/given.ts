@@ -8,8 +8,10 @@ import { hasOrigin, isOpen, targetOf, type Value } from "./values";
 /** What a value, or the pointer to one, hands to a kernel. */
 
 export function givenValue({ type, origins, cell, number, isOpen, holdsBits }: Value): Given {
+  const [only, other] = origins ?? [];
   return {
     form: hasOrigin({ origins }, "local memory") ? "local memory" : "bytes",
+    size: only?.kind === "local memory" && !other ? { bytes: only.bytes, measured: only.measured } : undefined,
     name: cell?.name ?? "",
     type,
     role: "variable",

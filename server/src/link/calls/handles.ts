@@ -32,6 +32,7 @@ export class HandleResolver {
     const presumed = kernelsAmong(
       own ? stores.resolve([own], unit) : PresumedKernels.behind(handle, stores, classes, unit),
     );
+    if (!traced && !presumed) stores.askForResults(origins);
     return traced && presumed ? narrowed(traced, presumed) : (traced ?? presumed);
   }
 }

@@ -26,7 +26,7 @@ const READS = [
 ];
 const APPENDS = ["push_back", "emplace_back", "Add"];
 const ALLOCATES = ["malloc", "calloc"];
-const ONLY_READS = ["printf", "fprintf", "free", "assert", "strlen", "strcmp"];
+const ONLY_READS = /^(f?printf|f?puts|free|assert|strlen|strn?(case|i)?cmp|strstr)$/;
 
 export function libraryValue(invocation: Invocation): Value | undefined {
   const { receiver } = invocation;
@@ -63,7 +63,7 @@ function functionValue(invocation: Invocation): Value | undefined {
     if (target) run.write(target, { ...UNKNOWN, origins: [] });
     return UNKNOWN;
   }
-  return ONLY_READS.includes(name) ? UNKNOWN : (variadicValue(invocation) ?? textFunctionValue(invocation));
+  return ONLY_READS.test(name) ? UNKNOWN : (variadicValue(invocation) ?? textFunctionValue(invocation));
 }
 
 function textValue({ name }: Invocation, text: Value): Value | undefined {

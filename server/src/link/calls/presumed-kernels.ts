@@ -1,7 +1,7 @@
 import { type Cell, indexOf } from "./cells";
 import type { Classes } from "./classes";
 import type { Stores } from "./stores";
-import type { Origin, Origins } from "./values";
+import { hasOrigin, type Origin, type Origins } from "./values";
 
 /** Past this, a chain of objects is taken to go round in a circle. */
 const MOST_MEMBERS = 8;
@@ -54,7 +54,7 @@ export class PresumedKernels {
       if (root.kind !== "outside") return true;
       const kernels = origins?.filter(({ kind }) => kind === "kernel") ?? [];
       for (const kernel of kernels) this.explains(kernel);
-      return root.parameterOf === undefined || origins !== undefined;
+      return root.parameterOf === undefined || (origins !== undefined && !hasOrigin({ origins }, "result"));
     });
   }
 

@@ -26,7 +26,7 @@ export interface Context {
   readonly makers: ReadonlyMap<string, readonly FunctionFact[]>;
   /** The keys of the classes that have a method which sets an argument for its caller. */
   readonly carriers: ReadonlySet<string>;
-  /** The names of the functions that give kernels' names. */
+  /** The names of the functions that give kernels or their names. */
   readonly namers: ReadonlySet<string>;
   /** By the labels of the cells that hold them, the functions of the API that the host loads at run time. */
   readonly entryPoints: ReadonlyMap<string, string>;
@@ -75,7 +75,7 @@ export class Run {
   hasOpenBuffer = false;
   /** It has expanded a pack whose length only callers know, so no count or index since then can be trusted. */
   hasUnknownPack = false;
-  /** It has branched on a template's constant, so only callers know which of its calls are made. */
+  /** It has branched on a template's argument, so only callers know which of its calls are made. */
   hasOpenBranch = false;
   /** How many kernels and buffers it has made. */
   madeCount = 0;
@@ -228,7 +228,7 @@ export class Run {
     return { kind: "kernel", names: name.origins, site: `${place.path}:${place.offset}` };
   }
 
-  bufferOf(size: Value, copied: TypeFact | undefined): Origin {
+  bufferOf(size: Value, copied: TypeFact | undefined): Origin & { kind: "buffer" } {
     this.madeCount++;
     this.needsCallers ||= isOpen(size) && !size.measured;
     return { kind: "buffer", measured: size.measured, copied, bytes: size.number };
@@ -248,6 +248,7 @@ export class Run {
     return {
       handle: kernel.origins,
       presumed: kernel.presumed,
+      handleName: kernel.cell?.name ?? "",
       places,
       units,
       root: this.root.key,

@@ -13,7 +13,7 @@ export interface Needs {
   assignersOf(cell: Cell): void;
   /** Whether a function's callers were run with it, so that their stores stand for what its parameters hold. */
   hasCallers(fn: FunctionFact): boolean;
-  /** The functions of this name give a kernel's name, or a piece of one. */
+  /** The functions of this name give a kernel, its name, or a piece of that. */
   resultOf(name: string): void;
   /** Whether a unit passes arguments to kernels itself. */
   setsArguments(unit: string): boolean;
@@ -82,6 +82,11 @@ export class Stores {
     return allOf(lists);
   }
 
+  /** The functions whose results are among some origins are worth running. */
+  askForResults(origins: Origins): void {
+    for (const name of resultsAmong(origins)) this.needs.resultOf(name);
+  }
+
   /** Whether a cell's table is filled by the names that the runtime gives. */
   isKeyedByOwnName(cell: Cell): boolean {
     for (let part: Cell | undefined = cell; part; part = part.parent) this.needs.assignersOf(part);
@@ -117,7 +122,7 @@ export class Stores {
       // Of the texts that a call was given, any that cannot be followed may well be no name.
       if (origin.isPresumed) return [{ ...origin, names: origin.names?.flatMap((name) => inner([name]) ?? []) }];
       const names = inner(origin.names);
-      for (const name of resultsAmong(names)) this.needs.resultOf(name);
+      this.askForResults(names);
       return [{ ...origin, names }];
     };
     return allOf(origins?.map(expanded));

@@ -53,7 +53,11 @@ function handOverArguments(
       (each) => each.kind === "function" && frame.run.context.facts.functionsIn(each.unit, each.name).length > 0,
     ) ?? false;
   const mayLookInside = (): boolean => !fn && space !== "std" && !args.some(isCallback);
+  const isFormat = ({ origins: [text] = [] }: Value): boolean => text?.kind === "text" && text.text.includes("%s");
+  const formatAt = name.includes("scan") ? -1 : args.findIndex(isFormat);
   for (const [index, value] of args.entries()) {
+    // A text that follows a format is only printed.
+    if (formatAt >= 0 && index > formatAt && isText(value.type)) continue;
     const { isReference = false, isConstant = false } = fn?.parameters[index] ?? {};
     handOverLambdas(value, invocation);
     loseSightOf(value, frame, fn ? isReference && !isConstant : mayChange(value, index));

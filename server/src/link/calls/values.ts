@@ -1,5 +1,5 @@
 import type { FunctionFact, Lambda } from "../../index/summary";
-import { type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { type DeviceObject, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import type { Cell } from "./cells";
 import type { KernelCall } from "./effects";
 import type { Frame } from "./run";
@@ -12,7 +12,7 @@ export type Origin =
   | { readonly kind: "address"; readonly cell: Cell }
   /** A text that is put together from pieces, of which some are not known within the run. */
   | { readonly kind: "joined"; readonly pieces: readonly Origins[] }
-  /** The text that a function of this name gives, which has not been run since no kernel's name was seen to need it. */
+  /** The text or the kernel that a function of this name gives, which has not been run since nothing needed it. */
   | { readonly kind: "result"; readonly name: string }
   /** `site` tells apart the handles that different calls make for one name. See `presumption.ts` for `isPresumed`. */
   | { readonly kind: "kernel"; readonly names: Origins; readonly site: string; readonly isPresumed?: boolean }
@@ -22,12 +22,16 @@ export type Origin =
       readonly measured: TypeFact | undefined;
       readonly copied: TypeFact | undefined;
       readonly bytes?: number | undefined;
+      /** Set where the call that makes it tells a plain buffer from an image. */
+      readonly object?: DeviceObject | undefined;
+      /** The types of the host's data that its maker's run writes to it or reads from it. */
+      readonly transferred?: TypeFact[];
       /** Its own type names its elements, and its library goes by their `countedBytes`. */
       readonly isTyped?: boolean;
       /** The host can read it too. */
       readonly isManaged?: boolean;
     }
-  | { readonly kind: "local memory" }
+  | { readonly kind: "local memory"; readonly bytes?: number | undefined; readonly measured?: TypeFact | undefined }
   /** The name that the runtime gives for a kernel or a parameter, and so whichever one it is asked about. */
   | { readonly kind: "own name" }
   | FunctionOrigin
@@ -64,6 +68,8 @@ export interface Value {
   readonly mayBeNull?: boolean | undefined;
   /** The kernel that it is presumed to be or to hold. */
   readonly presumed?: Origin | undefined;
+  /** The name of the call that gave it, and was not followed. */
+  readonly resultOf?: string | undefined;
   /** The binding or the launch that it is the result of. */
   readonly statusOf?: KernelCall | undefined;
 }

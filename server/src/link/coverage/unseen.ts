@@ -34,20 +34,25 @@ export function unseenIn(sources: readonly Source[], pattern: RegExp, { kernels,
       });
     // Few files have any, and only those are worth clearing of comments.
     if (othersIn(source.text).length === 0) return [];
-    const blanked = source.text.replace(LITERAL_OR_COMMENT, (text) =>
-      text[0] === "/" ? " ".repeat(text.length) : text,
-    );
-    return othersIn(blanked).flatMap(({ name, span, start }): Unseen[] => {
+    return othersIn(withBlankComments(source)).flatMap(({ name, span, start }): Unseen[] => {
       const isInString = scanText(source).code[start] === " ";
       const conditions = conditionsAround(start, source);
-      const isDead = conditions.some((each) => /^#if (0|false)\b/.test(each));
-      if (isDead || (!isInString && isInDirective(start, source))) return [];
+      if (isSwitchedOff(start, source) || (!isInString && isInDirective(start, source))) return [];
       return [{ name, span, source, start, isInString, condition: conditions.at(-1) }];
     });
   });
 }
 
-function conditionsAround(offset: number, source: Source): string[] {
+/** Its strings stay, and so do all offsets. */
+export function withBlankComments({ text }: Source): string {
+  return text.replace(LITERAL_OR_COMMENT, (match) => (match[0] === "/" ? " ".repeat(match.length) : match));
+}
+
+export function isSwitchedOff(offset: number, source: Source): boolean {
+  return conditionsAround(offset, source).some((each) => /^#if (0|false)\b/.test(each));
+}
+
+export function conditionsAround(offset: number, source: Source): string[] {
   const { directives, guard } = outlineOf(source);
   return directives.flatMap(({ name, operandText, start, branchEnd }, index) => {
     const end = branchEnd === undefined ? start : (directives[branchEnd]?.start ?? start);

@@ -16,7 +16,7 @@ import type { Link } from "./links";
 
 const INCLUDE_GUARD = /_H(PP)?_*$/;
 /** A name such as `u64` means the same under any setting. */
-const NAMES_ITS_WIDTH = /^cl_|(8|16|32|64)(_t)?$/;
+const NAMES_ITS_WIDTH = /^cl_|^size_t$|(8|16|32|64)(_t)?$/;
 
 /** The C and C++ hosts of one link, beside one device. */
 export class CFamilyHosts implements LaunchingHosts {
@@ -38,6 +38,11 @@ export class CFamilyHosts implements LaunchingHosts {
     const routines = kind === "function" ? routinesNamed(name, view) : [];
     const own = routines.flatMap(({ definition }) => (definition.isKernel ? { kernel: definition, view } : []));
     return own.length > 0 ? own : this.finder.named(name, view);
+  }
+
+  kernelsInReachOf(unit: string): readonly BuiltKernel[] {
+    const view = this.link.facts.unitAt(unit)?.view;
+    return view ? this.finder.inReachOf(view) : [];
   }
 
   restsOnGuess({ given: { type, size }, units }: LinkedBinding): boolean {

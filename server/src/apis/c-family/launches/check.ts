@@ -111,7 +111,7 @@ export function argumentFaultsOf(
   device: Target,
   workspace: Workspace,
 ): ArgumentFault[] {
-  return faults.flatMap(({ place, kernelPlace, otherKernels, given, wanted, ...rest }) => {
+  return faults.flatMap(({ place, kernelPlace, otherKernels, kernelNames: _, given, wanted, ...rest }) => {
     const span = spanOf(place, workspace);
     if (!span) return [];
     const theirs = { target: device, span: spanOf(kernelPlace, workspace) ?? span, is: wanted };

@@ -8,6 +8,7 @@ import type { KernelCall } from "../../../link/calls/effects";
 import type { Kernel, LinkedBinding } from "../../../link/calls/linker";
 import { compare } from "../../../link/compare/compare";
 import type { Shape } from "../../../link/compare/shape";
+import { conditionsAround } from "../../../link/coverage/unseen";
 import { ifCertain } from "../../../model/certainty";
 import { cached } from "../../../model/collections";
 import type { Measurer } from "../../../model/layout";
@@ -20,6 +21,7 @@ import { interfaceOf } from "../device/crossings";
 import { reachOf } from "../device/pointers";
 import { type BuiltKernel, kernelsIn } from "./kernel-finder";
 
+const BUILT_IN_TYPE = /^(unsigned|(u?(char|short|int|long)|float|double)\d*|image\w+_t|sampler_t)$/;
 const TAKES_BITS = /^(as_\w+|__\w+_as_\w+)$/;
 
 export interface MeasuredRecord {
@@ -31,6 +33,8 @@ export interface MeasuredRecord {
 export interface LaunchingHosts extends Pick<Callees, "restsOnGuess">, Partial<Pick<Callees, "mayHideBindings">> {
   /** Those that a host may mean. None if the one that it means may be out of sight. */
   kernelsFor(kernel: Kernel): readonly BuiltKernel[];
+  /** All those of the programs that a unit may run. */
+  kernelsInReachOf?(unit: string): readonly BuiltKernel[];
   recordOf(type: ClassType): MeasuredRecord | undefined;
 }
 
@@ -63,6 +67,10 @@ export class DeviceKernels implements Callees {
     );
   }
 
+  portsInReachOf(unit: string): readonly KernelPort[] {
+    return cached(this.ports, unit, () => this.hosts.kernelsInReachOf?.(unit).map((each) => this.portOf(each)) ?? []);
+  }
+
   otherBuildsOf(port: KernelPort): readonly KernelPort[] {
     return cached(this.otherBuilds, port, () => {
       const { workspace } = this;
@@ -75,6 +83,24 @@ export class DeviceKernels implements Callees {
         kernelsIn(other, port.name).map((each) => this.portOf({ kernel: each, view: other })),
       );
     });
+  }
+
+  isConditional(port: KernelPort): boolean {
+    const { source, offset } = this.builtOf(port).kernel.name;
+    return conditionsAround(offset, source).length > 0 || this.headOf(port).includes("#");
+  }
+
+  hasPlainType(port: KernelPort, index: number): boolean {
+    const { type, typeText = "" } = port.parameters[index] ?? {};
+    const words: readonly string[] = this.headOf(port).match(/\w+/g) ?? [];
+    const [word = ""] = typeText.split(/\W/);
+    return type?.kind !== "class" && BUILT_IN_TYPE.test(word) && words.includes(word);
+  }
+
+  /** As it is written, from the kernel's name to its body. */
+  private headOf(port: KernelPort): string {
+    const { file, offset } = this.builtOf(port).kernel.name.span;
+    return file.text.slice(offset, file.text.indexOf("{", offset));
   }
 
   restsOnGuess(binding: LinkedBinding): boolean {
@@ -98,6 +124,18 @@ export class DeviceKernels implements Callees {
     const { kernel, view } = this.builtOf(port);
     const parameter = interfaceOf(view).parameters.find((each) => each.kernel === kernel && each.index === index);
     return parameter !== undefined && reachOf(parameter, view) === "array";
+  }
+
+  readsAsDeclared(port: KernelPort, index: number): boolean {
+    const { kernel, view } = this.builtOf(port);
+    const name = port.parameters[index]?.name;
+    const tokens = view.bodyOf(kernel)?.tokens ?? [];
+    const uses = tokens.flatMap(({ text }, at) => (text === name ? at : []));
+    const isPick = (at: number): boolean =>
+      ["[", "->"].includes(tokens[at + 1]?.text ?? "") && tokens[at - 1]?.text !== "&";
+    return (
+      uses.length > 0 && uses.every(isPick) && !tokens.some(({ text }) => TAKES_BITS.test(text) || text === "union")
+    );
   }
 
   arePaired(type: ClassType, port: KernelPort, index: number): boolean {
@@ -126,7 +164,7 @@ export class DeviceKernels implements Callees {
   }
 
   private portOf(built: BuiltKernel, typeArguments?: readonly TypeFact[]): KernelPort {
-    const port = portOf(built.kernel, built.view, typeArguments);
+    const port = { ...portOf(built.kernel, built.view, typeArguments), isPresumed: built.isPresumed };
     this.built.set(port, built);
     return port;
   }

@@ -11,12 +11,14 @@ import { scanText } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import type { Workspace } from "../../../workspace/workspace";
 import { interfaceOf } from "../device/crossings";
+import { textsOfKernel } from "./kernel-texts";
 
 /** A kernel in one build of its program. */
 export interface BuiltKernel {
   readonly kernel: FunctionDefinition;
   readonly view: View;
   readonly options?: Build["options"] | undefined;
+  readonly isPresumed?: boolean;
 }
 
 const kernelsByView = new WeakMap<View, ReadonlyMap<string, readonly FunctionDefinition[]>>();
@@ -26,6 +28,10 @@ export function kernelsIn(view: View, name: string): readonly FunctionDefinition
   const [, length, rest = ""] = /^_Z(\d+)(.*)/.exec(name) ?? [];
   const byName = cached(kernelsByView, view, () => groupBy(interfaceOf(view).kernels, (kernel) => kernel.name.text));
   return byName.get(length ? rest.slice(0, Number(length)) : name) ?? [];
+}
+
+function builtKernelsIn(view: View | undefined, name: string, options?: Build["options"]): BuiltKernel[] {
+  return view ? kernelsIn(view, name).map((kernel) => ({ kernel, view, options })) : [];
 }
 
 /** Finds the kernels that a host may mean by a name, on one device. */
@@ -41,20 +47,62 @@ export class KernelFinder {
 
   /** None if the one that it means may be out of sight. */
   named(name: string, host: View): readonly BuiltKernel[] {
+    const built = this.inBuilds(name, host);
+    return built.length > 0 || this.device.dialect ? built : this.presumed(name, host);
+  }
+
+  /** The nearest of that name, in programs that the host is not seen to load, or in no program at all. */
+  private presumed(name: string, host: View): readonly BuiltKernel[] {
+    const { workspace, device } = this;
+    const built = this.among(this.boundary.builds, name);
+    const places = new Set(built.map(({ kernel }) => spanKey(kernel.name.span)));
+    const candidates = [
+      ...built.map((each) => ({ path: each.kernel.name.span.file.path, read: () => [each] })),
+      ...textsOfKernel(name, workspace)
+        .filter((source) => !places.has(spanKey(source.spanAt(0, 1))))
+        .map((source) => ({
+          path: source.file.path,
+          read: () => builtKernelsIn(workspace.deviceView(source, device), name),
+        })),
+    ];
+    const lists = nearest(host.compileOptions.main.file.path, candidates, ({ path }) => path).map(({ read }) => read());
+    return lists.some(({ length }) => length === 0) ? [] : lists.flat().map((each) => ({ ...each, isPresumed: true }));
+  }
+
+  private among(builds: readonly Build[], name: string): BuiltKernel[] {
+    return builds
+      .filter(({ view }) => view.target === this.device)
+      .flatMap(({ view, options }) => builtKernelsIn(view, name, options));
+  }
+
+  /** Those of the programs that a host loads, or else of the nearest. */
+  inReachOf(host: View): readonly BuiltKernel[] {
+    const { main } = host.compileOptions;
+    const isOwn = ({ view }: Build): boolean => view.target === this.device;
+    const loaded = this.device.dialect ? [] : this.buildsLoadedBy(host).filter(isOwn);
+    const pathOf = ({ view }: Build): string => view.compileOptions.main.file.path;
+    const builds = loaded.length > 0 ? loaded : nearest(main.file.path, this.boundary.builds.filter(isOwn), pathOf);
+    return builds.flatMap(({ view, options }) =>
+      interfaceOf(view).kernels.map((kernel) => ({ kernel, view, options })),
+    );
+  }
+
+  private buildsLoadedBy(host: View): readonly Build[] {
+    return cached(this.loaded, host, () => this.boundary.buildsLoadedBy(host.compileOptions.main, host.target));
+  }
+
+  private inBuilds(name: string, host: View): readonly BuiltKernel[] {
     const { boundary, device } = this;
     const { main } = host.compileOptions;
     const pathOf = ({ view }: BuiltKernel): string => view.compileOptions.main.file.path;
-    const among = (builds: readonly Build[]): BuiltKernel[] =>
-      builds
-        .filter(({ view }) => view.target === device)
-        .flatMap(({ view, options }) => kernelsIn(view, name).map((kernel) => ({ kernel, view, options })));
+    const among = (builds: readonly Build[]): BuiltKernel[] => this.among(builds, name);
     const declared = filesLoadedBy(main, this.workspace);
     const stated = declared.length > 0 ? among(boundary.builds).filter((each) => declared.includes(pathOf(each))) : [];
     // An OpenCL host is tied to those files, and builds them with its own options.
     if (device.dialect && stated.length > 0) return stated;
     const tied = device.dialect
       ? nearest(main.file.path, among(boundary.builds), pathOf)
-      : among(cached(this.loaded, host, () => boundary.buildsLoadedBy(main, host.target)));
+      : among(this.buildsLoadedBy(host));
     if (tied.length === 0 || stated.length > 0) return tied;
 
     const sources = host.unit.sources.filter(({ file }) => !isLibraryHeader(file));

@@ -1,0 +1,63 @@
+import { UNKNOWN_TYPE } from "../../index/types";
+import { cached, groupBy } from "../../model/collections";
+import { type Arm, areOfOneCall, liesWithin, mayBeAlternatives } from "../calls/effects";
+import type { LinkedBinding } from "../calls/linker";
+import type { Origin } from "../calls/values";
+
+/** The bindings that one run makes for one handle on one way, and so for one and the same kernel. */
+export type ArgumentList = readonly LinkedBinding[];
+
+/** For each binding, the list of those that are made whenever it is. */
+export function listsIn(bindings: readonly LinkedBinding[]): ReadonlyMap<LinkedBinding, ArgumentList> {
+  const ids = new Map<Origin, number>();
+  const idOf = (origin: Origin): string | number =>
+    origin.kind === "stored" ? `${origin.cell.key} ${origin.cell.indexedBy}` : cached(ids, origin, () => ids.size);
+  const settled = bindings.filter(({ isOpen, isConverted, index }) => !isOpen && !isConverted && index !== undefined);
+  const groups = groupBy(settled, ({ root, handle, presumed, handleName }) =>
+    [root, handle?.map(idOf) ?? handleName, presumed && idOf(presumed)].join(" "),
+  );
+  const lists = new Map<LinkedBinding, ArgumentList>();
+  for (const series of [...groups.values()].flatMap(seriesIn)) {
+    const entries = new Map(series.map((each) => [each, entryFor(each, series)]));
+    const byArm = new Map<Arm | undefined, ArgumentList>();
+    const listOn = (arm: Arm | undefined): ArgumentList =>
+      [...entries.values()].filter((each) => liesWithin(arm, each.arm));
+    for (const [binding, { arm }] of entries)
+      lists.set(
+        binding,
+        cached(byArm, arm, () => listOn(arm)),
+      );
+  }
+  return lists;
+}
+
+/** Where one call may set an argument in several ways, as overloads do, it sets it for sure, but to something unknown. */
+function entryFor(binding: LinkedBinding, series: readonly LinkedBinding[]): LinkedBinding {
+  const ways = series.filter(
+    (each) => each.index === binding.index && areOfOneCall(each, binding) && mayBeAlternatives(each.arm, binding.arm),
+  );
+  if (ways.length === 0) return binding;
+  let { arm } = binding;
+  while (arm && !ways.every((each) => liesWithin(each.arm, arm))) arm = arm.outer;
+  return { ...binding, arm, given: { form: "bytes", name: "", type: UNKNOWN_TYPE } };
+}
+
+/** Where the indices start again on the same way, the handle may have become another kernel. */
+function seriesIn(bindings: readonly LinkedBinding[]): LinkedBinding[][] {
+  const all: LinkedBinding[][] = [];
+  for (const binding of bindings) {
+    const series = all.at(-1);
+    const first = series?.[0];
+    const startsAgain = first && (binding.index ?? 0) <= (first.index ?? 0) && liesWithin(binding.arm, first.arm);
+    if (series && !startsAgain) series.push(binding);
+    else all.push([binding]);
+  }
+  return all;
+}
+
+/** The list with one binding for each index from 0 on, in order. Undefined if it leaves one out. */
+export function inOrder(list: ArgumentList): ArgumentList | undefined {
+  const ordered = [...new Map(list.map((each) => [each.index, each])).values()];
+  ordered.sort((a, b) => (a.index ?? 0) - (b.index ?? 0));
+  return ordered.every(({ index }, at) => index === at) ? ordered : undefined;
+}

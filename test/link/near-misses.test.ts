@@ -1,0 +1,115 @@
+import { expect, test } from "vitest";
+import { launchProject } from "../support/launch-project";
+import { check, findings } from "../support/project";
+import { versionOf } from "../support/versions";
+
+const WARNING = ["warning argument-mismatch"];
+const project = (kernels, host, index = 1) => ({
+  ...launchProject("c", versionOf(host, index)),
+  "k.cl": versionOf(kernels, index),
+});
+const THREE = "SET(k, 0, mem); SET(k, 1, n); SET(k, 2, f); RUN(k);";
+const ADD = "kernel void add(global float *a, int n, float f) {}";
+
+test.each([
+  [
+    "one of two kernels that share their calls gains a parameter",
+    `${ADD} kernel void sub(global float *a, int n, float f[[|, int more]]) {}`,
+    `void go(int n, float f) { cl_kernel k = MAKE(n ? "add" : "sub"); ${THREE} }`,
+    "In kernel 'sub', the argument list is short of argument 3 ('more')",
+  ],
+  [
+    "one of them has another type",
+    `${ADD} kernel void sub(global float *a, [[int|long]] n, float f) {}`,
+    `void go(int n, float f) { cl_kernel k = MAKE(n ? "add" : "sub"); ${THREE} }`,
+    "In kernel 'sub', argument 1 ('n')",
+  ],
+  [
+    "each argument suits one of two kernels, and together they suit neither",
+    `${ADD} kernel void sub(global float *a, float f, float g, int n) {}`,
+    `void go(int n, float f) { cl_kernel k = MAKE(n ? "add" : "sub"); SET(k, 0, mem);
+      if (n) { SET(k, 1, n); SET(k, 2, f); } else { SET(k, 1, f); SET(k, 2, f); SET(k, 3, n); } }
+     void again(int n, float f) { cl_kernel k = MAKE(n ? "add" : "sub"); SET(k, 0, mem); SET(k, 1, n); SET(k, 2, f); [[|SET(k, 3, n);]] }`,
+    "together suit none",
+  ],
+  [
+    "a kernel whose launch is not seen gains a parameter",
+    "kernel void add(global float *a, int n, float f[[|, int more]]) {}",
+    'void go(int n, float f) { cl_kernel k = MAKE("add"); SET(k, 0, mem); SET(k, 1, n); SET(k, 2, f); }',
+    "short of argument 3 ('more')",
+  ],
+  [
+    "the handle is not traced, and the kernel gains a parameter in the middle",
+    "kernel void add(global float *a, [[|global int *b, ]]int n, float f) {} kernel void other(float4 v) {}",
+    `void go(int n, float f) { cl_kernel k = MAKE(getenv("KERNEL")); ${THREE} }`,
+    "In kernel 'add', argument 1 ('b')",
+  ],
+  [
+    "the handle is not traced, and two arguments are swapped",
+    ADD,
+    "void go(int n, float f) { cl_kernel k = pick(); SET(k, 0, mem); SET(k, [[1|2]], n); SET(k, [[2|1]], f); RUN(k); }",
+    "The handle was not traced",
+  ],
+  [
+    "one branch passes what a kernel that has one build cannot take",
+    ADD,
+    'void go(int n, long wide) { cl_kernel k = MAKE("add"); if (n) SET(k, 1, n); else SET(k, 1, [[n|wide]]); }',
+    "argument 1 ('n') is an 8-byte integer",
+  ],
+  [
+    "the kernel lies in a branch that no build takes",
+    `kernel void other(int n) {}\n#if MODE == 3\nkernel void add(global real *a, [[int|long]] n, float f) {}\n#endif`,
+    `void go(int n, float f) { cl_kernel k = MAKE("add"); ${THREE} }`,
+    "In kernel 'add', argument 1 ('n')",
+  ],
+])("a warning where %s", (_name, kernels, host, words) => {
+  expect(findings(project(kernels, host))).toEqual([]);
+  const found = check(project(kernels, host, 2), { hosts: ["x86_64-linux"] }).findings;
+  expect(found.map(({ severity, code }) => `${severity} ${code}`)).toEqual(WARNING);
+  expect(found[0].message).toContain(words);
+});
+
+test.each([
+  [
+    "a branch sets the argument that only one kernel has",
+    `${ADD} kernel void sub(global float *a, int n, float f, int more) {}`,
+    'void go(int n, float f) { cl_kernel k = MAKE(n ? "add" : "sub"); if (!n) SET(k, 3, n); SET(k, 0, mem); SET(k, 1, n); SET(k, 2, f); RUN(k); }',
+  ],
+  [
+    "another function sets the last argument of a handle that is not traced",
+    "kernel void add(global float *a, int n, float f, int turn) {}",
+    `cl_kernel k; void make(void) { k = pick(); } void step(int turn) { SET(k, 3, turn); RUN(k); }
+     void go(int n, float f) { SET(k, 0, mem); SET(k, 1, n); SET(k, 2, f); }`,
+  ],
+  [
+    "a kernel that nothing launches is like one that is launched",
+    `${ADD} kernel void old(global float *a, int n, float f, int more) {}`,
+    `void go(int n, float f) { cl_kernel k = pick(); ${THREE} }`,
+  ],
+  [
+    "one variable holds two kernels in turn",
+    `${ADD} kernel void sub(global float *a, float f, int n, int more) {}`,
+    `void go(int n, float f) { cl_kernel k = pick(); ${THREE} k = pick(); SET(k, 0, mem); SET(k, 1, f); SET(k, 2, n); SET(k, 3, n); RUN(k); }`,
+  ],
+  [
+    "a wrapper takes one of two ways by what it is given",
+    "kernel void add(local float *tile) {}",
+    `void put(cl_kernel k, void *at, int size) { if (size) clSetKernelArg(k, 0, size, at); else SET(k, 0, at); }
+     void go(int n) { put(MAKE("add"), 0, n); }`,
+  ],
+  [
+    "the kernel goes to code that is out of sight",
+    "kernel void add(global float *a, int n, float f, int more) {}",
+    'void go(int n, float f) { cl_kernel k = MAKE("add"); SET(k, 0, mem); SET(k, 1, n); SET(k, 2, f); finish(k); }',
+  ],
+  [
+    "a kernel that is in no build has a macro for some parameters",
+    "kernel void other(int n) {}\n#if MODE == 3\nkernel void add(global float *a, REST) {}\n#endif",
+    `void go(int n, float f) { cl_kernel k = MAKE("add"); ${THREE} }`,
+  ],
+  [
+    "a kernel that is in no build has a conditional parameter",
+    "kernel void other(int n) {}\n#if MODE == 3\nkernel void add(global float *a,\n#if WIDE\nlong n,\n#else\nint n,\n#endif\nfloat f) {}\n#endif",
+    `void go(int n, float f) { cl_kernel k = MAKE("add"); ${THREE} }`,
+  ],
+])("no fault where %s", (_name, kernels, host) => expect(findings(project(kernels, host))).toEqual([]));

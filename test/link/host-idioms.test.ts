@@ -74,6 +74,18 @@ test.each([
       void go(cl_ulong n) { SET(all[ [[1|0]] ].k, 1, n); }`,
   ],
   [
+    "a factory whose default argument is in its prototype",
+    "cpp",
+    `//- task.h
+      struct Task { Task(const char *name, int flags = 0); cl_kernel k; }; struct Pool { Task *make(int id, int flags = 0); };
+      //- task.cpp
+      #include "task.h"
+      Task::Task(const char *name, int flags) { k = MAKE(name); } Task *Pool::make(int id, int flags) { return new Task(id ? "shift" : "scale"); }
+      //- main.cpp
+      #include "task.h"
+      void go(Pool &pool, [[cl_ulong|int]] n) { Task *quad = pool.make(0, 1), *task = pool.make(1); SET(task->k, 1, n); }`,
+  ],
+  [
     "a getter in another file",
     "c",
     `//- a.c

@@ -3,7 +3,7 @@ import { type ClassType, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import { groupBy, uniqueBy } from "../../model/collections";
 import { nearest } from "../../workspace/paths";
 import type { Invocation } from "./model";
-import { chooseOverloads } from "./overloads";
+import { chooseOverloads, withDefaults } from "./overloads";
 
 /** Which definitions a call may mean. Other units are searched only `widely`, since reading them is costly. */
 
@@ -21,7 +21,10 @@ export function functionsFor(invocation: Invocation, widely: boolean): FunctionF
   // A workspace may hold several programs, each with a function of this name.
   const [units, rival] = nearest(unit, groupBy(others, (fn) => fn.unit).values(), ([fn]) => fn.unit);
   const elsewhere = units && !rival ? units : [];
-  if (own.length === 0) return chooseOverloads(elsewhere, args, classes);
+  if (own.length === 0) {
+    const chosen = chooseOverloads(elsewhere, args, classes);
+    return chosen.length > 0 ? chosen : withDefaults(distinct([...candidates, ...elsewhere]), args, classes);
+  }
   const plain = elsewhere.filter((fn) => !isTemplate(fn));
   return distinct([...own, ...chooseOverloads([...candidates, ...plain], args, classes)]);
 }
@@ -65,7 +68,9 @@ export function methodsFor(holder: ClassType, { name, args, frame }: Invocation,
   const others = widely ? facts.functionsAnywhere(name).filter((fn) => keyOfHolder(fn) === holder.key) : [];
   const candidates = distinct([...own, ...others]);
   const chosen = chooseOverloads(candidates, args, classes);
-  if (chosen.length === 0 || !chosen.every(isTemplate)) return chosen;
+  const areAllSeen = candidates.length >= classes.methodsNamed(holder, name).length;
+  if (chosen.length === 0) return areAllSeen ? withDefaults(candidates, args, classes) : [];
+  if (!chosen.every(isTemplate)) return chosen;
   // `using` may bring in a base's overload that suits better than a template.
   const inherited = classes
     .lineOf(holder)

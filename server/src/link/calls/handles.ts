@@ -41,7 +41,9 @@ export class HandleResolver {
 function narrowed(traced: Kernel[], presumed: readonly Kernel[]): Kernel[] {
   const isAmong = (kernels: readonly Kernel[]) => (kernel: Kernel) => kernels.some(({ name }) => name === kernel.name);
   const sites = [...bySite(presumed).values()];
-  return sites.every((kernels) => kernels.some(isAmong(traced))) ? traced.filter(isAmong(presumed)) : traced;
+  const areTraced = sites.every((kernels) => kernels.some(isAmong(traced)));
+  // A name that tracing lacks may have gone through a call that was not followed.
+  return areTraced ? traced.filter(isAmong(presumed)) : [...traced, ...presumed];
 }
 
 /** Each list stands for one kernel, though the names in it may be more. */

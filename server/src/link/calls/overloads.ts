@@ -25,6 +25,18 @@ export function chooseOverloads(
   return [...best, ...candidates.filter(mayHaveDefaults)];
 }
 
+/** For a call with too few arguments for any definition. The defaults of the rest are in a prototype. */
+export function withDefaults(
+  candidates: readonly FunctionFact[],
+  args: readonly Value[],
+  classes: Classes,
+): FunctionFact[] {
+  const longer = candidates.filter(({ parameters }) => parameters.length > args.length);
+  const cut = longer.map((fn) => ({ ...fn, parameters: fn.parameters.slice(0, args.length) }));
+  const keys = bestOverloads(cut, args, classes).map(({ key }) => key);
+  return longer.filter(({ key }) => keys.includes(key));
+}
+
 function bestOverloads(candidates: readonly FunctionFact[], args: readonly Value[], classes: Classes): FunctionFact[] {
   const takesAll = ({ parameters }: FunctionFact): boolean =>
     (args.length <= parameters.length || parameters.some(({ isPack }) => isPack)) &&

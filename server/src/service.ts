@@ -5,8 +5,10 @@ import { Grammar } from "./languages/c-family/grammar";
 import { findCSharpGrammarIn } from "./languages/csharp/grammar";
 import { listLayouts } from "./layouts";
 import { SILENT } from "./link/boundary";
+import type { Pair } from "./link/pair";
 import { type Group, unique } from "./model/collections";
 import { isSafe } from "./model/edit";
+import type { Finding } from "./model/finding";
 import { compareSpans, spanKey } from "./model/source";
 import { Baseline } from "./policy/baseline";
 import { isSource } from "./policy/gpu-code";
@@ -158,6 +160,13 @@ export class Service {
       findings: sifted.fresh,
       baseline: { hidden: analysis.findings.length - sifted.fresh.length, gone: sifted.gone },
     };
+  }
+
+  /** What the configuration, the comments and the baseline leave of some findings that came after an analysis. */
+  sifted(findings: Finding[], pairs: Pair[], analysis: FullAnalysis): Finding[] {
+    const { configuration, baseline } = this.setupOf(analysis.workspace);
+    const left = wanted(findings, pairs, configuration);
+    return baseline?.sift({ ...analysis, findings: left }).fresh ?? left;
   }
 
   /** A side that the request does not name is the configuration's, or else has its defaults. */

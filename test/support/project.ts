@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { checkJson, layoutJson, pairsJson } from "../../server/src/cli/json";
 import { coverageSentence } from "../../server/src/cli/summary-text";
+import { Project } from "../../server/src/ide/project";
 import { Service } from "../../server/src/service";
 
 export const repository = fileURLToPath(new URL("../..", import.meta.url)).replace(/\/$/, "");
@@ -66,6 +67,18 @@ export function sizes(text, { file = "a.c", target = "x86_64-linux", others = {}
     ...layouts.map(({ name, size, align }) => [name, `${size}/${align}`]),
     ...unresolved.map(({ name, reason }) => [name, reason]),
   ]);
+}
+
+/** A checked project, as the editor keeps it, and a way to edit its files. */
+export function editedProject(given, options = {}) {
+  const project = new Project(service, open(given, options), () => {});
+  project.analyse();
+  const edit = (name, text) => {
+    const path = posix.resolve(ROOT, name);
+    files.set(path, Buffer.from(text));
+    project.reread(path, undefined);
+  };
+  return { project, edit };
 }
 
 export const workspaceOf = (project, options = {}) => service.open(open(project, options), true);

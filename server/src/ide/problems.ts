@@ -33,13 +33,16 @@ export function problemsOf({ findings }: Pick<Analysis, "findings">): Problem[] 
 
 /** A finding of an earlier check, marked so, at the places where its own are now. */
 export function movedFinding(finding: Finding, files: Files): Finding {
+  return { ...withCurrentPlaces(finding, files), message: `${finding.message} (Stale: from before the last edits.)` };
+}
+
+export function withCurrentPlaces(finding: Finding, files: Files): Finding {
   const now = (span: Span): Span => {
     const file = span.file.builtIn ? undefined : files.source(span.file.path)?.file;
     return file ? (shifted(span, file) ?? changedStretch(span.file, file)) : span;
   };
   return {
     ...finding,
-    message: `${finding.message} (Stale: from before the last edits.)`,
     span: now(finding.span),
     related: finding.related.map((each) => ({ ...each, span: now(each.span) })),
   };

@@ -1,6 +1,7 @@
 import type { Analysis } from "../fixes/verify";
 import { type Boundary, type Progress, SILENT, type Sides } from "../link/boundary";
 import { cached } from "../model/collections";
+import type { Finding } from "../model/finding";
 import type { Source } from "../model/source";
 import { outlineOf } from "../preprocessor/outline";
 import type { BoundaryRequest } from "../request";
@@ -12,6 +13,7 @@ import { scanText } from "../workspace/text-scan";
 import type { Workspace } from "../workspace/workspace";
 import { type Digest, digestOf } from "./digest";
 import { OpenFile } from "./open-file";
+import { previewOf } from "./preview";
 import { Readers } from "./readers";
 import { DEFAULT_SETTINGS } from "./settings";
 import { Typing } from "./typing";
@@ -33,6 +35,8 @@ export class Project {
   analysis: FullAnalysis | undefined;
   /** What is shown of it. */
   verdicts: Verdicts | undefined;
+  /** The findings to show until the check of the present state ends. */
+  preview: readonly Finding[] | undefined;
   readonly typing = new Typing((path) => {
     const source = this.workspace.files.source(path);
     return source && new OpenFile(source, this, DEFAULT_SETTINGS);
@@ -100,6 +104,7 @@ export class Project {
     if (files === this.workspace.files) return false;
     this.readers.follow(this.workspace.files, files, isOneFile && !paths ? stale : undefined);
     this.workspace = this.workspace.withFiles(files);
+    this.preview = undefined;
     return true;
   }
 
@@ -110,6 +115,14 @@ export class Project {
     if (wasKeeping && this.analysis) this.verdicts = verdictsOf(this.analysis);
     this.isKeeping = false;
     return wasKeeping;
+  }
+
+  /** True if there is a preview to show. Where the configuration has variants, a pair is several, and there is none. */
+  makePreview(): boolean {
+    const { analysis, verdicts, workspace, service } = this;
+    if (!analysis || !verdicts || this.isAnalysed || analysis.variants.length > 1) return false;
+    this.preview = previewOf(verdicts, workspace, (findings, pairs) => service.sifted(findings, pairs, analysis));
+    return this.preview !== undefined;
   }
 
   analyse(progress: Progress = SILENT): Analysis {
@@ -140,6 +153,7 @@ export class Project {
     const [fresh, last] = [verdictsOf(analysis), this.verdicts];
     const keeping = last && this.typing.isGoingOn ? withHiddenVerdicts(fresh, last, this.typing) : undefined;
     this.analysis = analysis;
+    this.preview = undefined;
     this.verdicts = keeping ?? fresh;
     this.isKeeping = keeping !== undefined;
     if (!keeping) this.typing.takeAsSound();

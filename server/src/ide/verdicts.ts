@@ -96,7 +96,7 @@ function typeKey({ name, span }: { readonly name: string; readonly span: Span })
   return `${span.file.path}\n${name}`;
 }
 
-function pairKey({ host, device }: Pair): string {
+export function pairKey({ host, device }: Pair): string {
   return `${typeKey(host)}\n${typeKey(device)}`;
 }
 

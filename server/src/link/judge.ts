@@ -2,6 +2,7 @@ import { Unresolved } from "../model/certainty";
 import { cached, uniqueBy } from "../model/collections";
 import { endOf } from "../model/layout";
 import { type NamedRecord, recordIn, withoutAliases } from "../model/types";
+import type { Workspace } from "../workspace/workspace";
 import { gradedByLibrary } from "./assumed-library";
 import type { Code } from "./compare/byte-views";
 import { compare, type Divergence, nestedPairs } from "./compare/compare";
@@ -37,10 +38,14 @@ export interface Meeting extends Twins {
   readonly use?: string;
   /** What a difference does to the running program. The shapes are those of this meeting's own two records. */
   harmOf(divergence: Divergence, host: SideShape, device: SideShape): Harm;
+  /** The same twins in a later state of the files, found without a search. */
+  after?(workspace: Workspace): Meeting | undefined;
 }
 
 /** What a record that is a member takes from the one that holds it. */
 interface Holder {
+  /** The meeting of the outermost records, and how those compared. */
+  readonly entered: Meeting;
   readonly outermost: Comparison;
   /** What a difference in the member's size does. */
   readonly sizeHarm: Harm;
@@ -81,7 +86,10 @@ export class Judge {
     if (!holder) cached(this.firstMeetings, pair, () => meeting);
     const key = [host.target.name, device.target.name, holder?.sizeHarm.severity, use].join();
     const known = cached(outcomes, pair, () => new Map());
-    return cached(known, key, () => this.judge(pair, meeting, outcomes, holder)) ? pair : undefined;
+    const differs = cached(known, key, () => this.judge(pair, meeting, outcomes, holder));
+    const targets = `${host.target.name} ${device.target.name}`;
+    if (differs || !pair.meetings.has(targets)) pair.meetings.set(targets, holder?.entered ?? meeting);
+    return differs ? pair : undefined;
   }
 
   private judge(pair: Pair, meeting: Meeting, outcomes: Outcomes, holder: Holder | undefined): boolean {
@@ -115,6 +123,7 @@ export class Judge {
         { ...meeting, hostType: nested.host, deviceType: nested.device, evidence },
         outcomes,
         {
+          entered: holder?.entered ?? meeting,
           outermost,
           sizeHarm: (sizeMatters && harm) || HELD_HARMLESSLY,
           isHarmless,

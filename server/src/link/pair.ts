@@ -6,6 +6,7 @@ import type { Target } from "../targets/target";
 import type { Divergence } from "./compare/compare";
 import type { Shape } from "./compare/shape";
 import type { Harm } from "./harm";
+import type { Meeting } from "./judge";
 
 export interface SideShape extends Shape {
   readonly target: Target;
@@ -42,6 +43,8 @@ export class Pair {
   /** For each host and device, how the two compared. One that diverges is kept over one that agrees. */
   readonly comparisons = new Map<string, Comparison>();
   readonly gaps: Gap[] = [];
+  /** For each host and device, one meeting of the two or of records that hold them. One that diverged is preferred. */
+  readonly meetings = new Map<string, Meeting>();
   /** The files of the device programs in which it was met. */
   readonly programs = new Set<string>();
   /** The targets on which it was compared. */

@@ -99,7 +99,19 @@ export function kernelMeeting(
         kernelUse: device.useOf(crossing),
         memberUses,
       }),
+    after: (workspace) => {
+      const [laterHost, laterDevice] = [host.after?.(workspace), device.after?.(workspace)];
+      const laterTwin = laterHost?.counterpartOf(named);
+      const laterCrossing = laterDevice && findCrossing(laterDevice.crossings, (each) => areSame(each, crossing));
+      if (!laterHost || !laterDevice || !laterTwin || !laterCrossing) return undefined;
+      return kernelMeeting(laterHost, { ...twin, named: laterTwin }, laterDevice, laterCrossing, program);
+    },
   };
+}
+
+/** Whether two builds' crossings stand for one type. */
+function areSame({ named, route }: Crossing, other: Crossing): boolean {
+  return named.name === other.named.name || (route !== undefined && route === other.route);
 }
 
 /** Each tie, followed by those of the files that make the buffers which its host passes. */
@@ -207,8 +219,7 @@ class Walk {
     // Finding what a host passes to kernels is costly.
     const args = crossing.ports.length > 0 ? argumentsFor(crossing, tie.passed ?? tie.host.passed) : [];
     const isSentInPart = args.length > 0 && args.every(({ isPart }) => isPart);
-    const isSame = ({ named, route }: Crossing): boolean =>
-      named.name === crossing.named.name || (route !== undefined && route === crossing.route);
+    const isSame = (each: Crossing): boolean => areSame(each, crossing);
     for (const { host, device, twin: chosen = twin.named } of tie.targetsFor?.(twin.named, crossing) ?? [tie]) {
       const named = host === tie.host ? chosen : host.counterpartOf(chosen);
       const there = device.crossings === tie.device.crossings ? crossing : findCrossing(device.crossings, isSame);

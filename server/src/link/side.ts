@@ -3,6 +3,7 @@ import type { Measurer, RecordLayout } from "../model/layout";
 import type { SourceFile, Span } from "../model/source";
 import type { NamedRecord } from "../model/types";
 import type { Target } from "../targets/target";
+import type { Workspace } from "../workspace/workspace";
 import type { Code, MemberUses } from "./compare/byte-views";
 import type { Divergence } from "./compare/compare";
 import type { Shape } from "./compare/shape";
@@ -67,6 +68,8 @@ export interface Device extends Side, Names {
   /** What a message calls it, if not "the device". */
   readonly noun?: string;
   useOf(crossing: Crossing): KernelUse;
+  /** The same build in a later state of the files. */
+  after?(workspace: Workspace): Device | undefined;
   /** Set where it has no kernels, and grades a mismatch by rules of its own. */
   readonly harmOf?: (divergence: Divergence, host: Shape, device: Shape) => Harm;
 }
@@ -78,6 +81,8 @@ export interface HostCode extends Side {
   /** What speaks for its handing over a record only as far as a member. */
   cutOf?(named: NamedRecord, member: string): Cut | undefined;
   memberUsesOf(named: NamedRecord): Code["host"];
+  /** The same file in a later state of the files. */
+  after?(workspace: Workspace): Host | undefined;
 }
 
 /** A host's file on one target, with all that tells which of its types is a twin. */

@@ -23,7 +23,8 @@ const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
 /** Laying out every record of a larger file takes long enough that its hints come after its faults. */
 const SMALL_FILE_LENGTH = 30_000;
 
-function shownFindingsOf({ verdicts, workspace }: Project): Finding[] {
+function shownFindingsOf({ verdicts, preview, workspace }: Project): readonly Finding[] {
+  if (preview) return preview;
   const { findings = [], stale } = verdicts ?? {};
   return findings.map((finding) => (stale?.has(finding) ? movedFinding(finding, workspace.files) : finding));
 }
@@ -42,7 +43,7 @@ export class Publisher {
     this.supports = setup.capabilities.textDocument?.publishDiagnostics;
   }
 
-  /** What is to be sent now. The projects must have been analysed. `withAllHints` adds those of large files. */
+  /** What is to be sent now. Each project must have been analysed, or have a preview. `withAllHints` adds those of large files. */
   publish(
     projects: readonly Project[],
     withAllHints: boolean,
@@ -50,7 +51,7 @@ export class Publisher {
     const { session, places } = this;
     const open = session.files.paths
       .flatMap((path) => session.file(path) ?? [])
-      .filter(({ project }) => project.isAnalysed);
+      .filter(({ project }) => project.isAnalysed || project.preview);
     const hinted = open.filter(
       (each) => withAllHints || each.file.text.length < SMALL_FILE_LENGTH || this.hasHints(each),
     );
@@ -137,7 +138,7 @@ export class Publisher {
 
   private knownHints({ project, settings }: OpenFile): Map<string, readonly Finding[]> {
     return cached(
-      cached(this.hints, project.workspace, () => new WeakMap()),
+      cached(this.hints, project.preview ?? project.workspace, () => new WeakMap()),
       settings,
       () => new Map(),
     );

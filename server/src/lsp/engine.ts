@@ -189,6 +189,7 @@ export class Engine {
 
   private check(): void {
     const { projects } = this.session;
+    this.publishPreviews(projects);
     for (const project of projects) this.analyse(project);
     const isFirstStep = this.due !== "hints";
     const { updates, isComplete } = this.publisher.publish(projects, !isFirstStep);
@@ -200,6 +201,13 @@ export class Engine {
     if (this.checkTimer) return;
     if (isComplete) this.send({ kind: "checked" });
     else this.schedule("hints", HINTS_DELAY_MS);
+  }
+
+  private publishPreviews(projects: readonly Project[]): void {
+    const changed = projects.filter(({ isAnalysed }) => !isAnalysed);
+    const hasPreview = (project: Project): boolean => !project.isSmall(this.session.files) && project.makePreview();
+    if (changed.length === 0 || !changed.every(hasPreview)) return;
+    for (const params of this.publisher.publish(projects, false).updates) this.send({ kind: "diagnostics", params });
   }
 
   private analyse(project: Project): void {

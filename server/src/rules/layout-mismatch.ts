@@ -21,23 +21,24 @@ type Holders = ReadonlyMap<Pair, readonly Pair[]>;
 /** Two sides of one type disagree on an offset, a member's width or the size. */
 export const layoutMismatch: Rule = {
   code: "layout-mismatch",
-
-  *check({ boundary: { pairs } }) {
-    const faults = pairs.flatMap((pair): Fault[] => {
-      const mismatches = pair.mismatches.filter(({ blamed }) => !blamed);
-      const worst = bestBy(mismatches, ({ severity }) => SEVERITY_RANK[severity]);
-      const [chief] = bestBy(worst, ({ divergence }) => -(divergence.host?.offsetBits ?? Number.MAX_SAFE_INTEGER));
-      return chief ? [{ pair, mismatches, chief }] : [];
-    });
-    // One cause is one finding, however many copies of the type there are.
-    const causeOf = ({ pair, chief }: Fault): string =>
-      `${pair.host.name} ${memberOf(chief)} ${fingerprintOf(chief.host)}`;
-    const holders = new Map<Pair, Pair[]>();
-    for (const holder of pairs)
-      for (const { blamed } of holder.mismatches) if (blamed) cached(holders, blamed, () => []).push(holder);
-    for (const copies of groupBy(faults, causeOf).values()) yield findingFor(copies, holders);
-  },
+  check: ({ boundary }) => mismatchesIn(boundary.pairs),
 };
+
+export function* mismatchesIn(pairs: readonly Pair[]): Iterable<Omit<Finding, "code">> {
+  const faults = pairs.flatMap((pair): Fault[] => {
+    const mismatches = pair.mismatches.filter(({ blamed }) => !blamed);
+    const worst = bestBy(mismatches, ({ severity }) => SEVERITY_RANK[severity]);
+    const [chief] = bestBy(worst, ({ divergence }) => -(divergence.host?.offsetBits ?? Number.MAX_SAFE_INTEGER));
+    return chief ? [{ pair, mismatches, chief }] : [];
+  });
+  // One cause is one finding, however many copies of the type there are.
+  const causeOf = ({ pair, chief }: Fault): string =>
+    `${pair.host.name} ${memberOf(chief)} ${fingerprintOf(chief.host)}`;
+  const holders = new Map<Pair, Pair[]>();
+  for (const holder of pairs)
+    for (const { blamed } of holder.mismatches) if (blamed) cached(holders, blamed, () => []).push(holder);
+  for (const copies of groupBy(faults, causeOf).values()) yield findingFor(copies, holders);
+}
 
 function memberOf({ divergence }: Mismatch): string | undefined {
   return (divergence.host ?? divergence.device)?.name;

@@ -4,6 +4,7 @@ import type { Side, Variants } from "../../link/side";
 import { Unresolved } from "../../model/certainty";
 import { cached } from "../../model/collections";
 import type { Measurer, RecordLayout } from "../../model/layout";
+import type { Source } from "../../model/source";
 import type { NamedRecord, RecordType } from "../../model/types";
 import type { Target } from "../../targets/target";
 import { viewIfBuiltFor } from "../../workspace/buildable";
@@ -52,6 +53,22 @@ export class ViewSide implements Side {
     const view = viewIfBuiltFor(this.workspace, this.view, host);
     const counterpart = view?.counterpartOf(named);
     return view && counterpart && { side: new ViewSide(view, this.workspace), named: counterpart };
+  }
+
+  /** Its view under the same options, in a later state of the files. Code in the strings of an edited file has none. */
+  protected viewAfter(later: Workspace): View | undefined {
+    const current = (source: Source): Source | undefined => {
+      const { file } = source;
+      const now = later.files.source(file.path);
+      if (file.builtIn || now?.file === file) return source;
+      return this.workspace.files.source(file.path) === source ? now : undefined;
+    };
+    const { compileOptions } = this.view;
+    const main = current(compileOptions.main);
+    const prefix = (compileOptions.prefix ?? []).map(current);
+    return main && prefix.every((each) => each !== undefined)
+      ? later.view({ ...compileOptions, main, prefix })
+      : undefined;
   }
 
   namesOf(named: NamedRecord): readonly string[] {

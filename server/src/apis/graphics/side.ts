@@ -10,6 +10,7 @@ import type { Measurer, RecordLayout } from "../../model/layout";
 import { spanKey } from "../../model/source";
 import type { NamedRecord } from "../../model/types";
 import type { Target } from "../../targets/target";
+import type { Workspace } from "../../workspace/workspace";
 import { type Form, isUsedIn, type Port } from "./ports";
 
 /** One record of a block, with the shaders that read it, as the device of a pair. */
@@ -41,6 +42,12 @@ export class ShaderSide implements Device {
   /** The same for a part of the record. */
   forPart(named: NamedRecord, isUsedByHost: boolean): ShaderSide {
     return new ShaderSide(this.port, this.form, named, this.stride, isUsedByHost);
+  }
+
+  /** Only edits to the host are followed: the blocks of an edited shader must be found again. */
+  after({ files }: Workspace): ShaderSide | undefined {
+    const { file } = this.crossings[0].named.record.span;
+    return files.source(file.path)?.file === file ? this : undefined;
   }
 
   layoutOf(named: NamedRecord): RecordLayout | Unresolved {

@@ -57,6 +57,11 @@ export class DeviceBuild extends ViewSide implements Build, Device {
     return cached(memberUses, view, () => new SlotUses(() => [view]));
   }
 
+  after(later: Workspace): DeviceBuild | undefined {
+    const view = this.viewAfter(later);
+    return view && new DeviceBuild(view, later, this.options, this.companions, this.namedVariables);
+  }
+
   useOf(crossing: Crossing): KernelUse {
     return cached(kernelUses, crossing, () => kernelUseOf(crossing, this.view));
   }

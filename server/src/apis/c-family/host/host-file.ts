@@ -113,6 +113,11 @@ export class HostFile {
     return this.source.file.path;
   }
 
+  /** The same file in a later state of the files. */
+  after(source: Source, later: Workspace): HostFile {
+    return new HostFile(source, later, this.hosts);
+  }
+
   get views(): readonly View[] {
     this.buildable ??= buildableViews(this.workspace, this.source, this.hosts);
     return this.buildable;

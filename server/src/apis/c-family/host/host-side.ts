@@ -82,6 +82,11 @@ export class HostSide extends ViewSide implements Host {
     return this.view.recordsWritten((path) => path === record.span.file.path).filter(isUsed);
   }
 
+  after(later: Workspace): HostSide | undefined {
+    const view = this.viewAfter(later);
+    return view && new HostSide(this.file.after(view.compileOptions.main, later), view, later);
+  }
+
   counterpartOf(named: NamedRecord): NamedRecord | undefined {
     return this.view.counterpartOf(named);
   }

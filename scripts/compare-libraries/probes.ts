@@ -88,6 +88,8 @@ export const SUITES: readonly Suite[] = [
     headers: systemHeaders,
     variants: [
       [/^(i386|armhf)-linux|mingw/, "-D_FILE_OFFSET_BITS=64"],
+      [/^x86_64-(windows|mingw)/, "-DUNICODE"],
+      [/^x86_64-windows/, "-D_MBCS"],
       [/^(i386|armhf)-linux/, "-D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64"],
     ],
   },

@@ -90,6 +90,8 @@ describe("a system's usual libraries", () => {
     ["-O2", "sys/types.h", "off_t", "i386-linux", "8/4"],
     ["-D_FILE_OFFSET_BITS=64", "sys/types.h", "off_t", "i386-linux", "12/4"],
     ["-D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64", "time.h", "timespec", "armhf-linux", "24/8"],
+    ["/DUNICODE", "windows.h", "TCHAR", "x86_64-windows", "4/2"],
+    ["/O2", "windows.h", "TCHAR", "x86_64-windows", /define UNICODE or _MBCS/],
     ["-fpack-struct=2", "string", "std::string", "x86_64-linux", /flags for packing/],
   ])("%s: <%s>'s %s on %s", (flags, header, type, target, size) =>
     expect(builtWith(flags, header, type, target)).toMatch(size),
@@ -119,6 +121,14 @@ describe("a system's usual libraries", () => {
     ["#include <set>\nstruct Order { int sign; };", "std::set<int, Order>", /holds data/],
     ["#include <optional>", "[[no_unique_address]] std::optional<int>", /no_unique_address/],
   ])("%s: %s", (head, type, size) => expect(holding(head, type)).toMatch(size));
+
+  test("a COM class is laid out, with the older annotations too", () => {
+    const text = `#include <wrl/client.h>\n#include <d3d11.h>\nusing Microsoft::WRL::ComPtr;
+      struct S : IUnknown {
+        STDMETHOD(Draw)(__in int n) = 0; STDMETHODIMP_(ULONG) AddRef(); __field_ecount(n) int *p; ComPtr<ID3D11Device> device;
+      };`;
+    expect(sizes(text, { file: "a.cpp", target: "x86_64-windows" }).S).toBe("24/8");
+  });
 
   test("Microsoft's source annotations need no header", () =>
     expect(sizes("struct S { _Field_size_(n) int *p; _In_ int n; _Guarded_by_(lock) char c; };").S).toBe("16/8"));

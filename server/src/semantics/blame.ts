@@ -17,6 +17,8 @@ const KNOWN_NAMES: readonly (readonly [header: RegExp, names: RegExp])[] = [
   [/^zlib\.h$/, /^(z_|Z_|gz|Bytef?$|uInt$|uLongf?$)/],
   [/^openssl\//, /^(SSL|EVP_|X509|BIO|BIGNUM|BN_|RSA|EC_|HMAC|SHA\d*_|MD\d_|AES_|DES_|OSSL_)/],
   [/^g(test|mock)\//, /^testing$/],
+  [/^(d3d|dxgi)/, /^I?(D3D|DXGI)/],
+  [/^atl/, /^(CCom|CAtl|ATL$)/],
   [/^X11\//, /^(X[A-Z]|(Display|Window|Atom|Cursor|Colormap|Pixmap|GC|KeySym|Time)$)/],
 ];
 

@@ -74,10 +74,11 @@ export function keywordOf(word: string | undefined, language: Language): Keyword
 }
 
 const ANNOTATION =
-  /^_(In|Out|Inout|Outptr|Outref|COM_Outptr|Ret|Field|Pre|Post|Deref|Check_return|Must_inspect_result|Reserved|Use_decl_annotations|Printf_format_string|Null_terminated|NullNull_terminated|Maybenull|Notnull|Interlocked|Frees_ptr)_(\w+_)?$/;
-const TAKES_ARGUMENTS = /_(reads|writes|updates|size|range|(byte)?(buffer|count|cap)|satisfies|equal_to)_/;
+  /^_(In|Out|Inout|Outptr|Outref|COM_Outptr|Ret|Field|Pre|Post|Prepost|Deref|Result|Const|Literal|Valid|No_competing_thread|Requires_no_locks|IRQL_requires_same|Check_return|Must_inspect_result|Reserved|Use_decl_annotations|Printf_format_string|Null_terminated|NullNull_terminated|Maybenull|Notnull|Interlocked|Frees_ptr)_(\w+_)?$/;
+const TAKES_ARGUMENTS =
+  /_(reads|writes|updates|size|range|(byte)?(buffer|count|cap|capcount)|satisfies|equal_to|defensive|same_lock|params|function_class)_/;
 const ANNOTATION_WITH_ARGUMENTS =
-  /^_(Success|When|At|(Write_g|G)uarded_by|Struct_size_bytes|Return_type_success|Function_class|(Acquires|Releases|Requires)_\w*lock\w*)_$/;
+  /^_(Success|When|At|(Write_g|G)uarded_by|Struct_size_bytes|Return_type_success|Function_class|(Acquires|Releases|Requires)_\w*lock\w*|Has_lock_\w+|Always|On_failure|Dispatch_type|IRQL_(raises|requires(_max|_min)?))_$/;
 
 /** Microsoft's source annotations, such as `_In_` and `_Field_size_(count)`. Its headers define them as nothing. */
 function annotationOf(word: string): Keyword | undefined {

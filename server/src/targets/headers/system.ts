@@ -79,6 +79,14 @@ const annotations = [
   "_In_ _In_opt_ _In_z_ _In_opt_z_ _Out_ _Out_opt_ _Inout_ _Inout_opt_ _Outptr_ _Outptr_opt_ _COM_Outptr_",
   "_Ret_maybenull_ _Ret_notnull_ _Ret_z_ _Field_z_ _Success_(...) _When_(...) _Field_size_(...) _Field_size_bytes_(...)",
   "_In_reads_(...) _In_reads_opt_(...) _In_reads_bytes_(...) _Out_writes_(...) _Out_writes_bytes_(...) _Inout_updates_(...)",
+  // The older forms are ordinary words elsewhere, so they count only with Microsoft's headers.
+  ...["in", "out", "inout", "deref_out", "field"].flatMap((way) => [
+    ...(way === "field" ? [] : [`__${way} __${way}_opt __${way}_z`]),
+    ...["ecount", "bcount"].map((count) =>
+      ["", "_opt", "_full", "_part"].map((end) => `__${way}_${count}${end}(...)`).join(" "),
+    ),
+  ]),
+  "__checkReturn __nullterminated __override __success(...)",
 ]
   .flatMap((line) => line.split(" "))
   .map((name) => `#define ${name}\n`)
@@ -95,6 +103,17 @@ const windows = `
 #define APIENTRY
 #define CALLBACK
 #define MAX_PATH 260
+#define STDMETHODCALLTYPE
+#define STDMETHODIMP HRESULT
+#define STDMETHODIMP_(type) type
+#ifdef __cplusplus
+#define STDMETHOD(method) virtual HRESULT method
+#define STDMETHOD_(type, method) virtual type method
+#define IFACEMETHOD STDMETHOD
+#define IFACEMETHOD_ STDMETHOD_
+#define IFACEMETHODIMP STDMETHODIMP
+#define IFACEMETHODIMP_ STDMETHODIMP_
+#endif
 typedef char CHAR;
 typedef signed char INT8;
 typedef unsigned char BYTE, UCHAR, BOOLEAN, UINT8;

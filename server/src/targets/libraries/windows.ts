@@ -1,4 +1,5 @@
-import { bytes, type Declarations, ENUM, HANDLE, type Library, sized, typedef } from "./library";
+import { Unresolved } from "../../model/certainty";
+import { bytes, type Declarations, ENUM, HANDLE, type Library, type Platform, sized, typedef } from "./library";
 
 /** Win32, COM and Direct3D, which Microsoft's SDK and MinGW declare alike. */
 
@@ -7,6 +8,13 @@ const WINDOWS_HEADER =
 
 const isOn: Library["isOn"] = ({ system }) => system === "windows";
 const record = (members: string): string => `typedef struct { ${members} } $;`;
+
+/** Visual Studio's projects choose a character set without naming its macro, so neither is taken for granted. */
+function character({ setting }: Platform): string {
+  if (setting("UNICODE") !== undefined) return typedef("WCHAR");
+  if (setting("_MBCS") !== undefined) return typedef("char");
+  throw new Unresolved("'TCHAR' follows the build's character set; define UNICODE or _MBCS");
+}
 
 const scalars = (): Declarations => ({
   "CHAR CCHAR": typedef("char"),
@@ -32,6 +40,7 @@ const scalars = (): Declarations => ({
   "LPCWSTR PCWSTR": typedef("const WCHAR *"),
   "LPBYTE PBYTE PUCHAR": typedef("unsigned char *"),
   "LPDWORD PDWORD PULONG": typedef("unsigned long *"),
+  TCHAR: character,
   // What these point to follows `UNICODE`.
   "LPTSTR LPCTSTR": HANDLE,
   [`HWND HINSTANCE HMODULE HDC HGLRC HBITMAP HBRUSH HPEN HFONT HICON HCURSOR HMENU HMONITOR HKEY HHOOK HACCEL HRGN HPALETTE

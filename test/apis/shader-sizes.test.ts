@@ -13,6 +13,11 @@ describe("push constants", () => {
     expect(findings(project(S, LATE, pushed("offset()")))).toEqual([]);
   });
 
+  test("a message on such a struct says where its offsets count from", () => {
+    const [{ message }] = check(project("struct S { float gain; vec4 tint; };", LATE, pushed(64))).findings;
+    expect(message).toContain("These offsets count from byte 64 of the block");
+  });
+
   test("a struct may fill the start or the end of a block, beside another push", () => {
     const other = (offset) => `mat4 m; vkCmdPushConstants(c, l, 0, ${offset}, 64, &m);`;
     expect(twins(project(S, push("mat4 m; vec4 tint; float gain;"), pushed(64) + other(0)))).toEqual(["S ~ P: agree"]);

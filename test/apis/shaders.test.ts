@@ -70,6 +70,7 @@ describe("the choice of a twin", () => {
   test.each([
     ["S s; upload(&s, sizeof s);", ""],
     ["auto *s = static_cast<S *>(mapped);", ""],
+    ["S s; int size = used(); upload(&s, size);", ""],
     ["S s; writeBuffer(s);", "template <class T> void writeBuffer(const T &value) {}"],
     [
       "std::vector<S> all; lightBuffer.emplace(std::span(all));",
@@ -143,6 +144,34 @@ describe("the choice of a twin", () => {
     const files = project(WRONG, BLOCK);
     const behind = (macro) => findings({ ...files, "a.cpp": `#ifdef ${macro}\n${files["a.cpp"]}\n#endif` });
     expect([behind("ENABLE_VULKAN"), behind("OLD_CODE")]).toEqual([["error layout-mismatch S.sun"], []]);
+  });
+
+  test("the only struct in sight stays the twin of a prefix when it gains a first member", () => {
+    const files = (first) =>
+      project(`struct S { ${first} mat4 lens, world; vec4 a, b, c; };`, uniform("mat4 lens; mat4 model;"));
+    expect([twins(files("")), findings(files("float added;"))]).toEqual([
+      ["S ~ U: agree"],
+      ["warning layout-mismatch S.lens"],
+    ]);
+  });
+
+  test("the size of a nested struct is not that of the struct around it", () => {
+    const files = project(
+      "struct U { struct Inner { float added, gloss, glow; } inner; };",
+      uniform("float gloss; float glow;"),
+      "upload(sizeof(U::Inner));",
+    );
+    expect(twins(files)).toEqual(["U::Inner ~ U: diverge"]);
+  });
+
+  test("a global is uploaded by a file that does not name its type", () => {
+    const files = {
+      "frame.h": `#include <glm/glm.hpp>\nusing namespace glm;\n${WRONG} extern S frame;`,
+      "load.cpp": host('#include "frame.h"', ""),
+      "draw.cpp": '#include "frame.h"\nvoid draw() { upload(&frame, sizeof(frame)); }',
+      "a.comp": shader(BLOCK),
+    };
+    expect(findings(files)).toEqual(["error layout-mismatch S.sun"]);
   });
 
   test("the form for the device wins over the host's own", () => {

@@ -3,8 +3,7 @@ import { ifCertain } from "../../model/certainty";
 import { cached } from "../../model/collections";
 import { type Source, spanKey } from "../../model/source";
 import type { Declaration } from "../../model/syntax";
-import type { Token } from "../../model/token";
-import type { NamedRecord } from "../../model/types";
+import type { NamedRecord, RecordType } from "../../model/types";
 import { definesType, type Entry } from "../../model/unit";
 import { LocalScope, type Scope } from "../../semantics/scopes";
 import type { View } from "../../workspace/view";
@@ -12,6 +11,7 @@ import type { View } from "../../workspace/view";
 const DEFINES_RECORD = /\b(struct|class)\b[^;{}=]{0,200}\{/;
 
 const known = new WeakMap<View, Map<Entry, readonly NamedRecord[]>>();
+const namesakes = new WeakMap<View, Map<RecordType, NamedRecord | null>>();
 
 /**
  * Every record that a file defines. Unlike a view's own lists, this has those in methods, and those that are nameless,
@@ -24,13 +24,20 @@ export function recordsDefinedIn(source: Source, view: View): readonly NamedReco
 /** The one of those that is defined where another view's record is. The file's other records are left unread. */
 export function recordDefinedLike({ record }: NamedRecord, source: Source, view: View): NamedRecord | undefined {
   const { file, offset } = record.end;
-  const holdsEnd = ({ span }: Token): boolean =>
-    span.file === file && span.offset <= offset && offset < span.offset + span.length;
-  return view.unit
-    .entriesIn(source)
-    .filter(({ item }) => item.tokens.some(holdsEnd))
-    .flatMap((entry) => recordsOfEntry(entry, view))
-    .find((each) => each.record.name === record.name && spanKey(each.record.end) === spanKey(record.end));
+  const holdsEnd = ({ item: { tokens } }: Entry): boolean => {
+    const [first, last] = [tokens[0]?.span, tokens.at(-1)?.span];
+    return first?.file === file && first.offset <= offset && last !== undefined && offset < last.offset + last.length;
+  };
+  const isSame = (each: NamedRecord): boolean =>
+    each.record.name === record.name && spanKey(each.record.end) === spanKey(record.end);
+  const find = (): NamedRecord | null =>
+    view.unit
+      .entriesIn(source)
+      .filter(holdsEnd)
+      .flatMap((entry) => recordsOfEntry(entry, view))
+      .find(isSame) ?? null;
+  const ofView = cached(namesakes, view, () => new Map());
+  return cached(ofView, record, find) ?? undefined;
 }
 
 function recordsOfEntry(entry: Entry, view: View): readonly NamedRecord[] {

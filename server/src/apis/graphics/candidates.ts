@@ -183,8 +183,20 @@ export class Candidates {
       const naming = this.hosts.filter(
         (host) => host.source.text.includes(word) && host.mayUse(own.source) && name.test(host.code),
       );
-      const all = [own, ...passingFirst(naming, ({ code }) => measuresByName(code, word))];
+      const likeliest = passingFirst(naming, ({ code }) => measuresByName(code, word));
+      const all = [own, ...this.usersOfGlobals(word, own), ...likeliest];
       return [...new Set(all.flatMap((host) => this.withPartners(host)))].slice(0, USERS_READ);
+    });
+  }
+
+  /** The files that take the size or the address of a record's global variable, for which they need not name its type. */
+  private usersOfGlobals(type: string, header: GraphicsHost): GraphicsHost[] {
+    const declared = header.code.matchAll(
+      new RegExp(`\\bextern\\s+(?:struct\\s+)?${wordPattern(type)}\\s+(\\w+)`, "g"),
+    );
+    return [...declared].flatMap(([, variable = ""]) => {
+      const use = new RegExp(`(?:sizeof\\s*\\(?\\s*|&)${variable}\\s*[,)]`);
+      return this.hosts.filter((host) => host.source.text.includes(variable) && use.test(host.code));
     });
   }
 
@@ -243,7 +255,7 @@ function recordsLike({ named }: BlockRecord, hosts: readonly GraphicsHost[]): Ho
 
 /** Whether code has `sizeof(T)` or a type such as `UniformBuffer<T>`. These stand outside functions too. */
 function measuresByName(code: string, name: string): boolean {
-  return [...code.matchAll(new RegExp(wordPattern(name), "g"))].some(({ index }) => {
+  return [...code.matchAll(new RegExp(`${wordPattern(name)}(?!::|\\.)`, "g"))].some(({ index }) => {
     const before = code.slice(Math.max(index - 80, 0), index).replace(/(\w+(::|\.)|const |struct |\s)*$/, "");
     const holder = /(\w+)<$/.exec(before)?.[1];
     if (holder === undefined) {

@@ -11,6 +11,8 @@ import type { BlockRecord } from "./wanted";
 /** The part of a block that a host's record fills. */
 export interface Part {
   readonly named: NamedRecord;
+  /** Where in the block it starts. Its own offsets count from there. */
+  readonly startBytes: number;
   /** Undefined where one of the two has no layout. */
   readonly fits: boolean | undefined;
 }
@@ -21,8 +23,9 @@ export interface Part {
  */
 export function partFilledBy(candidate: HostCandidate, wanted: BlockRecord): Part | undefined {
   const { side: host, named: hostType } = candidate.record;
-  const partOf = (named: NamedRecord): Part => ({
+  const partOf = (named: NamedRecord, startBits = 0): Part => ({
     named,
+    startBytes: startBits / 8,
     fits: agreement({ host, device: wanted.side, hostType, deviceType: named }),
   });
   const whole = partOf(wanted.named);
@@ -52,7 +55,7 @@ export function partFilledBy(candidate: HostCandidate, wanted: BlockRecord): Par
     const filled = members.filter(({ offsetBits }) => offsetBits >= startBits && (!isFollowed || offsetBits < endBits));
     if (startBits === 0 && filled.length === members.length) return [whole];
     return filled.length > 0 && startBits >= 0
-      ? [partOf(namedAsItself(engine.partOf(theirs.record, filled, startBits)))]
+      ? [partOf(namedAsItself(engine.partOf(theirs.record, filled, startBits)), startBits)]
       : [];
   });
   // With nothing to go by, a struct that starts as the block does is taken to be put where the block starts.

@@ -97,7 +97,7 @@ function tiesOf({ candidate, wanted, part, ...twin }: Match, { candidates }: Gra
   if (wanted.form.block.packing instanceof Unportable) return [];
   const { record, tie: how = "" } = candidate;
   const device = wanted.side.forPart(
-    part.named,
+    part,
     part.fits !== false || candidate.isHandedOver() || candidates.isUsed(record),
   );
   return record.everywhere().map(({ side: host, named }) => ({

@@ -11,6 +11,7 @@ import { spanKey } from "../../model/source";
 import type { NamedRecord } from "../../model/types";
 import type { Target } from "../../targets/target";
 import type { Workspace } from "../../workspace/workspace";
+import type { Part } from "./parts";
 import { type Form, isUsedIn, type Port } from "./ports";
 
 /** One record of a block, with the shaders that read it, as the device of a pair. */
@@ -29,6 +30,7 @@ export class ShaderSide implements Device {
     named: NamedRecord,
     private readonly stride?: string,
     private readonly isUsedByHost = true,
+    private readonly startBytes = 0,
   ) {
     this.target = form.view.target;
     this.measurer = form.view.engine;
@@ -40,8 +42,8 @@ export class ShaderSide implements Device {
   }
 
   /** The same for a part of the record. */
-  forPart(named: NamedRecord, isUsedByHost: boolean): ShaderSide {
-    return new ShaderSide(this.port, this.form, named, this.stride, isUsedByHost);
+  forPart({ named, startBytes }: Part, isUsedByHost: boolean): ShaderSide {
+    return new ShaderSide(this.port, this.form, named, this.stride, isUsedByHost, startBytes);
   }
 
   /** Only edits to the host are followed: the blocks of an edited shader must be found again. */
@@ -102,7 +104,10 @@ export class ShaderSide implements Device {
     // A shader that writes a struct whole need name none of its members.
     const isWrittenWhole = !this.form.block.isReadOnly && this.uses(device.layout.record.name);
     const uses = (member: string): boolean => isWrittenWhole || this.uses(member);
-    return harmToShader(divergence, host, device, { uses, stride, isUsedByHost });
+    const harm = harmToShader(divergence, host, device, { uses, stride, isUsedByHost });
+    if (this.startBytes === 0) return harm;
+    const origin = `These offsets count from byte ${this.startBytes} of the block, where the host puts the struct.`;
+    return { ...harm, consequence: [origin, harm.consequence ?? []].flat().join(" ") };
   };
 
   private uses(word: string): boolean {

@@ -48,15 +48,32 @@ class Chooser {
 
   among(candidates: readonly Candidate[]): Choice {
     const all = candidates.flatMap((each) => this.weigh(each) ?? []).sort((a, b) => b.score - a.score);
-    const best = all.find((each) => (each.fits === false ? this.mayDiffer(each) : this.mayAgree(each)));
     const lookAlike = all.find(({ ofShader, common }) => ofShader >= MOSTLY && common > 1)?.candidate.record;
-    const first = best && this.settle(best, all);
+    const [best, first] = this.firstSettled(all) ?? [];
     if (!first) return { twins: [], lookAlike };
     // One block may be filled from several records: each shader that includes it, or each host, may have its own.
     const others = all
       .filter((each) => each !== best && each.candidate !== first.candidate && this.isTwinToo(each, first.candidate))
       .flatMap((each) => this.settle(each, []) ?? []);
     return { twins: [first, ...others] };
+  }
+
+  /** The likest record may turn out to be another block's, and then the next has its turn. */
+  private firstSettled(all: readonly Weighed[]): [Weighed, Chosen] | undefined {
+    for (const each of all) {
+      const isPossible = each.fits === false ? this.mayDiffer(each) : this.mayAgree(each);
+      const chosen = isPossible ? this.settle(each, all) : undefined;
+      if (chosen) return [each, chosen];
+    }
+    // What would have been the twin had it agreed is still the likeliest, if there is nothing else and it is in order.
+    const [only, other] = all.filter(({ candidate, common }) => common > 0 && candidate.isHandedOver());
+    const isLeft = only?.fits === false && !other && only.candidate.tie !== undefined && !only.mayBeChance;
+    if (!isLeft || only.ofShader < 0.5 || only.inOrder < 1 || this.fitsAnyRival(only.candidate)) return undefined;
+    return [only, this.chosen(only, false)];
+  }
+
+  private fitsAnyRival(candidate: Candidate): boolean {
+    return this.around.rivalsFor(candidate).some((rival) => this.around.fits(candidate, rival) !== false);
   }
 
   private weigh(candidate: Candidate): Weighed | undefined {
@@ -94,8 +111,7 @@ class Chooser {
     if (candidate.tie === undefined)
       return ofShader >= MOSTLY && (isNamedAlike || (isHandedOver && common > 1 && ofHost >= MOSTLY));
     if (candidate.isNamedWithShader && (common > 0 || inOrder === 1)) return true;
-    if (common === 1 && ofHost < 0.5 && !isNamedAlike && this.wanted.storage === "push")
-      return isHandedOver && this.isFree(candidate);
+    if (common === 1 && ofHost < 0.5 && !isNamedAlike && this.isPushedForOther(candidate)) return false;
     if (!isHandedOver) return ofShader >= MOSTLY && (isNamedAlike || (common > 1 && ofHost >= MOSTLY));
     if (!fits) return ofShader >= 0.5 && (common > 1 || isNamedAlike || ofHost === 1);
     return (
@@ -125,6 +141,16 @@ class Chooser {
     if (isSingledOut)
       return (common > 0 && ofShader >= 0.5 && ofHost >= 0.5) || (common > 0 && inOrder >= 0.75) || hasSameNumbers;
     return common > 0 && (hasSameNumbers || (ofShader === 1 && ofHost === 1));
+  }
+
+  /** Whether a record has just the push constants of a shader that is no other stage of this one. */
+  private isPushedForOther(candidate: Candidate): boolean {
+    const programOf = ({ named }: Wanted): string => named.span.file.path.replace(/\.[^/]*$/, "");
+    const isOwner = (rival: Wanted): boolean =>
+      rival.storage === "push" &&
+      programOf(rival) !== programOf(this.wanted) &&
+      likenessOf(candidate.record, rival).ofHost === 1;
+    return this.wanted.storage === "push" && this.around.rivalsFor(candidate).some(isOwner);
   }
 
   private isPushedForIt(candidate: Candidate): boolean {

@@ -86,6 +86,7 @@ export function handoversIn(code: FunctionCode): Handover[] {
     // `(Uniforms *) mapped`
     if (expression.kind === "cast" && expression.type.kind === "pointer")
       return mayBeMapped(expression.operand, code) ? of(expression.type) : [];
+    if (expression.kind === "address") return isGivenWithSize(expression, code) ? of(code.typeOf(expression)) : [];
     const viewed = listViewedBy(expression, code);
     if (viewed) return of(viewed);
     return expression.kind === "call" ? typesCopiedBy(expression, code).flatMap((type) => of(type)) : [];
@@ -105,6 +106,16 @@ function staysOnHost(size: Expression, code: FunctionCode): boolean {
     taker = code.holderOf(taker);
   if (taker?.kind === "operation") return taker.operands.every(({ kind }) => kind === "size");
   return taker?.kind === "call" && isForHostMemory(taker.writtenAs ?? taker.name);
+}
+
+/** `upload(&lights, size)` */
+function isGivenWithSize(address: Expression, code: FunctionCode): boolean {
+  let call = code.holderOf(address);
+  while (call?.kind === "cast") call = code.holderOf(call);
+  if (call?.kind !== "call" || !COPIES_BYTES.test(call.name) || isForHostMemory(call.name)) return false;
+  const isSize = (each: Expression): boolean => each.kind === "local" && /size|bytes/i.test(code.nameOf(each.id) ?? "");
+  const [first] = call.args.filter((each) => each.kind === "address" || each.kind === "cast");
+  return (first === address || code.holderOf(address) === first) && call.args.some(isSize);
 }
 
 /** Callbacks get their objects back through casts too, and so do those who allocate. */

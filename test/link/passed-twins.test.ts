@@ -101,3 +101,16 @@ test("a kernel that keeps a buffer in a program's variable shares it with the ot
   expect(findings(files(""))).toEqual(["error layout-mismatch Body.more"]);
   expect(findings(files("local float2 *kept"))).toEqual(["info layout-mismatch Body.more"]);
 });
+
+test.each([
+  ["float x, y, z;", ["warning argument-mismatch"]],
+  ["double x, y, z, w;", ["warning argument-mismatch"]],
+  ["float x, y, z, w;", []],
+  ["float x, y, z; int kind;", []],
+  ["float at[4], speed[4];", []],
+])("a buffer that is sized in structs of %s, and read as vectors", (members, expected) => {
+  const host = `typedef struct { ${members} } Point;
+    void f(int n) { ${KERNEL} cl_mem m = clCreateBuffer(c, 0, n * sizeof(Point), 0, 0); ${PASS} }`;
+  const device = "kernel void step(global float4 *points) { points[get_global_id(0)].x++; }";
+  expect(findings({ "main.c": host, "k.cl": device })).toEqual(expected);
+});

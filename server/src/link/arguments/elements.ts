@@ -1,6 +1,7 @@
 import type { ParameterPort } from "../../index/ports";
 import { type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import type { Given } from "../calls/effects";
+import type { Linker } from "../calls/linker";
 import { labelled, type Measured, measure } from "./measure";
 import type { Caller, Verdict } from "./verdict";
 
@@ -18,10 +19,16 @@ export function elementVerdict(
 ): Verdict | undefined {
   const made = given.origins?.map((origin) => (origin.kind === "buffer" ? origin : undefined)) ?? [];
   const buffers =
-    !given.isBuffer && given.type.kind === "pointer" ? [{ copied: given.type.element, isTyped: false }] : made;
+    !given.isBuffer && given.type.kind === "pointer"
+      ? [{ copied: given.type.element, measured: undefined, isTyped: false }]
+      : made;
   const theirs = measure(wanted.type, () => wanted.extent);
   const verdicts = buffers.map((buffer): Verdict | undefined => {
-    const ours = measure(buffer?.copied ?? UNKNOWN_TYPE, (type) => linker.facts.extentOf(type));
+    // A size in numbers may be one factor among several, but a size in structs counts the elements.
+    const counts = buffer?.measured?.kind === "class" && theirs.type.kind === "vector" ? buffer.measured : undefined;
+    const held = buffer?.copied ?? counts ?? UNKNOWN_TYPE;
+    const element = theirs.type.kind === "vector" ? asVector(held, linker) : held;
+    const ours = measure(element, (type) => linker.facts.extentOf(type));
     const isTyped = buffer?.isTyped === true;
     const verdict = (
       severity: Verdict["severity"],
@@ -86,6 +93,17 @@ export function contentVerdict(
 
 export function isNarrowerFloat({ lane: ours }: Measured, { lane: theirs }: Measured): boolean {
   return ours?.kind === "float" && theirs?.kind === "float" && ours.bytes < theirs.bytes;
+}
+
+/** A struct of two to four floats of one width stands for a vector, whatever it is called. */
+function asVector(type: TypeFact, { classes, facts }: Linker): TypeFact {
+  if (type.kind !== "class" || facts.extentOf(type)?.lanes) return type;
+  const members = classes.fieldsOf(type).map((field) => field.type);
+  const [element] = members;
+  if (element?.kind !== "float" || members.length < 2 || members.length > 4) return type;
+  const bytes = element.bytes * members.length;
+  const areAlike = members.every((each) => each.kind === "float" && each.bytes === element.bytes);
+  return areAlike && classes.bytesOf(type) === bytes ? { kind: "vector", element, count: members.length, bytes } : type;
 }
 
 /** A kernel may take any buffer as bytes, a buffer of scalars as vectors, and a long vector as several short ones. */

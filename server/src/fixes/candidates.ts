@@ -29,6 +29,7 @@ const MALLOC_ALIGN_BITS = 128;
 /** Ways to bring a host's record into line with the device's, best first. None is verified yet. */
 export function candidateFixes(pair: Pair, subject: Analysed): Fix[] {
   const { workspace } = subject;
+  if (pair.isOnlyPresumed) return [];
   const moves = uniqueBy(memberMoves(pair, workspace), ({ title }) => title);
   const record = pair.mismatches[0]?.host.layout.record;
   if (!record || moves.length === 0) return [];

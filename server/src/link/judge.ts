@@ -12,6 +12,7 @@ import { membersIn, type Shape, shapeOf } from "./compare/shape";
 import { excuseFor, unlessAlwaysApart } from "./excuse";
 import type { Harm } from "./harm";
 import type { Comparison, Gap, Pair, PairTable, SideShape } from "./pair";
+import { presumedMismatchOf } from "./presumed-members";
 import type { Side } from "./side";
 
 /** Two records, each on one target. */
@@ -29,6 +30,8 @@ export interface Meeting extends Twins {
   readonly doubt?: string | undefined;
   /** As in `Twin`. That the two agree then proves nothing. */
   readonly isHypothetical?: boolean | undefined;
+  /** Whether the host passes or measures its type. Only then is a pair judged that lacks some member's type. */
+  isHandedOver?(): boolean;
   /** As in `Pair.programs`. */
   readonly program: string;
   readonly nouns?: Pair["nouns"];
@@ -96,6 +99,7 @@ export class Judge {
     const comparison = comparisonOf(meeting, holder?.holdsOne === true);
     if (Array.isArray(comparison)) {
       pair.gaps.push(...comparison);
+      if (!holder && meeting.isHandedOver?.()) this.judgePresumed(pair, meeting, comparison);
       return false;
     }
     pair.compared(comparison);
@@ -136,6 +140,17 @@ export class Judge {
     if (allAgree) cached(this.agreeing, pair, () => new Set()).add(targets);
     if (divergence && harm) pair.mismatches.push({ ...harm, host, device, divergence, blamed });
     return divergence !== undefined;
+  }
+
+  /** What would be an error is a warning, and anything less is left out. */
+  private judgePresumed(pair: Pair, meeting: Meeting, gaps: readonly Gap[]): void {
+    const presumed = presumedMismatchOf(meeting, gaps);
+    if (!presumed) return;
+    const { host, device, divergence, doubt } = presumed;
+    const harm = meeting.harmOf(divergence, host, device);
+    if (harm.severity !== "error") return;
+    const consequence = [harm.consequence, doubt].filter(Boolean).join(" ");
+    pair.mismatches.push({ severity: "warning", consequence, host, device, divergence, blamed: undefined });
   }
 }
 

@@ -70,6 +70,11 @@ export class Pair {
     this.targets.add(host.target).add(device.target);
   }
 
+  /** Its only mismatches rest on members that could not be read, so no edit can be verified. */
+  get isOnlyPresumed(): boolean {
+    return [...this.comparisons.values()].every(({ divergence }) => !divergence);
+  }
+
   get status(): "agree" | "diverge" | "unresolved" {
     if (this.mismatches.length > 0) return "diverge";
     return this.gaps.length > 0 ? "unresolved" : "agree";

@@ -223,8 +223,9 @@ class Walk {
     for (const { host, device, twin: chosen = twin.named } of tie.targetsFor?.(twin.named, crossing) ?? [tie]) {
       const named = host === tie.host ? chosen : host.counterpartOf(chosen);
       const there = device.crossings === tie.device.crossings ? crossing : findCrossing(device.crossings, isSame);
-      if (named && there)
-        this.survey.judge.enter(kernelMeeting(host, { ...twin, named, isSentInPart }, device, there, path));
+      if (!named || !there) continue;
+      const meeting = kernelMeeting(host, { ...twin, named, isSentInPart }, device, there, path);
+      this.survey.judge.enter({ ...meeting, isHandedOver: () => twin.proven || tie.host.measures(twin.named) });
     }
   }
 }

@@ -1,7 +1,7 @@
 import type { Assumption, Unresolved } from "../model/certainty";
 import type { Measurer, RecordLayout } from "../model/layout";
 import type { SourceFile, Span } from "../model/source";
-import type { NamedRecord } from "../model/types";
+import type { NamedRecord, RecordBody } from "../model/types";
 import type { Target } from "../targets/target";
 import type { Workspace } from "../workspace/workspace";
 import type { Code, MemberUses } from "./compare/byte-views";
@@ -19,6 +19,8 @@ export interface Side {
   variantsOf(named: NamedRecord, shape: Shape, twin: Shape): Variants;
   /** Why a layout that agrees with its twin proves nothing: it rests on a guess that is likely to be wrong. */
   guessIn?(named: NamedRecord): Unresolved | undefined;
+  /** For a record with no layout: its members, if only some of their types are unknown. */
+  bodyWithUnknownsOf?(named: NamedRecord): RecordBody | undefined;
   definesMacro?(name: string): boolean;
   /** The same code and record as they are with another host. Undefined where the program is not built for that. */
   onHost?(host: Target, named: NamedRecord): { readonly side: Side; readonly named: NamedRecord } | undefined;

@@ -5,7 +5,8 @@ import { Unresolved } from "../../model/certainty";
 import { cached } from "../../model/collections";
 import type { Measurer, RecordLayout } from "../../model/layout";
 import type { Source } from "../../model/source";
-import type { NamedRecord, RecordType } from "../../model/types";
+import type { NamedRecord, RecordBody, RecordType } from "../../model/types";
+import { bodyWithUnknownsOf } from "../../semantics/unknown-members";
 import type { Target } from "../../targets/target";
 import { viewIfBuiltFor } from "../../workspace/buildable";
 import { settledLayoutOf, stopIn } from "../../workspace/settled-layout";
@@ -40,6 +41,10 @@ export class ViewSide implements Side {
   guessIn(named: NamedRecord): Unresolved | undefined {
     const layout = settledLayoutOf(this.view, named, this.workspace);
     return layout instanceof Unresolved ? layout : undefined;
+  }
+
+  bodyWithUnknownsOf({ record }: NamedRecord): RecordBody | undefined {
+    return stopIn(this.view) ? undefined : bodyWithUnknownsOf(record, this.view.semantics);
   }
 
   definesMacro(name: string): boolean {

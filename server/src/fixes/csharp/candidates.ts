@@ -29,6 +29,7 @@ interface Move {
 
 /** Ways to bring a C# struct into line with its twin, best first. None is verified yet. */
 export function csharpFixes(pair: Pair, surroundings: Surroundings): Fix[] {
+  if (pair.isOnlyPresumed) return [];
   const mismatch = pair.mismatches.find(({ blamed }) => !blamed);
   const type = mismatch && instanceBehind(mismatch.host.layout.record);
   // Other instances of a generic struct would change with it.

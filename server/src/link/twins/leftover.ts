@@ -45,8 +45,9 @@ export function leftoverFor(
       if (named.span.file.builtIn || !isFree(named) || host.isBoundToHost(named)) return [];
       const twins = { host, device, hostType: named, deviceType: crossing.named };
       if (isTwinOfAnother(twins)) return [];
-      const fits = agreement(twins) === true;
-      if (!fits && !holdAlike(twins)) return [];
+      const fits = agreement(twins);
+      // With no layout to go by, the names must do it alone.
+      if (fits === undefined ? !(isRelated && isMeasured && sharedNames > 1) : !fits && !holdAlike(twins)) return [];
       const clue = place === undefined ? "like names" : `passed as argument ${place} of some kernel`;
       const evidence = `${clue}, and like contents; the host ${tie.how}`;
       const score = [place !== undefined, isMeasured, isRelated, fits].filter(Boolean).length + overlap;

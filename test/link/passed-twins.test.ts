@@ -19,6 +19,10 @@ test.each([
     `${KERNEL} static size_t bytes; bytes = n * sizeof(Body); pause(); cl_mem m = clCreateBuffer(c, 0, bytes, 0, 0); ${PASS}`,
   ],
   ["a typed host pointer", `${KERNEL} cl_mem m = clCreateBuffer(c, 0, n, bodies, 0); ${PASS}`],
+  [
+    "a later copy",
+    `${KERNEL} cl_mem m = clCreateBuffer(c, 0, n, 0, 0); clEnqueueWriteBuffer(q, m, 1, 0, n, bodies, 0, 0, 0); ${PASS}`,
+  ],
   ["shared virtual memory", `${KERNEL} clSetKernelArgSVMPointer(k, 0, bodies);`],
   ["the C++ bindings", 'cl::Kernel k(p, "step"); cl::Buffer m(c, 0, n * sizeof(Body)); k.setArg(0, m);'],
   [

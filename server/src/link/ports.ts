@@ -44,7 +44,7 @@ export interface Crossing {
 
 /** What a host passes as a kernel's argument: a value's type, or what a buffer holds. */
 export interface Argument {
-  /** Undefined where it is not known which. Empty for what is copied into a variable, whose name is then the index. */
+  /** Undefined where that is not sure. Empty for what is copied into a variable, whose name is then the index. */
   readonly kernel: string | undefined;
   /** The parameter's position, or its name where the host picks it by that. */
   readonly index: number | string;

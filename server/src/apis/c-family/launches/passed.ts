@@ -16,9 +16,11 @@ export function argumentsIn(view: View, link: Link): Argument[] {
     const index = binding.index ?? binding.parameterName;
     if (index === undefined) return [];
     const [name, other] = unique(kernels.map((each) => each.name));
-    const kernel = other === undefined ? name : undefined;
+    const stated = typePassed(given, takesAddresses);
+    // A later copy may fill only a part of the buffer, so it proves no more than a call of an unknown kernel does.
+    const kernel = other === undefined && stated ? name : undefined;
     const isValue = isPassedItself(given, takesAddresses);
-    let held = typePassed(given, takesAddresses);
+    let held = stated ?? given.origins?.flatMap((each) => (each.kind === "buffer" && each.transferred) || [])[0];
     while (held?.kind === "array") held = held.element;
     const isOwn = units.at(-1) === path || kernels.some(({ unit }) => unit === path);
     if (held?.kind === "class") {

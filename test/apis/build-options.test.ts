@@ -139,6 +139,26 @@ describe("kernels that an option of the host switches on", () => {
   });
 
   test("are not those under a macro that it never sets", () => {
-    expect(findings(files("#ifdef OLD", 'strcat(options, " -DSIEVE")'))).toEqual([]);
+    expect(twins(files("#ifdef OLD", 'strcat(options, " -DSIEVE")'))).toEqual([]);
   });
+});
+
+test("a call that spells its options out is taken at its word, whatever its other arguments are", () => {
+  const files = (devices: string): string => `
+    //- k.cl
+    typedef struct {
+    #ifdef WIDE
+      long id;
+    #else
+      int id;
+    #endif
+    } Item;
+    kernel void step(global Item *items) { items[1].id = 0; }
+    //- other.c
+    const char *flags = "-DWIDE";
+    //- main.c
+    typedef struct { long long id; } Item;
+    void run(Item *items) { clBuildProgram(load("k.cl"), 1, ${devices}, "", 0, 0); }`;
+  for (const devices of ["devices", "pick(first, second)"])
+    expect(findings(files(devices))).toEqual(["error layout-mismatch Item.id"]);
 });

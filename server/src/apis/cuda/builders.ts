@@ -3,7 +3,6 @@ import type { Dialect } from "../../model/syntax";
 import type { Define } from "../../preprocessor/preprocessor";
 import type { Target } from "../../targets/target";
 import { acceptedPassOf } from "../../workspace/other-builds";
-import { scanText } from "../../workspace/text-scan";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import { DeviceBuild } from "../c-family/device/device-build";
@@ -11,11 +10,12 @@ import { Joins } from "../c-family/device/joins";
 import { withNeededMacros } from "../c-family/device/needed-macros";
 import { NO_OPTIONS } from "../c-family/host/build-options";
 import type { HostFile } from "../c-family/host/host-file";
+import { writtenCallsOf } from "../c-family/host/written-calls";
 
 /** How a program is built for a device, beside a view of its host. */
 export type Builder = (device: Target, hostView: View) => DeviceBuild | undefined;
 
-const COMPILES = /\b(?:nv|hip)rtcCompileProgram\s*\(/g;
+const COMPILES = ["nvrtcCompileProgram", "hiprtcCompileProgram"];
 
 export class Builders {
   private readonly joins: Joins;
@@ -69,5 +69,5 @@ export class Builders {
 
 /** They are sure to be meant for a program only where the host compiles just one. */
 function optionsOf(host: HostFile, view: View): BuildOptions {
-  return host.optionsIn(view, scanText(host.source).code.match(COMPILES)?.length === 1);
+  return host.optionsIn(view, COMPILES.flatMap((name) => writtenCallsOf(name, host.source)).length === 1);
 }

@@ -12,6 +12,7 @@ import { Joins } from "../c-family/device/joins";
 import { withNeededMacros } from "../c-family/device/needed-macros";
 import { buildOptionsIn, HOLDS_OPTIONS } from "../c-family/host/build-options";
 import { type HostFile, traitsOf } from "../c-family/host/host-file";
+import { buildArgumentsIn, isLiteral } from "../c-family/host/written-calls";
 import { type Prelude, Preludes } from "./preludes";
 import type { OpenclProgram } from "./programs";
 import { scriptedPrefixesIn } from "./scripted";
@@ -118,7 +119,7 @@ export class ProgramBuilds {
     const { buildCalls } = traitsOf(host.source);
     const isForThisProgram = buildCalls === 1 || (buildCalls === 0 && this.ties.programsOf(host).size === 1);
     const own = host.optionsIn(view, isForThisProgram);
-    if (buildCalls > 0 && passesOnlyLiterals(host.source, buildCalls)) return own;
+    if (buildCalls > 0 && buildArgumentsIn(host.source).flat().every(isLiteral)) return own;
     const shared = this.optionsNear(host.path, view.target);
     const loose = this.looseOptions();
     // A helper may be given the macro's name alone, to make an option of.
@@ -179,12 +180,4 @@ function joinerOf({ prefixes }: OpenclProgram, user: Builder | undefined): Build
   const [host] = user && prefixes.has(user.host) ? [] : prefixes.keys();
   const view = host?.views.find(({ target }) => target === user?.view.target) ?? host?.views[0];
   return host && view && { host, view };
-}
-
-const literalCalls = new WeakMap<Source, number>();
-
-/** Whether each of a file's calls of `clBuildProgram` spells its options out. Strings are blank in the scanned code. */
-function passesOnlyLiterals(source: Source, buildCalls: number): boolean {
-  const literal = /clBuildProgram\s*\([^,;]*,[^,;]*,[^,;]*,\s*(NULL|0|nullptr)?\s*,|\.build\s*\(\s*\)/g;
-  return cached(literalCalls, source, () => scanText(source).code.match(literal)?.length ?? 0) === buildCalls;
 }

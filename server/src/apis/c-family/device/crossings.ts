@@ -7,6 +7,7 @@ import type { Source } from "../../../model/source";
 import { withoutComments } from "../../../model/text";
 import { type NamedRecord, namedRecordIn } from "../../../model/types";
 import type { FunctionDefinition } from "../../../model/unit";
+import { tokenizeAt } from "../../../preprocessor/lexer";
 import { outlineOf } from "../../../preprocessor/outline";
 import { codeOf, definedNamesIn, mayMatter } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
@@ -58,8 +59,6 @@ function openclInterfaceOf(view: View): KernelInterface {
   return { kernels, parameters, crossings };
 }
 
-/** The words of `(global T *)`, and of `global T *name =`. */
-const POINTER_TYPE = /\(([\w\s]{1,80})\*[\w\s]{0,20}\)|([\w \t]{1,80})\*[\w \t]{1,60}=/g;
 const MEANS_SHARED_MEMORY = /global|constant/i;
 const SHARED_SPACE = /\b(?:__)?(?:global|constant)\b/;
 const POINTER_TYPEDEF = /\btypedef\b([^;{}]*)\*\s*(\w+)\s*;/g;
@@ -105,15 +104,21 @@ function sharedPointerTypedefsIn(source: Source): { type: string; name: string }
   return found.flatMap(([, type = "", name = ""]) => (MEANS_SHARED_MEMORY.test(type) ? { type, name } : []));
 }
 
+/** The words of the types in a function's `(global T *)` and `global T *name =`, as they are written. */
 function pointedToIn(definition: FunctionDefinition): readonly string[] {
   return cached(pointedTo, definition, () => {
     const statements = withoutComments(blockText(definition.block))
       .split(";")
       .filter((statement) => statement.includes("*") && MEANS_SHARED_MEMORY.test(statement));
-    return statements.flatMap((statement) =>
-      Array.from(statement.replace(/\s+/g, " ").matchAll(POINTER_TYPE), ([, cast, declared]) =>
-        (cast ?? declared ?? "").split(" "),
-      ).flat(),
-    );
+    const tokens = tokenizeAt(definition.name, statements.join(";"));
+    return tokens.flatMap(({ text }, star) => {
+      if (text !== "*") return [];
+      let [start, end] = [star, star + 1];
+      while (tokens[start - 1]?.kind === "word") start--;
+      while (tokens[end]?.kind === "word") end++;
+      const isCast = tokens[start - 1]?.text === "(" && tokens[end]?.text === ")";
+      const isDeclaration = end > star + 1 && tokens[end]?.text === "=";
+      return isCast || isDeclaration ? tokens.slice(start, star).map((token) => token.text) : [];
+    });
   });
 }

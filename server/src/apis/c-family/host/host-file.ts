@@ -20,6 +20,7 @@ import { HostSide } from "./host-side";
 import { passagesIn } from "./passages";
 import { sourceOfString } from "./string-source";
 import { type ComposedString, composedStringsIn } from "./strings";
+import { buildArgumentsIn } from "./written-calls";
 
 const KERNEL_TEXT = /__kernel\b|(?:\b|\\[nt])kernel\s+(?:void|__attribute)/;
 const ENDS_IN_KERNEL = /kernel\s*(\\n)?$/;
@@ -27,7 +28,6 @@ const CUDA_KERNEL_TEXT = /__global__\s/;
 const DEFINITION_TEXT = /(?:\b|\\[nt])(?:typedef|struct)\s|#\s*define\s/;
 const MAY_BE_DEVICE_TEXT =
   /["\s]-(D|I|cl-|-define|arch=|-gpu-arch|-offload-arch|-?std=)|include|kernel|__global__|typedef|struct\s|define\s/;
-const BUILD_CALL = /cl(?:Build|Compile)Program\s*\(|\.build\s*\(/g;
 
 const traitsBySource = new WeakMap<Source, Traits>();
 
@@ -66,7 +66,7 @@ export function traitsOf(source: Source): Traits {
       holdsCudaText,
       holdsDeviceText,
       macrosWithDeviceText,
-      buildCalls: code.match(BUILD_CALL)?.length ?? 0,
+      buildCalls: buildArgumentsIn(source).length,
     };
   });
 }

@@ -1,6 +1,6 @@
 import { closerOf, openerBefore, type Token } from "../../../model/token";
-import { scanText, wordPattern } from "../../../workspace/text-scan";
 import type { ComposedString } from "./strings";
+import { buildArgumentsIn, writtenCallsOf } from "./written-calls";
 
 /** Whether a string of options is sure to reach the device's compiler, going by the code around it. */
 
@@ -33,17 +33,19 @@ function statementBefore(tokens: readonly Token[], position: number): readonly T
 /** It is one of several results, values of a variable, elements of a table, or arguments of one helper. */
 function hasRival({ passage: { tokens }, start }: ComposedString): boolean {
   const { source } = tokens[start] as Token;
-  const count = (pattern: string): number => scanText(source).code.match(new RegExp(pattern, "g"))?.length ?? 0;
   const [before, name = ""] = [tokens[start - 1]?.text, tokens[start - 2]?.text];
   if (before === "return") return tokens.filter(({ text }) => text === "return").length > 1;
   if (before === "=") return tokens.some(({ text }, at) => at > start && text === name && tokens[at + 1]?.text === "=");
   const open = openerBefore(tokens, start);
   const isElement = tokens[open]?.text === "{" && (before === "{" || before === ",");
-  if (isElement) return count("(clBuildProgram|\\.build)\\s*\\([^;]*\\w\\[\\w+\\]") > 0;
+  if (isElement)
+    return buildArgumentsIn(source)
+      .flat(2)
+      .some(({ text }) => text === "[");
   const callee = tokens[open]?.text === "(" ? (tokens[open - 1]?.text ?? "") : "";
   if (!/^\w+$/.test(callee) || BUILDS.test(callee) || WRITES_TEXT.test(callee)) return false;
-  // One match is the helper's own definition.
-  return count(`${wordPattern(callee)}\\s*\\(`) > 2;
+  // One of them is the helper's own definition.
+  return writtenCallsOf(callee, source).length > 2;
 }
 
 function branchAround(tokens: readonly Token[], position: number): Condition {

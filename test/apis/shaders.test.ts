@@ -265,6 +265,11 @@ describe("macros and joined texts", () => {
     expect([after("imgui.h"), after("engine/config.h")]).toEqual([["S ~ U: diverge"], ["S ~ U: unresolved"]]);
   });
 
+  test("a macro of the resource compiler's excuses nothing", () => {
+    const types = '#include "missing.h"\n#ifndef RC_INVOKED\ntypedef float point[3];\n#endif\nstruct S { point a, b; };';
+    expect(findings(project(types, uniform("vec3 a; vec3 b;")))).toEqual(["error layout-mismatch S.b"]);
+  });
+
   test("a stringising macro holds a shader", () => {
     const text = `#include <GL/gl.h>\n#define TEXT(...) #__VA_ARGS__\ntypedef struct { float a, b[2]; } S;
       const char *s = TEXT(layout(std140) uniform U { float a; vec2 b; }; void main() { use(a, b); });

@@ -68,7 +68,7 @@ export function viewsWithHeaderFor(macro: string, view: View, workspace: Workspa
 /** Whether it is doubtful for another reason than a header that shows its value. */
 export function mayHaveAnyValue(assumption: Assumption, view: View, workspace: Workspace): boolean {
   const { macro, value } = assumption;
-  if (workspace.settles(macro, view)) return false;
+  if (workspace.settles(macro, view) || OF_OTHER_TOOL.test(macro)) return false;
   if (evidenceAgainst(assumption, view)) return true;
   // Code that counts on one of gcc's macros is built for Windows with clang, if at all.
   if (view.target.family === "microsoft" && isCompilerMacro(macro)) return true;
@@ -81,6 +81,8 @@ export function mayHaveAnyValue(assumption: Assumption, view: View, workspace: W
   return workspace.isSetByBuild(macro, view) || lacksInjectedHeader(view, workspace);
 }
 
+/** Only a tool that is no compiler sets these, when it reads a header for ends of its own. */
+const OF_OTHER_TOOL = /^(RC_INVOKED|Q_MOC_RUN|__midl|__INTELLISENSE__)$/;
 const GLM_FOLDER = /\/glm\//;
 const HOLDS_SETTINGS = /config|pch|precomp|stdafx/i;
 const namedMacros = new WeakMap<Workspace, Map<string, boolean>>();

@@ -139,14 +139,17 @@ describe("buffers", () => {
   });
 });
 
-test("a range that C# gives Silk.NET is held against the block", () => {
+test.each([
+  "PushConstantRange range = new() { Offset = 0, Size = SIZE };",
+  "var range = new PushConstantRange(ShaderStageFlags.ComputeBit, 0, SIZE);",
+])("C# gives Silk.NET %s", (range) => {
   const withSize = (size, later = "") =>
     findings({
       "a.comp": shader(push("vec4 tint; float gain;")),
       "Pass.cs": `using System.Numerics; using Silk.NET.Vulkan;
         struct Constants { public Vector4 Tint; public float Gain; }
         unsafe class Pass {
-          void Make() { Load("a.comp.spv"); PushConstantRange range = new() { Offset = 0, Size = ${size} }; ${later} }
+          void Make() { Load("a.comp.spv"); ${range.replace("SIZE", size)} ${later} }
           void Run(Vk vk, CommandBuffer c, PipelineLayout l, Constants s) {
             vk.CmdPushConstants(c, l, 0, 0, (uint)sizeof(Constants), &s);
           }

@@ -174,6 +174,15 @@ describe("the choice of a twin", () => {
     expect(findings(files)).toEqual(["error layout-mismatch S.sun"]);
   });
 
+  test("a faulty struct is held against its own block, and not against one with two of its names", () => {
+    const files = project(
+      "struct S { vec3 eye; mat4 lens, view; uint32_t width, height; };",
+      `${uniform("vec4 eye; mat4 lens; mat4 view; uint width; uint height;")}
+      layout(push_constant) uniform P { uint width; uint height; } p;`,
+    );
+    expect(twins(files)).toEqual(["S ~ U: diverge"]);
+  });
+
   test("the form for the device wins over the host's own", () => {
     const files = project(`${WRONG} struct Gpu { vec4 eye, sun; };`, BLOCK, "upload(sizeof(Gpu), sizeof(S));");
     expect(twins(files)).toEqual(["Gpu ~ U: agree"]);
@@ -266,7 +275,8 @@ describe("macros and joined texts", () => {
   });
 
   test("a macro of the resource compiler's excuses nothing", () => {
-    const types = '#include "missing.h"\n#ifndef RC_INVOKED\ntypedef float point[3];\n#endif\nstruct S { point a, b; };';
+    const types =
+      '#include "missing.h"\n#ifndef RC_INVOKED\ntypedef float point[3];\n#endif\nstruct S { point a, b; };';
     expect(findings(project(types, uniform("vec3 a; vec3 b;")))).toEqual(["error layout-mismatch S.b"]);
   });
 

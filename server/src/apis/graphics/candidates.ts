@@ -80,7 +80,8 @@ export class Candidates {
     const alike = recordsLike(wanted, files).map((record) => this.candidate(record, wanted, undefined));
     // A struct keeps its name across the boundary far more often than a block does.
     const namesakes = wanted.member ? this.named(wanted.named.name, wanted, (host) => !isOfAnother(host)) : [];
-    return uniqueBy([...alike, ...namesakes], ({ record }) => record.key);
+    const telling = namesakes.filter(({ tie }) => tie !== undefined || namesakes.length === 1);
+    return uniqueBy([...alike, ...telling], ({ record }) => record.key);
   }
 
   /** Those whose definitions have a `structlens:` comment. */

@@ -68,7 +68,8 @@ class Chooser {
     // What would have been the twin had it agreed is still the likeliest, if there is nothing else and it is in order.
     const [only, other] = all.filter(({ candidate, common }) => common > 0 && candidate.isHandedOver());
     const isLeft = only?.fits === false && !other && only.candidate.tie !== undefined && !only.mayBeChance;
-    if (!isLeft || only.ofShader < 0.5 || only.inOrder < 1 || this.fitsAnyRival(only.candidate)) return undefined;
+    if (!isLeft || only.ofShader < 0.5 || only.inOrder < 1) return undefined;
+    if (this.fitsAnyRival(only.candidate) || this.isFarLikerAnother(only)) return undefined;
     return [only, this.chosen(only, false)];
   }
 
@@ -169,13 +170,26 @@ class Chooser {
     if (candidate.isNamedWithShader) return this.chosen(best, true);
     // A large record may have some of a block's names by chance.
     if (ofShader < 1 && ofHost < 0.4 && !isNamedAlike) return undefined;
+    if (owners.length === 0 && this.isFarLikerAnother(best)) return undefined;
     if (owners.length === 0) return this.chosen(best, common > 1 || isNamedAlike || this.isPushedForIt(candidate));
     // A copy of the block that agrees shows this one to be stale. With no tie, it may be a shader that nothing loads.
-    const isCopy = owners.some(({ labels }) => labels.some((label) => this.wanted.labels.includes(label)));
+    const isCopy = owners.some((owner) => this.isCopyOf(owner));
     if (isCopy && common > 1 && ofShader >= MOSTLY) return this.chosen(best, candidate.tie !== undefined);
     return candidate.tie !== undefined && common > 2 && ofShader >= 0.8 && ofHost >= 0.8
       ? this.chosen(best, false)
       : undefined;
+  }
+
+  /** A record that is at fault against its own block has no owner, and is still no twin of one with a few of its names. */
+  private isFarLikerAnother({ candidate, ofHost }: Weighed): boolean {
+    return this.around.rivalsFor(candidate).some((rival) => {
+      const other = likenessOf(candidate.record, rival);
+      return other.ofShader >= MOSTLY && other.ofHost >= ofHost + 0.4 && !this.isCopyOf(rival);
+    });
+  }
+
+  private isCopyOf({ labels }: Wanted): boolean {
+    return labels.some((label) => this.wanted.labels.includes(label));
   }
 
   /** Whether a record that agrees is the likelier twin than one that is more alike and differs. */

@@ -9,7 +9,7 @@ export interface Options {
   readonly includePaths?: readonly string[];
   /** As `-D`: each `NAME` or `NAME=VALUE`. */
   readonly defines?: readonly string[];
-  readonly language?: "c" | "cpp" | "opencl" | "cuda" | "hip" | "csharp" | "glsl";
+  readonly language?: "c" | "cpp" | "opencl" | "cuda" | "hip" | "csharp" | "glsl" | "hlsl";
   /** In place of the nearest structlens.json. */
   readonly config?: string;
   readonly variant?: string;

@@ -3,12 +3,15 @@ import type { Span } from "./source";
 import type { FloatType, IntegerType } from "./types";
 
 /** The rules by which a block places its members. They belong to the block, and not to the target. */
-export type PackingName = "std140" | "std430" | "scalar";
+export type PackingName =
+  "std140" | "std430" | "scalar" | "cbuffer packing" | "structured packing" | "relaxed std140" | "relaxed std430";
 
 export interface ShaderScalar {
   readonly kind: "scalar";
   readonly number: IntegerType | FloatType;
   readonly bits: number;
+  /** The device may work with fewer bits than it is stored in. */
+  readonly hasMinimumPrecision?: boolean;
 }
 
 export interface ShaderMatrix {
@@ -45,6 +48,8 @@ export interface ShaderMember {
   readonly isRowMajor?: boolean | undefined;
   readonly offsetBits?: number | undefined;
   readonly alignBits?: number | undefined;
+  /** It is a struct whose members are inherited. */
+  readonly isBase?: boolean;
 }
 
 export interface ShaderBody {
@@ -66,6 +71,8 @@ interface ShaderRecord {
 
 export interface ShaderStruct extends ShaderRecord {
   readonly kind: "struct";
+  /** Its members say how they pass from stage to stage, so it is seldom in a buffer. */
+  readonly hasSemantics?: boolean;
 }
 
 /** How a block's bytes reach the shader. A `reference` block lies at an address that other data holds. */
@@ -83,6 +90,10 @@ export interface ShaderBlock extends ShaderRecord {
   readonly instance: string | undefined;
   /** Equal for two blocks that name the same set and binding. */
   readonly slot: string | undefined;
+  /** It is declared as a variable whose type names what it holds. That is its one member. */
+  readonly isVariable?: boolean;
+  /** The compiler gathers it from loose variables, which hosts set by name. */
+  readonly isLoose?: boolean;
 }
 
 /** The struct that a type is, or is an array of. */

@@ -22,6 +22,8 @@ interface Conditional {
   restsOnDefaults: boolean;
 }
 
+export const MATRIX_PRAGMA = "#pragma pack_matrix";
+
 const STARTS_PACKING = /pack(ed|ing)?[_-]?(begin|start|push|on|\d)\b|(begin|start|push|psh)[_-]?pack/i;
 const ENDS_PACKING = /pack(ed|ing)?[_-]?(end|stop|pop|off)\b|(end|stop|pop)[_-]?pack/i;
 
@@ -113,6 +115,7 @@ export class Directives<Item> {
         break;
       case "pragma":
         if (directive.operands[0]?.text === "once") this.run.markOnce(this.source);
+        else if (directive.operands[0]?.text === "pack_matrix") this.passOnMatrixOrder(directive.operands);
         else environment.pragma(directive.operands, this.assumed);
         break;
       case "line": {
@@ -164,6 +167,13 @@ export class Directives<Item> {
       if (name === "define" || name === "undef") this.run.environment.doubt(directive.firstOperand, assumed);
       else if (name === "pragma" && directive.firstOperand === "pack") this.run.environment.doubtPacking(assumed);
     }
+  }
+
+  /** It holds from its line on, so a shader's front end gets it as a token. */
+  private passOnMatrixOrder([name, ...operands]: readonly Token[]): void {
+    const order = Expander.over(operands, this.run.environment).rest()[1]?.text ?? "";
+    if (name && /^(row|column)_major$/.test(order) && this.run.target().system === "shader")
+      this.run.emit(name.copy("punctuation", `${MATRIX_PRAGMA} ${order}`), this.assumed);
   }
 
   private error({ start, end, operandText: message }: Directive): void {

@@ -2,7 +2,7 @@ import { cpuTargets } from "./cpu";
 import { cudaTargets } from "./cuda";
 import { atVersion, defaultDotnetTargets, dotnetOn, dotnetTargets, isDotnet, nativeHostOf } from "./dotnet";
 import { openclTargets } from "./opencl";
-import { blockTargets, shaderTargets } from "./shaders";
+import { blockTargets, hlslApis, shaderTargets } from "./shaders";
 import type { Target } from "./target";
 
 const nativeTargets: readonly Target[] = [...cpuTargets, ...openclTargets, ...cudaTargets];
@@ -29,6 +29,7 @@ export const defaultTargets: readonly Target[] = [
   ...defaultHosts,
   ...defaultDevices,
   ...blockTargets,
+  ...hlslApis,
   ...defaultDotnetTargets,
 ];
 

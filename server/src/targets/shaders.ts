@@ -38,7 +38,56 @@ export const packingTargets: readonly Target[] = (["std140", "std430", "scalar"]
   (name) => ({ ...shader, name, description: `GLSL's structs in a ${name} block`, packing: name }),
 );
 
-export const shaderTargets: readonly Target[] = [...blockTargets, ...packingTargets];
+export const glslTargets: readonly Target[] = [...blockTargets, ...packingTargets];
+
+export const hlslD3d: Target = {
+  ...shader,
+  name: "hlsl-d3d",
+  description: "HLSL's cbuffers under Direct3D",
+  macros: {},
+};
+
+export const hlslVulkan: Target = {
+  ...shader,
+  name: "hlsl-vulkan",
+  description: "HLSL's cbuffers as DXC compiles them for Vulkan",
+  macros: { __spirv__: "1" },
+};
+
+const structsOn = (api: Target, name: string, where: string, packing: PackingName): Target => ({
+  ...api,
+  name,
+  description: `HLSL's structs in ${where}`,
+  packing,
+});
+
+/** For each API, the targets that lay out HLSL's plain structs. */
+const hlslPackingTargets: ReadonlyMap<Target, readonly Target[]> = new Map([
+  [
+    hlslD3d,
+    [
+      structsOn(hlslD3d, "hlsl-cbuffer", "a constant buffer of Direct3D's", "cbuffer packing"),
+      structsOn(hlslD3d, "hlsl-structured", "a structured buffer of Direct3D's or Unity's", "structured packing"),
+    ],
+  ],
+  [
+    hlslVulkan,
+    [
+      structsOn(hlslVulkan, "hlsl-vulkan-cbuffer", "a constant buffer for Vulkan", "relaxed std140"),
+      structsOn(hlslVulkan, "hlsl-vulkan-structured", "a structured buffer for Vulkan", "relaxed std430"),
+    ],
+  ],
+]);
+
+export const hlslApis: readonly Target[] = [hlslD3d, hlslVulkan];
+export const hlslTargets: readonly Target[] = [...hlslApis, ...[...hlslPackingTargets.values()].flat()];
+
+export const shaderTargets: readonly Target[] = [...glslTargets, ...hlslTargets];
+
+/** The targets that lay out plain structs, for shaders that are compiled for an API. */
+export function packingTargetsOf(api: Target): readonly Target[] {
+  return hlslPackingTargets.get(api) ?? packingTargets;
+}
 
 export function isShaderTarget({ system }: Target): boolean {
   return system === "shader";

@@ -2,6 +2,7 @@ import { FrontEnd } from "../languages/c-family/front-end";
 import type { Grammar } from "../languages/c-family/grammar";
 import { ChunkPacker } from "../languages/c-family/moved-chunk";
 import { GlslFrontEnd } from "../languages/glsl/front-end";
+import { HlslFrontEnd } from "../languages/hlsl/front-end";
 import type { LayoutEngine } from "../layout/engine";
 import { cached } from "../model/collections";
 import type { Source } from "../model/source";
@@ -18,6 +19,7 @@ import type { Workspace } from "./workspace";
 export class Cache {
   readonly frontEnd: FrontEnd;
   readonly glsl = new GlslFrontEnd();
+  readonly hlsl = new HlslFrontEnd();
   readonly shaderViews = new WeakMap<Source, Map<string, ShaderView>>();
   readonly engines = new Map<string, LayoutEngine>();
   readonly semantics = new Map<LayoutEngine, Semantics>();

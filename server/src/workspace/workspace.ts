@@ -306,12 +306,14 @@ export class Workspace {
   private usualLanguage(path: string): SourceLanguage | undefined {
     const language = kindOf(path)?.language;
     if (!language?.disowns) return language;
-    const isOwn = (): boolean => {
-      if (language.sharedExtensions?.includes(extensionOf(path)) && !this.files.isShortText(path)) return false;
+    const byText = (): SourceLanguage | null => {
+      if (language.sharedExtensions?.includes(extensionOf(path)) && !this.files.isShortText(path)) return null;
       const source = this.files.source(path);
-      return !source || !language.disowns?.(source);
+      if (!source || !language.disowns?.(source)) return language;
+      const other = guessLanguage(source);
+      return other === language ? null : other;
     };
-    return cached(this.usualLanguages, path, () => (isOwn() ? language : null)) ?? undefined;
+    return cached(this.usualLanguages, path, byText) ?? undefined;
   }
 
   /** As `--language`, the configuration or the file's own compile command says. */

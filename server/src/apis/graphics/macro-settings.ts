@@ -1,11 +1,9 @@
 import { cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
-import { isBuildScript } from "../../workspace/languages/registry";
+import { shaderScriptsIn } from "../../workspace/shaders/scripts";
 import type { Workspace } from "../../workspace/workspace";
 import type { GraphicsHost } from "./host";
 
-/** Shaders are often compiled by a script of their own, or from a list. */
-const OTHER_SCRIPT = /\.(py|sh|bat|cmd|ps1|lua|cfg|csproj|targets|gradle)$|shader[^/]*\.(json|txt|ya?ml|toml)$/i;
 const MOST_VALUES = 4;
 
 /** How a project may set a macro for its shaders. */
@@ -37,9 +35,7 @@ export class MacroSettings {
 
   private search(macro: string): Setting | undefined {
     const { files, scripts } = this.workspace;
-    this.scripts ??= files.project
-      .filter((path) => (isBuildScript(path) || OTHER_SCRIPT.test(path)) && files.isShortText(path))
-      .flatMap((path) => files.source(path) ?? []);
+    this.scripts ??= shaderScriptsIn(files);
     const word = macro.replace(/\W/g, "");
     const name = new RegExp(`(?:-D|\\b)${word}\\b`, "g");
     const inHost = new RegExp(`(?:"|-D ?|define\\s+)${word}\\b`, "g");

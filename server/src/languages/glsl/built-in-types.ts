@@ -1,16 +1,5 @@
 import type { ShaderScalar, ShaderType } from "../../model/shader";
-import { type FloatName, type IntegerName, integer } from "../../model/types";
-
-const whole = (name: IntegerName, bits: number, signed: boolean): ShaderScalar => ({
-  kind: "scalar",
-  number: integer(name, signed),
-  bits,
-});
-const real = (name: FloatName, bits: number): ShaderScalar => ({
-  kind: "scalar",
-  number: { kind: "float", name },
-  bits,
-});
+import { real, whole } from "../shader/scalars";
 
 /** A buffer reference, or the handle of a bindless texture. */
 export const ADDRESS: ShaderScalar = whole("long", 64, false);

@@ -1,5 +1,6 @@
 import { Unresolved } from "../../model/certainty";
 import { closerOf, findOutsideBrackets, insideBrackets, spell, splitAtCommas, type Token } from "../../model/token";
+import { readBounds } from "../shader/bounds";
 
 /** One entry of a `layout(...)`: `std140`, or `offset = 16`. */
 export interface LayoutEntry {
@@ -136,11 +137,4 @@ function readVariables(tokens: readonly Token[]): Variable[] | undefined {
     variables.push({ qualifiers, typeName, name, bounds: [...own.bounds, ...onType.bounds], initialiser });
   }
   return variables.length > 0 ? variables : undefined;
-}
-
-export function readBounds(tokens: readonly Token[], start: number): { bounds: Token[][]; end: number } {
-  const bounds: Token[][] = [];
-  let end = start;
-  for (; tokens[end]?.text === "["; end = closerOf(tokens, end) + 1) bounds.push(insideBrackets(tokens, end));
-  return { bounds, end };
 }

@@ -3,9 +3,11 @@ import { addTo, cached } from "../../model/collections";
 import { LIMITS } from "../../model/limits";
 import type { ShaderArray, ShaderBody, ShaderMember, ShaderType } from "../../model/shader";
 import { spell, type Token } from "../../model/token";
+import { type Constant, Constants } from "../shader/constants";
+import { Depth } from "../shader/depth";
+import { notDeclared } from "../shader/unit";
 import { entryIn, isRowMajorIn, packingIn } from "./block-qualifiers";
 import { ADDRESS, builtInType } from "./built-in-types";
-import { type Constant, Constants, convertedTo } from "./constants";
 import type { Qualifiers, RecordSyntax, Variable } from "./declarations";
 
 /** Where a declaration stands among a shader's, and what its being there rests on. */
@@ -32,7 +34,7 @@ interface Trail {
 export class Symbols {
   private readonly declared = new Map<string, Declared[]>();
   private readonly values = new Map<Declared, { value: Constant; trail: Trail } | Unresolved>();
-  private depth = 0;
+  private readonly depth = new Depth();
 
   constructor(private readonly missingHeaders: readonly string[]) {}
 
@@ -65,7 +67,7 @@ export class Symbols {
         alignBits: obeysAlign ? (bitsOf(qualifiers, "align") ?? bitsOf(syntax.qualifiers, "align")) : undefined,
       };
     };
-    const members = syntax.problem ?? attempt(() => this.deeper(() => syntax.members.map(memberOf)));
+    const members = syntax.problem ?? attempt(() => this.depth.deeper(() => syntax.members.map(memberOf)));
     return members instanceof Unresolved ? members : { members, assumed: trail.assumed };
   }
 
@@ -107,9 +109,11 @@ export class Symbols {
   }
 
   private constantsOn(trail: Trail): Constants {
-    return new Constants((name) => {
+    return new Constants(builtInType, (name) => {
       const found = this.find(name, trail);
-      const own = certain(cached(this.values, found, () => attempt(() => this.deeper(() => this.valueOf(found)))));
+      const own = certain(
+        cached(this.values, found, () => attempt(() => this.depth.deeper(() => this.valueOf(found)))),
+      );
       trail.assumed = mergeAssumptions(trail.assumed, own.trail.assumed);
       trail.isSpecialised ||= own.trail.isSpecialised;
       return own.value;
@@ -124,14 +128,14 @@ export class Symbols {
       const sizes = ["x", "y", "z"].map((axis) => entryIn(qualifiers, `local_size_${axis}`));
       const value = sizes.map((size) => (size ? this.constantsOn(trail).evaluate(size) : { value: 1n, signed: false }));
       trail.isSpecialised ||= qualifiers.layout.some(({ id }) => id.endsWith("_id"));
-      return { value: convertedTo(value, "uvec3"), trail };
+      return { value: this.constantsOn(trail).convertedTo(value, "uvec3"), trail };
     }
     // `const int A = 1, B = A;` is one statement. A constant that names itself ends at the limit of depth.
     const trail = trailAt(declared.position);
     const { variable } = declared;
     const value = this.constantsOn(trail).evaluate(variable.initialiser ?? []);
     trail.isSpecialised ||= isSpecialisable(variable);
-    return { value: convertedTo(value, variable.typeName.text), trail };
+    return { value: this.constantsOn(trail).convertedTo(value, variable.typeName.text), trail };
   }
 
   private find(name: string, trail: Trail): Declared {
@@ -139,23 +143,9 @@ export class Symbols {
       position < trail.position ||
       (position === trail.position && (meaning.kind !== "type" || meaning.type === ADDRESS));
     const found = this.declared.get(name)?.findLast(isInSight);
-    if (!found) {
-      const [missing] = this.missingHeaders;
-      throw new Unresolved(`'${name}' is not declared${missing ? `, and ${missing} was not found` : ""}`, name);
-    }
+    if (!found) throw notDeclared(name, this.missingHeaders);
     trail.assumed = mergeAssumptions(trail.assumed, found.assumed);
     return found;
-  }
-
-  private deeper<Result>(work: () => Result): Result {
-    if (this.depth >= LIMITS.nesting)
-      throw new Unresolved(`types and constants are defined by way of more than ${LIMITS.nesting} others`);
-    this.depth++;
-    try {
-      return work();
-    } finally {
-      this.depth--;
-    }
   }
 }
 

@@ -1,9 +1,8 @@
-import { type Assumption, attempt, mergeAssumptions, NO_ASSUMPTIONS, Unresolved } from "../../model/certainty";
-import { unique } from "../../model/collections";
+import { type Assumption, mergeAssumptions, NO_ASSUMPTIONS, type Unresolved } from "../../model/certainty";
 import type { BlockStorage, ShaderBlock, ShaderBody, ShaderStruct } from "../../model/shader";
-import type { Source } from "../../model/source";
-import { insideBrackets, type Token } from "../../model/token";
-import { type CachedInclude, includesIn, type Note, type Produced } from "../../preprocessor/cached-include";
+import type { Token } from "../../model/token";
+import type { CachedInclude, Produced } from "../../preprocessor/cached-include";
+import { missingHeadersIn, ShaderUnit, statementsIn } from "../shader/unit";
 import { type BlockDefaults, defaultsUnder, entryIn, isRowMajorIn, packingIn, storageOf } from "./block-qualifiers";
 import { ADDRESS } from "./built-in-types";
 import type { Qualifiers, RecordSyntax } from "./declarations";
@@ -15,59 +14,31 @@ const COMPILER_MACRO = /^(VULKAN|GL_ES|GL_(core|es|compatibility)_profile|__cplu
 
 const TAKES_BITS = /^(\w+BitsTo\w+|unpack\w+)$/;
 
-/** The words of a shader's code, and those among the arguments of the functions that take a number's bits. */
-interface CodeWords {
-  readonly words: ReadonlySet<string>;
-  readonly reinterpreted: ReadonlySet<string>;
-}
-
 /** A preprocessed GLSL shader with all that it includes. */
-export class GlslUnit {
-  readonly blocks: ShaderBlock[] = [];
-  readonly structs: ShaderStruct[] = [];
-  readonly notes: readonly Note[];
-  readonly sources: readonly Source[];
+export class GlslUnit extends ShaderUnit {
   private readonly statements: readonly Produced<Statement>[];
   private readonly symbols: Symbols;
   private readonly defaults: Record<"uniform" | "buffer", BlockDefaults & { assumed?: readonly Assumption[] }>;
-  private codeWords: CodeWords | Unresolved | undefined;
 
   constructor(
-    readonly root: CachedInclude<Statement>,
+    root: CachedInclude<Statement>,
     isVulkan: boolean,
     private readonly expand: (block: Token) => Token[],
   ) {
-    const includes = [...includesIn(root)];
-    this.notes = includes.flatMap(({ notes }) => notes);
-    this.sources = unique(includes.map(({ source }) => source));
-    this.symbols = new Symbols(this.notes.flatMap((note) => (note.kind === "missing-include" ? note.name : [])));
+    super([root], TAKES_BITS);
+    this.symbols = new Symbols(missingHeadersIn(this.notes));
     this.defaults = defaultsUnder(isVulkan);
-    this.statements = statementsIn(root, []);
+    this.statements = statementsIn(root);
     this.statements.forEach(({ item, assumed }, position) => {
       this.declare(item, { position, assumed: assumed.filter(({ macro }) => !COMPILER_MACRO.test(macro)) });
     });
   }
 
-  /** Whether any code names a member or a variable. Code that is too long to read may name anything. */
-  uses(word: string): boolean {
-    return this.code instanceof Unresolved || this.code.words.has(word);
-  }
-
-  /** Whether code hands a member to a function that takes its bits for another kind of number. */
-  takesBitsOf(word: string): boolean {
-    return !(this.code instanceof Unresolved) && this.code.reinterpreted.has(word);
-  }
-
-  private get code(): CodeWords | Unresolved {
-    this.codeWords ??= attempt(() => {
-      const code = this.statements.filter(({ item }) => !("members" in item.declaration));
-      const written = code.flatMap(({ item }) => item.tokens);
-      const tokens = written.flatMap((each) => (each.kind === "block" ? this.expand(each) : each));
-      const operands = tokens.flatMap(({ text }, at) => (TAKES_BITS.test(text) ? insideBrackets(tokens, at + 1) : []));
-      const wordsOf = (some: readonly Token[]): Set<string> => new Set(some.map(({ text }) => text));
-      return { words: wordsOf(tokens), reinterpreted: wordsOf(operands) };
-    });
-    return this.codeWords;
+  protected codeTokens(): Token[] {
+    const code = this.statements.filter(({ item }) => !("members" in item.declaration));
+    return code
+      .flatMap(({ item }) => item.tokens)
+      .flatMap((each) => (each.kind === "block" ? this.expand(each) : each));
   }
 
   private declare({ declaration }: Statement, place: Place): void {
@@ -142,12 +113,4 @@ export class GlslUnit {
       body: () => (body ??= this.symbols.bodyOf(syntax, place, obeysAlign)),
     };
   }
-}
-
-function statementsIn(include: CachedInclude<Statement>, all: Produced<Statement>[]): Produced<Statement>[] {
-  for (const entry of include.output) {
-    if (entry.kind === "item") all.push(entry);
-    else statementsIn(entry, all);
-  }
-  return all;
 }

@@ -4,7 +4,7 @@ import { type Extent, endOf, type Measurer, type Member, type RecordLayout, roun
 import type { PackingName, ShaderBlock, ShaderMember, ShaderStruct, ShaderType } from "../../model/shader";
 import { countOf } from "../../model/text";
 import type { ArrayType, RecordType, Type } from "../../model/types";
-import { PACKINGS, type Packing } from "./packings";
+import { PACKINGS, type Packing, ROW_BITS } from "./packings";
 
 /** What a type's layout depends on, beside the type. */
 interface Rules {
@@ -116,14 +116,19 @@ export class ShaderEngine implements Measurer {
     const body = certain(declared.body());
     const members: Member[] = [];
     let endBits = 0;
-    for (const each of body.members) {
-      const member = this.memberAfter(endBits, each, rules);
+    for (const [index, each] of body.members.entries()) {
+      const startBits = rules.packing.startsRow?.(declared, body.members[index - 1], each) ? ROW_BITS : 1;
+      const member = this.memberAfter(roundUp(endBits, startBits), each, rules);
+      const { type } = member.field;
       endBits = endOf(member);
       if (endBits > MOST_BITS) throw new Unresolved(`'${declared.name}' is larger than 4 GiB`);
-      members.push(member);
+      // A base comes first, so its members keep their offsets.
+      if (each.isBase && type.kind === "record" && member.offsetBits === 0) members.push(...this.membersOf(type));
+      else members.push(member);
     }
     const alignBits = members.reduce((most, each) => Math.max(most, each.alignBits), rules.packing.aggregateAlignBits);
-    const sizeBits = record.isBlock ? lastEndOf(members) : roundUp(endBits, alignBits);
+    const sizeBits =
+      record.isBlock || rules.packing.endsAtLastMember ? lastEndOf(members) : roundUp(endBits, alignBits);
     const assumed = mergeAssumptions(declared.assumed, body.assumed);
     const layout = { record, placements: members, sizeBits, alignBits, requiredAlignBits: 8, assumed };
     return { layout, members };
@@ -132,13 +137,20 @@ export class ShaderEngine implements Measurer {
   private memberAfter(endBits: number, member: ShaderMember, { packing, isRowMajor }: Rules): Member {
     const { name, span, typeText, offsetBits: givenBits, alignBits: askedBits = 0 } = member;
     const laid = this.lay(member.type, { packing, isRowMajor: member.isRowMajor ?? isRowMajor });
-    if (givenBits !== undefined && givenBits % laid.alignBits !== 0)
-      throw new Unresolved(`the offset of '${name}' is no multiple of its alignment, ${laid.alignBits / 8}`);
+    const scalarBits = member.type.kind === "vector" ? member.type.element.bits : undefined;
+    const mayShareRow = scalarBits !== undefined && scalarBits <= (packing.rowScalarBits ?? 0);
+    const leastBits = mayShareRow ? scalarBits : laid.alignBits;
+    if (givenBits !== undefined && givenBits % leastBits !== 0)
+      throw new Unresolved(`the offset of '${name}' is no multiple of its alignment, ${leastBits / 8}`);
     const alignBits = Math.max(laid.alignBits, askedBits);
-    const offsetBits = roundUp(givenBits ?? endBits, alignBits);
-    let cause = `under ${packing.name} '${typeText}' aligns to ${alignBits / 8}`;
+    let offsetBits = roundUp(givenBits ?? endBits, Math.max(leastBits, askedBits));
+    let cause = `under ${packing.name} '${typeText}' aligns to ${Math.max(leastBits, askedBits) / 8}`;
+    if (mayShareRow && givenBits === undefined && crossesRow(offsetBits, laid.sizeBits)) {
+      offsetBits = roundUp(offsetBits, ROW_BITS);
+      cause = `under ${packing.name} '${typeText}' may not cross a 16-byte row`;
+    }
     if (askedBits > laid.alignBits) cause = `'align' aligns it to ${alignBits / 8}`;
-    if (offsetBits === givenBits) cause = `'offset' puts it at ${offsetBits / 8}`;
+    if (offsetBits === givenBits) cause = `'${packing.offsetWord ?? "offset"}' puts it at ${offsetBits / 8}`;
     return {
       name,
       field: { name, type: laid.type, typeText, span, packed: false },
@@ -176,6 +188,8 @@ export class ShaderEngine implements Measurer {
         return this.noted(vector, element.bits * count, packing.vectorAlignBits(element.bits, count));
       }
       case "matrix": {
+        if (packing.endsAtLastMember && type.element.number.name === "bool")
+          throw new Unresolved("fxc and DXC disagree on a matrix of 'bool' in a constant buffer");
         const [count, length] = isRowMajor ? [type.rows, type.columns] : [type.columns, type.rows];
         const vector = this.lay({ kind: "vector", element: type.element, count: length }, rules);
         return this.repeated(vector, packing, { count, matrixOf: isRowMajor ? "row" : "column" });
@@ -206,6 +220,11 @@ export class ShaderEngine implements Measurer {
     this.extents.set(type, laid);
     return laid;
   }
+}
+
+function crossesRow(offsetBits: number, sizeBits: number): boolean {
+  const intoRow = offsetBits % ROW_BITS;
+  return intoRow > 0 && intoRow + sizeBits > ROW_BITS;
 }
 
 /** Offsets may run backwards, so the member that is declared last need not end last. */

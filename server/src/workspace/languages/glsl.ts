@@ -1,4 +1,4 @@
-import { blockTargets, isShaderTarget } from "../../targets/shaders";
+import { blockTargets, glslTargets } from "../../targets/shaders";
 import { extensionOf } from "../paths";
 import { isOnlyGlsl, showsGlsl, showsHlsl } from "../shaders/glsl-text";
 import { inspectShaders, listShaderRecords } from "../shaders/inspector";
@@ -19,7 +19,7 @@ export const glsl: SourceLanguage = {
   editorIds: ["glsl"],
   roles: ["device"],
   defaultTargets: blockTargets,
-  isCompiledFor: isShaderTarget,
+  isCompiledFor: (target) => glslTargets.includes(target),
   recognises: (source, byName) => (byName === undefined || byName.isHeader) && isOnlyGlsl(source),
   disowns: (source) =>
     SHARED_EXTENSIONS.includes(extensionOf(source.file.path)) ? !showsGlsl(source) : showsHlsl(source),

@@ -6,10 +6,11 @@ import { basename, extensionOf } from "../paths";
 import { c, cpp, cuda, hip, opencl } from "./c-family";
 import { csharp } from "./csharp";
 import { glsl } from "./glsl";
+import { hlsl } from "./hlsl";
 import type { FileKind, LanguageFamily, SourceLanguage } from "./language";
 
 /** Where several recognise a file's text, the last has it. */
-export const LANGUAGES: readonly SourceLanguage[] = [c, cpp, opencl, cuda, hip, csharp, glsl];
+export const LANGUAGES: readonly SourceLanguage[] = [c, cpp, opencl, cuda, hip, csharp, glsl, hlsl];
 
 const KINDS = new Map<string, FileKind>(
   LANGUAGES.flatMap((language) => [

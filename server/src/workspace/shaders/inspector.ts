@@ -4,7 +4,7 @@ import type { Measurer, RecordLayout } from "../../model/layout";
 import type { ShaderBlock, ShaderStruct } from "../../model/shader";
 import type { Source, SourceFile, Span } from "../../model/source";
 import type { NamedRecord } from "../../model/types";
-import { blockTargets, packingTargets } from "../../targets/shaders";
+import { packingTargetsOf } from "../../targets/shaders";
 import type { Target } from "../../targets/target";
 import type { Inspector, Subject } from "../inspector";
 import type { InspectRequest, ListRequest } from "../languages/language";
@@ -13,6 +13,7 @@ import { scanText } from "../text-scan";
 import type { Workspace } from "../workspace";
 import { apisAccepting } from "./glsl-text";
 import type { ShaderView } from "./shader-view";
+import { shadingLanguageOf } from "./shading-languages";
 
 /** How many of a header's includers are asked how they pack its structs. */
 const READERS_TRIED = 12;
@@ -106,18 +107,22 @@ export function usualInspectors(
   workspace: Workspace,
 ): ShaderInspector[] {
   const mains = readers.slice(0, READERS_TRIED);
-  const chosenApis = blockTargets.filter((target) => chosen.includes(target));
-  const apisOf = (main: Source): readonly Target[] =>
-    chosenApis.length > 0 ? chosenApis : apisAccepting(workspace.graph.reachedFrom(main));
-  const views = mains.flatMap((main) => apisOf(main).flatMap((target) => workspace.shaders.of({ main, target }) ?? []));
-  const isShownOn = (target: Target, { name, span }: Declared): boolean => {
-    const packings = views.flatMap((view) => {
-      const struct = view.unit.structs.find((each) => each.name === name && each.span.offset === span.offset);
-      return struct ? view.packingsOf(struct) : [];
-    });
-    return !target.packing || packings.length === 0 || packings.includes(target.packing);
+  const apisOf = (main: Source): readonly Target[] => {
+    const language = shadingLanguageOf(main, workspace);
+    const chosenApis = language.apis.filter((target) => chosen.includes(target));
+    return chosenApis.length > 0 ? chosenApis : language.apisShownBy(main, workspace);
   };
-  return [...unique(mains.flatMap(apisOf)), ...packingTargets].flatMap(
+  const views = mains.flatMap((main) => apisOf(main).flatMap((target) => workspace.shaders.of({ main, target }) ?? []));
+  const isShownOn = (target: Target, declared: Declared): boolean => {
+    const { packing } = target;
+    if (!packing || declared.kind === "block") return true;
+    const holding = views.filter((view) => view.packingsOf(declared).length > 0);
+    if (holding.length === 0) return !declared.hasSemantics;
+    const isOfApi = (view: ShaderView): boolean => packingTargetsOf(view.target).includes(target);
+    return holding.some((view) => isOfApi(view) && view.packingsOf(declared).includes(view.unit.packingFor(packing)));
+  };
+  const apis = unique(mains.flatMap(apisOf));
+  return [...apis, ...unique(apis.flatMap(packingTargetsOf))].flatMap(
     (target) => inspectorOn(target, mains, isWanted, workspace, (each) => isShownOn(target, each)) ?? [],
   );
 }
@@ -131,8 +136,10 @@ function inspectorOn(
   isShown: (declared: Declared) => boolean,
 ): ShaderInspector | undefined {
   for (const main of readers.slice(0, READERS_TRIED)) {
-    const isOpenglOnly = !apisAccepting(workspace.graph.reachedFrom(main)).some(({ macros }) => "VULKAN" in macros);
-    const defines = target.packing && isOpenglOnly ? [{ name: "VULKAN", value: undefined }] : [];
+    const isOpenglOnly = (): boolean =>
+      !apisAccepting(workspace.graph.reachedFrom(main)).some(({ macros }) => "VULKAN" in macros);
+    const defines =
+      target.packing && "VULKAN" in target.macros && isOpenglOnly() ? [{ name: "VULKAN", value: undefined }] : [];
     const view = workspace.shaders.of({ main, target, defines });
     const shown = view?.declared.filter((each) => isWanted(each.span.file.path) && isShown(each)) ?? [];
     if (view && shown.length > 0) return new ShaderInspector(view, shown);

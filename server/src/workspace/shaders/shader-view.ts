@@ -1,9 +1,10 @@
-import type { GlslUnit } from "../../languages/glsl/unit";
+import type { HlslOptions } from "../../languages/hlsl/options";
+import type { ShaderUnit } from "../../languages/shader/unit";
 import { ShaderEngine } from "../../layout/shader/engine";
 import { attempt, NO_ASSUMPTIONS, Unresolved } from "../../model/certainty";
 import type { RecordLayout } from "../../model/layout";
 import { type PackingName, type ShaderBlock, type ShaderStruct, structIn } from "../../model/shader";
-import type { Source } from "../../model/source";
+import { type Source, spanKey } from "../../model/source";
 import type { NamedRecord, RecordType } from "../../model/types";
 import type { Define } from "../../preprocessor/preprocessor";
 import type { Target } from "../../targets/target";
@@ -15,6 +16,8 @@ export interface ShaderOptions {
   readonly defines?: readonly Define[];
   /** Sources that are joined in front of the main one. */
   readonly prefix?: readonly Source[];
+  /** For HLSL, in place of the options that the project shows. */
+  readonly compiledWith?: HlslOptions;
 }
 
 /** A shader read for one target, with one set of macros. */
@@ -24,20 +27,22 @@ export class ShaderView {
 
   constructor(
     readonly options: ShaderOptions,
-    readonly unit: GlslUnit,
+    readonly unit: ShaderUnit,
   ) {
     this.target = options.target;
   }
 
   /** What its target lays out: the blocks, or for a target that is a packing the structs. */
   get declared(): readonly (ShaderBlock | ShaderStruct)[] {
-    return this.target.packing ? this.unit.structs : this.unit.blocks;
+    if (this.target.packing) return this.unit.structs;
+    // A variable that is an array of a struct has no size, and its struct shows all that there is to show.
+    return this.unit.blocks.filter(({ isVariable, storage }) => !isVariable || storage !== "storage");
   }
 
   recordOf(declared: ShaderBlock | ShaderStruct): NamedRecord {
     const { engine, target } = this;
     if (declared.kind === "block") return namedAsItself(engine.recordOfBlock(declared));
-    return namedAsItself(engine.recordOfStruct(declared, target.packing ?? "std430"));
+    return namedAsItself(engine.recordOfStruct(declared, this.unit.packingFor(target.packing ?? "std430")));
   }
 
   layoutOf({ record }: NamedRecord): RecordLayout | Unresolved {
@@ -50,9 +55,10 @@ export class ShaderView {
 
   /** Those of the blocks that hold a struct, at any depth. */
   packingsOf(struct: ShaderStruct): PackingName[] {
+    const isSame = ({ span }: ShaderBlock | ShaderStruct): boolean => spanKey(span) === spanKey(struct.span);
     return this.unit.blocks.flatMap((block) => {
       const { packing } = block;
-      return packing instanceof Unresolved || !structsIn(block).has(struct) ? [] : packing;
+      return packing instanceof Unresolved || ![...structsIn(block)].some(isSame) ? [] : packing;
     });
   }
 }

@@ -2,7 +2,9 @@ import { attempt, Unresolved } from "../../model/certainty";
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { holdsUnder } from "../../preprocessor/cached-include";
+import { hlslTargets } from "../../targets/shaders";
 import type { Workspace } from "../workspace";
+import { HlslBuilds } from "./hlsl-builds";
 import { type ShaderOptions, ShaderView } from "./shader-view";
 
 /** Typing in a host's string makes a new key each time. */
@@ -12,13 +14,20 @@ const VIEWS_KEPT_PER_FILE = 64;
 export class ShaderViews {
   private readonly views = new Map<Source, Map<string, ShaderView | Unresolved>>();
 
-  constructor(private readonly workspace: Workspace) {}
+  readonly hlslBuilds: HlslBuilds;
+
+  constructor(private readonly workspace: Workspace) {
+    this.hlslBuilds = new HlslBuilds(workspace);
+  }
 
   /** Undefined if the file passes a limit, which is then among the files' problems. */
-  of(options: ShaderOptions): ShaderView | undefined {
+  of(asked: ShaderOptions): ShaderView | undefined {
+    const isHlsl = hlslTargets.includes(asked.target);
+    const options = isHlsl ? { compiledWith: this.hlslBuilds.optionsOf(asked.main), ...asked } : asked;
     const { cache, files, flags } = this.workspace;
     const { main, target, defines = [], prefix = [] } = options;
-    const key = JSON.stringify([target.name, defines, prefix.map((each) => cache.idOf(each)), flags.project.variant]);
+    const prefixIds = prefix.map((each) => cache.idOf(each));
+    const key = JSON.stringify([target.name, defines, prefixIds, options.compiledWith, flags.project.variant]);
     const known = cached(this.views, main, () => new Map());
     // A file that is too costly in one view is not tried in the others.
     const refusal = known.get("refused");
@@ -37,11 +46,14 @@ export class ShaderViews {
     const search = this.workspace.searchIn(own.folders);
     const kept = cached(cache.shaderViews, main, () => new Map());
     let view = kept.get(key);
-    if (!view || !holdsUnder(view.unit.root, search)) {
+    if (!view?.unit.roots.every((root) => holdsUnder(root, search))) {
       cache.pause();
       const all = [...defines, ...own.defines, ...flags.defines];
-      const reached = graph.reachedFrom(main);
-      view = new ShaderView(options, cache.glsl.read({ main, target, prefix, defines: all, search, reached }));
+      const request = { main, target, prefix, defines: all, search };
+      const unit = options.compiledWith
+        ? cache.hlsl.read({ ...request, options: options.compiledWith })
+        : cache.glsl.read({ ...request, reached: graph.reachedFrom(main) });
+      view = new ShaderView(options, unit);
       if (kept.size >= VIEWS_KEPT_PER_FILE) kept.clear();
       kept.set(key, view);
     }

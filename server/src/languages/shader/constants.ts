@@ -1,13 +1,12 @@
 import { COMPARISONS, calculate, isShift, wrap } from "../../expressions/arithmetic";
 import type { Expression } from "../../expressions/expression";
 import { readNumber } from "../../expressions/literals";
-import { notAFunction, parseExpression } from "../../expressions/parser";
+import { notAFunction, parseExpression, type TypeTest } from "../../expressions/parser";
 import { Unresolved } from "../../model/certainty";
-import type { ShaderScalar } from "../../model/shader";
+import type { ShaderScalar, ShaderType } from "../../model/shader";
 import type { QualifiedName } from "../../model/syntax";
-import { closerOf, insideBrackets, splitAtCommas, type Token } from "../../model/token";
-import { builtInType } from "./built-in-types";
-import { readBounds } from "./declarations";
+import { closerOf, insideBrackets, spell, splitAtCommas, type Token } from "../../model/token";
+import { readBounds } from "./bounds";
 
 /** A float is a `number`. An integer or a truth is a `bigint`, of 32 bits. */
 interface Scalar {
@@ -24,9 +23,12 @@ const isList = (constant: Constant): constant is readonly Constant[] => Array.is
 const truth = (holds: boolean): Scalar => ({ value: BigInt(holds), signed: true });
 const notConstant = (): Unresolved => new Unresolved("it is not a constant that can be worked out");
 
-/** Works out GLSL's constant expressions, as far as the length of an array needs them. */
+/** Works out a shader's constant expressions, as far as the length of an array needs them. */
 export class Constants {
-  constructor(private readonly valueNamed: (name: string) => Constant) {}
+  constructor(
+    private readonly builtInType: (name: string) => ShaderType | undefined,
+    private readonly valueNamed: (name: string) => Constant,
+  ) {}
 
   integer(tokens: readonly Token[]): number {
     const { value } = scalarOf(this.evaluate(tokens));
@@ -36,7 +38,7 @@ export class Constants {
 
   /** Takes an initialiser too: `{1, 2}` or `int[](1, 2)`. */
   evaluate(tokens: readonly Token[]): Constant {
-    const isArray = builtInType(tokens[0]?.text ?? "") !== undefined && tokens[1]?.text === "[";
+    const isArray = this.builtInType(tokens[0]?.text ?? "") !== undefined && tokens[1]?.text === "[";
     const open = isArray ? readBounds(tokens, 1).end : 0;
     if ((isArray || tokens[0]?.text === "{") && closerOf(tokens, open) === tokens.length - 1)
       return splitAtCommas(insideBrackets(tokens, open)).map((part) => this.evaluate(part));
@@ -44,7 +46,16 @@ export class Constants {
     const isLengthCall = (at: number): boolean => tokens[at - 1]?.text === "length" && tokens[at - 2]?.text === ".";
     const plain = tokens.filter(({ text }, at) => !isLengthCall(text === ")" ? at - 1 : at) || !/^[()]$/.test(text));
     const never = (): boolean => false;
-    return this.valueOf(parseExpression(plain, never, never));
+    const startsCast: TypeTest = (all, at) => all[at + 1]?.text === ")" && !!this.builtInType(all[at]?.text ?? "");
+    return this.valueOf(parseExpression(plain, startsCast, never));
+  }
+
+  /** A value as a variable of some type holds it. */
+  convertedTo(constant: Constant, typeName: string): Constant {
+    const type = this.builtInType(typeName);
+    if (type?.kind !== "scalar" && type?.kind !== "vector") throw notConstant();
+    const scalar = type.kind === "vector" ? type.element : type;
+    return isList(constant) ? constant.map((part) => this.convertedTo(part, typeName)) : converted(constant, scalar);
   }
 
   private valueOf(expression: Expression): Constant {
@@ -67,6 +78,8 @@ export class Constants {
         );
       case "member":
         return memberOf(this.valueOf(expression.object), expression.member);
+      case "cast":
+        return this.convertedTo(this.valueOf(expression.operand), spell(expression.type));
       case "call":
         return this.call(expression.name, splitAtCommas(expression.args));
       default:
@@ -86,7 +99,7 @@ export class Constants {
   }
 
   private call(callee: QualifiedName, written: readonly Token[][]): Constant {
-    const type = builtInType(callee.name);
+    const type = this.builtInType(callee.name);
     if (!type && !/^(min|max|clamp|abs|ceil|floor)$/.test(callee.name)) throw notAFunction(callee);
     const args = written.map((each) => this.evaluate(each));
     const [first, second, third] = args;
@@ -104,14 +117,6 @@ export class Constants {
     if (callee.name === "ceil" || callee.name === "floor") return { value: Math[callee.name](Number(value)), signed };
     throw notConstant();
   }
-}
-
-/** A value as a variable of some type holds it. */
-export function convertedTo(constant: Constant, typeName: string): Constant {
-  const type = builtInType(typeName);
-  if (type?.kind !== "scalar" && type?.kind !== "vector") throw notConstant();
-  const scalar = type.kind === "vector" ? type.element : type;
-  return isList(constant) ? constant.map((part) => convertedTo(part, typeName)) : converted(constant, scalar);
 }
 
 function converted(scalar: Scalar | undefined, { number, bits }: ShaderScalar): Scalar {

@@ -12,7 +12,7 @@ import { isCSharp } from "../workspace/dotnet/sources";
 import type { Workspace } from "../workspace/workspace";
 import { addressFixes, isAboutAddress, type Trial } from "./addresses";
 import { failingArrayAssertions } from "./array-assertions";
-import { editBytes } from "./bytes";
+import { canEditBytes, editBytes } from "./bytes";
 import { candidateFixes } from "./candidates";
 import { pairsAffectedBy } from "./csharp/affected";
 import { csharpFixes } from "./csharp/candidates";
@@ -78,7 +78,8 @@ export function jobFor(finding: Finding, { variants }: Analysis): Job | undefine
     const places = [finding, ...finding.related].map(({ span }) => span);
     const place = places.find((span) => importFixes(span, variant).length > 0) ?? finding.span;
     const faults = boundary.argumentFaults.filter(({ host }) => spanKey(host.span) === spanKey(place));
-    return { key, pairs: [], faults, candidates: () => importFixes(place, variant) };
+    const own = faults.flatMap(({ fixes = [] }) => fixes).filter(({ edits }) => edits.every(canEditBytes));
+    return { key, pairs: [], faults, candidates: () => [...own, ...importFixes(place, variant)] };
   }
   const pair = finding.code === "layout-mismatch" ? pairOf(finding, boundary) : undefined;
   if (!pair) return undefined;

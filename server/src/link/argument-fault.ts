@@ -1,3 +1,4 @@
+import type { Fix } from "../model/edit";
 import type { Span } from "../model/source";
 import type { Target } from "../targets/target";
 import type { Harm } from "./harm";
@@ -23,6 +24,8 @@ export interface ArgumentFault extends Harm {
   readonly otherCallees?: readonly { readonly callee: string; readonly span: Span }[];
   /** The host's own declaration of the callee, all of whose faults are one finding. */
   readonly declaration?: Span;
+  /** Edits that may mend it, best first. None is verified yet. */
+  readonly fixes?: readonly Fix[];
   /** As in `Pair.programs`. */
   readonly program: string;
 }

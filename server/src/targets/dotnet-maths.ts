@@ -80,9 +80,34 @@ struct Matrix4X4<T> { Vector4D<T> Row1, Row2, Row3, Row4; }
 struct Box3D<T> { Vector3D<T> Min, Max; }
 }`;
 
+const floats = (name: string, count: number): string => `struct ${name} { float ${series("M", count)}; }`;
+
+/** Unlike Unity's, its `Color` is four bytes. */
+const SHARPDX = `
+namespace SharpDX {
+${openTkVectors("float", "")} 
+struct Color { byte R, G, B, A; } struct Color3 { float Red, Green, Blue; }
+struct Int3 { int X, Y, Z; } struct Int4 { int X, Y, Z, W; } struct Bool4 { int iX, iY, iZ, iW; }
+struct Color4 { float Red, Green, Blue, Alpha; } struct Quaternion { float X, Y, Z, W; }
+${floats("Matrix", 16)} ${floats("Matrix3x3", 9)} ${floats("Matrix3x2", 6)}
+}
+namespace SharpDX.Mathematics.Interop {
+${forSizes((size) => `struct RawVector${size} { float ${axes("XYZW", size)}; }`)}
+struct RawBool { int boolValue; } struct RawColor4 { float R, G, B, A; } ${floats("RawMatrix", 16)}
+}`;
+
+const VORTICE = `
+namespace Vortice.Mathematics {
+${forSizes((size) => `struct Int${size} { int ${axes("XYZW", size)}; } struct UInt${size} { uint ${axes("XYZW", size)}; }`)}
+struct Color3 { float R, G, B; }
+}
+namespace SharpGen.Runtime { struct RawBool { int boolValue; } }`;
+
 export const mathsFiles: readonly SourceFile[] = [
   new SourceFile("<UnityEngine>", UNITY_ENGINE),
   new SourceFile("<Unity.Mathematics>", UNITY_MATHEMATICS),
   new SourceFile("<OpenTK>", OPENTK),
   new SourceFile("<Silk.NET.Maths>", SILK),
+  new SourceFile("<SharpDX>", SHARPDX),
+  new SourceFile("<Vortice>", VORTICE),
 ];

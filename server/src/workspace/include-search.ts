@@ -52,7 +52,12 @@ export class WorkspaceIncludeSearch implements IncludeSearch {
     const byFileName = (): Found | undefined => (computed ? this.byEnding(basename(name), from) : undefined);
     const suffix = BACK_END_SUFFIX.exec(from)?.[0];
     const forBackEnd = (): Found | undefined => (suffix ? this.byEnding(name + suffix, from) : undefined);
-    return inProject ?? builtIn ?? byFileName() ?? forBackEnd() ?? this.installed(name, from) ?? "missing";
+    // Unity's paths start at a project's root or at a package's name, and a repository may hold only what is under that.
+    const inPackage = /^(?:Assets|Packages\/(?!com\.unity\.)[^/]+)\/(.+)/.exec(name)?.[1];
+    const inOwnPackage = (): Found | undefined => (inPackage ? this.byEnding(inPackage, from) : undefined);
+    return (
+      inProject ?? builtIn ?? byFileName() ?? forBackEnd() ?? inOwnPackage() ?? this.installed(name, from) ?? "missing"
+    );
   }
 
   private installed(name: string, from: string): Source | undefined {

@@ -27,6 +27,12 @@ const IN_OTHER_BRANCH: Omission = {
 
 const BLOCK_NAME = /(?<!#.{0,200})\b(?:uniform|buffer)\s+(?:[a-z]+\s+){0,4}(\w+)\s*\{/dg;
 
+/** HLSL's. A buffer of plain numbers is not listed. */
+const BUFFER_NAMES = [
+  /\b[ct]buffer(?<!#.{0,200})\s+(\w+)\s*[:{]/dg,
+  /(?:Structured|\bConstant)Buffer(?<!#.{0,200})\s*<\s*(?!(?:float|half|u?int|bool|double)[\dx]*\s*>)\w+\s*>\s*(\w+)\s*[:;]/dg,
+];
+
 /** For each block that was not compared, why not. */
 export function uncheckedBlocksIn(graphics: Graphics, pairs: readonly Pair[]): Entry[] {
   const paired = new Set(pairs.map(({ device }) => spanKey(device.span)));
@@ -64,9 +70,12 @@ function unreadBlocksIn({ ports, shaders }: Graphics): TypeName[] {
   const included = ports.flatMap(({ readers }) => readers.flatMap(({ view }) => view.unit.sources));
   const sources = new Set<Source>([...shaders.all.map(({ source }) => source), ...included]);
   return [...sources].flatMap((source) =>
-    Array.from(scanText(source).code.matchAll(BLOCK_NAME), ({ 1: name = "", indices }) => ({
-      name,
-      span: source.spanAt(indices?.[1]?.[0] ?? 0, name.length),
-    })).filter(({ span }) => !read.has(spanKey(span))),
+    [BLOCK_NAME, ...BUFFER_NAMES]
+      .flatMap((pattern) => [...scanText(source).code.matchAll(pattern)])
+      .map(({ 1: name = "", indices }) => ({
+        name,
+        span: source.spanAt(indices?.[1]?.[0] ?? 0, name.length),
+      }))
+      .filter(({ span }) => !read.has(spanKey(span))),
   );
 }

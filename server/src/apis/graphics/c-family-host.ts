@@ -20,6 +20,8 @@ import type { HostSide } from "../c-family/host/host-side";
 import { passagesIn } from "../c-family/host/passages";
 import { sourceOfString } from "../c-family/host/string-source";
 import { composedStringsIn } from "../c-family/host/strings";
+import { describedIn } from "../direct3d/c-family-descriptions";
+import type { Described } from "../direct3d/descriptions";
 import { type PushRange, RANGE_TYPE, rangesIn } from "../vulkan/ranges";
 import { recordDefinedLike, recordsDefinedIn } from "./c-family-records";
 import { GraphicsHost } from "./host";
@@ -99,7 +101,7 @@ class CFamilyHost extends GraphicsHost {
       const reason = `a string has more than ${LIMITS.blockCharacters} characters`;
       this.hosts.workspace.files.report(file.path, `line ${file.positionAt(offset).line}: ${reason}`);
     };
-    return passagesIn(view, this.source, (text) => mayMatter(() => /uniform|buffer|struct|define/.test(text)))
+    return passagesIn(view, this.source, (text) => mayMatter(() => /uniform|[bB]uffer|struct|define/.test(text)))
       .flatMap((passage) => composedStringsIn(passage, view, refuse))
       .filter(({ text }) => DECLARES_FOR_SHADER.test(text))
       .map(sourceOfString);
@@ -139,6 +141,11 @@ class CFamilyHost extends GraphicsHost {
     const source = view?.unit.sources.find((each) => each.file === file);
     if (!named || !view || !source || source.file.builtIn) return undefined;
     return this.recordFor(recordDefinedLike(named, source, view) ?? named, source);
+  }
+
+  protected findDescribed(): Described[] {
+    const [side] = this.sides;
+    return side ? describedIn(this.source, side.view) : [];
   }
 
   protected findRecords(): HostRecord[] {

@@ -104,6 +104,11 @@ export class Candidates {
     return records.map((record) => this.candidate(record, wanted, this.tieTo(record.named.span.file, wanted.port)));
   }
 
+  /** A record that a host is seen to put into the buffer that it gives the shader. */
+  bound(record: HostRecord, wanted: BlockRecord, tie: string): HostCandidate {
+    return { ...this.candidate(record, wanted, tie), isHandedOver: () => true };
+  }
+
   /** What ties a port to a host that sees a file. */
   tieTo(file: SourceFile, port: Port): string | undefined {
     const source = this.byFile.get(file)?.source;

@@ -6,15 +6,21 @@ import { Classes } from "../../link/calls/classes";
 import { definitionKey } from "../../link/pair";
 import { cached, unique, uniqueBy } from "../../model/collections";
 import type { Source, SourceFile } from "../../model/source";
+import type { Instance } from "../../semantics/csharp/types";
 import type { Target } from "../../targets/target";
+import { readerOf } from "../../workspace/dotnet/mentions";
 import { solutionOf } from "../../workspace/dotnet/solution";
 import { selectedCSharp } from "../../workspace/dotnet/sources";
+import { BUFFER_HEAD } from "../../workspace/shaders/hlsl-text";
 import { mayMatter, scanText, wordsIn } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
+import { describedInCSharp } from "../direct3d/csharp-descriptions";
+import type { Described } from "../direct3d/descriptions";
 import { CSharpHost } from "../dotnet/host";
 import { hostsOfAssembly } from "../dotnet/platforms/hosts";
 import { stringsIn } from "../dotnet/strings";
 import type { AllSides, Runtime } from "../dotnet/survey";
+import { Values } from "../dotnet/usage/values";
 import { csharpRangesIn } from "../vulkan/csharp-ranges";
 import type { PushRange } from "../vulkan/ranges";
 import { GraphicsHost } from "./host";
@@ -24,6 +30,7 @@ import { DECLARES_FOR_SHADER } from "./host-text";
 export class CSharpHosts {
   private readonly facts = new Map<Runtime, { facts: CSharpFacts; classes: Classes }>();
   private readonly hosts = new Map<SourceFile, CSharpFile>();
+  private ownValues: Values | undefined;
 
   constructor(
     readonly workspace: Workspace,
@@ -41,6 +48,18 @@ export class CSharpHosts {
 
   at(file: SourceFile): GraphicsHost | undefined {
     return this.hosts.get(file);
+  }
+
+  /** What the code's expressions stand for, on the first runtime. */
+  get values(): Values | undefined {
+    const [runtime] = this.sides.runtimes;
+    this.ownValues ??= runtime && new Values(this.workspace, runtime.managed);
+    return this.ownValues;
+  }
+
+  recordOf({ definition }: Instance): HostRecord | undefined {
+    const [{ file, name }] = definition.parts;
+    return this.at(file.file)?.records.find(({ named }) => named.span.offset === name.offset);
   }
 
   factsOn(runtime: Runtime): { facts: CSharpFacts; classes: Classes } {
@@ -72,7 +91,7 @@ class CSharpFile extends GraphicsHost {
 
   get shaderTexts(): readonly Source[] {
     const { file, text } = this.source;
-    if (!mayMatter(() => /\b(uniform|buffer)\s+\w+(\s|\\[nr]|["+])*\{/.test(text))) return [];
+    if (!mayMatter(() => /\b(uniform|buffer)\s+\w+(\s|\\[nr]|["+])*\{/.test(text) || BUFFER_HEAD.test(text))) return [];
     const { tokens } = solutionOf(this.workspace).assemblyOf(file).compilation.outline(file);
     return stringsIn(tokens).filter((each) => DECLARES_FOR_SHADER.test(each.text));
   }
@@ -107,9 +126,13 @@ class CSharpFile extends GraphicsHost {
 
   recordBehind(type: ClassType): HostRecord | undefined {
     const [runtime] = this.runtimes;
-    const part = runtime && this.hosts.factsOn(runtime).facts.types.instanceBehind(type).definition.parts[0];
-    const records = (part && this.hosts.at(part.file.file)?.records) ?? [];
-    return records.find(({ named }) => named.span.offset === part?.name.offset);
+    return runtime && this.hosts.recordOf(this.hosts.factsOn(runtime).facts.types.instanceBehind(type));
+  }
+
+  protected findDescribed(): Described[] {
+    const { values, sides } = this.hosts;
+    const solution = solutionOf(this.workspace, sides.runtimes[0]?.managed);
+    return values ? describedInCSharp(readerOf(this.source.file, solution), values) : [];
   }
 
   protected findRecords(): HostRecord[] {

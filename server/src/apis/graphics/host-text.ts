@@ -3,13 +3,14 @@ import { isPadding } from "../../link/compare/leaves";
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { BLOCK_HEAD } from "../../workspace/shaders/glsl-text";
+import { BUFFER_HEAD } from "../../workspace/shaders/hlsl-text";
 import type { GraphicsHost } from "./host";
 
 /** What the text of a host's file shows. It finds the files that are worth reading. */
 
 /** A block, or what a block in another string may need. */
 export const DECLARES_FOR_SHADER = new RegExp(
-  `${BLOCK_HEAD.source}|\\bstruct\\s+\\w+\\s*\\{|#\\s*define\\s|\\bconst\\s+u?int\\s`,
+  `${BLOCK_HEAD.source}|${BUFFER_HEAD.source}|\\bstruct\\s+\\w+\\s*\\{|#\\s*define\\s|\\bconst\\s+u?int\\s`,
 );
 
 const RECORD_HEAD = /\b(?:struct|class)\b[^;{}=]{0,200}\{/g;
@@ -20,10 +21,12 @@ const memberLists = new WeakMap<Source, readonly (readonly string[])[]>();
 
 /** Whether its strings, or the argument of a macro that makes a string, may hold a block. */
 export function mayHoldBlock(host: GraphicsHost): boolean {
-  if (!/\b(uniform|buffer)\s/.test(host.source.text)) return false;
+  if (!/\b(uniform|[ct]?buffer)\s|Buffer\s*</.test(host.source.text)) return false;
   const strings = host.strings.join("").replace(/\\[nrt]/g, " ");
   return (
-    BLOCK_HEAD.test(strings) || /\blayout\s*\([^()]{0,200}\)\s*(\w+\s+){0,3}(uniform|buffer)\s+\w+\s*\{/.test(host.code)
+    BLOCK_HEAD.test(strings) ||
+    BUFFER_HEAD.test(strings) ||
+    /\blayout\s*\([^()]{0,200}\)\s*(\w+\s+){0,3}(uniform|buffer)\s+\w+\s*\{/.test(host.code)
   );
 }
 

@@ -4,15 +4,18 @@ import { type BufferUses, bufferUsesIn, MAY_USE_BUFFER } from "../../link/blocks
 import type { FunctionCode } from "../../link/blocks/function-code";
 import { COPIES_BYTES, type Handover, handoversIn, type Transfer, transfersIn } from "../../link/blocks/handovers";
 import type { Source } from "../../model/source";
+import { outlineOf } from "../../preprocessor/outline";
 import type { Target } from "../../targets/target";
 import { isUnder, isVendoredName } from "../../workspace/paths";
-import { scanText } from "../../workspace/text-scan";
+import { mayMatter, scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
+import { direct3dTransfers } from "../direct3d/calls";
+import { DESCRIBES, type Described } from "../direct3d/descriptions";
 import { openglTransfers } from "../opengl/calls";
 import { vulkanTransfers } from "../vulkan/calls";
 import type { PushRange } from "../vulkan/ranges";
 
-const MODELS = [vulkanTransfers, openglTransfers];
+const MODELS = [vulkanTransfers, openglTransfers, direct3dTransfers];
 const TRANSFERS = new RegExp(MODELS.map(({ words }) => words.source).join("|"));
 const USES_BUFFERS = new RegExp(
   [MAY_USE_BUFFER, ...MODELS.map((each) => each.bufferWords)].map(({ source }) => source).join("|"),
@@ -31,6 +34,7 @@ export abstract class GraphicsHost {
   private ownRecords: readonly HostRecord[] | undefined;
   private ownTransfers: readonly Transfer[] | undefined;
   private ownMeasures: readonly RecordHandover[] | undefined;
+  private ownDescribed: readonly Described[] | undefined;
   private ownBuffers: BufferUses | undefined;
   private ownCopies: readonly RecordHandover[] | undefined;
 
@@ -90,6 +94,22 @@ export abstract class GraphicsHost {
     return this.ownBuffers;
   }
 
+  /** The strides and the counts of root constants that it gives Direct3D. */
+  get described(): readonly Described[] {
+    this.ownDescribed ??= mayMatter(() => DESCRIBES.test(this.code)) ? this.findDescribed() : [];
+    return this.ownDescribed;
+  }
+
+  /** The headers that it includes and the project lacks, which a build may generate. */
+  get absentHeaders(): string[] {
+    const { graph } = this.workspace;
+    return outlineOf(this.source)
+      .directives.filter(
+        (each) => each.name === "include" && each.operandText.startsWith('"') && !graph.includedAt(each),
+      )
+      .map(({ operandText }) => operandText.split('"')[1] ?? "");
+  }
+
   /** Its push-constant ranges. Undefined if they are not all known. */
   get ranges(): readonly PushRange[] | undefined {
     return undefined;
@@ -110,6 +130,7 @@ export abstract class GraphicsHost {
   /** Its functions whose text has some words. It may list too many. */
   protected abstract functionsWith(words: RegExp): FunctionCode[];
   protected abstract findRecords(): HostRecord[];
+  protected abstract findDescribed(): Described[];
 
   private withRecords(handovers: readonly Handover[]): RecordHandover[] {
     return handovers.flatMap((handover) => {

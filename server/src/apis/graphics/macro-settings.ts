@@ -1,6 +1,8 @@
+import type { Assumption } from "../../model/certainty";
 import { cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { shaderScriptsIn } from "../../workspace/shaders/scripts";
+import type { ShaderView } from "../../workspace/shaders/shader-view";
 import type { Workspace } from "../../workspace/workspace";
 import type { GraphicsHost } from "./host";
 
@@ -56,6 +58,24 @@ export class MacroSettings {
     const isComputed = followers.some((text, at) => values[at] === undefined && !isBare(text));
     return { values: unique(values.map((value) => value ?? "1")).slice(0, MOST_VALUES), isComputed };
   }
+}
+
+/**
+ * Unity sets the macros that a shader's pragmas name. It also sets those of the platform, in headers that are not in the
+ * project, and any other header that is missing may do the same.
+ */
+export function settingInShader({ macro, value }: Assumption, { options, unit }: ShaderView): Setting | undefined {
+  if (!options.compiledWith || value !== undefined) return undefined;
+  const word = macro.replace(/\W/g, "");
+  const pragma = new RegExp(
+    `#\\s*pragma\\s+(?:kernel|multi_compile|shader_feature)\\w*\\s.*?\\b${word}\\b(?:=(\\w+))?`,
+    "g",
+  );
+  const values = unit.sources.flatMap(({ text }) => Array.from(text.matchAll(pragma), ([, own = "1"]) => own));
+  if (values.length > 0) return { values: unique(values).slice(0, MOST_VALUES), isComputed: false };
+  const isOfPlatform = options.compiledWith.isForUnity && /^(SHADER_|UNITY_)/.test(macro);
+  const lacksHeader = unit.notes.some(({ kind }) => kind === "missing-include");
+  return isOfPlatform || lacksHeader ? { values: ["1"], isComputed: !isOfPlatform } : undefined;
 }
 
 function textsAfter(pattern: RegExp, text: string): string[] {

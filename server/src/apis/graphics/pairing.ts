@@ -7,13 +7,14 @@ import { nameInComment } from "../../link/twins/stated";
 import { addTo, bestBy, cached, groupBy, unique } from "../../model/collections";
 import type { Member } from "../../model/layout";
 import { spanKey } from "../../model/source";
+import type { BoundTwin, BoundTwins } from "../unity/twins";
 import type { Candidates, HostCandidate } from "./candidates";
 import { type Part, partFilledBy } from "./parts";
 import type { Form, Port } from "./ports";
 import { type BlockRecord, type BlockRecords, recordsOf } from "./wanted";
 
 /** A record of a block's, and a host's that fills it. */
-export interface Match extends Chosen {
+export interface Match extends BoundTwin {
   readonly candidate: HostCandidate;
   readonly wanted: BlockRecord;
   readonly part: Part;
@@ -35,10 +36,12 @@ export class Pairing {
   constructor(
     private readonly ports: readonly Port[],
     private readonly candidates: Candidates,
+    private readonly bound: BoundTwins,
   ) {}
 
   outcomeOf(port: Port): Outcome {
     return cached(this.outcomes, port, () => {
+      if (this.bound.properties.isSetByName(port)) return { matches: [], unmatched: [] };
       const tried = port.forms.flatMap((form) => this.triedIn(port, form));
       const all = tried.flatMap(({ wanted, twins }) => twins.flatMap((twin) => this.matchOf(twin, wanted) ?? []));
       const placeOf = ({ named }: BlockRecord): string => spanKey(named.record.span);
@@ -95,6 +98,16 @@ export class Pairing {
   private choose(wanted: BlockRecord): Choice {
     const stated = this.stated(wanted);
     if (stated) return { twins: [stated] };
+    const fits = (candidate: Candidate): boolean | undefined => this.partOf(candidate as HostCandidate, wanted)?.fits;
+    const bound = this.bound.of(wanted, fits);
+    if (bound.length > 0) return { twins: bound };
+    const choice = this.chooseByLikeness(wanted);
+    const isLeft = ({ candidate }: Chosen): boolean =>
+      fits(candidate) !== false || !this.bound.rulesOut(candidate as HostCandidate, wanted);
+    return { ...choice, twins: choice.twins.filter(isLeft) };
+  }
+
+  private chooseByLikeness(wanted: BlockRecord): Choice {
     const around: Surroundings = {
       fits: (candidate, other) => this.partOf(candidate as HostCandidate, other as BlockRecord)?.fits,
       reaches: (candidate) => this.partOf(candidate as HostCandidate, wanted) !== undefined,

@@ -5,12 +5,14 @@ import type { ShaderBlock } from "../../model/shader";
 import { type Source, spanKey } from "../../model/source";
 import { outlineOf } from "../../preprocessor/outline";
 import type { Define } from "../../preprocessor/preprocessor";
+import { hlslVulkan } from "../../targets/shaders";
 import { nearest } from "../../workspace/paths";
 import { BLOCK_HEAD } from "../../workspace/shaders/glsl-text";
+import { BUFFER_HEAD } from "../../workspace/shaders/hlsl-text";
 import type { ShaderOptions, ShaderView } from "../../workspace/shaders/shader-view";
 import { definedNamesIn, scanText, wordPattern, wordsIn } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
-import type { MacroSettings } from "./macro-settings";
+import { type MacroSettings, settingInShader } from "./macro-settings";
 import type { Shader } from "./shaders";
 
 /** A block as one build of a shader has it. */
@@ -54,7 +56,10 @@ export class PortFinder {
     const forms = [view, ...switched].flatMap((each) => each.unit.blocks.map((block) => ({ view: each, block })));
     const isOwn = ({ block, view }: Form): boolean =>
       !view.options.prefix?.some((each) => each.file === block.span.file && each.file !== shader.source.file);
-    for (const form of uniqueBy(forms.filter(isOwn), ({ block }) => placeOf(block))) {
+    for (const form of uniqueBy(
+      forms.filter((each) => isOwn(each) && !each.block.isLoose),
+      ({ block }) => placeOf(block),
+    )) {
       const port = this.portOf(form);
       const key = [shader.target.name, placeOf(form.block), ...port.forms.map(layoutKeyOf)].join("\n");
       cached(this.ports, key, () => port).readers.push({ shader, view: form.view });
@@ -87,12 +92,12 @@ export class PortFinder {
       body instanceof Unresolved ? [...block.assumed, ...(missing ? [{ macro: missing }] : [])] : body.assumed;
     // A block of one member that has no type is a buffer of whatever the build chooses.
     const doubtful = (missing && block.memberNames.length < 2 ? [] : assumed).flatMap((against) => {
-      const setting = this.settings.of(against.macro, view.options.main);
+      const setting = this.settings.of(against.macro, view.options.main) ?? settingInShader(against, view);
       return setting ? { against, ...setting } : [];
     });
-    const formUnder = (defines: readonly Define[]): Form[] => {
+    const formUnder = (defines: readonly Define[], options = view.options): Form[] => {
       const other = this.workspace.shaders.of({
-        ...view.options,
+        ...options,
         defines: [...(view.options.defines ?? []), ...defines],
       });
       const same = other?.unit.blocks.find((each) => placeOf(each) === placeOf(block));
@@ -104,7 +109,14 @@ export class PortFinder {
       builds = [...builds, ...builds.flatMap((build) => defines.map((each) => [...build, each]))];
       builds = builds.sort((a, b) => a.length - b.length).slice(0, MOST_BUILDS);
     }
-    const all = uniqueBy([form, ...builds.slice(1).flatMap(formUnder)], layoutKeyOf);
+    const otherOptions = view.options.compiledWith
+      ? this.workspace.shaders.hlslBuilds.otherOptionsOf(view.options.main, view.target === hlslVulkan)
+      : [];
+    const withOtherOptions = otherOptions.flatMap((compiledWith) => formUnder([], { ...view.options, compiledWith }));
+    const all = uniqueBy(
+      [form, ...builds.slice(1).flatMap((each) => formUnder(each)), ...withOtherOptions],
+      layoutKeyOf,
+    );
     const [first = form, ...others] = all.filter(({ block }) => !(block.body() instanceof Unresolved));
     const free = doubtful
       .filter(({ isComputed }) => isComputed)
@@ -168,7 +180,8 @@ function switchesWrittenIn(source: Source): readonly Define[] {
       if (!name.includes("if") || !next) return [];
       // An `#else` after it hides the other branch.
       const last = next.name === "else" ? directives[next.branchEnd ?? 0] : next;
-      if (!BLOCK_HEAD.test(scanText(source).code.slice(end, last?.start))) return [];
+      const inside = scanText(source).code.slice(end, last?.start);
+      if (!BLOCK_HEAD.test(inside) && !BUFFER_HEAD.test(inside)) return [];
       const value = operands.find(({ kind }) => kind === "number")?.text ?? "1";
       // Such a macro may be the block's type too, and then stays unknown.
       const isOnlyTested = name.endsWith("def") || operands[0]?.text === "defined";

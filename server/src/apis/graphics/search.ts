@@ -2,8 +2,14 @@ import type { Boundary } from "../../link/boundary";
 import type { Program, Tie } from "../../link/search";
 import { Unportable } from "../../model/certainty";
 import { cached, groupBy } from "../../model/collections";
-import { blockTargets } from "../../targets/shaders";
+import { blockTargets, hlslApis } from "../../targets/shaders";
+import { BUFFER_HEAD } from "../../workspace/shaders/hlsl-text";
+import { describedStrideFaults } from "../direct3d/strides";
 import type { DotnetSurvey } from "../dotnet/survey";
+import { bindingsIn } from "../unity/bindings";
+import { isUnitys, Properties } from "../unity/properties";
+import { strideFaultsOf } from "../unity/strides";
+import { BoundTwins } from "../unity/twins";
 import { uncheckedBlocksIn } from "./account";
 import { CFamilyHosts } from "./c-family-host";
 import { Candidates } from "./candidates";
@@ -24,6 +30,7 @@ export interface Graphics {
   readonly ports: readonly Port[];
   readonly candidates: Candidates;
   readonly pairing: Pairing;
+  readonly bound: BoundTwins;
 }
 
 /** A string can hold a block only if the file has one of these. */
@@ -59,6 +66,13 @@ export function checkShaders(survey: DotnetSurvey): void {
   }
   const sizes = new SizeCheck(graphics, survey);
   for (const port of ports) sizes.check(port);
+  const target = survey.sides.runtimes[0]?.managed;
+  const { bound, hosts, pairing } = graphics;
+  const strideFaults = [
+    ...ports.flatMap((port) => (target ? strideFaultsOf(port, pairing.outcomeOf(port).matches, bound, target) : [])),
+    ...hosts.flatMap((host) => describedStrideFaults(host, graphics)),
+  ];
+  for (const fault of strideFaults) if (survey.isWanted(fault.program)) survey.argumentFaults.push(fault);
 }
 
 export function accountForShaders(survey: DotnetSurvey, { pairs }: Boundary): void {
@@ -73,15 +87,14 @@ export function blockRecordsOf(survey: DotnetSurvey): BlockRecord[] {
 }
 
 function findGraphics({ workspace, sides, progress }: DotnetSurvey): Graphics | undefined {
-  if (!sides.devicesAreDefaults && !blockTargets.some((target) => sides.devices.includes(target))) return undefined;
+  if (!sides.devicesAreDefaults && ![...blockTargets, ...hlslApis].some((target) => sides.devices.includes(target)))
+    return undefined;
   const files = shaderFilesIn(workspace);
-  const mayHoldBlock = ({ text }: { text: string }): boolean => MAY_HOLD_BLOCK.test(text);
+  const mayHoldBlock = ({ text }: { text: string }): boolean => MAY_HOLD_BLOCK.test(text) || BUFFER_HEAD.test(text);
   if (files.length === 0 && !workspace.allSources.some(mayHoldBlock)) return undefined;
 
-  const hosts: GraphicsHost[] = [
-    ...new CFamilyHosts(workspace, sides.hosts).all,
-    ...new CSharpHosts(workspace, sides).all,
-  ];
+  const inCSharp = new CSharpHosts(workspace, sides);
+  const hosts: GraphicsHost[] = [...new CFamilyHosts(workspace, sides.hosts).all, ...inCSharp.all];
   const shaders = new Shaders(files, hosts, workspace, sides);
   const finder = new PortFinder(workspace, new MacroSettings(workspace, hosts));
   shaders.all.forEach((shader, index) => {
@@ -89,16 +102,20 @@ function findGraphics({ workspace, sides, progress }: DotnetSurvey): Graphics | 
     finder.add(shader);
   });
   const candidates = new Candidates(hosts, shaders);
-  return { hosts, shaders, ports: finder.all, candidates, pairing: new Pairing(finder.all, candidates) };
+  const ports = finder.all;
+  const values = ports.some(isUnitys) ? inCSharp.values : undefined;
+  const properties = new Properties(values ? bindingsIn(values) : [], ports, (file) => inCSharp.at(file));
+  const bound = new BoundTwins(properties, candidates, (struct) => inCSharp.recordOf(struct));
+  return { hosts, shaders, ports, candidates, bound, pairing: new Pairing(ports, candidates, bound) };
 }
 
 /** One for each of the host's targets. A block whose offsets the driver chooses has nothing to compare. */
-function tiesOf({ candidate, wanted, part, ...twin }: Match, { candidates }: Graphics): Tie[] {
+function tiesOf({ candidate, wanted, part, isOnlyMeasured, ...twin }: Match, { candidates }: Graphics): Tie[] {
   if (wanted.form.block.packing instanceof Unportable) return [];
   const { record, tie: how = "" } = candidate;
   const device = wanted.side.forPart(
     part,
-    part.fits !== false || candidate.isHandedOver() || candidates.isUsed(record),
+    part.fits !== false || (!isOnlyMeasured && (candidate.isHandedOver() || candidates.isUsed(record))),
   );
   return record.everywhere().map(({ side: host, named }) => ({
     host,

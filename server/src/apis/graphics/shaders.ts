@@ -1,11 +1,13 @@
 import type { Sides } from "../../link/boundary";
 import { addTo, cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
-import { blockTargets, glslOpengl, glslVulkan } from "../../targets/shaders";
+import { blockTargets, glslOpengl, glslVulkan, hlslD3d, hlslVulkan, isShaderTarget } from "../../targets/shaders";
 import type { Target } from "../../targets/target";
-import { apisAccepting } from "../../workspace/shaders/glsl-text";
+import { apisAccepting, showsGlsl } from "../../workspace/shaders/glsl-text";
+import { BUFFER_HEAD, isCompiledAlone, MAY_HAVE_BUFFER } from "../../workspace/shaders/hlsl-text";
 import { mayMatter, scanText } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
+import { DIRECT3D_WORDS } from "../direct3d/calls";
 import { OPENGL_WORDS } from "../opengl/calls";
 import { VULKAN_WORDS } from "../vulkan/calls";
 import type { GraphicsHost } from "./host";
@@ -25,7 +27,7 @@ const DECLARES_BLOCK = /\b(uniform|buffer)\b[^;]{0,400}\{|#\s*define\b.*\b(unifo
 
 /** The files in a shader's language, those that others include too. */
 export function shaderFilesIn(workspace: Workspace): Source[] {
-  return workspace.sources.filter((source) => workspace.languageOf(source).id === "glsl");
+  return workspace.sources.filter((source) => workspace.languageOf(source).defaultTargets.some(isShaderTarget));
 }
 
 /** The shaders of a workspace that may have a block, with the hosts that use each. */
@@ -34,6 +36,8 @@ export class Shaders {
   readonly names: ShaderNames;
   /** The shaders' files that each host names, with a block or not. */
   readonly named = new Map<GraphicsHost, Source[]>();
+  private hlslApis: readonly Target[] | undefined;
+  private readonly hlslApiByHost = new Map<GraphicsHost, Target | null>();
   private readonly apis = new Map<GraphicsHost, readonly Target[]>();
   private projectApis: readonly Target[] | undefined;
 
@@ -44,7 +48,8 @@ export class Shaders {
     private readonly sides: Sides,
   ) {
     const { graph } = workspace;
-    this.names = new ShaderNames(files);
+    const isHlsl = (source: Source): boolean => workspace.languageOf(source).id === "hlsl";
+    this.names = new ShaderNames(files, isHlsl);
     const ties = new Map<Source, Map<GraphicsHost, string>>();
     for (const host of files.length > 0 ? hosts : []) {
       for (const [file, how] of this.names.tiesOf(host)) {
@@ -53,20 +58,27 @@ export class Shaders {
       }
     }
     const isFile = new Set(files);
-    const mains = files.filter((file) => !graph.includersOf(file).some((includer) => isFile.has(includer)));
+    const isIncluded = (file: Source): boolean => graph.includersOf(file).some((includer) => isFile.has(includer));
+    // HLSL's variants are often files that set a macro and include the plain shader, which is compiled too.
+    const mains = files.filter((file) => !isIncluded(file) || (isHlsl(file) && isCompiledAlone(file)));
     const inFiles = mains
       .filter((main) =>
-        [...graph.reachedFrom(main)].some((each) => mayMatter(() => DECLARES_BLOCK.test(scanText(each).code))),
+        [...graph.reachedFrom(main)].some((each) =>
+          mayMatter(() => (isHlsl(main) ? MAY_HAVE_BUFFER : DECLARES_BLOCK).test(scanText(each).code)),
+        ),
       )
       .flatMap((main) => {
         // A host may name a file that the shader includes, to load that too.
         const own = [...graph.reachedFrom(main)].reverse().flatMap((each) => [...(ties.get(each) ?? [])]);
-        return this.shaderOf(main, new Map(own), files);
+        return isHlsl(main) ? this.hlslShaderOf(main, new Map(own)) : this.shaderOf(main, new Map(own), files);
       });
     const inStrings = hosts.flatMap((host) => {
       const texts = host.shaderTexts;
-      const withBlock = texts.filter(({ text }) => DECLARES_BLOCK.test(text));
-      return withBlock.flatMap((text) => this.shaderOf(text, new Map([[host, "holds the shader's text"]]), texts));
+      const ties = new Map([[host, "holds the shader's text"]]);
+      return texts.flatMap((each) => {
+        if (BUFFER_HEAD.test(each.text) && !showsGlsl(each)) return this.hlslShaderOf(each, ties);
+        return DECLARES_BLOCK.test(each.text) ? this.shaderOf(each, ties, texts) : [];
+      });
     });
     this.all = [...inFiles, ...inStrings];
   }
@@ -77,6 +89,29 @@ export class Shaders {
     const allowed = devicesAreDefaults ? accepting : accepting.filter((target) => devices.includes(target));
     const target = allowed.length > 1 ? this.apiOf([...ties.keys()]) : allowed[0];
     return target ? [{ source, target, ties, companions }] : [];
+  }
+
+  /** Direct3D, unless all shows Vulkan. A project that has both gives DXC the options that make the two agree, often out of sight. */
+  private hlslShaderOf(source: Source, ties: Shader["ties"]): Shader[] {
+    const { devices, devicesAreDefaults } = this.sides;
+    const { hlslBuilds } = this.workspace.shaders;
+    const tied = [...ties.keys()].map((host) => this.hlslApiOf(host)).filter((api) => api !== undefined);
+    this.hlslApis ??= this.hosts.flatMap((host) => (host.isVendored ? [] : (this.hlslApiOf(host) ?? [])));
+    const used = tied.length > 0 ? tied : this.hlslApis;
+    const isForVulkan = used.length > 0 ? !used.includes(hlslD3d) : hlslBuilds.showsVulkan(source);
+    const inOrder = isForVulkan ? [hlslVulkan, hlslD3d] : [hlslD3d, hlslVulkan];
+    const possible = hlslBuilds.isForUnity(source) ? [hlslD3d] : inOrder;
+    const target = possible.find((each) => devicesAreDefaults || devices.includes(each));
+    return target ? [{ source, target, ties, companions: [] }] : [];
+  }
+
+  private hlslApiOf(host: GraphicsHost): Target | undefined {
+    return (
+      cached(this.hlslApiByHost, host, () => {
+        if (DIRECT3D_WORDS.test(host.code)) return hlslD3d;
+        return this.apisUsedBy(host).includes(glslVulkan) ? hlslVulkan : null;
+      }) ?? undefined
+    );
   }
 
   /** Vulkan unless the hosts show otherwise, since there every block has a layout. */

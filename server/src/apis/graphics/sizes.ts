@@ -2,7 +2,7 @@ import type { Transfer } from "../../link/blocks/handovers";
 import type { Survey } from "../../link/boundary";
 import { dataIn, isOpenArray, usedBitsOf } from "../../link/compare/shader-data";
 import { Unresolved } from "../../model/certainty";
-import { bestBy } from "../../model/collections";
+import { bestBy, unique } from "../../model/collections";
 import type { Member } from "../../model/layout";
 import type { Span } from "../../model/source";
 import { countOf } from "../../model/text";
@@ -39,8 +39,40 @@ export class SizeCheck {
       for (const host of tiesOf(port).keys()) this.checkRanges(host, port, reach, sure);
     for (const match of sure.length === 1 ? sure : []) {
       this.checkTransfers(match, reach);
+      this.checkRootConstants(match, reach);
       if (match.wanted.storage !== "push" && match.part.named === match.wanted.named) this.checkBuffers(match, reach);
     }
+  }
+
+  /** A twin that goes as root constants is given with too few values, or its root parameter has too few. */
+  private checkRootConstants({ candidate, wanted: { port } }: Match, reach: Reach): void {
+    const sets = candidate.transfers().filter(({ own }) => own.kind === "root");
+    const report = (host: GraphicsHost, span: Span, statement: string): void =>
+      this.report(port, reach, { span, target: host.target, statement, consequence: consequenceOf(reach) });
+    for (const { own, host } of sets) {
+      // The rest may come from another call for the same root parameter.
+      const others = [host, ...tiesOf(port).keys()].flatMap(({ transfers }) => transfers);
+      const isForSame = ({ kind, slot, type, offset }: Transfer): boolean =>
+        kind === "root" &&
+        (slot ?? own.slot) === (own.slot ?? slot) &&
+        (!type || type.key === own.type?.key || offset !== 0);
+      if (own.size && !others.some((each) => isForSame(each) && mayReach(each, reach)))
+        report(
+          host,
+          { ...own.place, file: host.source.file },
+          `sets ${countOf(own.size / 4, "32-bit value")}, up to byte ${(own.offset ?? 0) + own.size},`,
+        );
+    }
+    const { slot } = port.forms[0].block;
+    const hosts = sets.length > 0 ? unique([...sets.map(({ host }) => host), ...tiesOf(port).keys()]) : [];
+    const declared = hosts.flatMap((host) =>
+      host.described
+        .filter((each) => each.kind === "root constants" && (each.slot ?? slot) === slot)
+        .map((each) => ({ ...each, host })),
+    );
+    if (!slot || declared.some((each) => !each.slot || each.value === undefined || each.value * 4 >= reach.end)) return;
+    for (const { host, span, value = 0 } of bestBy(declared, ({ value = 0 }) => value))
+      report(host, span, `declares ${countOf(value, "root constant")}, which end at byte ${value * 4},`);
   }
 
   private checkBuffers({ candidate, wanted }: Match, reach: Reach): void {
@@ -84,11 +116,9 @@ export class SizeCheck {
   private checkTransfers({ candidate, wanted }: Match, reach: Reach): void {
     const kind = wanted.storage === "push" ? "push" : "buffer";
     const transfers = candidate.transfers();
-    const mayReach = ({ offset, size }: Transfer): boolean =>
-      offset === undefined || size === undefined || offset + size >= reach.end;
     // The rest may come from any other push of the file's, but a buffer is made at once.
     const all = transfers.flatMap(({ own, host }) => (kind === "push" ? host.transfers : [own]));
-    if (all.some((each) => each.kind === kind && mayReach(each))) return;
+    if (all.some((each) => each.kind === kind && mayReach(each, reach))) return;
     for (const { own, host } of transfers.filter((each) => each.own.kind === kind && each.own.size)) {
       const bytes = countOf(own.size ?? 0, "byte");
       this.report(wanted.port, reach, {
@@ -121,6 +151,10 @@ export class SizeCheck {
   }
 }
 
+function mayReach({ offset, size }: Transfer, { end }: Reach): boolean {
+  return offset === undefined || size === undefined || offset + size >= end;
+}
+
 function consequenceOf({ member, end }: Reach): string {
   return `The shader reads '${member.name}', which ends at ${end}.`;
 }
@@ -132,7 +166,9 @@ function reachOf({ forms, free, readers }: Port): Reach | undefined {
     if (free.length > 0 || view.layoutOf(named) instanceof Unresolved) return undefined;
     const isUsed = ({ name }: Member): boolean => readers.some((reader) => reader.view.unit.uses(name));
     // A shader need not use all of an array or a struct, so of those only the start counts.
-    const ends = dataIn(view.engine.membersOf(named.record))
+    const own = view.engine.membersOf(named.record);
+    const wrapped = block.isVariable && own[0]?.field.type;
+    const ends = dataIn(wrapped && wrapped.kind === "record" ? view.engine.membersOf(wrapped) : own)
       .filter((member) => isUsed(member) && !isOpenArray(member))
       .map((member) => {
         const { type } = member.field;

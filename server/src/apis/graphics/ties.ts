@@ -5,7 +5,11 @@ import { basename, nearness } from "../../workspace/paths";
 import type { GraphicsHost } from "./host";
 
 /** What a build adds to a shader's name, for the compiled file or for the array that holds it. */
-const BUILT = new Set("spv spirv sprv spir h hpp inc inl glsl bin data len size src source code bytes".split(" "));
+const BUILT = new Set(
+  "spv spirv sprv spir h hpp inc inl glsl bin data len size src source code bytes hlsl cso dxil dxbc fxc fxo".split(
+    " ",
+  ),
+);
 const STAGES = new Map([
   ["vertex", "vert"],
   ["vs", "vert"],
@@ -27,9 +31,15 @@ export class ShaderNames {
   private readonly byStage = new Map<string, Source[]>();
   private readonly meant = new Map<string, readonly Source[]>();
 
-  constructor(files: readonly Source[]) {
+  private readonly hasHlsl: boolean;
+
+  constructor(
+    files: readonly Source[],
+    private readonly isHlsl: (source: Source) => boolean,
+  ) {
+    this.hasHlsl = files.some(isHlsl);
     for (const source of files) {
-      const name = basename(source.file.path).replace(/\.glsl$/i, "");
+      const name = basename(source.file.path).replace(/\.(glsl|hlsl)$/i, "");
       const stem = name.replace(/\.\w+$/, "");
       addTo(this.byStem, partsOf(stem).join(), source);
       if (stem === name) continue;
@@ -47,6 +57,9 @@ export class ShaderNames {
     const ties = new Map<Source, string>();
     for (const word of new Set(host.code.match(MAY_BE_GENERATED)))
       for (const shader of this.meantBy(word, source)) ties.set(shader, `names '${word}'`);
+    // `CompiledShaders/Blur.h` and `Effect_Entry.inc`, which Direct3D's compilers write.
+    for (const text of this.hasHlsl ? host.absentHeaders : [])
+      for (const shader of this.meantBy(text, source).filter(this.isHlsl)) ties.set(shader, `includes '${text}'`);
     for (const text of new Set([...included, ...host.strings]))
       for (const shader of this.meantBy(text, source)) ties.set(shader, "names the shader's file");
     return ties;

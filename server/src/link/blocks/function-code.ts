@@ -92,7 +92,13 @@ export class FunctionCode {
       case "operation": {
         const [left, right] = expression.operands.map(inner);
         if (left === undefined || right === undefined) return undefined;
-        return { "+": left + right, "-": left - right, "*": left * right, "|": left | right }[expression.operator];
+        return {
+          "+": left + right,
+          "-": left - right,
+          "*": left * right,
+          "/": right ? Math.trunc(left / right) : undefined,
+          "|": left | right,
+        }[expression.operator];
       }
       default:
         return undefined;

@@ -5,8 +5,10 @@ import { classIn, type FunctionCode, operandsOf } from "./function-code";
 
 /** A call of an API's that copies a host's bytes to where a shader reads them. */
 export interface TransferCall {
-  /** It fills push constants, a whole new buffer, or a part of a buffer. */
-  readonly kind: "push" | "buffer" | "part";
+  /** It fills push constants, the constants of one root parameter, a whole new buffer, or a part of a buffer. */
+  readonly kind: "push" | "root" | "buffer" | "part";
+  /** The index of the root parameter. */
+  readonly slot?: Expression | undefined;
   readonly offset?: Expression | undefined;
   /** Undefined where the type of the data gives it. */
   readonly size?: Expression | undefined;
@@ -27,6 +29,7 @@ export interface TransferModel {
 export interface Transfer {
   readonly kind: TransferCall["kind"];
   readonly name: string;
+  readonly slot: number | undefined;
   readonly offset: number | undefined;
   readonly size: number | undefined;
   readonly type: ClassType | undefined;
@@ -59,7 +62,7 @@ export function transfersIn(code: FunctionCode, models: readonly TransferModel[]
 }
 
 function transferOf(
-  { kind, offset, size, data }: TransferCall,
+  { kind, slot, offset, size, data }: TransferCall,
   name: string,
   call: Call,
   code: FunctionCode,
@@ -70,7 +73,15 @@ function transferOf(
   const measured = size && code.meaningOf(size);
   const type = (given && classIn(given)) ?? (measured?.kind === "size" ? classIn(code.typeOf(measured.of)) : undefined);
   const bytes = size ? code.numberOf(size) : code.bytesOf(given?.kind === "pointer" ? undefined : given);
-  return { kind, name, offset: offset ? code.numberOf(offset) : 0, size: bytes, type, place: call.place };
+  return {
+    kind,
+    name,
+    slot: code.numberOf(slot),
+    offset: offset ? code.numberOf(offset) : 0,
+    size: bytes,
+    type,
+    place: call.place,
+  };
 }
 
 export function handoversIn(code: FunctionCode): Handover[] {

@@ -19,7 +19,7 @@ const note = (consequence: string): Harm => ({ severity: "info", consequence });
 
 /** Grades a mismatch between a host and a shader. The shapes are those of the outermost two records. */
 export function harmToShader(divergence: Divergence, host: Shape, device: Shape, use: BlockUse): Harm {
-  if (!use.isUsedByHost) return note("The host never uses this type.");
+  if (!use.isUsedByHost) return note("The host never reads or writes this type.");
   if (use.stride !== undefined && host.layout.sizeBits !== device.layout.sizeBits) {
     const consequence = `${capitalised(use.stride)}, so every element after the first is in the wrong place.`;
     return { severity: "error", consequence };

@@ -1,4 +1,5 @@
 import { EIGEN_HEADER, GLM_HEADER } from "../libraries/settings";
+import { direct3dHeaderLike } from "./direct3d";
 
 /** Headers of common libraries. Those whose types are in `libraries/` give only their namespaces and macros. */
 
@@ -34,21 +35,7 @@ ${[8, 16, 32, 64].map((bytes) => `#define EIGEN_ALIGN${bytes} alignas(${bytes})`
 namespace Eigen {}
 `;
 
-const directXMath = `namespace DirectX {
-${Object.entries({ FLOAT: "float", INT: "int", UINT: "unsigned" })
-  .flatMap(([name, type]) =>
-    [2, 3, 4].map(
-      (count) =>
-        `struct XM${name}${count} { XM${name}${count}(${type}); ${type} ${["x", "y", "z", "w"].slice(0, count).join(", ")}; };`,
-    ),
-  )
-  .join("\n")}
-struct XMFLOAT4X4 { XMFLOAT4X4(float); float m[4][4]; };
-}
-`;
-
 export const libraryHeaders: Readonly<Record<string, string>> = {
-  "DirectXMath.h": directXMath,
   "glm/glm.hpp": "namespace glm {}\n",
   "Eigen/Core": eigen,
   "wrl.h": "#include <wrl/client.h>\n",
@@ -62,5 +49,5 @@ export const libraryHeaders: Readonly<Record<string, string>> = {
 /** For the libraries that have too many headers to list, and that projects often include by a relative path. */
 export function libraryHeaderLike(name: string): string | undefined {
   if (EIGEN_HEADER.test(name)) return "#include <Eigen/Core>\n";
-  return GLM_HEADER.test(name) ? "#include <glm/glm.hpp>\n" : undefined;
+  return GLM_HEADER.test(name) ? "#include <glm/glm.hpp>\n" : direct3dHeaderLike(name);
 }

@@ -9,6 +9,7 @@ import { repository } from "./bundled.mjs";
 import { C_FAMILY } from "./extremes/c-family.mjs";
 import { CSHARP } from "./extremes/csharp.mjs";
 import { GLSL } from "./extremes/glsl.mjs";
+import { HLSL } from "./extremes/hlsl.mjs";
 
 const HEAP_MIB = 1024;
 const COMMANDS = { layout: ["layout", "."], check: ["check"], fix: ["check", "--fix"] };
@@ -60,7 +61,7 @@ function measure(command, folder) {
 
 const root = values.keep ?? mkdtempSync(path.join(tmpdir(), "structlens-"));
 const measured = [];
-for (const [name, files] of Object.entries({ ...C_FAMILY, ...CSHARP, ...GLSL })) {
+for (const [name, files] of Object.entries({ ...C_FAMILY, ...CSHARP, ...GLSL, ...HLSL })) {
   if (positionals.length > 0 && !positionals.some((pattern) => new RegExp(pattern).test(name))) continue;
   const folder = path.join(root, values.keep ? name.replaceAll(/\W+/g, "-") : "project");
   write(folder, files());

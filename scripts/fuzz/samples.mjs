@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 
-const SOURCE = /\.(c|cpp|cl|cu|cs|vert|frag|comp|rmiss)$/;
-const OTHER_INPUT = /\.(h|hpp|cuh|glsl|def|csproj|props)$/;
+const SOURCE = /\.(c|cpp|cl|cu|cs|vert|frag|comp|rmiss|hlsl|fx|compute|shader)$/;
+const OTHER_INPUT = /\.(h|hpp|cuh|glsl|hlsli|def|csproj|props)$/;
 
 function filesIn(folder) {
   const names = readdirSync(folder, { recursive: true }).filter((name) => SOURCE.test(name) || OTHER_INPUT.test(name));

@@ -19,6 +19,9 @@ const LANGUAGE_IDS = {
   ".frag": "glsl",
   ".comp": "glsl",
   ".glsl": "glsl",
+  ".hlsl": "hlsl",
+  ".compute": "hlsl",
+  ".shader": "shaderlab",
 };
 
 export const FULL_CLIENT = {

@@ -4,6 +4,7 @@ import type { Member } from "../model/layout";
 import { stridesOf } from "../model/types";
 import { type Column, mergedNames, paddingOf } from "./columns";
 import { type NumberStyle, numberIn } from "./numbers";
+import { hasRows, rowsOf } from "./rows";
 import { printable, table } from "./table";
 
 export interface TableStyle {
@@ -25,7 +26,9 @@ type Cell = readonly [offset: string, size: string];
 export function layoutTable(columns: readonly Column[], style: TableStyle): string[] {
   const { colours = createColors(false), numbers = "decimal", mostMembers = Number.POSITIVE_INFINITY } = style;
   const number = (value: number): string => numberIn(numbers, value);
-  const rows: { head: string[]; cells: (Cell | undefined)[]; paint?: (text: string) => string }[] = [];
+  const rows: { head: string[]; cells: (Cell | undefined)[]; paint?: (text: string) => string; mark?: string }[] = [];
+  const columnsInRows = columns.map(({ layout }) => hasRows(layout.record));
+  const marksRows = columnsInRows.includes(true);
   const unshown = columns.map(({ holes }) => new Map(holes.map((hole) => [(hole.offset + hole.size) * 8, hole])));
   const addHoles = (label: string, ends: readonly (number | undefined)[]): void => {
     const cells = ends.map((end = -1, index): Cell | undefined => {
@@ -36,7 +39,7 @@ export function layoutTable(columns: readonly Column[], style: TableStyle): stri
     if (cells.some(Boolean)) rows.push({ head: [colours.yellow(label), ""], cells, paint: colours.yellow });
   };
 
-  rows.push({ head: ["", ""], cells: columns.map(() => ["offset", "size"]), paint: colours.dim });
+  rows.push({ head: ["", ""], cells: columns.map(() => ["offset", "size"]), paint: colours.dim, mark: "row" });
   const byName = columns.map(({ members }) => new Map(members.map((member) => [member.name, member])));
   const names = mergedNames(columns);
   for (const name of names.slice(0, mostMembers)) {
@@ -45,7 +48,8 @@ export function layoutTable(columns: readonly Column[], style: TableStyle): stri
     const starts = members.map((member) => member && member.offsetBits - (member.offsetBits % 8));
     addHoles("(hole)", starts);
     const cells = members.map((member): Cell => (member ? placeOf(member, numbers) : ["-", "-"]));
-    rows.push({ head: [colours.cyan(printable(type)), printable(name)], cells });
+    const inRows = members.flatMap((member, at) => (member && columnsInRows[at] ? rowsOf(member) : []));
+    rows.push({ head: [colours.cyan(printable(type)), printable(name)], cells, mark: unique(inRows).join(" | ") });
     const strides = members.map((member) => (member ? stridesOf(member.field.type) : {}));
     for (const [key, label] of STRIDE_LABELS) {
       const own = strides.map(({ [key]: bytes }): Cell | undefined => (bytes ? ["", number(bytes)] : undefined));
@@ -59,9 +63,10 @@ export function layoutTable(columns: readonly Column[], style: TableStyle): stri
   const widthOf = (part: 0 | 1, least: number): number =>
     rows.flatMap(({ cells }) => cells).reduce((most, cell) => Math.max(most, cell?.[part].length ?? 0), least);
   const [offsetWidth, sizeWidth] = [widthOf(0, 8), widthOf(1, 4) + 1];
-  const body = rows.map(({ head, cells, paint = String }) => [
+  const body = rows.map(({ head, cells, paint = String, mark = "" }) => [
     ...head,
     ...cells.map((cell) => (cell ? paint(`${cell[0].padStart(offsetWidth)} ${cell[1].padStart(sizeWidth)}`) : "")),
+    ...(marksRows && mark ? [colours.dim(mark)] : []),
   ]);
   const headingCount = columns.length > 1 ? Math.max(...columns.map(({ targets }) => targets.length)) : 0;
   const headings = Array.from({ length: headingCount }, (_, row) => [
@@ -79,7 +84,10 @@ export function layoutTable(columns: readonly Column[], style: TableStyle): stri
     total("alignment", ({ layout }) => layout.alignBits / 8),
     ...(columns.some(paddingOf) ? [total("padding", paddingOf)] : []),
   ];
-  return table([...headings, ...body, ...(style.omitsTotals ? [] : totals)], (column) => column >= 2);
+  return table(
+    [...headings, ...body, ...(style.omitsTotals ? [] : totals)],
+    (column) => column >= 2 && column < 2 + columns.length,
+  );
 }
 
 /** A bit-field shows as `byte:bit` and its width. */

@@ -1,6 +1,7 @@
 import { type Answer, columnsApart, columnsOf, type Failure, paddingOf } from "../display/columns";
 import { placedHoles } from "../display/holes";
 import { layoutTable, placeOf } from "../display/layout-table";
+import { hasRows, rowsOf } from "../display/rows";
 import { attempt, NO_ASSUMPTIONS, Unresolved } from "../model/certainty";
 import type { Span } from "../model/source";
 import { elementOf, type NamedRecord, namedRecordIn, type RecordType, stridesOf, withoutAliases } from "../model/types";
@@ -94,7 +95,8 @@ class Hover {
     });
     if (places.length === 0 && columnsOf(answers).failures.length === 0) return [];
     const hasPadding = places.some(({ padding }) => padding > 0);
-    const figures = places.map(({ column: { targets }, member, padding }): Figures => {
+    const isInRows = places.some(({ column }) => hasRows(column.layout.record));
+    const figures = places.map(({ column: { targets, layout }, member, padding }): Figures => {
       const [offset, size] = placeOf(member, text.numbers);
       const { stride, matrixStride } = stridesOf(member.field.type);
       const strides = { ...(stride && { stride }), ...(matrixStride && { "matrix stride": matrixStride }) };
@@ -105,6 +107,7 @@ class Hover {
           size,
           align: member.alignBits / 8,
           ...strides,
+          ...(isInRows && { row: hasRows(layout.record) ? rowsOf(member) : "-" }),
           ...(hasPadding && { "padding after": padding }),
         },
       };
@@ -137,12 +140,12 @@ class Hover {
       };
     });
     const style = { numbers: text.numbers, mostMembers: MOST_MEMBERS, omitsTotals: summaries.length > 0 };
-    const hasRows = columns.length > 1 || columns.some(({ members }) => members.length > 0);
+    const hasTable = columns.length > 1 || columns.some(({ members }) => members.length > 0);
     return [
       ...text.figures(title, summaries),
       // Before the table, since an editor cuts a long hover short.
       ...twinLines(this.open, record, undefined, text.markup),
-      ...(hasRows ? [text.markup.block(layoutTable(columns, style))] : []),
+      ...(hasTable ? [text.markup.block(layoutTable(columns, style))] : []),
       ...text.holes(columnsApart(answers).map((column) => ({ column, holes: placedHoles(column) }))),
       ...text.certain(answers),
       ...this.closing(answers),

@@ -148,7 +148,8 @@ export class Directives<Item> {
       this.malformed(directive.start, `in an #${directive.name}, ${holds.reason}${hint}`);
       if (!this.run.betweenItems) this.run.emitUnknown(directive.operands[0], `#${directive.name}`);
     }
-    const isGuard = directive === this.outline.directives[0] && this.outline.guard !== undefined;
+    const isGuard =
+      this.outline.guard !== undefined && directive === this.outline.directives.find(({ name }) => name !== "pragma");
     if (!isGuard)
       conditional.assumed = [assumed, this.run.environment.assumed].reduce(mergeAssumptions, conditional.assumed);
     if (conditional.assumed.length > LIMITS.undefinedMacros)

@@ -164,10 +164,13 @@ function endifOf(opening: number, directives: readonly Directive[]): number {
 }
 
 function guardOf(source: Source, directives: readonly Directive[]): string | undefined {
-  const [first] = directives;
+  // `#pragma once` often stands in front of a guard.
+  const once = directives[0]?.name === "pragma" && directives[0].firstOperand === "once" ? directives[0] : undefined;
+  const first = directives[once ? 1 : 0];
   const last = directives.at(-1);
   if (!first || last?.name !== "endif" || first.branchEnd !== directives.length - 1) return undefined;
-  if (new Lexer(source, 0, first.start).next() || new Lexer(source, last.end, source.text.length).next())
+  if (once && new Lexer(source, 0, once.start).next()) return undefined;
+  if (new Lexer(source, once?.end ?? 0, first.start).next() || new Lexer(source, last.end, source.text.length).next())
     return undefined;
   const test = [first.name, ...first.operands.map((token) => token.text)].join(" ");
   const [, tested, bracketed] = /^(?:ifndef|if ! defined) (?:(\w+)|\( (\w+) \))$/.exec(test) ?? [];

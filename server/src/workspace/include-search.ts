@@ -71,7 +71,10 @@ export class WorkspaceIncludeSearch implements IncludeSearch {
   private byEnding(name: string, from: string): Found | undefined {
     const ending = `/${name.replace(/^(\.{0,2}\/)+/, "")}`;
     const named = this.files.withName(basename(name)).filter((path) => path !== from);
-    const exact = named.filter((path) => path.endsWith(ending));
+    // Code that is written on Windows may have the wrong case, even for a file beside it.
+    const beside = resolvePath(dirname(from), name).toLowerCase();
+    const isBeside = (path: string): boolean => path.toLowerCase() === beside;
+    const exact = named.some(isBeside) ? named.filter(isBeside) : named.filter((path) => path.endsWith(ending));
     const matching =
       exact.length > 0 ? exact : named.filter((path) => path.toLowerCase().endsWith(ending.toLowerCase()));
     const [first, ...others] = nearest(from, matching, (path) => path).flatMap((path) => this.files.source(path) ?? []);

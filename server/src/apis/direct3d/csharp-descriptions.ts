@@ -1,5 +1,4 @@
 import { type Code, nodesIn } from "../../languages/csharp/tree";
-import { ifCertain } from "../../model/certainty";
 import { unique } from "../../model/collections";
 import type { Expressions } from "../../semantics/csharp/expressions";
 import { argumentAt } from "../dotnet/usage/routines";
@@ -12,12 +11,10 @@ const sizeOf = (type: string): string => `System.Runtime.CompilerServices.Unsafe
 export function describedInCSharp(reader: Expressions, values: Values): Described[] {
   const words = reader.file.tokens.filter(({ text }) => DESCRIBES.test(text) || text === "structureByteStride");
   const roots = unique(words.flatMap(({ offset }) => reader.bodyAt(offset)?.root ?? []));
-  const numbersOf = (code: Code | undefined): (number | undefined)[] => {
-    const ask = () => code && values.origins.forEachCaller({ code, reader, calls: [] }, (site) => values.sizeAt(site));
-    return ifCertain(ask)?.map((size) => size?.value) ?? [];
-  };
   const numberOf = (code: Code | undefined): number | undefined => {
-    const numbers = unique(numbersOf(code));
+    const numbers = unique(
+      (code && values.origins.ask({ code, reader, calls: [] }, (site) => values.sizeAt(site)?.value)) ?? [],
+    );
     return numbers.length === 1 ? numbers[0] : undefined;
   };
   const stated = (kind: Described["kind"], code: Code | undefined, slot?: string): Described[] =>

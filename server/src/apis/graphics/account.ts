@@ -29,7 +29,7 @@ const BLOCK_NAME = /(?<!#.{0,200})\b(?:uniform|buffer)\s+(?:[a-z]+\s+){0,4}(\w+)
 
 /** HLSL's. A buffer of plain numbers is not listed. */
 const BUFFER_NAMES = [
-  /\b[ct]buffer(?<!#.{0,200})\s+(\w+)\s*[:{]/dg,
+  /\b[ct]buffer(?<!#.{0,200})\s+(\w+)\s*(?::|\{(?!\s*static\b))/dg,
   /(?:Structured|\bConstant)Buffer(?<!#.{0,200})\s*<\s*(?!(?:float|half|u?int|bool|double)[\dx]*\s*>)\w+\s*>\s*(\w+)\s*[:;]/dg,
 ];
 

@@ -33,6 +33,7 @@ export class Candidates {
   private byMember: Map<string, { host: GraphicsHost; size: number }[]> | undefined;
   private withComments: readonly GraphicsHost[] | undefined;
   private readonly users = new Map<string, readonly GraphicsHost[]>();
+  private readonly measured = new Map<GraphicsHost, readonly HostRecord[]>();
   private readonly handedOver = new Map<string, boolean>();
   private readonly transfers = new Map<string, ReturnType<HostCandidate["transfers"]>>();
   private readonly keysHandedOver = new Map<readonly RecordHandover[], ReadonlySet<string>>();
@@ -63,19 +64,25 @@ export class Candidates {
     const alike = this.filesLike(wanted, (host) => this.tieTo(host.source.file, port) !== undefined);
     // A macro may give both sides their members, which no search of the text then shows.
     const shared = port.readers[0]?.view.unit.sources.flatMap(({ file }) => this.byFile.get(file) ?? []) ?? [];
-    const records = [...handedOver.map(({ record }) => record), ...recordsLike(wanted, [...alike, ...shared])];
+    const measuredByName = tied.flatMap((host) => this.withPartners(host)).flatMap((host) => this.measuredIn(host));
+    const records = [
+      ...handedOver.map(({ record }) => record),
+      ...measuredByName,
+      ...recordsLike(wanted, [...alike, ...shared]),
+    ];
     return uniqueBy(records, ({ key }) => key).map((record) =>
       this.candidate(record, wanted, this.tieTo(record.named.record.span.file, port) ?? [...tiesOf(port).values()][0]),
     );
   }
 
-  /** Those of other files. A file that loads shaders of its own, from elsewhere, belongs to another program. */
+  /** Those of other files. A file that loads shaders from elsewhere, or that those include, belongs to another program. */
   far(wanted: BlockRecord): HostCandidate[] {
     const { port } = wanted;
     const folders = new Set(port.readers.map(({ shader }) => dirname(shader.source.file.path)));
-    const isOfAnother = (host: GraphicsHost): boolean =>
-      tiesOf(port).size > 0 &&
-      this.shaders.named.get(host)?.every(({ file }) => !folders.has(dirname(file.path))) === true;
+    const isOfAnother = (host: GraphicsHost): boolean => {
+      const own = [...(this.shaders.named.get(host) ?? []), ...this.shaders.including(host.source)];
+      return tiesOf(port).size > 0 && own.length > 0 && own.every(({ file }) => !folders.has(dirname(file.path)));
+    };
     const files = this.filesLike(wanted, (host) => !this.tieTo(host.source.file, port) && !isOfAnother(host));
     const alike = recordsLike(wanted, files).map((record) => this.candidate(record, wanted, undefined));
     // A struct keeps its name across the boundary far more often than a block does.
@@ -149,6 +156,12 @@ export class Candidates {
       pushOffsets: () =>
         cached(this.transfers, record.key, transfers).flatMap(({ own }) => (own.kind === "push" ? [own.offset] : [])),
     };
+  }
+
+  /** A file's own records whose size it takes, if only outside its functions. */
+  private measuredIn(host: GraphicsHost): readonly HostRecord[] {
+    const isMeasured = ({ named }: HostRecord): boolean => measuresByName(host.code, lastPartOf(named.name));
+    return cached(this.measured, host, () => (memberListsIn(host).length > 0 ? host.records.filter(isMeasured) : []));
   }
 
   private isHandedOver(record: HostRecord): boolean {

@@ -1,4 +1,4 @@
-import { unmarkedName } from "../../link/compare/compare";
+import { namesWithin } from "../../link/blocks/likeness";
 import { isPadding } from "../../link/compare/leaves";
 import { cached } from "../../model/collections";
 import type { Source } from "../../model/source";
@@ -13,7 +13,7 @@ export const DECLARES_FOR_SHADER = new RegExp(
   `${BLOCK_HEAD.source}|${BUFFER_HEAD.source}|\\bstruct\\s+\\w+\\s*\\{|#\\s*define\\s|\\bconst\\s+u?int\\s`,
 );
 
-const RECORD_HEAD = /\b(?:struct|class)\b[^;{}=]{0,200}\{/g;
+const RECORD_HEAD = /\b(?:struct|class|\w+_STRUCT)\b[^;{}=]{0,200}\{/g;
 /** A brace, or a name where a member's would stand. */
 const BRACE_OR_MEMBER = /[{}]|\b([A-Za-z_]\w*)\s*(?=[;,[={])/g;
 
@@ -40,7 +40,7 @@ export function memberListsIn(host: GraphicsHost): readonly (readonly string[])[
     for (const { 0: text, 1: name, index } of starts.size > 0 ? code.matchAll(BRACE_OR_MEMBER) : []) {
       if (text === "{") open.push(starts.has(index) ? [] : undefined);
       else if (text === "}") lists.push(open.pop() ?? []);
-      else if (name && !isPadding(name)) open.at(-1)?.push(unmarkedName(name));
+      else if (name && !isPadding(name)) open.at(-1)?.push(...namesWithin(name));
     }
     return lists.filter(({ length }) => length > 0);
   });

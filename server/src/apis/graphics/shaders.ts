@@ -27,7 +27,11 @@ const DECLARES_BLOCK = /\b(uniform|buffer)\b[^;]{0,400}\{|#\s*define\b.*\b(unifo
 
 /** The files in a shader's language, those that others include too. */
 export function shaderFilesIn(workspace: Workspace): Source[] {
-  return workspace.sources.filter((source) => workspace.languageOf(source).defaultTargets.some(isShaderTarget));
+  return workspace.sources.filter((source) => isShaderFile(source, workspace));
+}
+
+function isShaderFile(source: Source, workspace: Workspace): boolean {
+  return workspace.languageOf(source).defaultTargets.some(isShaderTarget);
 }
 
 /** The shaders of a workspace that may have a block, with the hosts that use each. */
@@ -81,6 +85,12 @@ export class Shaders {
       });
     });
     this.all = [...inFiles, ...inStrings];
+  }
+
+  /** The shaders' files that include a host's header themselves. */
+  including(header: Source): Source[] {
+    const { workspace } = this;
+    return workspace.graph.includersOf(header).filter((each) => isShaderFile(each, workspace));
   }
 
   private shaderOf(source: Source, ties: Shader["ties"], companions: readonly Source[]): Shader[] {

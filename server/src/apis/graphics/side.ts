@@ -104,7 +104,8 @@ export class ShaderSide implements Device {
     // A shader that writes a struct whole need name none of its members.
     const isWrittenWhole = !this.form.block.isReadOnly && this.uses(device.layout.record.name);
     const uses = (member: string): boolean => isWrittenWhole || this.uses(member);
-    const harm = harmToShader(divergence, host, device, { uses, stride, isUsedByHost });
+    const takesBits = this.port.readers.some(({ view }) => view.unit.takesAnyBits);
+    const harm = harmToShader(divergence, host, device, { uses, takesBits, stride, isUsedByHost });
     if (this.startBytes === 0) return harm;
     const origin = `These offsets count from byte ${this.startBytes} of the block, where the host puts the struct.`;
     return { ...harm, consequence: [origin, harm.consequence ?? []].flat().join(" ") };

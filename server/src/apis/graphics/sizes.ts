@@ -60,7 +60,7 @@ export class SizeCheck {
         report(
           host,
           { ...own.place, file: host.source.file },
-          `sets ${countOf(own.size / 4, "32-bit value")}, up to byte ${(own.offset ?? 0) + own.size},`,
+          `sets ${countOf(own.size / 4, "root constant")}, which end at byte ${(own.offset ?? 0) + own.size},`,
         );
     }
     const { slot } = port.forms[0].block;

@@ -98,11 +98,8 @@ function askAtCalls<Answer>(
   const { routines } = origins;
   return routines.mentionsOf(name).flatMap(({ expressions: reader, word }) => {
     const call = callOf(reader.nodeAt(word));
-    const answers = (): Answer[] => {
-      if (!call || routines.meantBy(call, reader).length > 0) return [];
-      return origins.forEachCaller({ code: call, reader, calls: [] }, (site) => ask(site, call)).flat();
-    };
-    return ifCertain(answers) ?? [];
+    if (!call || ifCertain(() => routines.meantBy(call, reader).length) !== 0) return [];
+    return origins.ask({ code: call, reader, calls: [] }, (site) => ask(site, call))?.flat() ?? [];
   });
 }
 

@@ -3,6 +3,7 @@ import type { Token } from "../../model/token";
 import { construct } from "./calls";
 import { evaluate, tokenOf } from "./expressions";
 import { checkCarried } from "./library-calls";
+import { describesBuffer } from "./mapped-memory";
 import { declaredAs, valueOfType } from "./names";
 import { binary } from "./operators";
 import { ownerOf } from "./program";
@@ -35,7 +36,7 @@ export function assign({ operator, target, value: source }: Node & { kind: "assi
     frame.search.depends(before.type, `may be read past its member '${before.member.name.text}'`, at);
   const variables = variablesIn(target, frame);
   for (const variable of variables) put(variable, { value, at }, frame, frame);
-  if (variables.length === 0) putInUnnamed(before, { value, at }, frame);
+  if (variables.length === 0 && !describesBuffer(target, value, frame)) putInUnnamed(before, { value, at }, frame);
   return before;
 }
 

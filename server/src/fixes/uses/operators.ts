@@ -1,5 +1,6 @@
 import type { Token } from "../../model/token";
 import { callDefinitions } from "./calls";
+import { roundsUp } from "./mapped-memory";
 import type { Frame } from "./search";
 import { bindBareParameters } from "./templates";
 import { isZero, OTHER, PLAIN, recordsOf, typeBehind, type Value } from "./values";
@@ -51,13 +52,15 @@ export function binary(operator: string, left: Value, right: Value, at: Token, f
 }
 
 /** A size may be multiplied and added up. Only another size of the same type may divide it or be compared with it. */
-function withSize(operator: string, left: Value, right: Value, at: Token, { search }: Frame): Value {
+function withSize(operator: string, left: Value, right: Value, at: Token, frame: Frame): Value {
+  const { search } = frame;
   const [size, other] = left.kind === "size" ? [left, right] : [right, left];
   const type = typeBehind(size) as string;
   const isAlike =
     other.kind === "size" && other.type === type && size.kind === "size" && other.isAlignment === size.isAlignment;
   if (operator === "*" && !typeBehind(other)) return size;
   if (/^[-+]$/.test(operator) && other.kind === "size") return size;
+  if (roundsUp(operator, other, frame)) return size;
   if (/^[/%]$/.test(operator) && isAlike) return PLAIN;
   if (COMPARES.test(operator) && (isAlike || isZero(other))) return PLAIN;
   if (COMPARES.test(operator)) search.depends(type, "has its size compared with another number", at);

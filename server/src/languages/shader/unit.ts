@@ -39,6 +39,10 @@ export abstract class ShaderUnit {
     return !(this.code instanceof Unresolved) && this.code.reinterpreted.has(word);
   }
 
+  get takesAnyBits(): boolean {
+    return !(this.code instanceof Unresolved) && this.code.reinterpreted.size > 0;
+  }
+
   /** The packing that the compiler's options put in place of a usual one. */
   packingFor(usual: PackingName): PackingName {
     return usual;

@@ -35,6 +35,7 @@ interface Weighed extends Likeness {
 }
 
 const MOSTLY = 0.6;
+const CLOSE = 0.85;
 
 export function chooseTwinsOf(wanted: Wanted, candidates: readonly Candidate[], around: Surroundings): Choice {
   return new Chooser(wanted, around).among(candidates);
@@ -83,7 +84,8 @@ class Chooser {
     const { common, ofShader, ofHost, inOrder, hasSameNumbers, isNamedAlike, hasSameName } = likeness;
     // Most records stop here, before the host's code is searched for what it does with them.
     const isInOrder = inOrder >= 0.75 && (common > 0 || isNamedAlike || isNamedWithShader);
-    if (ofShader < 0.5 && !isInOrder && !hasSameNumbers && !hasSameName) return undefined;
+    const isRegrouped = ((isNamedAlike && common > 0) || likeness.hasSameRun) && tie !== undefined;
+    if (ofShader < 0.5 && !isInOrder && !hasSameNumbers && !hasSameName && !isRegrouped) return undefined;
     if (record.side.isBoundToHost(record.named) || !this.around.reaches(candidate)) return undefined;
     const fits = this.around.fits(candidate, this.wanted);
     const clues: [weight: number, share: number | boolean][] = [
@@ -109,14 +111,20 @@ class Chooser {
     const { candidate, common, ofShader, ofHost, inOrder, hasSameNumbers, isNamedAlike, fits } = weighed;
     const isHandedOver = candidate.isHandedOver();
     if (weighed.hasSameName && fits && isHandedOver) return true;
+    const isWholeAndClose = ofShader === 1 && ofHost === 1 && fits === true && candidate.closeness >= CLOSE;
     if (candidate.tie === undefined)
-      return ofShader >= MOSTLY && (isNamedAlike || (isHandedOver && common > 1 && ofHost >= MOSTLY));
+      return (
+        ofShader >= MOSTLY && (isNamedAlike || (isHandedOver && (common > 1 || isWholeAndClose) && ofHost >= MOSTLY))
+      );
     if (candidate.isNamedWithShader && (common > 0 || inOrder === 1)) return true;
     if (common === 1 && ofHost < 0.5 && !isNamedAlike && this.isPushedForOther(candidate)) return false;
     if (!isHandedOver) return ofShader >= MOSTLY && (isNamedAlike || (common > 1 && ofHost >= MOSTLY));
     if (!fits) return ofShader >= 0.5 && (common > 1 || isNamedAlike || ofHost === 1);
     return (
-      ofShader >= 0.5 || (inOrder === 1 && (common > 0 || isNamedAlike)) || (hasSameNumbers && this.isFree(candidate))
+      ofShader >= 0.5 ||
+      (inOrder === 1 && (common > 0 || isNamedAlike)) ||
+      (isNamedAlike && common > 0) ||
+      ((hasSameNumbers || weighed.hasSameRun) && this.isFree(candidate))
     );
   }
 

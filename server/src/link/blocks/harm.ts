@@ -1,6 +1,6 @@
 import { endOf, type Member } from "../../model/layout";
-import { recordIn, withoutAliases } from "../../model/types";
-import { type Divergence, namesakesOf } from "../compare/compare";
+import { elementOf, recordIn, withoutAliases } from "../../model/types";
+import { type Divergence, namesakesOf, unmarkedName } from "../compare/compare";
 import { isPadding } from "../compare/leaves";
 import { membersIn, type Shape, shapeOf } from "../compare/shape";
 import type { Harm } from "../harm";
@@ -9,6 +9,8 @@ import type { Harm } from "../harm";
 export interface BlockUse {
   /** Whether any of them may read or write a member. */
   uses(member: string): boolean;
+  /** Whether any of them takes some number's bits for another kind of number. */
+  readonly takesBits: boolean;
   /** Set where a block holds an array of the record: a clause on how far apart its elements lie. */
   readonly stride: string | undefined;
   /** False for a shared declaration that the host never names. */
@@ -27,7 +29,17 @@ export function harmToShader(divergence: Divergence, host: Shape, device: Shape,
   if (!misplacedFrom(divergence, host, device).some((name) => use.uses(name)))
     return note("No shader uses the members that differ.");
   if (divergence.kind === "size") return harmOfSize(divergence.device, host);
+  if (use.takesBits && isRawWords(divergence))
+    return note("The shader may carry these bytes as raw words, and take their bits for other numbers.");
   return harmOfNarrowTruth(divergence, host) ?? { severity: "error" };
+}
+
+/** Unsigned integers in the shader, where the host has a member of another name and another kind. */
+function isRawWords({ kind, host, device }: Divergence): boolean {
+  if (kind !== "content" || !host || !device || unmarkedName(host.name) === unmarkedName(device.name)) return false;
+  const scalar = elementOf(device.field.type);
+  const word = scalar.kind === "vector" ? scalar.element : scalar;
+  return word.kind === "integer" && !word.signed && word.name !== "bool";
 }
 
 function capitalised(clause: string): string {

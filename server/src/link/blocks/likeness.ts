@@ -19,6 +19,8 @@ export interface Likeness {
   readonly inOrder: number;
   /** The host's members hold the same numbers as the shader's, one by one, and there are no more. */
   readonly hasSameNumbers: boolean;
+  /** The two hold one long run of numbers, however each groups them into members. */
+  readonly hasSameRun: boolean;
   readonly isNamedAlike: boolean;
   /** The two types have one name, and that says more than that they are for a shader. */
   readonly hasSameName: boolean;
@@ -30,7 +32,7 @@ export interface Likeness {
 
 /** These say that a type is for a shader, and not what it holds. */
 const ROLE_WORDS =
-  /ubo|ssbo|sbo|uniforms?|uni(?=[A-Z\d_])|buffer|block|push|const(ant)?s?|param(eter)?s?|data|^vk|^gl\d?|^pc|_op(?=_)/gi;
+  /ubo|ssbo|sbo|uniforms?|uni(?=[A-Z\d_])|buffer|block|push|const(ant)?s?|param(eter)?s?|data|^vk|^gl\d?|^pc|^[cC][bB](?=[A-Z_])|C[bB]$|[vV]ars$|_op(?=_)/gi;
 const FOR_SHADER = /ubo|ssbo|uniform|push_?const|constants|^gpu|gpu$/i;
 const LANE = /^[xyzw]$/;
 /** Longer lists are compared by their starts. */
@@ -58,11 +60,27 @@ export function likenessOf(host: HostRecord, wanted: Wanted): Likeness {
     hasSameNumbers:
       members.length === hostMembers.length &&
       members.every(({ numbers }, at) => numbers !== undefined && numbers === hostMembers[at]?.numbers),
+    hasSameRun: hasSameRun(hostMembers, members),
     isNamedAlike: isNamesake || subjects.includes(hostWord),
     hasSameName: isNamesake && hostWord !== "",
     sharesSubject: subjects.some((subject) => subject.length > 2 && hostWord.includes(subject)),
     mayBeChance: mayBeChance(hostMembers, members),
   };
+}
+
+/** A run of floats alone shows little, since most blocks have nothing else. */
+function hasSameRun(hostMembers: readonly Content[], members: readonly Content[]): boolean {
+  const runOf = (contents: readonly Content[]): string[] => {
+    const runs: { kind: string | undefined; count: number }[] = [];
+    for (const { kind, count = 0 } of contents) {
+      const last = runs.at(-1);
+      if (last && last.kind === kind) last.count += count;
+      else runs.push({ kind, count });
+    }
+    return runs.map(({ kind, count }) => `${count} ${kind}`);
+  };
+  const [ours, theirs] = [runOf(hostMembers), runOf(members)];
+  return theirs.length > 1 && members.length > 3 && ours.join() === theirs.join();
 }
 
 function mayBeChance(hostMembers: readonly Content[], members: readonly Content[]): boolean {
@@ -83,7 +101,7 @@ export function namesIn(record: RecordType): readonly string[] {
     record
       .memberNames()
       .filter((name) => !isPadding(name))
-      .map(unmarkedName),
+      .flatMap(namesWithin),
   );
 }
 
@@ -107,6 +125,11 @@ function extendedCount(names: readonly string[], hostNames: readonly string[]): 
   }).length;
 }
 
+/** One vector may stand for several members, as `colourAndAlpha` does. */
+export function namesWithin(name: string): string[] {
+  return name.split(/(?<=[a-z\d])And(?=[A-Z])|_and_/).map(unmarkedName);
+}
+
 /** What a name says that a type holds: `camera` for `CameraUBO`. */
 function subjectOf(name: string): string {
   return nearName(lastPartOf(name).replace(ROLE_WORDS, "_")).replace(/s$/, "");
@@ -128,8 +151,9 @@ export function sharedCount(record: RecordType, other: RecordType): number {
 
 interface Content {
   readonly name: string;
-  /** Both are undefined where the record has no layout. */
+  /** These are undefined where the record has no layout. */
   readonly kind?: string;
+  readonly count?: number;
   readonly numbers?: string;
 }
 
@@ -141,7 +165,7 @@ function contentsOf(named: NamedRecord, side: Side): readonly Content[] {
     const members = dataIn(side.measurer.membersOf(named.record));
     return members.map(({ name, field }) => {
       const { kind, count } = scalarsIn(field.type, side.measurer);
-      return { name: unmarkedName(name), kind, numbers: `${count} ${kind}` };
+      return { name: unmarkedName(name), kind, count, numbers: `${count} ${kind}` };
     });
   });
 }

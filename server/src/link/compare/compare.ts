@@ -36,9 +36,11 @@ export function normalName(name: string): string {
   return name.replace(/^m_/, "").replaceAll("_", "").toLowerCase();
 }
 
-/** The same for a shader and its host, either of which may mark its members: `uView` and `g_view` become `view`. */
+const TYPE_MARK = /^(?:[bfimnuv]|[fiuv][234]|f[34]x[34]|mat|vec|ui|dw)(?=[A-Z][A-Za-z])/;
+
+/** The same for a shader and its host, either of which may mark its members: `uView` and `g_mView` become `view`. */
 export function unmarkedName(name: string): string {
-  return normalName(name.replace(/^[gmu](?:_(?=[A-Za-z])|(?=[A-Z][A-Za-z]))/, ""));
+  return normalName(name.replace(/^[gmu](?:_(?=[A-Za-z])|(?=[A-Z][A-Za-z]))/, "").replace(TYPE_MARK, ""));
 }
 
 type Divergences = WeakMap<RecordType, WeakMap<RecordType, Divergence | null>>;

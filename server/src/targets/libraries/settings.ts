@@ -33,7 +33,7 @@ export function isSystemSetting(macro: string): boolean {
 
 /** Whether it changes the vectors of a whole program, so that only the program's own text would set it. */
 export function isProgramsChoice(macro: string): boolean {
-  return macro.startsWith("GLM_FORCE_");
+  return macro.startsWith("GLM_FORCE_") || macro === "_XM_NO_INTRINSICS_";
 }
 
 const COMMONLY_SET = new Set(

@@ -93,6 +93,15 @@ const structs = (): Declarations => ({
   D3D12_CPU_DESCRIPTOR_HANDLE: record("size_t ptr;"),
   D3D12_GPU_DESCRIPTOR_HANDLE: record("unsigned long long ptr;"),
   D3D12_VERTEX_BUFFER_VIEW: record("unsigned long long BufferLocation; unsigned SizeInBytes, StrideInBytes;"),
+  D3D12_DRAW_ARGUMENTS: record(
+    "unsigned VertexCountPerInstance, InstanceCount, StartVertexLocation, StartInstanceLocation;",
+  ),
+  D3D12_DRAW_INDEXED_ARGUMENTS: record(
+    "unsigned IndexCountPerInstance, InstanceCount, StartIndexLocation; int BaseVertexLocation; unsigned StartInstanceLocation;",
+  ),
+  D3D12_DISPATCH_ARGUMENTS: record("unsigned ThreadGroupCountX, ThreadGroupCountY, ThreadGroupCountZ;"),
+  D3D12_RAYTRACING_AABB: record("float MinX, MinY, MinZ, MaxX, MaxY, MaxZ;"),
+  D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT: "enum { $ = 256 };",
   D3D12_INDEX_BUFFER_VIEW: record("unsigned long long BufferLocation; unsigned SizeInBytes; DXGI_FORMAT Format;"),
   IUnknown: ({ isCpp }) => (isCpp ? "struct $ { virtual unsigned long AddRef() = 0; };" : undefined),
 });

@@ -9,6 +9,7 @@ import {
   type Routine,
   type Variable,
 } from "../../../languages/csharp/tree";
+import { ifCertain, Unresolved } from "../../../model/certainty";
 import { cached } from "../../../model/collections";
 import type { Token } from "../../../model/token";
 import { type Expressions, expressionsIn } from "../../../semantics/csharp/expressions";
@@ -27,10 +28,9 @@ class NeedsCaller {
   constructor(readonly callee: Callee) {}
 }
 
-/** Of wrappers around wrappers, of the callers of one, and of the expressions that one question may visit. */
+/** Of wrappers around wrappers, and of the expressions that one question may visit. */
 const DEEPEST_CALL = 5;
-const MOST_CALLERS = 400;
-const MOST_STEPS = 4000;
+const MOST_STEPS = 50_000;
 
 /**
  * Traces a C# value back to the expressions that may make it, through variables, fields, properties, parameters and
@@ -43,15 +43,25 @@ export class Origins {
 
   constructor(readonly routines: Routines) {}
 
+  /** Starts a question with `forEachCaller`. Undefined if it takes too many steps, or meets code that cannot be read. */
+  ask<Answer>(site: Site, ask: (site: Site) => Answer): Answer[] | undefined {
+    this.steps = 0;
+    return ifCertain(() => this.forEachCaller(site, ask));
+  }
+
+  private spend(): void {
+    if (++this.steps > MOST_STEPS) throw new Unresolved(`tracing a value takes more than ${MOST_STEPS} steps`);
+  }
+
   /** Asks once, or where the answer depends on parameters once for each chain of callers. */
-  forEachCaller<Answer>(site: Site, ask: (site: Site) => Answer): Answer[] {
+  private forEachCaller<Answer>(site: Site, ask: (site: Site) => Answer): Answer[] {
+    this.spend();
     try {
       return [ask(site)];
     } catch (error) {
       if (!(error instanceof NeedsCaller)) throw error;
       const callers = site.calls.length < DEEPEST_CALL ? this.routines.callsOf(error.callee) : [];
       return callers
-        .slice(0, MOST_CALLERS)
         .filter((call) => !site.calls.includes(call))
         .flatMap((call) => this.forEachCaller({ ...site, calls: [...site.calls, call] }, ask));
     }
@@ -68,8 +78,8 @@ export class Origins {
 
   /** An expression that cannot be followed is its own origin, as is one that passes `stopsAt`. */
   of(site: Site, stopsAt: (site: Site) => boolean = () => false): Site[] {
-    if (this.open.size === 0) this.steps = 0;
-    if (++this.steps > MOST_STEPS || stopsAt(site)) return [site];
+    this.spend();
+    if (stopsAt(site)) return [site];
     const { code, reader } = site;
     const of = (...parts: readonly (Code | undefined)[]): Site[] =>
       parts.flatMap((part) => (part ? this.of({ ...site, code: part }, stopsAt) : []));
@@ -158,10 +168,9 @@ export class Origins {
         const routine = root && nodesIn(root).find((code) => code.kind === "function" && code.role === "get");
         return routine?.kind === "function" && routine.body ? this.ofResults({ routine, reader }, [], stopsAt) : [site];
       }
-      const found = this.usesOf(name).flatMap((use) =>
+      return this.usesOf(name).flatMap((use) =>
         this.forEachCaller({ ...use, calls: [] }, (each) => this.storedBy(each, stopsAt)).flat(),
       );
-      return found;
     });
   }
 

@@ -27,7 +27,7 @@ const OPERATORS: Readonly<Record<string, (left: number, right: number) => number
   "<<": (left, right) => left << right,
 };
 
-/** The sizes, names and types that C# expressions stand for, on one runtime. Ask within `Origins.forEachCaller`. */
+/** The sizes, names and types that C# expressions stand for, on one runtime. Ask within `Origins.ask`. */
 export class Values {
   readonly origins: Origins;
   private readonly types: TypeReader;

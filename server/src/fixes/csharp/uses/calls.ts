@@ -8,6 +8,7 @@ import { trackTypeParameter } from "./types";
 import { follow, print } from "./values";
 import { flowInto, trackReceivers } from "./variables";
 
+const SHADER_BUFFER = /^(Compute|Graphics)Buffer$/;
 const LAUNCH = /^(Set(Memory|Value)Argument|Run|RunAsync|SetKernelArg)$/;
 
 /** Judges a call that is given an expression with a role. */
@@ -37,9 +38,19 @@ export function passArgument(trace: Trace, call: CallSite, argument: Stretch, ro
 function isTakenAsItIs(trace: Trace, call: CallSite, argument: Stretch, role: Role): boolean {
   const { code, name, receiver } = call;
   const isMade = trace.endsBefore({ code, at: call.isCreation ? code.afterName(call.nameAt) : call.open }, "value");
+  if (isForShaderBuffer(trace, call, role)) return true;
   if (role !== "value") return role === "address" && isMade && name.endsWith("Span");
   if (isMade || (receiver && receiver.to !== argument.to && trace.has(receiver, "value"))) return true;
   return LAUNCH.test(name) && trace.native.kernelTakes({ code, at: call.nameAt }, trace.types);
+}
+
+/** Unity's buffers take the struct's size as their stride, and copy arrays of it. */
+function isForShaderBuffer({ codebase }: Trace, { name, receiver, isCreation }: CallSite, role: Role): boolean {
+  if (role === "size") return isCreation && SHADER_BUFFER.test(name);
+  if (role !== "value" || !receiver || !/^[GS]etData$/.test(name)) return false;
+  const declaration = codebase.declarationOf({ code: receiver.code, at: receiver.to - 1 });
+  const type = declaration && declaredType(declaration);
+  return type !== undefined && SHADER_BUFFER.test(textOf(type));
 }
 
 /** Whether a parameter is declared with one of the tracked types. */

@@ -1,0 +1,95 @@
+import { describe, expect, test } from "vitest";
+import { findings, fixed, twins } from "../support/project";
+
+const shader = (declarations) =>
+  `${declarations}\nfloat4 main() : SV_Target { return use(${declarations.match(/\w+(?=(\[\w*\])?( : register\(\w+\))?;)/g)}); }`;
+const host = (declarations, body) => `#include <d3d12.h>\n#include <SimpleMath.h>\n#include "Compiled/Glow.h"
+  using namespace DirectX; ${declarations}\nvoid run(ID3D12GraphicsCommandList *list) { ${body} }`;
+const project = (ours, theirs, body = "upload(sizeof(S));") => ({
+  "a.cpp": host(ours, body),
+  "shaders/Glow.hlsl": shader(theirs),
+});
+const FAULT = ["error argument-mismatch"];
+
+test.each([
+  ["XMVECTOR tintAndGain; XMMATRIX world;", "float3 g_vTint; float g_fGain; float4x4 g_mWorld;"],
+  ["SimpleMath::Vector3 eye; BOOL lit; SimpleMath::Matrix view;", "float3 eye; bool lit; matrix view;"],
+  ["XMFLOAT3A eye; XMFLOAT3A sun; XMFLOAT3X4 bone;", "float3 eye; float3 sun; float4x3 bone;"],
+  ["float w, h, x, y; UINT a, b, c;", "float2 size; float2 at; uint2 cell; uint layer;"],
+])("%s fills %s", (ours, theirs) => {
+  expect(twins(project(`struct S { ${ours} };`, `cbuffer B { ${theirs} };`))).toEqual(["S ~ B: agree"]);
+});
+
+test("an option that the project shows for some shaders excuses only what it explains", () => {
+  const files = project("struct S { XMFLOAT4X4 m; float t; };", "cbuffer B { float4x3 m; float t; };");
+  expect(findings(files)).toEqual([expect.stringMatching(/^error layout-mismatch/)]);
+  files["a.cpp"] = files["a.cpp"].replace("XMFLOAT4X4 m", "float m[15]");
+  expect(findings({ ...files, "tools/build.bat": "fxc /Zpr %1", "shaders/make.bat": "fxc %1" })).toEqual([]);
+});
+
+test("a host's union may travel as raw words", () => {
+  const ours = "struct S { unsigned kind; union { float corners[3]; int cells[3]; }; };";
+  const theirs =
+    "struct S { uint kind; uint3 data; }; StructuredBuffer<S> items; float f(uint u) { return asfloat(u); }";
+  expect(findings(project(ours, theirs)).filter((each) => !each.startsWith("info"))).toEqual([]);
+});
+
+test("a shader in a host's string is read", () => {
+  const text = 'const char *code = "cbuffer B : register(b0) { float2 at; float3 sun; }; float f() { return sun.x; }";';
+  expect(findings({ "a.cpp": host(`struct S { XMFLOAT2 at; XMFLOAT3 sun; }; ${text}`, "upload(sizeof(S));") })).toEqual(
+    ["error layout-mismatch S.sun"],
+  );
+});
+
+describe("StructureByteStride", () => {
+  const [S, ITEMS] = [
+    "struct S { XMFLOAT3 at; float life; };",
+    "struct S { float3 at; float life; }; StructuredBuffer<S> items;",
+  ];
+  const withStride = (stride, theirs = ITEMS) =>
+    project(S, theirs, `D3D12_BUFFER_SRV view; view.StructureByteStride = ${stride}; upload(sizeof(S));`);
+
+  test("it must suit one of the buffers of the host's shaders", () => {
+    expect(["16", "0", "given()", "12"].map((stride) => findings(withStride(stride)))).toEqual([[], [], [], FAULT]);
+    expect(findings(withStride("12", `${ITEMS} StructuredBuffer<float3> points;`))).toEqual([]);
+  });
+
+  test("its fix is the size of the twin", () => {
+    expect(String(fixed(withStride("3 * sizeof(float)"))["a.cpp"])).toContain("StructureByteStride = sizeof(S);");
+  });
+
+  test.each([
+    "new BufferDescription { StructureByteStride = SIZE }",
+    "new Buffer(device, 64, usage, bind, access, ResourceOptionFlags.BufferStructured, SIZE)",
+  ])("C# gives it as %s", (made) => {
+    const files = (size) => ({
+      "A.cs": `using SharpDX.Direct3D11; class A { void F() { Load("Glow.hlsl"); var b = ${made.replace("SIZE", size)}; } }`,
+      "Glow.hlsl": shader(ITEMS),
+    });
+    expect([findings(files(16)), findings(files(20))]).toEqual([[], FAULT]);
+  });
+});
+
+describe("root constants", () => {
+  const withBody = (body) =>
+    findings(
+      project(
+        "struct S { XMFLOAT2 at; float gain; };",
+        "struct S { float2 at; float gain; }; ConstantBuffer<S> settings : register(b1);",
+        `S s; CD3DX12_ROOT_PARAMETER p[2]; ${body}`,
+      ),
+    );
+  const set = (count) => `list->SetGraphicsRoot32BitConstants(0, ${count}, &s, 0);`;
+
+  test("too few are set, unless another call brings the rest", () => {
+    expect([set(3), set("sizeof s / 4"), set(2)].map(withBody)).toEqual([[], [], FAULT]);
+    expect(withBody(`${set(2)} list->SetGraphicsRoot32BitConstant(0, bits, 2);`)).toEqual([]);
+  });
+
+  test("too few are declared for the buffer's register", () => {
+    const declared = ["3, 1", "2, 1", "2, 0", "2, 1, 1"].map((args) =>
+      withBody(`p[0].InitAsConstants(${args}); ${set(3)}`),
+    );
+    expect(declared).toEqual([[], FAULT, [], []]);
+  });
+});

@@ -1,0 +1,1 @@
+dxc -spirv -T cs_6_6 -fvk-use-scalar-layout "$1"

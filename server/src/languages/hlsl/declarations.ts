@@ -82,6 +82,9 @@ function declarationsIn(tokens: readonly Token[], depth: number): Declaration[] 
 function endOfDeclaration(tokens: readonly Token[], start: number): number {
   let endsAtBrace = false;
   for (let at = start; at < tokens.length; at = stepOver(tokens, at)) {
+    // An effect's annotations hold declarations of their own.
+    if (tokens[at]?.text === "<" && tokens[at + 3]?.text === "=" && tokens[start]?.text !== "template")
+      at = readAngles(tokens, at).end - 1;
     const token = tokens[at] as Token;
     const { text, kind } = token;
     // A macro that we do not have, and that needs no `;`.

@@ -34,6 +34,16 @@ test("a host's union may travel as raw words", () => {
   expect(findings(project(ours, theirs)).filter((each) => !each.startsWith("info"))).toEqual([]);
 });
 
+test("a shared header may tell the host by the macro that its Visual Studio project defines", () => {
+  const files = {
+    "Shared.h": "#pragma once\n#if _WINDOWS\ntypedef unsigned uint;\n#endif\nstruct S { uint count; };",
+    "a.cpp": host('\n#include "shared.h"\n', "upload(sizeof(S));"),
+    "Glow.hlsl": '#include "SHARED.h"\nConstantBuffer<S> s;',
+    "a.vcxproj": "<PreprocessorDefinitions>WIN32;_WINDOWS;%(PreprocessorDefinitions)</PreprocessorDefinitions>",
+  };
+  expect(twins(files)).toEqual(["S ~ S: agree"]);
+});
+
 test("a shader in a host's string is read", () => {
   const text = 'const char *code = "cbuffer B : register(b0) { float2 at; float3 sun; }; float f() { return sun.x; }";';
   expect(findings({ "a.cpp": host(`struct S { XMFLOAT2 at; XMFLOAT3 sun; }; ${text}`, "upload(sizeof(S));") })).toEqual(
@@ -84,6 +94,15 @@ describe("root constants", () => {
   test("too few are set, unless another call brings the rest", () => {
     expect([set(3), set("sizeof s / 4"), set(2)].map(withBody)).toEqual([[], [], FAULT]);
     expect(withBody(`${set(2)} list->SetGraphicsRoot32BitConstant(0, bits, 2);`)).toEqual([]);
+  });
+
+  test("with no twin, the register ties them to a block, unless they suit another", () => {
+    const block = (name, members) => `cbuffer ${name} : register(b1) { ${members} };`;
+    const declaring = (count, theirs) =>
+      findings(project("", theirs, `CD3DX12_ROOT_PARAMETER p; p.InitAsConstants(${count}, 1);`));
+    const BLUR = block("Blur", "int radius; float w0; float w1;");
+    expect([declaring(3, BLUR), declaring(2, BLUR)]).toEqual([[], FAULT]);
+    expect(declaring(2, BLUR + block("Tint", "float2 tint;"))).toEqual([]);
   });
 
   test("too few are declared for the buffer's register", () => {

@@ -106,6 +106,19 @@ describe("twins", () => {
     expect([findings(files(16)), findings(files(8))]).toEqual([[], STRIDE_ERROR]);
   });
 
+  test("a buffer of triangles may be read as vertices", () => {
+    const body = `buffer = new ComputeBuffer(9, Marshal.SizeOf<Triangle>()); ${BIND}`;
+    expect(findings(project(body, "struct Triangle { public Dot a, b, c; }"))).toEqual([]);
+  });
+
+  test("a generic class with one use has that use's struct", () => {
+    const files = project(`buffer = new ComputeBuffer(9, Marshal.SizeOf<T>()); buffer.SetData(new T[9]); ${BIND}`);
+    files["Dots.cs"] =
+      `${files["Dots.cs"].replace("class Dots", "class Dots<T>")} struct Own { float a, b; } class Use : Dots<Own> {}`;
+    files["Move.compute"] = compute("float x; float y;");
+    expect(twins(files)).toEqual(["Own ~ Item: agree"]);
+  });
+
   test("a keyword may give the struct either form", () => {
     const shader = compute().replace("float life;", "\n#ifdef AGES\nfloat life;\n#endif\n");
     const body = `buffer = new ComputeBuffer(9, 16); buffer.SetData(new Dot[9]); ${BIND}`;
@@ -124,6 +137,15 @@ describe("fixes", () => {
     expect(fixed(files)).toEqual({});
     expect(String(fixed(files, { unsafeFixes: true })["Dots.cs"])).toContain("(9, sizeof(float) * 4)");
   });
+});
+
+test.each([
+  ["buffer = new ComputeBuffer(9, 16);", []],
+  ["buffer = new ComputeBuffer(9, 16); buffer.SetData(new float[36]);", ["no host struct was seen to fill the block"]],
+  ["buffer = new ComputeBuffer(9, Read()); buffer.SetData(new Dot[9]);", [expect.stringContaining("the stride")]],
+])("the account of %s", (body, reasons) => {
+  const { unchecked } = check(project(`${body} ${BIND}`, "", compute("float3 p; float t;")));
+  expect(unchecked.map(({ reason }) => reason)).toEqual(reasons);
 });
 
 test("a buffer that no script is seen to fill is listed, and a cbuffer that is set by name is not", () => {

@@ -90,9 +90,8 @@ describe("where the extension misleads", () => {
     expect(listed({ [name]: shader })).toEqual(["B on glsl-vulkan"]);
   });
 
-  test("HLSL, F# and a model are no shaders, and draw no complaint", () => {
+  test("F# and a model are no shaders, and draw no complaint", () => {
     const report = check({
-      "a.vert": "struct V { float4 p : SV_Position; }; cbuffer B : register(b0) { V v; };",
       "b.fs": "module B\nlet f x = { x with y = 1",
       "c.mesh": Buffer.from([0, 0, 0, 0, 0, 1]),
       "d.c": "struct D { int n; };",

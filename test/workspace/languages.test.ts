@@ -23,7 +23,8 @@ test.each(LANGUAGES)("no other language has an extension of $label", (language) 
 });
 
 test("the manifest starts the extension, and offers its menu, in each language", () => {
-  const ids = LANGUAGES.flatMap(({ editorIds }) => editorIds.slice(0, 1));
+  // VS Code has a language of its own for Unity's `.shader` files.
+  const ids = [...LANGUAGES.flatMap(({ editorIds }) => editorIds.slice(0, 1)), "shaderlab"];
   const started = activationEvents.flatMap((event) => /^onLanguage:(.+)/.exec(event)?.[1] ?? []);
   expect(started.toSorted()).toEqual(ids.toSorted());
   expect(contributes.menus["editor/context"][0].when).toBe(`editorLangId =~ /^(${ids.join("|")})$/`);

@@ -15,6 +15,7 @@ import { compilerDefines } from "./build/driver";
 import type { FileFlags, ProjectFlags } from "./build/file-flags";
 import { modeDefines } from "./build/mode-flags";
 import { standardIn } from "./build/standards";
+import { visualStudioDefines } from "./build/visual-studio";
 import { type BuildScript, BuildScripts } from "./build-scripts";
 import type { Cache } from "./cache";
 import type { Files } from "./files";
@@ -23,7 +24,7 @@ import { type IncludeFolders, WorkspaceIncludeSearch } from "./include-search";
 import type { LanguageFamily, Role, SourceLanguage } from "./languages/language";
 import { guessLanguage, kindOf, languageFor, languageWithId } from "./languages/registry";
 import { otherBuildsOf } from "./other-builds";
-import { extensionOf, nearness } from "./paths";
+import { dirname, extensionOf, nearness } from "./paths";
 import { Platforms } from "./platforms/platforms";
 import { ShaderViews } from "./shaders/shader-views";
 import { type CompileOptions, View } from "./view";
@@ -49,6 +50,7 @@ export class Workspace {
   private readonly refusals = new Map<Source, TooCostly>();
   private readonly languages = new Map<Source, SourceLanguage>();
   private readonly usualLanguages = new Map<string, SourceLanguage | null>();
+  private readonly folderDefines = new Map<string, readonly Define[]>();
   private readonly headers = new Map<SourceFile, boolean>();
   private readonly readers = new Map<Source, readonly Source[]>();
   private readonly wellKnownUnits = new Map<string, Unit | undefined>();
@@ -278,6 +280,7 @@ export class Workspace {
       defines: [
         ...compilerDefines(own.driver, target),
         ...modeDefines(modeFlags, target, language),
+        ...(target.family === "microsoft" && !own.isComplete ? this.visualStudioDefinesFor(main) : []),
         ...own.buildDefines,
         ...(compileOptions.defines ?? []),
         ...own.defines,
@@ -291,6 +294,11 @@ export class Workspace {
     });
     const semantics = cached(cache.semantics, engine, () => semanticsFor(engine, cache));
     return new View(compileOptions, unit, engine, semantics);
+  }
+
+  private visualStudioDefinesFor({ file }: Source): readonly Define[] {
+    const folder = dirname(file.path);
+    return file.builtIn ? [] : cached(this.folderDefines, folder, () => visualStudioDefines(folder, this.files));
   }
 
   searchIn(own: IncludeFolders, added: readonly string[] = []): WorkspaceIncludeSearch {

@@ -75,9 +75,9 @@ export function checkShaders(survey: DotnetSurvey): void {
   for (const fault of strideFaults) if (survey.isWanted(fault.program)) survey.argumentFaults.push(fault);
 }
 
-export function accountForShaders(survey: DotnetSurvey, { pairs }: Boundary): void {
+export function accountForShaders(survey: DotnetSurvey, boundary: Boundary): void {
   const graphics = graphicsOf(survey);
-  for (const entry of graphics ? uncheckedBlocksIn(graphics, pairs) : []) survey.ledger.entries.push(entry);
+  for (const entry of graphics ? uncheckedBlocksIn(graphics, boundary) : []) survey.ledger.entries.push(entry);
 }
 
 /** Every record that a host may fill, for the configuration to name. */

@@ -7,6 +7,7 @@ import type { Member } from "../../model/layout";
 import type { Span } from "../../model/source";
 import { countOf } from "../../model/text";
 import type { Target } from "../../targets/target";
+import { dirname } from "../../workspace/paths";
 import { RANGE_TYPE } from "../vulkan/ranges";
 import { tiesOf } from "./candidates";
 import type { GraphicsHost } from "./host";
@@ -37,6 +38,7 @@ export class SizeCheck {
     const sure = matches.filter((match) => match.sure && !match.wanted.side.isArrayElement);
     if (port.forms[0].block.storage === "push")
       for (const host of tiesOf(port).keys()) this.checkRanges(host, port, reach, sure);
+    if (matches.length === 0) this.checkLooseRootConstants(port, reach);
     for (const match of sure.length === 1 ? sure : []) {
       this.checkTransfers(match, reach);
       this.checkRootConstants(match, reach);
@@ -63,8 +65,29 @@ export class SizeCheck {
           `sets ${countOf(own.size / 4, "root constant")}, which end at byte ${(own.offset ?? 0) + own.size},`,
         );
     }
+    if (sets.length > 0)
+      this.checkDeclared(port, reach, unique([...sets.map(({ host }) => host), ...tiesOf(port).keys()]));
+  }
+
+  /** With no twin, only the register shows that root constants are for a block. They must suit no other block there. */
+  private checkLooseRootConstants(port: Port, reach: Reach): void {
     const { slot } = port.forms[0].block;
-    const hosts = sets.length > 0 ? unique([...sets.map(({ host }) => host), ...tiesOf(port).keys()]) : [];
+    const hosts = [...tiesOf(port).keys()];
+    const declared = hosts.flatMap(({ described }) => described).filter((each) => slot && each.slot === slot);
+    if (declared.length === 0) return;
+    const bytes = Math.min(...declared.map(({ value = 0 }) => value * 4));
+    const isRival = (other: Port): boolean =>
+      other !== port &&
+      (other.forms[0].block.slot ?? slot) === slot &&
+      other.forms[0].block.storage === "uniform" &&
+      (dirname(pathOf(other)) === dirname(pathOf(port)) || hosts.some((host) => tiesOf(other).has(host)));
+    if (!this.graphics.ports.some((other) => isRival(other) && (reachOf(other)?.end ?? 0) <= bytes))
+      this.checkDeclared(port, reach, hosts);
+  }
+
+  /** Some root parameter for the block's register must hold all that the shader reads. */
+  private checkDeclared(port: Port, reach: Reach, hosts: readonly GraphicsHost[]): void {
+    const { slot } = port.forms[0].block;
     const declared = hosts.flatMap((host) =>
       host.described
         .filter((each) => each.kind === "root constants" && (each.slot ?? slot) === slot)
@@ -72,7 +95,12 @@ export class SizeCheck {
     );
     if (!slot || declared.some((each) => !each.slot || each.value === undefined || each.value * 4 >= reach.end)) return;
     for (const { host, span, value = 0 } of bestBy(declared, ({ value = 0 }) => value))
-      report(host, span, `declares ${countOf(value, "root constant")}, which end at byte ${value * 4},`);
+      this.report(port, reach, {
+        span,
+        target: host.target,
+        statement: `declares ${countOf(value, "root constant")}, which end at byte ${value * 4},`,
+        consequence: consequenceOf(reach),
+      });
   }
 
   private checkBuffers({ candidate, wanted }: Match, reach: Reach): void {

@@ -18,6 +18,10 @@ export interface Binding {
   readonly file: SourceFile;
   /** Undefined for each buffer that it may be given whose stride is not known, or does not count. */
   readonly strides: readonly (Stride | undefined)[];
+  /** It may be given a structured buffer whose stride could not be worked out. */
+  readonly hasUnknownStride: boolean;
+  /** Something is copied to or from the buffer, of whichever type. */
+  readonly isFilled: boolean;
   /** The project's structs that are copied to or from the buffer. */
   readonly copied: readonly Instance[];
   /** Those whose size is its stride. */
@@ -53,7 +57,7 @@ const GIVES_NAME = /^PropertyToID$/;
 
 interface Copy {
   readonly buffer: Site;
-  readonly type: CsType;
+  readonly types: readonly CsType[];
 }
 
 /** Every binding of a workspace's scripts whose property's name is known. */
@@ -77,7 +81,9 @@ export function bindingsIn(values: Values): Binding[] {
           program,
           file: (site.calls.at(-1) ?? site).code.first.file,
           strides: buffers.map((buffer) => strideOf(buffer, values)),
-          copied: structsAmong(copied.map(({ type }) => type)),
+          hasUnknownStride: strides.length === 0 || strides.some((each) => !each || !values.sizeAt(each)),
+          isFilled: copied.length > 0,
+          copied: structsAmong(copied.flatMap(({ types }) => types)),
           measured: structsAmong(measured.map((each) => values.measuredAt(each))),
         },
       ];
@@ -105,9 +111,8 @@ function askAtCalls<Answer>(
 
 function copiesIn(values: Values): Copy[] {
   const copies = (site: Site, object: Code | undefined, types: readonly CsType[]): Copy[] => {
-    const structs = structsAmong(types);
-    const buffers = object && structs.length > 0 ? values.origins.of({ ...site, code: object }) : [];
-    return buffers.flatMap((buffer) => structs.map((type) => ({ buffer, type })));
+    const buffers = object ? values.origins.of({ ...site, code: object }) : [];
+    return buffers.map((buffer) => ({ buffer, types }));
   };
   const receiverOf = ({ callee }: Kind<"call">): Code | undefined =>
     callee.kind === "member" ? callee.object : undefined;

@@ -4,7 +4,7 @@ import { extensionOf, sharedFolderCount, stemOf } from "../../workspace/paths";
 import { scanText, wordsIn } from "../../workspace/text-scan";
 import type { GraphicsHost } from "../graphics/host";
 import type { Port } from "../graphics/ports";
-import type { Binding } from "./bindings";
+import type { Binding, Stride } from "./bindings";
 
 type Reader = Port["readers"][number];
 
@@ -47,6 +47,13 @@ export class Properties {
   /** Every binding of a port's name, wherever it is. */
   namesakesOf(port: Port): readonly Binding[] {
     return (isUnitys(port) && this.bindings.get(keyOf(port))) || [];
+  }
+
+  /** The ports, other than copies of one, that the buffer with a stride is bound to. */
+  othersFedBy({ site }: Stride, port: Port): Port[] {
+    const isFed = (other: Port): boolean =>
+      this.of(other).some(({ binding }) => binding.strides.some((stride) => stride?.site.code === site.code));
+    return [...this.ports.values()].flat().filter((other) => !hasCopyAmong(port, [other]) && isFed(other));
   }
 
   /** The bindings that are nearest to a port, unless each is nearer still to another. */

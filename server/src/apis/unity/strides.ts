@@ -12,7 +12,7 @@ import type { Match } from "../graphics/pairing";
 import type { Port } from "../graphics/ports";
 import { arrayIn, strideFault, stridesOf } from "../graphics/strides";
 import type { Binding, Stride } from "./bindings";
-import { type BoundTwins, bytesOf } from "./twins";
+import { type BoundTwins, bytesOf, isRegrouped } from "./twins";
 
 const INTEROP = "System.Runtime.InteropServices";
 
@@ -30,13 +30,21 @@ export function strideFaultsOf(
   const maySuit = ({ strides }: Binding): boolean => strides.length === 0 || strides.some(suits);
   // Where the two structs differ, that is the fault, and a stride that suits the script's only follows from it.
   const differing = matches.filter(({ part }) => part.fits === false).map(({ candidate }) => bytesOf(candidate.record));
+  // A buffer that is right for one shader may be read by another in smaller or larger units.
+  const isViewed = (stride: Stride, { copied, measured }: Binding): boolean => {
+    const records = [...copied, ...measured].flatMap((struct) => twins.recordOf(struct) ?? []);
+    if (records.length > 0)
+      return records.some((record) => bytesOf(record) === stride.bytes && isRegrouped(record, port));
+    const isInUnits = wanted.some((bytes) => bytes % stride.bytes === 0 || stride.bytes % bytes === 0);
+    return isInUnits && properties.othersFedBy(stride, port).some((other) => stridesOf(other)?.includes(stride.bytes));
+  };
   const faulty = properties
     .of(port)
     .filter(
       ({ binding, isSingledOut }) => !maySuit(binding) && (isSingledOut || !properties.namesakesOf(port).some(maySuit)),
     )
     .flatMap(({ binding }) => binding.strides.flatMap((stride) => (stride ? { stride, binding } : [])))
-    .filter(({ stride }) => !differing.includes(stride.bytes));
+    .filter(({ stride, binding }) => !differing.includes(stride.bytes) && !isViewed(stride, binding));
   return uniqueBy(faulty, ({ stride }) => stride.site.code).map(({ stride: { bytes, site }, binding }) => {
     const isTwin = (struct: Instance): boolean =>
       matches.some(({ candidate, part }) => part.fits && candidate.record.key === twins.recordOf(struct)?.key);

@@ -1,11 +1,13 @@
 import type { HostRecord } from "../../link/blocks/block";
 import type { Chosen } from "../../link/blocks/choose";
-import { likenessOf } from "../../link/blocks/likeness";
+import { likenessOf, namesIn } from "../../link/blocks/likeness";
 import { Unresolved } from "../../model/certainty";
 import { uniqueBy } from "../../model/collections";
+import { recordIn } from "../../model/types";
 import type { Instance } from "../../semantics/csharp/types";
 import type { Candidates, HostCandidate } from "../graphics/candidates";
-import { stridesOf } from "../graphics/strides";
+import type { Port } from "../graphics/ports";
+import { arrayIn, isStructured, stridesOf } from "../graphics/strides";
 import type { BlockRecord } from "../graphics/wanted";
 import type { Binding } from "./bindings";
 import type { Properties } from "./properties";
@@ -30,7 +32,7 @@ export class BoundTwins {
     // A struct that a cbuffer holds beside other members is not what the buffer is filled with.
     if (wanted.member && port.forms[0].block.memberNames.length > 1) return [];
     const found = this.properties.of(port).flatMap(({ binding, isSingledOut }) => {
-      const all = this.candidatesOf(binding, wanted);
+      const all = this.candidatesOf(binding, wanted).filter(({ record }) => !isRegrouped(record, wanted.port));
       const fitting = all.filter((candidate) => fits(candidate) !== false);
       if (fitting.length > 0) return fitting.map((candidate) => this.twinOf(candidate, binding, wanted, true));
       const isForAnother = (): boolean =>
@@ -67,6 +69,16 @@ export class BoundTwins {
     const evidence = `the script ${isCopied ? "copies it to" : "takes its size for"} a buffer that it binds to '${binding.property}'`;
     return { candidate, evidence, sure, proven: true, isOnlyMeasured: !isCopied && hasSameSize };
   }
+}
+
+/** Whether a shader reads a struct's buffer in other units, as it may read triangles as vertices. */
+export function isRegrouped(record: HostRecord, port: Port): boolean {
+  const [form] = port.forms;
+  const [bytes, stride] = [bytesOf(record), stridesOf(port)?.[0]];
+  const array = isStructured(port) ? arrayIn(form)?.field.type : undefined;
+  const element = array && recordIn(array);
+  if (!bytes || !stride || bytes === stride || (bytes % stride !== 0 && stride % bytes !== 0)) return false;
+  return !element || !namesIn(element).some((name) => namesIn(record.named.record).includes(name));
 }
 
 export function bytesOf({ side, named }: HostRecord): number | undefined {

@@ -37,8 +37,8 @@ export function harmToShader(divergence: Divergence, host: Shape, device: Shape,
 /** Unsigned integers in the shader, where the host has a member of another name and another kind. */
 function isRawWords({ kind, host, device }: Divergence): boolean {
   if (kind !== "content" || !host || !device || unmarkedName(host.name) === unmarkedName(device.name)) return false;
-  const scalar = elementOf(device.field.type);
-  const word = scalar.kind === "vector" ? scalar.element : scalar;
+  const element = elementOf(device.field.type);
+  const word = element.kind === "vector" ? element.element : element;
   return word.kind === "integer" && !word.signed && word.name !== "bool";
 }
 

@@ -9,6 +9,7 @@ import type { DotnetTarget } from "../../../targets/dotnet";
 import { solutionOf } from "../../../workspace/dotnet/solution";
 import type { Workspace } from "../../../workspace/workspace";
 import { Origins, type Site } from "./origins";
+import { tokenBeside } from "./references";
 import { argumentFor, Routines } from "./routines";
 
 /** A number that is the same however it is reached. */
@@ -116,7 +117,7 @@ export class Values {
     const routine = nodesAround(site.code).find(
       (code) => code.kind === "function" && code.typeParameters.includes(name),
     );
-    if (routine?.kind !== "function") return undefined;
+    if (routine?.kind !== "function") return this.onlyArgumentFor(name, site);
     const { call, at } = this.origins.callerOf(site, routine);
     const written = call.code.kind === "call" ? call.reader.typeArgumentsOf(call.code.callee) : [];
     const stated = written[routine.typeParameters.indexOf(name)];
@@ -127,6 +128,18 @@ export class Values {
     if (parameter.type?.length === 1) return this.withArguments(call.reader.typeOf(given), at(given));
     const [only, other] = unique(this.itemTypesAt(at(given)));
     return other ? undefined : only;
+  }
+
+  /** For a class's type parameter, the type that the project gives it, if it gives only one. */
+  private onlyArgumentFor(parameter: string, { code, reader }: Site): CsType | undefined {
+    const [part] = reader.scopeOf(code.first).type?.definition.parts ?? [];
+    if (part?.typeParameters.length !== 1 || part.typeParameters[0] !== parameter) return undefined;
+    const given = this.origins.routines.mentionsOf(nameOf(part.name)).flatMap((mention) => {
+      const [open, argument, close] = [1, 2, 3].map((step) => tokenBeside(mention, step));
+      if (open?.text !== "<" || !argument || argument.text === parameter) return [];
+      return [close?.text.startsWith(">") ? mention.expressions.typeNamed([argument]) : undefined];
+    });
+    return unique(given).length === 1 && given[0]?.kind !== "unknown" ? given[0] : undefined;
   }
 }
 

@@ -52,6 +52,8 @@ describe("options", () => {
   const TEXT = "cbuffer B { float4x3 m; half h; half i; };";
   test.each([
     [{}, 56],
+    [{ "tools/build.bat": "fxc /Zpr %1" }, 68],
+    [{ "other/build.bat": "fxc /Zpr %1", "other/b.hlsl": "" }, 56],
     [{ "build.bat": "fxc /T ps_5_0 /Zpr a.hlsl" }, 68],
     [{ "build.sh": "# dxc -Zpr\ndxc -T ps_6_2 -enable-16bit-types a.hlsl" }, 52],
   ])("%o", (others, bytes) => {

@@ -1,7 +1,8 @@
 import type { HlslOptions, VulkanLayout } from "../../languages/hlsl/options";
 import { bestBy, cached, unique } from "../../model/collections";
 import type { Source } from "../../model/source";
-import { basename, extensionOf, sharedFolderCount } from "../paths";
+import { kindOf } from "../languages/registry";
+import { basename, dirname, extensionOf, isUnder, sharedFolderCount } from "../paths";
 import { scanText } from "../text-scan";
 import type { Workspace } from "../workspace";
 import { shaderScriptsIn } from "./scripts";
@@ -22,7 +23,9 @@ const shownBySource = new WeakMap<Source, Shown | null>();
 /** Searches the project's scripts and hosts for the options that they give HLSL's compilers. Nothing is run. */
 export class HlslBuilds {
   private all: readonly Shown[] | undefined;
-  private readonly nearestTo = new Map<Source, readonly Shown[]>();
+  private shaderPaths: readonly string[] | undefined;
+  private readonly withShaders = new Map<string, boolean>();
+  private readonly nearestTo = new Map<string, readonly Shown[]>();
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -66,10 +69,20 @@ export class HlslBuilds {
     return this.workspace.files.withName(`${basename(path)}.meta`).length > 0;
   }
 
-  private near(main: Source): readonly Shown[] {
-    return cached(this.nearestTo, main, () =>
-      bestBy(this.shown, ({ path }) => sharedFolderCount(path, main.file.path)),
+  /** A file beside other shaders is theirs, unless this one lies under its folder too. */
+  private near({ file }: Source): readonly Shown[] {
+    const isAbove = ({ path }: Shown): boolean => isUnder(dirname(path), file.path);
+    return cached(this.nearestTo, dirname(file.path), () =>
+      bestBy(
+        this.shown.filter((each) => isAbove(each) || !this.holdsShaders(dirname(each.path))),
+        ({ path }) => sharedFolderCount(path, file.path),
+      ),
     );
+  }
+
+  private holdsShaders(folder: string): boolean {
+    this.shaderPaths ??= this.workspace.files.project.filter((path) => kindOf(path)?.language.id === "hlsl");
+    return cached(this.withShaders, folder, () => this.shaderPaths?.some((path) => isUnder(folder, path)) === true);
   }
 
   private get shown(): readonly Shown[] {

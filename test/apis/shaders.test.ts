@@ -46,6 +46,21 @@ describe("members", () => {
     expect(findings(files)).toEqual(["info layout-mismatch S.b"]);
   });
 
+  test("of two members that are exchanged, either may be the one that is used", () => {
+    const using = (name) =>
+      findings({ ...versus("vec4 tint, at;", "vec4 at;"), "a.comp": shader(uniform("vec4 at; vec4 tint;"), name) });
+    expect([using("at"), using("tint")]).toEqual([["error layout-mismatch S.tint"], ["error layout-mismatch S.tint"]]);
+  });
+
+  test("a host may add an element's tail padding to its size", () => {
+    const node = "struct Node { vec4 colour; float depth; };";
+    const adding = (bytes) =>
+      findings(
+        project(node, `${node} layout(binding = 0) buffer B { Node nodes[]; };`, `upload(sizeof(Node) + ${bytes});`),
+      );
+    expect([adding(12), adding(4)]).toEqual([["info layout-mismatch Node"], ["error layout-mismatch Node"]]);
+  });
+
   test("a struct's padding is no fault of a single member, and is one of an array's", () => {
     const inner = "struct T { float x; float y; };";
     const files = (bound) =>
@@ -297,6 +312,20 @@ test("C# hands an array to OpenTK, and holds the shader in a string", () => {
       void Send(Lamp[] lamps, int size) { GL.BufferData(BufferTarget.ShaderStorageBuffer, size, lamps, 0); }
     }`;
   expect(findings({ "Scene.cs": text })).toEqual(["error layout-mismatch Lamp.Colour"]);
+});
+
+test("a struct of another C# project is no twin of a shader that this one loads", () => {
+  const csproj = '<Project Sdk="Microsoft.NET.Sdk"></Project>';
+  const frame = `using System.Numerics; struct Frame { public Vector3 Eye, Sun; public float Time; }
+    unsafe class Sender { void Send() { Upload(sizeof(Frame)); } }`;
+  const files = (folder) => ({
+    "one/One.csproj": csproj,
+    "two/Two.csproj": csproj,
+    "one/Load.cs": 'class Loader { void Run() { Load("a.comp.spv"); } }',
+    "one/a.comp": shader("layout(binding = 0) uniform Frame { vec3 eye; vec3 sun; float time; };"),
+    [`${folder}/Frame.cs`]: frame,
+  });
+  expect([twins(files("one")), twins(files("two"))]).toEqual([["Frame ~ Frame: diverge"], []]);
 });
 
 test("a fix is safe for a copy to mapped memory, and not for one to other memory", () => {

@@ -81,7 +81,9 @@ export class Candidates {
     const folders = new Set(port.readers.map(({ shader }) => dirname(shader.source.file.path)));
     const isOfAnother = (host: GraphicsHost): boolean => {
       const own = [...(this.shaders.named.get(host) ?? []), ...this.shaders.including(host.source)];
-      return tiesOf(port).size > 0 && own.length > 0 && own.every(({ file }) => !folders.has(dirname(file.path)));
+      const tied = [...tiesOf(port).keys()];
+      if (tied.length > 0 && !tied.some((each) => each.mayRunWith(host))) return true;
+      return tied.length > 0 && own.length > 0 && own.every(({ file }) => !folders.has(dirname(file.path)));
     };
     const files = this.filesLike(wanted, (host) => !this.tieTo(host.source.file, port) && !isOfAnother(host));
     const alike = recordsLike(wanted, files).map((record) => this.candidate(record, wanted, undefined));

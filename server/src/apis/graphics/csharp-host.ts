@@ -101,9 +101,16 @@ class CSharpFile extends GraphicsHost {
     const names = Array.from(scanText(other).code.matchAll(/\bstruct\s+(\w+)/g), ([, name = ""]) => name);
     if (other === this.source) return true;
     if (!this.hosts.at(other.file) || !names.some((name) => wordsIn(this.source).has(name))) return false;
-    const [own, theirs] = [this.source, other].map(
-      ({ file }) => solutionOf(this.workspace).assemblyOf(file).compilation,
-    );
+    return this.refersTo(this.source, other);
+  }
+
+  override mayRunWith({ source }: GraphicsHost): boolean {
+    return !this.hosts.at(source.file) || this.refersTo(this.source, source) || this.refersTo(source, this.source);
+  }
+
+  /** Whether one file's project is the other's, or refers to it. */
+  private refersTo(...sources: [Source, Source]): boolean {
+    const [own, theirs] = sources.map(({ file }) => solutionOf(this.workspace).assemblyOf(file).compilation);
     return own === theirs || own?.input.references().some((each) => each === theirs) === true;
   }
 

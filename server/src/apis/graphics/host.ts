@@ -120,6 +120,11 @@ export abstract class GraphicsHost {
     return this.sees(other);
   }
 
+  /** False where the project's files show that the two are never in one program. */
+  mayRunWith(_other: GraphicsHost): boolean {
+    return true;
+  }
+
   /** The first for which it is built. */
   abstract get target(): Target | undefined;
   /** Its strings that hold a shader's declarations. */

@@ -113,10 +113,11 @@ function findGraphics({ workspace, sides, progress }: DotnetSurvey): Graphics | 
 function tiesOf({ candidate, wanted, part, isOnlyMeasured, ...twin }: Match, { candidates }: Graphics): Tie[] {
   if (wanted.form.block.packing instanceof Unportable) return [];
   const { record, tie: how = "" } = candidate;
-  const device = wanted.side.forPart(
-    part,
-    part.fits !== false || (!isOnlyMeasured && (candidate.isHandedOver() || candidates.isUsed(record))),
-  );
+  const differs = part.fits === false;
+  const isUsedByHost = !differs || (!isOnlyMeasured && (candidate.isHandedOver() || candidates.isUsed(record)));
+  const measures = differs ? candidate.users().flatMap((host) => host.measures) : [];
+  const addedBytes = measures.flatMap((each) => (each.record.key === record.key && each.addedBytes) || []);
+  const device = wanted.side.forPart(part, { isUsedByHost, addedBytes });
   return record.everywhere().map(({ side: host, named }) => ({
     host,
     device,

@@ -1,4 +1,4 @@
-import { harmToShader } from "../../link/blocks/harm";
+import { type BlockUse, harmToShader } from "../../link/blocks/harm";
 import type { MemberUses } from "../../link/compare/byte-views";
 import type { Divergence } from "../../link/compare/compare";
 import type { Shape } from "../../link/compare/shape";
@@ -13,6 +13,8 @@ import type { Target } from "../../targets/target";
 import type { Workspace } from "../../workspace/workspace";
 import type { Part } from "./parts";
 import { type Form, isUsedIn, type Port } from "./ports";
+
+type HostUse = Pick<BlockUse, "isUsedByHost" | "addedBytes">;
 
 /** One record of a block, with the shaders that read it, as the device of a pair. */
 export class ShaderSide implements Device {
@@ -29,7 +31,7 @@ export class ShaderSide implements Device {
     private readonly form: Form,
     named: NamedRecord,
     private readonly stride?: string,
-    private readonly isUsedByHost = true,
+    private readonly hostUse: HostUse = { isUsedByHost: true, addedBytes: [] },
     private readonly startBytes = 0,
   ) {
     this.target = form.view.target;
@@ -42,8 +44,8 @@ export class ShaderSide implements Device {
   }
 
   /** The same for a part of the record. */
-  forPart({ named, startBytes }: Part, isUsedByHost: boolean): ShaderSide {
-    return new ShaderSide(this.port, this.form, named, this.stride, isUsedByHost, startBytes);
+  forPart({ named, startBytes }: Part, hostUse: HostUse): ShaderSide {
+    return new ShaderSide(this.port, this.form, named, this.stride, hostUse, startBytes);
   }
 
   /** Only edits to the host are followed: the blocks of an edited shader must be found again. */
@@ -100,12 +102,12 @@ export class ShaderSide implements Device {
   }
 
   readonly harmOf = (divergence: Divergence, host: Shape, device: Shape): Harm => {
-    const { stride, isUsedByHost } = this;
+    const { stride, hostUse } = this;
     // A shader that writes a struct whole need name none of its members.
     const isWrittenWhole = !this.form.block.isReadOnly && this.uses(device.layout.record.name);
     const uses = (member: string): boolean => isWrittenWhole || this.uses(member);
     const takesBits = this.port.readers.some(({ view }) => view.unit.takesAnyBits);
-    const harm = harmToShader(divergence, host, device, { uses, takesBits, stride, isUsedByHost });
+    const harm = harmToShader(divergence, host, device, { uses, takesBits, stride, ...hostUse });
     if (this.startBytes === 0) return harm;
     const origin = `These offsets count from byte ${this.startBytes} of the block, where the host puts the struct.`;
     return { ...harm, consequence: [origin, harm.consequence ?? []].flat().join(" ") };

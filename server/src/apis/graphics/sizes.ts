@@ -136,6 +136,7 @@ export class SizeCheck {
         !each.isVendored &&
         each.source.text.includes("PushConstantRange") &&
         RANGE_TYPE.test(each.code) &&
+        host.mayRunWith(each) &&
         each.ranges?.length !== 0,
     );
   }

@@ -41,6 +41,8 @@ export interface Handover {
   readonly type: ClassType;
   /** The strings and the names among the other arguments of the call that is given its size. */
   readonly beside?: readonly string[];
+  /** The constant in `sizeof(Node) + 4`. */
+  readonly addedBytes?: number | undefined;
 }
 
 /** A generic function with such a name copies the bytes of whatever it is given. */
@@ -92,7 +94,10 @@ export function handoversIn(code: FunctionCode): Handover[] {
   return code.expressions.flatMap((expression): Handover[] => {
     if (expression.kind === "size") {
       if (staysOnHost(expression, code)) return [];
-      return of(code.typeOf(expression.of), { beside: wordsBeside(expression, code) });
+      return of(code.typeOf(expression.of), {
+        beside: wordsBeside(expression, code),
+        addedBytes: addedTo(expression, code),
+      });
     }
     // `(Uniforms *) mapped`
     if (expression.kind === "cast" && expression.type.kind === "pointer")
@@ -169,6 +174,12 @@ function typesCopiedBy(call: Call, code: FunctionCode): readonly TypeFact[] {
     ...call.typeArguments,
     ...given.filter((_, at) => callees.some(({ parameters }) => isGeneric(parameters[at]?.type))),
   ];
+}
+
+function addedTo(size: Expression, code: FunctionCode): number | undefined {
+  const sum = code.holderOf(size);
+  if (sum?.kind !== "operation" || sum.operator !== "+") return undefined;
+  return code.numberOf(sum.operands.find((each) => each !== size));
 }
 
 function wordsBeside(size: Expression, code: FunctionCode): string[] {

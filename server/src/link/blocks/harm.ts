@@ -15,6 +15,8 @@ export interface BlockUse {
   readonly stride: string | undefined;
   /** False for a shared declaration that the host never names. */
   readonly isUsedByHost: boolean;
+  /** What the host's code adds to the record's size, in bytes, in each place where it adds a constant. */
+  readonly addedBytes: readonly number[];
 }
 
 const note = (consequence: string): Harm => ({ severity: "info", consequence });
@@ -22,6 +24,9 @@ const note = (consequence: string): Harm => ({ severity: "info", consequence });
 /** Grades a mismatch between a host and a shader. The shapes are those of the outermost two records. */
 export function harmToShader(divergence: Divergence, host: Shape, device: Shape, use: BlockUse): Harm {
   if (!use.isUsedByHost) return note("The host never reads or writes this type.");
+  const isMadeUp = use.addedBytes.some((bytes) => host.layout.sizeBits + bytes * 8 === device.layout.sizeBits);
+  if (divergence.kind === "size" && !divergence.device && isMadeUp)
+    return note("The host adds the difference to the struct's size.");
   if (use.stride !== undefined && host.layout.sizeBits !== device.layout.sizeBits) {
     const consequence = `${capitalised(use.stride)}, so every element after the first is in the wrong place.`;
     return { severity: "error", consequence };
@@ -72,7 +77,10 @@ function misplacedFrom(divergence: Divergence, host: Shape, device: Shape): stri
   let innermost = divergence;
   while (innermost.kind === "inner") innermost = innermost.inner;
   const first = innermost.device?.field;
-  const inPlace = [...namesakesOf(host, device)].filter(
+  const namesakes = [...namesakesOf(host, device)];
+  // Of two members that are exchanged, the host's first may be the shader's second.
+  const moved = namesakes.flatMap(([ours, theirs]) => (ours.offsetBits === theirs.offsetBits ? [] : theirs));
+  const inPlace = namesakes.filter(
     ([ours, theirs]) => ours.offsetBits === theirs.offsetBits && ours.sizeBits === theirs.sizeBits,
   );
   const members = membersIn(device);
@@ -83,7 +91,7 @@ function misplacedFrom(divergence: Divergence, host: Shape, device: Shape): stri
   // In an array, a member that moves may change the stride, and so move the members before it too.
   const isInArray = own.some(({ field }) => field !== first && field.type.kind === "array" && recordIn(field.type));
   const from = isInArray ? 0 : own.findIndex(({ field }) => field === first);
-  return [...own.slice(Math.max(from, 0)), ...flattened(later, device)].map(({ name }) => name);
+  return [...own.slice(Math.max(from, 0)), ...flattened([...moved, ...later], device)].map(({ name }) => name);
 }
 
 /** Each member, followed by those of the struct that it holds. A struct that is held twice is listed once. */

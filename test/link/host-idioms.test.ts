@@ -86,6 +86,61 @@ test.each([
       void go(Pool &pool, [[cl_ulong|int]] n) { Task *quad = pool.make(0, 1), *task = pool.make(1); SET(task->k, 1, n); }`,
   ],
   [
+    "a kernel that is allocated",
+    "cpp",
+    `#include <CL/cl.hpp>
+      struct Job { cl::Kernel *k; void make(cl::Program p) { k = new cl::Kernel(p, "shift"); } void go([[cl_ulong|int]] n) { k->setArg(1, n); } };`,
+  ],
+  [
+    "a list of pairs",
+    "cpp",
+    `typedef std::vector<std::pair<size_t, const void *>> Arguments;
+      void call(cl_kernel k, const Arguments &all) { for (size_t i = 0; i < all.size(); i++) clSetKernelArg(k, i, all[i].first, all[i].second); }
+      void go([[cl_ulong|int]] n) { Arguments all; all.push_back(std::make_pair(sizeof mem, &mem)); all.push_back({sizeof n, &n}); call(MAKE("shift"), all); }`,
+  ],
+  [
+    "a braced list of objects that keep a size and an address",
+    "cpp",
+    `struct Any { size_t size; const void *at; template <class V> Any(const V &v) : size(sizeof v), at(&v) {} };
+      void call(cl_kernel k, std::initializer_list<Any> all) { int i = 0; for (auto &each : all) clSetKernelArg(k, i++, each.size, each.at); }
+      void go([[cl_ulong|int]] n) { call(MAKE("shift"), {mem, n}); }`,
+  ],
+  [
+    "a member that its declaration names",
+    "cpp",
+    `struct Task { Task(const char *name) { k = MAKE(name); } cl_kernel k; };
+      struct App { Task a{"shift"}, b{"scale"}; void go([[cl_ulong|int]] n) { SET(a.k, 1, n); } };`,
+  ],
+  [
+    "Boost.Compute",
+    "cpp",
+    `#include <boost/compute.hpp>
+      void go(boost::compute::program p, boost::compute::buffer b, [[cl_ulong|int]] n) { p.create_kernel("shift").set_args(b, n); }`,
+  ],
+  [
+    "a block of bytes that a template packs",
+    "cu",
+    `struct Task { CUfunction k; char block[64]; void open(const char *name) { k = get(name); }
+        int pack(int at) { return at; }
+        template <class V, class... Rest> int pack(int at, V v, Rest... rest) {
+          at = (at + alignof(V) - 1) / alignof(V) * alignof(V); memcpy(block + at, &v, sizeof v); return pack(at + sizeof v, rest...); }
+        template <class... All> void call(All... all) { send(pack(0, all...)); }
+        void send(size_t size) { void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, block, CU_LAUNCH_PARAM_BUFFER_SIZE, &size, CU_LAUNCH_PARAM_END};
+          cuLaunchKernel(k, 1, 1, 1, 1, 1, 1, 0, 0, 0, extra); } };
+      struct App { Task a, b; void open() { a.open("scale"); b.open("shift"); } void go(int n, float f) { a.call(data, n[[, f|]]); } };`,
+  ],
+  [
+    "an allocated array of addresses",
+    "cu",
+    `void go([[size_t|int]] n) { void **all = (void **)malloc(16); all[0] = &data; all[1] = &n; LAUNCH(get("shift"), all); }`,
+  ],
+  [
+    "several calls of one faulty wrapper",
+    "c",
+    `static void put(cl_kernel k, int i, cl_mem m) { clSetKernelArg(k, i, sizeof([[cl_mem|int]]), &m); }
+      void go(void) { put(MAKE("shift"), 0, mem); put(MAKE("scale"), 0, mem); }`,
+  ],
+  [
     "a getter in another file",
     "c",
     `//- a.c
@@ -185,6 +240,16 @@ test.each([
     'void go(cl_ulong n) { for (cl_kernel k : {MAKE("shift"), MAKE("scale")}) if (isWide(k)) SET(k, 1, n); }',
   ],
 ])("no fault: %s", (_name, code) => expect(findings(launchProject("cpp", code))).toEqual([]));
+
+test("a wrapper is blamed only where all its calls are at fault", () => {
+  const linesOf = (calls) =>
+    check(
+      launchProject("c", `static void put(cl_kernel k, int i, int n) { SET(k, i, n); }\nvoid go(void) { ${calls} }`),
+    ).findings.map(({ line }) => line);
+  const wrong = 'put(MAKE("shift"), 1, 7); put(MAKE("shift"), 1, 8);';
+  expect(linesOf(wrong)).toEqual([7]);
+  expect(linesOf(`${wrong} put(MAKE("scale"), 1, 9);`)).toEqual([8, 8]);
+});
 
 test("a fault names each kernel that the handle may be", () => {
   const code = 'void go(int wide, char c) { SET(MAKE(wide ? "shift" : "scale"), 1, c); }';

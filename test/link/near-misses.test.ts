@@ -45,6 +45,19 @@ test.each([
     "In kernel 'add', argument 1 ('b')",
   ],
   [
+    "an argument is dropped for a kernel that is also kept out of sight",
+    ADD,
+    `typedef struct { cl_kernel k; } Own; void make(void *task) { Own *own = ownOf(task); own->k = MAKE("add"); keep(own->k); }
+     void go(void *task, int n, float f) { Own *own = ownOf(task); SET(own->k, 0, mem); SET(own->k, 1, n); [[SET(own->k, 2, f);|]] RUN(own->k); }`,
+    "short of argument 2 ('f')",
+  ],
+  [
+    "the function's callers are out of sight",
+    ADD,
+    `void go(cl_kernel k, int n, [[float|double]] f) { ${THREE} }`,
+    "In kernel 'add', argument 2 ('f')",
+  ],
+  [
     "the handle is not traced, and two arguments are swapped",
     ADD,
     "void go(int n, float f) { cl_kernel k = pick(); SET(k, 0, mem); SET(k, [[1|2]], n); SET(k, [[2|1]], f); RUN(k); }",

@@ -59,6 +59,8 @@ export type Expression =
   | { readonly kind: "element"; readonly array: Expression; readonly index: Expression }
   | { readonly kind: "address"; readonly of: Expression }
   | { readonly kind: "size"; readonly of: Expression }
+  /** That of a type parameter. */
+  | { readonly kind: "alignment"; readonly type: TypeFact }
   /** How many elements a list, an array or a container has. */
   | { readonly kind: "length"; readonly of: Expression }
   /** An operator as C spells it. One that may be a call has its `place`. */

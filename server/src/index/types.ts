@@ -73,6 +73,8 @@ export interface FieldFact {
   readonly isReference?: boolean;
   /** Its declaration gives it a value other than null. */
   readonly hasDefault?: boolean;
+  /** The strings in that value. */
+  readonly defaultTexts?: readonly string[];
 }
 
 export interface MethodFact {
@@ -98,6 +100,9 @@ export interface ExtentFact {
 export type DeviceObject = "buffer" | "image" | "2D image" | "3D image" | "sampler";
 
 export const UNKNOWN_TYPE: TypeFact = { kind: "unknown" };
+
+/** Its `first` and `second` are its two elements, which keep the types of their values. */
+export const PAIR: TypeFact = { kind: "container", element: UNKNOWN_TYPE, count: 2, aliases: ["pair"] };
 
 export function isNumber(type: TypeFact | undefined): type is TypeFact & NumberFact {
   return type?.kind === "integer" || type?.kind === "float";

@@ -22,6 +22,8 @@ export interface ArgumentFault extends Harm {
   readonly statement?: string | undefined;
   /** Those that the call may be for instead, and does not suit either. */
   readonly otherCallees?: readonly { readonly callee: string; readonly span: Span }[];
+  /** For a fault in a wrapper, the calls of that wrapper. */
+  readonly calls?: readonly Span[] | undefined;
   /** The host's own declaration of the callee, all of whose faults are one finding. */
   readonly declaration?: Span;
   /** Edits that may mend it, best first. None is verified yet. */

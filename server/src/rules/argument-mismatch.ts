@@ -37,7 +37,7 @@ function merged(drafts: readonly Draft[]): Draft {
 /** For one parameter or result, on all the targets where it differs. */
 function findingFor(all: Group<ArgumentFault>): Draft {
   const chief = bestBy(all, ({ severity }) => SEVERITY_RANK[severity])[0] ?? all[0];
-  const { callee, subject, severity, consequence, statement, host, device } = chief;
+  const { callee, subject, severity, consequence, statement, host, device, calls = [] } = chief;
   const targetsOf = (faults: readonly ArgumentFault[], side: "host" | "device"): string[] =>
     unique(faults.map((fault) => fault[side].target.name));
   const alike = all.filter((fault) => fault.host.is === host.is && fault.device.is === device.is);
@@ -49,6 +49,7 @@ function findingFor(all: Group<ArgumentFault>): Draft {
       ? `For ${subject} of ${callee}, the call ${statement} on ${listOf(hosts)}.`
       : `In ${callee}, ${subject} is ${host.is} on ${listOf(hosts)} but ${device.is} on ${listOf(devices)}.`,
     consequence,
+    calls.length > 0 ? `All ${calls.length} calls of this wrapper have the fault.` : undefined,
     further.length > 0 ? `The two differ on ${listOf(further)} too.` : undefined,
   ];
   const callees = [...all.map((fault) => ({ callee, span: fault.device.span })), ...(chief.otherCallees ?? [])];
@@ -58,8 +59,11 @@ function findingFor(all: Group<ArgumentFault>): Draft {
     span: host.span,
     targets,
     message: sentences.filter(Boolean).join(" "),
-    related: others
-      .filter(({ span }) => spanKey(span) !== spanKey(host.span))
-      .map(({ callee, span }) => ({ span, message: `the other side of ${callee}`, sharesFault: !statement })),
+    related: [
+      ...others
+        .filter(({ span }) => spanKey(span) !== spanKey(host.span))
+        .map(({ callee, span }) => ({ span, message: `the other side of ${callee}`, sharesFault: !statement })),
+      ...calls.map((span) => ({ span, message: "a call of the wrapper" })),
+    ],
   };
 }

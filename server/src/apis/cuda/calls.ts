@@ -56,7 +56,13 @@ function launch(call: Invocation, kernel: Value, arrayAt: number): Value {
   const { args, frame } = call;
   const { run } = frame;
   const [array = UNKNOWN, extra = UNKNOWN] = args.slice(arrayAt);
-  const kernelCall = run.callOf(call, kernel, isOpen(array));
+  // The last argument may list a block of parameters that the host has packed itself.
+  const [, block, , size] = entriesOf(extra, call).map(targetOf);
+  const parts = block ? partsOfBlock(block, call) : [];
+  const isPackedElsewhere = block?.type.kind === "array" && block.declared !== undefined && parts.length === 0;
+  if (isPackedElsewhere) run.effects.blocks.push(block);
+  const blockSize = size ? run.read(size) : UNKNOWN;
+  const kernelCall = run.callOf(call, kernel, isOpen(array) || (isPackedElsewhere && isOpen(blockSize)));
   const entries = entriesOf(array, call);
   for (const [index, entry] of entries.entries()) {
     const list = arrayIn(array)?.key;
@@ -72,18 +78,21 @@ function launch(call: Invocation, kernel: Value, arrayAt: number): Value {
       run.bind({ ...kernelCall, index, list, given: givenAt(entry, run) });
     }
   }
-  if (entries.length > 0) run.launch({ ...kernelCall, count: entries.length });
+  if (entries.length > 0 && isCounted(array, call)) run.launch({ ...kernelCall, count: entries.length });
 
-  // The last argument may list a block of parameters that the host has packed itself.
-  const parts = entriesOf(extra, call).flatMap((entry) => {
-    const block = targetOf(entry);
-    return block ? partsOfBlock(block, call) : [];
-  });
+  if (blockSize.number !== undefined) run.launch({ ...kernelCall, blockBytes: blockSize.number });
   for (const [index, { offsetBytes, ...part }] of parts.length > 1 ? parts.entries() : []) {
     const given: Given = { ...part, form: "bytes", role: "variable", block: { offsetBytes, length: parts.length } };
     run.bind({ ...kernelCall, index, given });
   }
   return UNKNOWN;
+}
+
+/** Whether an array is known to have no more entries than were seen. */
+function isCounted(pointer: Value, call: Invocation): boolean {
+  const array = arrayIn(pointer);
+  const declared = array && "count" in array.type ? array.type.count : undefined;
+  return (declared ?? (array && call.frame.run.read(lengthOf(array, call)).number)) !== undefined;
 }
 
 /** `&args[0]` is as good as `args`. */
@@ -100,10 +109,19 @@ function entriesOf(pointer: Value, call: Invocation): Value[] {
   const declared = "count" in array.type ? array.type.count : undefined;
   // A struct may end in an array that is declared with one element and has more.
   if (declared === 1 && array.role === "member") return [];
-  const count = declared ?? run.read(lengthOf(array, call)).number;
+  const count = declared ?? run.read(lengthOf(array, call)).number ?? filledCount(array, call);
   return Array.from({ length: Math.min(count ?? 0, MOST_ARGUMENTS) }, (_, index) =>
     run.read(elementOf(run.read(array), index, run)),
   );
+}
+
+/** How many entries of an array that the run has allocated it has filled, from the first on. */
+function filledCount(array: Cell, { frame: { run } }: Invocation): number {
+  const isOwn = array.root.kind === "local" && array.type.kind === "array";
+  const filled = new Set(isOwn ? run.partsOf(array).map(({ cell }) => indexOf(cell)) : []);
+  let count = 0;
+  while (filled.has(count)) count++;
+  return count;
 }
 
 /** The members of a struct, or what was written into an array of bytes. */

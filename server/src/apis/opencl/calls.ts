@@ -8,6 +8,7 @@ import { fillsAddresses } from "../../link/calls/unfollowed";
 import { targetOf, UNKNOWN, type Value } from "../../link/calls/values";
 
 const FUNCTORS = ["KernelFunctor", "make_kernel"];
+const BOOST_SETTERS = ["set_arg", "set_args"];
 const MEMORY_CLASS = /^(Buffer|BufferGL|Image\w*|Memory|Pipe)$/;
 const ENQUEUES = ["clEnqueueNDRangeKernel", "clEnqueueTask"];
 const REFUSAL = /^CL_INVALID_(ARG_\w+|KERNEL_ARGS|MEM_OBJECT)$/;
@@ -27,16 +28,18 @@ const OTHER_FUNCTION = new RegExp(
 const KERNEL: TypeFact = { kind: "pointer", element: UNKNOWN_TYPE, aliases: ["cl_kernel"] };
 const MEMORY: TypeFact = { kind: "pointer", element: UNKNOWN_TYPE, aliases: ["cl_mem"] };
 
-/** OpenCL's C API, and Khronos's C++ bindings. */
+/** OpenCL's C API, Khronos's C++ bindings, and Boost.Compute where its own headers are out of sight. */
 export const openclCalls: CallModel = {
-  bindingWords: ["clSetKernelArg", "clSetKernelArgSVMPointer", "setArg", ...FUNCTORS],
+  bindingWords: ["clSetKernelArg", "clSetKernelArgSVMPointer", "setArg", ...FUNCTORS, ...BOOST_SETTERS],
   otherWords: ["clCreateKernel", "clCreateKernelsInProgram", "clCreateBuffer", "enqueueNDRangeKernel", ...ENQUEUES],
   takes: "sizes",
   isKernelType: (type) =>
-    hasAlias(type, "cl_kernel") || isOfBindings(type, (name) => name === "Kernel" || FUNCTORS.includes(name)),
+    hasAlias(type, "cl_kernel") ||
+    isOfBoost(type, "kernel") ||
+    isOfBindings(type, (name) => name === "Kernel" || FUNCTORS.includes(name)),
   isRefusal: (value) => REFUSAL_CODES.includes(value.number ?? 0) || REFUSAL.test(nameIn(value)),
   withHandles,
-  called: (call) => (/^cl[A-Z]/.test(call.name) ? ofApi(call) : ofBindings(call)),
+  called: (call) => (/^cl[A-Z]/.test(call.name) ? ofApi(call) : (ofBoost(call) ?? ofBindings(call))),
 };
 
 /** The name of a constant that nothing declares. */
@@ -52,8 +55,12 @@ function isOfBindings(type: TypeFact, isNamed: (name: string) => boolean): boole
   return type.kind === "library" && (type.space === "cl" || type.space === "") && isNamed(type.name);
 }
 
+function isOfBoost(type: TypeFact, name: string): boolean {
+  return type.kind === "library" && type.name === name && (type.space === "boost" || type.space === "compute");
+}
+
 function isBuffer(type: TypeFact): boolean {
-  return hasAlias(type, "cl_mem") || isOfBindings(type, (name) => MEMORY_CLASS.test(name));
+  return hasAlias(type, "cl_mem") || isOfBoost(type, "buffer") || isOfBindings(type, (name) => MEMORY_CLASS.test(name));
 }
 
 /** The kind of object that a class of the bindings, or a function that makes one, is named for. */
@@ -150,6 +157,27 @@ function ofBindings(call: Invocation): Value | undefined {
       frame.run.bind({ ...frame.run.callOf(call, receiver), index, given, isConverted: true });
     }
   return name === "operator()" || name.startsWith("get") ? UNKNOWN : undefined;
+}
+
+function ofBoost(call: Invocation): Value | undefined {
+  const { name, space, args, receiver, frame } = call;
+  const [first = UNKNOWN, second = UNKNOWN, third = UNKNOWN] = args;
+  const type: TypeFact = { kind: "library", name: "kernel", space: "boost", args: [] };
+  if (!receiver) {
+    const isKernel = args.length === 2 && isOfBoost({ kind: "library", name, space, args: [] }, "kernel");
+    return isKernel ? { type, origins: [frame.run.kernelNamed(second, call)] } : undefined;
+  }
+  if (name === "create_kernel" && isOfBoost(receiver.type, "program"))
+    return { type, origins: [frame.run.kernelNamed(first, call)] };
+  if (/^enqueue_(task|\w+_range_kernel)$/.test(name) && isOfBoost(first.type, "kernel")) return enqueue(call, first);
+  if (!BOOST_SETTERS.includes(name) || !isOfBoost(receiver.type, "kernel")) return undefined;
+  // A project may tell it how to pass a class of its own.
+  const pass = (index: Value, value: Value): Value =>
+    set(call, receiver, index, givenValue(value.type.kind === "class" ? UNKNOWN : value));
+  if (name === "set_arg")
+    return args.length === 3 ? setFromAddress(call, receiver, first, second, third) : pass(first, second);
+  for (const [number, value] of args.entries()) pass({ ...UNKNOWN, number }, value);
+  return UNKNOWN;
 }
 
 /** A class that is out of sight can do little with a parameter's name and a value but pass the one for the other. */

@@ -55,12 +55,12 @@ export function classFactOf(definition: ClassDefinition, view: View, types: Type
       return declarators.flatMap(({ name, type, bitWidth, initialiser = [] }) => {
         if (!name || type.kind === "function") return [];
         const isReference = type.kind === "reference";
-        const hasDefault = initialiser.some(
-          (token) => !BLANK.test(token.kind === "block" ? blockText(token) : token.text),
-        );
+        const written = initialiser.map((token) => (token.kind === "block" ? blockText(token) : token.text));
+        const hasDefault = written.some((text) => !BLANK.test(text));
+        const defaultTexts = Array.from(written.join(" ").matchAll(/"(\w+)"/g), ([, text = ""]) => text);
         // A bit-field may be promoted to a narrower type than its own.
         const own = bitWidth ? UNKNOWN_TYPE : types.ofSyntax(type, inside);
-        return { name: name.text, type: own, overlaps, isReference, hasDefault };
+        return { name: name.text, type: own, overlaps, isReference, hasDefault, defaultTexts };
       });
     });
   return {

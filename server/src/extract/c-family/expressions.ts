@@ -80,7 +80,7 @@ export abstract class ExpressionReader {
   protected expression(node: Node): Expression {
     switch (node.kind) {
       case "constant":
-        return this.constant(node) ?? { kind: "unknown" };
+        return this.constant(node) ?? this.alignment(node) ?? { kind: "unknown" };
       case "string":
         return { kind: "text", text: this.tokensOf(node).map(stringValue).join("") };
       case "unread":
@@ -198,6 +198,12 @@ export abstract class ExpressionReader {
     return typeof value === "bigint"
       ? { kind: "number", value: Number(BigInt.asIntN(64, value)), type }
       : { kind: "unknown", type };
+  }
+
+  private alignment(node: Node): Expression | undefined {
+    const tokens = this.tokensOf(node);
+    if (!tokens[0]?.text.toLowerCase().includes("alignof")) return undefined;
+    return { kind: "alignment", type: this.types.ofTokens(insideBrackets(tokens, 1), this.scopeAt(node.at)) };
   }
 
   private name(name: QualifiedName, node: Node): Expression {

@@ -1,7 +1,7 @@
 import { splitList } from "../../expressions/angles";
 import { argumentsOf } from "../../expressions/names";
 import { isLibraryHeader } from "../../flow/routines";
-import { type ClassType, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { type ClassType, PAIR, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import { ifCertain } from "../../model/certainty";
 import { cached } from "../../model/collections";
 import { spanKey } from "../../model/source";
@@ -27,7 +27,7 @@ export interface ClassDefinition {
 }
 
 const SMART_POINTERS = ["unique_ptr", "shared_ptr", "weak_ptr", "auto_ptr", "scoped_ptr"];
-const LISTS = ["vector", "array", "deque", "list"];
+const LISTS = ["vector", "array", "deque", "list", "initializer_list"];
 const MAPS = ["map", "unordered_map"];
 const TEXTS = ["string", "basic_string", "string_view"];
 /** Typedefs may refer to each other in a circle. */
@@ -266,6 +266,7 @@ function libraryType(name: string, space: string, args: readonly TypeFact[]): Ty
   if (TEXTS.includes(name)) return { kind: "text" };
   if (SMART_POINTERS.includes(name))
     return { kind: "pointer", element: first.kind === "array" ? first.element : first };
+  if (name === "pair" && args.length === 2) return PAIR;
   if (name === "array" && second.kind === "constant") return { kind: "container", element: first, count: second.value };
   if (LISTS.includes(name) && args.length > 0) return { kind: "container", element: first };
   if (MAPS.includes(name) && args.length > 1) return { kind: "container", element: second };

@@ -28,8 +28,11 @@ export interface Callees extends Insight {
   hasPlainType(port: KernelPort, index: number): boolean;
   /** Whether the type that a host passes is a typedef which the build may set otherwise. */
   restsOnGuess(binding: LinkedBinding): boolean;
-  /** Whether the files of a call set arguments in code that a conditional leaves out of this build. */
-  mayHideBindings(call: KernelCall): boolean;
+  /**
+   * Whether the files of a call set arguments in code that a conditional leaves out of this build. With a handle's name,
+   * only if such code may be for that handle.
+   */
+  mayHideBindings(call: KernelCall, handleName?: string): boolean;
 }
 
 /** A call whose arguments are not what its kernel takes. */
@@ -44,6 +47,8 @@ export interface CallFault extends Verdict {
   readonly kernelPlace: Place;
   /** The other kernels that the handle may be, which the call does not suit either. */
   readonly otherKernels: readonly Pick<KernelPort, "name" | "place">[];
+  /** For a fault in a wrapper, the calls of that wrapper. */
+  readonly calls?: readonly Place[];
   readonly program: string;
 }
 
@@ -165,8 +170,7 @@ export class ArgumentCheck {
     const blamed = new Set(found.flatMap(({ kernelNames }) => kernelNames));
     const find = (): NearMiss[] => {
       const search = new NearMisses(this.fits, listsIn(linker.bindings), new KernelSetters(linker));
-      const isHidden = (binding: LinkedBinding): boolean =>
-        linker.isHolderHandedOver(binding.handle) || this.device.mayHideBindings(binding);
+      const isHidden = (binding: LinkedBinding): boolean => this.device.mayHideBindings(binding, binding.handleName);
       return [...search.traced, ...search.untraced].filter(
         ({ port, list }) => !blamed.has(port.name) && !list.slice(0, 1).some(isHidden),
       );
@@ -203,7 +207,7 @@ export class ArgumentCheck {
       unsetArgumentsIn(linker).flatMap(({ call, handle, mayBeSet }) => {
         const ports = this.fits.portsOf(call.kernels);
         const verdict = this.fits.unanimous(ports, (port): Verdict | undefined => {
-          const lacking = port.parameters.flatMap(({ name }, index) => (mayBeSet(index, name) ? [] : index));
+          const lacking = port.parameters.flatMap((parameter, index) => (mayBeSet(index, parameter) ? [] : index));
           return lacking.length === 0 || port.isVariadic ? undefined : { ...shortOf(lacking, port), consequence };
         });
         const isSure = verdict && !linker.isHolderHandedOver(handle) && !this.device.mayHideBindings(call);

@@ -10,9 +10,17 @@ export type ArgumentList = readonly LinkedBinding[];
 /** For each binding, the list of those that are made whenever it is. */
 export function listsIn(bindings: readonly LinkedBinding[]): ReadonlyMap<LinkedBinding, ArgumentList> {
   const ids = new Map<Origin, number>();
-  const idOf = (origin: Origin): string | number =>
-    origin.kind === "stored" ? `${origin.cell.key} ${origin.cell.indexedBy}` : cached(ids, origin, () => ids.size);
-  const settled = bindings.filter(({ isOpen, isConverted, index }) => !isOpen && !isConverted && index !== undefined);
+  const idOf = (origin: Origin): string | number => {
+    if (origin.kind !== "stored") return cached(ids, origin, () => ids.size);
+    // Each use of a pointer of which nothing is known has a root of its own, so there the name has to tell.
+    const { key, root, name, indexedBy } = origin.cell;
+    return `${root.kind === "outside" ? name + key.slice(root.id.length) : key} ${indexedBy}`;
+  };
+  // A function whose callers are out of sight still has its list, for whichever kernel they choose.
+  const settled = bindings.filter(
+    ({ isArgumentOpen, isCovered, isConverted, index }) =>
+      !isArgumentOpen && !isCovered && !isConverted && index !== undefined,
+  );
   const groups = groupBy(settled, ({ root, handle, presumed, handleName }) =>
     [root, handle?.map(idOf) ?? handleName, presumed && idOf(presumed)].join(" "),
   );

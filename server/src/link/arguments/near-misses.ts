@@ -42,7 +42,7 @@ export class NearMisses {
       const bindings = unique(kernels.flatMap((kernel) => setters.possibleFor(kernel)));
       const builds = unique(group.map(({ port }) => port));
       if (builds.some((port) => this.isServed(port, bindings))) return [];
-      if (kernels.some((kernel) => setters.mayBeSetElsewhere(kernel))) return [];
+      if (kernels.some((kernel) => setters.mayBeSetByLostCall(kernel))) return [];
       const lists = this.wholeLists(
         bindings.filter((each) => each.kernels),
         SHORTEST_LIST,
@@ -54,7 +54,7 @@ export class NearMisses {
   /** Between the lists whose handles are not known, and the kernels to which no handle leads. */
   get untraced(): NearMiss[] {
     const { fits, setters } = this;
-    const strays = fits.host.linker.bindings.filter(({ kernels, isOpen }) => !kernels && !isOpen);
+    const strays = fits.host.linker.bindings.filter((each) => !each.kernels && this.lists.has(each));
     const traced = new Set(setters.kernels.map(({ name }) => name));
     const misses = new Map<string, NearMiss | null>();
     for (const [unit, bindings] of groupBy(strays, ({ units }) => units.at(-1) ?? units[0])) {
@@ -116,7 +116,10 @@ export class NearMisses {
     const near = lists.filter((list) => this.isOneSlipFrom(port, list));
     const [list] = bestBy(near, (each) => -(each[0]?.kernels?.length ?? 0));
     const misfit = list?.find((each) => this.fits.isMisfit(port, each));
-    return list && (misfit || list.length < port.parameters.length) ? { port, list, misfit } : undefined;
+    // A kernel that is kept or logged out of sight gets no arguments there, but one that goes there half set may.
+    const endsTooSoon = (each: ArgumentList): boolean =>
+      each.length < port.parameters.length && !each.some((binding) => this.fits.host.linker.isInterrupted(binding));
+    return list && (misfit || endsTooSoon(list)) ? { port, list, misfit } : undefined;
   }
 
   /** One argument is wrong, missing or too many, or two are swapped. */

@@ -52,8 +52,12 @@ export class KernelSetters {
 
   /** Whether code that was not followed may set its arguments. */
   mayBeSetElsewhere(kernel: Kernel, launch?: KernelCall): boolean {
-    const isLost = (folder: string): boolean => this.foldersWithLostCalls.has(folder);
-    return this.escaped.has(this.keyOf(kernel)) || this.foldersOf(kernel, launch).some(isLost);
+    return this.escaped.has(this.keyOf(kernel)) || this.mayBeSetByLostCall(kernel, launch);
+  }
+
+  /** Whether a call of a wrapper that sets arguments could not be followed near it. */
+  mayBeSetByLostCall(kernel: Kernel, launch?: KernelCall): boolean {
+    return this.foldersOf(kernel, launch).some((folder) => this.foldersWithLostCalls.has(folder));
   }
 
   private foldersOf(kernel: Kernel, launch: KernelCall | undefined): string[] {

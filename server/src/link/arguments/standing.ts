@@ -3,6 +3,7 @@ import { groupBy } from "../../model/collections";
 import { areOfOneCall, type KernelCall, mayBeAlternatives } from "../calls/effects";
 import type { LinkedBinding } from "../calls/linker";
 import type { CallFault } from "./check";
+import { withWrappersBlamed } from "./wrappers";
 
 /** A binding that has been compared with its kernel by itself. */
 export interface Judged {
@@ -22,9 +23,8 @@ export function standingFaults(judged: readonly Judged[]): CallFault[] {
   const taken = new Set(judged.filter(({ isSurplus }) => !isSurplus).map(entryOf));
   const settling = settlingAmong(judged.map(({ binding }) => binding));
   const sound = judged.filter(({ fault, binding }) => !fault && binding.kernels && !binding.isOpen);
-  const soundStacks = sound.map(({ binding }) => stackOf(binding.places));
 
-  return judged.flatMap((each) => {
+  const standing = judged.flatMap((each) => {
     const { fault, binding, group, isSurplus } = each;
     if (!fault) return [];
     // One array may serve several kernels, of which some take only its first entries.
@@ -40,10 +40,13 @@ export function standingFaults(judged: readonly Judged[]): CallFault[] {
     const stack = stackOf(places);
     // A function that gets several kernels may test which of them takes the argument.
     const isGuarded = settling.get(stack)?.some(({ isOpen, arm }) => isOpen && arm);
-    if (isGuarded && soundStacks.some((other) => other.startsWith(`${stack},`))) return [];
+    const isTakenByOther = (other: Judged): boolean =>
+      other.index === each.index && stackOf(other.binding.places).startsWith(`${stack},`);
+    if (isGuarded && sound.some(isTakenByOther)) return [];
     const severity = hasAlternative && fault.severity === "error" ? "warning" : fault.severity;
-    return { ...fault, severity, place: places.at(-1) ?? fault.place };
+    return { binding, fault: { ...fault, severity, place: places.at(-1) ?? fault.place } };
   });
+  return withWrappersBlamed(standing, judged);
 }
 
 /** By their stacks, the calls whose callers may choose the kernel but nothing else. */

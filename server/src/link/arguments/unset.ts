@@ -1,3 +1,4 @@
+import type { ParameterPort } from "../../index/ports";
 import { unique, uniqueBy } from "../../model/collections";
 import type { KernelCall, Launch } from "../calls/effects";
 import type { Kernel, Linked, Linker } from "../calls/linker";
@@ -10,7 +11,7 @@ export interface KnownArguments {
   readonly call: Linked<KernelCall>;
   /** What the launch read the kernel from. */
   readonly handle: Origins;
-  mayBeSet(index: number, name: string): boolean;
+  mayBeSet(index: number, parameter: ParameterPort): boolean;
 }
 
 export function unsetArgumentsIn(linker: Linker): KnownArguments[] {
@@ -29,7 +30,9 @@ export function unsetArgumentsIn(linker: Linker): KnownArguments[] {
     launches.filter(({ kernels = [] }) => (unique(kernels.map(keyOf)).length === 1) === isExact),
   );
   return [...(exact ?? []), ...(others ?? [])].flatMap((launch): KnownArguments[] => {
-    const { count, handle } = launch;
+    const { count, blockBytes, handle } = launch;
+    if (blockBytes !== undefined)
+      return [{ call: launch, handle: undefined, mayBeSet: (_, { offsetBytes = -1 }) => offsetBytes < blockBytes }];
     if (count !== undefined) return [{ call: launch, handle: undefined, mayBeSet: (index) => index < count }];
     const kernels = uniqueBy(launch.kernels ?? [], keyOf);
     return kernels.flatMap((kernel): KnownArguments[] => {
@@ -39,7 +42,7 @@ export function unsetArgumentsIn(linker: Linker): KnownArguments[] {
       if (!call || seen.has(key) || setters.mayBeSetElsewhere(kernel, launch)) return [];
       seen.add(key);
       const possible = setters.possibleFor(kernel, launch);
-      const mayBeSet = (index: number, name: string): boolean =>
+      const mayBeSet = (index: number, { name }: ParameterPort): boolean =>
         possible.some((each) => (each.parameterName ? each.parameterName === name : (each.index ?? index) === index));
       return [{ call, handle, mayBeSet }];
     });

@@ -1,4 +1,4 @@
-import { elementIn, isNumber, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
+import { elementIn, hasAlias, isNumber, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import {
   ANY_INDEX,
   type Cell,
@@ -22,6 +22,8 @@ export function addressOf(cell: Cell): Value {
 export function memberOf(object: Cell, name: string, { run, fn }: Frame): Cell {
   const { type } = object;
   const field = type.kind === "class" ? run.context.classes.fieldNamed(type, name) : undefined;
+  if (hasAlias(type, "pair") && type.kind === "container")
+    return elementCell(object, name === "first" ? 0 : 1, UNKNOWN_TYPE);
   // An entry of a map stands for its value.
   if (!field && name === "second" && object.parent?.type.kind === "container") return object;
   return partOf(object, {

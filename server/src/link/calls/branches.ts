@@ -113,7 +113,9 @@ export function executeLoop(loop: Loop, frame: Frame): void {
       .slice(bindingCount)
       .some((each) => each.index === undefined || (each.arm === arm && isOneOfSeveral(each.handle))) ||
     effects.stores.slice(storeCount).some((store) => store.cell.key.includes(ANY_INDEX) && hasOrigin(store, "kernel"));
-  if (before && lostIndex) {
+  // Each turn may take the next of the function's variable arguments.
+  const takesPack = frame.caller !== undefined && frame.fn.parameters.some(({ isPack }) => isPack);
+  if (before && (lostIndex || takesPack)) {
     undo();
     [run.state, jumps.break] = [before, undefined];
     let holds = truthOf(evaluate(loop.condition, frame));

@@ -1,4 +1,4 @@
-import { elementIn, type FieldFact, isNumber, type TypeFact } from "../../index/types";
+import { elementIn, type FieldFact, hasAlias, isNumber, type TypeFact } from "../../index/types";
 import { holdsElements, memberOf } from "./access";
 import { callConstructor } from "./calls";
 import { type Cell, elementCell } from "./cells";
@@ -47,7 +47,9 @@ function fillObject(cell: Cell, type: TypeFact, args: readonly Value[], isList: 
   } else if (type.kind === "array" && first && !second && hasOrigin(first, "text") && isNumber(type.element)) {
     run.write(cell, first);
   } else if (type.kind === "array" || type.kind === "container") {
-    const items = first ? elementsAmong(args, isList, type.element) : [];
+    const items = first
+      ? elementsAmong(args, isList || (second !== undefined && hasAlias(type, "pair")), type.element)
+      : [];
     for (const [index, item] of (items ?? []).slice(0, MOST_ELEMENTS).entries())
       fill(elementCell(cell, index, type.element), item, site);
     if (type.kind === "container" || (isList && type.count === undefined))

@@ -25,6 +25,8 @@ export interface KernelCall {
   /** The key of the function in which the run began. */
   readonly root: string;
   readonly arm: Arm | undefined;
+  /** How many bindings the run had made before, and how many kernels it had lost sight of. */
+  readonly before: { readonly bindings: number; readonly escapes: number };
   /** Only that function's callers can complete it. */
   readonly isOpen: boolean;
   /** They choose more than the kernel. */
@@ -83,6 +85,8 @@ export interface Binding extends KernelCall {
 export interface Launch extends KernelCall {
   /** Set where the launch itself lists all the arguments. */
   readonly count?: number | undefined;
+  /** Set where it passes them in one block of a known size. */
+  readonly blockBytes?: number | undefined;
 }
 
 /** A write that other functions may see. */
@@ -108,6 +112,14 @@ export class Effects {
   readonly results: Origins[] = [];
   /** The objects that went to, or came from, functions which the unit does not define. */
   readonly handedOver: { readonly type: TypeFact; readonly callee: string }[] = [];
+  /** The members and globals in which other functions pack a kernel's arguments. */
+  readonly blocks: Cell[] = [];
+
+  /** Whether some kernel goes out of sight after a binding, and before the next launch. */
+  isInterrupted({ before }: Binding): boolean {
+    const next = this.launches.find((launch) => launch.before.bindings > before.bindings);
+    return (next?.before.escapes ?? this.escapes.length) > before.escapes;
+  }
 
   /** Gives a function that takes back whatever is added from now on. */
   mark(): () => void {

@@ -10,6 +10,7 @@ import { genericsOfHolder, substituted } from "./generics";
 import { lambdaValue } from "./lambdas";
 import { assignmentValue, choiceValue, operationValue } from "./operators";
 import type { Frame } from "./run";
+import { isPlainLocal } from "./state";
 import { loseSightOf } from "./unfollowed";
 import { hasOrigin, type Origins, UNKNOWN, type Value } from "./values";
 
@@ -47,6 +48,11 @@ export function evaluate(node: Expression, frame: Frame): Value {
       const measured = evaluate(node.of, frame).type;
       const number = run.context.classes.bytesOf(measured);
       return { type: UNKNOWN_TYPE, number, measured, isOpen: measured.kind === "generic" };
+    }
+    case "alignment": {
+      const type = substituted(node.type, generics);
+      const alignsToItsSize = isNumber(type) || type.kind === "pointer";
+      return { ...UNKNOWN, number: alignsToItsSize ? type.bytes : undefined, isOpen: type.kind === "generic" };
     }
     case "length":
       return { ...UNKNOWN, number: elementCount(evaluate(node.of, frame), frame) };
@@ -180,5 +186,11 @@ function namedValue({ name, typeArguments }: Of<"name">, frame: Frame): Value {
 
 function addressValue(node: Expression, frame: Frame): Value {
   const named = node.kind === "name" ? namedValue(node, frame) : undefined;
-  return named && hasOrigin(named, "function") ? named : addressOf(locate(node, frame));
+  if (named && hasOrigin(named, "function")) return named;
+  const cell = locate(node, frame);
+  if (node.kind !== "construction" || !isPlainLocal(cell)) return addressOf(cell);
+  // What is allocated outlives the run, so other functions must see what it holds.
+  const kept = elementCell(frame.run.newCell({ kind: "array", element: cell.type }), 0, cell.type);
+  frame.run.initialise(kept, frame.run.read(cell));
+  return addressOf(kept);
 }

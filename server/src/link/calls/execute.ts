@@ -2,13 +2,14 @@ import type { Expression, Statement } from "../../index/summary";
 import { isNumber } from "../../index/types";
 import { eachArm, executeLoop, executeSwitch, executeTry } from "./branches";
 import { isAggregate } from "./cells";
+import { lengthOf } from "./construction";
 import { converted } from "./conversions";
 import { evaluate, locate } from "./evaluate";
 import { cellFor, typeFor } from "./frames";
 import { substituted } from "./generics";
 import type { Frame } from "./run";
 import { copyOf, joined } from "./state";
-import { truthOf, type Value } from "./values";
+import { truthOf, UNKNOWN, type Value } from "./values";
 
 export function execute(statement: Statement, frame: Frame): void {
   const { run, jumps } = frame;
@@ -89,6 +90,8 @@ function declare({ variable, value: node }: Statement & { kind: "declaration" },
   const cell = run.newCell(typeFor(variable, undefined, frame), variable.name);
   frame.variables.set(variable.id, cell);
   frame.owned.push(cell);
+  if (cell.type.kind === "container" && !variable.isReference)
+    run.initialise(lengthOf(cell, { frame }), { ...UNKNOWN, number: cell.type.count ?? 0 });
   // The variable of a loop over a range has no value here, and is no null handle.
   const isUnset =
     variable.type !== undefined && !variable.isReference && !isNumber(cell.type) && !isAggregate(cell.type);

@@ -1,4 +1,4 @@
-import { elementIn, UNKNOWN_TYPE } from "../../index/types";
+import { elementIn, hasAlias, PAIR, UNKNOWN_TYPE } from "../../index/types";
 import { addressOf, elementAt, elementOf } from "./access";
 import type { Cell } from "./cells";
 import { construct, lengthOf } from "./construction";
@@ -45,6 +45,7 @@ function functionValue(invocation: Invocation): Value | undefined {
   const [first = UNKNOWN, second = UNKNOWN] = args;
   if (ALLOCATES.includes(name))
     return { ...addressOf(run.newCell({ kind: "array", element: UNKNOWN_TYPE })), type: UNKNOWN_TYPE };
+  if (name === "make_pair") return converted({ ...UNKNOWN, items: args }, PAIR, invocation);
   if (name === "memcpy" && targetOf(first)) {
     const source = targetOf(second);
     const target = elementOf(converted(first, { kind: "pointer", element: UNKNOWN_TYPE }, invocation), 0, run);
@@ -91,6 +92,11 @@ function containerValue(invocation: Invocation, container: Value, cell: Cell): V
   if (name === "front") return run.read(elementOf(container, 0, run));
   if (name === "back") return run.read(elementOf(container, length.number && length.number - 1, run));
   if (name === "size") return { ...UNKNOWN, number: length.number };
+  if (name === "insert" && !second && (first.items?.length === 2 || hasAlias(first.type, "pair"))) {
+    const [key = UNKNOWN, value = UNKNOWN] = first.items ?? [0, 1].map((at) => run.read(elementOf(first, at, run)));
+    construct(elementAt(container, key, run), element, [value], false, invocation);
+    return UNKNOWN;
+  }
   if (second && (name === "Add" || name === "emplace" || name === "insert_or_assign")) {
     construct(elementAt(container, first, run), element, args.slice(1), false, invocation);
     return UNKNOWN;

@@ -101,6 +101,11 @@ export class Linker implements Context {
     return calls.some(({ type, callee }) => holds(type) && this.facts.functionsAnywhere(callee).length === 0);
   }
 
+  /** Whether code that is out of sight gets a kernel between a binding and its launch. */
+  isInterrupted(binding: Binding): boolean {
+    return this.runs.get(binding.root)?.some(({ effects }) => effects.isInterrupted(binding)) ?? true;
+  }
+
   /** The names of the wrappers that set arguments. */
   get setterNames(): string[] {
     const setters = [...this.runs.values()]
@@ -157,10 +162,18 @@ export class Linker implements Context {
     this.runs.set(fn.key, runs);
     if (runs.some(({ needsCallers }) => needsCallers)) this.addWrapper(fn);
     else if (first.hasOpenBuffer) this.followBufferUp(first);
+    for (const { declared } of first.effects.blocks)
+      for (const { name } of declared ? this.facts.functionsMentioning(declared.word, [declared.path]) : [])
+        this.alwaysEnter(name);
     for (const { cell, origins } of first.effects.stores) {
       const [origin] = origins ?? [];
       if (origin?.kind === "function") this.addEntryPoint(cell, origin.name);
     }
+  }
+
+  private alwaysEnter(name: string): void {
+    if (!this.namers.has(name)) this.add(this.functionsRun, name);
+    this.namers.add(name);
   }
 
   private followBufferUp({ root, entered }: Run): void {
@@ -218,10 +231,7 @@ export class Linker implements Context {
           this.addWrapper(fn);
           return entered.has(fn.key);
         },
-        resultOf: (name) => {
-          if (!this.namers.has(name)) this.add(this.functionsRun, name);
-          this.namers.add(name);
-        },
+        resultOf: (name) => this.alwaysEnter(name),
         isProgram: (unit) => this.facts.functionsIn(unit, "main").length > 0,
         setsArguments: (unit) => setters.has(unit),
       },

@@ -43,7 +43,8 @@ export class PresumedKernels {
     const answer =
       (holder && this.explainsCell(holder) && this.explainsReplacements(cell)) ||
       this.explainsKey(cell) ||
-      this.explainsStores(cell);
+      this.explainsStores(cell) ||
+      this.explainsDefault(cell);
     this.answers.set(cell.key, answer);
     return answer;
   }
@@ -69,6 +70,15 @@ export class PresumedKernels {
       stores.every(({ presumed, origins }) => presumed || origins?.every((each) => this.explains(each)));
     if (!isExplained) this.found.length = count;
     return isExplained;
+  }
+
+  /** A member that nothing assigns to is what its declaration makes it of. */
+  private explainsDefault(cell: Cell): boolean {
+    const texts = cell.field?.defaultTexts ?? [];
+    if (texts.length === 0 || this.stores.storesTo(cell, this.unit).length > 0) return false;
+    const names: Origins = texts.map((text) => ({ kind: "text", text, unit: this.unit }));
+    this.found.push({ kind: "kernel", names, site: cell.label, isPresumed: true });
+    return true;
   }
 
   /** A table of kernels is keyed by their names. */

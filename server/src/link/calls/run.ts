@@ -26,7 +26,7 @@ export interface Context {
   readonly makers: ReadonlyMap<string, readonly FunctionFact[]>;
   /** The keys of the classes that have a method which sets an argument for its caller. */
   readonly carriers: ReadonlySet<string>;
-  /** The names of the functions that give kernels or their names. */
+  /** The names of the functions that give kernels or their names, or pack their arguments. */
   readonly namers: ReadonlySet<string>;
   /** By the labels of the cells that hold them, the functions of the API that the host loads at run time. */
   readonly entryPoints: ReadonlyMap<string, string>;
@@ -253,6 +253,7 @@ export class Run {
       units,
       root: this.root.key,
       arm: this.arm,
+      before: { bindings: this.effects.bindings.length, escapes: this.effects.escapes.length },
       isOpen: open,
       isArgumentOpen,
     };

@@ -7,7 +7,7 @@ import { unique } from "../../../model/collections";
 import { outlineOf } from "../../../preprocessor/outline";
 import type { Target } from "../../../targets/target";
 import { isDoubtful } from "../../../workspace/doubt";
-import { scanText } from "../../../workspace/text-scan";
+import { definedNamesIn, scanText } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
 import type { Workspace } from "../../../workspace/workspace";
 import { type LaunchingHosts, type MeasuredRecord, recordBehind } from "./device";
@@ -61,7 +61,8 @@ export class CFamilyHosts implements LaunchingHosts {
     return views.some(isGuessIn);
   }
 
-  mayHideBindings({ places }: KernelCall): boolean {
+  mayHideBindings({ places }: KernelCall, handleName = ""): boolean {
+    const handleWords = handleName.match(/[A-Za-z_]\w*/g);
     const { model, setterNames, bindings } = this.link.linker;
     const setters = new Set([...model.bindingWords, ...setterNames]);
     return unique(places.map(({ path }) => path)).some((path) => {
@@ -69,13 +70,16 @@ export class CFamilyHosts implements LaunchingHosts {
       if (!source) return false;
       const seen = bindings.flatMap((binding) => binding.places.filter((place) => place.path === path));
       const { directives } = outlineOf(source);
-      return directives.some(({ start, branchEnd }) => {
+      const hidden = directives.flatMap(({ start, branchEnd }) => {
         const end = directives[branchEnd ?? -1]?.start ?? start;
         const { offset, length } = source.spanAt(start, end - start);
         const isRun = seen.some((place) => offset <= place.offset && place.offset < offset + length);
-        const words = isRun ? [] : (scanText(source).code.slice(start, end).match(/\w+/g) ?? []);
-        return words.some((word) => setters.has(word));
+        return isRun ? [] : (scanText(source).code.slice(start, end).match(/\w+/g) ?? []);
       });
+      // A macro may name the handle for the code that uses it.
+      const mayBeForHandle = (word: string): boolean =>
+        handleWords?.includes(word) !== false || definedNamesIn(source).macros.has(word);
+      return hidden.some((word) => setters.has(word)) && hidden.some(mayBeForHandle);
     });
   }
 

@@ -111,7 +111,7 @@ export function argumentFaultsOf(
   device: Target,
   workspace: Workspace,
 ): ArgumentFault[] {
-  return faults.flatMap(({ place, kernelPlace, otherKernels, kernelNames: _, given, wanted, ...rest }) => {
+  return faults.flatMap(({ place, kernelPlace, otherKernels, kernelNames: _, calls, given, wanted, ...rest }) => {
     const span = spanOf(place, workspace);
     if (!span) return [];
     const theirs = { target: device, span: spanOf(kernelPlace, workspace) ?? span, is: wanted };
@@ -119,7 +119,13 @@ export function argumentFaultsOf(
       callee: `kernel '${each.name}'`,
       span: spanOf(each.place, workspace) ?? span,
     }));
-    return { ...rest, otherCallees, host: { target: host, span, is: given }, device: theirs };
+    return {
+      ...rest,
+      otherCallees,
+      calls: calls?.flatMap((each) => spanOf(each, workspace) ?? []),
+      host: { target: host, span, is: given },
+      device: theirs,
+    };
   });
 }
 

@@ -107,8 +107,8 @@ export class DeviceKernels implements Callees {
     return this.hosts.restsOnGuess(binding);
   }
 
-  mayHideBindings(call: KernelCall): boolean {
-    return this.hosts.mayHideBindings?.(call) ?? false;
+  mayHideBindings(call: KernelCall, handleName?: string): boolean {
+    return this.hosts.mayHideBindings?.(call, handleName) ?? false;
   }
 
   readsAsBits(port: KernelPort, index: number): boolean {

@@ -25,6 +25,11 @@ describe("glm", () => {
   test("an aligned vector of 32 bytes differs between releases", () =>
     expect(holding(ALIGNED + GLM, "glm::dvec4", "x86_64-windows")).toMatch(/differently/));
 
+  test("Arm's vectors on Windows were not checked", () =>
+    expect(holding(`${ALIGNED}#define GLM_FORCE_INTRINSICS\n${GLM}`, "glm::vec4", "aarch64-windows")).toMatch(
+      /vector instructions/,
+    ));
+
   test("the layout says that it rests on glm's macro", () =>
     expect(assumedBy(`${GLM}\nstruct S { glm::vec4 v; };`)).toEqual([
       "GLM_FORCE_DEFAULT_ALIGNED_GENTYPES is not defined",

@@ -10,9 +10,11 @@ function canAlign({ target, processor, setting }: Platform): boolean {
   const obstacle = words(`GLM_FORCE_XYZW_ONLY GLM_FORCE_CXX98 GLM_FORCE_CXX03 GLM_FORCE_PURE GLM_FORCE_ARCH_UNKNOWN
     __CUDACC__ __HIPCC__`).find(isSet);
   if (obstacle) throw new Unresolved(`glm's releases differ on whether they align their types under ${obstacle}`);
-  if (target.family === "microsoft") return true;
-  if (!GLM_INSTRUCTION_SETS.some(isSet) && !isSet("GLM_FORCE_INTRINSICS")) return false;
-  if (processor === "x86_64" || processor === "aarch64") return true;
+  const isMicrosoft = target.family === "microsoft";
+  if (isMicrosoft && processor !== "aarch64") return true;
+  if (!GLM_INSTRUCTION_SETS.some(isSet) && !isSet("GLM_FORCE_INTRINSICS")) return isMicrosoft;
+  // On Windows, how Arm's vectors fare under packing is up to each compiler's own header.
+  if (processor === "x86_64" || (processor === "aarch64" && !isMicrosoft)) return true;
   throw new Unresolved(`glm's alignment on ${target.name} depends on the processor's vector instructions`);
 }
 

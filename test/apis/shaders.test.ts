@@ -349,3 +349,30 @@ test("the lock holds a block, though both sides change alike", () => {
     "layout-changed a.cpp",
   ]);
 });
+
+test.each(["VkPushConstantRange range{}; range.size = sizeof(S);", "VkPushConstantRange range{1, 0, sizeof(S)};"])(
+  "a fix is safe beside %s",
+  (range) => {
+    const body = `S s; ${range} vkCmdPushConstants(c, l, 0, 0, sizeof s, &s);`;
+    const files = project("struct S { vec3 a; vec3 b; };", push("vec3 a; vec3 b;"), body);
+    expect(String(fixed(files)["a.cpp"])).toContain("alignas(16) vec3 b;");
+  },
+);
+
+test("a fix in C# is safe for a storage buffer that is sized by sizeof, and for no other", () => {
+  const isFixed = (target, size) =>
+    "Scene.cs" in
+    fixed({
+      "a.comp": shader("struct Lamp { vec3 at; vec3 colour; }; layout(std430) buffer B { Lamp lamps[]; };"),
+      "Scene.cs": `using System.Numerics;
+        struct Lamp { public Vector3 At; public Vector3 Colour; }
+        unsafe class Scene {
+          void Send(Lamp[] lamps) { Load("a.comp"); GL.BufferData(BufferTarget.${target}, lamps.Length * ${size}, lamps, 0); }
+        }`,
+    });
+  expect([
+    isFixed("ShaderStorageBuffer", "sizeof(Lamp)"),
+    isFixed("ShaderStorageBuffer", "24"),
+    isFixed("ArrayBuffer", "sizeof(Lamp)"),
+  ]).toEqual([true, false, false]);
+});

@@ -15,6 +15,7 @@ test.each([
   ["OpenTK", "Matrix3x2d", "48/8"],
   ["OpenTK OpenTK.Graphics OpenTK.Mathematics", "Color4", "16/4"],
   ["Silk.NET.Maths", "Matrix4X4<double>", "128/8"],
+  ["Silk.NET.Maths", "Matrix3X4<float>", "48/4"],
 ])("with %s, %s is %s", (usings, type, expected) => {
   expect(sizeOf(usings, type)).toBe(expected);
 });

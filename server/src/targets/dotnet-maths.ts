@@ -53,7 +53,7 @@ const openTkVectors = (scalar: string, suffix: string): string =>
 function openTkFamily(scalar: string, suffix: string): string {
   const matrix = (rows: number, columns: number): string => {
     const shape = rows === columns ? rows : `${rows}x${columns}`;
-    return `struct Matrix${shape}${suffix} { Vector${columns}${suffix} ${series("Row", rows)}; }`;
+    return `struct Matrix${shape}${suffix} { Vector${columns}${suffix} ${["Row1", "Row2", "Row3", "Row4"].slice(0, rows).join()}; }`;
   };
   return `${openTkVectors(scalar, suffix)}
 ${forSizes((rows) => forSizes((columns) => matrix(rows, columns)))}
@@ -73,10 +73,13 @@ ${OPENTK_TYPES} ${OPENTK_COLOUR} ${openTkVectors("int", "i")}
 ${["2", "2d", "2i", "3", "3d", "3i"].map((kind) => `struct Box${kind} { Vector${kind} _min, _max; }`).join("\n")}
 }`;
 
+const silkMatrix = (rows: number, columns: number): string =>
+  `struct Matrix${rows}X${columns}<T> { Vector${columns}D<T> ${["Row1", "Row2", "Row3", "Row4"].slice(0, rows).join()}; }`;
+
 const SILK = `
 namespace Silk.NET.Maths {
 ${forSizes((size) => `struct Vector${size}D<T> { T ${axes("XYZW", size)}; }`)}
-struct Matrix4X4<T> { Vector4D<T> Row1, Row2, Row3, Row4; }
+${forSizes((rows) => forSizes((columns) => silkMatrix(rows, columns)))}
 struct Box3D<T> { Vector3D<T> Min, Max; }
 }`;
 

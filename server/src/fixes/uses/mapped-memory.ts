@@ -20,13 +20,15 @@ export function makesBuffer(name: string, value: Value, { search }: Frame): bool
   if (value.kind === "typed") return name === "UpdateSubresource";
   return (
     value.kind === "size" &&
-    /(create|make|alloc)\w*buffer|^vkMapMemory$|_BUFFER_DESC$|DescriptorBufferInfo$/i.test(name)
+    /(create|make|alloc)\w*buffer|^vkMapMemory$|_BUFFER_DESC$|(DescriptorBufferInfo|PushConstantRange)$/i.test(name)
   );
 }
 
 /** Whether a record's size goes into an API's description of a buffer, as in `desc.ByteWidth = sizeof(T)`. */
-export function describesBuffer(target: Node, value: Value, { search }: Frame): boolean {
+export function describesBuffer(target: Node, value: Value, { search, file }: Frame): boolean {
   if (!search.change.isForShader || target.kind !== "member" || value.kind !== "size") return false;
+  if (target.name.name === "size")
+    return file.tokens.slice(target.at, target.end).some(({ text }) => /range|push|buffer/i.test(text));
   return /^(ByteWidth|StructureByteStride|SizeInBytes|range)$/.test(target.name.name);
 }
 

@@ -38,7 +38,7 @@ export function passArgument(trace: Trace, call: CallSite, argument: Stretch, ro
 function isTakenAsItIs(trace: Trace, call: CallSite, argument: Stretch, role: Role): boolean {
   const { code, name, receiver } = call;
   const isMade = trace.endsBefore({ code, at: call.isCreation ? code.afterName(call.nameAt) : call.open }, "value");
-  if (isForShaderBuffer(trace, call, role)) return true;
+  if (isForShaderBuffer(trace, call, role) || fillsBlock(trace, call)) return true;
   if (role !== "value") return role === "address" && isMade && name.endsWith("Span");
   if (isMade || (receiver && receiver.to !== argument.to && trace.has(receiver, "value"))) return true;
   return LAUNCH.test(name) && trace.native.kernelTakes({ code, at: call.nameAt }, trace.types);
@@ -51,6 +51,15 @@ function isForShaderBuffer({ codebase }: Trace, { name, receiver, isCreation }: 
   const declaration = codebase.declarationOf({ code: receiver.code, at: receiver.to - 1 });
   const type = declaration && declaredType(declaration);
   return type !== undefined && SHADER_BUFFER.test(textOf(type));
+}
+
+/** OpenTK and Silk.NET copy the struct to a block, by a size that follows its layout. A vertex buffer's offsets may not. */
+function fillsBlock(trace: Trace, { name, args }: CallSite): boolean {
+  const [target] = args;
+  const isUpload =
+    /^Buffer(Data|SubData|Storage)$/.test(name) && target && /Uniform|ShaderStorage/.test(textOf(target));
+  if (!isUpload && name !== "CmdPushConstants") return false;
+  return args.some((each) => trace.has(each, "size"));
 }
 
 /** Whether a parameter is declared with one of the tracked types. */

@@ -3,7 +3,7 @@ import { bestBy, uniqueBy } from "../../model/collections";
 import { type NamedRecord, namedRecordIn } from "../../model/types";
 import { agreement } from "../judge";
 import { definitionKey } from "../pair";
-import type { Crossing } from "../ports";
+import type { Argument, Crossing } from "../ports";
 import type { Tie } from "../search";
 import { isTwinOfAnother, type Twin } from "./choose";
 import { holdAlike } from "./contents";
@@ -15,6 +15,12 @@ export interface Leftover {
   readonly twin: Twin;
 }
 
+interface Candidate extends Leftover {
+  readonly score: number;
+}
+
+type Place = Argument["index"];
+
 /**
  * The last resort for a type with no twin: a host's record that is nothing else's twin, and that holds much the same.
  * Names, or the place at which it is passed, must speak for it too, and for no other record as much.
@@ -24,39 +30,52 @@ export function leftoverFor(
   ties: readonly Tie[],
   isFree: (named: NamedRecord) => boolean,
 ): Leftover | undefined {
-  const passed = ties.flatMap(({ host }) => possibleArgumentsFor(crossing, host.passed));
-  const found = ties.flatMap((tie) => {
-    const { host, device } = tie;
-    const seen = possibleArgumentsFor(crossing, host.passed).filter(({ supplier }) => supplier === undefined);
-    const records = [...seen.flatMap(({ type }) => namedRecordIn(type, NO_ASSUMPTIONS) ?? []), ...host.ownRecords];
-    return records.flatMap((named) => {
-      const key = definitionKey(named);
-      const place = passed.find(({ type }) => {
-        const record = namedRecordIn(type, NO_ASSUMPTIONS);
-        return record !== undefined && definitionKey(record) === key;
-      })?.index;
-      const { sharedNames, overlap, nearCount } = likenessOf(named.record, crossing.named.record);
-      const nearness = nearnessOf(host.namesOf(named), device.namesOf(crossing.named));
-      const isRelated = nearness !== "unrelated";
-      const isAlike = isRelated ? sharedNames > 0 || nearCount : sharedNames > 1 && overlap >= 0.5;
-      if (place === undefined && !isAlike) return [];
-      const isMeasured = place !== undefined || host.measures(named);
-      if (!isMeasured && (nearness !== "near" || sharedNames === 0)) return [];
-      if (named.span.file.builtIn || !isFree(named) || host.isBoundToHost(named)) return [];
-      const twins = { host, device, hostType: named, deviceType: crossing.named };
-      if (isTwinOfAnother(twins)) return [];
-      const fits = agreement(twins);
-      // With no layout to go by, the names must do it alone.
-      if (fits === undefined ? !(isRelated && isMeasured && sharedNames > 1) : !fits && !holdAlike(twins)) return [];
-      const clue = place === undefined ? "like names" : `passed as argument ${place} of some kernel`;
-      const evidence = `${clue}, and like contents; the host ${tie.how}`;
-      const score = [place !== undefined, isMeasured, isRelated, fits].filter(Boolean).length + overlap;
-      return { key, score, tie, twin: { named, evidence, sure: false, proven: false } };
-    });
-  });
-  const [best, rival] = bestBy(
-    uniqueBy(found, ({ key }) => key),
-    ({ score }) => score,
+  const places = new Map<string, Place>();
+  for (const { type, index } of ties.flatMap(({ host }) => possibleArgumentsFor(crossing, host.passed))) {
+    const named = namedRecordIn(type, NO_ASSUMPTIONS);
+    if (named) places.set(definitionKey(named), index);
+  }
+  const found = ties.flatMap((tie) =>
+    recordsOf(tie, crossing)
+      .filter((named) => !named.span.file.builtIn && isFree(named))
+      .flatMap((named) => candidateOf(named, places.get(definitionKey(named)), crossing, tie) ?? []),
   );
+  const distinct = uniqueBy(found, ({ twin }) => definitionKey(twin.named));
+  const [best, rival] = bestBy(distinct, ({ score }) => score);
   return rival ? undefined : best;
+}
+
+/** Those that a host names, and those that it passes without naming them. */
+function recordsOf({ host }: Tie, crossing: Crossing): NamedRecord[] {
+  const seen = possibleArgumentsFor(crossing, host.passed).filter(({ supplier }) => supplier === undefined);
+  return [...seen.flatMap(({ type }) => namedRecordIn(type, NO_ASSUMPTIONS) ?? []), ...host.ownRecords];
+}
+
+/** `place` is set if the record is passed where a kernel takes the crossing type. */
+function candidateOf(
+  named: NamedRecord,
+  place: Place | undefined,
+  crossing: Crossing,
+  tie: Tie,
+): Candidate | undefined {
+  const { host, device } = tie;
+  const isPassed = place !== undefined;
+  const { sharedNames, overlap, nearCount } = likenessOf(named.record, crossing.named.record);
+  const nearness = nearnessOf(host.namesOf(named), device.namesOf(crossing.named));
+  const isRelated = nearness !== "unrelated";
+  const hasLikeNames = isRelated ? sharedNames > 0 || nearCount : sharedNames > 1 && overlap >= 0.5;
+  if (!isPassed && !hasLikeNames) return undefined;
+
+  const isMeasured = isPassed || host.measures(named);
+  const isNamesake = nearness === "near" && sharedNames > 0;
+  const twins = { host, device, hostType: named, deviceType: crossing.named };
+  if (!(isMeasured || isNamesake) || host.isBoundToHost(named) || isTwinOfAnother(twins)) return undefined;
+
+  const fits = agreement(twins);
+  // With no layout to go by, the names must do it alone.
+  const isLikely = fits === undefined ? isRelated && isMeasured && sharedNames > 1 : fits || holdAlike(twins);
+  if (!isLikely) return undefined;
+  const clue = isPassed ? `passed as argument ${place} of some kernel` : "like names";
+  const twin = { named, evidence: `${clue}, and like contents; the host ${tie.how}`, sure: false, proven: false };
+  return { tie, twin, score: [isPassed, isMeasured, isRelated, fits].filter(Boolean).length + overlap };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findings, fixed, twins } from "../support/project";
+import { check, findings, fixed, twins } from "../support/project";
 
 const shader = (declarations) =>
   `${declarations}\nfloat4 main() : SV_Target { return use(${declarations.match(/\w+(?=(\[\w*\])?( : register\(\w+\))?;)/g)}); }`;
@@ -42,6 +42,23 @@ test("a shared header may tell the host by the macro that its Visual Studio proj
     "a.vcxproj": "<PreprocessorDefinitions>WIN32;_WINDOWS;%(PreprocessorDefinitions)</PreprocessorDefinitions>",
   };
   expect(twins(files)).toEqual(["S ~ S: agree"]);
+});
+
+test("a struct for Vulkan's push constants lies where it is pushed", () => {
+  const pushedAt = (offset) => ({
+    "a.cpp": `#include <vulkan/vulkan.h>\nstruct S { float gain; float bias; };
+      void run(VkCommandBuffer c, VkPipelineLayout l, S s) { load("a.frag.spv"); vkCmdPushConstants(c, l, 0, ${offset}, sizeof s, &s); }`,
+    "a.frag": shader("struct P { [[vk::offset(12)]] float gain; float bias; }; [[vk::push_constant]] P pushed;"),
+  });
+  expect([twins(pushedAt(12)), twins(pushedAt(8))]).toEqual([["S ~ P: agree"], ["S ~ P: diverge"]]);
+});
+
+test("an effect's cbuffers are set by name, and are not listed", () => {
+  const files = project("", "cbuffer B { float2 at; float gain; };", "");
+  expect(check(files).unchecked).toHaveLength(1);
+  expect(
+    check({ ...files, "shaders/Glow.hlsl": `${files["shaders/Glow.hlsl"]} technique11 T { pass P {} }` }).unchecked,
+  ).toEqual([]);
 });
 
 test("a shader in a host's string is read", () => {
@@ -94,6 +111,17 @@ describe("root constants", () => {
   test("too few are set, unless another call brings the rest", () => {
     expect([set(3), set("sizeof s / 4"), set(2)].map(withBody)).toEqual([[], [], FAULT]);
     expect(withBody(`${set(2)} list->SetGraphicsRoot32BitConstant(0, bits, 2);`)).toEqual([]);
+  });
+
+  test("a struct may fill the end of a block", () => {
+    const body =
+      "S s; list->SetGraphicsRoot32BitConstants(0, 2, &s, 4); list->SetGraphicsRoot32BitConstants(0, 4, tint, 0);";
+    const files = project(
+      "struct S { float gain; float bias; };",
+      "cbuffer B { float4 tint; float gain; float bias; };",
+      body,
+    );
+    expect(twins(files)).toEqual(["S ~ B: agree"]);
   });
 
   test("with no twin, the register ties them to a block, unless they suit another", () => {

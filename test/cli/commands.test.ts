@@ -35,6 +35,11 @@ test.each([
   expect([status, JSON.parse(stdout).findings]).toMatchObject([1, [{ severity: "error", member }]]);
 });
 
+test("check examples/unity-stride finds its stride, and can mend it", () => {
+  const { status, stdout } = run("check examples/unity-stride --format json");
+  expect([status, JSON.parse(stdout).findings]).toMatchObject([1, [{ code: "argument-mismatch", fixable: true }]]);
+});
+
 test("--fail-on sets the least severity that fails", () => {
   const folder = folderWith({ "k.cl": "typedef struct { long long a; } S; kernel void k(global S *s) {}" });
   expect([run("check", folder).status, run("check --fail-on warning", folder).status]).toEqual([0, 1]);

@@ -7,6 +7,7 @@ import { nameInComment } from "../../link/twins/stated";
 import { addTo, bestBy, cached, groupBy, unique } from "../../model/collections";
 import type { Member } from "../../model/layout";
 import { spanKey } from "../../model/source";
+import { scanText } from "../../workspace/text-scan";
 import type { BoundTwin, BoundTwins } from "../unity/twins";
 import type { Candidates, HostCandidate } from "./candidates";
 import { type Part, partFilledBy } from "./parts";
@@ -56,7 +57,7 @@ export class Pairing {
       const unmatched = tried
         .filter(({ wanted }) => wanted.isOwed && !matched.has(placeOf(wanted)))
         .map(({ wanted, lookAlike }) => ({ wanted, lookAlike }));
-      return { matches, unmatched };
+      return { matches, unmatched: isOfEffect(port) ? [] : unmatched };
     });
   }
 
@@ -162,4 +163,11 @@ export class Pairing {
         for (const name of namesIn(wanted.named.record)) addTo(this.byMember, name, wanted);
     return this.byMember;
   }
+}
+
+/** The Effects framework fills a cbuffer itself, from values that the host sets by name. */
+function isOfEffect({ forms: [{ block, view }], readers }: Port): boolean {
+  const isEffect = ({ shader }: Port["readers"][number]): boolean =>
+    /\btechnique1[01]\b/.test(scanText(shader.source).code);
+  return view.options.compiledWith !== undefined && block.storage === "uniform" && readers.every(isEffect);
 }

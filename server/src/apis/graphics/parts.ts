@@ -30,14 +30,17 @@ export function partFilledBy(candidate: HostCandidate, wanted: BlockRecord): Par
   });
   const whole = partOf(wanted.named);
   const [ours, theirs] = [host.layoutOf(hostType), wanted.side.layoutOf(wanted.named)];
-  if (wanted.member || ours instanceof Unresolved || theirs instanceof Unresolved) return whole;
+  const isWholeBlock = !wanted.member || (wanted.form.block.memberNames.length === 1 && !wanted.side.isArrayElement);
+  if (!isWholeBlock || ours instanceof Unresolved || theirs instanceof Unresolved) return whole;
 
   const { engine } = wanted.form.view;
   const members = engine.membersOf(theirs.record);
   const isPush = wanted.storage === "push";
   const firstBits = Math.min(...dataIn(members).map(({ offsetBits }) => offsetBits));
   if (whole.fits && !isPush) return whole;
-  const transfers = candidate.transfers().filter(({ own }) => own.kind === (isPush ? "push" : "part"));
+  const transfers = candidate
+    .transfers()
+    .filter(({ own }) => (isPush ? own.kind === "push" : own.kind === "part" || own.kind === "root"));
   const known = transfers.flatMap(({ own }) => (own.offset === undefined ? [] : own.offset * 8));
   const isSettled = isPush && known.length > 0 && known.length === transfers.length;
   const [first] = namesakesOf({ layout: ours, measurer: host.measurer }, { layout: theirs, measurer: engine });

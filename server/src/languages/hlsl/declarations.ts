@@ -1,6 +1,6 @@
 import { Unresolved } from "../../model/certainty";
 import { LIMITS } from "../../model/limits";
-import { closerOf, findOutsideBrackets, spell, splitAtCommas, stepOver, type Token } from "../../model/token";
+import { closerOf, depthOf, findOutsideBrackets, spell, splitAtCommas, stepOver, type Token } from "../../model/token";
 import { MATRIX_PRAGMA } from "../../preprocessor/directives";
 import {
   type Prefix,
@@ -50,7 +50,8 @@ export function isMatrixPragma({ text }: Token): boolean {
 }
 
 export function readDeclarations(written: readonly Token[]): Declaration[] {
-  return declarationsIn(withQualifiedNames(written), 0);
+  if (depthOf(written) > LIMITS.nesting) return [{ kind: "unreadable", tokens: written }];
+  return declarationsIn(withQualifiedNames(written));
 }
 
 /** Makes one word of `a::b`. */
@@ -66,14 +67,13 @@ export function withQualifiedNames(tokens: readonly Token[]): Token[] {
   return joined;
 }
 
-function declarationsIn(tokens: readonly Token[], depth: number): Declaration[] {
-  if (depth > LIMITS.nesting) return [{ kind: "unreadable", tokens }];
+function declarationsIn(tokens: readonly Token[]): Declaration[] {
   const declarations: Declaration[] = [];
   for (let start = 0; start < tokens.length; ) {
     const end = endOfDeclaration(tokens, start);
     const own = tokens.slice(start, end);
     const isEnded = own.at(-1)?.text === ";";
-    for (const each of declarationOf(isEnded ? own.slice(0, -1) : own, isEnded, depth)) declarations.push(each);
+    for (const each of declarationOf(isEnded ? own.slice(0, -1) : own, isEnded)) declarations.push(each);
     start = end;
   }
   return declarations;
@@ -98,14 +98,14 @@ function endOfDeclaration(tokens: readonly Token[], start: number): number {
   return tokens.length;
 }
 
-function declarationOf(tokens: readonly Token[], isEnded: boolean, depth: number): Declaration[] {
+function declarationOf(tokens: readonly Token[], isEnded: boolean): Declaration[] {
   const [first] = tokens;
   if (!first) return [];
   if (isMatrixPragma(first)) return [{ kind: "matrix order", isRowMajor: first.text.endsWith("row_major") }];
   const open = findOutsideBrackets(tokens, 0, ({ text }) => text === "{");
-  if (open < tokens.length) return scopeOf(tokens, open, depth);
+  if (open < tokens.length) return scopeOf(tokens, open);
   if (first.text === "using" && tokens[2]?.text === "=")
-    return declarationOf([first.copy("word", "typedef"), ...tokens.slice(3), tokens[1] as Token], isEnded, depth);
+    return declarationOf([first.copy("word", "typedef"), ...tokens.slice(3), tokens[1] as Token], isEnded);
   const prefix = readPrefix(tokens, 0);
   const typed = readType(tokens, prefix.end);
   const rest = tokens.slice(typed?.end);
@@ -122,7 +122,7 @@ function declarationOf(tokens: readonly Token[], isEnded: boolean, depth: number
 }
 
 /** Something with braces, and the variables or typedefs that follow them. */
-function scopeOf(tokens: readonly Token[], open: number, depth: number): Declaration[] {
+function scopeOf(tokens: readonly Token[], open: number): Declaration[] {
   const isTemplate = tokens[0]?.text === "template";
   const prefix = readPrefix(tokens, isTemplate ? readAngles(tokens, 1).end : 0);
   const at = findOutsideBrackets(tokens, prefix.end, ({ text }) => SCOPE_WORD.test(text));
@@ -166,7 +166,7 @@ function scopeOf(tokens: readonly Token[], open: number, depth: number): Declara
     end: tokens[close] ?? (tokens.at(-1) as Token),
     bases: kind === "struct" ? bases.flatMap((each) => each ?? []) : [],
     register: suffixes.register,
-    body: declarationsIn(inside, depth + 1),
+    body: declarationsIn(inside),
     problem,
   };
   return [...unknown, scope, ...declared];

@@ -126,6 +126,7 @@ export class Symbols {
     const { has16BitTypes, isForUnity, missingHeaders } = this.setting;
     if (name === "vector" || name === "matrix") {
       const [scalar, ...lengths] = args;
+      if (scalar?.some(({ text }) => text === "<")) throw new Unresolved(`a '${name}' holds only plain numbers`);
       const element = scalar ? this.typeIn(scalar, trail).type : (builtInType("float") as ShaderScalar);
       const [rows = 4, columns = 4] = lengths.map((each) => this.integer(each, trail));
       if (element.kind !== "scalar" || [rows, columns].some((length) => length < 1 || length > 4))

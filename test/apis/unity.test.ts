@@ -119,6 +119,20 @@ describe("twins", () => {
     expect(twins(files)).toEqual(["Own ~ Item: agree"]);
   });
 
+  test("a keyword may choose between two buffers of one name", () => {
+    const shader = `#pragma multi_compile _ FLAT
+      struct Item { float3 at; float life; }; struct Flat { float2 at; float life; };
+      #ifdef FLAT
+      StructuredBuffer<Flat> _Items;
+      #else
+      StructuredBuffer<Item> _Items;
+      #endif
+      void Run() { use(_Items[0].at, _Items[0].life); }`;
+    const withStride = (size) => `buffer = new ComputeBuffer(9, ${size}); ${BIND}`;
+    expect(findings(project(`${withStride(16)} buffer.SetData(new Dot[9]);`, "", shader))).toEqual([]);
+    expect(findings(project(withStride(20), "", shader))).toEqual(STRIDE_ERROR);
+  });
+
   test("a keyword may give the struct either form", () => {
     const shader = compute().replace("float life;", "\n#ifdef AGES\nfloat life;\n#endif\n");
     const body = `buffer = new ComputeBuffer(9, 16); buffer.SetData(new Dot[9]); ${BIND}`;

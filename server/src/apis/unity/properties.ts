@@ -49,6 +49,13 @@ export class Properties {
     return (isUnitys(port) && this.bindings.get(keyOf(port))) || [];
   }
 
+  /** The buffers of a port's name that the same shader declares in other branches of a conditional. */
+  alternativesTo(port: Port): Port[] {
+    const isInOtherBuild = (other: Reader): boolean =>
+      port.readers.some(({ shader, view }) => shader === other.shader && view !== other.view);
+    return (this.ports.get(keyOf(port)) ?? []).filter((other) => other !== port && other.readers.some(isInOtherBuild));
+  }
+
   /** The ports, other than copies of one, that the buffer with a stride is bound to. */
   othersFedBy({ site }: Stride, port: Port): Port[] {
     const isFed = (other: Port): boolean =>

@@ -26,7 +26,9 @@ export function strideFaultsOf(
   const wanted = stridesOf(port);
   const { properties } = twins;
   if (!wanted || !port.readers.some(({ view }) => view.unit.uses(port.forms[0].block.name))) return [];
-  const suits = (stride: Stride | undefined): boolean => !stride || wanted.includes(stride.bytes);
+  const builds = [port, ...properties.alternativesTo(port)];
+  const suits = (stride: Stride | undefined): boolean =>
+    !stride || builds.some((each) => stridesOf(each)?.includes(stride.bytes) ?? true);
   const maySuit = ({ strides }: Binding): boolean => strides.length === 0 || strides.some(suits);
   // Where the two structs differ, that is the fault, and a stride that suits the script's only follows from it.
   const differing = matches.filter(({ part }) => part.fits === false).map(({ candidate }) => bytesOf(candidate.record));

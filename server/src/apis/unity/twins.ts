@@ -38,6 +38,11 @@ export class BoundTwins {
       const isForAnother = (): boolean =>
         this.properties.namesakesOf(port).some((other) => this.candidatesOf(other, wanted).some(fits));
       const [only] = all;
+      // The struct may be meant for the buffer that a keyword puts in this one's place.
+      const isForOtherBuild = this.properties
+        .alternativesTo(port)
+        .some((other) => only && stridesOf(other)?.includes(bytesOf(only.record) ?? 0));
+      if (isForOtherBuild) return [];
       return only && all.length === 1 && (isSingledOut || !isForAnother())
         ? this.twinOf(only, binding, wanted, false)
         : [];

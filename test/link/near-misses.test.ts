@@ -82,6 +82,18 @@ test.each([
   expect(found[0].message).toContain(words);
 });
 
+test("a call behind a switch of the build is checked, unless the kernel may follow that switch", () => {
+  const host = `void go(int n, [[float|double]] f) { cl_kernel k = MAKE("add");\n#ifdef FAST\n${THREE}\n#endif\n}`;
+  const faultsWith = (kernels, index) =>
+    findings({
+      ...project(kernels, host, index),
+      "CMakeLists.txt": "if (WANTED)\nadd_compile_definitions(FAST)\nendif()",
+    });
+  expect(faultsWith(ADD, 1)).toEqual([]);
+  expect(faultsWith(ADD, 2)).toEqual(WARNING);
+  expect(faultsWith(`#ifdef FAST\n#define float double\n#endif\n${ADD}`, 2)).toEqual([]);
+});
+
 test.each([
   [
     "a branch sets the argument that only one kernel has",

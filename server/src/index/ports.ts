@@ -8,7 +8,7 @@ export interface KernelPort {
   readonly program: string;
   /** It may take any number of arguments after those that are listed. */
   readonly isVariadic: boolean;
-  /** Its name alone ties it to the host: that is not seen to load its program, or no program holds its text. */
+  /** Its name alone ties it to the host, so it is not known how the host builds it. */
   readonly isPresumed?: boolean | undefined;
   readonly parameters: readonly ParameterPort[];
 }

@@ -16,6 +16,7 @@ const MOST_BASES = 64;
 export class Classes {
   private readonly lines = new WeakMap<ClassType, readonly ClassType[]>();
   private readonly fields = new WeakMap<ClassFact, ReadonlyMap<string, readonly FieldFact[]>>();
+  private readonly fieldsByKind = new WeakMap<ClassType, ReadonlyMap<string, readonly Field[]>>();
 
   constructor(private readonly facts: Facts) {}
 
@@ -46,6 +47,18 @@ export class Classes {
   fieldsOf(holder: ClassType): Field[] {
     const { fields = [], path = "" } = this.facts.classOf(holder) ?? {};
     return fields.map((field) => ({ ...field, type: this.inside(holder, field.type), holder, path }));
+  }
+
+  /** Whether no two of a class's fields, with those of its bases, have a type. */
+  hasOneOf(holder: ClassType, type: TypeFact): boolean {
+    const kindOf = (each: TypeFact): string => JSON.stringify(each, ["kind", "key", "name", "element", "aliases"]);
+    const byKind = cached(this.fieldsByKind, holder, () =>
+      groupBy(
+        this.lineOf(holder).flatMap((each) => this.fieldsOf(each)),
+        (field) => kindOf(field.type),
+      ),
+    );
+    return (byKind.get(kindOf(type))?.length ?? 0) < 2;
   }
 
   /** The name of a base whose definition is out of sight. */

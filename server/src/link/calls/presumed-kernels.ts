@@ -92,10 +92,8 @@ export class PresumedKernels {
 
   private isOnlyOneIn(parent: Cell, part: Cell): boolean {
     if (part.role === "element") return parent.type.kind === "pointer" && indexOf(part) === 0;
-    if (parent.type.kind !== "class" || !part.field) return false;
-    const kindOf = (type: Cell["type"]): string => JSON.stringify(type, ["kind", "key", "name", "element", "aliases"]);
-    const fields = this.classes.lineOf(parent.type).flatMap((holder) => this.classes.fieldsOf(holder));
-    const own = kindOf(part.field.type);
-    return !fields.some(({ name, type }) => name !== part.field?.name && kindOf(type) === own);
+    return (
+      parent.type.kind === "class" && part.field !== undefined && this.classes.hasOneOf(parent.type, part.field.type)
+    );
   }
 }

@@ -27,6 +27,7 @@ export class CFamilyHosts implements LaunchingHosts {
     boundary: Boundary,
     private readonly link: Link,
     device: Target,
+    private readonly isPresumed: boolean,
   ) {
     this.finder = new KernelFinder(boundary, device, workspace);
   }
@@ -37,12 +38,16 @@ export class CFamilyHosts implements LaunchingHosts {
     // A kernel that the host names as a function is read in the host's own pass.
     const routines = kind === "function" ? routinesNamed(name, view) : [];
     const own = routines.flatMap(({ definition }) => (definition.isKernel ? { kernel: definition, view } : []));
-    return own.length > 0 ? own : this.finder.named(name, view);
+    return this.marked(own.length > 0 ? own : this.finder.named(name, view));
   }
 
   kernelsInReachOf(unit: string): readonly BuiltKernel[] {
     const view = this.link.facts.unitAt(unit)?.view;
-    return view ? this.finder.inReachOf(view) : [];
+    return view ? this.marked(this.finder.inReachOf(view)) : [];
+  }
+
+  private marked(kernels: readonly BuiltKernel[]): readonly BuiltKernel[] {
+    return this.isPresumed ? kernels.map((each) => ({ ...each, isPresumed: true })) : kernels;
   }
 
   restsOnGuess({ given: { type, size }, units }: LinkedBinding): boolean {

@@ -7,11 +7,13 @@ import type { Ledger } from "../../../link/coverage/ledger";
 import type { Span } from "../../../model/source";
 import type { Target } from "../../../targets/target";
 import type { Hosts } from "../../../workspace/buildable";
+import { viewWith } from "../../../workspace/doubt";
 import { noteSkipped } from "../../../workspace/skipped";
 import type { Workspace } from "../../../workspace/workspace";
 import { CFamilyHosts } from "./c-family-hosts";
 import { DeviceKernels } from "./device";
 import { type Link, Links } from "./links";
+import { switchesHidingCalls } from "./switches";
 
 /** The faults of a link that no doubtful flag takes away. */
 interface Confirmed {
@@ -46,7 +48,24 @@ export class LaunchCheck {
       this.noteLimits(link);
       for (const other of links.targetsMet) targets.add(other);
     }
-    return all;
+    const [first] = targets;
+    return first ? [...all, ...this.behindSwitches(links, links.on(first), devicesBeside(first))] : all;
+  }
+
+  /** The faults in calls that only a build with some of the project's switches on has. Which go together is not known. */
+  private behindSwitches(links: Links, usual: Link, devices: readonly Target[]): ArgumentFault[] {
+    const { workspace } = this;
+    const defines = switchesHidingCalls(usual, workspace).map((name) => ({ name, value: "1" }));
+    if (defines.length === 0) return [];
+    const link = links.link(usual.target, (view) => viewWith(defines, view, workspace) ?? view);
+    const calls = [...usual.linker.bindings, ...usual.linker.launches];
+    const seen = new Set(calls.flatMap(({ places }) => places).map(({ path, offset }) => `${path}:${offset}`));
+    return devices.flatMap((device) => {
+      const check = this.checkOf(link, device, true);
+      const faults = check.faults.filter(({ place }) => !seen.has(`${place.path}:${place.offset}`));
+      this.ledger.noteLaunches(check, faults);
+      return argumentFaultsOf(faults, link.target, device, workspace);
+    });
   }
 
   private faultsIn(links: Links, link: Link, device: Target): ArgumentFault[] {
@@ -56,9 +75,10 @@ export class LaunchCheck {
     return argumentFaultsOf(faults, link.target, device, this.workspace);
   }
 
-  private checkOf(link: Link, device: Target): ArgumentCheck {
+  /** With `isPresumed`, the options that the programs were read with may not be those of this link. */
+  private checkOf(link: Link, device: Target, isPresumed = false): ArgumentCheck {
     const host = { linker: link.linker, pointerBytes: link.target.pointerBits / 8 };
-    const code = new CFamilyHosts(this.workspace, this.boundary, link, device);
+    const code = new CFamilyHosts(this.workspace, this.boundary, link, device, isPresumed);
     return new ArgumentCheck(host, new DeviceKernels(this.workspace, this.boundary.pairs, code));
   }
 

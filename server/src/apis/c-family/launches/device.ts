@@ -74,8 +74,9 @@ export class DeviceKernels implements Callees {
   otherBuildsOf(port: KernelPort): readonly KernelPort[] {
     return cached(this.otherBuilds, port, () => {
       const { workspace } = this;
-      const { kernel, view, options } = this.builtOf(port);
-      const { unsure, mayDefineAnything } = options ?? {};
+      const { kernel, view, options, isPresumed } = this.builtOf(port);
+      const unsure = options?.unsure;
+      const mayDefineAnything = isPresumed || options?.mayDefineAnything;
       const others = parametersOf(kernel, view, view.scopeAround(kernel))
         .assumed.filter((each) => mayDefineAnything || unsure?.has(each.macro) || isDoubtful(each, view, workspace))
         .flatMap((each) => viewsOtherwise(each, unsure?.get(each.macro) ?? [], view, workspace));

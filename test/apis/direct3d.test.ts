@@ -61,6 +61,18 @@ test("an effect's cbuffers are set by name, and are not listed", () => {
   ).toEqual([]);
 });
 
+test("a namesake in another project is no twin", () => {
+  const files = {
+    "app/a.cpp": host("", ""),
+    "app/Glow.hlsl": shader("struct Vertex { float3 at; float3 normal; }; StructuredBuffer<Vertex> items;"),
+    "tool/b.cpp": "struct Vertex { float at[3], normal[3], uv[2]; }; void save() { write(sizeof(Vertex)); }",
+  };
+  expect([twins(files), twins({ ...files, "app/a.vcxproj": "", "tool/b.vcxproj": "" })]).toEqual([
+    ["Vertex ~ Vertex: diverge"],
+    [],
+  ]);
+});
+
 test("a shader in a host's string is read", () => {
   const text = 'const char *code = "cbuffer B : register(b0) { float2 at; float3 sun; }; float f() { return sun.x; }";';
   expect(findings({ "a.cpp": host(`struct S { XMFLOAT2 at; XMFLOAT3 sun; }; ${text}`, "upload(sizeof(S));") })).toEqual(

@@ -11,8 +11,9 @@ import type { Source } from "../../model/source";
 import type { Token } from "../../model/token";
 import { type NamedRecord, namedRecordIn } from "../../model/types";
 import type { Target } from "../../targets/target";
+import { visualStudioProjectsOf } from "../../workspace/build/visual-studio";
 import type { Hosts } from "../../workspace/buildable";
-import { stemOf } from "../../workspace/paths";
+import { dirname, stemOf } from "../../workspace/paths";
 import { mayMatter } from "../../workspace/text-scan";
 import type { Workspace } from "../../workspace/workspace";
 import { HostFile } from "../c-family/host/host-file";
@@ -73,6 +74,7 @@ export class CFamilyHosts {
 }
 
 class CFamilyHost extends GraphicsHost {
+  private ownProject: string | undefined;
   private ownSides: readonly HostSide[] | undefined;
   private ownRanges: { readonly all: readonly PushRange[] | undefined } | undefined;
   private seen: ReadonlySet<Source> | undefined;
@@ -115,6 +117,16 @@ class CFamilyHost extends GraphicsHost {
       hosts.readersOf(source).filter(({ file }) => stemOf(file.path) === stemOf(source.file.path));
     this.seen ??= new Set([source, ...own()].flatMap((each) => [...graph.reachedFrom(each)]));
     return this.seen.has(other);
+  }
+
+  /** Two of Visual Studio's projects share only what one includes of the other. */
+  override mayRunWith(other: GraphicsHost): boolean {
+    return !(other instanceof CFamilyHost) || !this.project || !other.project || this.project === other.project;
+  }
+
+  private get project(): string {
+    this.ownProject ??= visualStudioProjectsOf(dirname(this.source.file.path), this.workspace.files)[0] ?? "";
+    return this.ownProject;
   }
 
   override mayUse(other: Source): boolean {

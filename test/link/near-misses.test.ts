@@ -91,6 +91,7 @@ test("a call behind a switch of the build is checked, unless the kernel may foll
     });
   expect(faultsWith(ADD, 1)).toEqual([]);
   expect(faultsWith(ADD, 2)).toEqual(WARNING);
+  expect(findings(project(ADD, `//#define FAST\n#undef FAST\n${host}`, 2))).toEqual(WARNING);
   expect(faultsWith(`#ifdef FAST\n#define float double\n#endif\n${ADD}`, 2)).toEqual([]);
 });
 

@@ -106,6 +106,7 @@ export class Directives<Item> {
         break;
       }
       case "undef":
+        if (environment.isKept(directive.firstOperand)) break;
         environment.bind(directive.operands[0]?.text ?? "", undefined, this.assumed);
         break;
       case "include":

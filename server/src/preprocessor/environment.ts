@@ -29,6 +29,8 @@ export class Environment implements MacroScope {
   private readonly counter: Slot<number>;
   /** Their names, each with a space in front. */
   private readonly unskippableMacros: Slot<string>;
+  /** The same, for those that `#undef` leaves alone. */
+  private readonly keptMacros: Slot<string>;
 
   constructor(
     private readonly state: State,
@@ -37,6 +39,15 @@ export class Environment implements MacroScope {
     this.pack = state.slot("pack");
     this.counter = state.slot("counter");
     this.unskippableMacros = state.slot("unskippable");
+    this.keptMacros = state.slot("kept");
+  }
+
+  keep(name: string): void {
+    this.set(this.keptMacros, `${this.state.read(this.keptMacros) ?? ""} ${name}`);
+  }
+
+  isKept(name: string): boolean {
+    return this.state.read(this.keptMacros)?.split(" ").includes(name) ?? false;
   }
 
   lookup(name: string): Macro | undefined {

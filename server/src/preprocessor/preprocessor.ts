@@ -25,6 +25,8 @@ export interface Define {
   readonly value: string | undefined;
   /** The real build may do otherwise, so a layout that uses it records the assumption. */
   readonly assumed?: boolean;
+  /** No `#undef` takes it away. */
+  readonly isKept?: boolean;
 }
 
 export interface Request<Item> {
@@ -140,10 +142,11 @@ export class Preprocessor<Item> {
     return include;
   }
 
-  private apply({ name, value, assumed }: Define, environment: Environment): void {
+  private apply({ name, value, assumed, isKept }: Define, environment: Environment): void {
     const macro = value === undefined ? undefined : this.macroFor(name, value);
     const bareName = macro && !isFeatureQuestion(name) ? macro.name : name;
     environment.bind(bareName, macro, assumed ? [{ macro: bareName, value }] : NO_ASSUMPTIONS);
+    if (isKept) environment.keep(bareName);
   }
 
   private macroFor(name: string, value: string): Macro | undefined {

@@ -55,7 +55,7 @@ export class LaunchCheck {
   /** The faults in calls that only a build with some of the project's switches on has. Which go together is not known. */
   private behindSwitches(links: Links, usual: Link, devices: readonly Target[]): ArgumentFault[] {
     const { workspace } = this;
-    const defines = switchesHidingCalls(usual, workspace).map((name) => ({ name, value: "1" }));
+    const defines = switchesHidingCalls(usual, workspace).map((name) => ({ name, value: "1", isKept: true }));
     if (defines.length === 0) return [];
     const link = links.link(usual.target, (view) => viewWith(defines, view, workspace) ?? view);
     const calls = [...usual.linker.bindings, ...usual.linker.launches];

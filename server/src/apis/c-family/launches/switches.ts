@@ -1,4 +1,5 @@
-import { unique } from "../../../model/collections";
+import { cached, unique } from "../../../model/collections";
+import type { Source } from "../../../model/source";
 import { outlineOf } from "../../../preprocessor/outline";
 import { scanText, wordPattern } from "../../../workspace/text-scan";
 import type { View } from "../../../workspace/view";
@@ -8,7 +9,7 @@ import type { Link } from "./links";
 /** A name that begins with an underscore is a compiler's or a system's. */
 const SIMPLE_TEST = /^(?:defined\s*\(?\s*)?([A-Za-z]\w*)\s*\)?\s*(?:\/[/*].*)?$/;
 
-/** The macros that the project's build may define, and without which some calls that set arguments were left out. */
+/** The macros that the project's build or its user may define, and without which some calls that set arguments were left out. */
 export function switchesHidingCalls({ linker, facts }: Link, workspace: Workspace): string[] {
   const setters = [...linker.model.bindingWords, ...linker.setterNames];
   const places = linker.bindings.flatMap((binding) => binding.places);
@@ -19,7 +20,8 @@ export function switchesHidingCalls({ linker, facts }: Link, workspace: Workspac
     let setter: RegExp | undefined;
     return directives.flatMap(({ name, operandText, start, branchEnd }) => {
       const macro = name === "if" || name === "ifdef" ? SIMPLE_TEST.exec(operandText)?.[1] : undefined;
-      if (!macro || workspace.settles(macro, view) || !workspace.isSetByBuild(macro, view)) return [];
+      if (!macro || workspace.settles(macro, view)) return [];
+      if (!workspace.isSetByBuild(macro, view) && !isOffered(macro, view)) return [];
       const end = directives[branchEnd ?? -1]?.start ?? start;
       const { offset, length } = source.spanAt(start, end - start);
       if (offsets.some((each) => offset <= each && each < offset + length)) return [];
@@ -28,6 +30,15 @@ export function switchesHidingCalls({ linker, facts }: Link, workspace: Workspac
     });
   });
   return unique(macros).sort();
+}
+
+const offers = new WeakMap<View, ReadonlySet<string>>();
+
+/** A header of settings offers a switch by a definition that is commented out. */
+function isOffered(macro: string, view: View): boolean {
+  const offeredIn = ({ text }: Source): string[] =>
+    Array.from(text.matchAll(/^[ \t]*\/[/*][ \t]*#[ \t]*define[ \t]+(\w+)/gm), ([, name = ""]) => name);
+  return cached(offers, view, () => new Set(view.unit.sources.flatMap(offeredIn))).has(macro);
 }
 
 /** Matches some functions' names, and those of a unit's macros that lead to them. */

@@ -86,6 +86,7 @@ describe("the choice of a twin", () => {
     ["S s; upload(&s, sizeof s);", ""],
     ["auto *s = static_cast<S *>(mapped);", ""],
     ["S s; int size = used(); upload(&s, size);", ""],
+    ["BufferTools::create<S>(all());", ""],
     ["S s; writeBuffer(s);", "template <class T> void writeBuffer(const T &value) {}"],
     [
       "std::vector<S> all; lightBuffer.emplace(std::span(all));",
@@ -225,6 +226,23 @@ describe("the choice of a twin", () => {
       "a.comp": shader(uniform("vec3 eye; vec3 sun; float time;")),
     };
     expect(findings(files)).toEqual(["error layout-mismatch Frame.sun"]);
+  });
+
+  test("with no tie, two members are enough only for a struct that is named for a shader", () => {
+    const named = (name) =>
+      twins({
+        "a.cpp": host(`struct ${name} { int textured; mat4 model; };`, `upload(sizeof(${name}));`, ""),
+        "a.comp": shader(uniform("mat4 model; int textured;")),
+      });
+    expect([named("MeshUbo"), named("Mesh")]).toEqual([["MeshUbo ~ U: diverge"], []]);
+  });
+
+  test("a struct that is nested twice is a part of the twin, and no twin itself", () => {
+    const files = project(
+      `struct Terms { vec4 a, b, c, d; }; struct Sun { vec4 colour; Terms terms; }; struct S { vec4 eye; Sun sun; };`,
+      uniform("vec4 eye; vec4 colour; vec4 a; vec4 b; vec4 c; vec4 d;"),
+    );
+    expect(twins(files)).toEqual(["S ~ U: agree"]);
   });
 
   test("a comment or the configuration names a twin that has nothing in common", () => {

@@ -14,6 +14,7 @@ describe("glm", () => {
 
   test.each([
     [GLM, "glm::vec3", "x86_64-linux", "16/4"],
+    ["#include <glm.hpp>", "glm::vec3", "x86_64-linux", "16/4"],
     [GLM, "glm::dmat3x2", "i386-linux", "52/4"],
     ['#include "../third_party/glm/gtc/quaternion.hpp"\nusing namespace glm;', "quat", "aarch64-macos", "20/4"],
     [ALIGNED + GLM, "glm::mat3", "x86_64-linux", "40/4"],

@@ -278,7 +278,7 @@ function recordsLike({ named }: BlockRecord, hosts: readonly GraphicsHost[]): Ho
 function measuresByName(code: string, name: string): boolean {
   return [...code.matchAll(new RegExp(`${wordPattern(name)}(?!::|\\.)`, "g"))].some(({ index }) => {
     const before = code.slice(Math.max(index - 80, 0), index).replace(/(\w+(::|\.)|const |struct |\s)*$/, "");
-    const holder = /(\w+)<$/.exec(before)?.[1];
+    const holder = /([\w:]+)<$/.exec(before)?.[1];
     if (holder === undefined) {
       const callees = before.replace(/^.*[;{}]/s, "").match(/\w+(?=\s?\()/g) ?? [];
       return /\bsizeof ?\($/.test(before) && !callees.some(isForHostMemory);

@@ -1,7 +1,8 @@
 import { bestBy } from "../../model/collections";
+import { definitionKey } from "../pair";
 import type { Twin } from "../twins/choose";
 import type { Candidate, HostRecord, Wanted } from "./block";
-import { isNamedForShader, type Likeness, likenessOf } from "./likeness";
+import { isNamedForShader, type Likeness, likenessOf, recordsWithin } from "./likeness";
 
 /**
  * Chooses the host's twin of a shader's record. No call leads from a buffer to a block, and types' names say little, so
@@ -41,6 +42,13 @@ export function chooseTwinsOf(wanted: Wanted, candidates: readonly Candidate[], 
   return new Chooser(wanted, around).among(candidates);
 }
 
+/** A struct that fills only a stretch of the block is no twin of it, if the struct that holds it has more of the block. */
+function isPartOfLiker(part: Weighed, whole: Weighed): boolean {
+  if (part.fits !== false || whole.common <= part.common) return false;
+  const held = recordsWithin(whole.candidate.record.named.record);
+  return [...held].some((record) => definitionKey({ record }) === part.candidate.record.key);
+}
+
 class Chooser {
   constructor(
     private readonly wanted: Wanted,
@@ -61,7 +69,7 @@ class Chooser {
 
   /** The likest record may turn out to be another block's, and then the next has its turn. */
   private firstSettled(all: readonly Weighed[]): [Weighed, Chosen] | undefined {
-    for (const each of all) {
+    for (const each of all.filter((one) => !all.some((other) => isPartOfLiker(one, other)))) {
       const isPossible = each.fits === false ? this.mayDiffer(each) : this.mayAgree(each);
       const chosen = isPossible ? this.settle(each, all) : undefined;
       if (chosen) return [each, chosen];
@@ -144,8 +152,12 @@ class Chooser {
         ofHost >= MOSTLY
       );
     if (weighed.hasSameName && (hasSameNumbers || (common > 0 && inOrder >= 0.75))) return true;
-    if (candidate.tie === undefined)
-      return isNamedAlike ? common > 1 && ofShader >= MOSTLY : common > 2 && ofShader >= 0.75 && ofHost >= MOSTLY;
+    if (candidate.tie === undefined) {
+      if (isNamedAlike) return common > 1 && ofShader >= MOSTLY;
+      // A struct that is called a UBO is some block's twin, and so fewer members show which.
+      if (isNamedForShader(candidate.record)) return common > 1 && ofShader >= MOSTLY && ofHost >= MOSTLY;
+      return common > 2 && ofShader >= 0.75 && ofHost >= MOSTLY;
+    }
     if (common > 1 && (ofShader >= MOSTLY || (ofShader >= 0.5 && ofHost >= MOSTLY))) return true;
     if (isSingledOut)
       return (common > 0 && ofShader >= 0.5 && ofHost >= 0.5) || (common > 0 && inOrder >= 0.75) || hasSameNumbers;
@@ -178,8 +190,10 @@ class Chooser {
     if (candidate.isNamedWithShader) return this.chosen(best, true);
     // A large record may have some of a block's names by chance.
     if (ofShader < 1 && ofHost < 0.4 && !isNamedAlike) return undefined;
+    const isWholeUbo = ofShader === 1 && ofHost === 1 && isNamedForShader(candidate.record);
+    const isSure = common > 1 || isNamedAlike || isWholeUbo || this.isPushedForIt(candidate);
     if (owners.length === 0 && this.isFarLikerAnother(best)) return undefined;
-    if (owners.length === 0) return this.chosen(best, common > 1 || isNamedAlike || this.isPushedForIt(candidate));
+    if (owners.length === 0) return this.chosen(best, isSure);
     // A copy of the block that agrees shows this one to be stale. With no tie, it may be a shader that nothing loads.
     const isCopy = owners.some((owner) => this.isCopyOf(owner));
     if (isCopy && common > 1 && ofShader >= MOSTLY) return this.chosen(best, candidate.tie !== undefined);

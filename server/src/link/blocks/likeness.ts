@@ -38,6 +38,7 @@ const LANE = /^[xyzw]$/;
 /** Longer lists are compared by their starts. */
 const MEMBERS_ALIGNED = 200;
 
+const withinByRecord = new WeakMap<RecordType, ReadonlySet<RecordType>>();
 const namesByRecord = new WeakMap<RecordType, readonly string[]>();
 
 export function likenessOf(host: HostRecord, wanted: Wanted): Likeness {
@@ -140,13 +141,23 @@ export function sharedCount(record: RecordType, other: RecordType): number {
   const others = new Set(namesIn(other));
   const own = namesIn(record);
   if (own.every((name) => others.has(name))) return own.length;
-  const body = other.body();
-  if (!(body instanceof Unresolved)) {
-    const held = body.fields.flatMap(({ type }) => (type.kind === "array" ? [] : (recordIn(type) ?? [])));
-    for (const inner of [...held, ...basesOf(body)])
-      for (const name of inner.span.file.builtIn ? [] : namesIn(inner)) others.add(name);
-  }
+  for (const inner of recordsWithin(other)) for (const name of namesIn(inner)) others.add(name);
   return own.filter((name) => others.has(name)).length;
+}
+
+/** The project's records that one derives from or holds singly, at any depth. */
+export function recordsWithin(outer: RecordType): ReadonlySet<RecordType> {
+  return cached(withinByRecord, outer, () => {
+    const records = new Set([outer]);
+    for (const record of records) {
+      const body = record.body();
+      if (body instanceof Unresolved || records.size > MEMBERS_ALIGNED) continue;
+      const held = body.fields.flatMap(({ type }) => (type.kind === "array" ? [] : (recordIn(type) ?? [])));
+      for (const inner of [...held, ...basesOf(body)]) if (!inner.span.file.builtIn) records.add(inner);
+    }
+    records.delete(outer);
+    return records;
+  });
 }
 
 interface Content {

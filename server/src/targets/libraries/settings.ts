@@ -18,7 +18,7 @@ const OF_GLM = [
 const OF_EIGEN = words(`EIGEN_MAX_STATIC_ALIGN_BYTES EIGEN_MAX_ALIGN_BYTES EIGEN_DONT_ALIGN EIGEN_DONT_ALIGN_STATICALLY
   EIGEN_DONT_VECTORIZE EIGEN_DEFAULT_DENSE_INDEX_TYPE EIGEN_MATRIX_PLUGIN __AVX__ __AVX512F__ __CUDACC__ __HIPCC__`);
 
-export const GLM_HEADER = /(^|\/)glm\/((gtc|gtx|ext)\/)?\w+\.hpp$/;
+export const GLM_HEADER = /(^|\/)glm\/((gtc|gtx|ext)\/)?\w+\.hpp$|^(glm|gt[cx]\/\w+)\.hpp$/;
 export const EIGEN_HEADER = /(^|\/)Eigen\/[A-Z]\w+$/;
 
 /** Those that count where a header from outside the project is included. */

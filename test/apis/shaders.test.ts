@@ -245,6 +245,23 @@ describe("the choice of a twin", () => {
     expect(twins(files)).toEqual(["S ~ U: agree"]);
   });
 
+  test("a class that holds the twin, and has the missing name by chance, hides no fault", () => {
+    const files = project(
+      "struct S { vec4 a, b, c; float last; }; struct Manager { S s; float added; };",
+      uniform("vec4 a; vec4 b; vec4 c; vec4 added; float last;"),
+    );
+    expect(findings(files)).toEqual(["error layout-mismatch S.last"]);
+  });
+
+  test.each(["", "a"])("another back end that names '%s' gives way to a struct with every member", (name) => {
+    const files = {
+      "a.cpp": host("struct Own { int n, m, a, b, c, d; };", "upload<Own>();", ""),
+      "metal.cpp": `struct Other { int a, b, c, d, e, f; }; void encode() { setBytes("${name}", sizeof(Other)); }`,
+      "a.comp": shader(push("int n; int m; int a; int b; int c; int d;")),
+    };
+    expect(findings(files)).toEqual([]);
+  });
+
   test("a comment or the configuration names a twin that has nothing in common", () => {
     const files = project("struct Other { float p, q; };", BLOCK, "");
     const commented = { ...files, "a.comp": shader(`// structlens: pair Other\n${BLOCK}`) };

@@ -1,6 +1,6 @@
 import type { Candidate, HostRecord, Wanted } from "../../link/blocks/block";
 import { type Choice, type Chosen, chooseTwinsOf, type Surroundings } from "../../link/blocks/choose";
-import { likenessOf, namesIn } from "../../link/blocks/likeness";
+import { isSlight, likenessOf, namesIn } from "../../link/blocks/likeness";
 import { unmarkedName } from "../../link/compare/compare";
 import { isOpenArray } from "../../link/compare/shader-data";
 import { nameInComment } from "../../link/twins/stated";
@@ -116,7 +116,9 @@ export class Pairing {
     };
     const near = this.candidates.near(wanted);
     const choice = chooseTwinsOf(wanted, near, around);
-    if (choice.twins.length > 0) return choice;
+    const isWeak = ({ candidate }: Chosen): boolean =>
+      around.fits(candidate, wanted) === false && isSlight(likenessOf(candidate.record, wanted));
+    if (!choice.twins.every(isWeak)) return choice;
     const keys = new Set(near.map(({ record }) => record.key));
     const far = this.candidates.far(wanted).filter((each) => !keys.has(each.record.key));
     return far.length > 0 ? chooseTwinsOf(wanted, [...near, ...far], around) : choice;

@@ -2,7 +2,7 @@ import { bestBy } from "../../model/collections";
 import { definitionKey } from "../pair";
 import type { Twin } from "../twins/choose";
 import type { Candidate, HostRecord, Wanted } from "./block";
-import { isNamedForShader, type Likeness, likenessOf, recordsWithin } from "./likeness";
+import { isNamedForShader, isSlight, type Likeness, likenessOf, recordsWithin } from "./likeness";
 
 /**
  * Chooses the host's twin of a shader's record. No call leads from a buffer to a block, and types' names say little, so
@@ -44,7 +44,7 @@ export function chooseTwinsOf(wanted: Wanted, candidates: readonly Candidate[], 
 
 /** A struct that fills only a stretch of the block is no twin of it, if the struct that holds it has more of the block. */
 function isPartOfLiker(part: Weighed, whole: Weighed): boolean {
-  if (part.fits !== false || whole.common <= part.common) return false;
+  if (part.fits !== false || whole.common <= part.common || !whole.candidate.isHandedOver()) return false;
   const held = recordsWithin(whole.candidate.record.named.record);
   return [...held].some((record) => definitionKey({ record }) === part.candidate.record.key);
 }
@@ -219,6 +219,9 @@ class Chooser {
     const [ours, theirs] = [fitting.candidate, differing.candidate];
     if (theirs.isNamedWithShader) return ours.isNamedWithShader;
     if (!theirs.isHandedOver()) return true;
+    // Another back end of the program may name the same operations, and hand over structs with some of their members.
+    const isLiker = fitting.ofShader > differing.ofShader && fitting.ofHost >= differing.ofHost;
+    if (isLiker && (theirs.tie === undefined || isSlight(differing))) return true;
     if (theirs.tie !== undefined && ours.tie === undefined) return false;
     if (theirs.tie === undefined && ours.closeness < theirs.closeness && !isDifferingTaken) return false;
     // An unused form for the device, beside the one that is uploaded, proves nothing.

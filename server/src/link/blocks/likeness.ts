@@ -84,6 +84,11 @@ function hasSameRun(hostMembers: readonly Content[], members: readonly Content[]
   return theirs.length > 1 && members.length > 3 && ours.join() === theirs.join();
 }
 
+/** Whether each of the two has many members that the other lacks. */
+export function isSlight({ ofShader, ofHost }: Likeness): boolean {
+  return ofShader < 0.75 && ofHost < 0.75;
+}
+
 function mayBeChance(hostMembers: readonly Content[], members: readonly Content[]): boolean {
   const hostKinds = new Map(hostMembers.map(({ name, kind }) => [name, kind]));
   const shared = members.filter(({ name }) => hostKinds.has(name));

@@ -73,6 +73,17 @@ test("a namesake in another project is no twin", () => {
   ]);
 });
 
+test("a header whose implementation loads other shaders has no twin for this one", () => {
+  const files = {
+    "new/a.cpp": host("", ""),
+    "new/Glow.hlsl": shader("cbuffer Lights { float4 sun[2]; float4 lamp[2]; };"),
+    "old/b.h": "struct Lights { float sun[16], lamp[16]; };",
+    "old/b.cpp": '#include "b.h"\nvoid run() { load("Old.hlsl"); upload(sizeof(Lights)); }',
+    "old/Old.hlsl": "",
+  };
+  expect(twins(files)).toEqual([]);
+});
+
 test("a shader in a host's string is read", () => {
   const text = 'const char *code = "cbuffer B : register(b0) { float2 at; float3 sun; }; float f() { return sun.x; }";';
   expect(findings({ "a.cpp": host(`struct S { XMFLOAT2 at; XMFLOAT3 sun; }; ${text}`, "upload(sizeof(S));") })).toEqual(

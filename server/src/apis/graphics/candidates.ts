@@ -80,7 +80,8 @@ export class Candidates {
     const { port } = wanted;
     const folders = new Set(port.readers.map(({ shader }) => dirname(shader.source.file.path)));
     const isOfAnother = (host: GraphicsHost): boolean => {
-      const own = [...(this.shaders.named.get(host) ?? []), ...this.shaders.including(host.source)];
+      const loaded = this.withPartners(host).flatMap((each) => this.shaders.named.get(each) ?? []);
+      const own = [...loaded, ...this.shaders.including(host.source)];
       const tied = [...tiesOf(port).keys()];
       if (tied.length > 0 && !tied.some((each) => each.mayRunWith(host))) return true;
       return tied.length > 0 && own.length > 0 && own.every(({ file }) => !folders.has(dirname(file.path)));

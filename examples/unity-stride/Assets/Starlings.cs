@@ -1,6 +1,6 @@
 using UnityEngine;
 
-public class Flock : MonoBehaviour
+public class Starlings : MonoBehaviour
 {
     struct Bird
     {

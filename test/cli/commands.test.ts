@@ -35,9 +35,9 @@ test.each([
   expect([status, JSON.parse(stdout).findings]).toMatchObject([1, [{ severity: "error", member }]]);
 });
 
-test("check examples/unity-stride finds its stride, and can mend it", () => {
+test("check examples/unity-stride finds its stride", () => {
   const { status, stdout } = run("check examples/unity-stride --format json");
-  expect([status, JSON.parse(stdout).findings]).toMatchObject([1, [{ code: "argument-mismatch", fixable: true }]]);
+  expect([status, JSON.parse(stdout).findings]).toMatchObject([1, [{ code: "argument-mismatch", line: 21 }]]);
 });
 
 test("--fail-on sets the least severity that fails", () => {

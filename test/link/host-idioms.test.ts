@@ -141,6 +141,18 @@ test.each([
       void go(void) { put(MAKE("shift"), 0, mem); put(MAKE("scale"), 0, mem); }`,
   ],
   [
+    "a member that one function appends to",
+    "cpp",
+    `struct App { std::vector<cl_kernel> all; void make() { all.push_back(MAKE("scale")); all.push_back(MAKE("shift")); }
+      void go(cl_ulong n) { SET(all[ [[1|0]] ], 1, n); } };`,
+  ],
+  [
+    "a table of names and addresses",
+    "c",
+    `cl_kernel a, b; static struct { cl_kernel *at; const char *name; } all[] = {{&a, "scale"}, {&b, "shift"}};
+      void make(void) { for (int i = 0; i < 2; i++) *all[i].at = MAKE(all[i].name); } void go(cl_ulong n) { SET([[b|a]], 1, n); }`,
+  ],
+  [
     "a getter in another file",
     "c",
     `//- a.c
@@ -228,6 +240,11 @@ test.each([
     `std::string names[] = {"scale", "scale"}; std::vector<cl_kernel> all;
       void make(int total) { all.push_back(MAKE("shift")); for (int i = 0; i < total; i++) all.push_back(MAKE(names[i].c_str())); }
       void go(cl_ulong n) { SET(all[0], 1, n); }`,
+  ],
+  [
+    "a member that two functions append to",
+    `struct App { std::vector<cl_kernel> all; void first() { all.push_back(MAKE("shift")); }
+      void then() { all.push_back(MAKE("scale")); all.push_back(MAKE("scale")); } void go(cl_ulong n) { SET(all[0], 1, n); } };`,
   ],
   [
     "a table that is filled one place on",

@@ -58,6 +58,12 @@ test.each([
     "In kernel 'add', argument 2 ('f')",
   ],
   [
+    "the handle is not traced, and an index is given twice",
+    "kernel void add(global float *a, int n, int m, float f) {}",
+    "void go(int n, float f) { cl_kernel k = pick(); SET(k, 0, mem); SET(k, 1, n); SET(k, [[2|1]], n); SET(k, 3, f); RUN(k); }",
+    "short of argument 2 ('m')",
+  ],
+  [
     "the handle is not traced, and two arguments are swapped",
     ADD,
     "void go(int n, float f) { cl_kernel k = pick(); SET(k, 0, mem); SET(k, [[1|2]], n); SET(k, [[2|1]], f); RUN(k); }",
@@ -122,6 +128,12 @@ test.each([
     "kernel void add(local float *tile) {}",
     `void put(cl_kernel k, void *at, int size) { if (size) clSetKernelArg(k, 0, size, at); else SET(k, 0, at); }
      void go(int n) { put(MAKE("add"), 0, n); }`,
+  ],
+  [
+    "another function sets an argument in the middle, through a handle of another name",
+    "kernel void add(global float *a, int n, int turn, float f) {}",
+    `void step(int turn) { cl_kernel current = pick(); SET(current, 2, turn); RUN(current); }
+     void go(int n, float f) { cl_kernel k = pick(); SET(k, 0, mem); SET(k, 1, n); SET(k, 3, f); }`,
   ],
   [
     "the kernel goes to code that is out of sight",

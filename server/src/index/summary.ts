@@ -103,6 +103,8 @@ export interface Global {
   readonly type: TypeFact;
   /** A text, or a list of them. It is `unknown` for a text whose definition is out of sight. */
   readonly initial?: Expression | undefined;
+  /** The strings beside its address in a table. */
+  readonly listedWith?: readonly string[] | undefined;
 }
 
 export interface Assignment {

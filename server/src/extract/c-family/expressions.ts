@@ -245,6 +245,7 @@ export abstract class ExpressionReader {
       name: name.name,
       path: own.find((path) => path !== this.head.fact.unit) ?? this.head.fact.unit,
       type,
+      listedWith: addressedByTables(this.view).get(name.name),
       initial:
         textsIn(defined, entity.scope, this.view) ??
         (isElsewhere || addressedByTables(this.view).has(name.name) ? { kind: "unknown" } : undefined),

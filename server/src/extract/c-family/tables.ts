@@ -9,7 +9,7 @@ import type { DeclaredObject } from "../../semantics/declared";
 import type { Scope } from "../../semantics/scopes";
 import type { View } from "../../workspace/view";
 
-const known = new WeakMap<View, ReadonlySet<string>>();
+const known = new WeakMap<View, ReadonlyMap<string, readonly string[]>>();
 
 const tables = new WeakMap<View, Map<DeclaredObject["declarator"], Expression>>();
 const NULL = /^(NULL|nullptr|0|\(\(void\*\)0\))$/;
@@ -59,8 +59,11 @@ function designated(
     : undefined;
 }
 
-/** The names whose addresses the file's own initialisers take. Any code may fill such a variable through that table. */
-export function addressedByTables(view: View): ReadonlySet<string> {
+/**
+ * The names whose addresses the file's own initialisers take, each with the words that are quoted in its row. Any code
+ * may fill such a variable through that table.
+ */
+export function addressedByTables(view: View): ReadonlyMap<string, readonly string[]> {
   return cached(known, view, () => {
     const { unit, compileOptions } = view;
     const declarations = unit.entriesIn(compileOptions.main).filter((entry) => !unit.functionOf(entry));
@@ -68,8 +71,13 @@ export function addressedByTables(view: View): ReadonlySet<string> {
       tokens.filter(({ kind }, at) => kind === "block" && tokens[at - 1]?.text === "="),
     );
     const texts = blocks.map(blockText).filter((text) => text.includes("&"));
-    return new Set(
-      texts.flatMap((text) => Array.from(withoutComments(text).matchAll(/&\s*(\w+)/g), ([, name = ""]) => name)),
+    const rows = texts.flatMap((text) => withoutComments(text).split(/[{}]/));
+    return new Map(
+      rows.flatMap((row) => {
+        const matches = (pattern: RegExp): string[] => Array.from(row.matchAll(pattern), ([, word = ""]) => word);
+        const names = matches(/&\s*(\w+)/g);
+        return names.map((name) => [name, names.length === 1 ? matches(/"(\w+)"/g) : []] as const);
+      }),
     );
   });
 }

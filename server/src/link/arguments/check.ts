@@ -7,7 +7,7 @@ import type { Kernel, Linked, LinkedBinding } from "../calls/linker";
 import { areComparable } from "../coverage/comparable";
 import type { ArgumentComparison, SkippedBinding } from "../coverage/ledger";
 import { Fits, indexIn, isGroupedOtherwise } from "./fits";
-import { type ArgumentList, listsIn } from "./lists";
+import { type ArgumentList, firstUnsetIn, listsIn } from "./lists";
 import { type NearMiss, NearMisses } from "./near-misses";
 import { KernelSetters } from "./setters";
 import { type Judged, settledPlaces, settlingAmong, standingFaults } from "./standing";
@@ -181,7 +181,7 @@ export class ArgumentCheck {
     const settling = settlingAmong(linker.bindings);
     return find().flatMap(({ port, list, misfit }) => {
       const binding = misfit ?? list.at(-1);
-      const verdict = misfit ? this.fits.verdictIn(port, misfit) : shortOf([list.length], port);
+      const verdict = misfit ? this.fits.verdictIn(port, misfit) : shortOf([firstUnsetIn(list)], port);
       if (!binding || !verdict) return [];
       const parameter = misfit && port.parameters[misfit.index ?? 0];
       const subject = misfit ? subjectOf(misfit.index, parameter) : "the argument list";

@@ -63,9 +63,15 @@ function seriesIn(bindings: readonly LinkedBinding[]): LinkedBinding[][] {
   return all;
 }
 
-/** The list with one binding for each index from 0 on, in order. Undefined if it leaves one out. */
+/** The list with one binding for each index, in order. Undefined if it leaves out more than one. */
 export function inOrder(list: ArgumentList): ArgumentList | undefined {
   const ordered = [...new Map(list.map((each) => [each.index, each])).values()];
   ordered.sort((a, b) => (a.index ?? 0) - (b.index ?? 0));
-  return ordered.every(({ index }, at) => index === at) ? ordered : undefined;
+  return (ordered.at(-1)?.index ?? 0) <= ordered.length ? ordered : undefined;
+}
+
+/** The first index that an ordered list does not set. */
+export function firstUnsetIn(list: ArgumentList): number {
+  const gap = list.findIndex(({ index }, at) => index !== at);
+  return gap < 0 ? list.length : gap;
 }

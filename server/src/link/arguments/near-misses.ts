@@ -2,7 +2,7 @@ import type { KernelPort } from "../../index/ports";
 import { bestBy, cached, groupBy, unique, uniqueBy } from "../../model/collections";
 import type { LinkedBinding } from "../calls/linker";
 import type { Fits } from "./fits";
-import { type ArgumentList, inOrder } from "./lists";
+import { type ArgumentList, firstUnsetIn, inOrder } from "./lists";
 import type { KernelSetters } from "./setters";
 import { verdictOn } from "./verdict";
 
@@ -14,7 +14,7 @@ import { verdictOn } from "./verdict";
 export interface NearMiss {
   readonly port: KernelPort;
   readonly list: ArgumentList;
-  /** The first binding that does not suit. Undefined if the list only ends too soon. */
+  /** The first binding that does not suit. Undefined if the list only lacks one. */
   readonly misfit: LinkedBinding | undefined;
 }
 
@@ -84,19 +84,18 @@ export class NearMisses {
     return isSet(port) || this.fits.device.otherBuildsOf(port).some(isSet);
   }
 
-  /** Other calls on the same handle may set the arguments that come after a list's own. */
+  /** Other calls may set the arguments that a list leaves out, if they are of its own run or set none of its own. */
   private isServedBy(port: KernelPort, list: ArgumentList, strays: readonly LinkedBinding[]): boolean {
     if (list.some((each) => this.fits.isMisfit(port, each))) return false;
-    const holderOf = ({ handle: [origin] = [], root }: LinkedBinding): string =>
-      origin?.kind === "stored" ? origin.cell.key.replace(/^#[^/]*|\[[^\]]*\]/g, "") : root;
-    const holders = list.slice(0, 1).map(holderOf);
-    const startsLater = (binding: LinkedBinding): boolean =>
-      binding.root === list[0]?.root || !this.lists.get(binding)?.some(({ index }) => index === 0);
-    const later = strays.filter((each) => holders.includes(holderOf(each)) && startsLater(each));
-    return this.isServed(port, [...list, ...later]);
+    const indices = new Set(list.map(({ index }) => index));
+    const isSameHandle = ({ root, handleName }: LinkedBinding): boolean =>
+      root === list[0]?.root && handleName === list[0].handleName;
+    const isApart = (binding: LinkedBinding): boolean =>
+      !this.lists.get(binding)?.some(({ index }) => indices.has(index));
+    return this.isServed(port, [...list, ...strays.filter((each) => isSameHandle(each) || isApart(each))]);
   }
 
-  /** Those that have every index from 0 on, and are no mere start of another. */
+  /** Those that leave out one index at most, and are no mere start of another. */
   private wholeLists(bindings: readonly LinkedBinding[], shortest: number): ArgumentList[] {
     // A run may set some arguments before its handle may be other kernels too, and the rest afterwards.
     const traced = bindings.filter((each) => each.kernels && this.lists.has(each));
@@ -117,9 +116,10 @@ export class NearMisses {
     const [list] = bestBy(near, (each) => -(each[0]?.kernels?.length ?? 0));
     const misfit = list?.find((each) => this.fits.isMisfit(port, each));
     // A kernel that is kept or logged out of sight gets no arguments there, but one that goes there half set may.
-    const endsTooSoon = (each: ArgumentList): boolean =>
-      each.length < port.parameters.length && !each.some((binding) => this.fits.host.linker.isInterrupted(binding));
-    return list && (misfit || endsTooSoon(list)) ? { port, list, misfit } : undefined;
+    const lacksOne = (each: ArgumentList): boolean =>
+      firstUnsetIn(each) < port.parameters.length &&
+      !each.some((binding) => this.fits.host.linker.isInterrupted(binding));
+    return list && (misfit || lacksOne(list)) ? { port, list, misfit } : undefined;
   }
 
   /** One argument is wrong, missing or too many, or two are swapped. */
@@ -128,6 +128,11 @@ export class NearMisses {
     const suits = ({ given }: LinkedBinding, index: number): boolean =>
       verdictOn(given, port, index, host, device)?.severity !== "error";
     const lacking = port.parameters.length - list.length;
+    if (firstUnsetIn(list) < list.length) {
+      // A wrong index leaves a gap, and may land on another parameter or past the last.
+      const misfits = list.filter((each) => this.fits.isMisfit(port, each));
+      return (lacking === 0 || lacking === 1) && misfits.length <= 1;
+    }
     if (Math.abs(lacking) > 1) return false;
     const wrong = list.filter((each, index) => !suits(each, index));
     const [first, second, third] = wrong;

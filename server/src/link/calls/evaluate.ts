@@ -9,6 +9,7 @@ import { converted } from "./conversions";
 import { genericsOfHolder, substituted } from "./generics";
 import { lambdaValue } from "./lambdas";
 import { assignmentValue, choiceValue, operationValue } from "./operators";
+import { presumedOfTexts } from "./presumption";
 import type { Frame } from "./run";
 import { isPlainLocal } from "./state";
 import { loseSightOf } from "./unfollowed";
@@ -136,7 +137,7 @@ export function locate(node: Expression, frame: Frame): Cell {
   }
 }
 
-function globalCell({ key, name, path, type, initial }: Global, frame: Frame): Cell {
+function globalCell({ key, name, path, type, initial, listedWith = [] }: Global, frame: Frame): Cell {
   const { run, generics } = frame;
   const cell = rootCell({ kind: "global", id: `@${key}` }, substituted(type, generics), name, "variable", {
     word: name,
@@ -159,7 +160,12 @@ function globalCell({ key, name, path, type, initial }: Global, frame: Frame): C
     }
     if (isNumber(part.type)) return;
     const origins: Origins = evaluate(node, frame).origins;
-    run.effects.initialValues.set(part.key, { cell: part, origins, unit: run.root.unit });
+    run.effects.initialValues.set(part.key, {
+      cell: part,
+      origins,
+      presumed: part === cell ? presumedOfTexts(listedWith, key, run.root.unit) : undefined,
+      unit: run.root.unit,
+    });
   };
   if (initial && !run.globalsMet.has(key)) store(cell, initial);
   if (initial) run.globalsMet.add(key);

@@ -81,11 +81,23 @@ function pointerValue(invocation: Invocation, pointer: Value): Value | undefined
   return UNKNOWN;
 }
 
+/** A member or a global starts empty for the only function that adds kernels to it, where that does so for sure. */
+function isFirstAppend(container: Cell, invocation: Invocation): boolean {
+  const { run, caller, fn } = invocation.frame;
+  const { declared, type } = container;
+  if (!declared || !run.context.model.isKernelType(elementIn(type)) || run.globalsMet.has(container.key)) return false;
+  run.globalsMet.add(container.key);
+  if (caller || run.arm || run.written || run.read(lengthOf(container, invocation)).number !== undefined) return false;
+  return run.context.facts.functionsAssigning(declared.word, [declared.path]).every(({ key }) => key === fn.key);
+}
+
 function containerValue(invocation: Invocation, container: Value, cell: Cell): Value | undefined {
   const { name, args, frame } = invocation;
   const { run } = frame;
   const [first = UNKNOWN, second] = args;
   const element = elementIn(container.type);
+  if (APPENDS.includes(name) && isFirstAppend(cell, invocation))
+    run.write(lengthOf(cell, invocation), { ...UNKNOWN, number: 0 });
   const length = run.read(lengthOf(cell, invocation));
   if (name === "data") return { ...addressOf(cell), type: { kind: "pointer", element } };
   if (name === "at") return run.read(elementAt(container, first, run));

@@ -1,5 +1,6 @@
 import { type Cell, indexOf } from "./cells";
 import type { Classes } from "./classes";
+import { presumedOfTexts } from "./presumption";
 import type { Stores } from "./stores";
 import { hasOrigin, type Origin, type Origins } from "./values";
 
@@ -74,20 +75,18 @@ export class PresumedKernels {
 
   /** A member that nothing assigns to is what its declaration makes it of. */
   private explainsDefault(cell: Cell): boolean {
-    const texts = cell.field?.defaultTexts ?? [];
-    if (texts.length === 0 || this.stores.storesTo(cell, this.unit).length > 0) return false;
-    const names: Origins = texts.map((text) => ({ kind: "text", text, unit: this.unit }));
-    this.found.push({ kind: "kernel", names, site: cell.label, isPresumed: true });
+    const presumed = presumedOfTexts(cell.field?.defaultTexts ?? [], cell.label, this.unit);
+    if (!presumed || this.stores.storesTo(cell, this.unit).length > 0) return false;
+    this.found.push(presumed);
     return true;
   }
 
   /** A table of kernels is keyed by their names. */
   private explainsKey(cell: Cell): boolean {
     const text = indexOf(cell);
-    if (typeof text !== "string") return false;
-    const names: Origins = [{ kind: "text", text, unit: this.unit }];
-    this.found.push({ kind: "kernel", names, site: cell.label, isPresumed: true });
-    return true;
+    const presumed = presumedOfTexts(typeof text === "string" ? [text] : [], cell.label, this.unit);
+    if (presumed) this.found.push(presumed);
+    return presumed !== undefined;
   }
 
   private isOnlyOneIn(parent: Cell, part: Cell): boolean {

@@ -19,6 +19,12 @@ function presumedBy({ args, place }: Pick<Invocation, "args" | "place">): Origin
   return { kind: "kernel", names, site: `${place.path}:${place.offset}`, isPresumed: true };
 }
 
+/** The kernel that some texts which are written beside a variable may name. */
+export function presumedOfTexts(texts: readonly string[], site: string, unit: string): Origin | undefined {
+  const names = texts.map((text): Origin => ({ kind: "text", text, unit }));
+  return names.length > 0 ? { kind: "kernel", names, site, isPresumed: true } : undefined;
+}
+
 function mayHoldKernel(type: TypeFact): boolean {
   return !isNumber(type) && !isText(type) && !isNumber(elementIn(type)) && type.kind !== "void";
 }

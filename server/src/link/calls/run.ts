@@ -79,7 +79,7 @@ export class Run {
   hasOpenBranch = false;
   /** How many kernels and buffers it has made. */
   madeCount = 0;
-  /** The keys of the globals whose initial values it has noted. */
+  /** The keys of the globals and the containers whose initial values it has noted. */
   readonly globalsMet = new Set<string>();
   /** While the top level of a loop that counts its turns from 0 is run, the key of its counter. */
   turnCounter: string | undefined;

@@ -88,6 +88,11 @@ test.each([
   expect(found[0].message).toContain(words);
 });
 
+test("an entry of which nothing is known is not missing from an array of addresses", () => {
+  const code = 'void go(int n, void *last) { void *all[] = {&data, &n, find(last)}; LAUNCH(get("scale"), all); }';
+  expect(findings(launchProject("cu", code))).toEqual([]);
+});
+
 test("a call behind a switch of the build is checked, unless the kernel may follow that switch", () => {
   const host = `void go(int n, [[float|double]] f) { cl_kernel k = MAKE("add");\n#ifdef FAST\n${THREE}\n#endif\n}`;
   const faultsWith = (kernels, index) =>
@@ -97,6 +102,8 @@ test("a call behind a switch of the build is checked, unless the kernel may foll
     });
   expect(faultsWith(ADD, 1)).toEqual([]);
   expect(faultsWith(ADD, 2)).toEqual(WARNING);
+  const twoHeads = `#ifdef FAST\nkernel void add(global float *a, int n, double f)\n#else\n${ADD.slice(0, -2)}\n#endif\n{}`;
+  expect(faultsWith(twoHeads, 2)).toEqual([]);
   expect(findings(project(ADD, `//#define FAST\n#undef FAST\n${host}`, 2))).toEqual(WARNING);
   expect(faultsWith(`#ifdef FAST\n#define float double\n#endif\n${ADD}`, 2)).toEqual([]);
 });

@@ -167,6 +167,8 @@ export class ArgumentCheck {
   /** `found` are the faults that are certain, whose kernels need no second finding. */
   private nearMisses(found: readonly CallFault[]): CallFault[] {
     const { linker } = this.host;
+    // An array of addresses has entries of which nothing is known, and these make no bindings.
+    if (linker.model.takes === "addresses") return [];
     const blamed = new Set(found.flatMap(({ kernelNames }) => kernelNames));
     const find = (): NearMiss[] => {
       const search = new NearMisses(this.fits, listsIn(linker.bindings), new KernelSetters(linker));

@@ -62,9 +62,11 @@ export class DeviceKernels implements Callees {
   portsOf(kernel: Kernel): readonly KernelPort[] {
     const { name, unit } = kernel;
     const typeArguments = kernel.kind === "function" ? kernel.typeArguments : [];
-    return cached(this.ports, JSON.stringify([kernel.kind, name, unit, typeArguments]), () =>
-      this.hosts.kernelsFor(kernel).map((each) => this.portOf(each, typeArguments)),
-    );
+    return cached(this.ports, JSON.stringify([kernel.kind, name, unit, typeArguments]), () => {
+      const ports = this.hosts.kernelsFor(kernel).map((each) => this.portOf(each, typeArguments));
+      // Options that are not known decide which parameters it has.
+      return ports.some((port) => port.isPresumed && this.headOf(port).includes("#")) ? [] : ports;
+    });
   }
 
   portsInReachOf(unit: string): readonly KernelPort[] {

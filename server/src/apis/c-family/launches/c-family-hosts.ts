@@ -38,6 +38,8 @@ export class CFamilyHosts implements LaunchingHosts {
     // A kernel that the host names as a function is read in the host's own pass.
     const routines = kind === "function" ? routinesNamed(name, view) : [];
     const own = routines.flatMap(({ definition }) => (definition.isKernel ? { kernel: definition, view } : []));
+    // A switch may choose another text of the kernel than the one that was built.
+    if (this.isPresumed && this.link.linker.model.takes === "sizes") return this.finder.presumed(name, view);
     return this.marked(own.length > 0 ? own : this.finder.named(name, view));
   }
 

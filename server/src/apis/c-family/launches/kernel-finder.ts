@@ -48,12 +48,13 @@ export class KernelFinder {
   /** None if the one that it means may be out of sight. */
   named(name: string, host: View): readonly BuiltKernel[] {
     const built = this.inBuilds(name, host);
-    return built.length > 0 || this.device.dialect ? built : this.presumed(name, host);
+    return built.length > 0 ? built : this.presumed(name, host);
   }
 
   /** The nearest of that name, in programs that the host is not seen to load, or in no program at all. */
-  private presumed(name: string, host: View): readonly BuiltKernel[] {
+  presumed(name: string, host: View): readonly BuiltKernel[] {
     const { workspace, device } = this;
+    if (device.dialect) return [];
     const built = this.among(this.boundary.builds, name);
     const places = new Set(built.map(({ kernel }) => spanKey(kernel.name.span)));
     const candidates = [

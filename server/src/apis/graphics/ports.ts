@@ -146,7 +146,8 @@ function isPiece(source: Source): boolean {
 
 function missingNameIn(block: ShaderBlock): string | undefined {
   const body = block.body();
-  return body instanceof Unresolved ? body.missingName : undefined;
+  // In broken code, any token may stand where a name is due.
+  return body instanceof Unresolved ? body.missingName?.match(/^\w+$/)?.[0] : undefined;
 }
 
 /** As in `Pair.programs`. */

@@ -38,10 +38,16 @@ const LANE = /^[xyzw]$/;
 /** Longer lists are compared by their starts. */
 const MEMBERS_ALIGNED = 200;
 
+const likenesses = new WeakMap<Wanted, Map<RecordType, Likeness>>();
 const withinByRecord = new WeakMap<RecordType, ReadonlySet<RecordType>>();
 const namesByRecord = new WeakMap<RecordType, readonly string[]>();
 
 export function likenessOf(host: HostRecord, wanted: Wanted): Likeness {
+  const known = cached(likenesses, wanted, () => new Map());
+  return cached(known, host.named.record, () => measuredLikeness(host, wanted));
+}
+
+function measuredLikeness(host: HostRecord, wanted: Wanted): Likeness {
   const [ours, theirs] = [host.named.record, wanted.named.record];
   const hostNames = namesIn(ours);
   const owed = owedNamesIn(theirs);

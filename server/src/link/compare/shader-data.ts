@@ -13,6 +13,7 @@ export interface Scalars {
   readonly count: number;
 }
 
+const neededByRecord = new WeakMap<RecordType, number>();
 const scalarsByRecord = new WeakMap<RecordType, Scalars>();
 
 export function isInShader({ layout }: Shape): boolean {
@@ -88,6 +89,10 @@ export function isOpenArray({ field: { type } }: Member): boolean {
 
 /** How far a host's record has to go to fill a block. */
 export function neededBitsOf(block: Shape): number {
+  return cached(neededByRecord, block.layout.record, () => lastUsedBitOf(block));
+}
+
+function lastUsedBitOf(block: Shape): number {
   const members = dataIn(membersIn(block));
   const fixed = members.filter((member) => member !== members.at(-1) || !isOpenArray(member));
   return fixed.reduce((end, member) => Math.max(end, member.offsetBits + usedBitsOf(member, block.measurer)), 0);

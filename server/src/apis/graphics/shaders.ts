@@ -127,12 +127,17 @@ export class Shaders {
   /** Vulkan unless the hosts show otherwise, since there every block has a layout. */
   private apiOf(tied: readonly GraphicsHost[]): Target {
     const own = unique(tied.flatMap((host) => this.apisUsedBy(host)));
-    // A copy of a windowing library has headers for every API.
-    const isProgram = ({ isVendored, source }: GraphicsHost): boolean =>
-      !isVendored && !this.workspace.isHeader(source);
-    this.projectApis ??= unique(this.hosts.filter(isProgram).flatMap((host) => this.apisUsedBy(host)));
+    this.projectApis ??= this.apisOfProject();
     const used = own.length > 0 ? own : this.projectApis;
     return used.length === 1 && used[0] === glslOpengl ? glslOpengl : glslVulkan;
+  }
+
+  /** A copy of a windowing library has headers for every API, so headers count only where no other file shows one. */
+  private apisOfProject(): Target[] {
+    const usedBy = (hosts: readonly GraphicsHost[]): Target[] => unique(hosts.flatMap((host) => this.apisUsedBy(host)));
+    const own = this.hosts.filter(({ isVendored }) => !isVendored);
+    const inSources = usedBy(own.filter(({ source }) => !this.workspace.isHeader(source)));
+    return inSources.length > 0 ? inSources : usedBy(own);
   }
 
   private apisUsedBy(host: GraphicsHost): readonly Target[] {

@@ -6,6 +6,11 @@ const errorsIn = (kind, code) => findings(launchProject(kind, code)).filter((fin
 
 test.each([
   [
+    "a buffer's address that is cast to a handle",
+    "c",
+    `void go(void) { cl_mem own = get(); clSetKernelArg(MAKE("shift"), 0, sizeof(cl_mem), (cl_mem)&own); }`,
+  ],
+  [
     "an argument that only the build's conditionals set",
     "c",
     `void go(cl_ulong n) { cl_kernel k = MAKE("shift"); SET(k, 0, mem);

@@ -212,7 +212,9 @@ function declareFunctor(call: Invocation, kernel: Value, isWhole: boolean): void
 
 function setFromAddress(call: Invocation, kernel: Value, index: Value, size: Value, pointer: Value): Value {
   const given = givenAt(pointer, call.frame.run, size);
-  const isHandle = hasAlias(pointer.type, "cl_mem") && pointer.number !== 0;
+  // `(cl_mem)&buffer` has a handle's type, and is an address all the same.
+  const isAddress = pointer.origins?.some(({ kind }) => kind === "address") === true;
+  const isHandle = hasAlias(pointer.type, "cl_mem") && pointer.number !== 0 && !isAddress;
   const pointsAnywhere = given.form === "bytes" && given.type.kind === "void";
   const decisive = pointsAnywhere ? [pointer, size] : [];
   return set(

@@ -15,7 +15,9 @@ import { bindImplicitOperators } from "./templates";
 import { type Argument, OTHER } from "./values";
 
 const MOST_MACRO_CHOICES = 8;
-const MOST_SITES = 2_000_000;
+/** Expressions and declarations, over all rounds. */
+const MOST_SITES = 500_000;
+const MOST_HOST_TEXT = 3_000_000;
 /** Samples that share a base class lead from each to all the others, and to every library that those include. */
 const MOST_SHADER_HOST_TEXT = 1_000_000;
 
@@ -26,7 +28,7 @@ const MOST_SHADER_HOST_TEXT = 1_000_000;
 export function dependenceOn(change: LayoutChange, project: ProjectSources): Dependence | undefined {
   for (let choice = 0; choice < MOST_MACRO_CHOICES; choice++) {
     const definers = unique(change.members.flatMap(({ file }) => project.workspace.files.source(file.path) ?? []));
-    const program = new Program(project, definers, choice, change.isForShader ? MOST_SHADER_HOST_TEXT : undefined);
+    const program = new Program(project, definers, choice, change.isForShader ? MOST_SHADER_HOST_TEXT : MOST_HOST_TEXT);
     const found = searchIn(program, change);
     if (found || !program.hasMoreChoices) return found;
   }
@@ -58,7 +60,7 @@ function isVague({ use }: Dependence): boolean {
   return use.includes("cannot be followed");
 }
 
-/** Goes through all the code once, and gives the number of expressions. */
+/** Goes through all the code once, and gives the number of expressions and declarations. */
 function runRound(search: Search): number {
   const { program } = search;
   search.startRound();
@@ -76,6 +78,7 @@ function runRound(search: Search): number {
       for (const base of record.bases) checkedType(base, record.keyword, frame);
     }
     for (const declared of file.declared) checkDeclared(declared, frame);
+    count += file.declared.length;
     run(file.sites, frame.locals);
   }
 

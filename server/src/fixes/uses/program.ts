@@ -1,6 +1,6 @@
 import { isLibraryHeader } from "../../flow/routines";
 import { Unresolved } from "../../model/certainty";
-import { addTo, groupBy } from "../../model/collections";
+import { addTo, cached, groupBy } from "../../model/collections";
 import type { Source } from "../../model/source";
 import { stepOver } from "../../model/token";
 import { definedNamesIn } from "../../workspace/text-scan";
@@ -16,6 +16,7 @@ export class Program {
   readonly unread = new Map<Source, Unresolved>();
   /** Whether some macro that was used has a later definition than the one chosen. */
   hasMoreChoices = false;
+  private readonly sought = new Set<string>();
   private readonly globals = new Map<string, Declared[]>();
   private readonly members = new Map<string, Declared[]>();
   private readonly methods = new Map<string, FunctionText[]>();
@@ -27,7 +28,7 @@ export class Program {
     readonly definers: readonly Source[],
     private readonly choice: number,
     /** It takes in no more files once they have this many characters. */
-    private charactersLeft = Number.POSITIVE_INFINITY,
+    private charactersLeft: number,
   ) {
     for (const definer of definers) this.add(project.reaching(definer));
   }
@@ -87,7 +88,9 @@ export class Program {
 
   /** The functions of a name in the whole project. */
   searchFor(name: string): readonly Declared[] {
-    this.add(this.project.mentioning(name).filter((source) => definesFunction(source, name)));
+    if (!this.sought.has(name))
+      this.add(this.project.mentioning(name).filter((source) => functionsDefinedIn(source).has(name)));
+    this.sought.add(name);
     return this.globalsNamed(name).filter(({ kind }) => kind === "function");
   }
 
@@ -168,13 +171,16 @@ export function isExternal(declared: Declared): boolean {
   return declared.file.scope.names.get(declared.name.text)?.includes(declared) === true && !has(declared, /^static$/);
 }
 
-/** Whether a name and its brackets are followed by a body. */
-function definesFunction(source: Source, name: string): boolean {
-  const { code } = codeOf(source);
-  return code.some(
-    ({ text }, at) =>
-      text === name && code[at + 1]?.text === "(" && /^(\w+|[{:]|->)$/.test(code[stepOver(code, at + 1)]?.text ?? ""),
-  );
+const definedFunctions = new WeakMap<Source, ReadonlySet<string>>();
+
+/** The names whose brackets are followed by a body. */
+function functionsDefinedIn(source: Source): ReadonlySet<string> {
+  return cached(definedFunctions, source, () => {
+    const { code } = codeOf(source);
+    const hasBody = (at: number): boolean =>
+      code[at + 1]?.text === "(" && /^(\w+|[{:]|->)$/.test(code[stepOver(code, at + 1)]?.text ?? "");
+    return new Set(code.filter(({ kind }, at) => kind === "word" && hasBody(at)).map(({ text }) => text));
+  });
 }
 
 function wordsOf({ sites }: FunctionText): Set<string> {

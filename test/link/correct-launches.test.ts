@@ -804,3 +804,24 @@ test.each([
   expect(errorsIn(kind, code.replace(CHOICE, "$1"))).toEqual([]);
   expect(errorsIn(kind, code.replace(CHOICE, "$2"))).toContain("error argument-mismatch");
 });
+
+test("an argument for a head that one of the host's options chooses", () => {
+  const project = (index) => ({
+    "k.cl": `#ifndef BOTH_WAYS
+kernel void score(global float *out) {
+#else
+kernel void score(global float *out, global char *way) {
+#endif
+  out[0] = 0; }`,
+    "host.c": `#include <CL/cl.h>
+const char *file = "k.cl";
+void go(cl_program program, cl_mem out, cl_mem way, int both) {
+  clBuildProgram(program, 0, 0, both ? "-D BOTH_WAYS" : "", 0, 0);
+  cl_kernel k = clCreateKernel(program, "score", 0);
+  clSetKernelArg(k, 0, sizeof out, &out);
+  if (both) clSetKernelArg(k, ${index}, sizeof way, &way);
+}`,
+  });
+  expect(findings(project(1))).toEqual([]);
+  expect(findings(project(2))).toEqual([expect.stringContaining("error argument-mismatch")]);
+});

@@ -6,6 +6,7 @@ import { viewWith } from "../../workspace/doubt";
 import type { View } from "../../workspace/view";
 import type { Workspace } from "../../workspace/workspace";
 import type { DeviceBuild } from "../c-family/device/device-build";
+import { guardsAt } from "../c-family/device/guards";
 import type { KernelNames } from "./kernel-names";
 
 /** How many other readings of one program are tried. */
@@ -78,17 +79,4 @@ export class Switches {
 
 function kernelsIn(view: View | undefined): string[] {
   return view?.unit.functions("kernel").map(({ name }) => name.text) ?? [];
-}
-
-/** A branch depends on the conditions of those before it too. */
-function guardsAt(offset: number, source: Source): string[] {
-  const { directives } = outlineOf(source);
-  return directives.flatMap((directive) => {
-    let last = directive;
-    for (let next = directives[last.branchEnd ?? -1]; next; next = directives[next.branchEnd ?? -1]) last = next;
-    const isAround = directive.start < offset && offset < last.start;
-    return isAround
-      ? directive.operands.flatMap(({ kind, text }) => (kind === "word" || kind === "number" ? text : []))
-      : [];
-  });
 }

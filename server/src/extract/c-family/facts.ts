@@ -135,7 +135,8 @@ export class CFamilyFacts implements Facts {
     for (const source of seeing.withWord(word))
       for (const [, declared, alias] of scanText(source).code.matchAll(declares)) words.add(declared ?? alias ?? word);
     // A loader may keep a function's name in a constant, and paste the constant's name together.
-    const keeps = new RegExp(`(\\w+)\\s*(?:\\[\\s*\\]\\s*)?=\\s*"${name}"`);
+    // The literal comes first in the pattern, which is then not tried at every word.
+    const keeps = new RegExp(`"${name}"(?<=(\\w+)\\s*(?:\\[\\s*\\]\\s*)?=\\s*"${name}")`);
     for (const source of seeing.withWord(word)) {
       const constant = source.text.includes(`"${word}"`) ? keeps.exec(source.text)?.[1] : undefined;
       if (!constant) continue;

@@ -9,7 +9,7 @@ import type { Kernel, LinkedBinding } from "../../../link/calls/linker";
 import { compare } from "../../../link/compare/compare";
 import type { Shape } from "../../../link/compare/shape";
 import { conditionsAround } from "../../../link/coverage/unseen";
-import { ifCertain } from "../../../model/certainty";
+import { ifCertain, mergeAssumptions } from "../../../model/certainty";
 import { cached } from "../../../model/collections";
 import type { Measurer } from "../../../model/layout";
 import { spanKey } from "../../../model/source";
@@ -18,6 +18,7 @@ import { isDoubtful, viewsOtherwise } from "../../../workspace/doubt";
 import { parametersOf } from "../../../workspace/kernel-parameters";
 import type { Workspace } from "../../../workspace/workspace";
 import { interfaceOf } from "../device/crossings";
+import { guardsAt } from "../device/guards";
 import { reachOf } from "../device/pointers";
 import { type BuiltKernel, kernelsIn } from "./kernel-finder";
 
@@ -79,8 +80,12 @@ export class DeviceKernels implements Callees {
       const { kernel, view, options, isPresumed } = this.builtOf(port);
       const unsure = options?.unsure;
       const mayDefineAnything = isPresumed || options?.mayDefineAnything;
-      const others = parametersOf(kernel, view, view.scopeAround(kernel))
-        .assumed.filter((each) => mayDefineAnything || unsure?.has(each.macro) || isDoubtful(each, view, workspace))
+      // A conditional may choose between two heads for one body.
+      const guards = guardsAt(kernel.name.offset, kernel.name.source)
+        .filter((word) => /^\D/.test(word) && word !== "defined")
+        .map((macro) => ({ macro, value: view.compileOptions.defines?.findLast(({ name }) => name === macro)?.value }));
+      const others = mergeAssumptions(parametersOf(kernel, view, view.scopeAround(kernel)).assumed, guards)
+        .filter((each) => mayDefineAnything || unsure?.has(each.macro) || isDoubtful(each, view, workspace))
         .flatMap((each) => viewsOtherwise(each, unsure?.get(each.macro) ?? [], view, workspace));
       return [...others, ...view.otherBuilds.map((other) => other.view)].flatMap((other) =>
         kernelsIn(other, port.name).map((each) => this.portOf({ kernel: each, view: other })),

@@ -825,3 +825,13 @@ void go(cl_program program, cl_mem out, cl_mem way, int both) {
   expect(findings(project(1))).toEqual([]);
   expect(findings(project(2))).toEqual([expect.stringContaining("error argument-mismatch")]);
 });
+
+test.each([
+  ["c", "void go(int n) { clSetKernelArg(MAKE(NAME), 0, n * sizeof(float), 0); }"],
+  ["cpp", "void go(cl::Program &p, size_t n) { cl::Kernel k(p, NAME); k.setArg<cl::LocalSpaceArg>(0, {n}); }"],
+])("local memory of a size that is not known suits a local parameter, and no buffer: %s", (kind, code) => {
+  const head = kind === "cpp" ? "#include <CL/opencl.hpp>\n" : "";
+  const errorsFor = (name) => errorsIn(kind, head + code.replace("NAME", `"${name}"`));
+  expect(errorsFor("tile")).toEqual([]);
+  expect(errorsFor("scale")).toHaveLength(1);
+});

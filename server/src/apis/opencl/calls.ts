@@ -138,7 +138,8 @@ function ofBindings(call: Invocation): Value | undefined {
   if (name === "setArg" && args.length === 2) {
     // `setArg<float>(0, 1)` converts its value.
     const given = givenValue(second);
-    return set(call, receiver, first, { ...given, type: typeArguments[0] ?? given.type });
+    const type = typeArguments[0] ?? given.type;
+    return set(call, receiver, first, { ...given, type, form: isLocalSpace(type) ? "local memory" : given.form });
   }
   if (/^enqueue(Read|Write)Buffer$/.test(name)) noteTransfer(first, args[4]);
   if (name === "enqueueNDRangeKernel" || name === "enqueueTask") return enqueue(call, first);
@@ -193,6 +194,10 @@ function setByName(call: Invocation, kernel: Value): Value | undefined {
   return run.bind({ ...run.callOf(call, kernel), index: undefined, parameterName: text.text, given, isPresumed: true });
 }
 
+function isLocalSpace(type: TypeFact): boolean {
+  return type.kind === "library" && type.name === "LocalSpaceArg";
+}
+
 /** A functor's type arguments are the types that it passes. */
 function declareFunctor(call: Invocation, kernel: Value, isWhole: boolean): void {
   const { typeArguments, frame } = call;
@@ -202,7 +207,7 @@ function declareFunctor(call: Invocation, kernel: Value, isWhole: boolean): void
     return;
   }
   for (const [index, type] of typeArguments.entries()) {
-    const form = type.kind === "library" && type.name === "LocalSpaceArg" ? "local memory" : "bytes";
+    const form = isLocalSpace(type) ? "local memory" : "bytes";
     const name = type.aliases?.[0] ?? ("name" in type ? type.name : "");
     set(call, kernel, { ...UNKNOWN, number: index }, { form, name, type, role: "variable" });
   }

@@ -106,7 +106,10 @@ function forMemory(given: Given, port: KernelPort, index: number, host: Caller, 
       : localSizeVerdict(given, wanted, host);
   }
   const hasOtherSize = size?.bytes !== undefined && size.bytes !== pointerBytes;
-  if (form === "local memory" || (form === "null" && hasOtherSize && size.bytes !== 0)) return fault("local memory");
+  // `count * sizeof(float)` is room for numbers, whatever the count.
+  const isRoom =
+    size?.bytes === undefined ? size?.measured && isNumber(size.measured) : hasOtherSize && size.bytes !== 0;
+  if (form === "local memory" || (form === "null" && isRoom)) return fault("local memory");
   if (form !== "bytes") return undefined;
   if (
     takesAddresses &&

@@ -65,7 +65,7 @@ const { oracle, suits, ask } = {
   },
   gcc: {
     oracle: "gcc",
-    suits: hasGcc,
+    suits: (target) => hasGcc(target, language),
     ask: (target, source, records) => gccLayouts(target, language, flags, source, records, folder),
   },
   nvcc: {

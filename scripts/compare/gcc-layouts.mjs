@@ -16,8 +16,9 @@ const COMMANDS = {
 
 const DEBUG_FLAGS = "-gdwarf-5 -dA -fno-eliminate-unused-debug-types -fno-merge-debug-strings".split(" ");
 
-export function hasGcc({ name }) {
-  return name in COMMANDS && spawnSync(COMMANDS[name][0], ["--version"]).status === 0;
+/** A cross compiler may be installed for C alone. */
+export function hasGcc({ name }, language) {
+  return name in COMMANDS && spawnSync(COMMANDS[name][0], ["-E", "-x", language, "-"], { input: "" }).status === 0;
 }
 
 /** For each record's name: its size, its alignment, and each member as `name@bit offset`, those of bases too. */

@@ -387,7 +387,12 @@ test("a C# folder is checked with no file open, and its many unchecked imports a
   await expect.poll(problemCount).toContain("Errors: 2");
   await counts().click();
   await command("View: Toggle Maximized Panel");
-  await page.locator('.part.panel .monaco-list-row[aria-level="2"]', { hasText: /12$/ }).click();
-  await row("lost0").waitFor();
+  const cause = page.locator('.part.panel .monaco-list-row[aria-level="2"]', { hasText: /12$/ });
+  // A click is lost if the list is being drawn again.
+  const opened = async () => {
+    if ((await cause.getAttribute("aria-expanded")) === "false") await cause.click();
+    return row("lost0").isVisible();
+  };
+  await expect.poll(opened, { interval: 1000 }).toBe(true);
   await shot("causes");
 });

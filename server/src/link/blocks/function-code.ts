@@ -1,4 +1,5 @@
 import type { Facts } from "../../index/facts";
+import { operandsOf } from "../../index/operands";
 import type { Call, Expression, FunctionFact, Statement, Variable } from "../../index/summary";
 import { type ClassType, elementIn, type TypeFact, UNKNOWN_TYPE } from "../../index/types";
 import type { Classes } from "../calls/classes";
@@ -178,34 +179,6 @@ export class FunctionCode {
     if (expression.kind === "address" && expression.of.kind === "local") this.changed.add(expression.of.id);
     if (expression.kind === "unknown")
       for (const touched of expression.touches ?? []) if (touched.kind === "local") this.changed.add(touched.id);
-  }
-}
-
-export function operandsOf(expression: Expression): readonly Expression[] {
-  switch (expression.kind) {
-    case "member":
-      return [expression.object];
-    case "element":
-      return [expression.array, expression.index];
-    case "address":
-    case "size":
-      return [expression.of];
-    case "operation":
-      return expression.operands;
-    case "assignment":
-      return [expression.target, expression.value];
-    case "choice":
-      return [expression.condition, expression.ifTrue, expression.ifFalse];
-    case "cast":
-      return [expression.operand];
-    case "call":
-      return expression.receiver ? [expression.receiver, ...expression.args] : expression.args;
-    case "construction":
-      return expression.args;
-    case "list":
-      return expression.items;
-    default:
-      return [];
   }
 }
 

@@ -1,7 +1,8 @@
+import { operandsOf } from "../../index/operands";
 import type { Call, Expression } from "../../index/summary";
 import type { ClassType, Place, TypeFact } from "../../index/types";
 import type { BufferStep } from "./buffers";
-import { classIn, type FunctionCode, operandsOf } from "./function-code";
+import { classIn, type FunctionCode } from "./function-code";
 
 /** A call of an API's that copies a host's bytes to where a shader reads them. */
 export interface TransferCall {

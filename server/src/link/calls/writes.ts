@@ -1,4 +1,5 @@
 import type { Facts } from "../../index/facts";
+import { operandsOf } from "../../index/operands";
 import type { Expression, FunctionFact, Statement } from "../../index/summary";
 import { cached } from "../../model/collections";
 
@@ -65,7 +66,6 @@ function targetsOf(node: Node): readonly Expression[] {
 function childrenOf(node: Node): readonly (Node | undefined)[] {
   switch (node.kind) {
     case "block":
-    case "list":
       return node.items;
     case "expression":
       return [node.expression];
@@ -73,7 +73,6 @@ function childrenOf(node: Node): readonly (Node | undefined)[] {
     case "return":
       return [node.value];
     case "if":
-    case "choice":
       return [node.condition, node.ifTrue, node.ifFalse];
     case "switch":
       return [node.subject, ...node.items];
@@ -81,27 +80,20 @@ function childrenOf(node: Node): readonly (Node | undefined)[] {
       return [node.condition, node.step, node.body];
     case "try":
       return [node.body, ...node.handlers];
-    case "member":
-      return [node.object];
-    case "element":
-      return [node.array, node.index];
-    case "address":
-      return [node.of];
-    case "operation":
-      return node.operands;
-    case "assignment":
-      return [node.target, node.value];
-    case "cast":
-      return [node.operand];
-    case "call":
-      return [node.receiver, ...node.args];
-    case "construction":
-      return node.args;
     case "expansion":
       return [node.pattern];
     case "lambda":
       return [node.body];
-    default:
+    // What `sizeof` is given is not evaluated, and so writes nothing.
+    case "size":
+    case "case":
+    case "break":
+    case "continue":
+    case "goto":
+    case "label":
+    case "stop":
       return [];
+    default:
+      return operandsOf(node);
   }
 }
